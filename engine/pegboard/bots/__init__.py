@@ -1,0 +1,21 @@
+"""Write a bot by extending `Bot`. It runs unchanged in the arena and against a server."""
+
+from pegboard.bots.baselines import Greedy, RandomBot, Steady
+from pegboard.bots.bot import Bot
+from pegboard.bots.driver import BotError, respond
+from pegboard.bots.house import HOUSE_BOTS
+from pegboard.bots.loading import load_bot
+from pegboard.engine import Card, View
+
+__all__ = [
+    "HOUSE_BOTS",
+    "Bot",
+    "BotError",
+    "Card",
+    "Greedy",
+    "RandomBot",
+    "Steady",
+    "View",
+    "load_bot",
+    "respond",
+]

@@ -1,0 +1,59 @@
+"""The three bots that strength is measured against. Their definitions never change.
+
+`max` returns the first of equals, so ties that remain go to the first in sorted card order.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from pegboard.bots.averages import mean_crib, mean_hand
+from pegboard.bots.bot import Bot
+from pegboard.engine import Card, Cards, View, count_hand, score_pile, total
+
+
+class RandomBot(Bot):
+    """Any legal choice."""
+
+    def discard(self, view: View) -> Sequence[Card]:
+        return self.random.sample(view.hand, 2)
+
+    def play(self, view: View) -> Card:
+        return self.random.choice(view.playable)
+
+
+class Greedy(Bot):
+    """Keeps what scores most without a starter, and plays what scores most now."""
+
+    def discard(self, view: View) -> Sequence[Card]:
+        keep = max(combinations(view.hand, 4), key=lambda keep: total(count_hand(keep, None)))
+        return _thrown(view, keep)
+
+    def play(self, view: View) -> Card:
+        return max(view.playable, key=lambda card: (_scores_now(view, card), card.rank))
+
+
+class Steady(Bot):
+    """Keeps the best hand and crib on average, and avoids leaving a count of 5 or 21."""
+
+    def discard(self, view: View) -> Sequence[Card]:
+        def worth(keep: Cards) -> float:
+            thrown = _thrown(view, keep)
+            crib = mean_crib(*thrown)
+            # Rounded so that equal means tie, whatever the order they were added up in.
+            return round(mean_hand(keep, thrown) + (crib if view.is_dealer else -crib), 9)
+
+        return _thrown(view, max(combinations(view.hand, 4), key=worth))
+
+    def play(self, view: View) -> Card:
+        def worth(card: Card) -> tuple[int, bool, int]:
+            return _scores_now(view, card), view.count + card.value not in (5, 21), card.rank
+
+        return max(view.playable, key=worth)
+
+
+def _thrown(view: View, keep: Cards) -> Cards:
+    return tuple([card for card in view.hand if card not in keep])
+
+
+def _scores_now(view: View, card: Card) -> int:
+    return total(score_pile((*view.pile, card)))

@@ -1,0 +1,9 @@
+"""The bots that come with Pegboard, by name."""
+
+from collections.abc import Mapping
+
+from pegboard.bots.baselines import Greedy, RandomBot, Steady
+from pegboard.bots.bot import Bot
+
+HOUSE_BOTS: Mapping[str, type[Bot]] = {"random": RandomBot, "greedy": Greedy, "steady": Steady}
+"""From the weakest to the strongest."""

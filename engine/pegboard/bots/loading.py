@@ -1,0 +1,92 @@
+"""Finding a bot from what a user typed."""
+
+import importlib
+import importlib.util
+import inspect
+import sys
+from hashlib import sha256
+from pathlib import Path
+from types import ModuleType
+
+from pegboard.bots.bot import Bot
+from pegboard.bots.driver import BotError, raised_at
+from pegboard.bots.house import HOUSE_BOTS
+
+
+def load_bot(spec: str) -> type[Bot]:
+    """The class that `steady`, `mybot.py`, `mybot.py:Class` or `module:Class` names."""
+    if spec.lower() in HOUSE_BOTS:
+        return HOUSE_BOTS[spec.lower()]
+    source, _, name = spec.rpartition(":")
+    if not source or not name.isidentifier():  # no class, or the colon of a Windows drive
+        source, name = spec, ""
+    if source.endswith(".py") or Path(source).is_file():
+        return _pick_class(_import_file(Path(source)), source, name)
+    if name:
+        return _pick_class(_import_module(source), source, name)
+    raise BotError(
+        f"There is no bot called {spec!r}. "
+        f"Name one of {', '.join(HOUSE_BOTS)}, a Python file, or module:Class."
+    )
+
+
+def _import_file(path: Path) -> ModuleType:
+    if not path.is_file():
+        raise BotError(f"There is no file {path}.")
+    path = path.resolve()
+    # Named after its whole path, so that two files called bot.py stay apart.
+    name = f"pegboard_bot_{sha256(bytes(path)).hexdigest()[:12]}"
+    if name in sys.modules:
+        return sys.modules[name]
+    spec = importlib.util.spec_from_file_location(name, path)
+    if spec is None or spec.loader is None:
+        raise BotError(f"{path.name} is not a Python file: its name must end in .py.")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))  # so that it can import its neighbours
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        del sys.modules[name]
+        raise _failed_to_load(error, path) from error
+    return module
+
+
+def _import_module(name: str) -> ModuleType:
+    sys.path.append(str(Path.cwd()))
+    try:
+        return importlib.import_module(name)
+    except (Exception, SystemExit) as error:
+        raise BotError(f"Importing {name} raised {type(error).__name__}: {error}") from error
+
+
+def _failed_to_load(error: BaseException, path: Path) -> BotError:
+    if isinstance(error, SyntaxError) and error.filename:
+        return BotError(f"{Path(error.filename).name}, line {error.lineno}: {error.msg}")
+    where = raised_at(error, str(path)) or path.name
+    return BotError(f"{where}: loading it raised {type(error).__name__}: {error}")
+
+
+def _pick_class(module: ModuleType, source: str, name: str) -> type[Bot]:
+    bots = {
+        key: value
+        for key, value in vars(module).items()
+        if isinstance(value, type) and issubclass(value, Bot)
+    }
+    if name:
+        found = [bots[name]] if name in bots else []
+    else:
+        own = list(dict.fromkeys(b for b in bots.values() if b.__module__ == module.__name__))
+        found = [bot for bot in own if not inspect.isabstract(bot)] or own[-1:]
+    if not found:
+        called = f" called {name}" if name else ""
+        raise BotError(f"{source} has no class{called} that extends pegboard.bots.Bot.")
+    if len(found) > 1:
+        names = ", ".join(bot.__name__ for bot in found)
+        raise BotError(
+            f"{source} has several bots: {names}. Choose one, as in {source}:{found[0].__name__}."
+        )
+    if missing := sorted(found[0].__abstractmethods__):
+        raise BotError(
+            f"{source}: {found[0].__name__} needs a method called {' and one called '.join(missing)}."
+        )
+    return found[0]

@@ -1,0 +1,88 @@
+"""Counting a hand or the crib in the show."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations, pairwise
+
+from pegboard.engine.cards import DECK, Card, Rank, check_cards, in_order
+from pegboard.engine.combinations import Combination, CombinationKind, Combinations
+
+BEST_HAND = 29
+
+_Pattern = tuple[CombinationKind, int, tuple[int, ...]]
+"""A combination before it has cards: its kind, its points, and places among the sorted ranks."""
+
+
+def score_hand(hand: Sequence[Card], starter: Card, *, is_crib: bool = False) -> int:
+    """The points in four cards and the starter.
+
+    This is the fast path: it trusts that the five cards differ, where `count_hand` checks.
+    """
+    a, b, c, d = hand
+    key = _KEYS[a.index] + _KEYS[b.index] + _KEYS[c.index] + _KEYS[d.index] + _KEYS[starter.index]
+    try:
+        points = _RANK_POINTS[key]
+    except KeyError:
+        points = _RANK_POINTS[key] = score_ranks([card.rank for card in (a, b, c, d, starter)])
+    if a.suit is b.suit is c.suit is d.suit:
+        points += flush(hand, starter, is_crib=is_crib)
+    jack = _JACKS[starter.suit]
+    return points + 1 if jack is a or jack is b or jack is c or jack is d else points
+
+
+def count_hand(
+    hand: Sequence[Card], starter: Card | None, *, is_crib: bool = False
+) -> Combinations:
+    """Each combination in four cards and the starter, in the order people call them."""
+    check_cards(hand, count=4)
+    cards = in_order([*hand, starter] if starter else hand)
+    check_cards(cards)
+    found = [
+        Combination(kind, points, tuple([cards[place] for place in places]))
+        for kind, points, places in _patterns(tuple([card.rank for card in cards]))
+    ]
+    if points := flush(hand, starter, is_crib=is_crib):
+        suited = cards if points == 5 else in_order(hand)
+        found.append(Combination(CombinationKind.FLUSH, points, suited))
+    if starter and _JACKS[starter.suit] in hand:
+        found.append(Combination(CombinationKind.NOBS, 1, (_JACKS[starter.suit],)))
+    return tuple(found)
+
+
+def score_ranks(ranks: Sequence[int]) -> int:
+    """The points for fifteens, pairs and runs among these ranks: all but flush and nobs."""
+    return sum(points for _, points, _ in _patterns(tuple(sorted(ranks))))
+
+
+def flush(hand: Sequence[Card], starter: Card | None, *, is_crib: bool) -> int:
+    suits = {card.suit for card in hand}
+    if len(suits) > 1:
+        return 0
+    if starter and starter.suit in suits:
+        return 5
+    return 0 if is_crib else 4
+
+
+@cache
+def _patterns(ranks: tuple[int, ...]) -> tuple[_Pattern, ...]:
+    everywhere = range(len(ranks))
+    sets = [places for size in everywhere for places in combinations(everywhere, size + 1)]
+    fifteens = [places for places in sets if sum([min(ranks[p], 10) for p in places]) == 15]
+    pairs = [(a, b) for a, b in combinations(everywhere, 2) if ranks[a] == ranks[b]]
+    runs = [
+        places
+        for places in sets
+        if len(places) >= 3 and all(ranks[a] + 1 == ranks[b] for a, b in pairwise(places))
+    ]
+    longest = max(map(len, runs), default=0)
+    return (
+        *[(CombinationKind.FIFTEEN, 2, places) for places in fifteens],
+        *[(CombinationKind.PAIR, 2, places) for places in pairs],
+        *[(CombinationKind.RUN, longest, places) for places in runs if len(places) == longest],
+    )
+
+
+# A hand's ranks as one number, with a base-5 digit for how many there are of each rank.
+_KEYS: list[int] = [5 ** (card.rank - 1) for card in DECK]
+_RANK_POINTS: dict[int, int] = {}
+_JACKS = [card for card in DECK if card.rank is Rank.JACK]
