@@ -86,7 +86,6 @@ def _pick_class(module: ModuleType, source: str, name: str) -> type[Bot]:
             f"{source} has several bots: {names}. Choose one, as in {source}:{found[0].__name__}."
         )
     if missing := sorted(found[0].__abstractmethods__):
-        raise BotError(
-            f"{source}: {found[0].__name__} needs a method called {' and one called '.join(missing)}."
-        )
+        methods = " and one called ".join(missing)
+        raise BotError(f"{source}: {found[0].__name__} needs a method called {methods}.")
     return found[0]

@@ -25,12 +25,13 @@ from pegboard.engine.actions import (
     ResignGame,
     ResignMatch,
 )
+from pegboard.engine.audit import check_deals
 from pegboard.engine.board import Hole, Pegs, Row, hole
 from pegboard.engine.calls import call
 from pegboard.engine.cards import DECK, Card, Cards, Rank, Suit, format_cards, parse_cards
 from pegboard.engine.combinations import Combination, CombinationKind, Combinations, total
 from pegboard.engine.deal import Deal, Shown
-from pegboard.engine.errors import CardError, IllegalMove, OptionsError, Rule
+from pegboard.engine.errors import CardError, IllegalMove, OptionsError, Rule, UnfairDeal
 from pegboard.engine.events import Event
 from pegboard.engine.game import Game
 from pegboard.engine.match import Match, Stage
@@ -110,9 +111,11 @@ __all__ = [
     "Stage",
     "Suit",
     "Turn",
+    "UnfairDeal",
     "Update",
     "View",
     "call",
+    "check_deals",
     "count_hand",
     "events",
     "format_cards",

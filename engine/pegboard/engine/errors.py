@@ -11,6 +11,10 @@ class OptionsError(ValueError):
     """Options that no match can have."""
 
 
+class UnfairDeal(Exception):
+    """Cards that did not come from the shuffle that was committed to."""
+
+
 class Rule(Enum):
     """The rule that an illegal move breaks."""
 
