@@ -1,9 +1,11 @@
 """The three bots that strength is measured against. Their definitions never change.
 
-`max` returns the first of equals, so ties that remain go to the first in sorted card order.
+Ties that remain go to the first choice with the cards sorted as in a new pack: clubs from ace to
+king, then diamonds, hearts and spades. The order is part of the definition: `greedy` ties often,
+and breaking its ties by rank would always keep the low cards, which is worth two games in 100.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from pegboard.bots.averages import mean_crib, mean_hand
@@ -25,7 +27,7 @@ class Greedy(Bot):
     """Keeps what scores most without a starter, and plays what scores most now."""
 
     def discard(self, view: View) -> Sequence[Card]:
-        keep = max(combinations(view.hand, 4), key=lambda keep: total(count_hand(keep, None)))
+        keep = max(_keeps(view), key=lambda keep: total(count_hand(keep, None)))
         return _thrown(view, keep)
 
     def play(self, view: View) -> Card:
@@ -42,13 +44,17 @@ class Steady(Bot):
             # Rounded so that equal means tie, whatever the order they were added up in.
             return round(mean_hand(keep, thrown) + (crib if view.is_dealer else -crib), 9)
 
-        return _thrown(view, max(combinations(view.hand, 4), key=worth))
+        return _thrown(view, max(_keeps(view), key=worth))
 
     def play(self, view: View) -> Card:
         def worth(card: Card) -> tuple[int, bool, int]:
             return _scores_now(view, card), view.count + card.value not in (5, 21), card.rank
 
         return max(view.playable, key=worth)
+
+
+def _keeps(view: View) -> Iterable[Cards]:
+    return combinations(sorted(view.hand, key=lambda card: (card.suit, card.rank)), 4)
 
 
 def _thrown(view: View, keep: Cards) -> Cards:
