@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from pegboard.engine.cards import Card, Cards
+from pegboard.engine.frozen import frozen
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,10 @@ class Phase(Enum):
     OVER = auto()
 
 
+# For the code that runs at every move: on Python 3.11, `Phase.PLAY` costs as much as a call.
+DISCARD, PLAY, CLAIM, MUGGINS, OVER = Phase
+
+
 @dataclass(frozen=True, slots=True)
 class AskReady:
     """Answer with `Ready` or `Decline`."""
@@ -103,7 +108,7 @@ class AskMuggins:
 Ask = AskReady | AskDiscard | AskPlay | AskClaim | AskMuggins
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Prompt:
     """A seat's legal options, when it must act."""
 

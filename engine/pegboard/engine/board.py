@@ -14,7 +14,8 @@ class Pegs(NamedTuple):
 
     def advance(self, points: int, target: int) -> "Pegs":
         """The back peg leapfrogs the front one, and stops at the target."""
-        return Pegs(min(self.front + points, target), self.front)
+        front = self.front + points
+        return Pegs(front if front < target else target, self.front)
 
 
 class Row(Enum):

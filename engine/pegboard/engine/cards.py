@@ -87,6 +87,9 @@ class Card:
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("A card cannot be changed.")
 
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("A card cannot be changed.")
+
     def __reduce__(self) -> tuple[type[Card], tuple[str]]:
         return Card, (self.name,)
 
@@ -146,12 +149,19 @@ def _read_word(word: str) -> Iterable[Card]:
         found = _CARD.match(word, position)
         if not found:
             raise CardError(
-                f"{word[:24]!r} is not a card. "
+                f"{_unread(word, position)} is not a card. "
                 "Write a rank (A, 2-9, T, J, Q, K) and a suit (C, D, H, S), as in TH."
             )
         rank, suit = found[1] or found[4], found[2] or found[3]
         yield Card.of(_RANKS[rank.upper()], _SUITS[suit.upper()])
         position = found.end()
+
+
+def _unread(word: str, position: int) -> str:
+    """What stands between `position` and the next card, and its word if that holds more."""
+    following = _CARD.search(word, position + 2)
+    unread = word[position : following.start() if following else None]
+    return repr(word[:24]) if unread == word else f"{unread[:24]!r} in {word[:24]!r}"
 
 
 def check_cards(cards: Sequence[Card], *, count: int | None = None) -> None:

@@ -1,10 +1,10 @@
 """The things that score."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from pegboard.engine.cards import Cards
+from pegboard.engine.frozen import frozen
 
 
 class CombinationKind(Enum):
@@ -20,7 +20,7 @@ class CombinationKind(Enum):
     LAST_CARD = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Combination:
     kind: CombinationKind
     points: int
@@ -31,4 +31,7 @@ Combinations = tuple[Combination, ...]
 
 
 def total(combinations: Iterable[Combination]) -> int:
-    return sum([combination.points for combination in combinations])
+    points = 0
+    for combination in combinations:
+        points += combination.points
+    return points

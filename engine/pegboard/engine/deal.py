@@ -1,10 +1,12 @@
 """The cards of one deal, and how far it has got."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 from pegboard.engine.cards import Card, Cards, in_order
 from pegboard.engine.play import Play
-from pegboard.engine.seats import Seat
+from pegboard.engine.seats import Seat, with_seat
 
 
 class Shown(NamedTuple):
@@ -51,3 +53,20 @@ class Deal(NamedTuple):
             case 2:
                 return Shown(self.dealer, in_order(self.discards[0] + self.discards[1]), True)
         return None
+
+    # These three spell out what `_replace` would do in twice the time.
+
+    def with_discard(self, seat: Seat, cards: Cards) -> Deal:
+        number, dealer, dealt, starter, scores, play, discards, shown = self
+        kept = tuple([card for card in dealt[seat] if card not in cards])
+        play = Play(with_seat(play.hands, seat, kept), dealer.other)
+        discards = with_seat(discards, seat, cards)
+        return Deal(number, dealer, dealt, starter, scores, play, discards, shown)
+
+    def with_play(self, play: Play) -> Deal:
+        number, dealer, dealt, starter, scores, _, discards, shown = self
+        return Deal(number, dealer, dealt, starter, scores, play, discards, shown)
+
+    def with_shown(self, shown: tuple[Shown, ...]) -> Deal:
+        number, dealer, dealt, starter, scores, play, discards, _ = self
+        return Deal(number, dealer, dealt, starter, scores, play, discards, shown)

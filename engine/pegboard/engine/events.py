@@ -1,36 +1,36 @@
 """What happens in a match, one fact at a time."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from pegboard.engine.board import Pegs
 from pegboard.engine.cards import Card, Cards
 from pegboard.engine.combinations import Combinations
+from pegboard.engine.frozen import frozen
 from pegboard.engine.results import GameResult, MatchResult
 from pegboard.engine.seats import Seat
 from pegboard.engine.show import count_hand
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Readied:
     seat: Seat
     randomness: bytes
     """What went into the shuffle: nothing, in a seeded match."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class GameStarted:
     number: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class CutForDeal:
     cards: tuple[Card, Card]
     dealer: Seat | None
     """None when the ranks are equal, and the players cut again."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Dealt:
     number: int
     dealer: Seat
@@ -38,56 +38,56 @@ class Dealt:
     """Sorted. A viewer gets an empty hand in place of any but their own."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Discarded:
     seat: Seat
     cards: Cards
     """Empty for every viewer but that seat."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class StarterTurned:
     card: Card
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class CardPlayed:
     seat: Seat
     card: Card
     count: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SaidGo:
     seat: Seat
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class CountEnded:
     """Nobody can play on: the cards are turned over, and any next card starts from 0."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class HandShown:
     seat: Seat
     cards: Cards
     is_crib: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Claimed:
     seat: Seat
     points: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class MugginsCalled:
     seat: Seat
     points: int
     """0 if the claim was accepted."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class HandCounted:
     """The true count of the hand last shown, once any claim and call have been made."""
 
@@ -115,7 +115,7 @@ class ScoreReason(Enum):
     """The excess of the opponent's muggins call."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Scored:
     """A peg moved. No other event changes a score."""
 
@@ -128,7 +128,7 @@ class Scored:
     """For his heels and the play. A hand's are in its `HandCounted`."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class DealEnded:
     """A deal is over, because its crib is counted or because the game is."""
 
@@ -142,14 +142,14 @@ class DealEnded:
     scores: tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class TimedOut:
     """The seat's clock ran out. A forfeit, or the move made for it, follows."""
 
     seat: Seat
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class GameEnded:
     number: int
     result: GameResult
@@ -157,7 +157,7 @@ class GameEnded:
     """What this game's shuffles were made from. Empty for a stacked deck."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class MatchEnded:
     result: MatchResult
 

@@ -12,6 +12,14 @@ def playable(hand: Cards, count: int) -> Cards:
     return hand if room >= 10 else tuple([card for card in hand if card.value <= room])
 
 
+def can_play(hand: Cards, count: int) -> bool:
+    room = THIRTY_ONE - count
+    for card in hand:  # noqa: SIM110  # `any` takes four times as long, and this runs at every card
+        if card.value <= room:
+            return True
+    return False
+
+
 def check_discard(cards: Cards, hand: Cards) -> None:
     if len(cards) != 2 or cards[0] is cards[1]:
         raise IllegalMove(Rule.DISCARD_TWO, "Lay away exactly two different cards.")

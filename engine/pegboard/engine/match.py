@@ -24,7 +24,7 @@ from pegboard.engine.actions import (
     ResignMatch,
 )
 from pegboard.engine.clock import TIMEOUTS_TO_FORFEIT, SeatClock
-from pegboard.engine.errors import IllegalMove, Rule
+from pegboard.engine.errors import IllegalMove, OptionsError, Rule
 from pegboard.engine.events import Event
 from pegboard.engine.game import Game
 from pegboard.engine.options import Length, MatchOptions, NextDealer, OnTimeout
@@ -62,6 +62,8 @@ class Match(NamedTuple):
     @staticmethod
     def invite(options: MatchOptions, secrets: Secrets, expires_at: float | None = None) -> Match:
         """A match that waits for both seats to be `Ready`."""
+        if (games := len(secrets.chain) - 1) < options.games:
+            raise OptionsError(f"A match of {options.games} games has secrets for only {games}.")
         clock = SeatClock(options.clock.reserve if options.clock else 0)
         return Match(options, secrets, expires_at, (clock, clock))
 
@@ -74,11 +76,7 @@ class Match(NamedTuple):
     @property
     def to_move(self) -> tuple[Seat, ...]:
         """The seats that have a prompt."""
-        if self.result:
-            return ()
-        if self.game:
-            return self.game.to_move
-        return tuple([seat for seat in SEATS if self.randomness[seat] is None])
+        return _to_move(self)
 
     def ask(self, seat: Seat) -> Ask | None:
         if self.prompts[seat] is None:
@@ -103,15 +101,16 @@ class Match(NamedTuple):
     def act(self, seat: Seat, action: Action, now: float = 0) -> tuple[Match, list[Event]]:
         """Take an action and all that follows from it, or raise `IllegalMove`."""
         self._check_not_over()
-        events: list[Event] = []
+        change = _Change(self)
         if self.game is None:
-            match = self._answer_invitation(seat, action, events)
-        elif isinstance(action, Move):
-            match = self._after(self.game.move(seat, action), events)
-            if clock := self.options.clock:
-                match = match._with_clock(seat, self.clocks[seat].stop(clock, now))
+            change.answer_invitation(seat, action)
+            return change.done(seat, now)
+        if clock := self.options.clock:
+            change.set_clock(seat, self.clocks[seat].stop(clock, now))
+        if isinstance(action, Move):
+            change.follow(*self.game.move(seat, action))
         elif isinstance(action, ResignMatch):
-            match = self._forfeit(self.game, seat, Ending.RESIGNED, events)
+            change.forfeit(self.game, seat, Ending.RESIGNED)
         elif isinstance(action, ResignGame):
             if action.game_number != self.game.number:
                 raise IllegalMove(
@@ -120,10 +119,10 @@ class Match(NamedTuple):
                     f"This is game {self.game.number}.",
                     {"game_number": str(self.game.number)},
                 )
-            match = self._after(self.game.concede(seat), events)
+            change.follow(*self.game.concede(seat))
         else:
-            raise IllegalMove(Rule.WRONG_ACTION, "The match has started. You can only resign it.")
-        return match._prompted(self, seat, events, now), events
+            raise IllegalMove(Rule.WRONG_ACTION, "The match has started. Make a move, or resign.")
+        return change.done(seat, now)
 
     def time_out(self, seat: Seat, now: float) -> tuple[Match, list[Event]]:
         """That seat's prompt has run out. The caller decides when: see `next_deadline`."""
@@ -131,33 +130,76 @@ class Match(NamedTuple):
         ask = self.ask(seat)
         if ask is None:
             raise IllegalMove(Rule.NOT_YOUR_TURN, "That seat has no prompt to run out.")
-        events: list[Event] = []
+        change = _Change(self)
         if self.game is None:
-            match = self._end(None, Ending.NO_SHOW, events)
+            change.end(None, Ending.NO_SHOW)
+            return change.done(seat, now)
+        change.events.append(ev.TimedOut(seat))
+        change.set_clock(seat, self.clocks[seat].run_out())
+        lenient = self.options.clock and self.options.clock.on_timeout is OnTimeout.MOVE
+        if lenient and change.clocks[seat].timeouts < TIMEOUTS_TO_FORFEIT:
+            change.follow(*self.game.move(seat, _move_for_absent(ask)))
         else:
-            events.append(ev.TimedOut(seat))
-            match = self._with_clock(seat, self.clocks[seat].run_out())
-            lenient = self.options.clock and self.options.clock.on_timeout is OnTimeout.MOVE
-            if lenient and match.clocks[seat].timeouts < TIMEOUTS_TO_FORFEIT:
-                match = match._after(self.game.move(seat, _move_for_absent(ask)), events)
-            else:
-                match = match._forfeit(self.game, seat, Ending.OUT_OF_TIME, events)
-        return match._prompted(self, seat, events, now), events
+            change.forfeit(self.game, seat, Ending.OUT_OF_TIME)
+        return change.done(seat, now)
 
     def restart_clocks(self, now: float) -> Match:
         """Give each open prompt its time afresh, because the players could not reach the table."""
-        match = self
+        clocks = self.clocks
         for seat in self.to_move:
-            match = match._with_clock(seat, self.clocks[seat].start(now))
-        return match
+            clocks = with_seat(clocks, seat, clocks[seat].start(now))
+        return self._replace(clocks=clocks)
 
     def _check_not_over(self) -> None:
         if self.result:
             raise IllegalMove(Rule.MATCH_OVER, "The match is over.")
 
-    def _answer_invitation(self, seat: Seat, action: Action, events: list[Event]) -> Match:
+
+class _Change:
+    """Scratch paper for one action: the parts of a match that change, and the events so far."""
+
+    __slots__ = ("clocks", "events", "game", "match", "prompts", "randomness", "result", "results")
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.clocks = match.clocks
+        self.randomness = match.randomness
+        self.game = match.game
+        self.results = match.results
+        self.result: MatchResult | None = None
+        self.prompts = match.prompts
+        self.events: list[Event] = []
+
+    def done(self, actor: Seat, now: float) -> tuple[Match, list[Event]]:
+        """Number the events and open prompts. The other seat's unanswered one stays as it is."""
+        options, secrets, expires_at = self.match[:3]
+        last_event = self.match.last_event + len(self.events)
+        prompts: list[int | None] = [None, None]
+        for seat in _to_move(self):
+            if seat is not actor and self.prompts[seat] is not None:
+                prompts[seat] = self.prompts[seat]
+                continue
+            prompts[seat] = last_event
+            if options.clock:
+                self.set_clock(seat, self.clocks[seat].start(now))
+        match = Match(
+            options,
+            secrets,
+            expires_at,
+            self.clocks,
+            self.randomness,
+            self.game,
+            self.results,
+            self.result,
+            (prompts[0], prompts[1]),
+            last_event,
+        )
+        return match, self.events
+
+    def answer_invitation(self, seat: Seat, action: Action) -> None:
         if isinstance(action, Decline):
-            return self._end(None, Ending.DECLINED, events)
+            self.end(None, Ending.DECLINED)
+            return
         if not isinstance(action, Ready):
             raise IllegalMove(
                 Rule.WRONG_ACTION, "The match has not started. Say that you are ready, or decline."
@@ -170,65 +212,59 @@ class Match(NamedTuple):
                 f"Randomness is at most {MOST_RANDOMNESS} bytes, not {len(action.randomness)}.",
                 {"most": str(MOST_RANDOMNESS)},
             )
-        randomness = b"" if self.secrets.seeded else action.randomness
-        events.append(ev.Readied(seat, randomness))
-        match = self._replace(randomness=with_seat(self.randomness, seat, randomness))
-        return match if None in match.randomness else match._start_game(events)
+        randomness = b"" if self.match.secrets.seeded else action.randomness
+        self.events.append(ev.Readied(seat, randomness))
+        self.randomness = with_seat(self.randomness, seat, randomness)
+        if None not in self.randomness:
+            self.start_game()
 
-    def _start_game(self, events: list[Event]) -> Match:
-        options, number = self.options, len(self.results) + 1
+    def start_game(self) -> None:
+        options, number = self.match.options, len(self.results) + 1
         dealer = options.first_dealer
         if self.results:
             dealer = next_first_dealer(self.results[-1], options.next_dealer)
-        decks = self.secrets.decks(number, (self.randomness[0] or b"", self.randomness[1] or b""))
-        game, happened = Game.start(options.rules, decks, dealer=dealer, number=number)
-        events += happened
-        return self._replace(game=game, prompts=(None, None))
+        first, second = self.randomness
+        decks = self.match.secrets.decks(number, (first or b"", second or b""))
+        self.take_in(*Game.start(options.rules, decks, dealer=dealer, number=number))
+        self.prompts = None, None
 
-    def _after(self, step: tuple[Game, list[Event]], events: list[Event]) -> Match:
+    def follow(self, game: Game, events: list[Event]) -> None:
         """Take in a game's step. If that ended it, start the next game or end the match."""
-        match = self._take_in(step, events)
-        result = step[0].result
-        if result is None:
-            return match
-        first, second = tally(match.results)
-        decided = self.options.length is Length.BEST_OF and (
-            max(first, second) > self.options.games // 2
-        )
-        if not decided and len(match.results) < self.options.games:
-            return match._start_game(events)
-        return match._end(None if first == second else SEATS[second > first], result.ending, events)
+        self.take_in(game, events)
+        if game.result is None:
+            return
+        options = self.match.options
+        first, second = tally(self.results)
+        decided = options.length is Length.BEST_OF and max(first, second) > options.games // 2
+        if decided or len(self.results) == options.games:
+            self.end(None if first == second else SEATS[second > first], game.result.ending)
+        else:
+            self.start_game()
 
-    def _take_in(self, step: tuple[Game, list[Event]], events: list[Event]) -> Match:
-        game, happened = step
-        events += happened
-        results = (*self.results, game.result) if game.result else self.results
-        return self._replace(game=game, results=results)
+    def take_in(self, game: Game, events: list[Event]) -> None:
+        self.game = game
+        self.events += events
+        if game.result:
+            self.results += (game.result,)
 
-    def _forfeit(self, game: Game, seat: Seat, ending: Ending, events: list[Event]) -> Match:
-        return self._take_in(game.concede(seat, ending), events)._end(seat.other, ending, events)
+    def forfeit(self, game: Game, seat: Seat, ending: Ending) -> None:
+        self.take_in(*game.concede(seat, ending))
+        self.end(seat.other, ending)
 
-    def _end(self, winner: Seat | None, ending: Ending, events: list[Event]) -> Match:
-        result = MatchResult(winner, ending, tally(self.results))
-        events.append(ev.MatchEnded(result))
-        return self._replace(result=result)
+    def end(self, winner: Seat | None, ending: Ending) -> None:
+        self.result = MatchResult(winner, ending, tally(self.results))
+        self.events.append(ev.MatchEnded(self.result))
 
-    def _with_clock(self, seat: Seat, clock: SeatClock) -> Match:
-        return self._replace(clocks=with_seat(self.clocks, seat, clock))
+    def set_clock(self, seat: Seat, clock: SeatClock) -> None:
+        self.clocks = with_seat(self.clocks, seat, clock)
 
-    def _prompted(self, before: Match, actor: Seat, events: list[Event], now: float) -> Match:
-        """Number the events and open prompts. The other seat's unanswered one stays as it is."""
-        last_event = before.last_event + len(events)
-        prompts: list[int | None] = [None, None]
-        match = self
-        for seat in self.to_move:
-            if seat is not actor and self.prompts[seat] is not None:
-                prompts[seat] = self.prompts[seat]
-                continue
-            prompts[seat] = last_event
-            if self.options.clock:
-                match = match._with_clock(seat, match.clocks[seat].start(now))
-        return match._replace(prompts=(prompts[0], prompts[1]), last_event=last_event)
+
+def _to_move(match: Match | _Change) -> tuple[Seat, ...]:
+    if match.result:
+        return ()
+    if match.game:
+        return match.game.to_move
+    return tuple([seat for seat in SEATS if match.randomness[seat] is None])
 
 
 def next_first_dealer(last_game: GameResult, rule: NextDealer) -> Seat:

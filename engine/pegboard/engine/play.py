@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pegboard.engine.cards import Card, Cards
+from pegboard.engine.cards import DECK, Card, Cards
 from pegboard.engine.combinations import Combination, CombinationKind, Combinations
-from pegboard.engine.legality import THIRTY_ONE, check_card, playable
-from pegboard.engine.seats import Seat, with_seat
+from pegboard.engine.legality import THIRTY_ONE, can_play, check_card, playable
+from pegboard.engine.seats import SEATS, Seat, with_seat
 
 
 class Turn(NamedTuple):
@@ -28,7 +28,12 @@ class Handover(NamedTuple):
     count_ended: bool = False
 
 
+# Made once, because a look-up is several times cheaper than a new value.
 _PLAY_ON = Handover()
+_TURNS = [[Turn(seat, card) for card in DECK] for seat in SEATS]
+_GOES = [Turn(seat, None) for seat in SEATS]
+_FOR_THE_GO = [(Combination(CombinationKind.GO, 1, (card,)),) for card in DECK]
+_FOR_LAST_CARD = [(Combination(CombinationKind.LAST_CARD, 1, (card,)),) for card in DECK]
 
 
 class Play(NamedTuple):
@@ -62,25 +67,26 @@ class Play(NamedTuple):
         pile += (card,)
         scored = _score_pile(pile, count)
         if not (hands[0] or hands[1]) and count < THIRTY_ONE:
-            scored += (Combination(CombinationKind.LAST_CARD, 1, (card,)),)
-        return Play(hands, seat, pile, count, go_said, (*turns, Turn(seat, card))), scored
+            scored += _FOR_LAST_CARD[card.index]
+        turns += (_TURNS[seat][card.index],)
+        return Play(hands, seat, pile, count, go_said, turns), scored
 
     def pass_turn(self) -> tuple[Play, Handover]:
         """After a card: say any go, restart the count if nobody can play, and find who is next."""
         hands, seat, pile, count, go_said, turns = self
         opponent = seat.other
-        if self.playable(opponent):
+        if can_play(hands[opponent], count):
             return Play(hands, opponent, pile, count, go_said, turns), _PLAY_ON
 
         said_go = None
         if hands[opponent] and count < THIRTY_ONE and not go_said:
-            said_go, go_said, turns = opponent, True, (*turns, Turn(opponent, None))
-        if self.playable(seat):
+            said_go, go_said, turns = opponent, True, (*turns, _GOES[opponent])
+        if can_play(hands[seat], count):
             return Play(hands, seat, pile, count, go_said, turns), Handover(said_go)
 
         go: Combinations = ()
         if count < THIRTY_ONE and not self.is_over:
-            go = (Combination(CombinationKind.GO, 1, pile[-1:]),)
+            go = _FOR_THE_GO[pile[-1].index]
         leader = opponent if hands[opponent] else seat
         return Play(hands, leader, turns=turns), Handover(said_go, go, count_ended=True)
 
@@ -115,11 +121,14 @@ def _of_a_kind(pile: Cards) -> int:
 
 def _longest_run(pile: Cards) -> int:
     longest = 0
-    ranks: list[int] = []
-    for card in reversed(pile):
-        if card.rank in ranks:
+    ranks = 0  # one bit for each rank
+    for length, card in enumerate(reversed(pile), 1):
+        if ranks & (rank := 1 << card.rank):
             break
-        ranks.append(card.rank)
-        if len(ranks) >= 3 and max(ranks) - min(ranks) == len(ranks) - 1:
-            longest = len(ranks)
+        ranks |= rank
+        if length >= 3 and ranks in _RUNS:
+            longest = length
     return longest
+
+
+_RUNS = {(1 << end) - (1 << lowest) for lowest in range(1, 12) for end in range(lowest + 3, 15)}

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import count
 from typing import Protocol
 
 from pegboard.engine.cards import DECK, Card, Cards, check_cards, in_order
-from pegboard.engine.seats import Seat, by_seat
+from pegboard.engine.seats import SEATS, Seat, by_seat
 
 _NAMES = [card.name.encode() for card in DECK]
 
@@ -25,6 +26,16 @@ class Decks(Protocol):
 
     def deal(self, number: int) -> Cards:
         """The top of the deck for the game's first, second, … deal: at least 13 cards."""
+
+
+def cut_for_deal(decks: Decks) -> Iterator[tuple[tuple[Card, Card], Seat | None]]:
+    """Each cut and who deals by it: the lower rank, or nobody yet when the ranks are equal."""
+    for number in count(1):
+        first, second = cards = decks.cut(number)
+        if first.rank is not second.rank:
+            yield cards, SEATS[second.rank < first.rank]
+            return
+        yield cards, None
 
 
 def deal_out(deck: Cards, dealer: Seat) -> tuple[tuple[Cards, Cards], Card]:

@@ -6,23 +6,23 @@ It lists what is allowed and never blanks a copy, so a new field is secret until
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from pegboard.engine import events as ev
-from pegboard.engine.actions import Phase, Prompt
+from pegboard.engine.actions import PLAY, Phase, Prompt
 from pegboard.engine.board import Pegs
 from pegboard.engine.cards import DECK, Card, Cards
 from pegboard.engine.deal import Shown
 from pegboard.engine.events import Event
+from pegboard.engine.frozen import frozen
 from pegboard.engine.game import Game
 from pegboard.engine.match import Match, Stage
 from pegboard.engine.options import MatchOptions, Rules
 from pegboard.engine.play import Turn
 from pegboard.engine.results import GameResult, MatchResult, tally
-from pegboard.engine.seats import Seat, by_seat
+from pegboard.engine.seats import SEATS, Seat, by_seat
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class View:
     """A game as one viewer sees it, with all they have seen in this deal. Pairs go by seat."""
 
@@ -83,7 +83,7 @@ class View:
         return tuple([card for card in DECK if card not in seen])
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class MatchView:
     """What everyone may know of a match, apart from the game on the table."""
 
@@ -101,7 +101,7 @@ class MatchView:
         return tally(self.results)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ClockView:
     reserve: float
     """As it stood before the open prompt, if there is one."""
@@ -109,7 +109,7 @@ class ClockView:
     """For the open prompt, reserve included."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Update:
     """What one viewer is told after a change: enough to act on, with no memory."""
 
@@ -141,12 +141,12 @@ def update_for(
 
 
 def view_for(game: Game, viewer: Seat | None) -> View:
-    deal, play = game.deal, game.deal.play
-    to_move = game.to_move
+    deal = game.deal
+    play = deal.play
     hand = discards = playable = _NO_CARDS
     if viewer is not None:
         hand, discards = play.hands[viewer], deal.discards[viewer]
-        if game.phase is Phase.PLAY and viewer in to_move:
+        if game.phase is PLAY and play.turn is viewer:
             playable = play.playable(viewer)
     return View(
         game.rules,
@@ -154,7 +154,7 @@ def view_for(game: Game, viewer: Seat | None) -> View:
         deal.number,
         deal.dealer,
         game.phase,
-        to_move,
+        game.to_move,
         game.pegs,
         (len(play.hands[0]), len(play.hands[1])),
         deal.turned_starter,
@@ -184,7 +184,7 @@ def match_view(match: Match) -> MatchView:
 def clock_views(match: Match, now: float) -> tuple[ClockView, ...]:
     if not match.options.clock:
         return ()
-    return tuple([ClockView(match.clocks[s].reserve, _time_left(match, s, now)) for s in Seat])
+    return tuple([ClockView(match.clocks[s].reserve, _time_left(match, s, now)) for s in SEATS])
 
 
 def prompt_for(match: Match, viewer: Seat | None, now: float) -> Prompt | None:
