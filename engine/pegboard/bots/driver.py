@@ -3,12 +3,14 @@
 import inspect
 import operator
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, SupportsIndex
 
 from pegboard.bots.bot import Bot
 from pegboard.engine import (
+    DECK,
     Action,
     AskClaim,
     AskDiscard,
@@ -102,7 +104,7 @@ def _to_play(choice: object, view: View) -> Move:
 
 
 def _points(choice: object) -> int:
-    if not isinstance(choice, SupportsIndex):
+    if isinstance(choice, bool) or not isinstance(choice, SupportsIndex):
         raise TypeError("It must return a whole number of points.")
     return check_points(operator.index(choice))
 
@@ -118,8 +120,8 @@ _DECISIONS: dict[type, tuple[str, Callable[[object, View], Move]]] = {
 def _call(bot: Bot, method: Callable[..., object], view: View | None, *arguments: object) -> object:
     try:
         result = method(*arguments)
-        # A generator's body runs only when it is read, and may raise then.
-        return tuple(result) if inspect.isgenerator(result) else result
+        # A generator or a `map` runs only when it is read: it may raise then, or never end.
+        return tuple(islice(result, len(DECK))) if isinstance(result, Iterator) else result
     except (Exception, SystemExit) as error:
         where = raised_at(error, _file_of(method)) or _defined_at(method)
         position = f"\n{describe_position(view)}" if view else ""

@@ -42,7 +42,7 @@ def _import_file(path: Path) -> ModuleType:
     if spec is None or spec.loader is None:
         raise BotError(f"{path.name} is not a Python file: its name must end in .py.")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.parent))  # so that it can import its neighbours
+    _search_in(path.parent)  # so that it can import its neighbours
     try:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
@@ -52,11 +52,16 @@ def _import_file(path: Path) -> ModuleType:
 
 
 def _import_module(name: str) -> ModuleType:
-    sys.path.append(str(Path.cwd()))
+    _search_in(Path.cwd())
     try:
         return importlib.import_module(name)
     except (Exception, SystemExit) as error:
         raise BotError(f"Importing {name} raised {type(error).__name__}: {error}") from error
+
+
+def _search_in(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
 
 
 def _failed_to_load(error: BaseException, path: Path) -> BotError:
