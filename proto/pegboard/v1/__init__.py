@@ -1,0 +1,1 @@
+"""The `pegboard.v1` protocol: its .proto files and the code generated from them."""
