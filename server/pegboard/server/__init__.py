@@ -1,0 +1,1 @@
+"""The server. Its public surface is the `pegboard-server` command and `pegboard.v1`."""

@@ -1,0 +1,50 @@
+"""Running together whatever was asked for while the last batch was away."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+from pegboard.server.store.contract import StoreUnavailable
+
+Job = TypeVar("Job")
+
+
+class Batcher(Generic[Job]):
+    """One round trip and one fsync then serve many moves, and a lone move never waits."""
+
+    def __init__(self, run: Callable[[list[Job]], Awaitable[Sequence[Any]]]) -> None:
+        """`run` gives each job's result or exception, in order, or raises for all of them."""
+        self._run = run
+        self._waiting: list[tuple[Job, asyncio.Future[Any]]] = []
+        self._runner: asyncio.Task[None] | None = None
+        self._closed = False
+
+    def submit(self, job: Job) -> asyncio.Future[Any]:
+        if self._closed:
+            raise StoreUnavailable("The store is closed.")
+        future = asyncio.get_running_loop().create_future()
+        self._waiting.append((job, future))
+        if self._runner is None:
+            self._runner = asyncio.create_task(self._drain())
+        return future
+
+    async def close(self) -> None:
+        self._closed = True
+        if self._runner:
+            await self._runner
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            try:
+                results = await self._run([job for job, _ in batch])
+            except Exception as error:
+                results = [error] * len(batch)
+            for (_, future), result in zip(batch, results, strict=True):
+                if future.cancelled():
+                    continue
+                if isinstance(result, Exception):
+                    future.set_exception(result)
+                else:
+                    future.set_result(result)
+        self._runner = None

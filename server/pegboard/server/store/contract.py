@@ -1,0 +1,112 @@
+"""What every store promises. One suite of tests holds both stores to it."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable
+from typing import NamedTuple
+
+FORMAT = 1
+"""The version of everything stored: the keys or tables, and the entries in them."""
+
+ID_SIZE = 6
+
+
+class StoreUnavailable(Exception):
+    """The store did not answer. A write may or may not have happened."""
+
+
+class StoreError(Exception):
+    """The store cannot be used at all. The message says what to do."""
+
+
+class Entry(NamedTuple):
+    id: bytes
+    """Random. After a failover two histories can be equally long, so a length would not do."""
+    data: bytes
+
+
+def new_entry(data: bytes) -> Entry:
+    return Entry(os.urandom(ID_SIZE), data)
+
+
+class Head(NamedTuple):
+    """Where a log ends: how many entries it has, and the id of the last."""
+
+    length: int
+    id: bytes
+
+    def after(self, entry: Entry) -> "Head":
+        return Head(self.length + 1, entry.id)
+
+
+EMPTY = Head(0, b"")
+
+Wake = Callable[[], None]
+
+
+class Store(ABC):
+    """Each write is atomic, durable once it returns, and safe to repeat. Times are in seconds.
+
+    Any method may raise `StoreUnavailable`.
+    """
+
+    @abstractmethod
+    async def append(self, log: str, head: Head, entry: Entry, due: float | None = None) -> bool:
+        """If the log ends at `head`, add the entry and set when the log is next due.
+
+        True also if this very entry was added before. A packed log takes no more.
+        """
+
+    @abstractmethod
+    async def set_due(self, log: str, head: Head, due: float | None) -> bool:
+        """If the log ends at `head`, and is not packed, change when it is next due."""
+
+    @abstractmethod
+    async def read(self, log: str, start: int = 0) -> list[Entry]:
+        """The entries after the first `start`. A log that does not exist has none."""
+
+    @abstractmethod
+    async def pack(self, log: str, head: Head) -> bool:
+        """If the log ends at `head`, store it compactly and for good. It is never due again."""
+
+    @abstractmethod
+    async def delete(self, log: str, head: Head | None = None) -> None:
+        """Delete the log and its due time. With a `head`, only if it is unpacked and ends there."""
+
+    @abstractmethod
+    def logs(self) -> AsyncIterator[str]:
+        """The name of every log, in no order, and perhaps more than once."""
+
+    @abstractmethod
+    async def claim(self, now: float, lease: float) -> list[str]:
+        """Some of the logs due by `now`. Each is due again after `lease`, unless it is changed."""
+
+    @abstractmethod
+    async def index_put(self, index: str, member: str, score: float | None) -> None:
+        """Give a member its score, or with None take it out."""
+
+    @abstractmethod
+    async def index_page(
+        self, index: str, limit: int | None = None, after: tuple[str, float] | None = None
+    ) -> list[tuple[str, float]]:
+        """Members and scores, highest first, and in reverse order of name where scores tie."""
+
+    @abstractmethod
+    def follow(self, name: str, wake: Wake) -> Callable[[], None]:
+        """Call `wake` when another process appends to this log, or anyone changes this index.
+
+        Returns the function that stops it. A change between this call and the following taking
+        effect brings a wake-up too. Wake-ups may be needless, and in a fault they may be lost,
+        so a follower also reads from time to time.
+        """
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+
+def check_format(found: int, where: str) -> None:
+    if found > FORMAT:
+        raise StoreError(
+            f"{where} holds data in format {found}, from a newer Pegboard. "
+            f"This one reads format {FORMAT}: upgrade it, or give it another --store."
+        )

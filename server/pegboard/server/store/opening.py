@@ -1,0 +1,34 @@
+"""From what `--store` says to an open store."""
+
+import re
+from pathlib import Path
+
+from pegboard.server.store.contract import Store, StoreError
+from pegboard.server.store.sqlite import SqliteStore
+
+
+async def open_store(address: str) -> Store:
+    """`redis://…`, `rediss://…`, `unix://…`, `sqlite://PATH`, or just a file's path."""
+    scheme, is_url, rest = address.partition("://")
+    if is_url and scheme in ("redis", "rediss", "unix"):
+        from pegboard.server.store.redis import RedisStore  # slow to import
+
+        return await RedisStore.open(address, without_password(address))
+    if is_url and scheme == "sqlite" and rest:
+        return SqliteStore(_file(rest))
+    # Taking localhost:6379 for a file's name would hide the mistake until the data was wanted.
+    if is_url or not address or re.fullmatch(r"redis|sqlite|[\w.-]+:\d+(/\d+)?", address):
+        raise StoreError(
+            f"{without_password(address)!r} is not a store. "
+            "Give redis://HOST:PORT, or the path of an SQLite file."
+        )
+    return SqliteStore(_file(address))
+
+
+def without_password(address: str) -> str:
+    address = re.sub(r"(?<=://).*@", "…@", address)
+    return re.sub(r"(?<=password=)[^&]*", "…", address)
+
+
+def _file(path: str) -> Path:
+    return Path(path).expanduser()
