@@ -20,7 +20,7 @@ from pegboard.engine import (
     Secrets,
     score_hand,
 )
-from pegboard.engine.record import record_game
+from pegboard.engine.record import parse_records, record_game
 from pegboard.engine.views import finished_games
 
 PLAYERS = ("Ana", "Čedo")
@@ -88,3 +88,50 @@ def a_record(seed=1, players=PLAYERS, tags=None, **chosen):
 def position(game):
     """A game, but for where its cards came from."""
     return game._replace(decks=None)
+
+
+def read(text):
+    (record,) = parse_records(text)
+    return record
+
+
+# Pone is Second. The dealer pegs two 31s and holds 9, pone holds 2, and the crib 4.
+ONE_DEAL = """\
+[First "Ana"]
+[Second "Zoë"]
+Cut 4D KS
+Deal 1 by First
+Pone 4S 7H 9D KC / 2C 3D
+Dealer 2S TC JH QD / 5H 6H
+Starter 5S
+Play KC QD 9D 2S (2) = 31
+Play 7H TC 4S JH (2) = 31
+Show pone 2, dealer 9, crib 4
+Score 17-2
+"""
+
+# Pone pegs two gos, and the dealer his heels and last card. They hold 5 and 17, the crib 5.
+MUGGINS = """\
+[Counting "muggins"]
+Deal 1 by First
+Pone 7C 8D 9S KH / 2C 3D
+Dealer 5C 5D TH QS / AH 6H
+Starter JS (2)
+Play KH TH 9S go (1) = 29
+Play 5C 7C 5D 8D go (1) = 25
+Play QS (1) = 10
+Show pone 5, claims 3, muggins 2
+Show dealer 17, claims 17, accepted
+Show crib 5, claims 6
+Score 27-6
+"""
+
+WON = ONE_DEAL.replace("[First", '[StartScore "104-110"] [First').replace("17-2", "121-112")
+
+
+def edited(text, old, new):
+    """`text` with `old` changed, or with a last line added if `old` is None."""
+    if old is None:
+        return f"{text}{new}\n"
+    assert old in text
+    return text.replace(old, new, 1)

@@ -84,7 +84,7 @@ class Header:
             cuts=cuts,
             result=result,
             secret=self._read("secret", _read_hex, b""),
-            commitment=self._read("commitment", _read_hex, b""),
+            commitment=self._read("commitment", _read_commitment, b""),
             randomness=(
                 self._read("firstrandomness", _read_hex, b""),
                 self._read("secondrandomness", _read_hex, b""),
@@ -102,7 +102,7 @@ class Header:
 
 
 def _check_version(text: str) -> None:
-    version = plain(text)
+    version = plain(text).removesuffix(".0")
     if version == str(FORMAT_VERSION):
         return
     if re.fullmatch(r"[1-9][0-9.]*", version):
@@ -133,6 +133,16 @@ def _read_start(text: str, target: int) -> tuple[int, int]:
             f"A game to {target} is over at {max(scores)}. Start both players below {target}."
         )
     return scores
+
+
+def _read_commitment(text: str) -> bytes:
+    # One cut short in copying is a typing mistake, and must not be reported as an unfair deal.
+    commitment = _read_hex(text)
+    if len(commitment) not in (0, 32):
+        raise RecordError(
+            f"A commitment has 64 digits, not {2 * len(commitment)}. Copy it again, whole."
+        )
+    return commitment
 
 
 def _read_hex(text: str) -> bytes:

@@ -25,6 +25,13 @@ OWN_TAGS = frozenset(
 )
 """The names that the format gives a meaning to, which no free tag may take."""
 
+ENDINGS = {
+    Ending.PEGGED_OUT: "wins",
+    Ending.RESIGNED: "wins by resignation",
+    Ending.OUT_OF_TIME: "wins on time",
+}
+"""The ways in which a game that has started can end."""
+
 
 @dataclass(frozen=True, slots=True)
 class _Written:
@@ -145,8 +152,10 @@ class Record(_Written):
         for player in self.players:
             check_player(player)
         check_game_number(self.number)
+        if self.result and self.result.ending not in ENDINGS:
+            raise RecordError(f"A game that was dealt cannot end as {self.result.ending.name}.")
         if not self.deals:
-            raise RecordError("This game has no deal. Add one, with a Pone and a Dealer line.")
+            raise RecordError("This game has no deal. Add one, or put these tags above their game.")
 
 
 def check_player(name: str) -> str:

@@ -6,7 +6,16 @@ from dataclasses import replace
 
 from pegboard.engine.cards import check_cards, format_cards, in_order, parse_cards
 from pegboard.engine.record.errors import RecordError, quoted
-from pegboard.engine.record.model import Counted, Hand, Played, Result, Said, Showing, Starter
+from pegboard.engine.record.model import (
+    ENDINGS,
+    Counted,
+    Hand,
+    Played,
+    Result,
+    Said,
+    Showing,
+    Starter,
+)
 from pegboard.engine.results import Ending
 from pegboard.engine.seats import SEATS, Seat
 
@@ -172,11 +181,7 @@ def _with_word(hand: Counted, word: re.Match[str]) -> Counted:
     return replace(hand, call=said)
 
 
-ENDINGS = {
-    Ending.PEGGED_OUT: "wins",
-    Ending.RESIGNED: "wins by resignation",
-    Ending.OUT_OF_TIME: "wins on time",
-}
+_ENDING_BY_WORDS = {words: ending for ending, words in ENDINGS.items()}
 _RESULT = _pattern(
     rf"(?:(?P<before>{_SCORES})(?:[ ,]+|$))?"
     r"(?:(?P<player>[^ ,].*) (?P<verb>wins|resigns))?"
@@ -195,7 +200,7 @@ def read_result(text: str, players: tuple[str, str], line: int) -> Result:
     if found and len(stated) < 2:
         verb, how = (found["verb"] or "").lower(), (found["how"] or "").lower()
         if verb == "wins":
-            ending = {words: ending for ending, words in ENDINGS.items()}[f"wins {how}".strip()]
+            ending = _ENDING_BY_WORDS[f"wins {how}".strip()]
             return Result(read_seat(found["player"], players), ending, scores, line=line)
         if verb == "resigns" and not how:
             loser = read_seat(found["player"], players)

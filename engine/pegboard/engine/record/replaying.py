@@ -193,7 +193,7 @@ class _Table:
                 )
             self.events.append(ev.TimedOut(loser))
         self.game, events = self.game.concede(loser, ending)
-        self.events += events
+        self.events += self.recorded(events)
 
     def move(self, seat: Seat, move: Move, timed_out: bool) -> None:
         before = self.game
@@ -203,10 +203,16 @@ class _Table:
             raise IllegalRecord(f"This move by {self.role(seat)} is illegal. {error}") from None
         if timed_out:
             events.insert(0, ev.TimedOut(seat))
-        if self.game.deal.number > self.last_deal:
-            events.pop()  # the engine has dealt again, but the record gives no such cards
-        self.events += events
-        self.steps.append(Step(before, seat, move, tuple(events)))
+        self.steps.append(Step(before, seat, move, self.recorded(events)))
+        self.events += self.steps[-1].events
+
+    def recorded(self, events: list[Event]) -> tuple[Event, ...]:
+        """The engine deals again after the last deal recorded, but nobody saw those cards."""
+        return tuple(
+            event
+            for event in events
+            if not (isinstance(event, ev.Dealt | ev.DealEnded) and event.number > self.last_deal)
+        )
 
     def role(self, seat: Seat) -> str:
         return "the dealer" if seat is self.game.deal.dealer else "pone"

@@ -4,8 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from pegboard.engine.cards import format_cards
 from pegboard.engine.record.header import tags_of
-from pegboard.engine.record.model import Counted, Hand, Played, Record, RecordedDeal, Result
-from pegboard.engine.record.phrases import ENDINGS
+from pegboard.engine.record.model import (
+    ENDINGS,
+    Counted,
+    Hand,
+    Played,
+    Record,
+    RecordedDeal,
+    Result,
+)
 from pegboard.engine.record.tags import visible, write_tag
 
 
