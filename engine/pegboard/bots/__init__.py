@@ -3,6 +3,7 @@
 from pegboard.bots.baselines import Greedy, RandomBot, Steady
 from pegboard.bots.bot import Bot
 from pegboard.bots.driver import BotError, respond
+from pegboard.bots.expert import Expert
 from pegboard.bots.house import HOUSE_BOTS
 from pegboard.bots.loading import load_bot
 from pegboard.engine import Card, View
@@ -12,6 +13,7 @@ __all__ = [
     "Bot",
     "BotError",
     "Card",
+    "Expert",
     "Greedy",
     "RandomBot",
     "Steady",

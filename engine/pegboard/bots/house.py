@@ -4,6 +4,12 @@ from collections.abc import Mapping
 
 from pegboard.bots.baselines import Greedy, RandomBot, Steady
 from pegboard.bots.bot import Bot
+from pegboard.bots.expert import Expert
 
-HOUSE_BOTS: Mapping[str, type[Bot]] = {"random": RandomBot, "greedy": Greedy, "steady": Steady}
+HOUSE_BOTS: Mapping[str, type[Bot]] = {
+    "random": RandomBot,
+    "greedy": Greedy,
+    "steady": Steady,
+    "expert": Expert,
+}
 """From the weakest to the strongest."""

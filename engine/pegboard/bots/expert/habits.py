@@ -1,0 +1,48 @@
+"""How a good player plays without searching: the model of the opponent.
+
+A card is worth what it pegs, plus the net points that followed in self-play from the same pile
+with the same cards left in hand.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pegboard.bots.expert.arrays import Floats, Ints
+from pegboard.bots.expert.holdings import SIZE
+from pegboard.bots.expert.piles import Choices, Piles
+
+STEPS_IN_A_POINT = 16
+"""Values are kept as small whole numbers."""
+
+STANCES = 3
+"""The opponent holds fewer cards than the player, holds at least as many, or has said go."""
+
+
+class Habits:
+    def __init__(self, piles: Piles, values: NDArray[np.int8] | None = None) -> None:
+        self.piles = piles
+        # Whoever still holds three cards has laid one, so the pile has two at most, and so on.
+        self.piles_by_size = np.array([0, *[(piles.lengths <= n).sum() for n in (6, 4, 2)], 0])
+        widths = np.repeat(self.piles_by_size[SIZE], STANCES)
+        self._starts = widths.cumsum() - widths
+        self.values = np.zeros(widths.sum(), np.int8) if values is None else values
+        """By the cards left in hand, then the stance, then the pile."""
+
+    def cells(self, pile: Ints, waiting: Ints, held: Ints, choices: Choices) -> Ints:
+        """Where each choice's value is. Where there is nothing to choose, it means nothing."""
+        stance = np.where(self.piles.go_said(pile), 2, SIZE.take(waiting) >= SIZE.take(held))
+        cells: Ints = self._starts.take(choices.rest * STANCES + stance) + choices.pile
+        return cells
+
+    def worth(self, choices: Choices, cells: Ints) -> Floats:
+        """Each choice's net points to the end of the play, and far less if it is illegal."""
+        worth = choices.points + self.values.take(cells, mode="clip") * (1 / STEPS_IN_A_POINT)
+        worth[1:] -= (choices.laid[1:] == 0) * 100.0
+        return worth
+
+
+def chances_of(worth: Floats, doubt: float) -> Floats:
+    """How often each choice is made: e times less often for each `doubt` points that it loses."""
+    odds = np.exp((worth - worth.max(axis=0)) * (1 / doubt))
+    chances: Floats = odds / odds.sum(axis=0)
+    return chances

@@ -1,0 +1,72 @@
+"""Many ways that the play might go on, all moved a turn at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pegboard.bots.expert.arrays import Floats, Ints
+from pegboard.bots.expert.habits import Habits, chances_of
+from pegboard.bots.expert.holdings import MOVES, WITHOUT
+from pegboard.bots.expert.piles import Choices, Piles
+
+DOUBT = 0.25
+"""How loosely a player is expected to follow the habits, in points."""
+FAINTEST = 2e-4
+"""A line less likely than this is not followed: its chance goes to the player's first choice."""
+
+_PEGGING_OUT = 50.0
+
+
+class Lines(NamedTuple):
+    """Each array has an item for each line. The players change places after every turn."""
+
+    pile: Ints
+    held: Ints
+    """What the player whose turn it is holds."""
+    need: Ints
+    """What that player needs to win: 0 or less once they have."""
+    other_held: Ints
+    other_need: Ints
+
+    def select(self, chosen: Ints) -> "Lines":
+        return Lines(*[array.take(chosen) for array in self])
+
+    def after(self, piles: Piles, moves: Ints) -> "Lines":
+        cells = self.pile * MOVES + moves
+        held = WITHOUT.take(self.held * MOVES + piles.laid.take(cells))
+        # Nothing is counted once the other has won.
+        need = self.need - piles.points.take(cells) * (self.other_need > 0)
+        return Lines(piles.after.take(cells), self.other_held, self.other_need, held, need)
+
+    def likely_moves(self, habits: Habits, chances: Floats) -> tuple[Ints, Ints, Floats]:
+        """Each move that a good player might make: its line, the move, and its share of chance."""
+        choices, worth = self._weigh(habits)
+        shares = chances_of(worth, DOUBT) * chances
+        shares *= (shares >= FAINTEST) | (shares == shares.max(axis=0))
+        shares *= chances / shares.sum(axis=0)
+        chosen = np.flatnonzero(shares > 0)
+        return chosen % len(chances), choices.laid.take(chosen), shares.take(chosen)
+
+    def habitual_moves(self, habits: Habits) -> Ints:
+        deciding = np.flatnonzero(self.held >= MOVES)
+        if not len(deciding):
+            return self.held  # a single card's number is its rank, and no card's is `GO`
+        choices, worth = self.select(deciding)._weigh(habits)
+        moves = self.held.copy()
+        moves[deciding] = (choices.laid * (worth == worth.max(axis=0))).max(axis=0)
+        return moves
+
+    def play_out(self, habits: Habits) -> tuple[Ints, Ints]:
+        """What this player and the other need after the play, if both follow the habits."""
+        lines = self
+        while lines.pile.any() or lines.held.any() or lines.other_held.any():
+            lines = lines.after(habits.piles, lines.habitual_moves(habits))
+            lines = lines.after(habits.piles, lines.habitual_moves(habits))
+        return lines.need, lines.other_need
+
+    def _weigh(self, habits: Habits) -> tuple[Choices, Floats]:
+        choices = habits.piles.choices(self.pile, self.held)
+        worth = habits.worth(choices, habits.cells(self.pile, self.other_held, self.held, choices))
+        if self.need.min() <= choices.points.max():
+            worth += _PEGGING_OUT * (choices.points >= self.need)
+        return choices, worth
