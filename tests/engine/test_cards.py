@@ -8,7 +8,7 @@ from pegboard.engine import DECK, Card, CardError, Rank, Suit, format_cards, par
 
 def test_there_are_52_cards_sorted_by_rank_then_suit():
     assert [card.name for card in DECK] == [r + s for r in "A23456789TJQK" for s in "CDHS"]
-    assert sorted(reversed(DECK)) == list(DECK)
+    assert sorted(DECK[1::2] + DECK[::2]) == list(DECK)
     assert len(set(DECK)) == 52
 
 

@@ -115,13 +115,15 @@ def test_a_move_made_for_an_absent_player_says_so():
     ],
     ids=lambda value: value[:30] if isinstance(value, str) and "[" not in value else "",
 )
-# fmt: on
 def test_a_game_that_cannot_have_happened(text, old, new, line, cause):
     record = read(edited(text, old, new))
     with pytest.raises(IllegalRecord) as caught:
         replay(record)
     assert caught.value.line == line
     assert cause in caught.value.message
+
+
+# fmt: on
 
 
 def test_a_second_go_is_wrong_while_a_player_can_play_on():
@@ -132,9 +134,7 @@ def test_a_second_go_is_wrong_while_a_player_can_play_on():
 
 
 FAIR = a_record(seed=3)
-OPENING = replace(
-    FAIR, deals=(replace(FAIR.deals[0], play=(), show=(), score=None),), result=None
-)
+OPENING = replace(FAIR, deals=(replace(FAIR.deals[0], play=(), show=(), score=None),), result=None)
 """With nothing played, so that a changed card breaks no rule and only the shuffle can tell."""
 
 
