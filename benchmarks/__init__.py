@@ -1,0 +1,1 @@
+"""Speed and memory targets. A benchmark is a module here with `run() -> bool`."""
