@@ -1,7 +1,7 @@
 """The rules of two-player, six-card cribbage.
 
 Standard library only, with no I/O, clock or global randomness. Values are immutable: a move
-returns the next state and what happened, or raises `IllegalMove`.
+returns the next state and what happened, or raises `IllegalMove`. docs/engine.md is the guide.
 """
 
 from pegboard.engine import events
@@ -45,7 +45,9 @@ from pegboard.engine.options import (
     Rules,
 )
 from pegboard.engine.play import Play, Turn, score_pile
+from pegboard.engine.positions import set_up
 from pegboard.engine.results import Ending, GameResult, MatchResult, Skunk
+from pegboard.engine.sampling import sample_game
 from pegboard.engine.seats import Seat
 from pegboard.engine.show import count_hand, score_hand
 from pegboard.engine.shuffle import Decks, Secrets, Shuffle, Stacked, stack
@@ -121,8 +123,10 @@ __all__ = [
     "format_cards",
     "hole",
     "parse_cards",
+    "sample_game",
     "score_hand",
     "score_pile",
+    "set_up",
     "stack",
     "total",
     "update_for",

@@ -18,7 +18,7 @@ def frozen(cls: type[T]) -> type[T]:
     """`@dataclass(frozen=True, slots=True)`, for a final class with no `__post_init__`.
 
     The standard `__init__` gets past its own guard with a call for each field. This one fills
-    the object in as an unguarded twin, which makes a `View` three times as fast.
+    the object in as an unguarded twin, which makes a whole match with its updates a fifth faster.
     """
     made: Any = dataclass(frozen=True, slots=True)(cls)
     names = made.__slots__
