@@ -1,13 +1,12 @@
 """What the opponent may hold, from what good players keep and from how this one has played."""
 
-from collections.abc import Iterator
 from math import perm
 from typing import NamedTuple
 
 import numpy as np
 
 from pegboard.bots.expert.arrays import Floats, Ints, normalised, with_bonus
-from pegboard.bots.expert.habits import chances_of
+from pegboard.bots.expert.habits import chances_of, plain_chances
 from pegboard.bots.expert.holdings import COUNTS, GO, KEEPS, WITHOUT, holding, ranks_left, ways
 from pegboard.bots.expert.piles import EMPTY, Piles
 from pegboard.bots.expert.tables import DEALER, PONE, shipped
@@ -17,6 +16,11 @@ DOUBT = 0.4
 """How loosely the opponent is taken to follow the habits, in points."""
 SURPRISE = 0.03
 """The chance of any legal card, however bad: no play rules a holding out but an illegal one."""
+PLAIN = 0.25
+"""The chance that the opponent is a plain player, before they have laid a card in this deal."""
+
+_MOST_GOES = 3
+"""Between two cards: one each to end the count, and one from a player with nothing to lead."""
 
 
 class Belief(NamedTuple):
@@ -26,6 +30,8 @@ class Belief(NamedTuple):
     held: Ints
     """What is left of each."""
     chances: Floats
+    plain: Floats
+    """For each: the chance that whoever played it like this is a plain player."""
     pile: int
 
 
@@ -35,36 +41,42 @@ def infer(view: View) -> Belief:
     mine = view.hand + view.played_by(view.seat)
     left = ranks_left((*mine, *view.discards, view.starter))
     chances = ways(KEEPS, left) * tables.rates[_their_role(view), KEEPS]
-    kept = held = KEEPS
+    chances = np.outer([1 - PLAIN, PLAIN], chances)
+    possible = np.flatnonzero(chances.any(axis=0))
+    kept, held, chances = KEEPS[possible], KEEPS[possible], chances[:, possible]
     my_holding, pile = holding(mine), EMPTY
-    for seat, move in moves_so_far(view, habits.piles):
+    for seat, move in moves_so_far(view, habits.piles)[0]:
         if seat is view.seat:
             my_holding = WITHOUT[my_holding, move]
         else:
             fits = COUNTS[held, move] > 0 if move != GO else _must_say_go(habits.piles, pile, held)
-            kept, held, chances = kept[fits], held[fits], chances[fits]
+            kept, held, chances = kept[fits], held[fits], chances[:, fits]
             if move != GO:
                 chances = chances * _likelihood(move, pile, held, my_holding)
                 held = WITHOUT[held, move]
         pile = habits.piles.after[pile, move]
-    possible = chances > 0
-    return Belief(kept[possible], held[possible], normalised(chances[possible]), int(pile))
+    either = chances.sum(axis=0)
+    return Belief(kept, held, normalised(either), chances[1] / either, int(pile))
 
 
-def moves_so_far(view: View, piles: Piles) -> Iterator[tuple[Seat, int]]:
-    """The play in strict turns, with the goes that nobody says aloud."""
+def moves_so_far(view: View, piles: Piles) -> tuple[list[tuple[Seat, int]], int]:
+    """The play in strict turns, with the goes that nobody says aloud, and the pile it leaves."""
+    moves: list[tuple[Seat, int]] = []
     seat, pile = view.dealer.other, EMPTY
-    for player, card in view.turns:
-        if card is None:
-            continue
-        while seat is not player or piles.laid[pile, card.rank] == GO:
-            yield seat, GO
+    laid = [(player, int(card.rank)) for player, card in view.turns if card]
+    for player, rank in [*laid, (view.to_move[0], GO)]:
+        for _ in range(_MOST_GOES + 1):
+            fits = piles.laid[pile, rank] == rank if rank else piles.counts[pile] == view.count
+            if seat is player and fits:
+                break
+            moves.append((seat, GO))
             seat, pile = seat.other, piles.after[pile, GO]
-        yield seat, card.rank
-        seat, pile = seat.other, piles.after[pile, card.rank]
-    while seat not in view.to_move or piles.counts[pile] != view.count:
-        yield seat, GO
-        seat, pile = seat.other, piles.after[pile, GO]
+        else:
+            raise ValueError("This view's count does not follow from its turns. Use `view_for`.")
+        if rank:
+            moves.append((seat, rank))
+            seat, pile = seat.other, piles.after[pile, rank]
+    return moves, int(pile)
 
 
 def suit_points(view: View, belief: Belief) -> Floats:
@@ -96,8 +108,10 @@ def _must_say_go(piles: Piles, pile: int, held: Ints) -> np.ndarray:
 
 
 def _likelihood(rank: int, pile: int, held: Ints, my_holding: int) -> Floats:
+    """How often a good player, and a plain one, would lay this rank from each holding."""
     habits, piles = shipped().habits, np.array([pile])
     choices = habits.piles.choices(piles, held)
     worth = habits.worth(choices, habits.cells(piles, np.array([my_holding]), held, choices))
-    chosen: Floats = (chances_of(worth, DOUBT) * (choices.laid == rank)).sum(axis=0)
+    by_player = np.array([chances_of(worth, DOUBT), plain_chances(choices)])
+    chosen: Floats = (by_player * (choices.laid == rank)).sum(axis=1)
     return chosen + SURPRISE

@@ -1,15 +1,17 @@
-"""How a good player plays without searching: the model of the opponent.
+"""How people play without searching: the two models of the opponent.
 
-A card is worth what it pegs, plus the net points that followed in self-play from the same pile
-with the same cards left in hand.
+To a good player, a card is worth what it pegs, plus the net points that followed in self-play from
+the same pile with the same cards left in hand. A plain player takes what points there are, and
+otherwise gets rid of a high card.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pegboard.bots.expert.arrays import Floats, Ints
-from pegboard.bots.expert.holdings import SIZE
+from pegboard.bots.expert.holdings import GO, SIZE
 from pegboard.bots.expert.piles import Choices, Piles
+from pegboard.engine import Rank
 
 STEPS_IN_A_POINT = 16
 """Values are kept as small whole numbers."""
@@ -37,8 +39,18 @@ class Habits:
     def worth(self, choices: Choices, cells: Ints) -> Floats:
         """Each choice's net points to the end of the play, and far less if it is illegal."""
         worth = choices.points + self.values.take(cells, mode="clip") * (1 / STEPS_IN_A_POINT)
-        worth[1:] -= (choices.laid[1:] == 0) * 100.0
-        return worth
+        return _if_legal(worth, choices)
+
+
+def plain_chances(choices: Choices) -> Floats:
+    """How often a plain player makes each choice."""
+    worth = choices.points * float(Rank.KING) + choices.laid
+    return chances_of(_if_legal(worth, choices), doubt=1)
+
+
+def _if_legal(worth: Floats, choices: Choices) -> Floats:
+    worth[1:] -= (choices.laid[1:] == GO) * 100.0
+    return worth
 
 
 def chances_of(worth: Floats, doubt: float) -> Floats:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pegboard.bots.expert.arrays import Floats, Ints
-from pegboard.bots.expert.habits import Habits, chances_of
+from pegboard.bots.expert.habits import Habits, chances_of, plain_chances
 from pegboard.bots.expert.holdings import MOVES, WITHOUT
 from pegboard.bots.expert.piles import Choices, Piles
 
@@ -28,6 +28,9 @@ class Lines(NamedTuple):
     other_held: Ints
     other_need: Ints
 
+    def are_over(self) -> bool:
+        return not (self.pile.any() or self.held.any() or self.other_held.any())
+
     def select(self, chosen: Ints) -> "Lines":
         return Lines(*[array.take(chosen) for array in self])
 
@@ -38,10 +41,15 @@ class Lines(NamedTuple):
         need = self.need - piles.points.take(cells) * (self.other_need > 0)
         return Lines(piles.after.take(cells), self.other_held, self.other_need, held, need)
 
-    def likely_moves(self, habits: Habits, chances: Floats) -> tuple[Ints, Ints, Floats]:
-        """Each move that a good player might make: its line, the move, and its share of chance."""
+    def likely_moves(
+        self, habits: Habits, chances: Floats, plain: Floats | float = 0
+    ) -> tuple[Ints, Ints, Floats]:
+        """Each move that might be made: its line, the move, and its share of the line's chance.
+
+        `plain` is the chance that the player is a plain one.
+        """
         choices, worth = self._weigh(habits)
-        shares = chances_of(worth, DOUBT) * chances
+        shares = (chances_of(worth, DOUBT) * (1 - plain) + plain_chances(choices) * plain) * chances
         shares *= (shares >= FAINTEST) | (shares == shares.max(axis=0))
         shares *= chances / shares.sum(axis=0)
         chosen = np.flatnonzero(shares > 0)
@@ -59,7 +67,7 @@ class Lines(NamedTuple):
     def play_out(self, habits: Habits) -> tuple[Ints, Ints]:
         """What this player and the other need after the play, if both follow the habits."""
         lines = self
-        while lines.pile.any() or lines.held.any() or lines.other_held.any():
+        while not lines.are_over():
             lines = lines.after(habits.piles, lines.habitual_moves(habits))
             lines = lines.after(habits.piles, lines.habitual_moves(habits))
         return lines.need, lines.other_need

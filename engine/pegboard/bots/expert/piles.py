@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pegboard.bots.expert.arrays import Ints
-from pegboard.bots.expert.holdings import CHOICES, GO, MOVES, SIZE, WITHOUT
+from pegboard.bots.expert.holdings import CHOICES, MOVES, SIZE, WITHOUT
 
 EMPTY = 0
 """The pile at a count of 0."""
@@ -25,11 +25,6 @@ class Choices(NamedTuple):
     pile: Ints
     rest: Ints
     """What the player still holds."""
-
-    def legal(self) -> np.ndarray:
-        legal: np.ndarray = self.laid != GO
-        legal[0] = True
-        return legal
 
 
 class Piles(NamedTuple):

@@ -49,7 +49,7 @@ def value_plays(view: View) -> list[PlayValue]:
         other_need=everywhere * position.opponent_need,
     ).after(habits.piles, cards)
 
-    parents, replies, chances = lines.likely_moves(habits, chances)
+    parents, replies, chances = lines.likely_moves(habits, chances, belief.plain.take(theirs))
     cards, theirs = cards.take(parents), theirs.take(parents)
     need, their_need = lines.select(parents).after(habits.piles, replies).play_out(habits)
 

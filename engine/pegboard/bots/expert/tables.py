@@ -60,7 +60,9 @@ class Tables:
                 array = saved[name]
                 return array.astype(float if array.dtype.kind == "f" else np.intp)
 
-            piles = Piles(*map(wide, Piles._fields))
+            # These are most of the memory, and are no slower for being narrow.
+            points, laid = saved["points"].astype(np.int8), saved["laid"].astype(np.int8)
+            piles = Piles(saved["after"], points, laid, saved["counts"], saved["lengths"])
             return Tables(Habits(piles, saved["habits"]), *map(wide, _ARRAYS))
 
 
