@@ -12,15 +12,25 @@ from pegboard.bots.averages import mean_crib, mean_hand
 from pegboard.bots.bot import Bot
 from pegboard.engine import Card, Cards, View, count_hand, score_pile, total
 
+_CARELESSNESS = 1 / 3
+"""How often `random` overlooks one combination in a hand that has any."""
+
 
 class RandomBot(Bot):
-    """Any legal choice."""
+    """Any legal choice. It also miscounts, so that a learner has muggins to call."""
 
     def discard(self, view: View) -> Sequence[Card]:
         return self.random.sample(view.hand, 2)
 
     def play(self, view: View) -> Card:
         return self.random.choice(view.playable)
+
+    def claim(self, view: View) -> int:
+        hand = view.shown[-1]
+        found = count_hand(hand.cards, view.starter, is_crib=hand.is_crib)
+        if found and self.random.random() < _CARELESSNESS:
+            return total(found) - self.random.choice(found).points
+        return total(found)
 
 
 class Greedy(Bot):

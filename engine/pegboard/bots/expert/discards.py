@@ -31,6 +31,7 @@ class DiscardValue:
 
     @property
     def total(self) -> float:
+        """The player's net points from all three."""
         return self.hand + self.crib + self.play
 
 

@@ -72,6 +72,15 @@ class Lines(NamedTuple):
             lines = lines.after(habits.piles, lines.habitual_moves(habits))
         return lines.need, lines.other_need
 
+    def likely_endings(self, habits: Habits) -> tuple[Ints, Ints, Floats]:
+        """As `play_out`, but with every likely move of both followed, and each ending's chance."""
+        lines, chances = self, np.ones(len(self.pile)) / len(self.pile)
+        while not lines.are_over():
+            for _ in ("this player", "the other"):
+                parents, moves, chances = lines.likely_moves(habits, chances)
+                lines = lines.select(parents).after(habits.piles, moves)
+        return lines.need, lines.other_need, chances
+
     def _weigh(self, habits: Habits) -> tuple[Choices, Floats]:
         choices = habits.piles.choices(self.pile, self.held)
         worth = habits.worth(choices, habits.cells(self.pile, self.other_held, self.held, choices))

@@ -25,6 +25,8 @@ _MOST_PEGGED = 31
 
 @dataclass(frozen=True, slots=True)
 class PlayValue:
+    """One card that may be played. Points are a mean over all that the opponent may hold."""
+
     card: Card
     points: float
     """What the player pegs from this card to the end of the play, less what the opponent does."""
