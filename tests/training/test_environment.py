@@ -1,7 +1,6 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -24,6 +23,7 @@ from pegboard.engine import (
 )
 from pegboard.training import FEATURES, CribbageEnv, PolicyBot, action_for, move_for, observe
 from tests.engine.kit import DEALER, PONE, Room, cards
+from tests.engine.pages import ROOT, page, run_session
 
 pytestmark = pytest.mark.slow
 
@@ -154,8 +154,15 @@ def test_a_policy_that_ignores_the_mask_is_told_so():
         respond(Careless(), update_for(Room().start().match, PONE))
 
 
+def test_the_manual_is_true():
+    manual = page("engine.md")
+    run_session(manual)
+    assert f"is {len(CribbageEnv().last()[0]['observation'])} floats" in manual
+    assert all(f"`{name}`" in manual for name in FEATURES)
+
+
 def test_the_example_improves_its_bot_beyond_doubt():
-    example = Path(__file__).parents[2] / "examples" / "tune.py"
+    example = ROOT / "examples" / "tune.py"
     printed = subprocess.check_output([sys.executable, example], text=True)
     (before, doubt), (after, more_doubt) = (
         map(int, found) for found in re.findall(r"wins (\d+)% \+/- (\d+)%", printed)
