@@ -119,13 +119,13 @@ Global___Answer: _TypeAlias = Answer  # noqa: Y015
 
 @_typing.final
 class Heartbeat(_message.Message):
-    """Sent first on every stream, and again whenever it has been quiet."""
+    """Sent first on every stream, and then at a steady interval."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     INTERVAL_SECONDS_FIELD_NUMBER: _builtins.int
     interval_seconds: _builtins.float
-    """The longest that the server stays quiet. Take three times this as a dead connection."""
+    """Take a silence of three times this as a dead connection."""
     def __init__(
         self,
         *,

@@ -1,0 +1,3 @@
+from pegboard.server.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Questions about cards, apart from any match."""

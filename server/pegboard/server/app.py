@@ -1,0 +1,71 @@
+"""The server's parts, put together on one store."""
+
+import time
+
+from pegboard.server.analysis.service import AnalysisService
+from pegboard.server.background import Background, Now
+from pegboard.server.chores import POLL_SECONDS, Chores
+from pegboard.server.doors.grpc_door import GrpcDoor
+from pegboard.server.doors.porter import Porter
+from pegboard.server.doors.rpc import Service
+from pegboard.server.matches.invitations import Invitations
+from pegboard.server.matches.match_service import MatchService
+from pegboard.server.matches.play_service import PlayService
+from pegboard.server.matches.player_feed import PlayerFeeds
+from pegboard.server.matches.queues import Queues
+from pegboard.server.matches.referee import Referee
+from pegboard.server.matches.tables import SWEEP_SECONDS
+from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.service import PlayerService
+from pegboard.server.presence import BEAT_SECONDS, Presence
+from pegboard.server.store import Store
+
+
+class App:
+    def __init__(self, store: Store, now: Now = time.time) -> None:
+        self._background = background = Background()
+        self.presence = Presence(store, now)
+        accounts = Accounts(store, now)
+        referee = Referee(store, now, background, self.presence)
+        self._tables = tables = referee.tables
+        invitations = Invitations(store, now, tables)
+        queues = Queues(store, tables, invitations)
+
+        self.chores = Chores(
+            store,
+            now,
+            background,
+            {
+                "match": referee.do_chores,
+                "code": invitations.expire_code,
+                "queue": lambda name: queues.expire(name, now()),
+            },
+        )
+        self.services: list[Service] = [
+            PlayerService(accounts),
+            MatchService(store, now, accounts, tables, invitations, queues),
+            PlayService(referee, PlayerFeeds(store, now, background, tables), background, now),
+            AnalysisService(),
+        ]
+        self._porter = Porter(accounts, background)
+        self._grpc = GrpcDoor(self.services, self._porter)
+
+    async def start(self, host: str, port: int) -> int:
+        """Returns the port. Raises `CannotListen`."""
+        await self.presence.beat()
+        port = await self._grpc.open(host, port)
+        self._background.repeat(self._beat, BEAT_SECONDS)
+        self._background.repeat(self.chores.start_due, POLL_SECONDS)
+        self._background.repeat(self._tables.sweep, SWEEP_SECONDS)
+        return port
+
+    async def stop(self) -> None:
+        self._porter.close()
+        await self._grpc.close()
+        await self._background.close()
+
+    async def _beat(self) -> None:
+        was_serving = self.presence.store_answers
+        await self.presence.beat()
+        if self.presence.store_answers != was_serving:
+            await self._grpc.report_health(serving=self.presence.store_answers)

@@ -1,0 +1,129 @@
+"""The gRPC door, with health and reflection."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from typing import Any, NoReturn
+
+import grpc
+from google.protobuf.message import Message
+from google.rpc import error_details_pb2, status_pb2
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from pegboard.server.addresses import join_address
+from pegboard.server.doors.porter import Porter, read_request
+from pegboard.server.doors.rpc import Rpc, Service, rpcs_of
+from pegboard.server.errors import Refusal
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+_OPTIONS = (
+    # Otherwise a second server takes the same port in silence.
+    ("grpc.so_reuseport", 0),
+    # Far above our own limit, so that a message over that one gets our reason and keeps its stream.
+    ("grpc.max_receive_message_length", 8 * 1024 * 1024),
+    # Otherwise clients that ping more often than every five minutes are dropped.
+    ("grpc.http2.min_ping_interval_without_data_ms", 5000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    # Find the clients that vanished, and free their streams.
+    ("grpc.keepalive_time_ms", 60_000),
+)
+_GRACE_SECONDS = 2
+
+
+class CannotListen(Exception):
+    """The message says what to do."""
+
+
+class GrpcDoor:
+    def __init__(self, services: Sequence[Service], porter: Porter) -> None:
+        self._porter = porter
+        self._server = grpc.aio.server(options=_OPTIONS)
+        self._names = [service.descriptor.full_name for service in services]
+        self._health = health.aio.HealthServicer()
+        for name, service in zip(self._names, services, strict=True):
+            methods = {rpc.method.name: self._bind(rpc) for rpc in rpcs_of(service)}
+            handlers = grpc.method_handlers_generic_handler(name, methods)
+            self._server.add_generic_rpc_handlers([handlers])
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        reflected = [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(reflected, self._server)
+
+    async def open(self, host: str, port: int) -> int:
+        """Returns the port, which the system chooses if it is given as 0."""
+        try:
+            port = self._server.add_insecure_port(join_address(host, port))
+        except RuntimeError:
+            raise CannotListen(
+                f"Cannot listen on {join_address(host, port)}. If another server has that port, "
+                "choose a different one with --port. Otherwise check --host."
+            ) from None
+        await self.report_health(serving=True)
+        await self._server.start()
+        return port
+
+    async def report_health(self, *, serving: bool) -> None:
+        states = health_pb2.HealthCheckResponse
+        for name in ("", *self._names):
+            await self._health.set(name, states.SERVING if serving else states.NOT_SERVING)
+
+    async def close(self) -> None:
+        await self._health.enter_graceful_shutdown()
+        await self._server.stop(_GRACE_SECONDS)
+
+    def _bind(self, rpc: Rpc) -> "grpc.RpcMethodHandler[Any, Any]":
+        # Handlers take and give bytes, so that a message that cannot be read gets our own error.
+        async def unary(data: bytes, context: Context) -> bytes:
+            try:
+                request = read_request(rpc, data)
+                response = await self._porter.call(rpc, _authorization(context), request)
+            except Refusal as refusal:
+                await _abort(context, refusal)
+            return response.SerializeToString()
+
+        async def streaming(data: Any, context: Context) -> None:
+            async def send(response: Message) -> None:
+                try:
+                    await context.write(response.SerializeToString())
+                except (grpc.aio.BaseError, asyncio.InvalidStateError):
+                    raise asyncio.CancelledError from None  # the client has gone
+
+            try:
+                read = _read_requests if rpc.method.client_streaming else read_request
+                await self._porter.stream(rpc, _authorization(context), read(rpc, data), send)
+            except Refusal as refusal:
+                await _abort(context, refusal)
+
+        if rpc.method.client_streaming:
+            return grpc.stream_stream_rpc_method_handler(streaming)
+        if rpc.method.server_streaming:
+            return grpc.unary_stream_rpc_method_handler(streaming)
+        return grpc.unary_unary_rpc_method_handler(unary)
+
+
+async def _read_requests(
+    rpc: Rpc, stream: AsyncIterator[bytes]
+) -> AsyncIterator[Message | Refusal]:
+    async for data in stream:
+        try:
+            yield read_request(rpc, data)
+        except Refusal as refusal:
+            yield refusal
+
+
+def _authorization(context: Context) -> str:
+    headers: Any = context.invocation_metadata() or ()
+    return next((str(value) for name, value in headers if name == "authorization"), "")
+
+
+async def _abort(context: Context, refusal: Refusal) -> NoReturn:
+    code = refusal.reason.code
+    status = status_pb2.Status(code=code.value[0], message=refusal.sentence)
+    status.details.add().Pack(
+        error_details_pb2.ErrorInfo(
+            reason=refusal.reason.name, domain="pegboard", metadata=refusal.facts
+        )
+    )
+    status.details.add().Pack(refusal.message())
+    trailers = (("grpc-status-details-bin", status.SerializeToString()),)
+    await context.abort(code, refusal.sentence, trailers)

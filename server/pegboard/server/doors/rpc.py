@@ -1,0 +1,60 @@
+"""Each RPC is written once, as a method of caller and request that declares who may call it."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Protocol, TypeVar
+
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+
+from pegboard.server.errors import Reason, Refusal
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+class Access(Enum):
+    ANYONE = auto()
+    SIGNED_IN = auto()
+
+
+def anyone(handler: Handler) -> Handler:
+    """The caller is None without a token. A token that is given must still be a good one."""
+    vars(handler)["access"] = Access.ANYONE
+    return handler
+
+
+def signed_in(handler: Handler) -> Handler:
+    vars(handler)["access"] = Access.SIGNED_IN
+    return handler
+
+
+def token_missing() -> Refusal:
+    return Refusal(
+        Reason.TOKEN_MISSING,
+        "This call needs the header 'authorization: Bearer TOKEN'. SignUp gives you a token.",
+    )
+
+
+class Service(Protocol):
+    descriptor: Any
+    """A `ServiceDescriptor`. Each of its methods is here, with its name in snake case."""
+
+
+@dataclass(frozen=True)
+class Rpc:
+    method: MethodDescriptor
+    request_type: type[Message]
+    access: Access
+    handler: Callable[..., Any]
+    """Takes the caller and the request. For a stream of requests, it takes an iterator of them,
+    with a `Refusal` in place of any that could not be read."""
+
+
+def rpcs_of(service: Service) -> Iterator[Rpc]:
+    """Fails, and so stops the server starting, if an RPC lacks a handler or a declared access."""
+    for method in service.descriptor.methods:
+        handler = getattr(service, re.sub(r"\B([A-Z])", r"_\1", method.name).lower())
+        yield Rpc(method, GetMessageClass(method.input_type), handler.access, handler)

@@ -1,0 +1,113 @@
+"""How the server says no. error.proto describes each reason for clients."""
+
+from enum import Enum
+
+import structlog
+from grpc import StatusCode
+
+from pegboard.engine import CardError, IllegalMove, OptionsError
+from pegboard.server.store import StoreUnavailable
+from pegboard.v1 import error_pb2
+
+log = structlog.get_logger()
+
+# A failed call's error travels in its trailers, which gRPC clients limit to 8 KB.
+_LONGEST_MESSAGE = 300
+_LONGEST_FACT = 80
+
+
+class Reason(Enum):
+    code: StatusCode
+
+    def __new__(cls, code: StatusCode) -> "Reason":
+        reason = object.__new__(cls)
+        reason._value_ = len(cls.__members__)  # reasons that share a code stay apart
+        reason.code = code
+        return reason
+
+    INTERNAL = StatusCode.INTERNAL
+    STORE_UNAVAILABLE = StatusCode.UNAVAILABLE
+    SHUTTING_DOWN = StatusCode.UNAVAILABLE
+    READER_TOO_SLOW = StatusCode.UNAVAILABLE
+    MESSAGE_TOO_LARGE = StatusCode.RESOURCE_EXHAUSTED
+    BAD_REQUEST = StatusCode.INVALID_ARGUMENT
+    BAD_CARDS = StatusCode.INVALID_ARGUMENT
+    BAD_OPTIONS = StatusCode.INVALID_ARGUMENT
+
+    TOKEN_MISSING = StatusCode.UNAUTHENTICATED
+    TOKEN_UNKNOWN = StatusCode.UNAUTHENTICATED
+    BAD_NAME = StatusCode.INVALID_ARGUMENT
+    NAME_TAKEN = StatusCode.ALREADY_EXISTS
+    PLAYER_NOT_FOUND = StatusCode.NOT_FOUND
+
+    MATCH_NOT_FOUND = StatusCode.NOT_FOUND
+    CODE_NOT_FOUND = StatusCode.NOT_FOUND
+    SEAT_TAKEN = StatusCode.FAILED_PRECONDITION
+    NOT_YOUR_SEAT = StatusCode.PERMISSION_DENIED
+    OWN_OPPONENT = StatusCode.INVALID_ARGUMENT
+    MATCH_NOT_FINISHED = StatusCode.FAILED_PRECONDITION
+    MATCH_OVER = StatusCode.FAILED_PRECONDITION
+    GAME_OVER = StatusCode.FAILED_PRECONDITION
+
+    NOT_YOUR_TURN = StatusCode.FAILED_PRECONDITION
+    PROMPT_UNKNOWN = StatusCode.FAILED_PRECONDITION
+    PROMPT_SPENT = StatusCode.FAILED_PRECONDITION
+    TOO_LATE = StatusCode.FAILED_PRECONDITION
+    WRONG_ACTION = StatusCode.INVALID_ARGUMENT
+    DISCARD_TWO = StatusCode.INVALID_ARGUMENT
+    CARD_NOT_HELD = StatusCode.INVALID_ARGUMENT
+    OVER_THIRTY_ONE = StatusCode.INVALID_ARGUMENT
+    POINTS_OUT_OF_RANGE = StatusCode.INVALID_ARGUMENT
+    RANDOMNESS_TOO_LONG = StatusCode.INVALID_ARGUMENT
+
+
+class Refusal(Exception):
+    """A reason, a sentence for a person, and the facts that the sentence states."""
+
+    def __init__(self, reason: Reason, sentence: str, /, **facts: object) -> None:
+        self.reason = reason
+        self.sentence = shorten(sentence, _LONGEST_MESSAGE)
+        self.facts = {name: shorten(str(fact), _LONGEST_FACT) for name, fact in facts.items()}
+        super().__init__(self.sentence)
+
+    def message(self) -> error_pb2.Error:
+        reason = error_pb2.ErrorReason.Value(f"ERROR_REASON_{self.reason.name}")
+        return error_pb2.Error(reason=reason, message=self.sentence, facts=self.facts)
+
+
+def refusal_for(error: Exception) -> Refusal:
+    """What a client may be told of any exception. A fault's own text goes only to the log."""
+    match error:
+        case Refusal():
+            return error
+        case IllegalMove():
+            return Refusal(Reason[error.rule.name], error.message, **error.facts)
+        case CardError():
+            return Refusal(Reason.BAD_CARDS, str(error))
+        case OptionsError():
+            return Refusal(Reason.BAD_OPTIONS, str(error))
+        case StoreUnavailable():
+            return Refusal(
+                Reason.STORE_UNAVAILABLE, "The server cannot reach its store. Try again shortly."
+            )
+    log.error("fault", exc_info=error)
+    return Refusal(Reason.INTERNAL, "The server has a fault, and has logged it.")
+
+
+def bad_request(field: str, sentence: str) -> Refusal:
+    return Refusal(Reason.BAD_REQUEST, sentence, field=field)
+
+
+def check_length(field: str, text: str, most: int) -> str:
+    if len(text) > most:
+        raise bad_request(field, f"{field} has {len(text)} characters. The most is {most}.")
+    return text
+
+
+def quote(text: str) -> str:
+    """A user's text, fit to stand in a sentence."""
+    return repr(shorten(text, 40))
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -1,0 +1,76 @@
+"""The `pegboard-server` command."""
+
+import os
+from importlib.metadata import version
+from typing import Annotated
+
+import platformdirs
+import typer
+
+from pegboard.server.logs import LogFormat, LogLevel, set_up_logs
+
+DEFAULT_PORT = 50051
+
+command = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+def default_store() -> str:
+    return str(platformdirs.user_data_path("pegboard", appauthor=False) / "server.sqlite")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"pegboard-server {version('pegboard')}")
+        raise typer.Exit
+
+
+@command.callback(invoke_without_command=True)
+def serve(
+    context: typer.Context,
+    host: Annotated[
+        str,
+        typer.Option(
+            envvar="PEGBOARD_HOST", help="The address to listen on. 0.0.0.0 lets other machines in."
+        ),
+    ] = "127.0.0.1",
+    port: Annotated[
+        int,
+        typer.Option(
+            envvar="PEGBOARD_PORT", min=0, max=65535, help="For gRPC. 0 takes a free one."
+        ),
+    ] = DEFAULT_PORT,
+    store: Annotated[
+        str | None,
+        typer.Option(
+            envvar="PEGBOARD_STORE",
+            help="redis://HOST:PORT, or an SQLite file.",
+            show_default="SQLite in your data folder",
+        ),
+    ] = None,
+    log_level: Annotated[LogLevel, typer.Option(envvar="PEGBOARD_LOG_LEVEL")] = LogLevel.INFO,
+    log_format: Annotated[LogFormat, typer.Option(envvar="PEGBOARD_LOG_FORMAT")] = LogFormat.TEXT,
+    with_parent: Annotated[bool, typer.Option("--stop-when-input-ends", hidden=True)] = False,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Run a cribbage server."""
+    if context.invoked_subcommand:
+        return
+    # gRPC's own log repeats our errors less clearly. It reads this when it is imported.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    from pegboard.server import serving
+    from pegboard.server.doors.grpc_door import CannotListen
+    from pegboard.server.store import StoreError
+
+    set_up_logs(log_level, log_format)
+    try:
+        address = default_store() if store is None else store
+        serving.run(serving.serve(host, port, address, with_parent=with_parent))
+    except (StoreError, CannotListen) as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(1) from None
+
+
+def main() -> None:
+    command(prog_name="pegboard-server")

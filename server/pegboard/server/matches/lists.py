@@ -1,0 +1,62 @@
+"""The lobby and the other lists of matches. Each is an index that follows from the logs."""
+
+import asyncio
+
+from pegboard.engine import Stage
+from pegboard.server.matches.summary import Summary
+from pegboard.server.paging import PageRequest, read_page
+from pegboard.server.store import Store
+
+LOBBY = "lobby"
+PLAYING = "playing"
+
+Listing = dict[str, float | None]
+"""A match's score in each index that it could be in, or None where it does not belong now."""
+
+
+def live_of(player_id: str) -> str:
+    return f"live/{player_id}"
+
+
+def history_of(player_id: str) -> str:
+    return f"history/{player_id}"
+
+
+def log_of(match_id: str) -> str:
+    return f"match/{match_id}"
+
+
+def listing_of(summary: Summary) -> Listing:
+    stage, since = summary.stage, summary.created_at
+    listing: Listing = {}
+    if summary.is_for_anyone:
+        listing[LOBBY] = since if stage is Stage.INVITATION and not summary.players[1] else None
+    if summary.has_started:
+        listing[PLAYING] = since if stage is Stage.PLAYING else None
+    for player in filter(None, summary.players):
+        if not player.is_house:
+            listing[live_of(player.id)] = None if summary.result else since
+        if summary.result and summary.has_started:
+            listing[history_of(player.id)] = summary.ended_at
+    return listing
+
+
+async def read_summary(store: Store, match_id: str) -> Summary | None:
+    log = await store.read(log_of(match_id))
+    return Summary.of(match_id, log) if log else None
+
+
+async def read_list(store: Store, index: str, request: PageRequest) -> tuple[list[Summary], str]:
+    """A page of matches, and the token of the next page."""
+
+    async def read(match_id: str) -> Summary | None:
+        summary = await read_summary(store, match_id)
+        if summary and listing_of(summary).get(index) is not None:
+            return summary
+        # A slow process can put a match back after a faster one took it out for good.
+        await store.index_put(index, match_id, None)
+        return None
+
+    page = await read_page(store, index, request)
+    found = await asyncio.gather(*[read(match_id) for match_id, _ in page.rows])
+    return [summary for summary in found if summary], page.next_token

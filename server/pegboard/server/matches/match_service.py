@@ -1,0 +1,141 @@
+"""The RPCs of match_service.proto."""
+
+from pegboard.codec import decode_options
+from pegboard.engine.record import write_record
+from pegboard.server.background import Now
+from pegboard.server.doors.rpc import anyone, signed_in, token_missing
+from pegboard.server.errors import Reason, Refusal, bad_request, check_length, quote
+from pegboard.server.ids import id_for_request
+from pegboard.server.matches import lists
+from pegboard.server.matches.invitations import DAY, HOUR, WEEK, Invitations
+from pegboard.server.matches.queues import Queues
+from pegboard.server.matches.table import Table
+from pegboard.server.matches.tables import Tables
+from pegboard.server.matches.updates import records_of, update_since
+from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.player import HOUSE, Player
+from pegboard.server.store import EMPTY, Head, Store
+from pegboard.v1 import match_pb2
+from pegboard.v1 import match_service_pb2 as pb
+
+_LONGEST_SEED = 256
+_LASTS = {"house_bot": HOUR, "player_name": DAY, "anyone": HOUR, "with_code": WEEK}
+
+
+class MatchService:
+    descriptor = pb.DESCRIPTOR.services_by_name["MatchService"]
+
+    def __init__(
+        self,
+        store: Store,
+        now: Now,
+        accounts: Accounts,
+        tables: Tables,
+        invitations: Invitations,
+        queues: Queues,
+    ) -> None:
+        self._store = store
+        self._now = now
+        self._accounts = accounts
+        self._tables = tables
+        self._invitations = invitations
+        self._queues = queues
+
+    @signed_in
+    async def create_match(
+        self, caller: Player, request: pb.CreateMatchRequest
+    ) -> pb.CreateMatchResponse:
+        kind = request.WhichOneof("opponent")
+        if kind is None:
+            raise bad_request(
+                "opponent", "Say who is to play you: house_bot, player_name, anyone or with_code."
+            )
+        seed = check_length("seed", request.seed, _LONGEST_SEED)
+        invitation = self._invitations.draft(
+            decode_options(request.options),
+            caller,
+            await self._opponent(request),
+            lasts=_LASTS[kind],
+            seed=seed if request.HasField("seed") else None,
+        )
+        send = self._invitations.send_with_code if kind == "with_code" else self._invitations.send
+        table = await send(id_for_request(request.request_id, "match", caller.id), invitation)
+        return pb.CreateMatchResponse(update=self._update(table, caller))
+
+    @signed_in
+    async def join_match(
+        self, caller: Player, request: pb.JoinMatchRequest
+    ) -> pb.JoinMatchResponse:
+        if request.HasField("join_code"):
+            table = await self._invitations.join_by_code(request.join_code, caller)
+        elif request.HasField("match_id"):
+            table = await self._invitations.join(request.match_id, caller)
+        else:
+            raise bad_request("invitation", "Give a match_id or a join_code.")
+        return pb.JoinMatchResponse(update=self._update(table, caller))
+
+    @signed_in
+    async def quick_pair(
+        self, caller: Player, request: pb.QuickPairRequest
+    ) -> pb.QuickPairResponse:
+        table = await self._queues.pair(caller, decode_options(request.options), request.request_id)
+        return pb.QuickPairResponse(update=self._update(table, caller))
+
+    @signed_in
+    async def rematch(self, caller: Player, request: pb.RematchRequest) -> pb.RematchResponse:
+        table = await self._invitations.rematch(request.match_id, caller)
+        return pb.RematchResponse(update=self._update(table, caller))
+
+    @anyone
+    async def get_match(
+        self, caller: Player | None, request: pb.GetMatchRequest
+    ) -> pb.GetMatchResponse:
+        table = await self._tables.read(request.match_id)
+        seen = EMPTY if request.with_events else None
+        return pb.GetMatchResponse(update=self._update(table, caller, seen))
+
+    @anyone
+    async def list_matches(
+        self, caller: Player | None, request: pb.ListMatchesRequest
+    ) -> pb.ListMatchesResponse:
+        index = await self._index(caller, request)
+        found, next_page_token = await lists.read_list(self._store, index, request)
+        matches = [summary.message for summary in found]
+        return pb.ListMatchesResponse(matches=matches, next_page_token=next_page_token)
+
+    @anyone
+    async def get_records(
+        self, _: Player | None, request: pb.GetRecordsRequest
+    ) -> pb.GetRecordsResponse:
+        table = await self._tables.read(request.match_id)
+        return pb.GetRecordsResponse(records=map(write_record, records_of(table.history)))
+
+    def _update(
+        self, table: Table, caller: Player | None, seen: Head | None = None
+    ) -> match_pb2.Update:
+        history = table.history
+        return update_since(history, history.summary.seat_of(caller), seen, self._now())
+
+    async def _opponent(self, request: pb.CreateMatchRequest) -> Player | None:
+        if request.HasField("player_name"):
+            return await self._accounts.by_name(request.player_name)
+        if not request.HasField("house_bot"):
+            return None
+        if bot := HOUSE.get(request.house_bot.lower()):
+            return bot
+        raise Refusal(
+            Reason.PLAYER_NOT_FOUND,
+            f"No house bot is called {quote(request.house_bot)}. There are {', '.join(HOUSE)}.",
+            player=request.house_bot,
+        )
+
+    async def _index(self, caller: Player | None, request: pb.ListMatchesRequest) -> str:
+        if request.list in (pb.MATCH_LIST_LOBBY, pb.MATCH_LIST_PLAYING):
+            return lists.LOBBY if request.list == pb.MATCH_LIST_LOBBY else lists.PLAYING
+        if request.list not in (pb.MATCH_LIST_LIVE, pb.MATCH_LIST_HISTORY):
+            raise bad_request("list", "Choose a list: the lobby, playing, live or history.")
+        player = await self._accounts.by_id(request.player_id) if request.player_id else caller
+        if player is None:
+            raise token_missing()
+        index_of = lists.live_of if request.list == pb.MATCH_LIST_LIVE else lists.history_of
+        return index_of(player.id)

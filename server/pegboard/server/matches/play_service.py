@@ -1,0 +1,100 @@
+"""The RPCs of play_service.proto."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from pegboard.codec import decode_action
+from pegboard.server.background import Background, Now
+from pegboard.server.doors.rpc import anyone, signed_in
+from pegboard.server.errors import Refusal, bad_request, refusal_for
+from pegboard.server.matches.feed import Feed, refused, seen_at
+from pegboard.server.matches.player_feed import PlayerFeeds
+from pegboard.server.matches.referee import Referee
+from pegboard.server.players.player import Player
+from pegboard.v1 import play_service_pb2 as pb
+
+_ACTIONS_IN_HAND = 1000
+"""How many of one stream's actions may be waiting for the store before no more are read."""
+
+Requests = AsyncIterator[pb.PlayRequest | Refusal]
+
+
+class PlayService:
+    descriptor = pb.DESCRIPTOR.services_by_name["PlayService"]
+
+    def __init__(
+        self, referee: Referee, feeds: PlayerFeeds, background: Background, now: Now
+    ) -> None:
+        self._referee = referee
+        self._feeds = feeds
+        self._background = background
+        self._now = now
+
+    @signed_in
+    async def play(self, caller: Player, requests: Requests) -> AsyncIterator[pb.PlayResponse]:
+        first = await anext(requests, pb.PlayRequest())
+        resume = () if isinstance(first, Refusal) else first.resume
+        async with self._feeds.open(caller, resume) as feed:
+            reader = self._background.start(self._take_actions(caller, first, requests, feed))
+            try:
+                while True:
+                    yield pb.PlayResponse(notices=await feed.next_batch())
+            finally:
+                reader.cancel()
+
+    @signed_in
+    async def watch(
+        self, caller: Player, request: pb.WatchRequest
+    ) -> AsyncIterator[pb.WatchResponse]:
+        async with self._feeds.open(caller, request.resume) as feed:
+            while True:
+                yield pb.WatchResponse(notices=await feed.next_batch())
+
+    @signed_in
+    async def act(self, caller: Player, request: pb.ActRequest) -> pb.ActResponse:
+        action = decode_action(request.action)
+        if action is None:
+            raise bad_request("action", "The action is missing, or of a kind not known here.")
+        table = self._referee.tables.get(request.match_id)
+        event_number = await self._referee.act(table, caller, request.prompt_id, action)
+        return pb.ActResponse(event_number=event_number)
+
+    @anyone
+    async def spectate(
+        self, _: Player | None, request: pb.SpectateRequest
+    ) -> AsyncIterator[pb.SpectateResponse]:
+        table = await self._referee.tables.read(request.match_id)
+        seen = seen_at(request.resume_point) if request.HasField("resume_point") else None
+        feed = Feed(self._now)
+        try:
+            feed.show(table, None, seen)
+            while not feed.ended:
+                yield pb.SpectateResponse(notices=await feed.next_batch())
+        finally:
+            feed.close()
+
+    async def _take_actions(
+        self, caller: Player, first: pb.PlayRequest | Refusal, requests: Requests, feed: Feed
+    ) -> None:
+        room = asyncio.Semaphore(_ACTIONS_IN_HAND)
+
+        async def answer(action: pb.ActRequest) -> None:
+            match_id, prompt_id = action.match_id, action.prompt_id
+            try:
+                accepted = await self.act(caller, action)
+                feed.answer(pb.Answer(match_id=match_id, prompt_id=prompt_id, accepted=accepted))
+            except Exception as error:
+                feed.answer(refused(match_id, prompt_id, refusal_for(error)))
+            finally:
+                room.release()
+
+        request: pb.PlayRequest | Refusal | None = first
+        while request is not None:
+            if isinstance(request, Refusal):
+                feed.answer(refused("", "", request))
+            else:
+                for action in request.actions:
+                    await room.acquire()
+                    # Side by side, to share trips to the store. A table's lock keeps their order.
+                    self._background.start(answer(action))
+            request = await anext(requests, None)

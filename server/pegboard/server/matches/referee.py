@@ -1,0 +1,80 @@
+"""Running matches: the players' actions, and all that must happen with no player asking."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+
+import structlog
+
+from pegboard.engine import Action
+from pegboard.server.background import Background, Now
+from pegboard.server.matches import clocks, house
+from pegboard.server.matches.acting import Repeat, judge, seat_for
+from pegboard.server.matches.history import Change, History
+from pegboard.server.matches.table import Table, house_to_move
+from pegboard.server.matches.tables import Tables
+from pegboard.server.players.player import Player
+from pegboard.server.presence import Presence
+from pegboard.server.store import Store
+
+log = structlog.get_logger()
+
+OnEnd = Callable[[History], Awaitable[None]]
+"""Work that is owed when a match ends. It is done at least once, so it must be safe to repeat."""
+
+
+class Referee:
+    def __init__(
+        self,
+        store: Store,
+        now: Now,
+        background: Background,
+        presence: Presence,
+        on_end: Sequence[OnEnd] = (),
+    ) -> None:
+        self._presence = presence
+        self._on_end = on_end
+
+        def on_chores(table: Table) -> None:
+            background.start(self._settle(table))
+
+        self.tables = Tables(lambda match_id: Table(match_id, store, now, background, on_chores))
+
+    async def act(self, table: Table, player: Player, prompt_id: str, action: Action) -> int:
+        """Returns the number of the first event that the action caused."""
+
+        def decide(history: History, now: float) -> Change:
+            change = judge(history, player, prompt_id, action, now)
+            if history.match.options.clock:
+                seat = seat_for(history, player)
+                return clocks.spare_reserve(self._presence, seat, history, now) or change
+            return change
+
+        try:
+            change = None
+            while not change or not change.events:  # a restarted clock goes first, and has none
+                change = await table.change(decide)
+        except Repeat as repeat:
+            return repeat.event_number
+        return change.step.last_event - len(change.events) + 1
+
+    async def do_chores(self, match_id: str) -> None:
+        await self._settle(await self.tables.read(match_id))
+
+    async def _settle(self, table: Table) -> None:
+        """Do the next chore. One that changes the match brings this back for any that are left."""
+        history = table.history
+        if (seat := house_to_move(history.match, history.summary)) is not None:
+            player, prompt_id = history.summary.players[seat], history.steps[-1].prompts[seat]
+            assert player
+            await self.act(table, player, prompt_id, await house.think(history, seat))
+        elif not await table.change(partial(clocks.judge_deadline, self._presence)):
+            has_ended = table.history.match.result
+            await table.tidy()
+            if has_ended:
+                await self._close(table)
+
+    async def _close(self, table: Table) -> None:
+        for owed in self._on_end:
+            await owed(table.history)
+        await table.pack()
+        log.debug("match_ended", match=table.id)

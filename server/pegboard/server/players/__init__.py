@@ -1,0 +1,1 @@
+"""Accounts, names and tokens."""

@@ -1,0 +1,48 @@
+"""What a name may be, and when two names are the same."""
+
+import unicodedata
+
+from pegboard.server.errors import Reason, Refusal, quote
+
+LONGEST_NAME = 32
+
+_JOINERS = "\u200c\u200d"  # Persian, the Indic scripts and emoji need them inside a word
+_BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"  # drawn as nothing
+
+
+def tidy_name(typed: str) -> str:
+    """The name as it will be shown, or a refusal that says what is wrong with it."""
+    name = unicodedata.normalize("NFC", typed)
+    for character in name:
+        if not _can_be_shown(character):
+            raise Refusal(
+                Reason.BAD_NAME,
+                f"A name cannot have the character U+{ord(character):04X}, which does not show.",
+            )
+    name = " ".join(name.split())
+    if len(name) > LONGEST_NAME:
+        raise Refusal(
+            Reason.BAD_NAME,
+            f"{quote(name)} has {len(name)} characters. A name has at most {LONGEST_NAME}.",
+        )
+    if all(unicodedata.category(character)[0] in "CMZ" for character in name):
+        raise Refusal(Reason.BAD_NAME, "A name cannot be empty.")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, width, spacing or marks that do not show."""
+    shown = "".join([c for c in name if c not in _JOINERS and not _is_variation_selector(c)])
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", shown).casefold())
+    return " ".join(folded.split())
+
+
+def _can_be_shown(character: str) -> bool:
+    category = unicodedata.category(character)
+    if category in ("Cc", "Cf", "Cs", "Co", "Zl", "Zp"):
+        return character in _JOINERS
+    return character not in _BLANKS
+
+
+def _is_variation_selector(character: str) -> bool:
+    return "VARIATION SELECTOR" in unicodedata.name(character, "")

@@ -1,0 +1,41 @@
+"""The RPCs of player_service.proto."""
+
+from pegboard.server.doors.rpc import anyone, token_missing
+from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.player import HOUSE, Player
+from pegboard.v1 import player_service_pb2 as pb
+
+
+class PlayerService:
+    descriptor = pb.DESCRIPTOR.services_by_name["PlayerService"]
+
+    def __init__(self, accounts: Accounts) -> None:
+        self._accounts = accounts
+
+    @anyone
+    async def sign_up(self, _: Player | None, request: pb.SignUpRequest) -> pb.SignUpResponse:
+        player = await self._accounts.sign_up(
+            request.name, is_bot=request.is_bot, request_id=request.request_id
+        )
+        token = await self._accounts.issue_token(player)
+        return pb.SignUpResponse(player=player.message(), token=token)
+
+    @anyone
+    async def get_player(
+        self, caller: Player | None, request: pb.GetPlayerRequest
+    ) -> pb.GetPlayerResponse:
+        if request.HasField("id"):
+            player = await self._accounts.by_id(request.id)
+        elif request.HasField("name"):
+            player = await self._accounts.by_name(request.name)
+        elif caller:
+            player = caller
+        else:
+            raise token_missing()
+        return pb.GetPlayerResponse(player=player.message())
+
+    @anyone
+    async def list_house_bots(
+        self, _: Player | None, request: pb.ListHouseBotsRequest
+    ) -> pb.ListHouseBotsResponse:
+        return pb.ListHouseBotsResponse(players=[player.message() for player in HOUSE.values()])

@@ -1,0 +1,72 @@
+"""Nobody loses on time because a server was away.
+
+Every process keeps its heartbeat in one index, beside the time at which the last lapse in any of
+them was noticed: a kill, a restart, a store outage, a sleeping laptop.
+"""
+
+import secrets
+
+import structlog
+
+from pegboard.server.background import Now
+from pegboard.server.store import Store, StoreUnavailable
+
+log = structlog.get_logger()
+
+BEAT_SECONDS = 0.5
+LAPSE_SECONDS = 2
+
+_INDEX = "heartbeats"
+_LAPSE = "lapse"
+
+
+class Presence:
+    def __init__(self, store: Store, now: Now) -> None:
+        self._store = store
+        self._now = now
+        self._process = secrets.token_hex(8)
+        self._own_beat = 0.0
+        self._oldest_beat = 0.0
+        self._last_lapse = 0.0
+        self.store_answers = True
+
+    def lapsed_since(self, moment: float) -> bool:
+        """Whether any server is known to have been away since then."""
+        return self._last_lapse > moment or self._is_stale(self._own_beat)
+
+    def all_heard_after(self, moment: float) -> bool:
+        """Whether every server has since been heard from, or counted as a lapse."""
+        return self._oldest_beat >= moment
+
+    async def beat(self) -> None:
+        try:
+            await self._beat()
+        except StoreUnavailable as error:
+            if self.store_answers:
+                log.warning("store_unavailable", cause=str(error))
+            self._own_beat, self.store_answers = 0, False
+        else:
+            if not self.store_answers:
+                log.info("store_available")
+            self.store_answers = True
+
+    async def _beat(self) -> None:
+        # A lapse is always stored before the beat or the removal that would hide it.
+        now = self._now()
+        if now - self._own_beat > LAPSE_SECONDS:
+            await self._store.index_put(_INDEX, _LAPSE, now)
+        await self._store.index_put(_INDEX, self._process, now)
+
+        beats = dict(await self._store.index_page(_INDEX))
+        last_lapse = beats.pop(_LAPSE, now)
+        for process, beat in list(beats.items()):
+            if process != self._process and self._is_stale(beat):
+                last_lapse = self._now()
+                await self._store.index_put(_INDEX, _LAPSE, last_lapse)
+                await self._store.index_put(_INDEX, process, None)
+                del beats[process]
+        self._own_beat, self._last_lapse = now, last_lapse
+        self._oldest_beat = min(beats.values(), default=0)
+
+    def _is_stale(self, beat: float) -> bool:
+        return self._now() - beat > LAPSE_SECONDS
