@@ -1,0 +1,132 @@
+"""A channel to one server, and when to try again."""
+
+import asyncio
+import random
+import re
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import grpc
+
+from pegboard.client.errors import ClientError, NoServer, from_call, no_server, will_pass
+from pegboard.v1.play_service_pb2 import Notice
+
+DEFAULT_PORT = 50051
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+_CALL_SECONDS = 30
+_ADDRESS = re.compile(r"(?P<host>\[[0-9a-fA-F:.]+\]|[\w.-]+)(:(?P<port>\d{1,5}))?")
+_OPTIONS = (
+    ("grpc.max_receive_message_length", 64 * 1024 * 1024),
+    # gRPC's own waits grow to two minutes, by when a clock has run out.
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    # A connection that died in silence has to be closed before a new stream can work.
+    ("grpc.keepalive_time_ms", 20_000),
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    # Otherwise all of a program's clients share a connection, and each other's waits.
+    ("grpc.use_local_subchannel_pool", 1),
+)
+
+
+def full_address(address: str) -> str:
+    """HOST:PORT, with the usual port if none is given."""
+    found = _ADDRESS.fullmatch(address.strip())
+    if not found or not 0 < int(found["port"] or DEFAULT_PORT) < 65536:
+        raise ClientError(f"{address!r} is not a server's address. Give HOST or HOST:PORT.")
+    return f"{found['host'].lower()}:{found['port'] or DEFAULT_PORT}"
+
+
+class Connection:
+    def __init__(self, address: str, token: str | None, patience: float | None) -> None:
+        self.address = full_address(address)
+        self.token = token
+        self.patience = patience
+        self.has_answered = False
+        is_local = self.address.startswith(("localhost:", "127.", "[::1]"))
+        options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_local)))
+        self.channel = grpc.aio.insecure_channel(f"dns:///{self.address}", options)
+
+    @property
+    def headers(self) -> tuple[tuple[str, str], ...]:
+        if not self.token:
+            return ()
+        if not (self.token.isascii() and self.token.isprintable()):
+            raise ClientError("That is not a token: it has characters that no token has.")
+        return (("authorization", f"Bearer {self.token}"),)
+
+    async def call(
+        self,
+        method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]",
+        request: Request,
+        *,
+        signed: bool = True,
+    ) -> Response:
+        """Every RPC is safe to repeat, so this repeats it through an outage."""
+        retries = Retries(self)
+        while True:
+            try:
+                headers = self.headers if signed else ()
+                response = await method(request, metadata=headers, timeout=_CALL_SECONDS)
+            except grpc.aio.AioRpcError as error:
+                await retries.wait(from_call(error, self.address))
+            else:
+                self.has_answered = True
+                return response
+
+    async def batches(self, stream: Any) -> AsyncGenerator[Sequence[Notice], None]:
+        """What a stream sends, until it ends. Raises `ClientError` if it fails or falls silent."""
+        silence: float = _CALL_SECONDS
+        try:
+            while True:
+                async with asyncio.timeout(silence):
+                    response = await stream.read()
+                if response is grpc.aio.EOF:
+                    return
+                self.has_answered = True
+                if response.notices and (beat := response.notices[0].heartbeat.interval_seconds):
+                    silence = 3 * beat
+                yield response.notices
+        except TimeoutError:
+            raise no_server(self.address) from None
+        except grpc.aio.AioRpcError as error:
+            raise from_call(error, self.address) from None
+        finally:
+            stream.cancel()
+
+
+async def write_all(stream: Any, requests: AsyncIterator[object]) -> None:
+    # Given the iterator itself, gRPC would log a traceback for each connection that is lost.
+    with suppress(grpc.aio.BaseError, asyncio.InvalidStateError):  # reading the stream says why
+        async for request in requests:
+            await stream.write(request)
+
+
+class Retries:
+    """The waits between tries, in one outage."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.reset()
+
+    def reset(self) -> None:
+        self._since: float | None = None
+        self._pause = 0.05
+
+    async def wait(self, error: ClientError) -> None:
+        """Raises the error instead, if another try is no use or patience has run out."""
+        connection = self._connection
+        connection.has_answered |= not isinstance(error, NoServer)
+        self._since = self._since or time.monotonic()
+        waited = time.monotonic() - self._since
+        has_patience = connection.patience is None or waited < connection.patience
+        # A server that has never answered is more likely a wrong address than an outage.
+        if not (will_pass(error) and connection.has_answered and has_patience):
+            raise error from None
+        await asyncio.sleep(self._pause * random.uniform(0.5, 1))  # a crowd must not return as one
+        self._pause = min(2 * self._pause, 1)

@@ -1,0 +1,226 @@
+"""A player's stream: all of their matches, through any number of lost connections."""
+
+from __future__ import annotations
+
+import asyncio
+import math
+import os
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from pegboard.client.connection import Connection, Retries, write_all
+from pegboard.client.errors import ClientError, from_message, no_server
+from pegboard.client.fairness import DealChecker, Pledges
+from pegboard.client.outbox import Outbox
+from pegboard.client.update import MatchUpdate
+from pegboard.codec import encode_action
+from pegboard.engine import Action, Decline, Ready, ResignGame, ResignMatch, UnfairDeal
+from pegboard.v1 import play_service_pb2 as pb
+from pegboard.v1.play_service_pb2_grpc import PlayServiceStub
+
+_ENDED_REMEMBERED = 1000
+
+
+@dataclass(slots=True)
+class _Followed:
+    checker: DealChecker
+    resume_point: str = ""
+    answered: dict[str, float] = field(default_factory=dict)
+    """Prompts that we have answered, and the last arrival that may still repeat each."""
+
+
+class Session:
+    """Get one from `Client.play`, enter it with `async with`, and read it with `async for`.
+
+    Reading raises `UnfairDeal` after the update that shows one, and `ServerError` for a match
+    that cannot be followed; after either you may read on. Any other error has ended the session.
+    """
+
+    def __init__(
+        self,
+        connection: Connection,
+        resume: Iterable[str],
+        pledges: Pledges,
+        on_connection: Callable[[bool], object] | None,
+    ) -> None:
+        self._connection = connection
+        self._pledges = pledges
+        self._on_connection = on_connection
+        self._matches: dict[str, _Followed] = {}
+        self._ended: deque[str] = deque(maxlen=_ENDED_REMEMBERED)
+        self._outbox = Outbox()
+        self._inbox: asyncio.Queue[tuple[int, MatchUpdate] | Exception | None] = asyncio.Queue()
+        self._arrivals = 0
+        self._is_connected = False
+        self._opened = asyncio.Event()
+        self._pump: asyncio.Task[None] | None = None
+        self._failure: Exception | None = None
+        for match_id in resume:
+            self._expect(match_id)
+
+    async def __aenter__(self) -> Self:
+        self._pump = asyncio.create_task(self._stay_connected())
+        try:
+            await self._opened.wait()
+            if self._failure:
+                raise self._failure
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        assert self._pump
+        self._pump.cancel()
+        await asyncio.wait([self._pump])
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> MatchUpdate:
+        if self._pump is None:
+            raise RuntimeError("Enter the session first: async with client.play() as session")
+        item = await self._inbox.get()
+        if item is None:
+            self._inbox.put_nowait(None)
+            raise self._failure or StopAsyncIteration
+        if isinstance(item, Exception):
+            raise item
+        arrival, update = item
+        if update.prompt and not self._is_open(update.match_id, update.prompt.id, arrival):
+            update.message.ClearField("prompt")
+            return MatchUpdate(update.message, replace(update.engine, prompt=None))
+        return update
+
+    def act(self, update: MatchUpdate, action: Action) -> asyncio.Future[int]:
+        """Answer the update's prompt, or decline or resign its match.
+
+        The action goes whether or not you await the result, which is the number of the first event
+        that it caused, or a `ServerError`. `Ready()` gets fresh randomness.
+        """
+        if self._pump is None or self._pump.done():
+            raise self._failure or RuntimeError("The session is not open.")
+        if isinstance(action, Ready) and not action.randomness:
+            action = Ready(os.urandom(16))
+        needs_prompt = not isinstance(action, Decline | ResignGame | ResignMatch)
+        prompt_id = update.prompt.id if update.prompt and needs_prompt else ""
+        outcome = self._outbox.post(
+            pb.ActRequest(
+                match_id=update.match_id, prompt_id=prompt_id, action=encode_action(action)
+            )
+        )
+        if update.prompt and (followed := self._expect(update.match_id)):
+            followed.answered[update.prompt.id] = math.inf
+            outcome.add_done_callback(lambda _: self._answered(followed, update, action, outcome))
+        return outcome
+
+    def _expect(self, match_id: str) -> _Followed | None:
+        """Resume this match on every new stream, until it ends."""
+        if match_id not in self._matches and match_id not in self._ended:
+            self._matches[match_id] = _Followed(DealChecker(match_id, self._pledges))
+        return self._matches.get(match_id)
+
+    def _is_open(self, match_id: str, prompt_id: str, arrival: int) -> bool:
+        followed = self._matches.get(match_id)
+        if followed is None:
+            return False
+        if arrival <= followed.answered.get(prompt_id, 0):
+            return False
+        # One that arrives after its answer was accepted is open again: a failover lost the answer.
+        followed.answered.clear()
+        return True
+
+    def _answered(
+        self, followed: _Followed, update: MatchUpdate, action: Action, outcome: asyncio.Future[int]
+    ) -> None:
+        assert update.prompt and update.seat is not None
+        if outcome.cancelled() or outcome.exception():
+            followed.answered.pop(update.prompt.id, None)
+            return
+        followed.answered[update.prompt.id] = self._arrivals
+        is_live = update.match_id in self._matches
+        if isinstance(action, Ready) and is_live and not update.engine.match.seeded:
+            try:
+                followed.checker.pledge_randomness(update.seat, action.randomness)
+            except UnfairDeal as fault:
+                self._inbox.put_nowait(fault)
+
+    async def _stay_connected(self) -> None:
+        retries = Retries(self._connection)
+        try:
+            while True:
+                error: ClientError = no_server(self._connection.address)
+                try:
+                    await self._read_stream(retries)
+                except ClientError as cause:
+                    error = cause
+                self._set_connected(False)
+                await retries.wait(error)
+        except Exception as failure:
+            self._failure = failure
+        finally:
+            self._outbox.fail(self._failure)
+            self._inbox.put_nowait(None)
+            self._opened.set()
+
+    async def _read_stream(self, retries: Retries) -> None:
+        connection = self._connection
+        stream = PlayServiceStub(connection.channel).Play(metadata=connection.headers)
+        writer = asyncio.create_task(write_all(stream, self._requests()))
+        try:
+            async with aclosing(connection.batches(stream)) as batches:
+                async for notices in batches:
+                    retries.reset()
+                    self._set_connected(True)
+                    for notice in notices:
+                        self._take(notice)
+        finally:
+            writer.cancel()
+
+    async def _requests(self) -> AsyncIterator[pb.PlayRequest]:
+        self._outbox.start_again()
+        yield pb.PlayRequest(
+            resume=[
+                pb.Resume(match_id=match_id, resume_point=followed.resume_point)
+                for match_id, followed in self._matches.items()
+            ]
+        )
+        while True:
+            yield pb.PlayRequest(actions=await self._outbox.take())
+
+    def _take(self, notice: pb.Notice) -> None:
+        kind = notice.WhichOneof("kind")
+        if kind == "update":
+            self._take_update(MatchUpdate.of(notice.update))
+        elif kind == "answer" and not self._outbox.settle(notice.answer):
+            self._take_unasked(notice.answer)
+
+    def _take_unasked(self, answer: pb.Answer) -> None:
+        # One that names a prompt is the second answer to an action that was sent twice.
+        if answer.HasField("refused") and not answer.prompt_id:
+            self._matches.pop(answer.match_id, None)
+            self._inbox.put_nowait(from_message(answer.refused))
+
+    def _take_update(self, update: MatchUpdate) -> None:
+        if not (followed := self._expect(update.match_id)):
+            return
+        followed.resume_point = update.message.resume_point
+        self._arrivals += 1
+        self._inbox.put_nowait((self._arrivals, update))
+        if update.result:
+            del self._matches[update.match_id]
+            self._ended.append(update.match_id)
+        try:
+            followed.checker.see(update)
+        except UnfairDeal as fault:
+            self._inbox.put_nowait(fault)
+
+    def _set_connected(self, is_connected: bool) -> None:
+        if is_connected != self._is_connected:
+            self._is_connected = is_connected
+            if self._on_connection and self._opened.is_set():
+                self._on_connection(is_connected)
+            self._opened.set()

@@ -1,0 +1,102 @@
+"""Real servers for tests and benchmarks, each a process of its own on a free loopback port."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import redis
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+
+
+def program(name):
+    """A program from the virtual environment, from the path, or from what `make` installed."""
+    folders = [Path(sys.executable).parent, os.environ["PATH"], REPOSITORY / ".tools" / "bin"]
+    found = shutil.which(name, path=os.pathsep.join(map(str, folders)))
+    assert found, f"{name} is not installed. Run the tests with make, which installs it."
+    return found
+
+
+def clean_environment(**settings):
+    """Ours, without the settings of whoever is running the tests."""
+    return {k: v for k, v in os.environ.items() if not k.startswith("PEGBOARD_")} | settings
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
+
+
+class Process:
+    """It can be killed, and started again on the same port with the same data."""
+
+    process = None
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        self.process.communicate(timeout=60)
+        return self.process.returncode
+
+
+class RedisProcess(Process):
+    def __init__(self, folder, *options, durable=False):
+        self.folder, self.port = Path(folder), free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        fsync = ["--appendonly", "yes", "--appendfsync", "always"] if durable else []
+        self.options = ["--save", "", *fsync, *options]
+
+    def start(self):
+        self.folder.mkdir(parents=True, exist_ok=True)
+        place = ["--bind", "127.0.0.1", "--port", str(self.port), "--dir", str(self.folder)]
+        command = [program("redis-server"), *place, "--logfile", "redis.log", *self.options]
+        self.process = subprocess.Popen(command)
+        while True:
+            assert self.process.poll() is None, (self.folder / "redis.log").read_text()
+            try:
+                self.command("PING")
+                return self
+            except redis.ConnectionError:
+                time.sleep(0.02)
+
+    def command(self, *words):
+        with redis.Redis("127.0.0.1", self.port, retry=None) as connection:
+            return connection.execute_command(*words)
+
+
+class ServerProcess(Process):
+    def __init__(self, folder, store=None, *options):
+        """Without a store, it has an SQLite file in the folder."""
+        self.log = Path(folder) / f"server-{time.monotonic_ns()}.log"
+        self.store = str(store or Path(folder) / "games.sqlite")
+        self.options, self.port = options, 0
+
+    def start(self):
+        command = [program("pegboard-server"), "--port", str(self.port), "--store", self.store]
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [*command, "--stop-when-input-ends", *self.options],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                env=clean_environment(),
+            )
+        first_line = self.process.stdout.readline().decode()
+        assert first_line, self.log.read_text()
+        self.address = first_line.split()[-1]
+        self.port = int(self.address.rpartition(":")[2])
+        return self
