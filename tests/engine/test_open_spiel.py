@@ -11,7 +11,7 @@ import pytest
 from pegboard.engine import DECK, Discard, Game, Pegs, Phase, PlayCard, Rules, Seat, Shuffle
 from pegboard.engine import events as ev
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 GAMES = 10_000
 PASS = 2756

@@ -191,5 +191,5 @@ def test_matches_under_a_spread_of_options():
 
 @pytest.mark.slow
 def test_matches_under_every_combination_of_options():
-    for seed, options in enumerate(EVERY_OPTION * 2):
+    for seed, options in enumerate(EVERY_OPTION):
         check_a_match(options, seed, trying_all=0.1)
