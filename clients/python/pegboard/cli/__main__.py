@@ -1,0 +1,3 @@
+from pegboard.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""One module for each command, listed in `pegboard.cli.main`."""

@@ -1,0 +1,104 @@
+"""Reaching a server, and signing in to it."""
+
+import asyncio
+import getpass
+import os
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+
+from pegboard.cli.errors import Mistake
+from pegboard.cli.home import private_store
+from pegboard.cli.identities import Identities
+from pegboard.cli.output import warn
+from pegboard.cli.words import word
+from pegboard.client import Client, ServerError, private_server
+from pegboard.client.connection import full_address
+from pegboard.v1.player_pb2 import Player
+
+_NUMBERED_NAMES = 50
+_SAVING_SECONDS = 0.5
+
+
+@asynccontextmanager
+async def connect(server: str | None, *, patience: float | None = 20) -> AsyncIterator[Client]:
+    """A client with no token yet. With no server named, it has the private one."""
+    async with AsyncExitStack() as stack:
+        address = server or await stack.enter_async_context(private_server(private_store()))
+        yield await stack.enter_async_context(Client(address, patience=patience))
+
+
+def identities_on(server: str | None) -> Identities:
+    return Identities(full_address(server) if server else None)
+
+
+async def recall(client: Client, server: str | None, name: str | None = None) -> Player | None:
+    """Give the client a token that the server knows, if there is one. Nobody is signed up."""
+    if token := os.environ.get("PEGBOARD_TOKEN", "").strip():
+        if player := await _holder_of(token, client):
+            return player
+        raise Mistake(word("sign_in.bad_token"))
+    identities = identities_on(server)
+    for token in identities.tokens(name or identities.last_name or _user_name()):
+        if player := await _holder_of(token, client):
+            return player
+    return None
+
+
+async def sign_in(
+    client: Client, server: str | None, name: str | None = None, *, is_bot: bool = False
+) -> Player:
+    """Come back as that player, or sign up and remember the token. It asks no questions."""
+    identities = identities_on(server)
+    player = await recall(client, server, name)
+    if os.environ.get("PEGBOARD_TOKEN", "").strip():
+        assert player
+        return player
+    if player is None:
+        wanted = name or identities.last_name or _user_name()
+        player = await _sign_up(client, server, wanted, is_bot=is_bot, may_number=not name)
+    if not is_bot:
+        identities.last_name = player.name
+    return player
+
+
+async def _sign_up(
+    client: Client, server: str | None, wanted: str, *, is_bot: bool, may_number: bool
+) -> Player:
+    identities = identities_on(server)
+    if identities.tokens(wanted):
+        warn(word("sign_in.forgotten", name=wanted))
+    # A name whose token could not be saved would be lost for good, so find that out first.
+    identities.token_file(wanted).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    numbered = [f"{wanted[:28]}{n}" for n in range(2, _NUMBERED_NAMES)] if may_number else []
+    for name in [wanted, *numbered]:
+        try:
+            player = await client.sign_up(name, is_bot=is_bot)
+        except ServerError as error:
+            if error.reason != "NAME_TAKEN":
+                raise
+            if name == wanted:  # another process of ours may be saving it at this moment
+                await asyncio.sleep(_SAVING_SECONDS)
+            if ours := await recall(client, server, name):
+                return ours
+        else:
+            assert client.token
+            identities.remember(player.name, client.token)
+            return player
+    raise Mistake(word("refusal.NAME_TAKEN", name=wanted))
+
+
+async def _holder_of(token: str, client: Client) -> Player | None:
+    client.token = token
+    try:
+        return await client.get_player()
+    except ServerError as error:
+        if error.reason != "TOKEN_UNKNOWN":
+            raise
+    client.token = None
+    return None
+
+
+def _user_name() -> str:
+    with suppress(KeyError, OSError):  # a container's user may have no name
+        return "".join(filter(str.isprintable, getpass.getuser())).strip()[:32] or "guest"
+    return "guest"

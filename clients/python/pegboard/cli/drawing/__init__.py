@@ -1,0 +1,1 @@
+"""Pictures made of text. Nothing in them is told by colour alone."""

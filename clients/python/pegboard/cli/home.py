@@ -1,0 +1,33 @@
+"""The folder where the command line keeps tokens and the private server's games."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+
+def home() -> Path:
+    chosen = os.environ.get("PEGBOARD_HOME")
+    if chosen:
+        return Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111  # pathlib's can raise
+    return platformdirs.user_data_path("pegboard", appauthor=False)
+
+
+def private_store() -> Path:
+    home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home() / "private.sqlite"
+
+
+def write_privately(path: Path, text: str) -> None:
+    """Only this user can read the file, and no reader ever finds half of it."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, suffix=".draft")  # mode 600
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -1,0 +1,115 @@
+"""The options of a match, as a command takes them."""
+
+import re
+from typing import Annotated, Literal
+
+import typer
+
+from pegboard.cli.errors import Mistake
+from pegboard.engine import (
+    Clock,
+    Counting,
+    Length,
+    MatchOptions,
+    NextDealer,
+    OnTimeout,
+    Rules,
+    Seat,
+)
+
+_DURATION = re.compile(r"(\d+(?:\.\d+)?) ?([smhd]?)")
+_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 24 * 3600}
+_PANEL = "The match"
+
+
+def _seconds(text: str) -> float:
+    if not (found := _DURATION.fullmatch(text.strip().lower())):
+        raise typer.BadParameter(f"{text!r} is not a time. Write one as 30, 30s, 5m, 2h or 1d.")
+    return float(found[1]) * _UNITS[found[2]]
+
+
+To = Annotated[
+    int, typer.Option("--to", metavar="61|121", help="The target.", rich_help_panel=_PANEL)
+]
+WhoCounts = Annotated[
+    Literal["automatic", "manual", "muggins"],
+    typer.Option("--counting", help="Who counts the show.", rich_help_panel=_PANEL),
+]
+BestOf = Annotated[
+    int | None,
+    typer.Option("--best-of", metavar="N", help="Play the best of N.", rich_help_panel=_PANEL),
+]
+Games = Annotated[
+    int | None,
+    typer.Option("--games", metavar="N", help="Play all of N games.", rich_help_panel=_PANEL),
+]
+FirstDealer = Annotated[
+    Literal["cut", "me", "opponent"],
+    typer.Option("--dealer", help="Who deals first.", rich_help_panel=_PANEL),
+]
+WhoDealsNext = Annotated[
+    Literal["loser", "alternate"],
+    typer.Option("--next-dealer", help="Who deals first after that.", rich_help_panel=_PANEL),
+]
+PerMove = Annotated[
+    float | None,
+    typer.Option(
+        "--clock",
+        parser=_seconds,
+        metavar="TIME",
+        help="For each move: 30s, 5m, 1d.",
+        rich_help_panel=_PANEL,
+    ),
+]
+Reserve = Annotated[
+    float | None,
+    typer.Option(
+        "--reserve",
+        parser=_seconds,
+        metavar="TIME",
+        help="What slower moves draw on.",
+        rich_help_panel=_PANEL,
+    ),
+]
+Timeout = Annotated[
+    Literal["forfeit", "move"] | None,
+    typer.Option(
+        "--timeout",
+        help="Out of time, forfeit (the default) or have a move made.",
+        rich_help_panel=_PANEL,
+    ),
+]
+Seed = Annotated[
+    str | None,
+    typer.Option(
+        "--seed", metavar="TEXT", help="Make every deal from this.", rich_help_panel=_PANEL
+    ),
+]
+
+
+def match_options(
+    *,
+    to: int = 121,
+    counting: str = "automatic",
+    best_of: int | None = None,
+    games: int | None = None,
+    dealer: str = "cut",
+    next_dealer: str = "loser",
+    clock: float | None = None,
+    reserve: float | None = None,
+    timeout: str | None = None,
+) -> MatchOptions:
+    """Whoever makes a match has its first seat, so that seat is "me"."""
+    if best_of is not None and games is not None:
+        raise Mistake("A match is the best of N or a fixed number. Give --best-of or --games.")
+    if clock is None and (reserve is not None or timeout):
+        raise Mistake("--reserve and --timeout need a clock. Add one, as in --clock 30s.")
+    on_timeout = OnTimeout[(timeout or "forfeit").upper()]
+    return MatchOptions(
+        rules=Rules(to, Counting[counting.upper()]),
+        games=next(number for number in (best_of, games, 1) if number is not None),
+        length=Length.BEST_OF if games is None else Length.FIXED,
+        first_dealer={"cut": None, "me": Seat.FIRST, "opponent": Seat.SECOND}[dealer],
+        next_dealer=NextDealer[next_dealer.upper()],
+        clock=None if clock is None else Clock(clock, reserve or 0, on_timeout),
+    )
