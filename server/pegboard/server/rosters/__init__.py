@@ -1,0 +1,6 @@
+"""Rosters as people keep them: bytes in, players out. Start at reading.py."""
+
+from pegboard.server.rosters.reading import read_roster
+from pegboard.server.rosters.roster import Roster, RosterError, RosterRow
+
+__all__ = ["Roster", "RosterError", "RosterRow", "read_roster"]
