@@ -89,7 +89,7 @@ class ServerProcess(Process):
         command = [program("pegboard-server"), "--port", str(self.port), "--store", self.store]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                [*command, "--stop-when-input-ends", *self.options],
+                [*command, "--stop-when-input-ends", "--no-http", *self.options],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
@@ -99,4 +99,17 @@ class ServerProcess(Process):
         assert first_line, self.log.read_text()
         self.address = first_line.split()[-1]
         self.port = int(self.address.rpartition(":")[2])
+        return self
+
+
+class WebServerProcess(ServerProcess):
+    """With its HTTP door open, at `url`."""
+
+    def __init__(self, folder, store=None, *options):
+        super().__init__(folder, store, "--http", "--http-port", "0", *options)
+
+    def start(self):
+        super().start()
+        self.url = self.process.stdout.readline().decode().split()[-1]
+        self.options += ("--http-port", self.url.rpartition(":")[2])
         return self

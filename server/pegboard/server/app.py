@@ -1,6 +1,8 @@
 """The server's parts, put together on one store."""
 
 import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from pegboard.server.analysis.service import AnalysisService
 from pegboard.server.background import Background, Now
@@ -16,9 +18,15 @@ from pegboard.server.matches.queues import Queues
 from pegboard.server.matches.referee import Referee
 from pegboard.server.matches.tables import SWEEP_SECONDS
 from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.service import PlayerService
 from pegboard.server.presence import BEAT_SECONDS, Presence
+from pegboard.server.ratings.ratings import Ratings
+from pegboard.server.ratings.service import RatingService
 from pegboard.server.store import Store
+
+if TYPE_CHECKING:
+    from pegboard.server.doors.http.door import HttpDoor
 
 
 class App:
@@ -26,10 +34,13 @@ class App:
         self._background = background = Background()
         self.presence = Presence(store, now)
         accounts = Accounts(store, now)
+        credentials = Credentials(store, now, accounts)
         referee = Referee(store, now, background, self.presence)
         self._tables = tables = referee.tables
-        invitations = Invitations(store, now, tables)
+        ratings = Ratings(store, now)
+        invitations = Invitations(store, now, tables, ratings.at_seating)
         queues = Queues(store, tables, invitations)
+        referee.on_end += [ratings.count_match]
 
         self.chores = Chores(
             store,
@@ -42,13 +53,15 @@ class App:
             },
         )
         self.services: list[Service] = [
-            PlayerService(accounts),
+            PlayerService(accounts, credentials),
             MatchService(store, now, accounts, tables, invitations, queues),
             PlayService(referee, PlayerFeeds(store, now, background, tables), background, now),
-            AnalysisService(),
+            AnalysisService(tables),
+            RatingService(store, now, accounts, ratings),
         ]
-        self._porter = Porter(accounts, background)
+        self._porter = Porter(credentials, background)
         self._grpc = GrpcDoor(self.services, self._porter)
+        self._http: HttpDoor | None = None
 
     async def start(self, host: str, port: int) -> int:
         """Returns the port. Raises `CannotListen`."""
@@ -59,9 +72,18 @@ class App:
         self._background.repeat(self._tables.sweep, SWEEP_SECONDS)
         return port
 
+    def open_http(self, host: str, port: int, origins: Sequence[str] = ()) -> int:
+        """Returns the port. Raises `CannotListen`."""
+        from pegboard.server.doors.http.door import HttpDoor  # a private server starts without it
+
+        self._http = HttpDoor(self.services, self._porter, origins)
+        return self._http.open(host, port)
+
     async def stop(self) -> None:
         self._porter.close()
         await self._grpc.close()
+        if self._http:
+            await self._http.close()
         await self._background.close()
 
     async def _beat(self) -> None:

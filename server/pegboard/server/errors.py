@@ -3,9 +3,12 @@
 from enum import Enum
 
 import structlog
+from google.protobuf.message import Message
+from google.rpc.error_details_pb2 import ErrorInfo
 from grpc import StatusCode
 
 from pegboard.engine import CardError, IllegalMove, OptionsError
+from pegboard.engine.record import RecordError
 from pegboard.server.store import StoreUnavailable
 from pegboard.v1 import error_pb2
 
@@ -33,12 +36,14 @@ class Reason(Enum):
     BAD_REQUEST = StatusCode.INVALID_ARGUMENT
     BAD_CARDS = StatusCode.INVALID_ARGUMENT
     BAD_OPTIONS = StatusCode.INVALID_ARGUMENT
+    BAD_RECORD = StatusCode.INVALID_ARGUMENT
 
     TOKEN_MISSING = StatusCode.UNAUTHENTICATED
     TOKEN_UNKNOWN = StatusCode.UNAUTHENTICATED
     BAD_NAME = StatusCode.INVALID_ARGUMENT
     NAME_TAKEN = StatusCode.ALREADY_EXISTS
     PLAYER_NOT_FOUND = StatusCode.NOT_FOUND
+    TOKEN_LIMITED = StatusCode.PERMISSION_DENIED
 
     MATCH_NOT_FOUND = StatusCode.NOT_FOUND
     CODE_NOT_FOUND = StatusCode.NOT_FOUND
@@ -60,6 +65,15 @@ class Reason(Enum):
     POINTS_OUT_OF_RANGE = StatusCode.INVALID_ARGUMENT
     RANDOMNESS_TOO_LONG = StatusCode.INVALID_ARGUMENT
 
+    TOURNAMENT_NOT_FOUND = StatusCode.NOT_FOUND
+    NOT_DIRECTOR = StatusCode.PERMISSION_DENIED
+    NOT_ENTERED = StatusCode.PERMISSION_DENIED
+    WRONG_STAGE = StatusCode.FAILED_PRECONDITION
+    NOT_IN_TOURNAMENT = StatusCode.NOT_FOUND
+    BAD_SETTINGS = StatusCode.INVALID_ARGUMENT
+    BAD_ROSTER = StatusCode.INVALID_ARGUMENT
+    BAD_SCORE = StatusCode.INVALID_ARGUMENT
+
 
 class Refusal(Exception):
     """A reason, a sentence for a person, and the facts that the sentence states."""
@@ -74,6 +88,11 @@ class Refusal(Exception):
         reason = error_pb2.ErrorReason.Value(f"ERROR_REASON_{self.reason.name}")
         return error_pb2.Error(reason=reason, message=self.sentence, facts=self.facts)
 
+    def details(self) -> tuple[Message, Message]:
+        """What a failed call carries, by any door."""
+        info = ErrorInfo(reason=self.reason.name, domain="pegboard", metadata=self.facts)
+        return info, self.message()
+
 
 def refusal_for(error: Exception) -> Refusal:
     """What a client may be told of any exception. A fault's own text goes only to the log."""
@@ -86,6 +105,8 @@ def refusal_for(error: Exception) -> Refusal:
             return Refusal(Reason.BAD_CARDS, str(error))
         case OptionsError():
             return Refusal(Reason.BAD_OPTIONS, str(error))
+        case RecordError():
+            return Refusal(Reason.BAD_RECORD, str(error), line=error.line or "")
         case StoreUnavailable():
             return Refusal(
                 Reason.STORE_UNAVAILABLE, "The server cannot reach its store. Try again shortly."

@@ -7,6 +7,7 @@ from typing import Annotated
 import platformdirs
 import typer
 
+from pegboard.server.doors.http.options import HttpOptions, read_origin
 from pegboard.server.logs import LogFormat, LogLevel, set_up_logs
 
 DEFAULT_PORT = 50051
@@ -24,6 +25,13 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
+def _read_origins(texts: list[str] | None) -> list[str]:
+    try:
+        return [read_origin(text) for text in texts or ()]
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
 @command.callback(invoke_without_command=True)
 def serve(
     context: typer.Context,
@@ -39,6 +47,27 @@ def serve(
             envvar="PEGBOARD_PORT", min=0, max=65535, help="For gRPC. 0 takes a free one."
         ),
     ] = DEFAULT_PORT,
+    http_port: Annotated[
+        int | None,
+        typer.Option(
+            envvar="PEGBOARD_HTTP_PORT",
+            min=0,
+            max=65535,
+            help="For browsers and curl. 0 takes a free one.",
+            show_default="the port after --port",
+        ),
+    ] = None,
+    http: Annotated[
+        bool, typer.Option(envvar="PEGBOARD_HTTP", help="Whether to listen for HTTP at all.")
+    ] = True,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="PEGBOARD_ALLOW_ORIGIN",
+            callback=_read_origins,
+            help="Let pages from this other site call the server, or * for any. May be repeated.",
+        ),
+    ] = None,
     store: Annotated[
         str | None,
         typer.Option(
@@ -66,7 +95,8 @@ def serve(
     set_up_logs(log_level, log_format)
     try:
         address = default_store() if store is None else store
-        serving.run(serving.serve(host, port, address, with_parent=with_parent))
+        door = HttpOptions(http_port, tuple(allow_origin or ())) if http else None
+        serving.run(serving.serve(host, port, address, with_parent=with_parent, http=door))
     except (StoreError, CannotListen) as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None

@@ -14,6 +14,8 @@ import structlog
 
 from pegboard.server.addresses import hosts_to_join, is_loopback, join_address
 from pegboard.server.app import App
+from pegboard.server.doors.grpc_door import CannotListen
+from pegboard.server.doors.http.options import HttpOptions
 from pegboard.server.store import open_store
 from pegboard.server.store.opening import without_password
 
@@ -29,7 +31,9 @@ def run(main: Coroutine[Any, Any, None]) -> None:
         uvloop.run(main)
 
 
-async def serve(host: str, port: int, store_address: str, *, with_parent: bool) -> None:
+async def serve(
+    host: str, port: int, store_address: str, *, with_parent: bool, http: HttpOptions | None
+) -> None:
     stopping, loop = asyncio.Event(), asyncio.get_running_loop()
 
     def stop(*_: object) -> None:
@@ -44,9 +48,11 @@ async def serve(host: str, port: int, store_address: str, *, with_parent: bool) 
     store = await open_store(store_address)
     app = App(store)
     try:
+        usual_http_port = port and port + 1
         port = await app.start(host, port)
+        http_line = _open_http(app, host, usual_http_port, http) if http else None
         _spare_the_collector()
-        print(_welcome(host, port, without_password(store_address)), flush=True)
+        print(_welcome(host, port, without_password(store_address), http_line), flush=True)
         await stopping.wait()
         log.info("stopping")
     finally:
@@ -54,10 +60,24 @@ async def serve(host: str, port: int, store_address: str, *, with_parent: bool) 
         await store.close()
 
 
-def _welcome(host: str, port: int, store: str) -> str:
+def _open_http(app: App, host: str, usual_port: int, http: HttpOptions) -> str:
+    """Returns the line to print, which ends with the address."""
+    remark = ""
+    try:
+        port = app.open_http(host, usual_port if http.port is None else http.port, http.origins)
+    except CannotListen:
+        if http.port is not None:
+            raise
+        remark = f"Port {usual_port} is not free. "
+        port = app.open_http(host, 0, http.origins)
+    return f"{remark}Browsers and curl use http://{join_address(host, port)}"
+
+
+def _welcome(host: str, port: int, store: str, http_line: str | None) -> str:
     # The SDK's private server reads the address from the end of the first line.
     lines = [
         f"Pegboard is listening on {join_address(host, port)}",
+        *([http_line] if http_line else []),
         f"Games are kept in {store}",
         "",
     ]

@@ -32,7 +32,8 @@ async def private_server(store: str | os.PathLike[str] | None = None) -> AsyncIt
         server = await asyncio.create_subprocess_exec(
             # -P: a user's random.py in the working folder must not be imported.
             *(sys.executable, "-P", "-m", "pegboard.server", "--stop-when-input-ends"),
-            *("--port", "0", "--store", os.fspath(store or Path(folder, "games.sqlite"))),
+            *("--port", "0", "--no-http"),
+            *("--store", os.fspath(store or Path(folder, "games.sqlite"))),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,

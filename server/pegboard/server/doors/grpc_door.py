@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import grpc
 from google.protobuf.message import Message
-from google.rpc import error_details_pb2, status_pb2
+from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
@@ -119,11 +119,7 @@ def _authorization(context: Context) -> str:
 async def _abort(context: Context, refusal: Refusal) -> NoReturn:
     code = refusal.reason.code
     status = status_pb2.Status(code=code.value[0], message=refusal.sentence)
-    status.details.add().Pack(
-        error_details_pb2.ErrorInfo(
-            reason=refusal.reason.name, domain="pegboard", metadata=refusal.facts
-        )
-    )
-    status.details.add().Pack(refusal.message())
+    for detail in refusal.details():
+        status.details.add().Pack(detail)
     trailers = (("grpc-status-details-bin", status.SerializeToString()),)
     await context.abort(code, refusal.sentence, trailers)

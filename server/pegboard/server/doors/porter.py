@@ -7,9 +7,9 @@ from contextlib import aclosing
 from google.protobuf.message import DecodeError, Message
 
 from pegboard.server.background import Background
-from pegboard.server.doors.rpc import Access, Rpc, token_missing
+from pegboard.server.doors.rpc import Access, Rpc, token_limited, token_missing
 from pegboard.server.errors import Reason, Refusal, bad_request, refusal_for
-from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.player import Player
 
 LARGEST_MESSAGE = 256 * 1024
@@ -18,8 +18,8 @@ LARGEST_MESSAGE = 256 * 1024
 class Porter:
     """Its methods raise nothing but `Refusal`."""
 
-    def __init__(self, accounts: Accounts, background: Background) -> None:
-        self._accounts = accounts
+    def __init__(self, credentials: Credentials, background: Background) -> None:
+        self._credentials = credentials
         self._background = background
         self._streams: set[asyncio.Task[object]] = set()
         self._closing = False
@@ -76,10 +76,13 @@ class Porter:
         scheme, _, token = authorization.strip().partition(" ")
         if scheme.lower() != "bearer" or not token:
             raise token_missing()
-        return await self._accounts.by_token(token.strip())
+        caller = await self._credentials.by_token(token.strip())
+        if caller.only_in and rpc.access is Access.SIGNED_IN:
+            raise token_limited(caller)
+        return caller
 
 
-def read_request(rpc: Rpc, data: bytes) -> Message:
+def check_size(data: bytes) -> None:
     if len(data) > LARGEST_MESSAGE:
         raise Refusal(
             Reason.MESSAGE_TOO_LARGE,
@@ -87,6 +90,10 @@ def read_request(rpc: Rpc, data: bytes) -> Message:
             size=len(data),
             most=LARGEST_MESSAGE,
         )
+
+
+def read_request(rpc: Rpc, data: bytes) -> Message:
+    check_size(data)
     try:
         return rpc.request_type.FromString(data)
     except DecodeError:

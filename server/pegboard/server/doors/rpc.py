@@ -11,6 +11,7 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from pegboard.server.errors import Reason, Refusal
+from pegboard.server.players.player import Player
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -18,6 +19,7 @@ Handler = TypeVar("Handler", bound=Callable[..., Any])
 class Access(Enum):
     ANYONE = auto()
     SIGNED_IN = auto()
+    ENTRANT = auto()
 
 
 def anyone(handler: Handler) -> Handler:
@@ -29,6 +31,20 @@ def anyone(handler: Handler) -> Handler:
 def signed_in(handler: Handler) -> Handler:
     vars(handler)["access"] = Access.SIGNED_IN
     return handler
+
+
+def entrant(handler: Handler) -> Handler:
+    """As `signed_in`, but a token for one tournament will do. The handler must keep it to that."""
+    vars(handler)["access"] = Access.ENTRANT
+    return handler
+
+
+def token_limited(caller: Player) -> Refusal:
+    return Refusal(
+        Reason.TOKEN_LIMITED,
+        "You are signed in with a director's code, which is good only for that tournament.",
+        tournament_id=caller.only_in,
+    )
 
 
 def token_missing() -> Refusal:

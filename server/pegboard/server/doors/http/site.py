@@ -1,0 +1,63 @@
+"""What is where on the HTTP port."""
+
+from collections.abc import Sequence
+
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import PlainTextResponse
+from starlette.routing import BaseRoute, Mount, Route, Router
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from pegboard.server.doors.http.calls import Calls
+from pegboard.server.doors.http.grpc_web_text import WithGrpcWebText
+from pegboard.server.doors.porter import Porter
+from pegboard.server.doors.rpc import Service
+from pegboard.server.errors import refusal_for
+
+# A call that fails before its first message has its status in these.
+_EXPOSED_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin")
+_PREFLIGHT_SECONDS = 7200  # the longest that Chromium will remember one
+
+
+def site(services: Sequence[Service], porter: Porter, origins: Sequence[str]) -> ASGIApp:
+    routes: list[BaseRoute] = [
+        Route("/pegboard.{call:path}", WithGrpcWebText(Calls(services, porter))),
+        Mount("/", _page()),
+    ]
+    app: ASGIApp = Router(routes, redirect_slashes=False)
+    if origins:
+        app = CORSMiddleware(
+            app,
+            allow_origins=origins,
+            allow_methods=["GET", "POST"],
+            # Each client library has headers of its own, and none but the token has any power.
+            allow_headers=["*"],
+            expose_headers=_EXPOSED_HEADERS,
+            max_age=_PREFLIGHT_SECONDS,
+        )
+    return _logging_faults(app)
+
+
+def _page() -> ASGIApp:
+    """Gets every request that is not a call. A static page is mounted by returning it here."""
+    return Router(
+        [
+            Route(
+                "/",
+                PlainTextResponse(
+                    "This is a Pegboard cribbage server. It speaks Connect and gRPC-Web.\n"
+                    "POST JSON to /pegboard.v1.PlayerService/ListHouseBots to try it.\n"
+                ),
+            )
+        ]
+    )
+
+
+def _logging_faults(app: ASGIApp) -> ASGIApp:
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await app(scope, receive, send)
+        except Exception as error:
+            refusal_for(error)
+            raise  # for uvicorn to answer a bare 500
+
+    return guarded
