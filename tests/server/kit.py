@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
@@ -71,6 +71,15 @@ class Club(AsyncExitStack):
     async def do_chores(self):
         for server in self.servers:
             await asyncio.gather(*await server.chores.start_due(), return_exceptions=True)
+
+
+@asynccontextmanager
+async def opened_store(address):
+    store = await open_store(address)
+    try:
+        yield store
+    finally:
+        await store.close()
 
 
 async def until(condition, seconds=60):

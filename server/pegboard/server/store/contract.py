@@ -54,7 +54,7 @@ class Store(ABC):
     async def append(self, log: str, head: Head, entry: Entry, due: float | None = None) -> bool:
         """If the log ends at `head`, add the entry and set when the log is next due.
 
-        True also if this very entry was added before. A packed log takes no more.
+        True also if this very entry was added before, until the log is packed: then always False.
         """
 
     @abstractmethod

@@ -6,6 +6,9 @@ from pathlib import Path
 from pegboard.server.store.contract import Store, StoreError
 from pegboard.server.store.sqlite import SqliteStore
 
+# Taking localhost:6379 for a file's name would hide the mistake until the data was wanted.
+_NOT_A_FILE = re.compile(r"|:memory:|(rediss?|sqlite)(:.*)?|(.*@)?[\w.-]+:\d+(/\d+)?")
+
 
 async def open_store(address: str) -> Store:
     """`redis://…`, `rediss://…`, `unix://…`, `sqlite://PATH`, or just a file's path."""
@@ -13,11 +16,16 @@ async def open_store(address: str) -> Store:
     if is_url and scheme in ("redis", "rediss", "unix"):
         from pegboard.server.store.redis import RedisStore  # slow to import
 
+        if re.search(r"[/?#].*@", rest.partition("password=")[0]) and scheme != "unix":
+            # Part of the password would be taken for the host or the port, and shown in an error.
+            raise StoreError(
+                f"{without_password(address)} has a /, ? or # in its password. "
+                "Write them as %2F, %3F and %23."
+            )
         return await RedisStore.open(address, without_password(address))
     if is_url and scheme == "sqlite" and rest:
         return SqliteStore(_file(rest))
-    # Taking localhost:6379 for a file's name would hide the mistake until the data was wanted.
-    if is_url or not address or re.fullmatch(r"redis|sqlite|[\w.-]+:\d+(/\d+)?", address):
+    if is_url or _NOT_A_FILE.fullmatch(address):
         raise StoreError(
             f"{without_password(address)!r} is not a store. "
             "Give redis://HOST:PORT, or the path of an SQLite file."
@@ -26,7 +34,7 @@ async def open_store(address: str) -> Store:
 
 
 def without_password(address: str) -> str:
-    address = re.sub(r"(?<=://).*@", "…@", address)
+    address = re.sub(r"^(\w+://|(?=.*:.*@.*:\d)).*@", r"\1…@", address)
     return re.sub(r"(?<=password=)[^&]*", "…", address)
 
 

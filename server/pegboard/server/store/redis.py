@@ -7,6 +7,7 @@ import zlib
 from collections.abc import AsyncIterator, Callable
 from typing import Any
 
+import structlog
 from redis.asyncio import ConnectionPool
 from redis.exceptions import RedisError
 
@@ -27,6 +28,8 @@ from pegboard.server.store.contract import (
 from pegboard.server.store.redis_pipeline import Command, Pipeline
 from pegboard.server.store.redis_scripts import Script
 from pegboard.server.store.redis_wakeups import Wakeups
+
+_log = structlog.get_logger()
 
 SHARDS = 32
 """A log shares one of this many hash tags with its due time. It is part of the stored format."""
@@ -55,7 +58,10 @@ class RedisStore(Store):
         try:
             if not (found := await store._do("GET", "pegboard:format")):
                 await store._do("SET", "pegboard:format", FORMAT, "NX")
+            elif not found.isdigit():
+                raise StoreError(f"{shown_as} has another program's data. Give another --store.")
             check_format(int(found or FORMAT), shown_as)
+            await store._warn_of_risks()
         except BaseException as error:
             await store.close()
             if isinstance(error, StoreUnavailable):
@@ -129,6 +135,16 @@ class RedisStore(Store):
         await self._wakeups.close()
         await self._batcher.close()
         await self._pipeline.close()
+
+    async def _warn_of_risks(self) -> None:
+        try:
+            lines = (await self._do("INFO")).decode(errors="replace").split()
+        except StoreUnavailable:  # a hosted Redis may not allow it
+            return
+        if "aof_enabled:0" in lines:
+            _log.warning("redis_may_lose_games", advice="Set appendonly to yes.")
+        if "maxmemory:0" not in lines and "maxmemory_policy:noeviction" not in lines:
+            _log.warning("redis_may_evict_games", advice="Set maxmemory-policy to noeviction.")
 
     def _write(
         self, script: Script, log: str, head: Head, *values: str | bytes | float
