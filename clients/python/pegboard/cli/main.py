@@ -15,6 +15,14 @@ from pegboard.cli.errors import reporting_mistakes
 from pegboard.cli.output import set_up_streams
 
 COMMANDS = {
+    "play": "Play",
+    "join": "Play",
+    "lobby": "Play",
+    "watch": "Play",
+    "games": "Look back",
+    "replay": "Look back",
+    "verify": "Look back",
+    "bot": "Bots",
     "score": "Count",
     "peg": "Count",
 }

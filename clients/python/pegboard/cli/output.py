@@ -54,6 +54,13 @@ def plain(text: str, style: str = "") -> Text:
     return Text("".join([c if _is_harmless(c) else "?" for c in text]), style)
 
 
+def fitted(text: str, width: int, *, pad: bool = False) -> Text:
+    """`plain`, cut to so many columns. A wide script's letters take two each."""
+    line = plain(text.replace("\n", " "))
+    line.truncate(width, overflow="ellipsis", pad=pad)
+    return line
+
+
 def table(*headings: str, right: tuple[str, ...] = ()) -> Table:
     """The look of every list. Give it `plain` cells, and name its columns of numbers in `right`."""
     listing = Table(box=None, header_style="bold", pad_edge=False)

@@ -1,0 +1,111 @@
+"""`pegboard bot`"""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from typing import Annotated
+
+import typer
+
+from pegboard.bots import HOUSE_BOTS, load_bot
+from pegboard.cli import match_options as match
+from pegboard.cli.connecting import connect, sign_in
+from pegboard.cli.errors import Mistake
+from pegboard.cli.online.scorebook import Scorebook
+from pegboard.cli.online.seeker import Search, Seeker
+from pegboard.cli.options import Json, Server
+from pegboard.cli.words import word
+from pegboard.client import Client, MatchUpdate, Session, run_bot
+from pegboard.v1.player_pb2 import PLAYER_KIND_PERSON
+
+Player = Callable[[Session, Callable[[Exception], None]], AsyncGenerator[MatchUpdate, None]]
+"""Answers a session's prompts, reports errors to the callback, and yields each finished match."""
+
+
+def bot(
+    file_or_name: Annotated[
+        str, typer.Argument(help="mybot.py, mybot.py:Class, module:Class, or a house bot's name.")
+    ],
+    server: Server = None,
+    name: Annotated[
+        str | None, typer.Option(help="Its name on the server. By default, from its class.")
+    ] = None,
+    challenge: Annotated[
+        str | None, typer.Option(metavar="PLAYER", help="Keep inviting this player.")
+    ] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Keep asking for any other bot.")] = False,
+    matches: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Stop after N matches.")
+    ] = None,
+    at_once: Annotated[
+        int, typer.Option(min=1, max=500, metavar="N", help="How many it goes and finds at a time.")
+    ] = 1,
+    as_json: Json = False,
+    to: match.To = 121,
+    counting: match.WhoCounts = "automatic",
+    best_of: match.BestOf = None,
+    games: match.Games = None,
+    clock: match.PerMove = None,
+    reserve: match.Reserve = None,
+    timeout: match.Timeout = None,
+    seed: match.Seed = None,
+) -> None:
+    """Keep a bot online. It accepts every invitation, and prints a line for each result."""
+    options = match.match_options(
+        to=to,
+        counting=counting,
+        best_of=best_of,
+        games=games,
+        clock=clock,
+        reserve=reserve,
+        timeout=timeout,
+    )
+    if challenge and quick:
+        raise Mistake("Choose one of --challenge and --quick.")
+    if seed is not None and not challenge:
+        raise Mistake("--seed is for the matches of --challenge. Name a player, or leave it out.")
+    if not (challenge or quick) and (options != match.match_options() or at_once > 1):
+        raise Mistake(
+            "Those options are for matches that the bot makes. Add --challenge or --quick."
+        )
+    usual_name, player = _load(file_or_name)
+    if not (server or challenge):
+        raise Mistake(word("seat.needs_server"))
+
+    def find(client: Client, number: int) -> Awaitable[MatchUpdate]:
+        if not challenge:
+            return client.quick_pair(options)
+        return client.challenge(challenge, options, seed=seed and f"{seed}/{number}")
+
+    search = Search(find, matches, at_once if challenge or quick else 0)
+    asyncio.run(_stay_online(server, name or usual_name, player, search, as_json=as_json))
+
+
+def _load(file_or_name: str) -> tuple[str, Player]:
+    """What answers the prompts, and the name that it has unless it is given another."""
+    make_bot = load_bot(file_or_name)
+    name = make_bot.__name__[:28]
+    if name.lower() in HOUSE_BOTS or make_bot in HOUSE_BOTS.values():
+        name = f"{name.lower().removesuffix('bot')}-bot"  # the house has the plain name
+    return name, lambda session, on_error: run_bot(session, make_bot, on_error=on_error)
+
+
+async def _stay_online(
+    server: str | None, name: str, player: Player, search: Search, *, as_json: bool
+) -> None:
+    async with connect(server, patience=None) as client:
+        me = await sign_in(client, server, name, is_bot=True)
+        if me.kind == PLAYER_KIND_PERSON:
+            raise Mistake(f"{me.name} is a person here. Give the bot a --name of its own.")
+        book = Scorebook(as_json=as_json)
+        async with (
+            client.play(on_connection=book.connection) as session,
+            aclosing(player(session, book.error)) as finished,
+        ):
+            book.open(me.name, client.address)
+            seeker = Seeker(client, search, book)
+            try:
+                await seeker.run(finished)
+            finally:
+                await seeker.withdraw(session)
+                book.close()

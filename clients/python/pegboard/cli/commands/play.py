@@ -1,0 +1,81 @@
+"""`pegboard play`"""
+
+import asyncio
+from typing import Annotated
+
+import typer
+
+from pegboard.cli import match_options as match
+from pegboard.cli.errors import Mistake
+from pegboard.cli.options import Language, Name, Server
+from pegboard.cli.output import say
+from pegboard.cli.sitting import visit
+from pegboard.cli.sitting.seating import How, Seating, challenge, pick_up
+from pegboard.cli.words import word
+from pegboard.client import Client
+from pegboard.engine import MatchOptions
+from pegboard.v1.player_pb2 import Player
+
+USUAL_OPPONENT = "steady"
+
+
+def play(
+    opponent: Annotated[
+        str | None,
+        typer.Argument(help="A house bot (random, greedy, steady, expert), a player or a code."),
+    ] = None,
+    invite: Annotated[bool, typer.Option("--invite", help="Get a code for a friend.")] = False,
+    in_lobby: Annotated[bool, typer.Option("--open", help="Wait in the lobby.")] = False,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Play the next person who wants the same match.")
+    ] = False,
+    server: Server = None,
+    name: Name = None,
+    language: Language = None,
+    to: match.To = 121,
+    counting: match.WhoCounts = "automatic",
+    best_of: match.BestOf = None,
+    games: match.Games = None,
+    dealer: match.FirstDealer = "cut",
+    next_dealer: match.WhoDealsNext = "loser",
+    clock: match.PerMove = None,
+    reserve: match.Reserve = None,
+    timeout: match.Timeout = None,
+    seed: match.Seed = None,
+) -> None:
+    """Play a match. With no opponent, pick up an unfinished one, or else play `steady`."""
+    options = match.match_options(
+        to=to,
+        counting=counting,
+        best_of=best_of,
+        games=games,
+        dealer=dealer,
+        next_dealer=next_dealer,
+        clock=clock,
+        reserve=reserve,
+        timeout=timeout,
+    )
+    wants_anyone = invite or in_lobby or quick
+    if sum([opponent is not None, invite, in_lobby, quick]) > 1:
+        raise Mistake("Choose one of an opponent, --invite, --open and --quick.")
+    if wants_anyone and not server:
+        raise Mistake(word("seat.needs_server"))
+    if wants_anyone and seed is not None:
+        raise Mistake("--seed is for a house bot or a named player. Name one, or leave it out.")
+    if quick and dealer != "cut":
+        raise Mistake("In quick pairing the players cut for deal. Leave --dealer out.")
+
+    async def find_seat(client: Client, me: Player) -> Seating:
+        if invite:
+            return Seating(await client.invite_with_code(options), How.OFFERED)
+        if in_lobby:
+            return Seating(await client.invite_anyone(options), How.OFFERED)
+        if quick:
+            return Seating(await client.quick_pair(options), How.OFFERED)
+        if opponent is None and (waiting := await pick_up(client, me)):
+            if options != MatchOptions() or seed is not None:
+                say(word("seat.options_unused", bot=USUAL_OPPONENT), "yellow")
+            return waiting
+        return await challenge(client, me, opponent or USUAL_OPPONENT, options, seed)
+
+    asyncio.run(visit(server, name, find_seat))

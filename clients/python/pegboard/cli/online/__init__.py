@@ -1,0 +1,1 @@
+"""A bot that stays online: finding it matches, and keeping its score."""

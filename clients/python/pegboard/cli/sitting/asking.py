@@ -1,0 +1,149 @@
+"""Putting a question to the player, while listening for the news that would make it moot."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rich.console import RenderableType
+
+from pegboard.cli.output import console, say
+from pegboard.cli.screen import Screen
+from pegboard.cli.sitting.keyboard import Keyboard
+from pegboard.cli.sitting.news import News
+from pegboard.cli.words import means, word
+
+_TICK_SECONDS = 0.25
+_LAST_LOOK_SECONDS = 3
+
+
+class Left(Exception):
+    """The player typed `quit`, or their input ended."""
+
+
+class Resigned(Exception):
+    def __init__(self, *, whole_match: bool) -> None:
+        self.whole_match = whole_match
+
+
+@dataclass(frozen=True)
+class Question:
+    sentence: str
+    is_moot: Callable[[], bool]
+    picture: Sequence[RenderableType] = ()
+    deadline: Callable[[], float | None] = lambda: None
+
+
+class Asker:
+    """`help`, `board`, `resign` and `quit` work at every question."""
+
+    def __init__(self, keyboard: Keyboard, news: News) -> None:
+        self._keyboard = keyboard
+        self._news = news
+        self.has_person = keyboard.is_terminal and console().is_terminal
+        self.screen = Screen(may_redraw=keyboard.is_terminal)
+
+    async def ask(self, question: Question, complaint: str = "") -> str | None:
+        """The answer, or None once the question is moot. Raises `Left` and `Resigned`."""
+        remark, is_drawn = complaint, bool(complaint)
+        while not question.is_moot():
+            self.tell_asides()
+            if self.screen.is_live or not is_drawn:
+                for part in question.picture:
+                    self.screen.draw(part)
+            if remark:
+                self.screen.draw(remark, "yellow")
+            if question.sentence:
+                self.screen.draw(question.sentence)
+            typed = await self._hear(question)
+            remark, is_drawn = "", True
+            if typed is None:
+                continue
+            _obey(typed)
+            if means("keys.help", typed):
+                remark = word("ask.help")
+            elif means("keys.board", typed):
+                is_drawn = False
+            else:
+                return typed
+        return None
+
+    async def agree(self, sentence: str, is_moot: Callable[[], bool]) -> bool | None:
+        """Yes or no. A script's other answers are a no, so that it cannot go round for ever."""
+        while (typed := await self.ask(Question(sentence, is_moot))) is not None:
+            if means("keys.yes", typed):
+                return True
+            if means("keys.no", typed) or not self.has_person:
+                return False
+        return None
+
+    async def wait(self, question: Question) -> None:
+        """Until it is moot. A person may give commands, but a script's next line is kept."""
+        if self.has_person and question.sentence:
+            complaint = ""
+            while (typed := await self.ask(question, complaint)) is not None:
+                complaint = word("refusal.NOT_YOUR_TURN") if typed else ""
+            return
+        if self.screen.is_live:
+            for part in question.picture:
+                self.screen.draw(part)
+        elif question.sentence:
+            say(question.sentence)
+        give_up_at = time.monotonic() + _LAST_LOOK_SECONDS if question.sentence else math.inf
+        while not question.is_moot():
+            if self._news.asides:
+                self.tell_asides()
+            if time.monotonic() > give_up_at and self._input_has_ended():
+                raise Left
+            await self._pause()
+        self.screen.clear()
+
+    def tell_asides(self) -> None:
+        self.screen.clear()
+        while self._news.asides:
+            say(self._news.asides.pop(0), "bold magenta")
+
+    async def _hear(self, question: Question) -> str | None:
+        """A line, or None if news came first."""
+        line = self._keyboard.next_line()
+        is_echoed = self.has_person and not line.done()
+        self.screen.ask(question.deadline())
+        while not line.done():
+            await self._pause(line)
+            if question.is_moot() or (self._news.asides and not line.done()):
+                self._keyboard.forget_typing()
+                self.screen.clear()
+                return None
+            if not line.done():
+                self.screen.tick(question.deadline())
+        if (typed := self._keyboard.take()) is None:
+            raise Left
+        self.screen.answered(typed, was_echoed=is_echoed)
+        self.screen.clear()
+        return typed
+
+    async def _pause(self, *also: asyncio.Future[Any]) -> None:
+        """Until there is news, or the clock needs redrawing."""
+        self._news.check()
+        changed: asyncio.Future[Any] = asyncio.ensure_future(self._news.changed.wait())
+        try:
+            await asyncio.wait(
+                {changed, *also}, timeout=_TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED
+            )
+        finally:
+            changed.cancel()
+        self._news.changed.clear()
+
+    def _input_has_ended(self) -> bool:
+        line = self._keyboard.next_line()
+        return line.done() and line.result() is None
+
+
+def _obey(typed: str) -> None:
+    first, _, rest = typed.partition(" ")
+    if means("keys.quit", typed):
+        raise Left
+    if means("keys.resign", first) and (not rest or means("keys.match", rest)):
+        raise Resigned(whole_match=bool(rest))

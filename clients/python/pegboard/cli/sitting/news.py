@@ -1,0 +1,90 @@
+"""What the server has said of one match, gathered while the player thinks."""
+
+import asyncio
+import time
+
+from pegboard.cli.identities import SavedPledges
+from pegboard.cli.words import word
+from pegboard.cli.words.results import word_match_result
+from pegboard.client import MatchUpdate, ServerError, Session
+from pegboard.engine import AskReady, Event, Prompt, Seat, UnfairDeal
+
+
+class News:
+    def __init__(self, seated: MatchUpdate) -> None:
+        self.latest = seated
+        self.has_begun = False
+        """Whether `latest` came from the stream, with every event before it."""
+        self.prompt: Prompt | None = None
+        self.untold: list[Event] = []
+        self.asides: list[str] = []
+        """Sentences about the connection, and about the player's other matches."""
+        self.unfair: UnfairDeal | None = None
+        self.changed = asyncio.Event()
+        self._failure: Exception | None = None
+        self._arrived_at = time.monotonic()
+        self._mentioned: set[str] = set()
+
+    def deadline(self, seat: Seat) -> float | None:
+        """When that seat's clock runs out, by `time.monotonic`."""
+        clocks = self.latest.engine.clocks if self.latest.view and not self.latest.result else ()
+        left = clocks[seat].time_left if clocks else None
+        return None if left is None else self._arrived_at + left
+
+    def check(self) -> None:
+        """Raises whatever ended the stream."""
+        if self._failure:
+            raise self._failure
+
+    def on_connection(self, is_back: bool) -> None:
+        self._aside(word("news.back" if is_back else "news.lost"))
+
+    async def gather(self, session: Session, pledges: SavedPledges) -> None:
+        try:
+            await self._read(session, pledges)
+        except Exception as failure:
+            self._failure = failure
+            self.changed.set()
+
+    async def _read(self, session: Session, pledges: SavedPledges) -> None:
+        ours = about = self.latest.match_id
+        while True:
+            try:
+                update = await anext(session)
+            except UnfairDeal as fault:  # it follows straight on the update that showed it
+                if about == ours:
+                    self.unfair = fault
+                self._aside(word("news.unfair", match=about, fault=fault))
+            except ServerError as error:
+                gone = error.facts.get("match_id", ours)
+                if gone == ours:
+                    raise
+                pledges.pop(gone, None)
+            else:
+                if (about := update.match_id) == ours:
+                    self._take(update)
+                else:
+                    self._mention(update)
+
+    def _take(self, update: MatchUpdate) -> None:
+        self.latest, self.prompt, self.has_begun = update, update.prompt, True
+        self.untold += update.events
+        self._arrived_at = time.monotonic()
+        self.changed.set()
+
+    def _mention(self, other: MatchUpdate) -> None:
+        if other.seat is None:
+            return
+        name = other.names[other.seat.other]
+        if other.result and other.view:
+            result = word_match_result(other.result, other.names)
+            self._aside(word("news.ended", match=other.match_id, result=result))
+        is_invitation = other.prompt and isinstance(other.prompt.ask, AskReady)
+        if is_invitation and name and other.match_id not in self._mentioned:
+            self._mentioned.add(other.match_id)
+            is_rematch = other.message.match.rematch_of == self.latest.match_id
+            self._aside(word("news.rematch" if is_rematch else "news.invited", name=name))
+
+    def _aside(self, sentence: str) -> None:
+        self.asides.append(sentence)
+        self.changed.set()

@@ -1,0 +1,130 @@
+"""A visit to a server: sign in, sit down, play for as long as both want to, and leave tidily."""
+
+import asyncio
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import typer
+
+from pegboard.cli.connecting import connect, identities_on, sign_in
+from pegboard.cli.output import say, say_unbroken
+from pegboard.cli.sitting.asking import Asker, Left, Resigned
+from pegboard.cli.sitting.keyboard import Keyboard
+from pegboard.cli.sitting.match import Sitting
+from pegboard.cli.sitting.news import News
+from pegboard.cli.sitting.seating import How, Seating
+from pegboard.cli.words import word
+from pegboard.cli.words.results import word_tally
+from pegboard.client import Client, ClientError, MatchUpdate, Session
+from pegboard.engine import Decline, Stage
+from pegboard.v1.player_pb2 import Player
+
+_WITHDRAWING_SECONDS = 3
+
+
+async def visit(
+    server: str | None, name: str | None, find_seat: Callable[[Client, Player], Awaitable[Seating]]
+) -> None:
+    async with connect(server, patience=None) as client:
+        me = await sign_in(client, server, name)
+        visitor = _Visitor(client, server, me, is_named=bool(name))
+        seating = await find_seat(client, me)
+        while await visitor.sit(seating):
+            seating = Seating(await client.rematch(seating.update.match_id), How.OFFERED)
+    if visitor.was_dealt_unfairly:
+        raise typer.Exit(1)
+
+
+@dataclass
+class _Visitor:
+    client: Client
+    server: str | None
+    me: Player
+    is_named: bool
+    keyboard: Keyboard = field(default_factory=Keyboard)
+    wins: tuple[int, int] = (0, 0)
+    """By seat, which a rematch keeps."""
+    was_dealt_unfairly: bool = False
+
+    async def sit(self, seating: Seating) -> bool:
+        """Play that match. Returns whether the player wants another."""
+        news = News(seating.update)
+        asker = Asker(self.keyboard, news)
+        pledges = identities_on(self.server).pledges(self.me.name)
+        # Matches that ended while the player was away are resumed too, to check their deals.
+        resume = {seating.update.match_id, *pledges}
+        async with self.client.play(
+            resume=resume, pledges=pledges, on_connection=news.on_connection
+        ) as session:
+            gathering = asyncio.create_task(news.gather(session, pledges))
+            try:
+                self._greet(seating)
+                await Sitting(session, news, asker, seating.how).play()
+                return await self._offer_rematch(news.latest, asker)
+            except (Left, Resigned):
+                return False
+            finally:
+                gathering.cancel()
+                self.was_dealt_unfairly |= news.unfair is not None
+                await self._get_up(session, news.latest, seating.how, asker)
+
+    def _greet(self, seating: Seating) -> None:
+        update = seating.update
+        if update.stage is Stage.PLAYING and seating.how is not How.OFFERED:
+            say(word("seat.resumed"))
+        if update.join_code and not all(update.names):
+            say(word("seat.code", code=update.join_code))
+            join = ["pegboard", "join", update.join_code, "--server", self.client.address]
+            say_unbroken(f"\n    {_command(join)}\n", "bold")
+            if self.client.address.startswith(("localhost:", "127.", "[::1]")):
+                say(word("seat.loopback"))
+
+    async def _offer_rematch(self, last: MatchUpdate, asker: Asker) -> bool:
+        assert last.result
+        if not last.view:
+            return False
+        self.wins = self.wins[0] + last.result.wins[0], self.wins[1] + last.result.wins[1]
+        if self.wins != last.result.wins:
+            say(word_tally(self.wins, last.names))
+        if await asker.agree(word("ask.rematch"), lambda: False):
+            return True
+        say(word("leave.replay"))
+        self._suggest("replay", last.match_id)
+        return False
+
+    async def _get_up(self, session: Session, last: MatchUpdate, how: How, asker: Asker) -> None:
+        # Nobody should sit down opposite an empty chair. But a friend's code can wait for its
+        # owner if no clock would run, and an invitation from somebody else is not ours to end.
+        can_wait = last.join_code and not last.engine.match.options.clock
+        is_ours = how is How.OFFERED or not all(last.names)
+        is_withdrawn = False
+        if last.stage is Stage.INVITATION and is_ours and not can_wait:
+            with suppress(ClientError, TimeoutError):
+                await asyncio.wait_for(session.act(last, Decline()), _WITHDRAWING_SECONDS)
+                is_withdrawn = True
+        asker.screen.keep()
+        if is_withdrawn:
+            say(word("leave.withdrawn"))
+        elif not last.result:
+            has_clock = last.view and last.engine.match.options.clock
+            say(word("leave.clock_runs" if has_clock else "leave.saved"))
+            name = ("--name", self.me.name) if self.is_named else ()
+            self._suggest("play", *name)
+            say(word("leave.by_id"))
+            self._suggest("join", last.match_id, *name)
+
+    def _suggest(self, *words: str) -> None:
+        # After `make run`, the program is in a virtual environment and not on the path.
+        is_hidden = not shutil.which("pegboard") and shutil.which(sys.argv[0])
+        server = ["--server", self.server] if self.server else []
+        command = [sys.argv[0] if is_hidden else "pegboard", *words, *server]
+        say_unbroken(f"    {_command(command)}", "bold")
+
+
+def _command(words: list[str]) -> str:
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
