@@ -25,6 +25,8 @@ COMMANDS = {
     "bot": "Bots",
     "score": "Count",
     "peg": "Count",
+    "arena": "Bots",
+    "proto": "Build a client",
 }
 """Each command and its heading in the help. `commands/NAME.py` has a function or a Typer `NAME`."""
 

@@ -1,0 +1,165 @@
+"""Processes that are spoken to in lines, and killed if they take too long."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from pegboard.arena.players import Stopped
+from pegboard.bots import BotError
+
+Log = Callable[[str], object]
+Stage = Callable[[], tuple[object, float]]
+"""For an answer that takes many steps: a mark that changes with each, and its time limit."""
+
+_TICK = 0.05
+_LONGEST_LINE = 1 << 20
+_SECONDS_TO_LEAVE = 1
+
+
+class Child:
+    def __init__(self, command: Sequence[str], folder: Path | None, log: Log) -> None:
+        try:
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=folder,
+                env=_environment(),
+                # In a group of its own, Ctrl-C misses it, and what it starts can be ended with it.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise BotError(f"{command[0]} cannot be run: {cause}. Check its path.") from None
+        self._log = log
+        self._last_words = ""
+        self._wait: Stage | None = None
+        self._missed_limit: float | None = None
+        self._killing = threading.Lock()
+        self._killed = threading.Event()
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    @property
+    def is_running(self) -> bool:
+        return not self._killed.is_set() and self._process.poll() is None
+
+    def ask(self, line: bytes, limit: float | Stage, *, has_answer: bool = True) -> bytes:
+        """Send a line, and return the next that starts with a brace. Raises `Stopped`."""
+        stdin, stdout = self._process.stdin, self._process.stdout
+        assert stdin and stdout
+        self._wait = limit if callable(limit) else lambda: (None, limit)
+        try:
+            with suppress(OSError, ValueError):  # it has gone, as the next lines report
+                stdin.write(line + b"\n")
+                stdin.flush()
+                if not has_answer:
+                    return b""
+                while answer := stdout.readline(_LONGEST_LINE):
+                    if answer.lstrip().startswith(b"{"):
+                        return answer
+                    self._log(answer.decode(errors="replace"))
+        finally:
+            self._wait = None
+        self.close()
+        if self._missed_limit:
+            raise Stopped(f"It gave no answer in {self._missed_limit:g} s.")
+        words = f" Its last words: {self._last_words[:200]}" if self._last_words else ""
+        raise Stopped(f"Its process ended with status {self._process.returncode}.{words}")
+
+    def dismiss(self) -> None:
+        """End its input, which tells it to exit. One that is busy is killed."""
+        if self._wait:
+            self.kill()
+        with suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()
+
+    def close(self, seconds: float = _SECONDS_TO_LEAVE) -> None:
+        """Give it a moment to exit, then see that it has."""
+        self.dismiss()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(seconds)
+        self.kill()
+        self._process.wait()
+        self._listener.join(_SECONDS_TO_LEAVE)
+        assert self._process.stdout
+        self._process.stdout.close()
+
+    def kill(self) -> None:
+        with self._killing:
+            if self._killed.is_set():
+                return
+            self._killed.set()
+            if sys.platform == "win32":
+                whole_tree = ["taskkill", "/F", "/T", "/PID", str(self._process.pid)]
+                subprocess.run(whole_tree, capture_output=True, check=False)
+            else:
+                with suppress(OSError):  # all of them have exited
+                    os.killpg(self._process.pid, signal.SIGKILL)
+
+    def _watch(self) -> None:
+        # Ticks are counted rather than read from a clock, so that nobody loses on time because
+        # the arena was suspended or the laptop slept.
+        watched, mark, ticks = None, None, 0
+        while not self._killed.wait(_TICK):
+            if (wait := self._wait) is None:
+                continue
+            progress, seconds = wait()
+            ticks = ticks + 1 if wait is watched and progress == mark else 0
+            watched, mark = wait, progress
+            if ticks * _TICK >= seconds:
+                self._missed_limit = seconds
+                self.kill()
+
+    def _listen(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as stderr:
+            while line := stderr.readline(_LONGEST_LINE).decode(errors="replace"):
+                self._last_words = line.strip() or self._last_words
+                self._log(line)
+
+
+class Children:
+    """Every process of a run, so that none outlives it. Any thread may start one."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._children: list[Child] = []
+        self._is_closed = False
+
+    def start(self, command: Sequence[str], folder: Path | None, log: Log) -> Child:
+        with self._lock:
+            if self._is_closed:
+                raise Stopped("The run is over.")
+            self._children.append(child := Child(command, folder, log))
+            return child
+
+    def end(self, child: Child) -> None:
+        child.close(0)
+        with self._lock, suppress(ValueError):
+            self._children.remove(child)
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            children, self._children = self._children, []
+        for child in children:
+            child.dismiss()
+        for child in children:
+            child.close()
+
+
+def _environment() -> dict[str, str]:
+    # Ours may hold a token. A fixed hash seed gives a set the same order in every process.
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("PEGBOARD_")}
+    ours = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8", "PEGBOARD_IN_ARENA": "1"}
+    return {"OMP_NUM_THREADS": "1"} | inherited | ours

@@ -1,0 +1,47 @@
+"""One game, played on the engine exactly as a server would play it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pegboard.arena.outcome import Outcome, outcome_of
+from pegboard.arena.players import Player, Sitting
+from pegboard.arena.schedule import Fixture
+from pegboard.engine import Event, Match, MatchOptions, Rules, Seat, Secrets, update_for
+from pegboard.engine.record import record_game, write_record
+from pegboard.engine.seats import SEATS
+
+
+@dataclass(frozen=True)
+class Referee:
+    rules: Rules
+    names: Sequence[str]
+    """Every entrant's."""
+    move_time: float
+    keeps_records: bool
+
+    def play(self, fixture: Fixture, players: Sequence[Player]) -> Outcome:
+        """`players` are in the order of the fixture's sides, which is also their seats'."""
+        options = MatchOptions(self.rules, first_dealer=Seat.FIRST)
+        match = Match.invite(options, Secrets.from_seed(fixture.deals))
+        match_id = f"game-{fixture.number + 1}"
+        sittings = [Sitting(player) for player in players]
+        events: list[Event] = []
+        heard = [0, 0]
+        while not match.result:
+            seat = match.to_move[0]
+            action = sittings[seat].answer(match_id, update_for(match, seat, events[heard[seat] :]))
+            assert action, "a sitting answers every prompt"
+            heard[seat] = len(events)
+            match, happened = match.act(seat, action)
+            events += happened
+        for seat in SEATS:
+            sittings[seat].answer(match_id, update_for(match, seat, events[heard[seat] :]))
+
+        record = ""
+        if self.keeps_records:
+            players_names = self.names[fixture.sides[0]], self.names[fixture.sides[1]]
+            commitment = match.secrets.commitment
+            record = write_record(
+                record_game(events, rules=self.rules, players=players_names, commitment=commitment)
+            )
+        return outcome_of(fixture, events, [sitting.conduct for sitting in sittings], record)

@@ -1,0 +1,149 @@
+"""`pegboard arena`"""
+
+import signal
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from pegboard.arena import (
+    ArenaError,
+    Interrupted,
+    Result,
+    Sprt,
+    Verdict,
+    run_arena,
+    run_competition,
+)
+from pegboard.cli.arena_progress import progress_bar
+from pegboard.cli.arena_report import Report
+from pegboard.cli.errors import Mistake
+from pegboard.cli.match_options import To, WhoCounts, match_options
+from pegboard.cli.options import Json
+from pegboard.cli.output import print_json, warn
+
+_STATUS = {None: 0, Verdict.PASSED: 0, Verdict.FAILED: 3, Verdict.UNDECIDED: 4}
+
+
+def _option(name: str, metavar: str | None, text: str, panel: str | None = None) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel=panel)
+
+
+_field = partial(_option, metavar=None, panel="More than two")
+_test = partial(_option, panel="Stopping early")
+
+
+def arena(
+    bots: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="A B [C ...]",
+            help="Each is a house bot, a file or folder, `module:Class`, `cmd:PROGRAM` or `@name`. "
+            "Add parameters as in `mybot.py,depth=3`, and a name as in `new=mybot.py`.",
+        ),
+    ],
+    games: Annotated[
+        int | None, _option("--games", "N", "For each pairing. By default 1,000.")
+    ] = None,
+    seed: Annotated[str | None, _option("--seed", "S", "The same seed, the same games.")] = None,
+    server: Annotated[
+        str | None, _option("--server", "HOST:PORT", "Play through this server.")
+    ] = None,
+    out: Annotated[
+        Path | None, _option("--out", "DIR", "Save records, JSON, a ranking and a plot here.")
+    ] = None,
+    jobs: Annotated[int | None, _option("--jobs", "N", "Cores to use. By default, all.")] = None,
+    move_time: Annotated[
+        float | None, _option("--move-time", "SECONDS", "By default 10, or 1 in a competition.")
+    ] = None,
+    no_duplicate: Annotated[
+        bool, _option("--no-duplicate", None, "Deal new cards for every game.")
+    ] = False,
+    sprt: Annotated[
+        bool, _test("--sprt", None, "Stop once it is known whether A is better; if not, fail.")
+    ] = False,
+    elo0: Annotated[
+        float | None, _test("--elo0", "ELO", "A lead that fails. By default 0.")
+    ] = None,
+    elo1: Annotated[
+        float | None, _test("--elo1", "ELO", "A lead that passes. By default 10.")
+    ] = None,
+    error_rate: Annotated[
+        float | None, _test("--error-rate", "P", "Of a wrong answer. By default 0.05.")
+    ] = None,
+    gauntlet: Annotated[
+        bool, _field("--gauntlet", text="A plays the rest, who do not meet.")
+    ] = False,
+    competition: Annotated[
+        bool, _field("--competition", text="A is a folder: enter all that is in it. No sandbox.")
+    ] = False,
+    to: To = 121,
+    counting: WhoCounts = "automatic",
+    as_json: Json = False,
+) -> None:
+    """Measure bots against each other: `pegboard arena mybot.py steady`."""
+    test = _sequential_test(sprt, elo0=elo0, elo1=elo1, error_rate=error_rate)
+    rules = match_options(to=to, counting=counting).rules
+    settings = _given(games=games, seed=seed, jobs=jobs, move_time=move_time, rules=rules)
+    run: Callable[..., Result]
+    if competition:
+        if len(bots) != 1 or sprt or gauntlet or server:
+            raise Mistake("--competition takes one folder, and no --sprt, --gauntlet or --server.")
+        out = out or _unused_folder()
+        run = partial(run_competition, bots[0], out=out, **settings)
+    else:
+        if len(bots) == 1 and Path(bots[0]).is_dir():
+            raise Mistake(f"Name a bot for {bots[0]} to play, or add --competition.")
+        settings |= _given(duplicate=not no_duplicate, gauntlet=gauntlet, sprt=test, server=server)
+        run = partial(run_arena, *bots, out=out, **settings)
+
+    same = _given(to=None if to == 121 else to, server=server, move_time=move_time)
+    same |= _given(counting=None if counting == "automatic" else counting)
+    report = Report(() if competition else bots, same, out)
+    show: Callable[[Result], None] = _show_json if as_json else report.show
+    raise typer.Exit(_STATUS[_run_and_show(run, show).verdict])
+
+
+def _run_and_show(run: Callable[..., Result], show: Callable[[Result], None]) -> Result:
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(number, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        with progress_bar() as on_progress:
+            result = run(on_progress=on_progress)
+    except (ArenaError, Interrupted) as stop:
+        if stop.result:
+            warn("Stopped early. This is the result so far.")
+            show(stop.result)
+        if isinstance(stop, ArenaError):
+            raise Mistake(str(stop)) from None
+        raise typer.Exit(130) from None
+    show(result)
+    return result
+
+
+def _show_json(result: Result) -> None:
+    print_json(result.to_json())
+
+
+def _sequential_test(is_asked: bool, **settings: float | None) -> Sprt | None:
+    given = _given(**settings)
+    if given and not is_asked:
+        raise Mistake("--elo0, --elo1 and --error-rate are settings of --sprt. Add that.")
+    try:
+        return Sprt(**given) if is_asked else None
+    except ValueError as error:
+        raise Mistake(str(error)) from None
+
+
+def _given(**settings: object) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def _unused_folder() -> Path:
+    folders = (Path("results" if n == 1 else f"results-{n}") for n in count(1))
+    return next(folder for folder in folders if not folder.exists())
