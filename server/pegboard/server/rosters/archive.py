@@ -7,7 +7,8 @@ from pegboard.server.rosters.roster import SAVE_AGAIN, RosterError
 
 _MOST_PARTS = 1000
 _MOST_BYTES = 16 << 20
-_MOST_MARKUP = 600_000  # tags and attributes; 2,000 players in 20 columns have about half as many
+_MOST_MARKUP = 400_000  # tags and attributes: enough for 2,000 players in some 15 columns
+_MOST_STYLE_MARKUP = 100_000  # a style takes far longer to read than a cell
 _TOO_LARGE = (
     "The workbook holds too much, perhaps a great many empty rows."
     " Copy just the players to a new one, or save their sheet as CSV."
@@ -29,7 +30,7 @@ class Unpacked(BytesIO):
     def read(self, size: int | None = -1, /) -> bytes:
         data = super().read(size)
         self._bytes += len(data)
-        self._markup += data.count(b"<") + data.count(b"=")
+        self._markup += _markup(data)
         if self._bytes > 2 * _MOST_BYTES or self._markup > _MOST_MARKUP:
             raise RosterError(_TOO_LARGE)
         return data
@@ -47,8 +48,15 @@ def unpack(data: bytes) -> Unpacked:
             if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
                 raise BadZipFile  # zipfile unpacks the other kinds without a limit
             with source.open(part) as packed:
-                copy.writestr(name, packed.read(part.file_size))
+                content = packed.read(part.file_size)
+            if _markup(content) > (_MOST_STYLE_MARKUP if name == "xl/styles.xml" else _MOST_MARKUP):
+                raise RosterError(_TOO_LARGE)
+            copy.writestr(name, content)
     return unpacked
+
+
+def _markup(xml: bytes) -> int:
+    return xml.count(b"<") + xml.count(b"=")
 
 
 def _check_is_workbook(names: list[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from pegboard.server.rosters.asides import is_total, reads_as_remark, split_footer
+from pegboard.server.rosters.asides import count_titles, is_aside, reads_as_remark, split_footer
 from pegboard.server.rosters.headings import Heading, find_header, header_strength, headings_of
 from pegboard.server.rosters.lines import MOST_COLUMNS, Line, note_skipped
 from pegboard.server.rosters.roster import RosterError, listed, quoted
@@ -32,9 +32,10 @@ def find_columns(lines: list[Line], notes: list[str]) -> tuple[Columns, list[Lin
     # One word above several columns is their title, not their header.
     if header and len(header.cells) == 1 and _most([len(x.cells) > 1 for x in lines[start:]]):
         header = None
-    if not header:
-        while start < len(lines) - 1 and reads_as_remark(lines[start]):
-            start += 1
+    if header:
+        _check_is_header(header, lines[: start - 1])
+    else:
+        start += count_titles(lines[start:])
     titles = [line for line in lines[:start] if line is not header]
     note_skipped(titles, "above the players", notes)
     body = _without_asides(lines[start:], header, notes)
@@ -53,7 +54,7 @@ def _without_asides(lines: list[Line], header: Line | None, notes: list[str]) ->
     for line in lines:
         if header and _repeats(line, header):
             repeats.append(line)
-        elif is_total(line):
+        elif is_aside(line):
             totals.append(line)
         else:
             body.append(line)
@@ -108,6 +109,8 @@ def _by_header(header: Line, body: list[Line], notes: list[str]) -> Columns:
     number = find(Heading.MEMBER_NUMBER, Heading.ID, Heading.NUMBER)
     if number is not None and headings[number] is not Heading.MEMBER_NUMBER:
         notes.append(f"Took {_label(number, header)} for the member numbers.")
+    if len(names) == 1 and headings[names[0]] in (Heading.FIRST_NAME, Heading.LAST_NAME):
+        notes.append(f"Took {_label(names[0], header)} for the whole names.")
     is_surname_first = headings[names[0]] is Heading.SURNAME_FIRST
     return Columns(names, number, find(Heading.SEED, Heading.RANK), is_surname_first, header.width)
 
@@ -148,6 +151,17 @@ def _by_content(body: list[Line], notes: list[str]) -> Columns:
         f" {listed([f'{_label(column, None)} for the {meaning}' for column, meaning in taken])}."
     )
     return columns
+
+
+def _check_is_header(header: Line, above: list[Line]) -> None:
+    """In the middle of a plain list, "Bot" is as likely to be somebody's name."""
+    plain = [line for line in above if is_words(line.text) and not reads_as_remark(line)]
+    if len(header.cells) == 1 and len(plain) > 1 and plain[-1].number == header.number - 1:
+        raise RosterError(
+            f"{quoted(header.text)} could be the header, but there seem to be players above it."
+            ' Make "Name" the first line, with only players under it.',
+            header.number,
+        )
 
 
 def _check_are_titles(titles: list[Line], columns: Columns) -> None:

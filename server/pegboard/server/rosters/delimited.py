@@ -40,7 +40,8 @@ def read_delimited(text: str, notes: list[str]) -> list[Line]:
 
 def _split(text: str) -> list[str]:
     # A spreadsheet writes a line of separators for every empty row that was ever formatted.
-    end = text.find("\n", len(text.rstrip(f"{_SEPARATORS} \n")))
+    filled = len(text.rstrip(f"{_SEPARATORS} \n"))
+    end = text.find("\n", filled) if filled else 0
     if end >= 0:
         text = text[:end]
     if text.count("\n") > _MOST_LINES:

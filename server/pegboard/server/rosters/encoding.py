@@ -104,7 +104,7 @@ def _decode_code_page(data: bytes, notes: list[str]) -> str:
 
 def _votes(words: list[bytes], code_page: str) -> int:
     spelt = [word.decode(code_page, "replace").lower() for word in words]
-    return sum(bool(_SPELLINGS[code_page].search(w)) - 2 * ("\ufffd" in w) for w in spelt)
+    return sum(bool(_SPELLINGS[code_page].search(w)) - 2 * (not w.isalpha()) for w in spelt)
 
 
 def _is_utf8(data: bytes) -> bool:

@@ -6,7 +6,7 @@ from pegboard.server.errors import Refusal
 from pegboard.server.players.names import name_key, tidy_name
 from pegboard.server.rosters import values
 from pegboard.server.rosters.columns import Columns
-from pegboard.server.rosters.lines import TOO_MANY, Line, note_skipped
+from pegboard.server.rosters.lines import MOST_COLUMNS, TOO_MANY, Line, note_skipped
 from pegboard.server.rosters.roster import MOST_PLAYERS, RosterError, RosterRow, listed, quoted
 
 _LIST_MARK = re.compile(r"(?:[0-9]{1,4}[.)]|[-•*]) (?=\w)")
@@ -49,10 +49,11 @@ def _check_cells(line: Line, columns: Columns) -> None:
             " that has a comma in it, or give every column a heading.",
             line.number,
         )
-    if len(line.cells) == 1 and columns.width > line.width and re.search(r";|,\S", line.text):
+    is_table = len(columns.used) > 1 or 1 < columns.width < MOST_COLUMNS
+    if is_table and line.width == 1 and re.search(r";|,\S", line.text):
         raise RosterError(
-            f"{quoted(line.text)} is not divided into cells as the header is. Separate them in the"
-            " same way.",
+            f"{quoted(line.text)} is not divided into cells as the other lines are. Separate them"
+            " in the same way.",
             line.number,
         )
 
@@ -64,6 +65,8 @@ def _name(line: Line, columns: Columns) -> tuple[str, list[str]]:
     name = values.ungarbled(typed)
     if name != typed:
         said.append("Mended garbled letters")
+    # A phone curls the apostrophe in O'Neil, and next week's keyboard does not.
+    name = re.sub(r"(?<=\w)[’‘´`](?=\w)", "'", name)
     if mark := _LIST_MARK.match(name):
         name = name[mark.end() :]
         said.append("Left out the number or bullet before a name")
