@@ -143,6 +143,13 @@ class Match(NamedTuple):
             change.forfeit(self.game, seat, Ending.OUT_OF_TIME)
         return change.done(seat, now)
 
+    def call_off(self) -> tuple[Match, list[Event]]:
+        """End the match with no winner, leaving any game as it stands."""
+        self._check_not_over()
+        change = _Change(self)
+        change.end(None, Ending.CALLED_OFF)
+        return change.done(Seat.FIRST, 0)
+
     def restart_clocks(self, now: float) -> Match:
         """Give each open prompt its time afresh, because the players could not reach the table."""
         clocks = self.clocks

@@ -5,6 +5,9 @@ from enum import Enum, auto
 
 from pegboard.engine.seats import Seat
 
+SKUNK_SPREAD = 31
+"""The least spread of a skunk: the loser is on 90 or less, or in a game to 61 on 30."""
+
 
 class Ending(Enum):
     PEGGED_OUT = auto()
@@ -14,6 +17,8 @@ class Ending(Enum):
     """The invitation expired before both seats were ready."""
     DECLINED = auto()
     """A seat turned the invitation down, or withdrew it."""
+    CALLED_OFF = auto()
+    """A director stopped the match. A game that was under way has no result."""
 
 
 class Skunk(Enum):
@@ -41,13 +46,13 @@ class GameResult:
         """A street of 30 holes short is a skunk, and in a game to 121 two are a double."""
         if self.spread > 60 and self.target == 121:
             return Skunk.DOUBLE
-        return Skunk.SINGLE if self.spread > 30 else Skunk.NONE
+        return Skunk.SINGLE if self.spread >= SKUNK_SPREAD else Skunk.NONE
 
 
 @dataclass(frozen=True, slots=True)
 class MatchResult:
     winner: Seat | None
-    """None if the match was drawn, or never started."""
+    """None if the match was drawn or called off, or never started."""
     ending: Ending
     wins: tuple[int, int]
     """Games won."""

@@ -67,7 +67,7 @@ def encode_update(update: Update, match: match_pb2.Match | None = None) -> match
         "seat": update.viewer,
         "events": [event_fields(e, n, update.viewer) for n, e in enumerate(update.events, first)],
         "last_event": update.last_event,
-        "view": update.view and _view_fields(update.view),
+        "view": update.view and view_fields(update.view),
     }
     message = match_pb2.Update(**fields)
     for clock in update.clocks:
@@ -107,7 +107,7 @@ def _decode_clock(message: match_pb2.SeatClock) -> ClockView:
     return ClockView(message.reserve_seconds, time_left)
 
 
-def _view_fields(view: View) -> Fields:
+def view_fields(view: View) -> Fields:
     return {
         "game_number": view.game_number,
         "deal_number": view.deal_number,

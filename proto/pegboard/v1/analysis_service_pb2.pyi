@@ -7,6 +7,8 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from pegboard.v1 import action_pb2 as _action_pb2
+from pegboard.v1 import event_pb2 as _event_pb2
 from pegboard.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
 import sys
@@ -77,3 +79,315 @@ class ScoreHandResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ScoreHandResponse: _TypeAlias = ScoreHandResponse  # noqa: Y015
+
+@_typing.final
+class RankDiscardsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    IS_DEALER_FIELD_NUMBER: _builtins.int
+    MY_SCORE_FIELD_NUMBER: _builtins.int
+    OPPONENT_SCORE_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    is_dealer: _builtins.bool
+    """Whether the crib is the player's own."""
+    my_score: _builtins.int
+    opponent_score: _builtins.int
+    target: _builtins.int
+    """121 (the default) or 61."""
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Six cards."""
+
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        is_dealer: _builtins.bool = ...,
+        my_score: _builtins.int = ...,
+        opponent_score: _builtins.int = ...,
+        target: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "is_dealer", b"is_dealer", "my_score", b"my_score", "opponent_score", b"opponent_score", "target", b"target"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RankDiscardsRequest: _TypeAlias = RankDiscardsRequest  # noqa: Y015
+
+@_typing.final
+class RankDiscardsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DISCARDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def discards(self) -> _containers.RepeatedCompositeFieldContainer[Global___DiscardValue]:
+        """From the best winning chance down."""
+
+    def __init__(
+        self,
+        *,
+        discards: _abc.Iterable[Global___DiscardValue] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["discards", b"discards"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RankDiscardsResponse: _TypeAlias = RankDiscardsResponse  # noqa: Y015
+
+@_typing.final
+class DiscardValue(_message.Message):
+    """One way to lay away. Points are means over the starter and the opponent's cards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DISCARD_FIELD_NUMBER: _builtins.int
+    KEEP_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    CRIB_FIELD_NUMBER: _builtins.int
+    PLAY_FIELD_NUMBER: _builtins.int
+    WINNING_CHANCE_FIELD_NUMBER: _builtins.int
+    hand: _builtins.float
+    crib: _builtins.float
+    """Below zero when the crib is the opponent's."""
+    play: _builtins.float
+    """What the player pegs, less what the opponent does."""
+    winning_chance: _builtins.float
+    @_builtins.property
+    def discard(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def keep(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        discard: _abc.Iterable[_builtins.str] | None = ...,
+        keep: _abc.Iterable[_builtins.str] | None = ...,
+        hand: _builtins.float = ...,
+        crib: _builtins.float = ...,
+        play: _builtins.float = ...,
+        winning_chance: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["crib", b"crib", "discard", b"discard", "hand", b"hand", "keep", b"keep", "play", b"play", "winning_chance", b"winning_chance"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DiscardValue: _TypeAlias = DiscardValue  # noqa: Y015
+
+@_typing.final
+class ReviewGameRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    RECORD_FIELD_NUMBER: _builtins.int
+    GAME_NUMBER_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    """A match on this server. Only its games that have ended can be reviewed."""
+    record: _builtins.str
+    """One game, in the text format of docs/records.md."""
+    game_number: _builtins.int
+    """Which of the match's games, from 1. By default, the last that has ended."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        record: _builtins.str = ...,
+        game_number: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "match_id", b"match_id", "record", b"record"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "game_number", b"game_number", "match_id", b"match_id", "record", b"record"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["match_id", "record"]  # noqa: Y015
+    _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
+
+Global___ReviewGameRequest: _TypeAlias = ReviewGameRequest  # noqa: Y015
+
+@_typing.final
+class ReviewGameResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    DECISIONS_FIELD_NUMBER: _builtins.int
+    MOMENTS_FIELD_NUMBER: _builtins.int
+    SPLITS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """By seat."""
+
+    @_builtins.property
+    def result(self) -> _game_pb2.GameResult:
+        """Absent if the record stops before the end."""
+
+    @_builtins.property
+    def decisions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Decision]:
+        """Every move but the playing of an only legal card."""
+
+    @_builtins.property
+    def moments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Moment]:
+        """The start, one after each move, and one for a resignation or a loss on time."""
+
+    @_builtins.property
+    def splits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Split]:
+        """By seat."""
+
+    def __init__(
+        self,
+        *,
+        players: _abc.Iterable[_builtins.str] | None = ...,
+        result: _game_pb2.GameResult | None = ...,
+        decisions: _abc.Iterable[Global___Decision] | None = ...,
+        moments: _abc.Iterable[Global___Moment] | None = ...,
+        splits: _abc.Iterable[Global___Split] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["decisions", b"decisions", "moments", b"moments", "players", b"players", "result", b"result", "splits", b"splits"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewGameResponse: _TypeAlias = ReviewGameResponse  # noqa: Y015
+
+@_typing.final
+class Decision(_message.Message):
+    """One move, judged only by what its player could see."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STEP_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    CHOSEN_FIELD_NUMBER: _builtins.int
+    BEST_FIELD_NUMBER: _builtins.int
+    WINNING_CHANCE_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    TIMED_OUT_FIELD_NUMBER: _builtins.int
+    step: _builtins.int
+    """The move's place in the game, from 1, and the index of the moment just after it."""
+    seat: _builtins.int
+    winning_chance: _builtins.float
+    """The player's, with the best move."""
+    cost: _builtins.float
+    """How much of that chance the chosen move gave up."""
+    points: _builtins.float
+    """The net points that it gave up, on average. Below zero when the best move scores less."""
+    timed_out: _builtins.bool
+    """Whether the clock ran out, and the move was made for the player."""
+    @_builtins.property
+    def view(self) -> _game_pb2.View:
+        """What the player could see."""
+
+    @_builtins.property
+    def chosen(self) -> _action_pb2.Action: ...
+    @_builtins.property
+    def best(self) -> _action_pb2.Action:
+        """The same as `chosen`, if nothing was better."""
+
+    def __init__(
+        self,
+        *,
+        step: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        view: _game_pb2.View | None = ...,
+        chosen: _action_pb2.Action | None = ...,
+        best: _action_pb2.Action | None = ...,
+        winning_chance: _builtins.float = ...,
+        cost: _builtins.float = ...,
+        points: _builtins.float = ...,
+        timed_out: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "chosen", b"chosen", "view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "chosen", b"chosen", "cost", b"cost", "points", b"points", "seat", b"seat", "step", b"step", "timed_out", b"timed_out", "view", b"view", "winning_chance", b"winning_chance"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Decision: _TypeAlias = Decision  # noqa: Y015
+
+@_typing.final
+class Moment(_message.Message):
+    """A point on a game's chart."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DEAL_NUMBER_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    WINNING_CHANCES_FIELD_NUMBER: _builtins.int
+    VIEWS_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    deal_number: _builtins.int
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat."""
+
+    @_builtins.property
+    def winning_chances(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """By seat, as an onlooker would put them who sees both hands but not the deck."""
+
+    @_builtins.property
+    def views(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.View]:
+        """The game as each seat saw it, by seat. Together they show every card dealt."""
+
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
+        """What happened since the moment before, as a spectator saw it."""
+
+    def __init__(
+        self,
+        *,
+        deal_number: _builtins.int = ...,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        winning_chances: _abc.Iterable[_builtins.float] | None = ...,
+        views: _abc.Iterable[_game_pb2.View] | None = ...,
+        events: _abc.Iterable[_event_pb2.Event] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal_number", b"deal_number", "events", b"events", "scores", b"scores", "views", b"views", "winning_chances", b"winning_chances"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Moment: _TypeAlias = Moment  # noqa: Y015
+
+@_typing.final
+class Split(_message.Message):
+    """How one player's winning chance got from start to end: start + cards + play = end."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    PLAY_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    start: _builtins.float
+    cards: _builtins.float
+    """Luck: the hands, the starters, and how sound risks turned out."""
+    play: _builtins.float
+    """What the opponent gave up, less what the player did."""
+    end: _builtins.float
+    cost: _builtins.float
+    """All that the player gave up."""
+    def __init__(
+        self,
+        *,
+        start: _builtins.float = ...,
+        cards: _builtins.float = ...,
+        play: _builtins.float = ...,
+        end: _builtins.float = ...,
+        cost: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "cost", b"cost", "end", b"end", "play", b"play", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Split: _TypeAlias = Split  # noqa: Y015

@@ -26,7 +26,9 @@ if _version_not_supported:
 
 
 class AnalysisServiceStub:
-    """Questions about cards, apart from any match.
+    """Questions about typed positions and finished games. No call needs a token.
+
+    A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
     """
 
     def __init__(self, channel):
@@ -40,14 +42,40 @@ class AnalysisServiceStub:
                 request_serializer=pegboard_dot_v1_dot_analysis__service__pb2.ScoreHandRequest.SerializeToString,
                 response_deserializer=pegboard_dot_v1_dot_analysis__service__pb2.ScoreHandResponse.FromString,
                 _registered_method=True)
+        self.RankDiscards = channel.unary_unary(
+                '/pegboard.v1.AnalysisService/RankDiscards',
+                request_serializer=pegboard_dot_v1_dot_analysis__service__pb2.RankDiscardsRequest.SerializeToString,
+                response_deserializer=pegboard_dot_v1_dot_analysis__service__pb2.RankDiscardsResponse.FromString,
+                _registered_method=True)
+        self.ReviewGame = channel.unary_unary(
+                '/pegboard.v1.AnalysisService/ReviewGame',
+                request_serializer=pegboard_dot_v1_dot_analysis__service__pb2.ReviewGameRequest.SerializeToString,
+                response_deserializer=pegboard_dot_v1_dot_analysis__service__pb2.ReviewGameResponse.FromString,
+                _registered_method=True)
 
 
 class AnalysisServiceServicer:
-    """Questions about cards, apart from any match.
+    """Questions about typed positions and finished games. No call needs a token.
+
+    A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
     """
 
     def ScoreHand(self, request, context):
-        """Count a hand or a crib. Needs no token.
+        """Count a hand or a crib.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RankDiscards(self, request, context):
+        """Rank the fifteen ways to lay two of six cards away.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReviewGame(self, request, context):
+        """Go through a finished game, or a record.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -61,6 +89,16 @@ def add_AnalysisServiceServicer_to_server(servicer, server):
                     request_deserializer=pegboard_dot_v1_dot_analysis__service__pb2.ScoreHandRequest.FromString,
                     response_serializer=pegboard_dot_v1_dot_analysis__service__pb2.ScoreHandResponse.SerializeToString,
             ),
+            'RankDiscards': grpc.unary_unary_rpc_method_handler(
+                    servicer.RankDiscards,
+                    request_deserializer=pegboard_dot_v1_dot_analysis__service__pb2.RankDiscardsRequest.FromString,
+                    response_serializer=pegboard_dot_v1_dot_analysis__service__pb2.RankDiscardsResponse.SerializeToString,
+            ),
+            'ReviewGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReviewGame,
+                    request_deserializer=pegboard_dot_v1_dot_analysis__service__pb2.ReviewGameRequest.FromString,
+                    response_serializer=pegboard_dot_v1_dot_analysis__service__pb2.ReviewGameResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'pegboard.v1.AnalysisService', rpc_method_handlers)
@@ -70,7 +108,9 @@ def add_AnalysisServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AnalysisService:
-    """Questions about cards, apart from any match.
+    """Questions about typed positions and finished games. No call needs a token.
+
+    A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
     """
 
     @staticmethod
@@ -90,6 +130,60 @@ class AnalysisService:
             '/pegboard.v1.AnalysisService/ScoreHand',
             pegboard_dot_v1_dot_analysis__service__pb2.ScoreHandRequest.SerializeToString,
             pegboard_dot_v1_dot_analysis__service__pb2.ScoreHandResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RankDiscards(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pegboard.v1.AnalysisService/RankDiscards',
+            pegboard_dot_v1_dot_analysis__service__pb2.RankDiscardsRequest.SerializeToString,
+            pegboard_dot_v1_dot_analysis__service__pb2.RankDiscardsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReviewGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pegboard.v1.AnalysisService/ReviewGame',
+            pegboard_dot_v1_dot_analysis__service__pb2.ReviewGameRequest.SerializeToString,
+            pegboard_dot_v1_dot_analysis__service__pb2.ReviewGameResponse.FromString,
             options,
             channel_credentials,
             insecure,

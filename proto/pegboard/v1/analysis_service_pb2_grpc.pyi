@@ -27,25 +27,42 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AnalysisServiceStub:
-    """Questions about cards, apart from any match."""
+    """Questions about typed positions and finished games. No call needs a token.
+
+    A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AnalysisServiceAsyncStub: ...
     ScoreHand: _grpc.UnaryUnaryMultiCallable[_analysis_service_pb2.ScoreHandRequest, _analysis_service_pb2.ScoreHandResponse]
-    """Count a hand or a crib. Needs no token."""
+    """Count a hand or a crib."""
+    RankDiscards: _grpc.UnaryUnaryMultiCallable[_analysis_service_pb2.RankDiscardsRequest, _analysis_service_pb2.RankDiscardsResponse]
+    """Rank the fifteen ways to lay two of six cards away."""
+    ReviewGame: _grpc.UnaryUnaryMultiCallable[_analysis_service_pb2.ReviewGameRequest, _analysis_service_pb2.ReviewGameResponse]
+    """Go through a finished game, or a record."""
 
 @_typing.type_check_only
 class AnalysisServiceAsyncStub(AnalysisServiceStub):
-    """Questions about cards, apart from any match."""
+    """Questions about typed positions and finished games. No call needs a token.
+
+    A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ScoreHand: _aio.UnaryUnaryMultiCallable[_analysis_service_pb2.ScoreHandRequest, _analysis_service_pb2.ScoreHandResponse]  # type: ignore[assignment]
-    """Count a hand or a crib. Needs no token."""
+    """Count a hand or a crib."""
+    RankDiscards: _aio.UnaryUnaryMultiCallable[_analysis_service_pb2.RankDiscardsRequest, _analysis_service_pb2.RankDiscardsResponse]  # type: ignore[assignment]
+    """Rank the fifteen ways to lay two of six cards away."""
+    ReviewGame: _aio.UnaryUnaryMultiCallable[_analysis_service_pb2.ReviewGameRequest, _analysis_service_pb2.ReviewGameResponse]  # type: ignore[assignment]
+    """Go through a finished game, or a record."""
 
 class AnalysisServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Questions about cards, apart from any match."""
+    """Questions about typed positions and finished games. No call needs a token.
+
+    A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
+    """
 
     @_abc_1.abstractmethod
     def ScoreHand(
@@ -53,6 +70,22 @@ class AnalysisServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _analysis_service_pb2.ScoreHandRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_analysis_service_pb2.ScoreHandResponse, _abc.Awaitable[_analysis_service_pb2.ScoreHandResponse]]:
-        """Count a hand or a crib. Needs no token."""
+        """Count a hand or a crib."""
+
+    @_abc_1.abstractmethod
+    def RankDiscards(
+        self,
+        request: _analysis_service_pb2.RankDiscardsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_analysis_service_pb2.RankDiscardsResponse, _abc.Awaitable[_analysis_service_pb2.RankDiscardsResponse]]:
+        """Rank the fifteen ways to lay two of six cards away."""
+
+    @_abc_1.abstractmethod
+    def ReviewGame(
+        self,
+        request: _analysis_service_pb2.ReviewGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_analysis_service_pb2.ReviewGameResponse, _abc.Awaitable[_analysis_service_pb2.ReviewGameResponse]]:
+        """Go through a finished game, or a record."""
 
 def add_AnalysisServiceServicer_to_server(servicer: AnalysisServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -46,20 +46,24 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """INVALID_ARGUMENT. An unknown or repeated card, or the wrong number of them."""
     ERROR_REASON_BAD_OPTIONS: _ErrorReason.ValueType  # 8
     """INVALID_ARGUMENT. Options that no match can have."""
+    ERROR_REASON_BAD_RECORD: _ErrorReason.ValueType  # 9
+    """INVALID_ARGUMENT. Text that is not the record of a possible game. Facts: line."""
     ERROR_REASON_TOKEN_MISSING: _ErrorReason.ValueType  # 20
     """UNAUTHENTICATED. The call needs an `authorization: Bearer TOKEN` header."""
     ERROR_REASON_TOKEN_UNKNOWN: _ErrorReason.ValueType  # 21
-    """UNAUTHENTICATED. This server did not issue the token."""
+    """UNAUTHENTICATED. This server did not issue the token, or its sign-in code has been replaced."""
     ERROR_REASON_BAD_NAME: _ErrorReason.ValueType  # 22
     """INVALID_ARGUMENT. A name is empty, too long, or has a character that cannot be shown."""
     ERROR_REASON_NAME_TAKEN: _ErrorReason.ValueType  # 23
     """ALREADY_EXISTS. Facts: name."""
     ERROR_REASON_PLAYER_NOT_FOUND: _ErrorReason.ValueType  # 24
     """NOT_FOUND. No player or house bot has that name or id. Facts: player."""
+    ERROR_REASON_TOKEN_LIMITED: _ErrorReason.ValueType  # 25
+    """PERMISSION_DENIED. The token is good for one tournament only. Facts: tournament_id."""
     ERROR_REASON_MATCH_NOT_FOUND: _ErrorReason.ValueType  # 40
     """NOT_FOUND. Facts: match_id."""
     ERROR_REASON_CODE_NOT_FOUND: _ErrorReason.ValueType  # 41
-    """NOT_FOUND. The join code is wrong or has expired. Facts: join_code."""
+    """NOT_FOUND. The code is wrong, has expired or has been replaced. Facts: code."""
     ERROR_REASON_SEAT_TAKEN: _ErrorReason.ValueType  # 42
     """FAILED_PRECONDITION. Somebody else has the seat."""
     ERROR_REASON_NOT_YOUR_SEAT: _ErrorReason.ValueType  # 43
@@ -67,7 +71,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_OWN_OPPONENT: _ErrorReason.ValueType  # 44
     """INVALID_ARGUMENT. A player cannot take both seats."""
     ERROR_REASON_MATCH_NOT_FINISHED: _ErrorReason.ValueType  # 45
-    """FAILED_PRECONDITION. A rematch needs a match that was played to its end."""
+    """FAILED_PRECONDITION. A rematch needs a match that was played to its end, and a review a game."""
     ERROR_REASON_MATCH_OVER: _ErrorReason.ValueType  # 46
     """FAILED_PRECONDITION."""
     ERROR_REASON_GAME_OVER: _ErrorReason.ValueType  # 47
@@ -92,6 +96,22 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """INVALID_ARGUMENT. Facts: points, most."""
     ERROR_REASON_RANDOMNESS_TOO_LONG: _ErrorReason.ValueType  # 69
     """INVALID_ARGUMENT. Facts: most (in bytes)."""
+    ERROR_REASON_TOURNAMENT_NOT_FOUND: _ErrorReason.ValueType  # 80
+    """NOT_FOUND. No tournament or season has that id. Facts: id."""
+    ERROR_REASON_NOT_DIRECTOR: _ErrorReason.ValueType  # 81
+    """PERMISSION_DENIED. Only the tournament's directors may do that."""
+    ERROR_REASON_NOT_ENTERED: _ErrorReason.ValueType  # 82
+    """PERMISSION_DENIED. The tournament does not take this entry, or the caller is not in it."""
+    ERROR_REASON_WRONG_STAGE: _ErrorReason.ValueType  # 83
+    """FAILED_PRECONDITION. The tournament has not got that far, or is past it."""
+    ERROR_REASON_NOT_IN_TOURNAMENT: _ErrorReason.ValueType  # 84
+    """NOT_FOUND. The tournament has no such entrant, pairing or game. It may have been paired again."""
+    ERROR_REASON_BAD_SETTINGS: _ErrorReason.ValueType  # 85
+    """INVALID_ARGUMENT. A setting is unknown or impossible. Facts: setting."""
+    ERROR_REASON_BAD_ROSTER: _ErrorReason.ValueType  # 86
+    """INVALID_ARGUMENT. A roster cannot be read, or is ambiguous. Facts: line."""
+    ERROR_REASON_BAD_SCORE: _ErrorReason.ValueType  # 87
+    """INVALID_ARGUMENT. No game can end with those scores. Facts: target."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Every reason for a refusal, with its gRPC code and its facts."""
@@ -117,20 +137,24 @@ ERROR_REASON_BAD_CARDS: ErrorReason.ValueType  # 7
 """INVALID_ARGUMENT. An unknown or repeated card, or the wrong number of them."""
 ERROR_REASON_BAD_OPTIONS: ErrorReason.ValueType  # 8
 """INVALID_ARGUMENT. Options that no match can have."""
+ERROR_REASON_BAD_RECORD: ErrorReason.ValueType  # 9
+"""INVALID_ARGUMENT. Text that is not the record of a possible game. Facts: line."""
 ERROR_REASON_TOKEN_MISSING: ErrorReason.ValueType  # 20
 """UNAUTHENTICATED. The call needs an `authorization: Bearer TOKEN` header."""
 ERROR_REASON_TOKEN_UNKNOWN: ErrorReason.ValueType  # 21
-"""UNAUTHENTICATED. This server did not issue the token."""
+"""UNAUTHENTICATED. This server did not issue the token, or its sign-in code has been replaced."""
 ERROR_REASON_BAD_NAME: ErrorReason.ValueType  # 22
 """INVALID_ARGUMENT. A name is empty, too long, or has a character that cannot be shown."""
 ERROR_REASON_NAME_TAKEN: ErrorReason.ValueType  # 23
 """ALREADY_EXISTS. Facts: name."""
 ERROR_REASON_PLAYER_NOT_FOUND: ErrorReason.ValueType  # 24
 """NOT_FOUND. No player or house bot has that name or id. Facts: player."""
+ERROR_REASON_TOKEN_LIMITED: ErrorReason.ValueType  # 25
+"""PERMISSION_DENIED. The token is good for one tournament only. Facts: tournament_id."""
 ERROR_REASON_MATCH_NOT_FOUND: ErrorReason.ValueType  # 40
 """NOT_FOUND. Facts: match_id."""
 ERROR_REASON_CODE_NOT_FOUND: ErrorReason.ValueType  # 41
-"""NOT_FOUND. The join code is wrong or has expired. Facts: join_code."""
+"""NOT_FOUND. The code is wrong, has expired or has been replaced. Facts: code."""
 ERROR_REASON_SEAT_TAKEN: ErrorReason.ValueType  # 42
 """FAILED_PRECONDITION. Somebody else has the seat."""
 ERROR_REASON_NOT_YOUR_SEAT: ErrorReason.ValueType  # 43
@@ -138,7 +162,7 @@ ERROR_REASON_NOT_YOUR_SEAT: ErrorReason.ValueType  # 43
 ERROR_REASON_OWN_OPPONENT: ErrorReason.ValueType  # 44
 """INVALID_ARGUMENT. A player cannot take both seats."""
 ERROR_REASON_MATCH_NOT_FINISHED: ErrorReason.ValueType  # 45
-"""FAILED_PRECONDITION. A rematch needs a match that was played to its end."""
+"""FAILED_PRECONDITION. A rematch needs a match that was played to its end, and a review a game."""
 ERROR_REASON_MATCH_OVER: ErrorReason.ValueType  # 46
 """FAILED_PRECONDITION."""
 ERROR_REASON_GAME_OVER: ErrorReason.ValueType  # 47
@@ -163,6 +187,22 @@ ERROR_REASON_POINTS_OUT_OF_RANGE: ErrorReason.ValueType  # 68
 """INVALID_ARGUMENT. Facts: points, most."""
 ERROR_REASON_RANDOMNESS_TOO_LONG: ErrorReason.ValueType  # 69
 """INVALID_ARGUMENT. Facts: most (in bytes)."""
+ERROR_REASON_TOURNAMENT_NOT_FOUND: ErrorReason.ValueType  # 80
+"""NOT_FOUND. No tournament or season has that id. Facts: id."""
+ERROR_REASON_NOT_DIRECTOR: ErrorReason.ValueType  # 81
+"""PERMISSION_DENIED. Only the tournament's directors may do that."""
+ERROR_REASON_NOT_ENTERED: ErrorReason.ValueType  # 82
+"""PERMISSION_DENIED. The tournament does not take this entry, or the caller is not in it."""
+ERROR_REASON_WRONG_STAGE: ErrorReason.ValueType  # 83
+"""FAILED_PRECONDITION. The tournament has not got that far, or is past it."""
+ERROR_REASON_NOT_IN_TOURNAMENT: ErrorReason.ValueType  # 84
+"""NOT_FOUND. The tournament has no such entrant, pairing or game. It may have been paired again."""
+ERROR_REASON_BAD_SETTINGS: ErrorReason.ValueType  # 85
+"""INVALID_ARGUMENT. A setting is unknown or impossible. Facts: setting."""
+ERROR_REASON_BAD_ROSTER: ErrorReason.ValueType  # 86
+"""INVALID_ARGUMENT. A roster cannot be read, or is ambiguous. Facts: line."""
+ERROR_REASON_BAD_SCORE: ErrorReason.ValueType  # 87
+"""INVALID_ARGUMENT. No game can end with those scores. Facts: target."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

@@ -195,6 +195,8 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     """The invitation expired before both seats were ready."""
     ENDING_DECLINED: _Ending.ValueType  # 5
     """A seat turned the invitation down, or withdrew it."""
+    ENDING_CALLED_OFF: _Ending.ValueType  # 6
+    """A director called the match off. It has no winner, and a game under way has no result."""
 
 class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
     """Why a game or a match ended."""
@@ -207,6 +209,8 @@ ENDING_NO_SHOW: Ending.ValueType  # 4
 """The invitation expired before both seats were ready."""
 ENDING_DECLINED: Ending.ValueType  # 5
 """A seat turned the invitation down, or withdrew it."""
+ENDING_CALLED_OFF: Ending.ValueType  # 6
+"""A director called the match off. It has no winner, and a game under way has no result."""
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
 class _Skunk:
@@ -574,7 +578,7 @@ class MatchResult(_message.Message):
     ENDING_FIELD_NUMBER: _builtins.int
     WINS_FIELD_NUMBER: _builtins.int
     winner: _builtins.int
-    """Absent if the match was drawn, or never started."""
+    """Absent if the match was drawn or called off, or never started."""
     ending: Global___Ending.ValueType
     @_builtins.property
     def wins(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:

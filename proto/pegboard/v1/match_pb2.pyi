@@ -91,6 +91,9 @@ class Match(_message.Message):
     EXPIRE_TIME_FIELD_NUMBER: _builtins.int
     END_TIME_FIELD_NUMBER: _builtins.int
     REMATCH_OF_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     stage: Global___Stage.ValueType
     access: Global___Access.ValueType
@@ -101,6 +104,12 @@ class Match(_message.Message):
     """Whether the deals come from a seed, so that the match's creator can know every card."""
     rematch_of: _builtins.str
     """The id of the match that this is a rematch of, if it is one."""
+    rated: _builtins.bool
+    """Whether its games count towards the players' ratings."""
+    paused: _builtins.bool
+    """Whether a director has stopped its clocks. Play may go on. Each prompt gets its time afresh
+    when they start again.
+    """
     @_builtins.property
     def options(self) -> _game_pb2.MatchOptions:
         """With every default filled in."""
@@ -121,11 +130,15 @@ class Match(_message.Message):
     def create_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
     def expire_time(self) -> _timestamp_pb2.Timestamp:
-        """When the invitation lapses. Set until the match starts."""
+        """When the invitation lapses. Set until the match starts, unless it is paused."""
 
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
         """Set once the match has ended."""
+
+    @_builtins.property
+    def tournament(self) -> Global___TournamentGame:
+        """Set if it is a game of a tournament."""
 
     def __init__(
         self,
@@ -143,14 +156,51 @@ class Match(_message.Message):
         expire_time: _timestamp_pb2.Timestamp | None = ...,
         end_time: _timestamp_pb2.Timestamp | None = ...,
         rematch_of: _builtins.str = ...,
+        rated: _builtins.bool = ...,
+        tournament: Global___TournamentGame | None = ...,
+        paused: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "expire_time", b"expire_time", "options", b"options", "result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "expire_time", b"expire_time", "options", b"options", "result", b"result", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["access", b"access", "commitment", b"commitment", "create_time", b"create_time", "end_time", b"end_time", "expire_time", b"expire_time", "id", b"id", "options", b"options", "rematch_of", b"rematch_of", "result", b"result", "results", b"results", "seats", b"seats", "seeded", b"seeded", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["access", b"access", "commitment", b"commitment", "create_time", b"create_time", "end_time", b"end_time", "expire_time", b"expire_time", "id", b"id", "options", b"options", "paused", b"paused", "rated", b"rated", "rematch_of", b"rematch_of", "result", b"result", "results", b"results", "seats", b"seats", "seeded", b"seeded", "stage", b"stage", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Match: _TypeAlias = Match  # noqa: Y015
+
+@_typing.final
+class TournamentGame(_message.Message):
+    """Where a match belongs in a tournament."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_NAME_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    tournament_name: _builtins.str
+    round: _builtins.int
+    table: _builtins.int
+    game: _builtins.int
+    """Which of the pairing's games it is, from 1."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        tournament_name: _builtins.str = ...,
+        round: _builtins.int = ...,
+        table: _builtins.int = ...,
+        game: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "round", b"round", "table", b"table", "tournament_id", b"tournament_id", "tournament_name", b"tournament_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentGame: _TypeAlias = TournamentGame  # noqa: Y015
 
 @_typing.final
 class Seat(_message.Message):
@@ -161,6 +211,7 @@ class Seat(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     READY_FIELD_NUMBER: _builtins.int
     RANDOMNESS_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
     ready: _builtins.bool
     randomness: _builtins.bytes
     """What the seat added to the shuffles."""
@@ -168,16 +219,21 @@ class Seat(_message.Message):
     def player(self) -> _player_pb2.Player:
         """Absent while the seat is empty."""
 
+    @_builtins.property
+    def rating(self) -> _player_pb2.Rating:
+        """In a rated match, the player's rating when they sat down."""
+
     def __init__(
         self,
         *,
         player: _player_pb2.Player | None = ...,
         ready: _builtins.bool = ...,
         randomness: _builtins.bytes = ...,
+        rating: _player_pb2.Rating | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "randomness", b"randomness", "ready", b"ready"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "randomness", b"randomness", "rating", b"rating", "ready", b"ready"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -222,7 +278,7 @@ class Update(_message.Message):
 
     @_builtins.property
     def clocks(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatClock]:
-        """By seat. Empty in an untimed match."""
+        """By seat. Empty in an untimed match, and while the clocks are paused."""
 
     def __init__(
         self,

@@ -62,6 +62,7 @@ class CreateMatchRequest(_message.Message):
     ANYONE_FIELD_NUMBER: _builtins.int
     WITH_CODE_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Optional: up to 128 random characters. A repeat of the call gets the same match."""
     house_bot: _builtins.str
@@ -70,6 +71,8 @@ class CreateMatchRequest(_message.Message):
     """The invitation appears on that player's streams, and lapses after a day."""
     seed: _builtins.str
     """For testing bots: make every deal from this text alone, of up to 256 characters."""
+    rated: _builtins.bool
+    """Count its games towards both players' ratings. A seeded match cannot be rated."""
     @_builtins.property
     def options(self) -> _game_pb2.MatchOptions: ...
     @_builtins.property
@@ -90,10 +93,11 @@ class CreateMatchRequest(_message.Message):
         anyone: Global___Anyone | None = ...,
         with_code: Global___WithCode | None = ...,
         seed: _builtins.str | None = ...,
+        rated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "anyone", b"anyone", "house_bot", b"house_bot", "opponent", b"opponent", "options", b"options", "player_name", b"player_name", "seed", b"seed", "with_code", b"with_code"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "anyone", b"anyone", "house_bot", b"house_bot", "opponent", b"opponent", "options", b"options", "player_name", b"player_name", "request_id", b"request_id", "seed", b"seed", "with_code", b"with_code"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "anyone", b"anyone", "house_bot", b"house_bot", "opponent", b"opponent", "options", b"options", "player_name", b"player_name", "rated", b"rated", "request_id", b"request_id", "seed", b"seed", "with_code", b"with_code"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
@@ -212,8 +216,11 @@ class QuickPairRequest(_message.Message):
 
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Optional: up to 128 random characters. A repeat gets the same match, while that is live."""
+    rated: _builtins.bool
+    """Pair only with somebody who also wants a rated match."""
     @_builtins.property
     def options(self) -> _game_pb2.MatchOptions: ...
     def __init__(
@@ -221,10 +228,11 @@ class QuickPairRequest(_message.Message):
         *,
         request_id: _builtins.str = ...,
         options: _game_pb2.MatchOptions | None = ...,
+        rated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "rated", b"rated", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -278,7 +286,7 @@ class RematchResponse(_message.Message):
     UPDATE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> _match_pb2.Update:
-        """The offer lapses after an hour. A rematch is never seeded."""
+        """The offer lapses after an hour. A rematch is rated if the match was, and never seeded."""
 
     def __init__(
         self,

@@ -24,15 +24,18 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18pegboard/v1/player.proto\x12\x0bpegboard.v1\"I\n\x06Player\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12%\n\x04kind\x18\x03 \x01(\x0e\x32\x17.pegboard.v1.PlayerKind*q\n\nPlayerKind\x12\x1b\n\x17PLAYER_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12PLAYER_KIND_PERSON\x10\x01\x12\x13\n\x0fPLAYER_KIND_BOT\x10\x02\x12\x19\n\x15PLAYER_KIND_HOUSE_BOT\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18pegboard/v1/player.proto\x12\x0bpegboard.v1\"I\n\x06Player\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12%\n\x04kind\x18\x03 \x01(\x0e\x32\x17.pegboard.v1.PlayerKind\"@\n\x06Rating\x12\x0e\n\x06rating\x18\x01 \x01(\x01\x12\x11\n\tdeviation\x18\x02 \x01(\x01\x12\x13\n\x0bprovisional\x18\x03 \x01(\x08*q\n\nPlayerKind\x12\x1b\n\x17PLAYER_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12PLAYER_KIND_PERSON\x10\x01\x12\x13\n\x0fPLAYER_KIND_BOT\x10\x02\x12\x19\n\x15PLAYER_KIND_HOUSE_BOT\x10\x03\x42\x42\n\x0bpegboard.v1B\x0bPlayerProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pegboard.v1.player_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
-  _globals['_PLAYERKIND']._serialized_start=116
-  _globals['_PLAYERKIND']._serialized_end=229
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\013pegboard.v1B\013PlayerProtoP\001Z\026pegboard/v1;pegboardv1\252\002\013Pegboard.V1'
+  _globals['_PLAYERKIND']._serialized_start=182
+  _globals['_PLAYERKIND']._serialized_end=295
   _globals['_PLAYER']._serialized_start=41
   _globals['_PLAYER']._serialized_end=114
+  _globals['_RATING']._serialized_start=116
+  _globals['_RATING']._serialized_end=180
 # @@protoc_insertion_point(module_scope)

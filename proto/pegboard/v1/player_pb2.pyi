@@ -69,3 +69,33 @@ class Player(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Player: _TypeAlias = Player  # noqa: Y015
+
+@_typing.final
+class Rating(_message.Message):
+    """A Glicko-2 rating."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RATING_FIELD_NUMBER: _builtins.int
+    DEVIATION_FIELD_NUMBER: _builtins.int
+    PROVISIONAL_FIELD_NUMBER: _builtins.int
+    rating: _builtins.float
+    """1500 at first."""
+    deviation: _builtins.float
+    """The player's true strength is within two of these of the rating, 19 times in 20."""
+    provisional: _builtins.bool
+    """Whether too few games are behind it to say much."""
+    def __init__(
+        self,
+        *,
+        rating: _builtins.float = ...,
+        deviation: _builtins.float = ...,
+        provisional: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deviation", b"deviation", "provisional", b"provisional", "rating", b"rating"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Rating: _TypeAlias = Rating  # noqa: Y015

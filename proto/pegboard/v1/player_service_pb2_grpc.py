@@ -40,6 +40,11 @@ class PlayerServiceStub:
                 request_serializer=pegboard_dot_v1_dot_player__service__pb2.SignUpRequest.SerializeToString,
                 response_deserializer=pegboard_dot_v1_dot_player__service__pb2.SignUpResponse.FromString,
                 _registered_method=True)
+        self.SignIn = channel.unary_unary(
+                '/pegboard.v1.PlayerService/SignIn',
+                request_serializer=pegboard_dot_v1_dot_player__service__pb2.SignInRequest.SerializeToString,
+                response_deserializer=pegboard_dot_v1_dot_player__service__pb2.SignInResponse.FromString,
+                _registered_method=True)
         self.GetPlayer = channel.unary_unary(
                 '/pegboard.v1.PlayerService/GetPlayer',
                 request_serializer=pegboard_dot_v1_dot_player__service__pb2.GetPlayerRequest.SerializeToString,
@@ -58,6 +63,13 @@ class PlayerServiceServicer:
 
     def SignUp(self, request, context):
         """Become a player by giving a name. Needs no token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SignIn(self, request, context):
+        """Get a token for the player that a sign-in code belongs to. Needs no token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -84,6 +96,11 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.SignUp,
                     request_deserializer=pegboard_dot_v1_dot_player__service__pb2.SignUpRequest.FromString,
                     response_serializer=pegboard_dot_v1_dot_player__service__pb2.SignUpResponse.SerializeToString,
+            ),
+            'SignIn': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignIn,
+                    request_deserializer=pegboard_dot_v1_dot_player__service__pb2.SignInRequest.FromString,
+                    response_serializer=pegboard_dot_v1_dot_player__service__pb2.SignInResponse.SerializeToString,
             ),
             'GetPlayer': grpc.unary_unary_rpc_method_handler(
                     servicer.GetPlayer,
@@ -124,6 +141,33 @@ class PlayerService:
             '/pegboard.v1.PlayerService/SignUp',
             pegboard_dot_v1_dot_player__service__pb2.SignUpRequest.SerializeToString,
             pegboard_dot_v1_dot_player__service__pb2.SignUpResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SignIn(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pegboard.v1.PlayerService/SignIn',
+            pegboard_dot_v1_dot_player__service__pb2.SignInRequest.SerializeToString,
+            pegboard_dot_v1_dot_player__service__pb2.SignInResponse.FromString,
             options,
             channel_credentials,
             insecure,

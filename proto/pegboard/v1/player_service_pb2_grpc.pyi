@@ -35,6 +35,8 @@ class PlayerServiceStub:
     def __new__(cls, channel: _aio.Channel) -> PlayerServiceAsyncStub: ...
     SignUp: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.SignUpRequest, _player_service_pb2.SignUpResponse]
     """Become a player by giving a name. Needs no token."""
+    SignIn: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.SignInRequest, _player_service_pb2.SignInResponse]
+    """Get a token for the player that a sign-in code belongs to. Needs no token."""
     GetPlayer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.GetPlayerRequest, _player_service_pb2.GetPlayerResponse]
     """Look a player up. Needs a token only to ask who you are."""
     ListHouseBots: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.ListHouseBotsRequest, _player_service_pb2.ListHouseBotsResponse]
@@ -47,6 +49,8 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     SignUp: _aio.UnaryUnaryMultiCallable[_player_service_pb2.SignUpRequest, _player_service_pb2.SignUpResponse]  # type: ignore[assignment]
     """Become a player by giving a name. Needs no token."""
+    SignIn: _aio.UnaryUnaryMultiCallable[_player_service_pb2.SignInRequest, _player_service_pb2.SignInResponse]  # type: ignore[assignment]
+    """Get a token for the player that a sign-in code belongs to. Needs no token."""
     GetPlayer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.GetPlayerRequest, _player_service_pb2.GetPlayerResponse]  # type: ignore[assignment]
     """Look a player up. Needs a token only to ask who you are."""
     ListHouseBots: _aio.UnaryUnaryMultiCallable[_player_service_pb2.ListHouseBotsRequest, _player_service_pb2.ListHouseBotsResponse]  # type: ignore[assignment]
@@ -62,6 +66,14 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_service_pb2.SignUpResponse, _abc.Awaitable[_player_service_pb2.SignUpResponse]]:
         """Become a player by giving a name. Needs no token."""
+
+    @_abc_1.abstractmethod
+    def SignIn(
+        self,
+        request: _player_service_pb2.SignInRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_service_pb2.SignInResponse, _abc.Awaitable[_player_service_pb2.SignInResponse]]:
+        """Get a token for the player that a sign-in code belongs to. Needs no token."""
 
     @_abc_1.abstractmethod
     def GetPlayer(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from pegboard.engine import Action, Event, Match, Seat
@@ -78,9 +79,15 @@ class History:
         match record.WhichOneof("kind"):
             case "timed_out":
                 return self.match.time_out(seat, now)
-            case "clocks_restarted" | "seated":
-                expires_at = self.summary.after(record).expires_at
-                return self.match.restart_clocks(now)._replace(expires_at=expires_at), []
+            case "called_off":
+                return self.match.call_off()
+            case "clocks_paused":  # until they resume, the engine plays an untimed match
+                untimed = replace(self.match.options, clock=None)
+                return self.match._replace(options=untimed, expires_at=None), []
+            case "clocks_resumed" | "clocks_restarted" | "seated":
+                summary = self.summary.after(record)
+                match = self.match._replace(options=summary.options, expires_at=summary.expires_at)
+                return match.restart_clocks(now), []
         raise ValueError("The entry is of no known kind.")
 
     def _propose(self, record: MatchEntry, match: Match, events: list[Event]) -> Change:

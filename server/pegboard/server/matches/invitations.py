@@ -1,6 +1,7 @@
 """Challenges, the lobby, join codes and rematches are all one thing: a match not yet started."""
 
 import os
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from pegboard.engine import MatchOptions, Seat, Secrets
@@ -11,7 +12,7 @@ from pegboard.server.ids import derive_id, new_code, read_code
 from pegboard.server.matches import entries
 from pegboard.server.matches.acting import seat_for
 from pegboard.server.matches.history import Change, History
-from pegboard.server.matches.log_pb2 import Invitation
+from pegboard.server.matches.log_pb2 import Invitation, SitterRating
 from pegboard.server.matches.table import Table
 from pegboard.server.matches.tables import Tables
 from pegboard.server.players.player import Player
@@ -22,12 +23,15 @@ DAY = 24 * HOUR
 WEEK = 7 * DAY
 _CODE_LENGTH = 6
 
+RatingOf = Callable[[str], Awaitable[SitterRating]]
+
 
 class Invitations:
-    def __init__(self, store: Store, now: Now, tables: Tables) -> None:
+    def __init__(self, store: Store, now: Now, tables: Tables, rating_of: RatingOf) -> None:
         self._store = store
         self._now = now
         self._tables = tables
+        self._rating_of = rating_of
 
     def draft(
         self,
@@ -37,11 +41,17 @@ class Invitations:
         *,
         lasts: float,
         seed: str | None = None,
+        rated: bool = False,
     ) -> Invitation:
         """With no second player, the seat is open to anyone."""
         if second and second.id == first.id:
             raise Refusal(Reason.OWN_OPPONENT, "You cannot play against yourself.")
+        if rated and seed is not None:
+            raise Refusal(
+                Reason.BAD_OPTIONS, "A seeded match cannot be rated: its creator knows the cards."
+            )
         return Invitation(
+            rated=rated,
             options=entries.write_options(options),
             secret=os.urandom(32) if seed is None else Secrets.from_seed(seed).chain[-1],
             seeded=seed is not None,
@@ -54,6 +64,9 @@ class Invitations:
         """If that match exists already, it stands as it is."""
         record = entries.new_record(self._now())
         record.invited.CopyFrom(invitation)
+        for sitter in (record.invited.first, record.invited.second) if invitation.rated else ():
+            if sitter.player_id:
+                sitter.rating.CopyFrom(await self._rating_of(sitter.player_id))
         table = self._tables.get(match_id)
         await table.create(record)
         return table
@@ -77,7 +90,7 @@ class Invitations:
             raise Refusal(
                 Reason.CODE_NOT_FOUND,
                 f"No invitation has the code {quote(typed_code)}. It may have expired.",
-                join_code=typed_code,
+                code=typed_code,
             )
         return await self.join(match_id.decode(), player, has_code=True)
 
@@ -96,9 +109,13 @@ class Invitations:
                 raise Refusal(Reason.NOT_YOUR_SEAT, "That seat is for whoever has its join code.")
             record = entries.new_record(now, Seat.SECOND)
             record.seated.CopyFrom(entries.write_sitter(player, request_id))
+            if rating:
+                record.seated.rating.CopyFrom(rating)
             return history.propose(record)
 
         table = await self._tables.read(match_id)
+        is_rated = table.history.summary.invitation.rated
+        rating = await self._rating_of(player.id) if is_rated else None
         await table.change(decide)
         return table
 
@@ -113,10 +130,11 @@ class Invitations:
             )
         dealer = next_first_dealer(played.results[-1], played.options.next_dealer)
         options = replace(played.options, first_dealer=dealer)
+        rated = played.invitation.rated
         while True:
             # Both players derive the same id. An offer that came to nothing leads to the next.
             match_id = derive_id("rematch", match_id)
-            invitation = self.draft(options, first, second, lasts=HOUR)
+            invitation = self.draft(options, first, second, lasts=HOUR, rated=rated)
             invitation.rematch_of = played.id
             table = await self.send(match_id, invitation)
             if table.history.summary.has_started or not table.history.summary.result:

@@ -38,6 +38,9 @@ class MatchEntry(_message.Message):
     RESIGN_MATCH_FIELD_NUMBER: _builtins.int
     TIMED_OUT_FIELD_NUMBER: _builtins.int
     CLOCKS_RESTARTED_FIELD_NUMBER: _builtins.int
+    CALLED_OFF_FIELD_NUMBER: _builtins.int
+    CLOCKS_PAUSED_FIELD_NUMBER: _builtins.int
+    CLOCKS_RESUMED_FIELD_NUMBER: _builtins.int
     GAME_OUTCOME_FIELD_NUMBER: _builtins.int
     MATCH_OUTCOME_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
@@ -55,6 +58,10 @@ class MatchEntry(_message.Message):
     resign_match: _builtins.bool
     timed_out: _builtins.bool
     clocks_restarted: _builtins.bool
+    called_off: _builtins.bool
+    clocks_paused: _builtins.bool
+    clocks_resumed: _builtins.int
+    """The least time that an invitation is then to have left, in milliseconds."""
     @_builtins.property
     def invited(self) -> Global___Invitation: ...
     @_builtins.property
@@ -82,14 +89,17 @@ class MatchEntry(_message.Message):
         resign_match: _builtins.bool = ...,
         timed_out: _builtins.bool = ...,
         clocks_restarted: _builtins.bool = ...,
+        called_off: _builtins.bool = ...,
+        clocks_paused: _builtins.bool = ...,
+        clocks_resumed: _builtins.int = ...,
         game_outcome: Global___GameOutcome | None = ...,
         match_outcome: Global___MatchOutcome | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["claim", b"claim", "clocks_restarted", b"clocks_restarted", "decline", b"decline", "discard", b"discard", "game_outcome", b"game_outcome", "invited", b"invited", "kind", b"kind", "match_outcome", b"match_outcome", "muggins", b"muggins", "play", b"play", "ready", b"ready", "resign_game", b"resign_game", "resign_match", b"resign_match", "seated", b"seated", "timed_out", b"timed_out"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["called_off", b"called_off", "claim", b"claim", "clocks_paused", b"clocks_paused", "clocks_restarted", b"clocks_restarted", "clocks_resumed", b"clocks_resumed", "decline", b"decline", "discard", b"discard", "game_outcome", b"game_outcome", "invited", b"invited", "kind", b"kind", "match_outcome", b"match_outcome", "muggins", b"muggins", "play", b"play", "ready", b"ready", "resign_game", b"resign_game", "resign_match", b"resign_match", "seated", b"seated", "timed_out", b"timed_out"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["claim", b"claim", "clocks_restarted", b"clocks_restarted", "decline", b"decline", "discard", b"discard", "game_outcome", b"game_outcome", "invited", b"invited", "kind", b"kind", "match_outcome", b"match_outcome", "muggins", b"muggins", "play", b"play", "ready", b"ready", "resign_game", b"resign_game", "resign_match", b"resign_match", "seat", b"seat", "seated", b"seated", "time_ms", b"time_ms", "timed_out", b"timed_out"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["called_off", b"called_off", "claim", b"claim", "clocks_paused", b"clocks_paused", "clocks_restarted", b"clocks_restarted", "clocks_resumed", b"clocks_resumed", "decline", b"decline", "discard", b"discard", "game_outcome", b"game_outcome", "invited", b"invited", "kind", b"kind", "match_outcome", b"match_outcome", "muggins", b"muggins", "play", b"play", "ready", b"ready", "resign_game", b"resign_game", "resign_match", b"resign_match", "seat", b"seat", "seated", b"seated", "time_ms", b"time_ms", "timed_out", b"timed_out"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["invited", "seated", "ready", "discard", "play", "claim", "muggins", "decline", "resign_game", "resign_match", "timed_out", "clocks_restarted"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["invited", "seated", "ready", "discard", "play", "claim", "muggins", "decline", "resign_game", "resign_match", "timed_out", "clocks_restarted", "called_off", "clocks_paused", "clocks_resumed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -109,6 +119,8 @@ class Invitation(_message.Message):
     JOIN_CODE_FIELD_NUMBER: _builtins.int
     EXPIRES_MS_FIELD_NUMBER: _builtins.int
     REMATCH_OF_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    FIXTURE_FIELD_NUMBER: _builtins.int
     secret: _builtins.bytes
     """The last game's secret, from which the others follow."""
     seeded: _builtins.bool
@@ -116,6 +128,7 @@ class Invitation(_message.Message):
     """For an empty seat. With no code, it is open to anyone."""
     expires_ms: _builtins.int
     rematch_of: _builtins.str
+    rated: _builtins.bool
     @_builtins.property
     def options(self) -> Global___Options: ...
     @_builtins.property
@@ -124,6 +137,8 @@ class Invitation(_message.Message):
     def second(self) -> Global___Sitter:
         """Absent while the seat is empty."""
 
+    @_builtins.property
+    def fixture(self) -> Global___Fixture: ...
     def __init__(
         self,
         *,
@@ -135,14 +150,61 @@ class Invitation(_message.Message):
         join_code: _builtins.str = ...,
         expires_ms: _builtins.int = ...,
         rematch_of: _builtins.str = ...,
+        rated: _builtins.bool = ...,
+        fixture: Global___Fixture | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["first", b"first", "options", b"options", "second", b"second"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["first", b"first", "fixture", b"fixture", "options", b"options", "second", b"second"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_ms", b"expires_ms", "first", b"first", "join_code", b"join_code", "options", b"options", "rematch_of", b"rematch_of", "second", b"second", "secret", b"secret", "seeded", b"seeded"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_ms", b"expires_ms", "first", b"first", "fixture", b"fixture", "join_code", b"join_code", "options", b"options", "rated", b"rated", "rematch_of", b"rematch_of", "second", b"second", "secret", b"secret", "seeded", b"seeded"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Invitation: _TypeAlias = Invitation  # noqa: Y015
+
+@_typing.final
+class Fixture(_message.Message):
+    """A tournament's game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_NAME_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    PAIRING_ID_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    tournament_name: _builtins.str
+    round: _builtins.int
+    table: _builtins.int
+    pairing_id: _builtins.int
+    game: _builtins.int
+    """From 1."""
+    key: _builtins.str
+    """What ratings know the game as, whichever match it is played in."""
+    revision: _builtins.int
+    """How many times its result had been set or taken away, when this match was made for it."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        tournament_name: _builtins.str = ...,
+        round: _builtins.int = ...,
+        table: _builtins.int = ...,
+        pairing_id: _builtins.int = ...,
+        game: _builtins.int = ...,
+        key: _builtins.str = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "key", b"key", "pairing_id", b"pairing_id", "revision", b"revision", "round", b"round", "table", b"table", "tournament_id", b"tournament_id", "tournament_name", b"tournament_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Fixture: _TypeAlias = Fixture  # noqa: Y015
 
 @_typing.final
 class Sitter(_message.Message):
@@ -155,12 +217,17 @@ class Sitter(_message.Message):
     IS_BOT_FIELD_NUMBER: _builtins.int
     IS_HOUSE_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
     is_bot: _builtins.bool
     is_house: _builtins.bool
     request_id: _builtins.str
     """Of the quick pairing that seated them, so that a repeat of it finds this match."""
+    @_builtins.property
+    def rating(self) -> Global___SitterRating:
+        """In a rated match."""
+
     def __init__(
         self,
         *,
@@ -169,14 +236,41 @@ class Sitter(_message.Message):
         is_bot: _builtins.bool = ...,
         is_house: _builtins.bool = ...,
         request_id: _builtins.str = ...,
+        rating: Global___SitterRating | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_bot", b"is_bot", "is_house", b"is_house", "name", b"name", "player_id", b"player_id", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_bot", b"is_bot", "is_house", b"is_house", "name", b"name", "player_id", b"player_id", "rating", b"rating", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Sitter: _TypeAlias = Sitter  # noqa: Y015
+
+@_typing.final
+class SitterRating(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RATING_FIELD_NUMBER: _builtins.int
+    DEVIATION_FIELD_NUMBER: _builtins.int
+    LOG_LENGTH_FIELD_NUMBER: _builtins.int
+    rating: _builtins.float
+    deviation: _builtins.float
+    log_length: _builtins.int
+    """How long their rating's log was. This match's result can only come after that."""
+    def __init__(
+        self,
+        *,
+        rating: _builtins.float = ...,
+        deviation: _builtins.float = ...,
+        log_length: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deviation", b"deviation", "log_length", b"log_length", "rating", b"rating"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SitterRating: _TypeAlias = SitterRating  # noqa: Y015
 
 @_typing.final
 class Options(_message.Message):

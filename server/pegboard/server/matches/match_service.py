@@ -57,6 +57,7 @@ class MatchService:
             await self._opponent(request),
             lasts=_LASTS[kind],
             seed=seed if request.HasField("seed") else None,
+            rated=request.rated,
         )
         send = self._invitations.send_with_code if kind == "with_code" else self._invitations.send
         table = await send(id_for_request(request.request_id, "match", caller.id), invitation)
@@ -78,7 +79,8 @@ class MatchService:
     async def quick_pair(
         self, caller: Player, request: pb.QuickPairRequest
     ) -> pb.QuickPairResponse:
-        table = await self._queues.pair(caller, decode_options(request.options), request.request_id)
+        options = decode_options(request.options)
+        table = await self._queues.pair(caller, options, request.request_id, rated=request.rated)
         return pb.QuickPairResponse(update=self._update(table, caller))
 
     @signed_in

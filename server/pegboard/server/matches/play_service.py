@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 from pegboard.codec import decode_action
 from pegboard.server.background import Background, Now
-from pegboard.server.doors.rpc import anyone, signed_in
+from pegboard.server.doors.rpc import anyone, entrant
 from pegboard.server.errors import Refusal, bad_request, refusal_for
 from pegboard.server.matches.feed import Feed, refused, seen_at
 from pegboard.server.matches.player_feed import PlayerFeeds
@@ -30,7 +30,7 @@ class PlayService:
         self._background = background
         self._now = now
 
-    @signed_in
+    @entrant
     async def play(self, caller: Player, requests: Requests) -> AsyncIterator[pb.PlayResponse]:
         first = await anext(requests, pb.PlayRequest())
         resume = () if isinstance(first, Refusal) else first.resume
@@ -42,7 +42,7 @@ class PlayService:
             finally:
                 reader.cancel()
 
-    @signed_in
+    @entrant
     async def watch(
         self, caller: Player, request: pb.WatchRequest
     ) -> AsyncIterator[pb.WatchResponse]:
@@ -50,7 +50,7 @@ class PlayService:
             while True:
                 yield pb.WatchResponse(notices=await feed.next_batch())
 
-    @signed_in
+    @entrant
     async def act(self, caller: Player, request: pb.ActRequest) -> pb.ActResponse:
         action = decode_action(request.action)
         if action is None:

@@ -65,6 +65,9 @@ class PlayerFeeds:
             try:
                 if isinstance(table, BaseException):
                     raise table
+                if table.history.summary.is_closed_to(player):
+                    feed.ended.add(match_id)
+                    continue
                 feed.show(table, seat_for(table.history, player), seen)
                 if table.history.match.result:
                     stale.append(match_id)

@@ -20,15 +20,17 @@ class Queues:
         self._tables = tables
         self._invitations = invitations
 
-    async def pair(self, player: Player, options: MatchOptions, request_id: str) -> Table:
+    async def pair(
+        self, player: Player, options: MatchOptions, request_id: str, *, rated: bool
+    ) -> Table:
         request_id = id_for_request(request_id, "pair", player.id)
         if table := await self._seated_by(player, request_id):
             return table
 
-        invitation = self._invitations.draft(options, player, lasts=WAIT_SECONDS)
+        invitation = self._invitations.draft(options, player, lasts=WAIT_SECONDS, rated=rated)
         invitation.first.request_id = request_id
         kind = invitation.options.SerializeToString(deterministic=True).hex()
-        queue = f"queue/{derive_id(kind, str(player.is_bot))}"
+        queue = f"queue/{derive_id(kind, str(player.is_bot), str(rated))}"
         own = Waiting(match_id=id_for_request(""), invitation=invitation).SerializeToString()
         while True:
             holder = await keys.take(self._store, queue, own, invitation.expires_ms / 1000)

@@ -1,6 +1,6 @@
 """Running matches: the players' actions, and all that must happen with no player asking."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 import structlog
@@ -29,10 +29,9 @@ class Referee:
         now: Now,
         background: Background,
         presence: Presence,
-        on_end: Sequence[OnEnd] = (),
     ) -> None:
         self._presence = presence
-        self._on_end = on_end
+        self.on_end: list[OnEnd] = []
 
         def on_chores(table: Table) -> None:
             background.start(self._settle(table))
@@ -74,7 +73,7 @@ class Referee:
                 await self._close(table)
 
     async def _close(self, table: Table) -> None:
-        for owed in self._on_end:
+        for owed in self.on_end:
             await owed(table.history)
         await table.pack()
         log.debug("match_ended", match=table.id)

@@ -10,8 +10,9 @@ from pegboard.codec import encode_match
 from pegboard.engine import GameResult, MatchOptions, MatchResult, MatchView, Seat, Secrets, Stage
 from pegboard.engine.seats import SEATS, with_seat
 from pegboard.server.matches import entries
-from pegboard.server.matches.log_pb2 import Invitation, MatchEntry
+from pegboard.server.matches.log_pb2 import Fixture, Invitation, MatchEntry, Sitter
 from pegboard.server.players.player import Player
+from pegboard.server.ratings.form import rating_message
 from pegboard.server.store import Entry
 from pegboard.v1 import match_pb2
 
@@ -27,26 +28,26 @@ class Summary:
     options: MatchOptions
     created_at: float
     expires_at: float
-    players: tuple[Player | None, Player | None]
-    request_ids: tuple[str, str]
+    sitters: tuple[Sitter, Sitter]
+    """The second is blank while that seat is empty."""
     randomness: tuple[bytes | None, bytes | None] = (None, None)
     results: tuple[GameResult, ...] = ()
     result: MatchResult | None = None
     ended_at: float | None = None
+    declined_by: Seat | None = None
+    is_paused: bool = False
 
     @staticmethod
     def of(match_id: str, log: Sequence[Entry]) -> Summary:
         first, *rest = [MatchEntry.FromString(entry.data) for entry in log]
         invitation = first.invited
-        second = entries.read_sitter(invitation.second) if invitation.HasField("second") else None
         summary = Summary(
             match_id,
             invitation,
             entries.read_options(invitation.options),
             first.time_ms / 1000,
             invitation.expires_ms / 1000,
-            (entries.read_sitter(invitation.first), second),
-            (invitation.first.request_id, ""),
+            (invitation.first, invitation.second),
         )
         for record in rest:
             summary = summary.after(record)
@@ -59,13 +60,14 @@ class Summary:
             randomness = b"" if self.invitation.seeded else record.ready
             new = replace(new, randomness=with_seat(new.randomness, SEATS[record.seat], randomness))
         elif kind == "seated":
-            new = replace(
-                new,
-                players=(new.players[0], entries.read_sitter(record.seated)),
-                request_ids=(new.request_ids[0], record.seated.request_id),
-            )
-        if kind in ("seated", "clocks_restarted") and not self.has_started:
-            new = replace(new, expires_at=max(new.expires_at, at + READY_SECONDS))
+            new = replace(new, sitters=(new.sitters[0], record.seated))
+        elif kind == "decline":
+            new = replace(new, declined_by=SEATS[record.seat])
+        elif kind in ("clocks_paused", "clocks_resumed"):
+            new = replace(new, is_paused=record.clocks_paused)
+        if kind in ("seated", "clocks_restarted", "clocks_resumed") and not self.has_started:
+            least = record.clocks_resumed / 1000 or READY_SECONDS
+            new = replace(new, expires_at=max(new.expires_at, at + least))
         if record.HasField("game_outcome"):
             game = entries.read_game_result(record.game_outcome, self.options.rules.target)
             new = replace(new, results=(*new.results, game))
@@ -73,6 +75,15 @@ class Summary:
             result = entries.read_match_result(record.match_outcome, new.results)
             new = replace(new, result=result, ended_at=at)
         return new
+
+    @cached_property
+    def players(self) -> tuple[Player | None, Player | None]:
+        first, second = (entries.read_sitter(s) if s.player_id else None for s in self.sitters)
+        return first, second
+
+    @property
+    def request_ids(self) -> tuple[str, str]:
+        return self.sitters[0].request_id, self.sitters[1].request_id
 
     @property
     def has_started(self) -> bool:
@@ -94,10 +105,16 @@ class Summary:
         return Secrets.ending_in(invitation.secret, self.options.games, seeded=invitation.seeded)
 
     def seat_of(self, player: Player | None) -> Seat | None:
+        if not player or (player.only_in and self.is_closed_to(player)):
+            return None
         for seat, sitter in zip(SEATS, self.players, strict=True):
-            if player and sitter and sitter.id == player.id:
+            if sitter and sitter.id == player.id:
                 return seat
         return None
+
+    def is_closed_to(self, player: Player) -> bool:
+        """Whether their token is for one tournament, and this is not a game of it."""
+        return player.only_in not in ("", self.invitation.fixture.tournament_id)
 
     @cached_property
     def message(self) -> match_pb2.Match:
@@ -116,12 +133,27 @@ class Summary:
         message.access = match_pb2.ACCESS_OPEN if self.is_for_anyone else match_pb2.ACCESS_NAMED
         if self.invitation.join_code:
             message.access = match_pb2.ACCESS_CODE
-        for seat, player in zip(message.seats, self.players, strict=True):
+        message.rated, message.paused = self.invitation.rated, self.is_paused
+        if self.invitation.HasField("fixture"):
+            message.tournament.CopyFrom(_tournament_game(self.invitation.fixture))
+        for seat, player, sitter in zip(message.seats, self.players, self.sitters, strict=True):
             if player:
                 seat.player.CopyFrom(player.message())
+            if sitter.HasField("rating"):
+                seat.rating.CopyFrom(rating_message(sitter.rating.rating, sitter.rating.deviation))
         message.create_time.FromMilliseconds(round(self.created_at * 1000))
-        if self.stage is Stage.INVITATION:
+        if self.stage is Stage.INVITATION and not self.is_paused:
             message.expire_time.FromMilliseconds(round(self.expires_at * 1000))
         if self.ended_at is not None:
             message.end_time.FromMilliseconds(round(self.ended_at * 1000))
         return message
+
+
+def _tournament_game(fixture: Fixture) -> match_pb2.TournamentGame:
+    return match_pb2.TournamentGame(
+        tournament_id=fixture.tournament_id,
+        tournament_name=fixture.tournament_name,
+        round=fixture.round,
+        table=fixture.table,
+        game=fixture.game,
+    )

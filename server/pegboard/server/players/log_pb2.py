@@ -24,15 +24,19 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pegboard/server/players/log.proto\x12\x17pegboard.server.players\"^\n\x0bPlayerEntry\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x36\n\tsigned_up\x18\x02 \x01(\x0b\x32!.pegboard.server.players.SignedUpH\x00\x42\x06\n\x04kind\"(\n\x08SignedUp\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06is_bot\x18\x02 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pegboard/server/players/log.proto\x12\x17pegboard.server.players\"\x9a\x01\n\x0bPlayerEntry\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x36\n\tsigned_up\x18\x02 \x01(\x0b\x32!.pegboard.server.players.SignedUpH\x00\x12:\n\x0b\x63ode_issued\x18\x03 \x01(\x0b\x32#.pegboard.server.players.CodeIssuedH\x00\x42\x06\n\x04kind\"K\n\x08SignedUp\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06is_bot\x18\x02 \x01(\x08\x12\x0c\n\x04\x63lub\x18\x03 \x01(\t\x12\x13\n\x0bis_operator\x18\x04 \x01(\x08\"?\n\nCodeIssued\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07only_in\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"(\n\x05Grant\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pegboard.server.players.log_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_PLAYERENTRY']._serialized_start=62
-  _globals['_PLAYERENTRY']._serialized_end=156
-  _globals['_SIGNEDUP']._serialized_start=158
-  _globals['_SIGNEDUP']._serialized_end=198
+  _globals['_PLAYERENTRY']._serialized_start=63
+  _globals['_PLAYERENTRY']._serialized_end=217
+  _globals['_SIGNEDUP']._serialized_start=219
+  _globals['_SIGNEDUP']._serialized_end=294
+  _globals['_CODEISSUED']._serialized_start=296
+  _globals['_CODEISSUED']._serialized_end=359
+  _globals['_GRANT']._serialized_start=361
+  _globals['_GRANT']._serialized_end=401
 # @@protoc_insertion_point(module_scope)

@@ -22,20 +22,24 @@ class PlayerEntry(_message.Message):
 
     TIME_MS_FIELD_NUMBER: _builtins.int
     SIGNED_UP_FIELD_NUMBER: _builtins.int
+    CODE_ISSUED_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
     @_builtins.property
     def signed_up(self) -> Global___SignedUp: ...
+    @_builtins.property
+    def code_issued(self) -> Global___CodeIssued: ...
     def __init__(
         self,
         *,
         time_ms: _builtins.int = ...,
         signed_up: Global___SignedUp | None = ...,
+        code_issued: Global___CodeIssued | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "signed_up", b"signed_up"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code_issued", b"code_issued", "kind", b"kind", "signed_up", b"signed_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "signed_up", b"signed_up", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_issued", b"code_issued", "kind", b"kind", "signed_up", b"signed_up", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["signed_up"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["signed_up", "code_issued"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -47,18 +51,80 @@ class SignedUp(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     IS_BOT_FIELD_NUMBER: _builtins.int
+    CLUB_FIELD_NUMBER: _builtins.int
+    IS_OPERATOR_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     is_bot: _builtins.bool
+    club: _builtins.str
+    """For a player made from a roster, the id of the player whose roster it was."""
+    is_operator: _builtins.bool
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         is_bot: _builtins.bool = ...,
+        club: _builtins.str = ...,
+        is_operator: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_bot", b"is_bot", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["club", b"club", "is_bot", b"is_bot", "is_operator", b"is_operator", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SignedUp: _TypeAlias = SignedUp  # noqa: Y015
+
+@_typing.final
+class CodeIssued(_message.Message):
+    """It replaces any earlier code with the same limit."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    ONLY_IN_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """In full, so that a sheet of codes can be printed again."""
+    only_in: _builtins.str
+    """The tournament that it is limited to, if any."""
+    request_id: _builtins.str
+    """Of the call that issued it, so that a repeat issues no other."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        only_in: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "only_in", b"only_in", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CodeIssued: _TypeAlias = CodeIssued  # noqa: Y015
+
+@_typing.final
+class Grant(_message.Message):
+    """What a token's key holds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    code: _builtins.str
+    """The sign-in code that it was given for, if any. It lasts as long as that does."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Grant: _TypeAlias = Grant  # noqa: Y015

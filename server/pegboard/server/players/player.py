@@ -11,6 +11,9 @@ class Player(NamedTuple):
     name: str
     is_bot: bool = False
     is_house: bool = False
+    is_operator: bool = False
+    only_in: str = ""
+    """For a caller whose token is good for one tournament alone, that tournament."""
 
     def message(self) -> player_pb2.Player:
         kind = player_pb2.PLAYER_KIND_BOT if self.is_bot else player_pb2.PLAYER_KIND_PERSON

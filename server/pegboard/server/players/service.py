@@ -2,6 +2,7 @@
 
 from pegboard.server.doors.rpc import anyone, token_missing
 from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.player import HOUSE, Player
 from pegboard.v1 import player_service_pb2 as pb
 
@@ -9,16 +10,24 @@ from pegboard.v1 import player_service_pb2 as pb
 class PlayerService:
     descriptor = pb.DESCRIPTOR.services_by_name["PlayerService"]
 
-    def __init__(self, accounts: Accounts) -> None:
+    def __init__(self, accounts: Accounts, credentials: Credentials) -> None:
         self._accounts = accounts
+        self._credentials = credentials
 
     @anyone
     async def sign_up(self, _: Player | None, request: pb.SignUpRequest) -> pb.SignUpResponse:
         player = await self._accounts.sign_up(
             request.name, is_bot=request.is_bot, request_id=request.request_id
         )
-        token = await self._accounts.issue_token(player)
+        token = await self._credentials.issue_token(player)
         return pb.SignUpResponse(player=player.message(), token=token)
+
+    @anyone
+    async def sign_in(self, _: Player | None, request: pb.SignInRequest) -> pb.SignInResponse:
+        player, token = await self._credentials.sign_in(request.code)
+        return pb.SignInResponse(
+            player=player.message(), token=token, only_tournament_id=player.only_in
+        )
 
     @anyone
     async def get_player(
@@ -29,7 +38,7 @@ class PlayerService:
         elif request.HasField("name"):
             player = await self._accounts.by_name(request.name)
         elif caller:
-            player = caller
+            return pb.GetPlayerResponse(player=caller.message(), is_operator=caller.is_operator)
         else:
             raise token_missing()
         return pb.GetPlayerResponse(player=player.message())

@@ -1,0 +1,101 @@
+"""The coach's answers as messages. They take a while, so they are made off the event loop."""
+
+from itertools import zip_longest
+
+from pegboard.bots import analysis
+from pegboard.codec import encode_action, encode_cards
+from pegboard.codec.events import event_fields
+from pegboard.codec.game import encode_game_result
+from pegboard.codec.updates import view_fields
+from pegboard.engine import Card, Game, view_for
+from pegboard.engine.record import Record, replay
+from pegboard.engine.seats import SEATS
+from pegboard.engine.views import event_for
+from pegboard.v1 import analysis_service_pb2 as pb
+from pegboard.v1.game_pb2 import View
+
+
+def rank_discards(request: pb.RankDiscardsRequest) -> pb.RankDiscardsResponse:
+    ranked = analysis.rank_discards(
+        map(Card, request.cards),
+        is_dealer=request.is_dealer,
+        my_score=request.my_score,
+        opponent_score=request.opponent_score,
+        target=request.target or 121,
+    )
+    return pb.RankDiscardsResponse(discards=map(_discard, ranked))
+
+
+def review(record: Record) -> pb.ReviewGameResponse:
+    reviewed = analysis.review(record)
+    response = pb.ReviewGameResponse(
+        players=reviewed.players,
+        result=encode_game_result(reviewed.result) if reviewed.result else None,
+        decisions=map(_decision, reviewed.decisions),
+    )
+    for seat in SEATS:
+        split = reviewed.split(seat)
+        response.splits.add(
+            start=split.start,
+            cards=split.cards,
+            play=split.play,
+            end=split.end,
+            cost=reviewed.cost(seat),
+        )
+    _add_moments(response, reviewed, record)
+    return response
+
+
+def _discard(value: analysis.DiscardValue) -> pb.DiscardValue:
+    return pb.DiscardValue(
+        discard=encode_cards(value.discard),
+        keep=encode_cards(value.keep),
+        hand=value.hand,
+        crib=value.crib,
+        play=value.play,
+        winning_chance=value.winning_chance,
+    )
+
+
+def _decision(decision: analysis.Decision) -> pb.Decision:
+    return pb.Decision(
+        step=decision.step,
+        seat=decision.seat,
+        view=View(**view_fields(decision.view)),
+        chosen=encode_action(decision.chosen),
+        best=encode_action(decision.best),
+        winning_chance=decision.winning_chance,
+        cost=decision.cost,
+        points=decision.points,
+        timed_out=decision.timed_out,
+    )
+
+
+def _add_moments(
+    response: pb.ReviewGameResponse, reviewed: analysis.Review, record: Record
+) -> None:
+    replayed = replay(record)
+    last, steps = replayed.game, replayed.steps
+    start, opening = Game.start(
+        record.rules,
+        last.decks,
+        dealer=None if record.cuts else last.first_dealer,
+        scores=record.start_scores,
+        number=record.number,
+    )
+    games = [start, *[step.before.move(step.seat, step.move)[0] for step in steps]]
+    counts = [len(opening), *[len(step.events) for step in steps]]
+    told = 0
+    for moment, game, count in zip_longest(reviewed.moments, games, counts):
+        events = replayed.events[told : None if count is None else told + count]
+        response.moments.add(
+            deal_number=moment.deal_number,
+            scores=moment.scores,
+            winning_chances=moment.winning_chances,
+            views=[view_fields(view_for(game or replayed.game, seat)) for seat in SEATS],
+            events=[
+                event_fields(event_for(event, None), number, None)
+                for number, event in enumerate(events, told + 1)
+            ],
+        )
+        told += len(events)

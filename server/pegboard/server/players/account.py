@@ -1,0 +1,42 @@
+"""An account, as a fold over its player's log."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pegboard.server.players.log_pb2 import CodeIssued, PlayerEntry
+from pegboard.server.players.player import Player
+from pegboard.server.store import Entry, Head
+
+
+class Account(NamedTuple):
+    player: Player
+    created_at: float
+    club: str
+    """For a player made from a roster, the id of the player whose roster it was."""
+    codes: dict[str, CodeIssued]
+    """The sign-in codes that work, by the tournament that each is limited to, or by ""."""
+    head: Head
+
+    @staticmethod
+    def of(player_id: str, log: Sequence[Entry]) -> Account:
+        first, *rest = [PlayerEntry.FromString(entry.data) for entry in log]
+        signed_up = first.signed_up
+        return Account(
+            Player(player_id, signed_up.name, signed_up.is_bot, is_operator=signed_up.is_operator),
+            first.time_ms / 1000,
+            signed_up.club,
+            {e.code_issued.only_in: e.code_issued for e in rest if e.HasField("code_issued")},
+            Head(len(log), log[-1].id),
+        )
+
+    def signed_in_by(self, code: str) -> Player | None:
+        for issued in self.codes.values():
+            if issued.code == code:
+                return self.player._replace(only_in=issued.only_in)
+        return None
+
+
+def log_of(player_id: str) -> str:
+    return f"player/{player_id}"

@@ -1,0 +1,45 @@
+"""What a finished match means for each of its players' ratings."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from pegboard.engine import Event, Seat
+from pegboard.engine.events import DealEnded, Scored, ScoreReason
+from pegboard.server.matches.history import History
+from pegboard.server.ratings.log_pb2 import Result
+
+
+def revision_of(times_set: int, *, from_match: bool) -> int:
+    """Orders a tournament game's results: a match made after a director's word comes after it."""
+    return 2 * times_set + from_match
+
+
+def result_for(history: History, seat: Seat) -> Result:
+    summary = history.summary
+    fixture, opponent = summary.invitation.fixture, summary.sitters[seat.other]
+    result = Result(
+        key=fixture.key or summary.id,
+        revision=revision_of(fixture.revision, from_match=True),
+        match_id=summary.id,
+        opponent_id=opponent.player_id,
+        opponent_rating=opponent.rating.rating,
+        opponent_deviation=opponent.rating.deviation,
+        spreads=[game.spread if game.winner is seat else -game.spread for game in summary.results],
+    )
+    _add_points(result, history.events, seat)
+    return result
+
+
+def _add_points(result: Result, events: Iterable[Event], seat: Seat) -> None:
+    pegged: Counter[ScoreReason] = Counter()
+    for event in events:
+        if isinstance(event, Scored) and event.seat is seat:
+            pegged[event.reason] += event.points
+        elif isinstance(event, DealEnded):
+            if len(event.shown) == 3:  # it got as far as the crib
+                points = result.as_dealer if event.dealer is seat else result.as_pone
+                points.deals += 1
+                points.hand += pegged[ScoreReason.HAND]
+                points.crib += pegged[ScoreReason.CRIB]
+                points.play += pegged[ScoreReason.PLAY] + pegged[ScoreReason.HEELS]
+            pegged.clear()

@@ -1,0 +1,93 @@
+"""The RPCs of rating_service.proto."""
+
+import asyncio
+
+from pegboard.server.background import Now
+from pegboard.server.doors.rpc import anyone, token_missing
+from pegboard.server.paging import page_of_numbers, read_page
+from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.player import Player
+from pegboard.server.ratings.form import rating_at, rating_message
+from pegboard.server.ratings.log_pb2 import Form, Points, RatingEntry
+from pegboard.server.ratings.ratings import Ratings, leaderboard, rank_score
+from pegboard.server.store import Store
+from pegboard.v1 import rating_service_pb2 as pb
+
+
+class RatingService:
+    descriptor = pb.DESCRIPTOR.services_by_name["RatingService"]
+
+    def __init__(self, store: Store, now: Now, accounts: Accounts, ratings: Ratings) -> None:
+        self._store = store
+        self._now = now
+        self._accounts = accounts
+        self._ratings = ratings
+
+    @anyone
+    async def get_leaderboard(
+        self, _: Player | None, request: pb.GetLeaderboardRequest
+    ) -> pb.GetLeaderboardResponse:
+        async def line(player_id: str, score: float) -> pb.RatedPlayer:
+            player = await self._accounts.by_id(player_id)
+            form, _ = await self._ratings.form(player_id)
+            if rank_score(form) != score:  # two processes ranked them, and the slower came last
+                await self._ratings.rank(player, form)
+            return self._rated(player, form)
+
+        page = await read_page(self._store, leaderboard(bots=request.bots), request)
+        players = await asyncio.gather(*[line(*row) for row in page.rows])
+        return pb.GetLeaderboardResponse(players=players, next_page_token=page.next_token)
+
+    @anyone
+    async def get_rating(
+        self, caller: Player | None, request: pb.GetRatingRequest
+    ) -> pb.GetRatingResponse:
+        player = await self._accounts.by_id(request.player_id) if request.player_id else caller
+        if player is None:
+            raise token_missing()
+        form, length = await self._ratings.form(player.id)
+        places, next_token = page_of_numbers(range(length)[::-1], request)
+        entries, _ = await self._ratings.read(player.id, places[-1] if places else length)
+        shown = [e for e in entries[: len(places)] if e.result.spreads or e.is_correction]
+        return pb.GetRatingResponse(
+            player=self._rated(player, form),
+            history=await asyncio.gather(*map(self._change, reversed(shown))),
+            next_page_token=next_token,
+        )
+
+    def _rated(self, player: Player, form: Form) -> pb.RatedPlayer:
+        return pb.RatedPlayer(
+            player=player.message(),
+            rating=rating_at(form, self._now()),
+            wins=form.wins,
+            losses=form.losses,
+            skunks=form.skunks,
+            skunked=form.skunked,
+            mean_spread=form.spread / (form.wins + form.losses or 1),
+            as_dealer=_averages(form.as_dealer),
+            as_pone=_averages(form.as_pone),
+        )
+
+    async def _change(self, entry: RatingEntry) -> pb.RatingChange:
+        result = entry.result
+        change = pb.RatingChange(
+            match_id=result.match_id,
+            opponent=(await self._accounts.by_id(result.opponent_id)).message(),
+            opponent_rating=rating_message(result.opponent_rating, result.opponent_deviation),
+            wins=sum(spread > 0 for spread in result.spreads),
+            losses=sum(spread < 0 for spread in result.spreads),
+            rating=rating_message(entry.after.rating, entry.after.deviation),
+            is_correction=entry.is_correction,
+        )
+        change.time.FromMilliseconds(entry.time_ms)
+        return change
+
+
+def _averages(points: Points) -> pb.DealAverages:
+    deals = points.deals or 1
+    return pb.DealAverages(
+        deals=points.deals,
+        hand=points.hand / deals,
+        crib=points.crib / deals,
+        play=points.play / deals,
+    )
