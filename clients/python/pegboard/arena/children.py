@@ -1,10 +1,12 @@
 """Processes that are spoken to in lines, and killed if they take too long."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +21,7 @@ Stage = Callable[[], tuple[object, float]]
 _TICK = 0.05
 _LONGEST_LINE = 1 << 20
 _SECONDS_TO_LEAVE = 1
+_ERROR = re.compile("(error|exception|panic):", re.IGNORECASE)
 
 
 class Child:
@@ -39,7 +42,7 @@ class Child:
             cause = getattr(error, "strerror", error)
             raise BotError(f"{command[0]} cannot be run: {cause}. Check its path.") from None
         self._log = log
-        self._last_words = ""
+        self._last_lines: deque[str] = deque(maxlen=15)
         self._wait: Stage | None = None
         self._missed_limit: float | None = None
         self._killing = threading.Lock()
@@ -72,8 +75,7 @@ class Child:
         self.close()
         if self._missed_limit:
             raise Stopped(f"It gave no answer in {self._missed_limit:g} s.")
-        words = f" Its last words: {self._last_words[:200]}" if self._last_words else ""
-        raise Stopped(f"Its process ended with status {self._process.returncode}.{words}")
+        raise Stopped(f"Its process ended with status {self._process.returncode}.{self._cause()}")
 
     def dismiss(self) -> None:
         """End its input, which tells it to exit. One that is busy is killed."""
@@ -106,6 +108,12 @@ class Child:
                 with suppress(OSError):  # all of them have exited
                     os.killpg(self._process.pid, signal.SIGKILL)
 
+    def _cause(self) -> str:
+        """Some languages name the error last, and others follow it with a stack trace."""
+        lines = [line for line in list(self._last_lines) if line]
+        lines = [line for line in lines if _ERROR.search(line)] or lines
+        return f" It said: {lines[-1]}" if lines else ""
+
     def _watch(self) -> None:
         # Ticks are counted rather than read from a clock, so that nobody loses on time because
         # the arena was suspended or the laptop slept.
@@ -124,7 +132,7 @@ class Child:
         assert self._process.stderr
         with self._process.stderr as stderr:
             while line := stderr.readline(_LONGEST_LINE).decode(errors="replace"):
-                self._last_words = line.strip() or self._last_words
+                self._last_lines.append(line.strip()[:200])
                 self._log(line)
 
 

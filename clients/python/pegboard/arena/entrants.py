@@ -8,7 +8,7 @@ import os
 import re
 import shlex
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -77,7 +77,7 @@ class Entrant:
             raise BotError('Put a program after cmd:, as in cmd:"node bot.js".')
         return words
 
-    def load(self) -> Callable[[], Bot]:
+    def load(self) -> partial[Bot]:
         """Import a Python bot into this process. Call the result for each match."""
         bot = load_bot(self.source)
         signature = inspect.signature(bot)
@@ -91,7 +91,7 @@ class Entrant:
 
 def enter(bots: Iterable[str | os.PathLike[str] | type[Bot] | Entrant]) -> list[Entrant]:
     """Entrants that are ready to load, each with a name of its own."""
-    entrants = [_entrant(bot) for bot in bots]
+    entrants = [as_entrant(bot) for bot in bots]
     usual = Counter(_usual_name(entrant) for entrant in entrants)
     taken: set[str] = set()
     named = []
@@ -129,7 +129,7 @@ def submissions(folder: Path) -> tuple[list[Entrant], dict[str, str]]:
     return enter(entrants), skipped
 
 
-def _entrant(bot: str | os.PathLike[str] | type[Bot] | Entrant) -> Entrant:
+def as_entrant(bot: str | os.PathLike[str] | type[Bot] | Entrant) -> Entrant:
     if isinstance(bot, type):
         return Entrant(_source_of(bot), name=bot.__name__)
     if isinstance(bot, Bot):

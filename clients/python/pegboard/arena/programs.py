@@ -60,10 +60,14 @@ class ProcessPlayer(ABC):
         return self._child
 
     def respond(self, match_id: str, update: Update) -> tuple[Action | None, float]:
+        return self.relay(_message(match_id, update), update)
+
+    def relay(self, message: match_pb2.Update, update: Update) -> tuple[Action | None, float]:
+        """`respond`, for an update that is a message already."""
         try:
-            return self._ask(self.start(), match_id, update, self._move_time)
+            return self._ask(self.start(), message, update, self._move_time)
         except Stopped as error:
-            raise Stopped(with_position(str(error), update)) from None
+            raise Stopped(_with_position(str(error), update)) from None
 
     def _stop(self) -> None:
         if self._child:
@@ -78,7 +82,7 @@ class ProcessPlayer(ABC):
 
     @abstractmethod
     def _ask(
-        self, child: Child, match_id: str, update: Update, seconds: float
+        self, child: Child, message: match_pb2.Update, update: Update, seconds: float
     ) -> tuple[Action | None, float]: ...
 
 
@@ -91,20 +95,20 @@ class Program(ProcessPlayer):
     def _load(self, child: Child, seconds: float) -> None:
         # An invitation that is then withdrawn: it shows that the program is up, and speaks.
         match = Match.invite(MatchOptions(), Secrets.from_seed("warm-up"))
+        invited = update_for(match, Seat.FIRST)
         try:
-            self._ask(child, "warm-up", update_for(match, Seat.FIRST), seconds)
+            self._ask(child, _message("warm-up", invited), invited, seconds)
         except Stopped as error:
             advice = 'It must answer the first line with {"ready": {}}, and flush its output.'
             raise Stopped(f"{error}\n{advice}") from None
         match, events = match.act(Seat.SECOND, Decline())
-        self._ask(child, "warm-up", update_for(match, Seat.FIRST, events), seconds)
+        withdrawn = update_for(match, Seat.FIRST, events)
+        self._ask(child, _message("warm-up", withdrawn), withdrawn, seconds)
 
     def _ask(
-        self, child: Child, match_id: str, update: Update, seconds: float
+        self, child: Child, message: match_pb2.Update, update: Update, seconds: float
     ) -> tuple[Action | None, float]:
-        fields = json_format.MessageToDict(
-            _message(match_id, update), always_print_fields_with_no_presence=True
-        )
+        fields = json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
         line = json.dumps(fields, separators=(",", ":")).encode()
         started = time.perf_counter()
         answer = child.ask(line, seconds, has_answer=update.prompt is not None)
@@ -116,7 +120,7 @@ class Program(ProcessPlayer):
             return _legal_action(text, update), taken
         except (BotError, CardError, IllegalMove) as error:
             self._stop()  # it may be a line out of step, and then every later answer would be too
-            raise BotError(with_position(f"It wrote {text[:100]}. {error}", update)) from None
+            raise BotError(_with_position(f"It wrote {text[:100]}. {error}", update)) from None
 
 
 class HostedBot(ProcessPlayer):
@@ -129,9 +133,9 @@ class HostedBot(ProcessPlayer):
         worker.load(child, 0, self._entrant, seconds)
 
     def _ask(
-        self, child: Child, match_id: str, update: Update, seconds: float
+        self, child: Child, message: match_pb2.Update, update: Update, seconds: float
     ) -> tuple[Action | None, float]:
-        encoded = b64encode(_message(match_id, update).SerializeToString()).decode()
+        encoded = b64encode(message.SerializeToString()).decode()
         action, taken = worker.call(child, seconds, "respond", encoded)
         if action is None:
             return None, taken
@@ -144,7 +148,7 @@ def process_player(
     return (Program if entrant.is_program else HostedBot)(entrant, children, move_time, log)
 
 
-def with_position(reason: str, update: Update) -> str:
+def _with_position(reason: str, update: Update) -> str:
     return f"{reason}\n{describe_position(update.view)}" if update.view else reason
 
 
