@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from pegboard.cli.errors import Mistake
-from pegboard.cli.home import private_store
+from pegboard.cli.home import private_store, writable
 from pegboard.cli.identities import Identities
 from pegboard.cli.output import warn
 from pegboard.cli.words import word
@@ -68,7 +68,7 @@ async def _sign_up(
     if identities.tokens(wanted):
         warn(word("sign_in.forgotten", name=wanted))
     # A name whose token could not be saved would be lost for good, so find that out first.
-    identities.token_file(wanted).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    writable(identities.token_file(wanted).parent)
     numbered = [f"{wanted[:28]}{n}" for n in range(2, _NUMBERED_NAMES)] if may_number else []
     for name in [wanted, *numbered]:
         try:

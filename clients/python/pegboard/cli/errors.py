@@ -43,6 +43,8 @@ def sentence_for(error: Exception) -> str | None:
             return word_refusal(error.rule.name, error.facts) or str(error)
         case Mistake() | CardError() | OptionsError() | UnfairDeal():
             return str(error)
+        case UnicodeEncodeError():
+            return f"{error.object[:40]!a} is not text in this terminal's encoding. Type it again."
         case OSError(filename=None):
             return f"{error.strerror or error}."
         case OSError():

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from pegboard.cli.errors import Mistake
+
 
 def home() -> Path:
     chosen = os.environ.get("PEGBOARD_HOME")
@@ -15,14 +17,25 @@ def home() -> Path:
 
 
 def private_store() -> Path:
-    home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    return home() / "private.sqlite"
+    return writable(home()) / "private.sqlite"
+
+
+def writable(folder: Path) -> Path:
+    """Make the folder if need be, and make sure that a file can be kept in it."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise Mistake(
+            f"Files cannot be kept in {folder}: {error.strerror}. "
+            "Set PEGBOARD_HOME to a folder where they can."
+        ) from None
+    return folder
 
 
 def write_privately(path: Path, text: str) -> None:
     """Only this user can read the file, and no reader ever finds half of it."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, suffix=".draft")  # mode 600
+    descriptor, draft = tempfile.mkstemp(dir=writable(path.parent), suffix=".draft")  # mode 600
     try:
         with os.fdopen(descriptor, "w", encoding="utf-8") as file:
             file.write(text)

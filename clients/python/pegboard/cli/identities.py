@@ -83,7 +83,7 @@ class SavedPledges(MutableMapping[str, dict[str, str]]):
 def _read(path: Path) -> dict[str, Any]:
     try:
         saved = json.loads(path.read_bytes())
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return {}
     except ValueError:
         raise _damaged(path) from None

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import sys
+from io import BytesIO
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
@@ -27,7 +28,7 @@ def load_records(source: str, server: str | None) -> list[Record]:
         return asyncio.run(_fetch(source, server))
     try:
         if source == "-":
-            return _read(sys.stdin.buffer)
+            return _read(sys.stdin.buffer if sys.stdin else BytesIO())
         with Path(source).open("rb") as file:
             return _read(file)
     except FileNotFoundError:

@@ -1,30 +1,31 @@
 """`pegboard bot`"""
 
-import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from typing import Annotated
 
 import typer
 
-from pegboard.bots import HOUSE_BOTS, load_bot
+from pegboard.bots import HOUSE_BOTS
 from pegboard.cli import match_options as match
+from pegboard.cli.arena_entrants import program_name, program_player, read_entrant
 from pegboard.cli.connecting import connect, sign_in
 from pegboard.cli.errors import Mistake
 from pegboard.cli.online.scorebook import Scorebook
 from pegboard.cli.online.seeker import Search, Seeker
 from pegboard.cli.options import Json, Server
+from pegboard.cli.stopping import run_until_stopped
 from pegboard.cli.words import word
 from pegboard.client import Client, MatchUpdate, Session, run_bot
 from pegboard.v1.player_pb2 import PLAYER_KIND_PERSON
 
-Player = Callable[[Session, Callable[[Exception], None]], AsyncGenerator[MatchUpdate, None]]
+Answerer = Callable[[Session, Callable[[Exception], None]], AsyncGenerator[MatchUpdate, None]]
 """Answers a session's prompts, reports errors to the callback, and yields each finished match."""
 
 
 def bot(
     file_or_name: Annotated[
-        str, typer.Argument(help="mybot.py, mybot.py:Class, module:Class, or a house bot's name.")
+        str, typer.Argument(help="A file, module:Class, cmd:PROGRAM or a house bot, as in `arena`.")
     ],
     server: Server = None,
     name: Annotated[
@@ -68,7 +69,7 @@ def bot(
         raise Mistake(
             "Those options are for matches that the bot makes. Add --challenge or --quick."
         )
-    usual_name, player = _load(file_or_name)
+    usual_name, answerer = _load(file_or_name)
     if not (server or challenge):
         raise Mistake(word("seat.needs_server"))
 
@@ -78,20 +79,23 @@ def bot(
         return client.challenge(challenge, options, seed=seed and f"{seed}/{number}")
 
     search = Search(find, matches, at_once if challenge or quick else 0)
-    asyncio.run(_stay_online(server, name or usual_name, player, search, as_json=as_json))
+    run_until_stopped(_stay_online(server, name or usual_name, answerer, search, as_json=as_json))
 
 
-def _load(file_or_name: str) -> tuple[str, Player]:
+def _load(file_or_name: str) -> tuple[str, Answerer]:
     """What answers the prompts, and the name that it has unless it is given another."""
-    make_bot = load_bot(file_or_name)
-    name = make_bot.__name__[:28]
-    if name.lower() in HOUSE_BOTS or make_bot in HOUSE_BOTS.values():
+    entrant = read_entrant(file_or_name)
+    if entrant.is_program:
+        return program_name(entrant), program_player(entrant)
+    make_bot = entrant.load()
+    name = entrant.name or make_bot.func.__name__[:28]
+    if name.lower() in HOUSE_BOTS or (make_bot.func in HOUSE_BOTS.values() and not entrant.name):
         name = f"{name.lower().removesuffix('bot')}-bot"  # the house has the plain name
     return name, lambda session, on_error: run_bot(session, make_bot, on_error=on_error)
 
 
 async def _stay_online(
-    server: str | None, name: str, player: Player, search: Search, *, as_json: bool
+    server: str | None, name: str, answerer: Answerer, search: Search, *, as_json: bool
 ) -> None:
     async with connect(server, patience=None) as client:
         me = await sign_in(client, server, name, is_bot=True)
@@ -100,7 +104,7 @@ async def _stay_online(
         book = Scorebook(as_json=as_json)
         async with (
             client.play(on_connection=book.connection) as session,
-            aclosing(player(session, book.error)) as finished,
+            aclosing(answerer(session, book.error)) as finished,
         ):
             book.open(me.name, client.address)
             seeker = Seeker(client, search, book)

@@ -1,12 +1,12 @@
 """`pegboard join`"""
 
-import asyncio
 from typing import Annotated
 
 import typer
 
 from pegboard.cli.options import Language, Name, Server
 from pegboard.cli.sitting import seating, visit
+from pegboard.cli.stopping import run_until_stopped
 
 
 def join(
@@ -16,4 +16,4 @@ def join(
     language: Language = None,
 ) -> None:
     """Take a seat by a friend's code or from the lobby, or go back to a match of yours."""
-    asyncio.run(visit(server, name, lambda client, _: seating.join(client, code_or_match)))
+    run_until_stopped(visit(server, name, lambda client, _: seating.join(client, code_or_match)))

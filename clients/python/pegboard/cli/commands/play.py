@@ -1,6 +1,5 @@
 """`pegboard play`"""
 
-import asyncio
 from typing import Annotated
 
 import typer
@@ -11,6 +10,7 @@ from pegboard.cli.options import Language, Name, Server
 from pegboard.cli.output import say
 from pegboard.cli.sitting import visit
 from pegboard.cli.sitting.seating import How, Seating, challenge, pick_up
+from pegboard.cli.stopping import run_until_stopped
 from pegboard.cli.words import word
 from pegboard.client import Client
 from pegboard.engine import MatchOptions
@@ -78,4 +78,4 @@ def play(
             return waiting
         return await challenge(client, me, opponent or USUAL_OPPONENT, options, seed)
 
-    asyncio.run(visit(server, name, find_seat))
+    run_until_stopped(visit(server, name, find_seat))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from pegboard.cli.online.scorebook import Scorebook
-from pegboard.client import Client, ClientError, MatchUpdate, Session
+from pegboard.client import Client, ClientError, MatchUpdate, ServerError, Session
 from pegboard.engine import Decline
 
 _BREATH_SECONDS = 0.2
@@ -73,7 +73,14 @@ class Seeker:
                 self._was_refused = False
                 await asyncio.sleep(_AFTER_A_REFUSAL_SECONDS)
             self._ended_meanwhile.clear()
-            update = await self._search.find(self._client, number)
+            try:
+                update = await self._search.find(self._client, number)
+            except ServerError as refusal:
+                if number == 1:  # a wrong name or option, which no wait will cure
+                    raise
+                self._book.error(refusal)
+                self._was_refused = True
+                continue
             if update.match_id in self._found:  # quick pairing gave back the seat that it waits in
                 await asyncio.sleep(_BREATH_SECONDS)
             elif update.match_id not in self._ended_meanwhile:

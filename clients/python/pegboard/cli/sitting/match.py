@@ -151,9 +151,9 @@ class Sitting:
     async def _get_ready(self, prompt: Prompt) -> None:
         update = self._news.latest
         is_their_seed = update.engine.match.seeded and self._seat is Seat.SECOND
-        is_a_surprise = self._how is How.FOUND and all(update.names) and self._asker.has_person
+        is_a_surprise = self._how is How.FOUND and all(update.names)
         accepts: bool | None = True
-        if is_their_seed or is_a_surprise:
+        if self._asker.has_person and (is_their_seed or is_a_surprise):
             accepts = await self._asker.agree(word("ask.accept"), lambda: self._is_spent(prompt))
         if accepts is not None:
             await self._act(Ready() if accepts else Decline())

@@ -20,6 +20,7 @@ class News:
         self.asides: list[str] = []
         """Sentences about the connection, and about the player's other matches."""
         self.unfair: UnfairDeal | None = None
+        self.rematch_offer: MatchUpdate | None = None
         self.changed = asyncio.Event()
         self._failure: Exception | None = None
         self._arrived_at = time.monotonic()
@@ -83,6 +84,8 @@ class News:
         if is_invitation and name and other.match_id not in self._mentioned:
             self._mentioned.add(other.match_id)
             is_rematch = other.message.match.rematch_of == self.latest.match_id
+            if is_rematch:
+                self.rematch_offer = other
             self._aside(word("news.rematch" if is_rematch else "news.invited", name=name))
 
     def _aside(self, sentence: str) -> None:

@@ -65,7 +65,7 @@ class _Visitor:
             try:
                 self._greet(seating)
                 await Sitting(session, news, asker, seating.how).play()
-                return await self._offer_rematch(news.latest, asker)
+                return await self._offer_rematch(session, news, asker)
             except (Left, Resigned):
                 return False
             finally:
@@ -77,6 +77,8 @@ class _Visitor:
         update = seating.update
         if update.stage is Stage.PLAYING and seating.how is not How.OFFERED:
             say(word("seat.resumed"))
+        if seating.how is How.JOINED and not all(update.names):
+            say(word("seat.your_own", name=self.me.name), "yellow")
         if update.join_code and not all(update.names):
             say(word("seat.code", code=update.join_code))
             join = ["pegboard", "join", update.join_code, "--server", self.client.address]
@@ -84,7 +86,8 @@ class _Visitor:
             if self.client.address.startswith(("localhost:", "127.", "[::1]")):
                 say(word("seat.loopback"))
 
-    async def _offer_rematch(self, last: MatchUpdate, asker: Asker) -> bool:
+    async def _offer_rematch(self, session: Session, news: News, asker: Asker) -> bool:
+        last = news.latest
         assert last.result
         if not last.view:
             return False
@@ -93,6 +96,8 @@ class _Visitor:
             say(word_tally(self.wins, last.names))
         if await asker.agree(word("ask.rematch"), lambda: False):
             return True
+        if news.rematch_offer:
+            await _decline(session, news.rematch_offer)
         say(word("leave.replay"))
         self._suggest("replay", last.match_id)
         return False
@@ -102,11 +107,8 @@ class _Visitor:
         # owner if no clock would run, and an invitation from somebody else is not ours to end.
         can_wait = last.join_code and not last.engine.match.options.clock
         is_ours = how is How.OFFERED or not all(last.names)
-        is_withdrawn = False
-        if last.stage is Stage.INVITATION and is_ours and not can_wait:
-            with suppress(ClientError, TimeoutError):
-                await asyncio.wait_for(session.act(last, Decline()), _WITHDRAWING_SECONDS)
-                is_withdrawn = True
+        must_go = last.stage is Stage.INVITATION and is_ours and not can_wait
+        is_withdrawn = must_go and await _decline(session, last)
         asker.screen.keep()
         if is_withdrawn:
             say(word("leave.withdrawn"))
@@ -124,6 +126,13 @@ class _Visitor:
         server = ["--server", self.server] if self.server else []
         command = [sys.argv[0] if is_hidden else "pegboard", *words, *server]
         say_unbroken(f"    {_command(command)}", "bold")
+
+
+async def _decline(session: Session, invitation: MatchUpdate) -> bool:
+    with suppress(ClientError, TimeoutError):
+        await asyncio.wait_for(session.act(invitation, Decline()), _WITHDRAWING_SECONDS)
+        return True
+    return False
 
 
 def _command(words: list[str]) -> str:
