@@ -24,6 +24,7 @@ from pegboard.server.presence import BEAT_SECONDS, Presence
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.ratings.service import RatingService
 from pegboard.server.store import Store
+from pegboard.server.tournaments.wiring import wire_tournaments
 
 if TYPE_CHECKING:
     from pegboard.server.doors.http.door import HttpDoor
@@ -40,7 +41,10 @@ class App:
         ratings = Ratings(store, now)
         invitations = Invitations(store, now, tables, ratings.at_seating)
         queues = Queues(store, tables, invitations)
-        referee.on_end += [ratings.count_match]
+        tournaments, runner = wire_tournaments(
+            store, now, background, accounts, credentials, tables, invitations, ratings
+        )
+        referee.on_end += [ratings.count_match, runner.take_result]
 
         self.chores = Chores(
             store,
@@ -48,6 +52,7 @@ class App:
             background,
             {
                 "match": referee.do_chores,
+                "tournament": runner.do_chores,
                 "code": invitations.expire_code,
                 "queue": lambda name: queues.expire(name, now()),
             },
@@ -58,6 +63,7 @@ class App:
             PlayService(referee, PlayerFeeds(store, now, background, tables), background, now),
             AnalysisService(tables),
             RatingService(store, now, accounts, ratings),
+            tournaments,
         ]
         self._porter = Porter(credentials, background)
         self._grpc = GrpcDoor(self.services, self._porter)

@@ -1,5 +1,7 @@
 """The `pegboard-server` command."""
 
+import asyncio
+import json
 import os
 from importlib.metadata import version
 from typing import Annotated
@@ -13,6 +15,15 @@ from pegboard.server.logs import LogFormat, LogLevel, set_up_logs
 DEFAULT_PORT = 50051
 
 command = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+StoreOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="PEGBOARD_STORE",
+        help="redis://HOST:PORT, or an SQLite file.",
+        show_default="SQLite in your data folder",
+    ),
+]
 
 
 def default_store() -> str:
@@ -68,14 +79,7 @@ def serve(
             help="Let pages from this other site call the server, or * for any. May be repeated.",
         ),
     ] = None,
-    store: Annotated[
-        str | None,
-        typer.Option(
-            envvar="PEGBOARD_STORE",
-            help="redis://HOST:PORT, or an SQLite file.",
-            show_default="SQLite in your data folder",
-        ),
-    ] = None,
+    store: StoreOption = None,
     log_level: Annotated[LogLevel, typer.Option(envvar="PEGBOARD_LOG_LEVEL")] = LogLevel.INFO,
     log_format: Annotated[LogFormat, typer.Option(envvar="PEGBOARD_LOG_FORMAT")] = LogFormat.TEXT,
     with_parent: Annotated[bool, typer.Option("--stop-when-input-ends", hidden=True)] = False,
@@ -100,6 +104,36 @@ def serve(
     except (StoreError, CannotListen) as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None
+
+
+@command.command()
+def operator(
+    context: typer.Context,
+    store: StoreOption = None,
+    current: Annotated[
+        bool, typer.Option("--current", help="Print the code that works now, and keep it.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Print a fresh sign-in code for the operator, who may direct any tournament.
+
+    The old code stops working, and so does each device that signed in with it.
+    """
+    from pegboard.server.players.operator_code import operator_code
+    from pegboard.server.store import StoreError, StoreUnavailable
+    from pegboard.server.store.opening import without_password
+
+    address = store or context.find_root().params["store"] or default_store()
+    try:
+        code = asyncio.run(operator_code(address, replace=not current))
+    except (StoreError, StoreUnavailable) as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(1) from None
+    if as_json:
+        print(json.dumps({"code": code}))
+    else:
+        print(f"The operator's code for {without_password(address)} is {code}")
+        print(f"Sign in with it on the page, or with: pegboard sign-in {code} --server HOST:PORT")
 
 
 def main() -> None:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import secrets
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
 from typing import Self
 from weakref import WeakSet
 
-from pegboard.client.connection import Connection
+from pegboard.client.coach import Coach
+from pegboard.client.connection import Connection, new_request_id
 from pegboard.client.fairness import Pledges
+from pegboard.client.ratings import Ratings
 from pegboard.client.session import Session
 from pegboard.client.spectating import spectate
+from pegboard.client.tournaments import Tournaments
 from pegboard.client.update import MatchUpdate
 from pegboard.codec import encode_options
 from pegboard.engine import MatchOptions
@@ -38,6 +40,9 @@ class Client:
         self._call = self._connection.call
         self._players = PlayerServiceStub(self._connection.channel)
         self._matches = MatchServiceStub(self._connection.channel)
+        self.coach = Coach(self._connection)
+        self.ratings = Ratings(self._connection)
+        self.tournaments = Tournaments(self._connection)
         self._sessions: WeakSet[Session] = WeakSet()
 
     async def __aenter__(self) -> Self:
@@ -64,8 +69,16 @@ class Client:
 
     async def sign_up(self, name: str, *, is_bot: bool = False) -> player_pb2.Player:
         """Become a new player, whose token this client uses from now on."""
-        request = players.SignUpRequest(name=name, is_bot=is_bot, request_id=_request_id())
+        request = players.SignUpRequest(name=name, is_bot=is_bot, request_id=new_request_id())
         response = await self._call(self._players.SignUp, request, signed=False)
+        self.token = response.token
+        return response.player
+
+    async def sign_in(self, code: str) -> player_pb2.Player:
+        """Become the player whose sign-in code this is, from a director or the operator."""
+        response = await self._call(
+            self._players.SignIn, players.SignInRequest(code=code), signed=False
+        )
         self.token = response.token
         return response.player
 
@@ -82,18 +95,30 @@ class Client:
         return list((await self._call(self._players.ListHouseBots, request)).players)
 
     async def challenge(
-        self, name: str, options: MatchOptions = _USUAL, *, seed: str | None = None
+        self,
+        name: str,
+        options: MatchOptions = _USUAL,
+        *,
+        rated: bool = False,
+        seed: str | None = None,
     ) -> MatchUpdate:
         """Invite a player or a house bot by name. With a `seed`, the deals follow from it alone."""
-        return await self._create(matches.CreateMatchRequest(player_name=name, seed=seed), options)
+        request = matches.CreateMatchRequest(player_name=name, rated=rated, seed=seed)
+        return await self._create(request, options)
 
-    async def invite_anyone(self, options: MatchOptions = _USUAL) -> MatchUpdate:
+    async def invite_anyone(
+        self, options: MatchOptions = _USUAL, *, rated: bool = False
+    ) -> MatchUpdate:
         """Put an invitation in the lobby."""
-        return await self._create(matches.CreateMatchRequest(anyone=matches.Anyone()), options)
+        request = matches.CreateMatchRequest(anyone=matches.Anyone(), rated=rated)
+        return await self._create(request, options)
 
-    async def invite_with_code(self, options: MatchOptions = _USUAL) -> MatchUpdate:
+    async def invite_with_code(
+        self, options: MatchOptions = _USUAL, *, rated: bool = False
+    ) -> MatchUpdate:
         """The update's `join_code` is what to give your friend."""
-        return await self._create(matches.CreateMatchRequest(with_code=matches.WithCode()), options)
+        request = matches.CreateMatchRequest(with_code=matches.WithCode(), rated=rated)
+        return await self._create(request, options)
 
     async def join(self, match_id: str) -> MatchUpdate:
         """Take the empty seat of a match in the lobby."""
@@ -104,10 +129,12 @@ class Client:
         request = matches.JoinMatchRequest(join_code=join_code)
         return self._seated((await self._call(self._matches.JoinMatch, request)).update)
 
-    async def quick_pair(self, options: MatchOptions = _USUAL) -> MatchUpdate:
+    async def quick_pair(
+        self, options: MatchOptions = _USUAL, *, rated: bool = False
+    ) -> MatchUpdate:
         """Sit down with whoever is waiting for the same options, or wait for the next to ask."""
         request = matches.QuickPairRequest(
-            request_id=_request_id(), options=encode_options(options)
+            request_id=new_request_id(), options=encode_options(options), rated=rated
         )
         return self._seated((await self._call(self._matches.QuickPair, request)).update)
 
@@ -169,7 +196,7 @@ class Client:
     async def _create(
         self, request: matches.CreateMatchRequest, options: MatchOptions
     ) -> MatchUpdate:
-        request.request_id = _request_id()
+        request.request_id = new_request_id()
         request.options.CopyFrom(encode_options(options))
         return self._seated((await self._call(self._matches.CreateMatch, request)).update)
 
@@ -182,14 +209,6 @@ class Client:
         self, kind: matches.MatchList.ValueType, player_id: str = ""
     ) -> AsyncIterator[match_pb2.Match]:
         request = matches.ListMatchesRequest(list=kind, player_id=player_id)
-        while True:
-            response = await self._call(self._matches.ListMatches, request)
-            for match in response.matches:
+        async for page in self._connection.pages(self._matches.ListMatches, request):
+            for match in page.matches:
                 yield match
-            if not response.next_page_token:
-                return
-            request.page_token = response.next_page_token
-
-
-def _request_id() -> str:
-    return secrets.token_urlsafe(18)

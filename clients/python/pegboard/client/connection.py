@@ -3,15 +3,16 @@
 import asyncio
 import random
 import re
+import secrets
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from typing import Any, TypeVar
 
 import grpc
 
 from pegboard.client.errors import ClientError, NoServer, from_call, no_server, will_pass
-from pegboard.v1.play_service_pb2 import Notice
+from pegboard.v1.play_service_pb2 import Heartbeat, Notice
 
 DEFAULT_PORT = 50051
 
@@ -42,12 +43,17 @@ def full_address(address: str) -> str:
     return f"{found['host'].lower()}:{found['port'] or DEFAULT_PORT}"
 
 
+def new_request_id() -> str:
+    return secrets.token_urlsafe(18)
+
+
 class Connection:
     def __init__(self, address: str, token: str | None, patience: float | None) -> None:
         self.address = full_address(address)
         self.token = token
         self.patience = patience
         self.has_answered = False
+        self._longest_silence: float = _CALL_SECONDS
         is_local = self.address.startswith(("localhost:", "127.", "[::1]"))
         options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_local)))
         self.channel = grpc.aio.insecure_channel(f"dns:///{self.address}", options)
@@ -79,19 +85,36 @@ class Connection:
                 self.has_answered = True
                 return response
 
+    async def pages(
+        self, method: "grpc.aio.UnaryUnaryMultiCallable[Any, Response]", request: Any
+    ) -> AsyncIterator[Response]:
+        while True:
+            page: Any = await self.call(method, request)
+            yield page
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
     async def batches(self, stream: Any) -> AsyncGenerator[Sequence[Notice], None]:
         """What a stream sends, until it ends. Raises `ClientError` if it fails or falls silent."""
-        silence: float = _CALL_SECONDS
+        async with aclosing(self.responses(stream)) as responses:
+            async for response in responses:
+                if response.notices:
+                    self.note_heartbeat(response.notices[0].heartbeat)
+                yield response.notices
+
+    def note_heartbeat(self, heartbeat: Heartbeat) -> None:
+        self._longest_silence = 3 * heartbeat.interval_seconds or self._longest_silence
+
+    async def responses(self, stream: Any) -> AsyncGenerator[Any, None]:
         try:
             while True:
-                async with asyncio.timeout(silence):
+                async with asyncio.timeout(self._longest_silence):
                     response = await stream.read()
                 if response is grpc.aio.EOF:
                     return
                 self.has_answered = True
-                if response.notices and (beat := response.notices[0].heartbeat.interval_seconds):
-                    silence = 3 * beat
-                yield response.notices
+                yield response
         except TimeoutError:
             raise no_server(self.address) from None
         except grpc.aio.AioRpcError as error:

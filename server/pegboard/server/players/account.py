@@ -34,7 +34,8 @@ class Account(NamedTuple):
     def signed_in_by(self, code: str) -> Player | None:
         for issued in self.codes.values():
             if issued.code == code:
-                return self.player._replace(only_in=issued.only_in)
+                is_operator = self.player.is_operator and not issued.only_in
+                return self.player._replace(only_in=issued.only_in, is_operator=is_operator)
         return None
 
 

@@ -5,6 +5,7 @@ import unicodedata
 from pegboard.server.errors import Reason, Refusal, quote
 
 LONGEST_NAME = 32
+_LONGEST_TYPED = 1000  # normalising a long row of accents takes time by its square
 
 _JOINERS = "\u200c\u200d"  # Persian, the Indic scripts and emoji need them inside a word
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"  # drawn as nothing
@@ -12,6 +13,8 @@ _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"  # drawn as nothing
 
 def tidy_name(typed: str) -> str:
     """The name as it will be shown, or a refusal that says what is wrong with it."""
+    if len(typed) > _LONGEST_TYPED:
+        raise _too_long(typed)
     name = unicodedata.normalize("NFC", typed)
     for character in name:
         if not _can_be_shown(character):
@@ -21,10 +24,7 @@ def tidy_name(typed: str) -> str:
             )
     name = " ".join(name.split())
     if len(name) > LONGEST_NAME:
-        raise Refusal(
-            Reason.BAD_NAME,
-            f"{quote(name)} has {len(name)} characters. A name has at most {LONGEST_NAME}.",
-        )
+        raise _too_long(name)
     if all(unicodedata.category(character)[0] in "CMZ" for character in name):
         raise Refusal(Reason.BAD_NAME, "A name cannot be empty.")
     return name
@@ -32,15 +32,26 @@ def tidy_name(typed: str) -> str:
 
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, width, spacing or marks that do not show."""
+    if len(name) > _LONGEST_TYPED:
+        return name  # nobody's
     shown = "".join([c for c in name if c not in _JOINERS and not _is_variation_selector(c)])
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", shown).casefold())
-    return " ".join(folded.split())
+    return " ".join(folded.replace("’", "'").split())  # phones curl an apostrophe by themselves
+
+
+def _too_long(name: str) -> Refusal:
+    return Refusal(
+        Reason.BAD_NAME,
+        f"{quote(name)} has {len(name)} characters. A name has at most {LONGEST_NAME}.",
+    )
 
 
 def _can_be_shown(character: str) -> bool:
     category = unicodedata.category(character)
     if category in ("Cc", "Cf", "Cs", "Co", "Zl", "Zp"):
         return character in _JOINERS
+    if category == "Cn":  # emoji and ideographs that are newer than this Python are welcome
+        return 0x10000 <= ord(character) < 0x40000
     return character not in _BLANKS
 
 

@@ -2,5 +2,6 @@
 
 from pegboard.server.rosters.reading import read_roster
 from pegboard.server.rosters.roster import Roster, RosterError, RosterRow
+from pegboard.server.rosters.values import member_number
 
-__all__ = ["Roster", "RosterError", "RosterRow", "read_roster"]
+__all__ = ["Roster", "RosterError", "RosterRow", "member_number", "read_roster"]

@@ -1,0 +1,154 @@
+"""Running a tournament, and playing in one. Its online games come on your `Session`."""
+
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing
+
+from pegboard.client.connection import Connection, Retries, new_request_id
+from pegboard.client.errors import ClientError, no_server
+from pegboard.v1 import tournament_service_pb2 as pb
+from pegboard.v1.tournament_pb2 import (
+    Pairing,
+    Round,
+    Tournament,
+    TournamentAct,
+    TournamentSettings,
+    TournamentState,
+)
+from pegboard.v1.tournament_service_pb2_grpc import TournamentServiceStub
+
+Act = (
+    pb.Start
+    | pb.AddEntrant
+    | pb.WithdrawEntrant
+    | pb.EnterResults
+    | pb.PairAgain
+    | pb.Pause
+    | pb.NewCode
+    | pb.SetDirector
+    | pb.SetVenue
+    | TournamentSettings
+    | pb.Finish
+)
+_ACTS = {f.message_type: f.name for f in pb.DirectRequest.DESCRIPTOR.oneofs_by_name["act"].fields}
+
+
+class Tournaments:
+    """`Client.tournaments`. A `tournament` is an id or an entry code."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._call = connection.call
+        self._stub = TournamentServiceStub(connection.channel)
+
+    async def create(
+        self, preset: str = "", settings: TournamentSettings | None = None, *, toml: bytes = b""
+    ) -> TournamentState:
+        """The file overrides the preset, and `settings` both."""
+        request = pb.CreateTournamentRequest(
+            request_id=new_request_id(), preset=preset, toml=toml, settings=settings
+        )
+        return (await self._call(self._stub.CreateTournament, request)).state
+
+    async def get(self, tournament: str) -> TournamentState:
+        request = pb.GetTournamentRequest(tournament=tournament)
+        return (await self._call(self._stub.GetTournament, request)).state
+
+    async def watch(self, tournament: str) -> AsyncGenerator[TournamentState, None]:
+        """The whole state, now and after each change, through any number of lost connections."""
+        connection, retries = self._connection, Retries(self._connection)
+        request = pb.WatchTournamentRequest(tournament=tournament)
+        rounds: dict[int, Round] = {}
+        while True:
+            stream = self._stub.WatchTournament(request, metadata=connection.headers)
+            try:
+                async with aclosing(connection.responses(stream)) as responses:
+                    async for response in responses:
+                        retries.reset()
+                        connection.note_heartbeat(response.heartbeat)
+                        if response.HasField("state"):
+                            yield _with_every_round(response.state, rounds)
+                raise no_server(connection.address)
+            except ClientError as error:
+                await retries.wait(error)
+
+    async def pairing(self, tournament: str, pairing_id: int) -> Pairing:
+        """With every game, however many it has."""
+        request = pb.GetPairingRequest(tournament=tournament, pairing_id=pairing_id)
+        return (await self._call(self._stub.GetPairing, request)).pairing
+
+    async def all(self, *, mine: bool = False) -> AsyncIterator[Tournament]:
+        """The newest first."""
+        request = pb.ListTournamentsRequest(mine=mine)
+        async for page in self._connection.pages(self._stub.ListTournaments, request):
+            for tournament in page.tournaments:
+                yield tournament
+
+    async def season(self, season_id: str) -> pb.GetSeasonResponse:
+        return await self._call(self._stub.GetSeason, pb.GetSeasonRequest(season_id=season_id))
+
+    async def acts(self, tournament: str) -> AsyncIterator[TournamentAct]:
+        """Who did what, oldest first."""
+        request = pb.ListActsRequest(tournament=tournament, page_size=100)
+        async for page in self._connection.pages(self._stub.ListActs, request):
+            for act in page.acts:
+                yield act
+
+    async def export(
+        self, tournament: str, kind: pb.ExportKind.ValueType, *, page_url: str = ""
+    ) -> pb.ExportResponse:
+        """The whole file, in one response."""
+        connection, retries = self._connection, Retries(self._connection)
+        request = pb.ExportRequest(tournament=tournament, kind=kind, page_url=page_url)
+        while True:
+            try:
+                stream = self._stub.Export(request, metadata=connection.headers)
+                pieces: list[pb.ExportResponse] = [p async for p in connection.responses(stream)]
+            except ClientError as error:
+                await retries.wait(error)
+            else:
+                pieces[0].data = b"".join([piece.data for piece in pieces])
+                return pieces[0]
+
+    async def register(self, tournament: str) -> TournamentState:
+        request = pb.RegisterRequest(tournament=tournament)
+        return (await self._call(self._stub.Register, request)).state
+
+    async def withdraw(self, tournament: str) -> TournamentState:
+        request = pb.WithdrawRequest(tournament=tournament)
+        return (await self._call(self._stub.Withdraw, request)).state
+
+    async def report(
+        self, tournament: str, pairing_id: int, scores: Sequence[int], *, game: int = 0
+    ) -> Pairing:
+        """Report a game over the board, or confirm it. `scores` go as the pairing's entrants do."""
+        request = pb.ReportScoreRequest(
+            tournament=tournament, pairing_id=pairing_id, game=game, scores=scores
+        )
+        return (await self._call(self._stub.ReportScore, request)).pairing
+
+    async def import_roster(
+        self, tournament: str, data: bytes, file_name: str = ""
+    ) -> pb.ImportRosterResponse:
+        request = pb.ImportRosterRequest(tournament=tournament, data=data, file_name=file_name)
+        return await self._call(self._stub.ImportRoster, request)
+
+    async def codes(self, tournament: str) -> list[pb.EntrantCode]:
+        request = pb.ListCodesRequest(tournament=tournament)
+        return list((await self._call(self._stub.ListCodes, request)).codes)
+
+    async def direct(self, tournament: str, act: Act) -> pb.DirectResponse:
+        """One act of a director's, such as `Start()`. Settings are a change to those given."""
+        request = pb.DirectRequest(request_id=new_request_id(), tournament=tournament)
+        chosen = getattr(request, _ACTS[act.DESCRIPTOR])
+        chosen.SetInParent()
+        chosen.MergeFrom(act)
+        return await self._call(self._stub.Direct, request)
+
+
+def _with_every_round(state: TournamentState, rounds: dict[int, Round]) -> TournamentState:
+    rounds.update({changed.number: changed for changed in state.rounds})
+    whole = TournamentState()
+    whole.CopyFrom(state)
+    del whole.rounds[:]
+    whole.rounds.extend([rounds[number] for number in range(1, state.tournament.round + 1)])
+    return whole

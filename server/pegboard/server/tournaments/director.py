@@ -1,0 +1,151 @@
+"""Carrying out a director's requests."""
+
+import asyncio
+import secrets
+
+from pegboard.server.errors import bad_request, check_length
+from pegboard.server.ids import LONGEST_REQUEST_ID
+from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.player import Player
+from pegboard.server.tournaments import directing, entering, reporting, wording
+from pegboard.server.tournaments.desk import Decide, Desk
+from pegboard.server.tournaments.fixtures import Fixtures
+from pegboard.server.tournaments.log_pb2 import TournamentEntry
+from pegboard.server.tournaments.lookups import check_director, find_entrant
+from pegboard.server.tournaments.registry import Registry, entrant_for, roster_in, typed_row
+from pegboard.server.tournaments.tournament import Tournament
+from pegboard.v1 import tournament_service_pb2 as pb
+
+
+class Director:
+    def __init__(self, accounts: Accounts, registry: Registry, fixtures: Fixtures) -> None:
+        self._accounts = accounts
+        self._registry = registry
+        self._fixtures = fixtures
+
+    async def direct(
+        self, desk: Desk, caller: Player, request: pb.DirectRequest
+    ) -> pb.DirectResponse:
+        """The response lacks its state, which should be taken once the tournament has settled."""
+        check_director(desk.tournament, caller)
+        request_id = check_length("request_id", request.request_id, LONGEST_REQUEST_ID)
+        is_repeat = (caller.id, request_id) in desk.tournament.requests
+        decide = _nothing if is_repeat else await self._decision(desk.tournament, caller, request)
+        entry = await _change(desk, decide, caller, request_id)
+
+        tournament, response = desk.tournament, pb.DirectResponse()
+        if entry and request.HasField("enter_results"):
+            response.notes.extend(wording.after_correction(tournament, entry))
+        elif request.HasField("add_entrant"):
+            notes = wording.after_late_entry(tournament) if entry else ()
+            response.notes.extend(notes if entry or is_repeat else ["They are in it already."])
+        if code := await self._code(tournament, caller, request):
+            response.code.CopyFrom(code)
+        return response
+
+    async def import_roster(
+        self, desk: Desk, caller: Player, request: pb.ImportRosterRequest
+    ) -> pb.ImportRosterResponse:
+        check_director(desk.tournament, caller)
+        roster = await roster_in(request.data, request.file_name)
+        newcomers = await self._registry.newcomers(desk.tournament, roster.rows)
+        entry = await _change(desk, lambda latest: entering.enter(latest, newcomers), caller)
+
+        tournament, response = desk.tournament, pb.ImportRosterResponse(notes=roster.notes)
+        for new in entry.entered.entrants if entry else ():
+            response.entered.append(tournament.by_player[new.player.id].number)
+        if passed_over := len(roster.rows) - len(response.entered):
+            response.notes.append(f"{passed_over} of the {len(roster.rows)} had entered already.")
+        if entry:
+            response.notes.extend(wording.after_late_entry(tournament))
+        return response
+
+    async def _decision(
+        self, tournament: Tournament, caller: Player, request: pb.DirectRequest
+    ) -> Decide:
+        """Reads whatever the act needs from other logs, so that deciding it needs no I/O."""
+        match request.WhichOneof("act"):
+            case "start":
+                return directing.start
+            case "add_entrant":
+                return await self._add_entrant(tournament, caller, request.add_entrant)
+            case "withdraw_entrant":
+                number = request.withdraw_entrant.entrant
+                return lambda t: entering.withdraw(t, find_entrant(t, number), by_director=True)
+            case "enter_results":
+                return lambda t: reporting.enter_results(t, request.enter_results.results)
+            case "pair_again":
+                await self._check_no_game_has_started(tournament)
+                return lambda t: directing.pair_again(t, request.pair_again.pairs)
+            case "pause":
+                return lambda t: directing.pause(t, paused=request.pause.paused)
+            case "new_code":
+                entrant = find_entrant(tournament, request.new_code.entrant)
+                if entrant.player.is_house:
+                    raise bad_request("entrant", "A house bot needs no code.")
+                return lambda _: TournamentEntry(code_issued=entrant.number)
+            case "set_director":
+                act = request.set_director
+                player = await self._accounts.by_name(act.player_name)
+                return lambda t: directing.set_director(t, player, is_director=act.is_director)
+            case "set_venue":
+                return lambda t: directing.set_venue(t, request.set_venue)
+            case "change_settings":
+                return lambda t: directing.change_settings(t, request.change_settings)
+            case "finish":
+                return directing.finish
+        raise bad_request("act", "The act is missing, or of a kind not known here.")
+
+    async def _add_entrant(
+        self, tournament: Tournament, caller: Player, act: pb.AddEntrant
+    ) -> Decide:
+        if act.HasField("entrant"):
+            return lambda t: entering.reinstate(t, find_entrant(t, act.entrant))
+        if act.HasField("player_name"):
+            new = await self._registry.guest(tournament, caller, act.player_name)
+        elif act.HasField("name"):
+            row = typed_row(act.name, act.member_number)
+            if known := entrant_for(tournament, row):
+                return lambda t: entering.reinstate(t, find_entrant(t, known.number))
+            (new,) = await self._registry.newcomers(tournament, [row])
+        else:
+            raise bad_request("who", "Give a name, a player_name or an entrant.")
+
+        def decide(latest: Tournament) -> TournamentEntry | None:
+            entrant = latest.by_player.get(new.player.id)
+            return entering.reinstate(latest, entrant) if entrant else entering.enter(latest, [new])
+
+        return decide
+
+    async def _check_no_game_has_started(self, tournament: Tournament) -> None:
+        pairings = tournament.latest.pairings if tournament.latest else []
+        matches = [tournament.match_id(p, g) for p in pairings for g in tournament.online_now(p)]
+        if any(await asyncio.gather(*map(self._fixtures.has_started, matches))):
+            raise directing.round_has_begun(len(tournament.rounds))
+
+    async def _code(
+        self, tournament: Tournament, caller: Player, request: pb.DirectRequest
+    ) -> pb.EntrantCode | None:
+        if request.HasField("new_code"):
+            entrant = find_entrant(tournament, request.new_code.entrant)
+            request_id = request.request_id or secrets.token_hex()
+            return await self._registry.new_code(tournament, entrant, caller, request_id)
+        if request.add_entrant.HasField("name"):
+            row = typed_row(request.add_entrant.name, request.add_entrant.member_number)
+            if added := entrant_for(tournament, row):
+                return await self._registry.code(tournament, added)
+        return None
+
+
+async def _change(
+    desk: Desk, decide: Decide, director: Player, request_id: str = ""
+) -> TournamentEntry | None:
+    def as_director(tournament: Tournament) -> TournamentEntry | None:
+        check_director(tournament, director)
+        return decide(tournament)
+
+    return await desk.change(as_director, director, request_id)
+
+
+def _nothing(_: Tournament) -> None:
+    return None

@@ -1,0 +1,110 @@
+"""The matches in which a tournament's online games are played."""
+
+from contextlib import suppress
+from hashlib import sha256
+
+from pegboard.engine import Seat
+from pegboard.engine.seats import SEATS
+from pegboard.server.errors import Refusal
+from pegboard.server.matches import entries
+from pegboard.server.matches.history import Change, History
+from pegboard.server.matches.invitations import Invitations
+from pegboard.server.matches.lists import read_summary
+from pegboard.server.matches.log_pb2 import Fixture, Invitation
+from pegboard.server.matches.summary import Summary
+from pegboard.server.matches.tables import Tables
+from pegboard.server.store import Store
+from pegboard.server.tournaments.rounds import Game, Pairing, RoundKind
+from pegboard.server.tournaments.tournament import Tournament
+
+
+class Fixtures:
+    def __init__(self, store: Store, tables: Tables, invitations: Invitations) -> None:
+        self._store = store
+        self._tables = tables
+        self._invitations = invitations
+
+    async def keep_running(
+        self, tournament: Tournament, pairing: Pairing, game: Game
+    ) -> Summary | None:
+        """Make the game's match, or pause or resume it. Returns the match if it has ended."""
+        is_off = pairing.is_decided or pairing.over_the_board or tournament.was_ended
+        if is_off or game.result or not tournament.stands(pairing):  # since the caller looked
+            return None
+        match_id, is_paused = tournament.match_id(pairing, game), tournament.is_paused
+        invitation = self._invitation(tournament, pairing, game)
+        summary = await read_summary(self._store, match_id)
+        if summary is None:
+            if not is_paused:
+                await self._invitations.send(match_id, invitation)
+        elif summary.result:
+            return summary
+        elif summary.is_paused != is_paused:
+            await self._pause(match_id, tournament.settings.wait_seconds, paused=is_paused)
+        return None
+
+    async def has_started(self, match_id: str) -> bool:
+        summary = await read_summary(self._store, match_id)
+        return bool(summary and summary.has_started)
+
+    async def call_off(self, match_id: str) -> None:
+        def decide(history: History, now: float) -> Change | None:
+            record = entries.new_record(now)
+            record.called_off = True
+            return None if history.match.result else history.propose(record)
+
+        with suppress(Refusal):  # it was never made
+            await self._tables.get(match_id).change(decide)
+
+    async def _pause(self, match_id: str, wait: float, *, paused: bool) -> None:
+        def decide(history: History, now: float) -> Change | None:
+            if history.match.result or history.summary.is_paused == paused:
+                return None
+            record = entries.new_record(now)
+            if paused:
+                record.clocks_paused = True
+            else:
+                record.clocks_resumed = round(wait * 1000)
+            return history.propose(record)
+
+        await (await self._tables.read(match_id)).change(decide)
+
+    def _invitation(self, tournament: Tournament, pairing: Pairing, game: Game) -> Invitation:
+        settings, seed = tournament.settings, None
+        first, second = (tournament.entrants[number].player for number in pairing.entrants)
+        dealer = _first_dealer(pairing, game, one_at_a_time=not settings.for_bots)
+        if settings.duplicate and pairing.round.kind is not RoundKind.KNOCKOUT:
+            # The cards go by seat, so the second game of a pair swaps the players and nothing else.
+            deals = f"deals:{pairing.id}:{(game.number - 1) // 2}"
+            seed = sha256(tournament.secret + deals.encode()).hexdigest()
+            first, second = (second, first) if dealer is Seat.SECOND else (first, second)
+            dealer = Seat.FIRST
+        invitation = self._invitations.draft(
+            settings.game_options(dealer),
+            first,
+            second,
+            lasts=settings.wait_seconds,
+            seed=seed,
+            rated=settings.rated,
+        )
+        fixture = Fixture(
+            tournament_id=tournament.id,
+            tournament_name=settings.name,
+            round=pairing.round.number,
+            table=pairing.table,
+            pairing_id=pairing.id,
+            game=game.number,
+            key=tournament.game_key(pairing, game),
+            revision=game.revision,
+        )
+        invitation.fixture.CopyFrom(fixture)
+        return invitation
+
+
+def _first_dealer(pairing: Pairing, game: Game, *, one_at_a_time: bool) -> Seat:
+    """They take turns, except that in a knockout the loser of a game deals first in the next."""
+    before = pairing.games[game.number - 2].result if game.number > 1 else None
+    is_knockout = pairing.round.kind is RoundKind.KNOCKOUT
+    if is_knockout and one_at_a_time and before and before.winner is not None:
+        return SEATS[before.winner].other
+    return SEATS[(game.number - 1) % 2]

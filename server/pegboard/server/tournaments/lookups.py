@@ -1,0 +1,69 @@
+"""Finding what a request names, or refusing it."""
+
+from pegboard.server.errors import Reason, Refusal
+from pegboard.server.players.player import Player
+from pegboard.server.tournaments.rounds import Entrant, Game, Pairing
+from pegboard.server.tournaments.tournament import Tournament
+
+
+def may_direct(tournament: Tournament, caller: Player | None) -> bool:
+    if caller is None or caller.only_in:
+        return False
+    return caller.is_operator or caller.id in tournament.directors
+
+
+def check_director(tournament: Tournament, caller: Player | None) -> None:
+    if not may_direct(tournament, caller):
+        raise Refusal(Reason.NOT_DIRECTOR, "Only this tournament's directors can do that.")
+
+
+def own_entry(tournament: Tournament, caller: Player | None) -> Entrant | None:
+    if caller is None or caller.only_in not in ("", tournament.id):
+        return None
+    return tournament.by_player.get(caller.id)
+
+
+def as_entrant(tournament: Tournament, caller: Player) -> Entrant:
+    if entrant := own_entry(tournament, caller):
+        return entrant
+    raise Refusal(Reason.NOT_ENTERED, "You have not entered this tournament.")
+
+
+def find_entrant(tournament: Tournament, number: int) -> Entrant:
+    if number not in tournament.entrants:
+        raise Refusal(Reason.NOT_IN_TOURNAMENT, f"There is no entrant number {number}.")
+    return tournament.entrants[number]
+
+
+def find_pairing(tournament: Tournament, pairing_id: int) -> Pairing:
+    pairing = tournament.pairings.get(pairing_id)
+    if pairing is None:
+        raise Refusal(Reason.NOT_IN_TOURNAMENT, f"There is no pairing with the id {pairing_id}.")
+    if not tournament.stands(pairing):
+        raise Refusal(
+            Reason.NOT_IN_TOURNAMENT,
+            f"Round {pairing.round.number} has been paired again. Look at its new pairings.",
+        )
+    return pairing
+
+
+def find_game(pairing: Pairing, number: int) -> Game:
+    if len(pairing.entrants) == 1:
+        raise Refusal(Reason.NOT_IN_TOURNAMENT, "That pairing has one entrant, and so no game.")
+    if number == 0 and len(pairing.games) == 1:
+        return pairing.games[0]
+    if not 1 <= number <= len(pairing.games):
+        raise Refusal(
+            Reason.NOT_IN_TOURNAMENT,
+            f"{where(pairing)} has games 1 to {len(pairing.games)}. Say which one.",
+        )
+    return pairing.games[number - 1]
+
+
+def where(pairing: Pairing, game: Game | None = None) -> str:
+    which = f", game {game.number}" if game and len(pairing.games) > 1 else ""
+    return f"Round {pairing.round.number}, table {pairing.table}{which}"
+
+
+def wrong_stage(sentence: str) -> Refusal:
+    return Refusal(Reason.WRONG_STAGE, sentence)

@@ -1,0 +1,116 @@
+"""Entrants, rounds, pairings and games."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from pegboard.server.players.player import Player
+from pegboard.server.tournaments.scoring import Result, Tally
+
+
+@dataclass(slots=True)
+class Entrant:
+    number: int
+    player: Player
+    name: str
+    member_number: str
+    roster_seed: int
+    is_late: bool
+    withdrawn: bool = False
+    barred: bool = False
+    """Withdrawn by a director, so that only a director can let them back."""
+    over_the_board: bool = False
+
+
+class RoundKind(Enum):
+    """The names are stored."""
+
+    MAIN = auto()
+    MAKE_UP = auto()
+    KNOCKOUT = auto()
+
+
+@dataclass(slots=True)
+class Game:
+    number: int
+    result: Result | None = None
+    from_match: bool = False
+    played_in: str = ""
+    """The last match that gave it a result, even if a director has corrected that."""
+    revision: int = 0
+    """How often anything but its match has settled or unsettled it. Each time needs a new match."""
+    reports: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    """The scores that each side has reported."""
+
+
+@dataclass(slots=True)
+class Pairing:
+    id: int
+    round: "Round" = field(repr=False, compare=False)
+    table: int
+    position: int
+    entrants: tuple[int, ...]
+    over_the_board: bool
+    games: list[Game]
+    tallies: list[Tally]
+    results_in: int = 0
+
+    @property
+    def is_decided(self) -> bool:
+        if self.results_in == len(self.games):
+            return True
+        return self.round.kind is RoundKind.KNOCKOUT and not all(map(self._wins_needed, (0, 1)))
+
+    @property
+    def winner(self) -> int | None:
+        if len(self.entrants) == 1:
+            is_bye = self.games or self.round.kind is RoundKind.KNOCKOUT
+            return self.entrants[0] if is_bye else None
+        first, second = (tally.wins for tally in self.tallies)
+        return self.entrants[second > first] if self.is_decided and first != second else None
+
+    @property
+    def open_games(self) -> list[Game]:
+        """Those still to be played."""
+        return [] if self.is_decided else [game for game in self.games if game.result is None]
+
+    def games_to_forfeit(self, winner: int | None) -> list[Game]:
+        """Every open game or, in a knockout, as many as that side needs."""
+        if self.round.kind is RoundKind.KNOCKOUT and winner is not None and self.games:
+            return self.open_games[: self._wins_needed(winner)]
+        return self.open_games
+
+    def _wins_needed(self, side: int) -> int:
+        return max(len(self.games) // 2 + 1 - self.tallies[side].wins, 0)
+
+    def set_result(self, game: Game, result: Result | None, target: int) -> None:
+        for changed, sign in ((game.result, -1), (result, 1)):
+            if changed:
+                self.results_in += sign
+                self.tallies = [
+                    tally.plus(changed.tally(side, target), sign)
+                    for side, tally in enumerate(self.tallies)
+                ]
+        game.result = result
+        game.reports.clear()
+
+
+@dataclass(slots=True)
+class Round:
+    number: int
+    kind: RoundKind
+    begun: bool
+    seeds: list[int]
+    """In a knockout's first round, its entrants from the top seed down."""
+    bracket_size: int
+    pairings: list[Pairing] = field(default_factory=list)
+    version: int = 0
+    """The length of the log when it last changed."""
+
+    @property
+    def is_complete(self) -> bool:
+        return all(pairing.is_decided for pairing in self.pairings)
+
+    @property
+    def has_scores(self) -> bool:
+        games = [game for pairing in self.pairings for game in pairing.games]
+        return any(game.reports or (game.result and game.result.scores) for game in games)

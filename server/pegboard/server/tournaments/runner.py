@@ -1,0 +1,168 @@
+"""Keeping tournaments going: pairing each round, starting its games and taking in their results."""
+
+import asyncio
+import pickle
+import sys
+from collections.abc import Awaitable, Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+from subprocess import PIPE
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from pegboard.server.background import Background, Now
+from pegboard.server.errors import Reason, Refusal
+from pegboard.server.matches.history import History
+from pegboard.server.tournaments import pairing, reporting, schedule
+from pegboard.server.tournaments.desk import Desk
+from pegboard.server.tournaments.desks import Desks
+from pegboard.server.tournaments.errands import Errands
+from pegboard.server.tournaments.fixtures import Fixtures
+from pegboard.server.tournaments.log_pb2 import TournamentEntry
+from pegboard.server.tournaments.tournament import Tournament
+
+T = TypeVar("T")
+
+RECHECK_SECONDS = 15
+"""How often a round's matches are all read, in case a failover lost one or its result."""
+
+_AT_ONCE = 100
+_PAIRED_IN_PROCESS = 100
+
+
+@dataclass
+class _Progress:
+    """What this process has done for one tournament. Forgetting it only means doing it again."""
+
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    is_nudged: bool = False
+    published: str | None = None
+    errands_done: int = 0
+    games: dict[tuple[int, int, int], bool] = field(default_factory=dict)
+    """The games whose matches have been seen to, and whether the clocks were paused then."""
+    recheck_at: float = 0
+
+
+class Runner:
+    def __init__(
+        self, desks: Desks, fixtures: Fixtures, errands: Errands, background: Background, now: Now
+    ) -> None:
+        self._desks = desks
+        self._fixtures = fixtures
+        self._errands = errands
+        self._background = background
+        self._now = now
+        self._progress: WeakKeyDictionary[Tournament, _Progress] = WeakKeyDictionary()
+
+    async def take_result(self, history: History) -> None:
+        """For every match that ends."""
+        summary = history.summary
+        if not (tournament_id := summary.invitation.fixture.tournament_id):
+            return
+        try:
+            desk = await self._desks.find(tournament_id)
+        except Refusal as refusal:
+            if refusal.reason is not Reason.TOURNAMENT_NOT_FOUND:
+                raise
+            return
+        if await desk.change(lambda tournament: reporting.from_matches(tournament, [summary])):
+            progress = self._progress_of(desk)
+            if not progress.is_nudged:  # one settling serves all the results that wait for it
+                progress.is_nudged = True
+                self._background.start(self.settle(desk))
+
+    async def do_chores(self, tournament_id: str) -> None:
+        await self.settle(await self._desks.find(tournament_id))
+
+    async def settle(self, desk: Desk) -> None:
+        """Do all that the tournament's log now calls for."""
+        async with self._progress_of(desk).lock:
+            while True:
+                progress = self._progress_of(desk)
+                progress.is_nudged = False
+                await self._move_on(desk)
+                head, tournament = desk.head, desk.tournament
+                await self._run_errands(tournament, progress)
+                is_playing = await self._run_games(desk, progress)
+                if await desk.set_due(head, progress.recheck_at if is_playing else None):
+                    return
+                if desk.head == head:
+                    await desk.read()  # another process has added to it
+                elif progress.is_nudged:
+                    return  # the settling that is next in line has the rest to do
+
+    async def _move_on(self, desk: Desk) -> None:
+        while plan := schedule.plan(desk.tournament):
+            await self._pair_round(desk, plan)
+        if _begin(desk.tournament):
+            await desk.change(_begin)
+
+    async def _pair_round(self, desk: Desk, plan: schedule.Plan) -> None:
+        """Unless something changes while the pairs are being found."""
+        head, pairs = desk.head, await _pair(plan.to_pair)
+
+        def decide(tournament: Tournament) -> TournamentEntry | None:
+            if desk.head != head:
+                return None
+            return TournamentEntry(paired=schedule.paired(tournament, plan, pairs))
+
+        await desk.change(decide)
+
+    async def _run_errands(self, tournament: Tournament, progress: _Progress) -> None:
+        if progress.published != (season_id := tournament.season_id):
+            await self._errands.publish(tournament)
+            progress.published = season_id
+        errands = tournament.errands[progress.errands_done :]
+        await _in_batches(self._errands.run(tournament, errand) for errand in errands)
+        progress.errands_done += len(errands)
+
+    async def _run_games(self, desk: Desk, progress: _Progress) -> bool:
+        """Returns whether any are under way."""
+        tournament, is_paused = desk.tournament, desk.tournament.is_paused
+        if self._now() >= progress.recheck_at:
+            progress.games.clear()
+            progress.recheck_at = self._now() + RECHECK_SECONDS
+        pairings = tournament.latest.pairings if tournament.latest else []
+        games = {
+            (p.id, g.number, g.revision): (p, g) for p in pairings for g in tournament.online_now(p)
+        }
+        unseen = [key for key in games if progress.games.get(key) != is_paused]
+        found = await _in_batches(
+            self._fixtures.keep_running(tournament, *games[key]) for key in unseen
+        )
+        if tournament.is_paused == is_paused:
+            progress.games.update(dict.fromkeys(unseen, is_paused))
+        if ended := list(filter(None, found)):
+            await desk.change(lambda latest: reporting.from_matches(latest, ended))
+        return bool(games)
+
+    def _progress_of(self, desk: Desk) -> _Progress:
+        return self._progress.setdefault(desk.tournament, _Progress())
+
+
+def _begin(tournament: Tournament) -> TournamentEntry | None:
+    """A round that was waiting for a director, when rounds have been set to start by themselves."""
+    is_waiting = tournament.latest and not tournament.latest.begun and not tournament.was_ended
+    if is_waiting and not tournament.settings.director_starts_rounds:
+        return TournamentEntry(begun=True)
+    return None
+
+
+async def _pair(field: pairing.Field) -> list[pairing.Pair]:
+    if len(field.entrants) <= _PAIRED_IN_PROCESS:
+        return await asyncio.to_thread(pairing.pair, field)
+    # The matching holds Python's lock while it works, so even a thread would hold up every game.
+    program = await asyncio.create_subprocess_exec(
+        sys.executable, "-P", "-m", pairing.__name__, stdin=PIPE, stdout=PIPE
+    )
+    output, _ = await program.communicate(pickle.dumps(vars(field)))
+    pairs: list[pairing.Pair] = pickle.loads(output)
+    return pairs
+
+
+async def _in_batches(work: Iterable[Awaitable[T]]) -> list[T]:
+    results: list[T] = []
+    remaining = iter(work)
+    while batch := list(islice(remaining, _AT_ONCE)):
+        results += await asyncio.gather(*batch)
+    return results

@@ -1,0 +1,55 @@
+"""What a game is worth, as the American Cribbage Congress counts it."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from pegboard.engine.results import SKUNK_SPREAD
+
+UNPLAYED_SPREAD = 10
+
+
+class How(Enum):
+    """The names are stored."""
+
+    PLAYED = auto()
+    RESIGNED = auto()
+    OUT_OF_TIME = auto()
+    NO_SHOW = auto()
+    FORFEIT = auto()
+    BYE = auto()
+
+
+class Result(NamedTuple):
+    how: How
+    winner: int | None
+    """A side of the pairing, or None if both lost."""
+    scores: tuple[int, ...] = ()
+    """By side. Empty if the game was not played."""
+
+    def spread(self, target: int) -> int:
+        if not self.scores or self.winner is None:
+            return UNPLAYED_SPREAD
+        return target - self.scores[1 - self.winner]
+
+    def tally(self, side: int, target: int) -> Tally:
+        spread = self.spread(target)
+        if side != self.winner:
+            return Tally(losses=1, spread=-spread)
+        is_skunk = spread >= SKUNK_SPREAD
+        return Tally(3 if is_skunk else 2, 1, spread, spread, skunks=int(is_skunk))
+
+
+class Tally(NamedTuple):
+    """The first four decide the standings, in this order."""
+
+    game_points: int = 0
+    wins: int = 0
+    spread: int = 0
+    plus_spread: int = 0
+    losses: int = 0
+    skunks: int = 0
+
+    def plus(self, other: Tally, times: int = 1) -> Tally:
+        return Tally(*[own + times * more for own, more in zip(self, other, strict=True)])

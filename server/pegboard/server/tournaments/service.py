@@ -1,0 +1,214 @@
+"""The RPCs of tournament_service.proto."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from pegboard.server.doors.rpc import anyone, entrant, signed_in, token_missing
+from pegboard.server.errors import Reason, Refusal, quote
+from pegboard.server.ids import id_for_request, is_id, read_code
+from pegboard.server.matches.feed import HEARTBEAT_SECONDS
+from pegboard.server.paging import page_of_numbers, read_page
+from pegboard.server.players.player import Player
+from pegboard.server.store import Store, StoreUnavailable
+from pegboard.server.tournaments import desks, entering, reporting, wording
+from pegboard.server.tournaments.desk import Desk
+from pegboard.server.tournaments.director import Director
+from pegboard.server.tournaments.downloads import Downloads
+from pegboard.server.tournaments.lookups import as_entrant, check_director, find_pairing
+from pegboard.server.tournaments.messages import pairing_message, state_message, tournament_message
+from pegboard.server.tournaments.registry import Registry
+from pegboard.server.tournaments.runner import Runner
+from pegboard.server.tournaments.seasons import season_message
+from pegboard.server.tournaments.settings import read_settings
+from pegboard.server.tournaments.tournament import Tournament, read_person
+from pegboard.v1 import tournament_service_pb2 as pb
+from pegboard.v1.play_service_pb2 import Heartbeat
+from pegboard.v1.tournament_pb2 import TournamentState
+
+_LEAST_PAUSE = 0.2
+
+
+class TournamentService:
+    descriptor = pb.DESCRIPTOR.services_by_name["TournamentService"]
+
+    def __init__(
+        self,
+        store: Store,
+        all_desks: desks.Desks,
+        runner: Runner,
+        director: Director,
+        registry: Registry,
+        downloads: Downloads,
+    ) -> None:
+        self._store = store
+        self._desks = all_desks
+        self._runner = runner
+        self._director = director
+        self._registry = registry
+        self._downloads = downloads
+
+    @signed_in
+    async def create_tournament(
+        self, caller: Player, request: pb.CreateTournamentRequest
+    ) -> pb.CreateTournamentResponse:
+        settings = read_settings(request.preset, request.toml, request.settings)
+        tournament_id = id_for_request(request.request_id, "tournament", caller.id)
+        desk = await self._desks.create(tournament_id, settings, caller)
+        return pb.CreateTournamentResponse(state=await self._settled(desk, caller))
+
+    @anyone
+    async def get_tournament(
+        self, caller: Player | None, request: pb.GetTournamentRequest
+    ) -> pb.GetTournamentResponse:
+        desk = await self._desks.find(request.tournament)
+        return pb.GetTournamentResponse(state=state_message(desk.tournament, caller))
+
+    @anyone
+    async def watch_tournament(
+        self, caller: Player | None, request: pb.WatchTournamentRequest
+    ) -> AsyncIterator[pb.WatchTournamentResponse]:
+        desk = await self._desks.find(request.tournament)
+        beat = pb.WatchTournamentResponse(heartbeat=Heartbeat(interval_seconds=HEARTBEAT_SECONDS))
+        told: tuple[Tournament | None, int] = None, 0
+        with desk.watched() as changed:
+            yield beat
+            while True:
+                changed.clear()
+                with suppress(StoreUnavailable):
+                    await desk.read()
+                tournament, started = desk.tournament, time.monotonic()
+                if told != (tournament, len(tournament.log)):
+                    since = told[1] if told[0] is tournament else 0  # a failover makes a new one
+                    told = tournament, len(tournament.log)
+                    yield pb.WatchTournamentResponse(state=state_message(tournament, caller, since))
+                    # Results can come in floods, and a large event's standings take a while.
+                    await asyncio.sleep(min(_LEAST_PAUSE + 10 * (time.monotonic() - started), 5))
+                try:
+                    await asyncio.wait_for(changed.wait(), HEARTBEAT_SECONDS)
+                except TimeoutError:
+                    yield beat
+
+    @anyone
+    async def get_pairing(
+        self, _: Player | None, request: pb.GetPairingRequest
+    ) -> pb.GetPairingResponse:
+        tournament = (await self._desks.find(request.tournament)).tournament
+        pairing = find_pairing(tournament, request.pairing_id)
+        return pb.GetPairingResponse(pairing=pairing_message(tournament, pairing, every_game=True))
+
+    @anyone
+    async def list_tournaments(
+        self, caller: Player | None, request: pb.ListTournamentsRequest
+    ) -> pb.ListTournamentsResponse:
+        if request.mine and not caller:
+            raise token_missing()
+        index = desks.tournaments_of(caller.id) if request.mine and caller else desks.ALL
+        page = await read_page(self._store, index, request)
+        return pb.ListTournamentsResponse(
+            tournaments=map(tournament_message, await self._read_all(page.rows)),
+            next_page_token=page.next_token,
+        )
+
+    @anyone
+    async def get_season(
+        self, _: Player | None, request: pb.GetSeasonRequest
+    ) -> pb.GetSeasonResponse:
+        season_id = request.season_id
+        rows = (
+            await self._store.index_page(desks.season_index(season_id)) if is_id(season_id) else []
+        )
+        if found := [t for t in await self._read_all(rows[::-1]) if t.season_id == season_id]:
+            return season_message(found)
+        raise Refusal(
+            Reason.TOURNAMENT_NOT_FOUND, f"No season has the id {quote(season_id)}.", id=season_id
+        )
+
+    @anyone
+    async def list_acts(self, _: Player | None, request: pb.ListActsRequest) -> pb.ListActsResponse:
+        tournament = (await self._desks.find(request.tournament)).tournament
+        acts = [place for place, entry in enumerate(tournament.log) if wording.is_act(entry)]
+        page, next_token = page_of_numbers(range(len(acts)), request)
+        response = pb.ListActsResponse(next_page_token=next_token)
+        for place in (acts[number] for number in page):
+            entry = tournament.log[place]
+            act = response.acts.add(description=wording.describe(tournament, place))
+            act.time.FromMilliseconds(entry.time_ms)
+            if entry.HasField("actor"):
+                act.actor.CopyFrom(read_person(entry.actor).message())
+        return response
+
+    @anyone
+    async def export(
+        self, caller: Player | None, request: pb.ExportRequest
+    ) -> AsyncIterator[pb.ExportResponse]:
+        tournament = (await self._desks.find(request.tournament)).tournament
+        async for piece in self._downloads.pieces(tournament, caller, request):
+            yield piece
+
+    @signed_in
+    async def register(self, caller: Player, request: pb.RegisterRequest) -> pb.RegisterResponse:
+        desk = await self._desks.find(request.tournament)
+        has_code = read_code(request.tournament) == desk.tournament.entry_code
+        await desk.change(lambda t: entering.register(t, caller, has_code=has_code), caller)
+        return pb.RegisterResponse(state=await self._settled(desk, caller))
+
+    @entrant
+    async def withdraw(self, caller: Player, request: pb.WithdrawRequest) -> pb.WithdrawResponse:
+        desk = await self._desks.find(request.tournament)
+        await desk.change(
+            lambda t: entering.withdraw(t, as_entrant(t, caller), by_director=False), caller
+        )
+        return pb.WithdrawResponse(state=await self._settled(desk, caller))
+
+    @entrant
+    async def report_score(
+        self, caller: Player, request: pb.ReportScoreRequest
+    ) -> pb.ReportScoreResponse:
+        desk = await self._desks.find(request.tournament)
+        await desk.change(lambda t: reporting.report(t, as_entrant(t, caller), request), caller)
+        await self._settle(desk)
+        pairing = find_pairing(desk.tournament, request.pairing_id)
+        return pb.ReportScoreResponse(
+            pairing=pairing_message(desk.tournament, pairing, every_game=True)
+        )
+
+    @signed_in
+    async def import_roster(
+        self, caller: Player, request: pb.ImportRosterRequest
+    ) -> pb.ImportRosterResponse:
+        desk = await self._desks.find(request.tournament)
+        response = await self._director.import_roster(desk, caller, request)
+        response.state.CopyFrom(await self._settled(desk, caller))
+        return response
+
+    @signed_in
+    async def list_codes(
+        self, caller: Player, request: pb.ListCodesRequest
+    ) -> pb.ListCodesResponse:
+        tournament = (await self._desks.find(request.tournament)).tournament
+        check_director(tournament, caller)
+        return pb.ListCodesResponse(codes=await self._registry.codes(tournament))
+
+    @signed_in
+    async def direct(self, caller: Player, request: pb.DirectRequest) -> pb.DirectResponse:
+        desk = await self._desks.find(request.tournament)
+        response = await self._director.direct(desk, caller, request)
+        response.state.CopyFrom(await self._settled(desk, caller))
+        return response
+
+    async def _settled(self, desk: Desk, caller: Player) -> TournamentState:
+        await self._settle(desk)
+        return state_message(desk.tournament, caller)
+
+    async def _settle(self, desk: Desk) -> None:
+        with suppress(StoreUnavailable):  # the act is stored, and the rest is due
+            await self._runner.settle(desk)
+
+    async def _read_all(self, rows: list[tuple[str, float]]) -> list[Tournament]:
+        found = []
+        for tournament_id, _ in rows:
+            with suppress(Refusal):  # a failover lost it
+                found.append((await self._desks.find(tournament_id)).tournament)
+        return found

@@ -1,0 +1,233 @@
+"""A tournament as a fold over its log. It does no I/O, and refuses nothing."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from pegboard.server.ids import derive_id
+from pegboard.server.players.names import name_key
+from pegboard.server.players.player import Player
+from pegboard.server.tournaments import log_pb2 as pb
+from pegboard.server.tournaments.rounds import Entrant, Game, Pairing, Round, RoundKind
+from pegboard.server.tournaments.scoring import How, Result, Tally
+from pegboard.server.tournaments.settings import from_json
+
+
+class CallOff(NamedTuple):
+    match_id: str
+
+
+class Rate(NamedTuple):
+    pairing: Pairing
+    game: Game
+
+
+class ListFor(NamedTuple):
+    player_id: str
+
+
+Errand = CallOff | Rate | ListFor
+"""Work in other logs that follows from an entry. Each is safe to do again."""
+
+
+class Tournament:
+    def __init__(self, tournament_id: str, first: pb.TournamentEntry) -> None:
+        self.id = tournament_id
+        self.log = [first]
+        self.created_at = first.time_ms / 1000
+        self.secret = first.created.secret
+        self.entry_code = first.created.entry_code
+        self.settings = from_json(first.created.settings)
+        self.creator = read_person(first.actor)
+        self.directors = {self.creator.id: self.creator}
+        self.entrants: dict[int, Entrant] = {}
+        self.by_player: dict[str, Entrant] = {}
+        self.rounds: list[Round] = []
+        self.pairings: dict[int, Pairing] = {}
+        """By id, with those of rounds that were paired again."""
+        self.fixed_pairs: list[tuple[int, int]] = []
+        """Who is to meet in the next round that is paired."""
+        self.has_started = self.is_paused = self.was_ended = False
+        self.requests: set[tuple[str, str]] = set()
+        self.errands: list[Errand] = [ListFor(self.creator.id)]
+
+    @property
+    def season_id(self) -> str:
+        season = self.settings.season
+        return derive_id("season", self.creator.id, name_key(season), "") if season else ""
+
+    @property
+    def active(self) -> list[int]:
+        return [number for number, entrant in self.entrants.items() if not entrant.withdrawn]
+
+    @property
+    def latest(self) -> Round | None:
+        return self.rounds[-1] if self.rounds else None
+
+    def rounds_of(self, *kinds: RoundKind) -> list[Round]:
+        return [each for each in self.rounds if each.kind in kinds]
+
+    def stands(self, pairing: Pairing) -> bool:
+        """False once its round has been paired again."""
+        number = pairing.round.number
+        return number <= len(self.rounds) and self.rounds[number - 1] is pairing.round
+
+    def online_now(self, pairing: Pairing) -> list[Game]:
+        """The pairing's games that should have a match under way."""
+        is_on = pairing.round is self.latest and pairing.round.begun and not self.was_ended
+        if not is_on or pairing.over_the_board:
+            return []
+        return pairing.open_games if self.settings.for_bots else pairing.open_games[:1]
+
+    def game_key(self, pairing: Pairing, game: Game) -> str:
+        # With the entrants, in case a failover lost another pairing that had this id.
+        return f"{self.id}/{pairing.id}/{game.number}/{'-'.join(map(str, pairing.entrants))}"
+
+    def match_id(self, pairing: Pairing, game: Game) -> str:
+        return derive_id("game", self.game_key(pairing, game), str(game.revision), "")
+
+    def apply(self, entry: pb.TournamentEntry) -> None:
+        self.log.append(entry)
+        if entry.request_id:
+            self.requests.add((entry.actor.id, entry.request_id))
+        match entry.WhichOneof("kind"):
+            case "settings_changed":
+                self.settings = from_json(entry.settings_changed)
+            case "entered":
+                for new in entry.entered.entrants:
+                    self._enter(new)
+            case "withdrawn":
+                entrant = self.entrants[entry.withdrawn.entrant]
+                entrant.withdrawn, entrant.barred = True, entry.withdrawn.by_director
+            case "reinstated":
+                entrant = self.entrants[entry.reinstated]
+                entrant.withdrawn = entrant.barred = False
+            case "started":
+                self.has_started = True
+            case "paired":
+                self._add_round(entry.paired)
+            case "begun":
+                self._touch(self.rounds[-1]).begun = True
+            case "unpaired":
+                self._drop_round(entry.unpaired)
+            case "reported":
+                report, pairing = entry.reported, self.pairings[entry.reported.pairing_id]
+                pairing.games[report.game - 1].reports[report.side] = tuple(report.scores)
+                self._touch(pairing.round)
+            case "paused":
+                self.is_paused = entry.paused
+            case "director_set":
+                self._set_director(entry.director_set)
+            case "venue_set":
+                self._set_venue(entry.venue_set)
+            case "finished":
+                for pairing in self._touch(self.rounds[-1]).pairings if self.rounds else ():
+                    self._call_off(pairing, pairing.open_games)
+                self.was_ended = True
+        for result in entry.results:
+            self._take_result(result)
+
+    def _enter(self, new: pb.NewEntrant) -> None:
+        number, player = len(self.entrants) + 1, read_person(new.player)
+        entrant = Entrant(number, player, new.name, new.member_number, new.seed, bool(self.rounds))
+        self.entrants[number] = self.by_player[player.id] = entrant
+        self.errands.append(ListFor(player.id))
+
+    def _add_round(self, paired: pb.Paired) -> None:
+        number, kind = len(self.rounds) + 1, RoundKind[paired.kind]
+        new = Round(number, kind, paired.begun, list(paired.seeds), paired.bracket_size)
+        table = 0
+        for pair in paired.pairs:
+            table += (is_game := len(pair.entrants) == 2)
+            pairing = Pairing(
+                len(self.pairings) + 1,
+                new,
+                table if is_game else 0,
+                pair.position,
+                tuple(pair.entrants),
+                pair.over_the_board,
+                [Game(number) for number in range(1, pair.games + 1)],
+                [Tally() for _ in pair.entrants],
+            )
+            for game in () if is_game else pairing.games:
+                pairing.set_result(game, Result(How.BYE, 0), self.settings.target)
+            self.pairings[pairing.id] = pairing
+            new.pairings.append(pairing)
+        self.rounds.append(self._touch(new))
+        self.fixed_pairs = []
+
+    def _drop_round(self, unpaired: pb.Unpaired) -> None:
+        for pairing in self.rounds.pop().pairings:
+            self._call_off(pairing, pairing.open_games)
+        self.fixed_pairs = [(pair.entrants[0], pair.entrants[1]) for pair in unpaired.fixed]
+
+    def _set_director(self, change: pb.DirectorSet) -> None:
+        player = read_person(change.player)
+        if change.is_director:
+            self.directors[player.id] = player
+            self.errands.append(ListFor(player.id))
+        else:
+            self.directors.pop(player.id, None)
+
+    def _set_venue(self, change: pb.VenueSet) -> None:
+        if change.entrant:
+            self.entrants[change.entrant].over_the_board = change.over_the_board
+            return
+        pairing = self.pairings[change.pairing_id]
+        self._call_off(pairing, pairing.open_games)
+        pairing.over_the_board = change.over_the_board
+        self._touch(pairing.round)
+
+    def _take_result(self, stored: pb.GameResult) -> None:
+        pairing = self.pairings[stored.pairing_id]
+        game, result = pairing.games[stored.game - 1], read_result(stored)
+        if stored.from_match:
+            game.played_in = self.match_id(pairing, game)
+        else:
+            self._call_off(pairing, [game])
+            if self.settings.rated:
+                self.errands.append(Rate(pairing, game))
+        was_decided = pairing.is_decided
+        pairing.set_result(game, result, self.settings.target)
+        game.from_match = stored.from_match
+        if pairing.is_decided and not was_decided:  # a knockout's pairing can end early
+            self._call_off(pairing, [spare for spare in pairing.games if not spare.result])
+        self._touch(pairing.round).begun |= bool(stored.scores)
+
+    def _call_off(self, pairing: Pairing, games: list[Game]) -> None:
+        """Whatever match was made for each of these no longer counts."""
+        for game in games:
+            if not pairing.over_the_board and not game.result:
+                self.errands.append(CallOff(self.match_id(pairing, game)))
+            game.revision += 1
+            game.reports.clear()
+
+    def _touch(self, changed: Round) -> Round:
+        changed.version = len(self.log)
+        return changed
+
+
+def read_person(stored: pb.Person) -> Player:
+    return Player(stored.id, stored.name, stored.is_bot, stored.is_house)
+
+
+def write_person(player: Player) -> pb.Person:
+    return pb.Person(id=player.id, name=player.name, is_bot=player.is_bot, is_house=player.is_house)
+
+
+def read_result(stored: pb.GameResult) -> Result | None:
+    winner = stored.winner if stored.HasField("winner") else None
+    return Result(How[stored.kind], winner, tuple(stored.scores)) if stored.kind else None
+
+
+def write_result(
+    pairing: Pairing, game: Game, result: Result | None, *, from_match: bool = False
+) -> pb.GameResult:
+    return pb.GameResult(
+        pairing_id=pairing.id,
+        game=game.number,
+        kind=result.how.name if result else "",
+        winner=result.winner if result else None,
+        scores=result.scores if result else (),
+        from_match=from_match,
+    )
