@@ -11,7 +11,7 @@ from pegboard.bots import Steady, respond
 from pegboard.client import Client, ServerError
 from pegboard.server.app import App
 from pegboard.server.presence import LAPSE_SECONDS
-from pegboard.server.store import open_store
+from pegboard.server.store import EMPTY, open_store
 
 
 class Club(AsyncExitStack):
@@ -106,6 +106,21 @@ async def play_until(session, condition=lambda update: update.result, bot=Steady
             if action := respond(bot(), update.engine):
                 session.act(update, action)
     return update
+
+
+async def ids(matches):
+    return [match.id async for match in matches]
+
+
+async def lose_entries(club, match_id, count):
+    """As a failover does, to the end of a match's log."""
+    store, log, head = club.servers[0].store, f"match/{match_id}", EMPTY
+    entries = await store.read(log)
+    writes = [store.delete(log)]
+    for entry in entries[:-count]:
+        writes.append(store.append(log, head, entry))
+        head = head.after(entry)
+    await asyncio.gather(*writes)  # in one batch, so that no reader finds the log half written
 
 
 async def refusal(call):

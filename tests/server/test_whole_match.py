@@ -21,10 +21,10 @@ async def test_a_guest_plays_the_house_and_finds_the_games_in_their_history(any_
         verify(record)
 
 
-async def test_two_servers_on_one_store_serve_the_two_seats_of_one_match(any_club):
-    ana = await any_club.player("Ana")
-    cedo = await any_club.player("Čedo", server=await any_club.open_server())
-    sessions = [await any_club.session(player) for player in (ana, cedo)]
+async def test_two_servers_on_one_redis_serve_the_two_seats_of_one_match(redis_club):
+    ana = await redis_club.player("Ana")
+    cedo = await redis_club.player("Čedo", server=await redis_club.open_server())
+    sessions = [await redis_club.session(player) for player in (ana, cedo)]
     await cedo.join_with_code((await ana.invite_with_code(MatchOptions(Rules(61)))).join_code)
 
     hers, his = await asyncio.gather(*map(play_until, sessions))

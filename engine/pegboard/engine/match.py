@@ -121,7 +121,11 @@ class Match(NamedTuple):
                 )
             change.follow(*self.game.concede(seat))
         else:
-            raise IllegalMove(Rule.WRONG_ACTION, "The match has started. Make a move, or resign.")
+            raise IllegalMove(
+                Rule.WRONG_ACTION,
+                "The match has started. Make a move, or resign.",
+                {"phase": self.game.phase.name},
+            )
         return change.done(seat, now)
 
     def time_out(self, seat: Seat, now: float) -> tuple[Match, list[Event]]:
@@ -209,7 +213,9 @@ class _Change:
             return
         if not isinstance(action, Ready):
             raise IllegalMove(
-                Rule.WRONG_ACTION, "The match has not started. Say that you are ready, or decline."
+                Rule.WRONG_ACTION,
+                "The match has not started. Say that you are ready, or decline.",
+                {"phase": Stage.INVITATION.name},
             )
         if self.randomness[seat] is not None:
             raise IllegalMove(Rule.NOT_YOUR_TURN, "You are ready already.")

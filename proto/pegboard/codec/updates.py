@@ -1,5 +1,6 @@
 """Views and whole updates."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from pegboard.codec import enums
@@ -20,6 +21,7 @@ from pegboard.engine import (
     Card,
     Cards,
     ClockView,
+    Event,
     MatchView,
     Pegs,
     Rules,
@@ -29,6 +31,7 @@ from pegboard.engine import (
     Update,
     View,
 )
+from pegboard.engine.events import Dealt, Discarded
 from pegboard.engine.seats import SEATS
 from pegboard.v1 import game_pb2, match_pb2
 
@@ -70,11 +73,30 @@ def encode_update(update: Update, match: match_pb2.Match | None = None) -> match
         "view": update.view and view_fields(update.view),
     }
     message = match_pb2.Update(**fields)
-    for clock in update.clocks:
-        message.clocks.add(reserve_seconds=clock.reserve, seconds_left=clock.time_left)
+    add_clocks(message, update.clocks)
     if update.prompt:
         fill_prompt(message.prompt, update.prompt)
     return message
+
+
+def add_clocks(message: match_pb2.Update, clocks: Iterable[ClockView]) -> None:
+    for clock in clocks:
+        message.clocks.add(reserve_seconds=clock.reserve, seconds_left=clock.time_left)
+
+
+def add_own_cards(
+    message: match_pb2.Update, seat: Seat, events: Iterable[Event], view: View | None
+) -> None:
+    """Make a spectator's update into a seat's, given the events and the view as it sees them."""
+    message.seat = seat
+    for place, event in enumerate(events):
+        if type(event) is Dealt:
+            message.events[place].dealt.hand.extend(encode_cards(event.hands[seat]))
+        elif type(event) is Discarded:
+            message.events[place].discarded.cards.extend(encode_cards(event.cards))
+    if view:
+        message.view.hand.extend(encode_cards(view.hand))
+        message.view.discards.extend(encode_cards(view.discards))
 
 
 def decode_update(message: match_pb2.Update) -> Update:

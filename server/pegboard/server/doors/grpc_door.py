@@ -1,6 +1,7 @@
 """The gRPC door, with health and reflection."""
 
 import asyncio
+import socket
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, NoReturn
 
@@ -52,8 +53,8 @@ class GrpcDoor:
     async def open(self, host: str, port: int) -> int:
         """Returns the port, which the system chooses if it is given as 0."""
         try:
-            port = self._server.add_insecure_port(join_address(host, port))
-        except RuntimeError:
+            port = self._server.add_insecure_port(join_address(_one_address(host), port))
+        except (RuntimeError, OSError, UnicodeError):
             raise CannotListen(
                 f"Cannot listen on {join_address(host, port)}. If another server has that port, "
                 "choose a different one with --port. Otherwise check --host."
@@ -99,6 +100,13 @@ class GrpcDoor:
         if rpc.method.server_streaming:
             return grpc.unary_stream_rpc_method_handler(streaming)
         return grpc.unary_unary_rpc_method_handler(unary)
+
+
+def _one_address(host: str) -> str:
+    """Given a name with several, gRPC settles for any that is free, and so shares a port."""
+    found = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
+    *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+    return str(address[0])
 
 
 async def _read_requests(

@@ -7,13 +7,16 @@ slow reader gets fewer and fuller updates, and costs no more memory than a quick
 import asyncio
 from dataclasses import dataclass
 from itertools import islice
+from typing import TypeVar
+
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 
 from pegboard.engine import Seat
 from pegboard.server.background import Now
 from pegboard.server.errors import Reason, Refusal
 from pegboard.server.matches.history import head_of
 from pegboard.server.matches.table import Table, no_such_match
-from pegboard.server.matches.updates import update_since
+from pegboard.server.matches.updates import write_update
 from pegboard.server.store import EMPTY, Head
 from pegboard.v1 import play_service_pb2 as pb
 
@@ -23,7 +26,10 @@ MOST_WAITING = 10_000
 
 # These keep a batch well under the 4 MB that gRPC clients take by default.
 _MATCHES_IN_A_BATCH = 200
-_EVENTS_IN_A_BATCH = 5000
+_ITEMS_IN_A_BATCH = 5000  # events and answers
+
+Response = TypeVar("Response", pb.PlayResponse, pb.WatchResponse, pb.SpectateResponse)
+Notices = RepeatedCompositeFieldContainer[pb.Notice]
 
 
 @dataclass(slots=True)
@@ -43,7 +49,7 @@ class Feed:
         """The matches with news, oldest first, and the answers that are to follow that news."""
         self._answers_waiting = 0
         self._has_news = asyncio.Event()
-        self._cut_off: Refusal | None = None
+        self._is_closed = False
         self.ended: set[str] = set()
         """Matches whose last update has gone."""
         self._owes_heartbeat = False
@@ -54,7 +60,7 @@ class Feed:
 
     def show(self, table: Table, viewer: Seat | None, seen: Head | None) -> None:
         """Follow a match from `seen` until it ends."""
-        if table.id not in self and not self._cut_off:
+        if table.id not in self and not self._is_closed:
             self._places[table.id] = _Place(table, viewer, seen)
             table.watch(self._note_news)
             self._note_news(table)
@@ -63,60 +69,59 @@ class Feed:
         self._answers_waiting += 1
         self._wait(answer.match_id).append(answer)
 
-    def cut_off(self, refusal: Refusal) -> None:
-        """Let go of everything, and end the stream for this reason."""
-        self._cut_off = self._cut_off or refusal
-        self.close()
-        self._has_news.set()
-
     def close(self) -> None:
+        """Let go of everything. Actions that are still in hand add nothing after this."""
+        self._is_closed = True
         self._next_beat.cancel()
         self._waiting.clear()
         for match_id in list(self._places):
             self._drop(match_id)
 
-    async def next_batch(self) -> list[pb.Notice]:
-        """Whatever is ready, as soon as anything is."""
-        notices: list[pb.Notice] = []
+    async def fill(self, response: Response) -> Response:
+        """Add whatever is ready, as soon as anything is."""
+        notices = response.notices
         while not notices:
             await self._has_news.wait()
-            if self._cut_off:
-                raise self._cut_off
+            if self._is_closed:
+                sentence = "This stream was not read, and fell too far behind. Connect and resume."
+                raise Refusal(Reason.READER_TOO_SLOW, sentence)
             if self._owes_heartbeat:
                 self._owes_heartbeat = False
-                notices.append(
-                    pb.Notice(heartbeat=pb.Heartbeat(interval_seconds=HEARTBEAT_SECONDS))
-                )
+                notices.add().heartbeat.interval_seconds = HEARTBEAT_SECONDS
             self._take_news(notices)
             if not self._waiting:
                 self._has_news.clear()
-        return notices
+        return response
 
-    def _take_news(self, notices: list[pb.Notice]) -> None:
-        now, events = self._now(), 0
+    def _take_news(self, notices: Notices) -> None:
+        now, size = self._now(), 0
         for match_id in list(islice(self._waiting, _MATCHES_IN_A_BATCH)):
             answers = self._waiting.pop(match_id)
+            if place := self._places.get(match_id):
+                size += self._tell(place, notices, now)
+            for answer in answers:
+                notices.add(answer=answer)
             self._answers_waiting -= len(answers)
-            if (place := self._places.get(match_id)) and (notice := self._tell(place, now)):
-                notices.append(notice)
-                events += len(notice.update.events)
-            notices += [pb.Notice(answer=answer) for answer in answers]
-            if events > _EVENTS_IN_A_BATCH:
+            size += len(answers)
+            if size > _ITEMS_IN_A_BATCH:
                 break
 
-    def _tell(self, place: _Place, now: float) -> pb.Notice | None:
+    def _tell(self, place: _Place, notices: Notices, now: float) -> int:
+        """Returns the number of events told."""
         table = place.table
         if not table.exists:  # a failover lost it
             self._drop(table.id)
-            return pb.Notice(answer=refused(table.id, "", no_such_match(table.id)))
+            notices.add(answer=refused(table.id, "", no_such_match(table.id)))
+            return 0
         history = table.history
         if place.seen == history.head and not place.is_new:
-            return None
-        notice = pb.Notice(update=update_since(history, place.viewer, place.seen, now))
+            return 0
+        update = notices.add().update
+        write_update(update, history, place.viewer, place.seen, now)
         place.seen, place.is_new = history.head, False
         if history.match.result:
             self._drop(table.id)
-        return notice
+        return len(update.events)
 
     def _drop(self, match_id: str) -> None:
         self._places.pop(match_id).table.unwatch(self._note_news)
@@ -127,10 +132,9 @@ class Feed:
 
     def _wait(self, match_id: str) -> list[pb.Answer]:
         if len(self._waiting) + self._answers_waiting > MOST_WAITING:
-            sentence = "This stream was not read, and fell too far behind. Connect and resume."
-            self.cut_off(Refusal(Reason.READER_TOO_SLOW, sentence))
+            self.close()
         self._has_news.set()
-        return [] if self._cut_off else self._waiting.setdefault(match_id, [])
+        return [] if self._is_closed else self._waiting.setdefault(match_id, [])
 
     def _beat(self) -> None:
         self._owes_heartbeat = True

@@ -1,6 +1,7 @@
 """The RPCs of play_service.proto."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncIterator
 
 from pegboard.codec import decode_action
@@ -38,7 +39,7 @@ class PlayService:
             reader = self._background.start(self._take_actions(caller, first, requests, feed))
             try:
                 while True:
-                    yield pb.PlayResponse(notices=await feed.next_batch())
+                    yield await feed.fill(pb.PlayResponse())
             finally:
                 reader.cancel()
 
@@ -48,7 +49,7 @@ class PlayService:
     ) -> AsyncIterator[pb.WatchResponse]:
         async with self._feeds.open(caller, request.resume) as feed:
             while True:
-                yield pb.WatchResponse(notices=await feed.next_batch())
+                yield await feed.fill(pb.WatchResponse())
 
     @entrant
     async def act(self, caller: Player, request: pb.ActRequest) -> pb.ActResponse:
@@ -69,7 +70,7 @@ class PlayService:
         try:
             feed.show(table, None, seen)
             while not feed.ended:
-                yield pb.SpectateResponse(notices=await feed.next_batch())
+                yield await feed.fill(pb.SpectateResponse())
         finally:
             feed.close()
 
@@ -77,16 +78,13 @@ class PlayService:
         self, caller: Player, first: pb.PlayRequest | Refusal, requests: Requests, feed: Feed
     ) -> None:
         room = asyncio.Semaphore(_ACTIONS_IN_HAND)
+        in_hand: dict[str, deque[pb.ActRequest]] = {}
 
-        async def answer(action: pb.ActRequest) -> None:
-            match_id, prompt_id = action.match_id, action.prompt_id
-            try:
-                accepted = await self.act(caller, action)
-                feed.answer(pb.Answer(match_id=match_id, prompt_id=prompt_id, accepted=accepted))
-            except Exception as error:
-                feed.answer(refused(match_id, prompt_id, refusal_for(error)))
-            finally:
+        async def answer_in_order(match_id: str, actions: deque[pb.ActRequest]) -> None:
+            while actions:
+                feed.answer(await self._answer(caller, actions.popleft(), feed))
                 room.release()
+            del in_hand[match_id]
 
         request: pb.PlayRequest | Refusal | None = first
         while request is not None:
@@ -95,6 +93,19 @@ class PlayService:
             else:
                 for action in request.actions:
                     await room.acquire()
-                    # Side by side, to share trips to the store. A table's lock keeps their order.
-                    self._background.start(answer(action))
+                    if (match_id := action.match_id) not in in_hand:
+                        # Matches go side by side, to share trips to the store.
+                        in_hand[match_id] = deque()
+                        self._background.start(answer_in_order(match_id, in_hand[match_id]))
+                    in_hand[match_id].append(action)
             request = await anext(requests, None)
+
+    async def _answer(self, caller: Player, request: pb.ActRequest, feed: Feed) -> pb.Answer:
+        match_id, prompt_id = request.match_id, request.prompt_id
+        try:
+            if match_id not in feed:  # it may be too new, and its update must come first
+                await self._feeds.add_if_live(feed, caller, match_id)
+            accepted = await self.act(caller, request)
+        except Exception as error:
+            return refused(match_id, prompt_id, refusal_for(error))
+        return pb.Answer(match_id=match_id, prompt_id=prompt_id, accepted=accepted)

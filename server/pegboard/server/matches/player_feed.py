@@ -40,6 +40,12 @@ class PlayerFeeds:
             unfollow()
             feed.close()
 
+    async def add_if_live(self, feed: Feed, player: Player, match_id: str) -> None:
+        table = await self._tables.read(match_id)
+        seat = table.history.summary.seat_of(player)
+        if seat is not None and not table.history.match.result:
+            feed.show(table, seat, EMPTY)
+
     async def _keep_up(self, feed: Feed, player: Player, changed: asyncio.Event) -> None:
         while True:
             with suppress(TimeoutError):  # wake-ups can be lost

@@ -1,5 +1,8 @@
 """Quick pairing. Each set of options has a queue, which is a key that holds whoever is waiting."""
 
+import asyncio
+from weakref import WeakValueDictionary
+
 from pegboard.engine import MatchOptions
 from pegboard.server.errors import Reason, Refusal
 from pegboard.server.ids import derive_id, id_for_request
@@ -19,14 +22,20 @@ class Queues:
         self._store = store
         self._tables = tables
         self._invitations = invitations
+        self._in_hand: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        """By request, so that a repeat waits for its first try."""
 
     async def pair(
         self, player: Player, options: MatchOptions, request_id: str, *, rated: bool
     ) -> Table:
         request_id = id_for_request(request_id, "pair", player.id)
-        if table := await self._seated_by(player, request_id):
-            return table
+        async with self._in_hand.setdefault(request_id, asyncio.Lock()):
+            table = await self._seated_by(player, request_id)
+            return table or await self._queue(player, options, request_id, rated=rated)
 
+    async def _queue(
+        self, player: Player, options: MatchOptions, request_id: str, *, rated: bool
+    ) -> Table:
         invitation = self._invitations.draft(options, player, lasts=WAIT_SECONDS, rated=rated)
         invitation.first.request_id = request_id
         kind = invitation.options.SerializeToString(deterministic=True).hex()
@@ -65,9 +74,10 @@ class Queues:
 
     async def _seated_by(self, player: Player, request_id: str) -> Table | None:
         """The live match where an earlier try of this request seated the player."""
-        for match_id, _ in await self._store.index_page(lists.live_of(player.id)):
-            table = self._tables.get(match_id)
-            await table.catch_up()
+        live = await self._store.index_page(lists.live_of(player.id))
+        tables = [self._tables.get(match_id) for match_id, _ in live]
+        await asyncio.gather(*[table.catch_up() for table in tables])
+        for table in tables:
             if table.exists and request_id in table.history.summary.request_ids:
                 return table
         return None
