@@ -44,7 +44,7 @@ class ServerError(ClientError):
 
 def will_pass(error: ClientError) -> bool:
     """Whether the same call is worth making again."""
-    return not isinstance(error, ServerError) or error.reason in _PASSING
+    return error.reason in _PASSING if isinstance(error, ServerError) else type(error) is NoServer
 
 
 def from_message(error: error_pb2.Error) -> ServerError:

@@ -17,20 +17,26 @@ class _Letter:
 
 
 class Outbox:
+    """A letter is in one place at a time, so each answer finds the action that it is for."""
+
     def __init__(self) -> None:
-        self._unanswered: dict[tuple[str, str], list[_Letter]] = {}
         self._unsent: list[_Letter] = []
+        self._sent: dict[tuple[str, str], list[_Letter]] = {}
+        self._held: list[_Letter] = []
+        """Refused for a reason that will pass, and waiting a moment."""
         self._has_unsent = asyncio.Event()
 
     def post(self, request: pb.ActRequest) -> asyncio.Future[int]:
         letter = _Letter(request, asyncio.get_running_loop().create_future())
-        self._unanswered.setdefault((request.match_id, request.prompt_id), []).append(letter)
-        self._queue(letter)
+        self._unsent.append(letter)
+        self._has_unsent.set()
         return letter.outcome
 
     def start_again(self) -> None:
-        self._unsent = [letter for letters in self._unanswered.values() for letter in letters]
-        self._has_unsent.set()
+        """The stream is new, and will not answer what was sent on the last."""
+        self._held += [letter for letters in self._sent.values() for letter in letters]
+        self._sent.clear()
+        self._release()
 
     async def take(self) -> list[pb.ActRequest]:
         while not self._unsent:
@@ -38,22 +44,25 @@ class Outbox:
             await self._has_unsent.wait()
         batch = self._unsent[:_ACTIONS_IN_A_MESSAGE]
         del self._unsent[:_ACTIONS_IN_A_MESSAGE]
+        for letter in batch:
+            key = letter.request.match_id, letter.request.prompt_id
+            self._sent.setdefault(key, []).append(letter)
         return [letter.request for letter in batch]
 
     def settle(self, answer: pb.Answer) -> bool:
         """False if the answer is to no action of ours."""
         key = answer.match_id, answer.prompt_id
-        if not (letters := self._unanswered.get(key)):
+        if not (letters := self._sent.get(key)):
             return False
-        error = from_message(answer.refused) if answer.HasField("refused") else None
         letter = letters.pop(0)
-        if error and will_pass(error):
-            letters.append(letter)
-            asyncio.get_running_loop().call_later(_RESEND_SECONDS, self._resend, letter)
-            return True
         if not letters:
-            del self._unanswered[key]
-        if letter.outcome.cancelled():
+            del self._sent[key]
+        error = from_message(answer.refused) if answer.HasField("refused") else None
+        if error and will_pass(error):
+            if not self._held:
+                asyncio.get_running_loop().call_later(_RESEND_SECONDS, self._release)
+            self._held.append(letter)
+        elif letter.outcome.cancelled():
             pass
         elif error:
             letter.outcome.set_exception(error)
@@ -63,18 +72,15 @@ class Outbox:
 
     def fail(self, error: Exception | None) -> None:
         """No answers will come."""
-        for letters in self._unanswered.values():
-            for letter in letters:
-                if error and not letter.outcome.done():
-                    letter.outcome.set_exception(error)
-                    letter.outcome.exception()  # the session raises it too, so none goes unheard
-                letter.outcome.cancel()
-        self._unanswered.clear()
+        self.start_again()
+        for letter in self._unsent:
+            if error and not letter.outcome.done():
+                letter.outcome.set_exception(error)
+                letter.outcome.exception()  # the session raises it too, so none goes unheard
+            letter.outcome.cancel()
+        self._unsent.clear()
 
-    def _resend(self, letter: _Letter) -> None:
-        if not letter.outcome.done():
-            self._queue(letter)
-
-    def _queue(self, letter: _Letter) -> None:
-        self._unsent.append(letter)
+    def _release(self) -> None:
+        self._unsent[:0] = self._held
+        self._held.clear()
         self._has_unsent.set()

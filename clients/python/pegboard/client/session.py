@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import math
-import os
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import aclosing
@@ -18,6 +17,7 @@ from pegboard.client.outbox import Outbox
 from pegboard.client.update import MatchUpdate
 from pegboard.codec import encode_action
 from pegboard.engine import Action, Decline, Ready, ResignGame, ResignMatch, UnfairDeal
+from pegboard.engine.match import MOST_RANDOMNESS
 from pegboard.v1 import play_service_pb2 as pb
 from pegboard.v1.play_service_pb2_grpc import PlayServiceStub
 
@@ -37,6 +37,7 @@ class Session:
 
     Reading raises `UnfairDeal` after the update that shows one, and `ServerError` for a match
     that cannot be followed; after either you may read on. Any other error has ended the session.
+    Leaving the session raises an `UnfairDeal` that has not been read.
     """
 
     def __init__(
@@ -67,15 +68,21 @@ class Session:
             await self._opened.wait()
             if self._failure:
                 raise self._failure
-        except BaseException:
-            await self.__aexit__()
+        except BaseException as error:
+            await self.__aexit__(type(error))
             raise
         return self
 
-    async def __aexit__(self, *_: object) -> None:
+    async def __aexit__(self, raising: type[BaseException] | None = None, *_: object) -> None:
         assert self._pump
         self._pump.cancel()
         await asyncio.wait([self._pump])
+        unread = [self._inbox.get_nowait() for _ in range(self._inbox.qsize())]
+        self._inbox.put_nowait(None)
+        # Most readers stop at a match's last update, which is just before the verdict on it.
+        for item in unread:
+            if isinstance(item, UnfairDeal) and not raising:
+                raise item
 
     def __aiter__(self) -> Self:
         return self
@@ -103,8 +110,12 @@ class Session:
         """
         if self._pump is None or self._pump.done():
             raise self._failure or RuntimeError("The session is not open.")
-        if isinstance(action, Ready) and not action.randomness:
-            action = Ready(os.urandom(16))
+        followed = self._expect(update.match_id) if update.prompt else None
+        if isinstance(action, Ready):
+            if len(action.randomness) > MOST_RANDOMNESS:
+                raise ValueError(f"Randomness is at most {MOST_RANDOMNESS} bytes.")
+            if followed:
+                action = Ready(followed.checker.offer(update, action.randomness))
         needs_prompt = not isinstance(action, Decline | ResignGame | ResignMatch)
         prompt_id = update.prompt.id if update.prompt and needs_prompt else ""
         outcome = self._outbox.post(
@@ -112,7 +123,7 @@ class Session:
                 match_id=update.match_id, prompt_id=prompt_id, action=encode_action(action)
             )
         )
-        if update.prompt and (followed := self._expect(update.match_id)):
+        if update.prompt and followed:
             followed.answered[update.prompt.id] = math.inf
             outcome.add_done_callback(lambda _: self._answered(followed, update, action, outcome))
         return outcome
@@ -136,15 +147,17 @@ class Session:
     def _answered(
         self, followed: _Followed, update: MatchUpdate, action: Action, outcome: asyncio.Future[int]
     ) -> None:
-        assert update.prompt and update.seat is not None
-        if outcome.cancelled() or outcome.exception():
-            followed.answered.pop(update.prompt.id, None)
+        assert update.prompt
+        if outcome.cancelled():  # nobody waits for it, but it is still on its way
             return
-        followed.answered[update.prompt.id] = self._arrivals
-        is_live = update.match_id in self._matches
-        if isinstance(action, Ready) and is_live and not update.engine.match.seeded:
+        is_accepted = not outcome.exception()
+        if is_accepted:
+            followed.answered[update.prompt.id] = self._arrivals
+        else:
+            followed.answered.pop(update.prompt.id, None)
+        if isinstance(action, Ready) and update.match_id in self._matches:
             try:
-                followed.checker.pledge_randomness(update.seat, action.randomness)
+                followed.checker.settle_offer(action.randomness, is_accepted=is_accepted)
             except UnfairDeal as fault:
                 self._inbox.put_nowait(fault)
 
@@ -199,8 +212,7 @@ class Session:
             self._take_unasked(notice.answer)
 
     def _take_unasked(self, answer: pb.Answer) -> None:
-        # One that names a prompt is the second answer to an action that was sent twice.
-        if answer.HasField("refused") and not answer.prompt_id:
+        if answer.HasField("refused"):
             self._matches.pop(answer.match_id, None)
             self._inbox.put_nowait(from_message(answer.refused))
 
