@@ -209,3 +209,50 @@ class ListHouseBotsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListHouseBotsResponse: _TypeAlias = ListHouseBotsResponse  # noqa: Y015
+
+@_typing.final
+class GetServerRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetServerRequest: _TypeAlias = GetServerRequest  # noqa: Y015
+
+@_typing.final
+class GetServerResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    PUBLIC_URL_FIELD_NUMBER: _builtins.int
+    LOCAL_URL_FIELD_NUMBER: _builtins.int
+    version: _builtins.str
+    """Of Pegboard, such as "0.1.0"."""
+    public_url: _builtins.str
+    """Where others reach the web page, with no slash at the end, if the operator has said. Make
+    links from it.
+    """
+    local_url: _builtins.str
+    """The page's address on the server's own network, or empty if it listens on loopback alone.
+    Make links from it if there is no `public_url`, and you reach the server as localhost.
+    """
+    def __init__(
+        self,
+        *,
+        version: _builtins.str = ...,
+        public_url: _builtins.str = ...,
+        local_url: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["local_url", b"local_url", "public_url", b"public_url", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetServerResponse: _TypeAlias = GetServerResponse  # noqa: Y015

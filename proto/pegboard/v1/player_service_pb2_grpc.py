@@ -55,6 +55,11 @@ class PlayerServiceStub:
                 request_serializer=pegboard_dot_v1_dot_player__service__pb2.ListHouseBotsRequest.SerializeToString,
                 response_deserializer=pegboard_dot_v1_dot_player__service__pb2.ListHouseBotsResponse.FromString,
                 _registered_method=True)
+        self.GetServer = channel.unary_unary(
+                '/pegboard.v1.PlayerService/GetServer',
+                request_serializer=pegboard_dot_v1_dot_player__service__pb2.GetServerRequest.SerializeToString,
+                response_deserializer=pegboard_dot_v1_dot_player__service__pb2.GetServerResponse.FromString,
+                _registered_method=True)
 
 
 class PlayerServiceServicer:
@@ -89,6 +94,13 @@ class PlayerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetServer(self, request, context):
+        """What a client should know of this server. Needs no token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PlayerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -111,6 +123,11 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.ListHouseBots,
                     request_deserializer=pegboard_dot_v1_dot_player__service__pb2.ListHouseBotsRequest.FromString,
                     response_serializer=pegboard_dot_v1_dot_player__service__pb2.ListHouseBotsResponse.SerializeToString,
+            ),
+            'GetServer': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetServer,
+                    request_deserializer=pegboard_dot_v1_dot_player__service__pb2.GetServerRequest.FromString,
+                    response_serializer=pegboard_dot_v1_dot_player__service__pb2.GetServerResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -222,6 +239,33 @@ class PlayerService:
             '/pegboard.v1.PlayerService/ListHouseBots',
             pegboard_dot_v1_dot_player__service__pb2.ListHouseBotsRequest.SerializeToString,
             pegboard_dot_v1_dot_player__service__pb2.ListHouseBotsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetServer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pegboard.v1.PlayerService/GetServer',
+            pegboard_dot_v1_dot_player__service__pb2.GetServerRequest.SerializeToString,
+            pegboard_dot_v1_dot_player__service__pb2.GetServerResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -41,6 +41,8 @@ class PlayerServiceStub:
     """Look a player up. Needs a token only to ask who you are."""
     ListHouseBots: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.ListHouseBotsRequest, _player_service_pb2.ListHouseBotsResponse]
     """The bots that this server runs. Needs no token."""
+    GetServer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.GetServerRequest, _player_service_pb2.GetServerResponse]
+    """What a client should know of this server. Needs no token."""
 
 @_typing.type_check_only
 class PlayerServiceAsyncStub(PlayerServiceStub):
@@ -55,6 +57,8 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """Look a player up. Needs a token only to ask who you are."""
     ListHouseBots: _aio.UnaryUnaryMultiCallable[_player_service_pb2.ListHouseBotsRequest, _player_service_pb2.ListHouseBotsResponse]  # type: ignore[assignment]
     """The bots that this server runs. Needs no token."""
+    GetServer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.GetServerRequest, _player_service_pb2.GetServerResponse]  # type: ignore[assignment]
+    """What a client should know of this server. Needs no token."""
 
 class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
     """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`."""
@@ -90,5 +94,13 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_service_pb2.ListHouseBotsResponse, _abc.Awaitable[_player_service_pb2.ListHouseBotsResponse]]:
         """The bots that this server runs. Needs no token."""
+
+    @_abc_1.abstractmethod
+    def GetServer(
+        self,
+        request: _player_service_pb2.GetServerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_service_pb2.GetServerResponse, _abc.Awaitable[_player_service_pb2.GetServerResponse]]:
+        """What a client should know of this server. Needs no token."""
 
 def add_PlayerServiceServicer_to_server(servicer: PlayerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

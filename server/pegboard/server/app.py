@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pegboard.server.addresses import PageUrls
 from pegboard.server.analysis.service import AnalysisService
 from pegboard.server.background import Background, Now
 from pegboard.server.chores import POLL_SECONDS, Chores
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 class App:
     def __init__(self, store: Store, now: Now = time.time) -> None:
         self._background = background = Background()
+        self.urls = PageUrls()
         self.presence = Presence(store, now)
         accounts = Accounts(store, now)
         credentials = Credentials(store, now, accounts)
@@ -58,7 +60,7 @@ class App:
             },
         )
         self.services: list[Service] = [
-            PlayerService(accounts, credentials),
+            PlayerService(accounts, credentials, self.urls),
             MatchService(store, now, accounts, tables, invitations, queues),
             PlayService(referee, PlayerFeeds(store, now, background, tables), background, now),
             AnalysisService(tables),

@@ -9,6 +9,7 @@ from typing import Annotated
 import platformdirs
 import typer
 
+from pegboard.server.addresses import read_public_url
 from pegboard.server.doors.http.options import HttpOptions, read_origin
 from pegboard.server.logs import LogFormat, LogLevel, set_up_logs
 
@@ -39,6 +40,13 @@ def _show_version(asked: bool) -> None:
 def _read_origins(texts: list[str] | None) -> list[str]:
     try:
         return [read_origin(text) for text in texts or ()]
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+def _read_public_url(text: str) -> str:
+    try:
+        return text and read_public_url(text)
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
 
@@ -79,6 +87,15 @@ def serve(
             help="Let pages from this other site call the server, or * for any. May be repeated.",
         ),
     ] = None,
+    public_url: Annotated[
+        str,
+        typer.Option(
+            envvar="PEGBOARD_PUBLIC_URL",
+            callback=_read_public_url,
+            show_default=False,
+            help="Where others reach the page, behind a proxy or a tunnel. Links will carry it.",
+        ),
+    ] = "",
     store: StoreOption = None,
     log_level: Annotated[LogLevel, typer.Option(envvar="PEGBOARD_LOG_LEVEL")] = LogLevel.INFO,
     log_format: Annotated[LogFormat, typer.Option(envvar="PEGBOARD_LOG_FORMAT")] = LogFormat.TEXT,
@@ -99,7 +116,7 @@ def serve(
     set_up_logs(log_level, log_format)
     try:
         address = default_store() if store is None else store
-        door = HttpOptions(http_port, tuple(allow_origin or ())) if http else None
+        door = HttpOptions(http_port, tuple(allow_origin or ()), public_url) if http else None
         serving.run(serving.serve(host, port, address, with_parent=with_parent, http=door))
     except (StoreError, CannotListen) as error:
         typer.echo(error, err=True)

@@ -12,7 +12,7 @@ from typing import Any
 
 import structlog
 
-from pegboard.server.addresses import hosts_to_join, is_loopback, join_address
+from pegboard.server.addresses import hosts_to_join, is_loopback, join_address, local_url
 from pegboard.server.app import App
 from pegboard.server.doors.grpc_door import CannotListen
 from pegboard.server.doors.http.options import HttpOptions
@@ -70,7 +70,8 @@ def _open_http(app: App, host: str, usual_port: int, http: HttpOptions) -> str:
             raise
         remark = f"Port {usual_port} is not free. "
         port = app.open_http(host, 0, http.origins)
-    return f"{remark}Browsers and curl use http://{join_address(host, port)}"
+    app.urls.public, app.urls.local = http.public_url, local_url(host, port)
+    return f"{remark}Browsers and curl use {app.urls.local or f'http://{join_address(host, port)}'}"
 
 
 def _welcome(host: str, port: int, store: str, http_line: str | None) -> str:

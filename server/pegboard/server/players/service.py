@@ -1,16 +1,22 @@
 """The RPCs of player_service.proto."""
 
+from importlib.metadata import version
+
+from pegboard.server.addresses import PageUrls
 from pegboard.server.doors.rpc import anyone, token_missing
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.player import HOUSE, Player
 from pegboard.v1 import player_service_pb2 as pb
 
+_VERSION = version("pegboard")
+
 
 class PlayerService:
     descriptor = pb.DESCRIPTOR.services_by_name["PlayerService"]
 
-    def __init__(self, accounts: Accounts, credentials: Credentials) -> None:
+    def __init__(self, accounts: Accounts, credentials: Credentials, urls: PageUrls) -> None:
+        self._urls = urls
         self._accounts = accounts
         self._credentials = credentials
 
@@ -48,3 +54,11 @@ class PlayerService:
         self, _: Player | None, request: pb.ListHouseBotsRequest
     ) -> pb.ListHouseBotsResponse:
         return pb.ListHouseBotsResponse(players=[player.message() for player in HOUSE.values()])
+
+    @anyone
+    async def get_server(
+        self, _: Player | None, request: pb.GetServerRequest
+    ) -> pb.GetServerResponse:
+        return pb.GetServerResponse(
+            version=_VERSION, public_url=self._urls.public, local_url=self._urls.local
+        )

@@ -12,6 +12,7 @@ class HttpOptions:
     """Without one, the port after gRPC's, or any free one if that is taken."""
     origins: tuple[str, ...] = ()
     """Other sites whose pages may call this server."""
+    public_url: str = ""
 
 
 def read_origin(text: str) -> str:
