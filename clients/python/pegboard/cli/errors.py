@@ -22,8 +22,6 @@ def reporting_mistakes() -> Iterator[None]:
         finally:
             if sys.stdout:
                 sys.stdout.flush()
-    except KeyboardInterrupt:
-        sys.exit(130)
     except BrokenPipeError:
         _abandon_output()
         sys.exit(1)

@@ -1,0 +1,50 @@
+"""The Typer application that is made from the table of commands."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from pegboard.cli.errors import reporting_mistakes
+from pegboard.cli.output import set_up_streams
+
+
+def run(commands: Mapping[str, str]) -> None:
+    set_up_streams()
+    with reporting_mistakes():
+        _application(commands)(prog_name="pegboard")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"pegboard {version('pegboard')}")
+        raise typer.Exit
+
+
+def _pegboard(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Cribbage in your terminal. Start with `pegboard play`."""
+
+
+def _application(commands: Mapping[str, str]) -> typer.Typer:
+    app = typer.Typer(
+        callback=_pegboard,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, heading in commands.items():
+        command = getattr(import_module(f"pegboard.cli.commands.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, rich_help_panel=heading)
+        else:
+            app.command(name, rich_help_panel=heading)(command)
+    return app
