@@ -1,0 +1,169 @@
+/** The way to one server: signing calls, repeating them, and noticing silence. */
+
+import {
+  create,
+  isMessage,
+  toBinary,
+  type DescMessage,
+  type DescMethodStreaming,
+  type DescMethodUnary,
+  type MessageInitShape,
+  type MessageShape,
+} from "@bufbuild/protobuf";
+import type { Transport } from "@connectrpc/connect";
+import { ClientError, fromCall, NoServer, willPass } from "./errors.js";
+import { HeartbeatSchema } from "./gen/pegboard/v1/play_service_pb.js";
+import { linked, pause } from "./waiting.js";
+
+const CALL_SECONDS = 30;
+
+/** One of the server's doors. `connect` makes it. */
+export interface Door {
+  readonly address: string;
+  readonly transport: Transport;
+  /** Whether it can stream both ways at once, as `Play` does. */
+  readonly isDuplex: boolean;
+  /** Drop the connection, so that the next call makes a new one. */
+  hangUp?(): void;
+}
+
+export interface ClientOptions {
+  token?: string | undefined;
+  /** For how many seconds calls and streams wait out an outage: 120 by default, or `Infinity`. */
+  patience?: number;
+  /** Wait even for a server that has never answered. By default that is a wrong address. */
+  waitForServer?: boolean;
+}
+
+export class Connection {
+  token: string | undefined;
+  readonly patience: number;
+  hasAnswered: boolean;
+  readonly closing = new AbortController();
+
+  constructor(
+    readonly door: Door,
+    options: ClientOptions,
+  ) {
+    this.token = options.token;
+    this.patience = options.patience ?? 120;
+    this.hasAnswered = options.waitForServer ?? false;
+  }
+
+  /** Every RPC is safe to repeat, so this repeats it through an outage. */
+  async call<I extends DescMessage, O extends DescMessage>(
+    method: DescMethodUnary<I, O>,
+    request: MessageInitShape<I>,
+    { signal, signed = true }: { signal?: AbortSignal | undefined; signed?: boolean } = {},
+  ): Promise<MessageShape<O>> {
+    const message = checked(method.input, request);
+    const retries = new Retries(this);
+    const stop = linked(this.closing.signal, signal);
+    try {
+      for (;;) {
+        stop.signal.throwIfAborted();
+        try {
+          const headers = signed ? this.headers() : {};
+          const { transport } = this.door;
+          const timeout = CALL_SECONDS * 1000;
+          const response = await transport.unary(method, stop.signal, timeout, headers, message);
+          this.hasAnswered = true;
+          return response.message;
+        } catch (error) {
+          await retries.wait(fromCall(error, this.door.address), stop.signal);
+        }
+      }
+    } finally {
+      stop.release();
+    }
+  }
+
+  /** What one stream sends, until it ends. Throws `ClientError` if it fails or falls silent. */
+  async *stream<I extends DescMessage, O extends DescMessage>(
+    method: DescMethodStreaming<I, O>,
+    requests: (ended: AbortSignal) => AsyncIterable<MessageInitShape<I>>,
+    signal: AbortSignal,
+  ): AsyncGenerator<MessageShape<O>, void> {
+    const stop = linked(signal);
+    const giveUp = () => {
+      stop.abort();
+      this.door.hangUp?.();
+    };
+    let timer: ReturnType<typeof setTimeout> | undefined = setTimeout(giveUp, CALL_SECONDS * 1000);
+    let beat: number | undefined;
+    try {
+      const [{ transport }, headers] = [this.door, this.headers()];
+      const input = requests(stop.signal);
+      const responses = await transport.stream(method, stop.signal, undefined, headers, input);
+      for await (const response of responses.message) {
+        clearTimeout(timer); // time that our reader takes is not the server's silence
+        this.hasAnswered = true;
+        beat ??= heartbeatIn(response);
+        yield response;
+        stop.signal.throwIfAborted();
+        if (beat) timer = setTimeout(giveUp, 3 * beat * 1000);
+      }
+    } catch (error) {
+      throw fromCall(error, this.door.address);
+    } finally {
+      clearTimeout(timer);
+      stop.abort();
+      stop.release();
+    }
+  }
+
+  private headers(): Record<string, string> {
+    if (!this.token) return {};
+    if (!/^[ -~]+$/.test(this.token)) {
+      throw new ClientError("That is not a token: it has characters that no token has.");
+    }
+    return { authorization: `Bearer ${this.token}` };
+  }
+}
+
+/** The waits between tries, in one outage. */
+export class Retries {
+  private since: number | undefined;
+  private seconds = 0.05;
+
+  constructor(private readonly connection: Connection) {}
+
+  reset(): void {
+    this.since = undefined;
+    this.seconds = 0.05;
+  }
+
+  /** Throws the error instead, if another try is no use or patience has run out. */
+  async wait(error: unknown, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    const { connection } = this;
+    connection.hasAnswered ||= willPass(error) && !(error instanceof NoServer);
+    this.since ??= performance.now();
+    const hasPatience = performance.now() - this.since < connection.patience * 1000;
+    if (!(willPass(error) && connection.hasAnswered && hasPatience)) throw error;
+    await pause(this.seconds * (0.5 + Math.random() / 2), signal); // a crowd must not return as one
+    this.seconds = Math.min(2 * this.seconds, 1);
+  }
+}
+
+/** Left to the transport, a request that cannot be sent would look like an outage. */
+export function checked<I extends DescMessage>(schema: I, request: MessageInitShape<I>) {
+  try {
+    const message = create(schema, request);
+    toBinary(schema, message);
+    return message;
+  } catch (cause) {
+    throw new ClientError(`That is not a ${schema.name}. ${String(cause)}`, { cause });
+  }
+}
+
+/** The interval of a `Heartbeat` anywhere in a response, whichever service it is from. */
+function heartbeatIn(value: unknown): number | undefined {
+  if (isMessage(value, HeartbeatSchema)) return value.intervalSeconds;
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return undefined;
+  for (const part of Object.values(value)) {
+    const beat = heartbeatIn(part);
+    if (beat) return beat;
+  }
+  return undefined;
+}

@@ -1,0 +1,80 @@
+/** What a call can throw. Each error's message is a sentence that a person can act on. */
+
+import { Code, ConnectError } from "@connectrpc/connect";
+import { ErrorReason, ErrorSchema, type Error as Refusal } from "./gen/pegboard/v1/error_pb.js";
+
+/** A name from error.proto without its prefix, such as "NAME_TAKEN". */
+export type Reason = keyof typeof ErrorReason;
+
+/** Any error of this package. */
+export class ClientError extends Error {
+  override name = "ClientError";
+}
+
+/** No server answered, for as long as the client was willing to wait. */
+export class NoServer extends ClientError {
+  override name = "NoServer";
+
+  constructor(address: string, options?: ErrorOptions) {
+    super(`No server answers at ${address}. Start one with \`pegboard-server\`.`, options);
+  }
+}
+
+/** The server refused, and nothing has changed. */
+export class ServerError extends ClientError {
+  override name = "ServerError";
+
+  constructor(
+    readonly reason: Reason,
+    message: string,
+    /** What the message says, so that you can word it in any language. */
+    readonly facts: Readonly<Record<string, string>> = {},
+  ) {
+    super(message);
+  }
+}
+
+/** The cards were not the ones that the server committed to. */
+export class UnfairDeal extends ClientError {
+  override name = "UnfairDeal";
+
+  constructor(
+    message: string,
+    readonly matchId = "",
+  ) {
+    super(message);
+  }
+}
+
+const PASSING: readonly Reason[] = ["STORE_UNAVAILABLE", "SHUTTING_DOWN", "READER_TOO_SLOW"];
+
+/** Whether the same call is worth making again. */
+export function willPass(error: unknown): boolean {
+  return error instanceof ServerError ? PASSING.includes(error.reason) : error instanceof NoServer;
+}
+
+export function fromMessage(refusal: Refusal): ServerError {
+  const reason = refusal.reason in ErrorReason ? ErrorReason[refusal.reason] : "UNSPECIFIED";
+  return new ServerError(reason as Reason, refusal.message, refusal.facts);
+}
+
+export function fromCall(cause: unknown, address: string): ClientError {
+  if (cause instanceof ClientError) return cause;
+  const error = ConnectError.from(cause);
+  const [refusal] = error.findDetails(ErrorSchema);
+  if (refusal) return fromMessage(refusal);
+  switch (error.code) {
+    case Code.Unimplemented: {
+      const sentence = `What answers at ${address} is not Pegboard, or is too old for this call.`;
+      return new ServerError("UNSPECIFIED", sentence);
+    }
+    case Code.ResourceExhausted:
+      return new ServerError("MESSAGE_TOO_LARGE", `The message is too large: ${error.rawMessage}`);
+    case Code.Unauthenticated:
+    case Code.PermissionDenied:
+      return new ServerError("UNSPECIFIED", `${address} answered: ${error.rawMessage}`);
+    default:
+      // A connection that dies is reported by almost any code, depending on the moment.
+      return new NoServer(address, { cause });
+  }
+}

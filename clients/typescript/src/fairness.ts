@@ -1,0 +1,105 @@
+/** Checking each game against what the server promised before it, and the cards that we saw. */
+
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { checkDeals } from "./deals.js";
+import { UnfairDeal } from "./errors.js";
+import type { Event } from "./gen/pegboard/v1/event_pb.js";
+import type { Match, Update } from "./gen/pegboard/v1/match_pb.js";
+import { PlayerKind } from "./gen/pegboard/v1/player_pb.js";
+
+/** Where to keep what has been fixed so far in each unfinished match. `localStorage` is one. */
+export interface Pledges {
+  getItem(key: string): string | null | undefined;
+  setItem(key: string, value: string): void;
+  removeItem(key: string): void;
+}
+
+export interface FairnessOptions {
+  /** Give somewhere that lasts, to check a match's deals across reloads or runs. */
+  pledges?: Pledges | undefined;
+  /** Hears of each game whose cards were all as committed. */
+  onFairDeal?: ((matchId: string, gameNumber: number) => void) | undefined;
+}
+
+/** Follows one match. Its methods throw `UnfairDeal`. */
+export class DealChecker {
+  private readonly key: string;
+  private readonly pledged: Map<string, string>;
+  private events: Event[] = [];
+  private lastEvent = 0;
+
+  constructor(
+    private readonly matchId: string,
+    private readonly options: FairnessOptions,
+  ) {
+    this.key = `pegboard.pledges.${matchId}`;
+    this.pledged = readPledges(options.pledges?.getItem(this.key));
+  }
+
+  pledgeCommitment(match: Match): void {
+    this.pledge("its commitment", bytesToHex(match.commitment));
+    this.pledge("whether the deals are seeded", String(match.seeded));
+  }
+
+  pledgeRandomness(seat: number, randomness: Uint8Array): void {
+    this.pledge(`seat ${seat}'s randomness`, bytesToHex(randomness));
+  }
+
+  see(update: Update, match: Match): void {
+    // After a gap, what follows may belong to another deal.
+    if (update.lastEvent - update.events.length !== this.lastEvent) this.events = [];
+    this.lastEvent = update.lastEvent;
+    const games = new Map<Event[], number>();
+    for (const event of update.events) {
+      this.events.push(event);
+      if (event.kind.case === "gameEnded") {
+        games.set(this.events.splice(0), event.kind.value.gameNumber);
+      }
+    }
+
+    try {
+      this.checkPledges(match);
+      const randomness = match.seats.map((seat) => seat.randomness);
+      for (const [events, gameNumber] of games) {
+        checkDeals(events, match.commitment, randomness, update.seat);
+        this.options.onFairDeal?.(this.matchId, gameNumber);
+      }
+    } catch (fault) {
+      throw fault instanceof UnfairDeal ? new UnfairDeal(fault.message, this.matchId) : fault;
+    } finally {
+      if (match.result) this.options.pledges?.removeItem(this.key);
+    }
+  }
+
+  private checkPledges(match: Match): void {
+    this.pledgeCommitment(match);
+    for (const [seat, { player, ready, randomness }] of match.seats.entries()) {
+      if (player?.kind === PlayerKind.HOUSE_BOT && randomness.length > 0) {
+        // It could have been chosen after ours was seen, to pick the cards.
+        throw this.fault("a house bot added randomness");
+      }
+      if (ready) this.pledgeRandomness(seat, randomness);
+    }
+  }
+
+  private pledge(name: string, value: string): void {
+    if (!this.pledged.has(name)) {
+      this.pledged.set(name, value);
+      this.options.pledges?.setItem(this.key, JSON.stringify([...this.pledged]));
+    } else if (this.pledged.get(name) !== value) {
+      throw this.fault(`the server changed ${name}`);
+    }
+  }
+
+  private fault(what: string): UnfairDeal {
+    return new UnfairDeal(`In match ${this.matchId}, ${what}.`, this.matchId);
+  }
+}
+
+function readPledges(saved: string | null | undefined): Map<string, string> {
+  try {
+    return new Map(JSON.parse(saved ?? "[]") as [string, string][]);
+  } catch {
+    return new Map(); // spoiled where it was kept, which is no reason to stop playing
+  }
+}

@@ -1,0 +1,242 @@
+/** A player's stream: all of their matches, through any number of lost connections. */
+
+import { checked, Retries, type Connection } from "./connection.js";
+import { ClientError, fromMessage, NoServer, UnfairDeal, type ServerError } from "./errors.js";
+import { DealChecker, type FairnessOptions } from "./fairness.js";
+import { only, type StreamOptions } from "./following.js";
+import {
+  ActRequestSchema,
+  PlayService,
+  type ActRequest,
+  type Notice,
+} from "./gen/pegboard/v1/play_service_pb.js";
+import { CallOutbox, StreamOutbox } from "./outbox.js";
+import { updateIn, type MatchUpdate, type Move } from "./update.js";
+import { Bell, linked, type Linked } from "./waiting.js";
+
+const ENDED_REMEMBERED = 1000;
+const NEED_NO_PROMPT = ["decline", "resignGame", "resignMatch"];
+
+export interface SessionOptions extends StreamOptions, FairnessOptions {
+  /** The ids of matches that should come with every event since their start. */
+  resume?: Iterable<string> | undefined;
+  /** Hears of an unfair deal, or a match that cannot be followed. Without it, reading throws. */
+  onError?: ((error: UnfairDeal | ServerError) => void) | undefined;
+}
+
+interface Followed {
+  checker: DealChecker;
+  resumePoint: string;
+  answered?: { promptId: string; request: ActRequest; isAccepted: boolean } | undefined;
+}
+
+/** Get one from `Client.play`, and read it with `for await`. Leaving the loop closes it. */
+export class Session implements AsyncIterableIterator<MatchUpdate> {
+  private readonly matches = new Map<string, Followed>();
+  private readonly ended: string[] = [];
+  private readonly inbox: (MatchUpdate | UnfairDeal | ServerError)[] = [];
+  private readonly bell = new Bell();
+  private readonly stop: Linked;
+  private readonly outbox: CallOutbox | StreamOutbox;
+  private stream: Linked | undefined;
+  private failure: Error | undefined;
+  private isConnected = false;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly options: SessionOptions,
+    onClose: () => void,
+  ) {
+    this.stop = linked(connection.closing.signal, options.signal);
+    const { signal } = this.stop;
+    signal.addEventListener("abort", this.bell.ring);
+    this.outbox = connection.door.isDuplex
+      ? new StreamOutbox(signal)
+      : new CallOutbox(connection, signal);
+    for (const matchId of options.resume ?? []) this.expect(matchId);
+    void this.stayConnected().finally(onClose);
+  }
+
+  [Symbol.asyncIterator](): this {
+    return this;
+  }
+
+  /** The next update. It has no prompt if you have answered that one already. */
+  async next(): Promise<IteratorResult<MatchUpdate, undefined>> {
+    for (;;) {
+      if (this.stop.signal.aborted && !this.failure) return { done: true, value: undefined };
+      const item = this.inbox.shift();
+      if (item instanceof Error) {
+        if (!this.options.onError) throw item;
+        this.options.onError(item);
+      } else if (item) {
+        return { done: false, value: this.withoutSpentPrompt(item) };
+      } else if (this.failure) {
+        throw this.failure;
+      } else {
+        await this.bell.heard();
+      }
+    }
+  }
+
+  return(): Promise<IteratorResult<MatchUpdate, undefined>> {
+    this.close();
+    return Promise.resolve({ done: true, value: undefined });
+  }
+
+  close(): void {
+    this.stop.abort(new ClientError("The session is closed."));
+  }
+
+  /** Open a new stream now, as when a phone wakes and the old one may be dead. */
+  reconnect(): void {
+    this.stream?.abort();
+  }
+
+  /**
+   * Answer the update's prompt, or decline or resign its match. `ready` gets fresh randomness.
+   *
+   * Gives the number of the first event that it caused, or rejects with a `ServerError`.
+   */
+  async act(update: MatchUpdate, move: Move): Promise<number> {
+    this.stop.signal.throwIfAborted();
+    const { match, prompt, seat } = update;
+    const followed = this.expect(match.id);
+    let randomness: Uint8Array | undefined;
+    if (move.case === "ready") {
+      followed?.checker.pledgeCommitment(match);
+      randomness = move.value.randomness ?? crypto.getRandomValues(new Uint8Array(16));
+      move = { case: "ready", value: { randomness } };
+    }
+    const promptId = NEED_NO_PROMPT.includes(move.case) ? "" : (prompt?.id ?? "");
+    const action = { kind: move };
+    const request = checked(ActRequestSchema, { matchId: match.id, promptId, action });
+    const answered = { promptId: prompt?.id ?? "", request, isAccepted: false };
+    // After a double tap, it is the first answer that stands.
+    if (followed && prompt && followed.answered?.promptId !== prompt.id) {
+      followed.answered = answered;
+    }
+
+    try {
+      const eventNumber = await this.outbox.post(request);
+      answered.isAccepted = true;
+      if (randomness && seat !== undefined && !match.seeded) {
+        const sent = randomness;
+        this.checking(() => this.matches.get(match.id)?.checker.pledgeRandomness(seat, sent));
+      }
+      return eventNumber;
+    } catch (error) {
+      if (followed?.answered === answered) followed.answered = undefined;
+      throw error;
+    }
+  }
+
+  /** Resume this match on every new stream, until it ends. @internal */
+  expect(matchId: string): Followed | undefined {
+    if (!this.matches.has(matchId) && !this.ended.includes(matchId)) {
+      const checker = new DealChecker(matchId, this.options);
+      this.matches.set(matchId, { checker, resumePoint: "" });
+    }
+    return this.matches.get(matchId);
+  }
+
+  private withoutSpentPrompt(update: MatchUpdate): MatchUpdate {
+    const followed = this.matches.get(update.match.id);
+    const answered = followed?.answered;
+    if (!update.prompt || (followed && update.prompt.id !== answered?.promptId)) return update;
+    // Either this update set out before our answer arrived, or a failover lost the answer.
+    // Sending it again is harmless in the one case, and mends the other.
+    if (followed && answered?.isAccepted) {
+      this.outbox.post(answered.request).catch(() => {
+        if (followed.answered === answered) followed.answered = undefined;
+      });
+    }
+    return { ...update, prompt: undefined };
+  }
+
+  private async stayConnected(): Promise<void> {
+    const retries = new Retries(this.connection);
+    try {
+      for (;;) {
+        let error: unknown = new NoServer(this.connection.door.address);
+        this.stream = linked(this.stop.signal);
+        try {
+          for await (const { notices } of this.open(this.stream.signal)) {
+            retries.reset();
+            this.setConnected(true);
+            for (const notice of notices) this.take(notice);
+            this.bell.ring();
+          }
+        } catch (cause) {
+          error = cause;
+        }
+        this.stream.release();
+        this.setConnected(false);
+        this.stop.signal.throwIfAborted();
+        if (!this.stream.signal.aborted) await retries.wait(error, this.stop.signal);
+      }
+    } catch (failure) {
+      if (!this.stop.signal.aborted) this.failure = failure as Error;
+      this.stop.abort(failure);
+      this.stop.release();
+    }
+  }
+
+  private open(signal: AbortSignal): AsyncIterable<{ notices: Notice[] }> {
+    const { connection, outbox } = this;
+    const resume = Array.from(this.matches, ([matchId, { resumePoint }]) => ({
+      matchId,
+      resumePoint,
+    }));
+    if (outbox instanceof CallOutbox) {
+      return connection.stream(PlayService.method.watch, () => only({ resume }), signal);
+    }
+    const requests = async function* (ended: AbortSignal) {
+      yield { resume };
+      for await (const actions of outbox.batches(ended)) yield { actions };
+    };
+    return connection.stream(PlayService.method.play, requests, signal);
+  }
+
+  private take(notice: Notice): void {
+    const update = updateIn(notice);
+    if (update) this.takeUpdate(update);
+    if (notice.kind.case !== "answer") return;
+    const answer = notice.kind.value;
+    if (this.outbox instanceof StreamOutbox && this.outbox.settle(answer)) return;
+    // One that names a prompt is the second answer to an action that was sent twice.
+    if (answer.outcome.case === "refused" && !answer.promptId) {
+      this.matches.delete(answer.matchId);
+      this.inbox.push(fromMessage(answer.outcome.value));
+    }
+  }
+
+  private takeUpdate(update: MatchUpdate): void {
+    const { match } = update;
+    const followed = this.expect(match.id);
+    if (!followed) return;
+    followed.resumePoint = update.resumePoint;
+    this.inbox.push(update);
+    if (match.result) {
+      this.matches.delete(match.id);
+      if (this.ended.push(match.id) > ENDED_REMEMBERED) this.ended.shift();
+    }
+    this.checking(() => followed.checker.see(update, match));
+  }
+
+  private checking(check: () => void): void {
+    try {
+      check();
+    } catch (fault) {
+      if (!(fault instanceof UnfairDeal)) throw fault;
+      this.inbox.push(fault);
+      this.bell.ring();
+    }
+  }
+
+  private setConnected(isConnected: boolean): void {
+    if (isConnected === this.isConnected || this.stop.signal.aborted) return;
+    this.isConnected = isConnected;
+    this.options.onConnection?.(isConnected);
+  }
+}

@@ -1,0 +1,19 @@
+/** An update to one match, and what can be done about it. */
+
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { ActionSchema } from "./gen/pegboard/v1/action_pb.js";
+import type { Match, Update } from "./gen/pegboard/v1/match_pb.js";
+import type { Notice } from "./gen/pegboard/v1/play_service_pb.js";
+
+/** All that you need to show a match and to act in it. None follows one with `match.result`. */
+export type MatchUpdate = Update & { match: Match };
+
+/** One kind of `Action`, such as `{ case: "play", value: { card: "5H" } }`. */
+export type Move = Exclude<
+  NonNullable<MessageInitShape<typeof ActionSchema>["kind"]>,
+  { case: undefined }
+>;
+
+export function updateIn({ kind }: Notice): MatchUpdate | undefined {
+  return kind.case === "update" && kind.value.match ? (kind.value as MatchUpdate) : undefined;
+}

@@ -1,0 +1,59 @@
+/** Waits that can be called off. */
+
+/** Rejects with the signal's reason if that comes first. */
+export function pause(seconds: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const callOff = () => {
+      clearTimeout(timer);
+      reject(signal.reason as Error);
+    };
+    const timer = setTimeout(() => {
+      signal.removeEventListener("abort", callOff);
+      resolve();
+    }, seconds * 1000);
+    signal.addEventListener("abort", callOff, { once: true });
+  });
+}
+
+export type Linked = AbortController & { release(): void };
+
+const followers = new WeakMap<AbortSignal, Set<AbortController>>();
+
+/**
+ * A controller that also aborts with any of these signals, until it is released.
+ *
+ * `AbortSignal.any` is missing on older phones, and Node warns of a listener for each call.
+ */
+export function linked(...signals: (AbortSignal | undefined)[]): Linked {
+  const controller = new AbortController();
+  const leaders = signals.filter((signal) => signal !== undefined);
+  for (const signal of leaders) {
+    if (signal.aborted) controller.abort(signal.reason);
+    followersOf(signal).add(controller);
+  }
+  const release = () => leaders.forEach((signal) => followersOf(signal).delete(controller));
+  return Object.assign(controller, { release });
+}
+
+function followersOf(signal: AbortSignal): Set<AbortController> {
+  const known = followers.get(signal);
+  if (known) return known;
+  const made = new Set<AbortController>();
+  followers.set(signal, made);
+  signal.addEventListener("abort", () => made.forEach((each) => each.abort(signal.reason)));
+  return made;
+}
+
+/** Wakes whoever is waiting for something to change. */
+export class Bell {
+  private waiting: (() => void)[] = [];
+
+  heard(): Promise<void> {
+    return new Promise((resolve) => this.waiting.push(resolve));
+  }
+
+  readonly ring = (): void => {
+    for (const wake of this.waiting.splice(0)) wake();
+  };
+}
