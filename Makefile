@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-slow lint proto bench tables pin redis
+.PHONY: run test test-slow lint proto bench tables pin redis go-plugins
 
 run: .venv/.run ## Start a private server and play the house
 	@$(BIN)/pegboard play
@@ -12,10 +12,11 @@ run: .venv/.run ## Start a private server and play the house
 test: .venv/.dev redis ## Needs only Python and Redis
 	$(BIN)/pytest -n auto
 
-test-slow: .venv/.peers redis ## Installs, other programs, and the long comparisons
+test-slow: .venv/.peers node_modules/.installed redis go-plugins ## Installs, other programs, and the long comparisons
+	@scripts/need grpcurl
 	$(BIN)/pytest -n auto -m slow
 
-lint: .venv/.peers
+lint: .venv/.peers node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -23,8 +24,10 @@ lint: .venv/.peers
 	$(BIN)/buf lint proto
 	$(BIN)/buf format --diff --exit-code proto
 	$(BIN)/python scripts/generate.py --check
+	npm run --silent lint
 
 proto: .venv/.dev ## Generate code after changing a .proto file
+	@if command -v npm >/dev/null; then $(MAKE) --silent node_modules/.installed; fi
 	$(BIN)/buf format --write proto
 	$(BIN)/python scripts/generate.py
 
@@ -39,6 +42,15 @@ pin: .venv/.peers ## Write the installed versions to constraints.txt
 
 redis:
 	@scripts/need redis-server
+
+go-plugins:
+	@scripts/need protoc-gen-go
+	@scripts/need protoc-gen-go-grpc
+
+node_modules/.installed: package-lock.json
+	@scripts/need npm npm node
+	npm ci --ignore-scripts --loglevel error
+	@touch $@
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
