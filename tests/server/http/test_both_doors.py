@@ -67,7 +67,7 @@ async def test_the_same_bad_requests_get_the_same_refusals_through_both_doors(cl
                 assert as_json == refused
 
 
-async def test_a_fault_is_told_in_the_same_words_and_never_its_own(server, monkeypatch):
+async def test_a_fault_is_told_in_the_same_words_and_never_its_own(server, monkeypatch, server_log):
     def broken(*_, **__):
         raise RuntimeError("the deck is AS 2S 3S")
 
@@ -77,3 +77,5 @@ async def test_a_fault_is_told_in_the_same_words_and_never_its_own(server, monke
     refused = await by_grpc(server, call)
     assert refused.reason == "INTERNAL" and "deck" not in refused.sentence
     assert await by_connect(server, call) == await by_grpc_web(server, call) == refused
+    assert [line["event"] for line in server_log].count("fault") == 3
+    server_log.clear()
