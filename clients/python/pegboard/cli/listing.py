@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
@@ -14,15 +14,17 @@ from pegboard.codec import decode_match
 from pegboard.engine import Ending, MatchView, Stage
 from pegboard.v1.match_pb2 import Match
 
+T = TypeVar("T")
+
 Limit = Annotated[int, typer.Option(min=1, metavar="N", help="The most matches in each list.")]
 
 _WIDEST_NAME = 14
 
 
-async def first(limit: int, matches: AsyncIterator[Match]) -> list[Match]:
+async def first(limit: int, items: AsyncIterator[T]) -> list[T]:
     found = []
-    async for match in matches:
-        found.append(match)
+    async for item in items:
+        found.append(item)
         if len(found) == limit:
             break
     return found
@@ -39,7 +41,8 @@ def say_matches(title: str, matches: Sequence[Match]) -> None:
         view = decode_match(match)
         names = _names(match)
         players = " - ".join(fitted(name or "?", _WIDEST_NAME).plain for name in names)
-        terms = word_terms(view.options) + (f", {word('terms.seeded')}" if view.seeded else "")
+        terms = word_terms(view.options, rated=match.rated)
+        terms += f", {word('terms.seeded')}" if view.seeded else ""
         listing.add_row(plain(match.id), plain(players), terms, _state(match, view))
     say(listing)
 
@@ -52,6 +55,7 @@ def match_json(match: Match) -> dict[str, object]:
         "players": [name or None for name in _names(match)],
         "options": options_json(view.options),
         "seeded": view.seeded,
+        "rated": match.rated,
         "created": _created(match).isoformat(timespec="seconds"),
         "games": [game_result_json(result) for result in view.results],
         "result": match_result_json(view.result) if view.result else None,

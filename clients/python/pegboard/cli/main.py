@@ -14,9 +14,13 @@ COMMANDS = {
     "games": "Look back",
     "replay": "Look back",
     "verify": "Look back",
+    "review": "Look back",
+    "rating": "Look back",
+    "leaderboard": "Look back",
     "bot": "Bots",
     "score": "Count",
     "peg": "Count",
+    "hint": "Count",
     "arena": "Bots",
     "proto": "Build a client",
 }

@@ -85,6 +85,9 @@ Seed = Annotated[
         "--seed", metavar="TEXT", help="Make every deal from this.", rich_help_panel=_PANEL
     ),
 ]
+Rated = Annotated[
+    bool, typer.Option("--rated", help="Count it towards ratings.", rich_help_panel=_PANEL)
+]
 
 
 def match_options(

@@ -15,7 +15,7 @@ from rich.text import Text
 WIDTH = 80
 
 _JOINERS = "\u200c\u200d"  # Persian, the Indic scripts and emoji need them inside a word
-_STAND_INS = {"đ": "d", "Đ": "D", "…": "~", "–": "-", "·": "-", "„": '"', "“": '"'}
+_STAND_INS = {"đ": "d", "Đ": "D", "…": "~", "–": "-", "·": "-", "±": "~", "„": '"', "“": '"'}
 
 
 class _Console(Console):

@@ -50,6 +50,7 @@ def bot(
     reserve: match.Reserve = None,
     timeout: match.Timeout = None,
     seed: match.Seed = None,
+    rated: match.Rated = False,
 ) -> None:
     """Keep a bot online. It accepts every invitation, and prints a line for each result."""
     options = match.match_options(
@@ -65,7 +66,7 @@ def bot(
         raise Mistake("Choose one of --challenge and --quick.")
     if seed is not None and not challenge:
         raise Mistake("--seed is for the matches of --challenge. Name a player, or leave it out.")
-    if not (challenge or quick) and (options != match.match_options() or at_once > 1):
+    if not (challenge or quick) and (options != match.match_options() or at_once > 1 or rated):
         raise Mistake(
             "Those options are for matches that the bot makes. Add --challenge or --quick."
         )
@@ -75,8 +76,8 @@ def bot(
 
     def find(client: Client, number: int) -> Awaitable[MatchUpdate]:
         if not challenge:
-            return client.quick_pair(options)
-        return client.challenge(challenge, options, seed=seed and f"{seed}/{number}")
+            return client.quick_pair(options, rated=rated)
+        return client.challenge(challenge, options, rated=rated, seed=seed and f"{seed}/{number}")
 
     search = Search(find, matches, at_once if challenge or quick else 0)
     run_until_stopped(_stay_online(server, name or usual_name, answerer, search, as_json=as_json))

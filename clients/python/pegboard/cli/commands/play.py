@@ -42,6 +42,7 @@ def play(
     reserve: match.Reserve = None,
     timeout: match.Timeout = None,
     seed: match.Seed = None,
+    rated: match.Rated = False,
 ) -> None:
     """Play a match. With no opponent, pick up an unfinished one, or else play `steady`."""
     options = match.match_options(
@@ -67,15 +68,15 @@ def play(
 
     async def find_seat(client: Client, me: Player) -> Seating:
         if invite:
-            return Seating(await client.invite_with_code(options), How.OFFERED)
+            return Seating(await client.invite_with_code(options, rated=rated), How.OFFERED)
         if in_lobby:
-            return Seating(await client.invite_anyone(options), How.OFFERED)
+            return Seating(await client.invite_anyone(options, rated=rated), How.OFFERED)
         if quick:
-            return Seating(await client.quick_pair(options), How.OFFERED)
+            return Seating(await client.quick_pair(options, rated=rated), How.OFFERED)
         if opponent is None and (waiting := await pick_up(client, me)):
-            if options != MatchOptions() or seed is not None:
+            if options != MatchOptions() or seed is not None or rated:
                 say(word("seat.options_unused", bot=USUAL_OPPONENT), "yellow")
             return waiting
-        return await challenge(client, me, opponent or USUAL_OPPONENT, options, seed)
+        return await challenge(client, me, opponent or USUAL_OPPONENT, options, seed, rated=rated)
 
     run_until_stopped(visit(server, name, find_seat))

@@ -85,7 +85,7 @@ class Sitting:
         if all(names) and not self._is_introduced:
             self._is_introduced = True
             ours, theirs = names[self._seat], names[self._seat.other]
-            terms = word_terms(self._options)
+            terms = word_terms(self._options, rated=self._news.latest.message.match.rated)
             say(word("seat.match", first=ours, second=theirs, terms=terms), "bold")
 
     async def _take_next_step(self) -> None:

@@ -45,7 +45,13 @@ async def pick_up(client: Client, me: Player) -> Seating | None:
 
 
 async def challenge(
-    client: Client, me: Player, opponent: str, options: MatchOptions, seed: str | None
+    client: Client,
+    me: Player,
+    opponent: str,
+    options: MatchOptions,
+    seed: str | None,
+    *,
+    rated: bool,
 ) -> Seating:
     """`opponent` is a house bot, a player or a join code."""
     try:
@@ -63,7 +69,8 @@ async def challenge(
         is_waiting = match.stage == STAGE_INVITATION and theirs.ready
         if is_waiting and theirs.player.id == player.id and player.kind != PLAYER_KIND_HOUSE_BOT:
             return Seating(await client.get_match(match.id), How.FOUND)
-    return Seating(await client.challenge(player.name, options, seed=seed), How.OFFERED)
+    invitation = await client.challenge(player.name, options, rated=rated, seed=seed)
+    return Seating(invitation, How.OFFERED)
 
 
 async def join(client: Client, code_or_id: str) -> Seating:

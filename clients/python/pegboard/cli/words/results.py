@@ -17,7 +17,7 @@ from pegboard.engine import (
 _HOUR = 3600
 
 
-def word_terms(options: MatchOptions) -> str:
+def word_terms(options: MatchOptions, *, rated: bool = False) -> str:
     """For example "to 121, best of 3, muggins, 0:30 a move"."""
     terms = [word("terms.target", target=options.rules.target)]
     if options.games > 1:
@@ -31,6 +31,8 @@ def word_terms(options: MatchOptions) -> str:
             terms.append(word("terms.reserve", time=word_time(clock.reserve)))
         if clock.on_timeout is OnTimeout.MOVE:
             terms.append(word("terms.lenient"))
+    if rated:
+        terms.append(word("terms.rated"))
     return ", ".join(terms)
 
 
