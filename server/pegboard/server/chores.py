@@ -31,8 +31,10 @@ class Chores:
 
     async def start_due(self) -> list[asyncio.Task[None]]:
         """Start each chore that is due. Returns all that are now running."""
+        due = await self._store.claim(self._now(), LEASE_SECONDS)
+        # Only now: a chore that ended during the claim would otherwise wait out its new lease.
         self._running = {log: task for log, task in self._running.items() if not task.done()}
-        for log in await self._store.claim(self._now(), LEASE_SECONDS):
+        for log in due:
             kind, _, name = log.partition("/")
             if log not in self._running and kind in self._by_kind:
                 self._running[log] = self._background.start(self._by_kind[kind](name))

@@ -101,7 +101,7 @@ def test_grpcurl_alone_can_sign_up_and_play(server_address):
     update = grpcurl("CreateMatch", {"house_bot": "greedy"}, token)["update"]
     match = {"match_id": update["match"]["id"]}
     ready = {**match, "prompt_id": update["prompt"]["id"], "action": {"ready": {}}}
-    assert grpcurl("Act", ready, token)["eventNumber"]
+    assert list(grpcurl("Act", ready, token).values()) in ([1], [2])  # its event's number
     while "view" not in (update := grpcurl("GetMatch", match, token)["update"]):
         pass
     assert len(update["prompt"]["discard"]["cards"]) == 6

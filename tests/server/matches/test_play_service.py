@@ -15,8 +15,9 @@ from pegboard.engine import (
     Rules,
 )
 from pegboard.server.matches import feed, player_feed
+from pegboard.server.store import StoreUnavailable
 from pegboard.v1.play_service_pb2 import ActRequest
-from tests.server.kit import lose_entries, refusal
+from tests.server.kit import lose_entries, refusal, until
 from tests.server.wire import FIRST, SECOND, Duel, Stream, act, request_for
 
 
@@ -78,6 +79,34 @@ async def test_a_stream_finds_new_matches_though_wake_ups_are_lost(club, ana, ce
     monkeypatch.setattr(player_feed, "HEARTBEAT_SECONDS", 0.05)
     stream = await Stream.open(cedo)
     assert (await ana.challenge("Čedo")).match_id == (await stream.update()).match_id
+
+
+async def test_and_another_servers_moves(redis_club, monkeypatch):
+    server = redis_club.servers[0]
+    monkeypatch.setattr(server.store, "follow", lambda *_: lambda: None)
+    ana = await redis_club.player("Ana")
+    cedo = await redis_club.player("Čedo", server=await redis_club.open_server())
+    duel, stream = await Duel.start(ana, cedo), await Stream.open(ana)
+    await stream.update()
+    await duel.act(SECOND)
+    await server._tables.sweep()
+    assert (await stream.update()).view.to_move == (FIRST,)
+
+
+async def test_a_move_that_was_stored_as_the_store_went_down_is_told_and_taken_once(
+    club, ana, cedo, monkeypatch
+):
+    async def stored_but_unanswered(*entry):
+        monkeypatch.undo()
+        await club.servers[0].store.append(*entry)
+        raise StoreUnavailable
+
+    duel, his = await Duel.start(ana, cedo), await Stream.open(cedo)
+    before, request = await his.update(), await duel.request(FIRST)
+    monkeypatch.setattr(club.servers[0].store, "append", stored_but_unanswered)
+    assert (await refusal(act(ana, request))).reason == "STORE_UNAVAILABLE"
+    told = (await his.update()).engine.last_event
+    assert await act(ana, request) == told == before.engine.last_event + 1
 
 
 async def test_the_actions_in_one_message_are_taken_and_answered_in_order(ana, cedo):
@@ -247,14 +276,17 @@ async def test_a_spectator_follows_a_match_to_its_end_and_no_further(club, ana, 
     assert error.reason == "MATCH_NOT_FOUND"
 
 
-async def test_a_reader_that_falls_behind_is_cut_off_and_holds_up_nobody(ana, cedo, monkeypatch):
-    monkeypatch.setattr(feed, "MOST_WAITING", 1500)
+async def test_a_reader_that_falls_behind_is_cut_off_and_holds_up_nobody(
+    club, ana, cedo, monkeypatch
+):
+    monkeypatch.setattr(feed, "MOST_WAITING", 5000)
     duel, deaf = await Duel.start(ana, cedo), await Stream.open(ana)
     seen = await deaf.update()
     nonsense = [ActRequest(match_id="李" * 64, prompt_id="李" * 64, action={"decline": {}})] * 500
-    for _ in range(40):  # enough answers to fill gRPC's buffers too
+    for _ in range(50):  # enough answers to fill gRPC's buffers too
         await deaf.send(actions=nonsense)
-    await deaf.send(actions=[request_for(seen)])
+    await until(lambda: f"match/{duel.id}" not in club.servers[0].store._followers.names)
+    await act(ana, request_for(seen))
     await (await Stream.open(cedo)).update(lambda update: update.view.to_move == (SECOND,))
 
     async def read_on():

@@ -7,7 +7,6 @@ import pytest
 from structlog.testing import capture_logs
 
 from pegboard.server.store import EMPTY, StoreError, StoreUnavailable, new_entry, open_store
-from pegboard.server.store import redis as redis_store
 from tests.processes import RedisProcess, free_port
 from tests.relay import Relay
 from tests.server.kit import opened_store, until
@@ -69,19 +68,14 @@ async def test_followers_are_woken_after_a_restart_for_what_they_may_have_missed
     await until(woken.is_set)
 
 
-async def test_a_redis_that_hangs_is_an_outage_and_its_late_replies_are_not_mistaken(
-    redis, monkeypatch
-):
-    monkeypatch.setattr(redis_store, "_TIMEOUT_SECONDS", 1)
-    async with opened_store(redis.url) as store:
-        await store.append("match/a", EMPTY, CUT)
-        redis.process.send_signal(signal.SIGSTOP)
-        with pytest.raises(StoreUnavailable, match="no answer in time"):
-            await store.append("match/a", EMPTY.after(CUT), DEAL)
-        redis.process.send_signal(signal.SIGCONT)
-        assert await store.read("match/b") == []
-        assert await store.append("match/a", EMPTY.after(CUT), DEAL)
-        assert await store.read("match/a") == [CUT, DEAL]
+async def test_a_redis_that_hangs_is_an_outage_and_its_late_replies_are_not_mistaken(redis, store):
+    redis.process.send_signal(signal.SIGSTOP)
+    with pytest.raises(StoreUnavailable, match="no answer in time"):
+        await store.append("match/a", EMPTY.after(CUT), DEAL)
+    redis.process.send_signal(signal.SIGCONT)
+    assert await store.read("match/b") == []
+    assert await store.append("match/a", EMPTY.after(CUT), DEAL)
+    assert await store.read("match/a") == [CUT, DEAL]
 
 
 async def test_a_full_redis_takes_no_part_of_a_write_and_can_still_be_read(redis, store):

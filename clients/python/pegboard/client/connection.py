@@ -29,6 +29,7 @@ _OPTIONS = (
     # A connection that died in silence has to be closed before a new stream can work.
     ("grpc.keepalive_time_ms", 20_000),
     ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),  # the one that counts, and a minute by default
     ("grpc.http2.max_pings_without_data", 0),
     # Otherwise all of a program's clients share a connection, and each other's waits.
     ("grpc.use_local_subchannel_pool", 1),
