@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated
 
 import platformdirs
@@ -28,7 +29,10 @@ StoreOption = Annotated[
 
 
 def default_store() -> str:
-    return str(platformdirs.user_data_path("pegboard", appauthor=False) / "server.sqlite")
+    home = os.environ.get("PEGBOARD_HOME") or platformdirs.user_data_dir(
+        "pegboard", appauthor=False
+    )
+    return str(Path(home) / "server.sqlite")
 
 
 def _show_version(asked: bool) -> None:
@@ -48,7 +52,8 @@ def _read_public_url(text: str) -> str:
     try:
         return text and read_public_url(text)
     except ValueError as error:
-        raise typer.BadParameter(str(error)) from None
+        typer.echo(error, err=True)  # plainly, because `pegboard host` passes it on
+        raise typer.Exit(2) from None
 
 
 @command.callback(invoke_without_command=True)

@@ -11,6 +11,7 @@ COMMANDS = {
     "join": "Play",
     "lobby": "Play",
     "watch": "Play",
+    "host": "Play",
     "games": "Look back",
     "replay": "Look back",
     "verify": "Look back",

@@ -89,6 +89,9 @@ class Client:
         )
         return (await self._call(self._players.GetPlayer, request)).player
 
+    async def get_server(self) -> players.GetServerResponse:
+        return await self._call(self._players.GetServer, players.GetServerRequest())
+
     async def house_bots(self) -> list[player_pb2.Player]:
         """From the weakest to the strongest."""
         request = players.ListHouseBotsRequest()

@@ -7,7 +7,7 @@ import secrets
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing, suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import grpc
 
@@ -21,6 +21,7 @@ Response = TypeVar("Response")
 
 _CALL_SECONDS = 30
 _ADDRESS = re.compile(r"(?P<host>\[[0-9a-fA-F:.]+\]|[\w.-]+)(:(?P<port>\d{1,5}))?")
+_LINK = re.compile(r"https?://(?P<place>[^/#?]*)", re.IGNORECASE)
 _OPTIONS = (
     ("grpc.max_receive_message_length", 64 * 1024 * 1024),
     # gRPC's own waits grow to two minutes, by when a clock has run out.
@@ -37,15 +38,30 @@ _OPTIONS = (
 
 
 def full_address(address: str) -> str:
-    """HOST:PORT, with the usual port if none is given."""
-    found = _ADDRESS.fullmatch(address.strip())
+    """HOST:PORT, with the usual port if none is given, or the start of a link to its page."""
+    link = _LINK.match(address.strip())
+    found = _ADDRESS.fullmatch(link["place"] if link else address.strip())
     if not found or not 0 < int(found["port"] or DEFAULT_PORT) < 65536:
-        raise ClientError(f"{address!r} is not a server's address. Give HOST or HOST:PORT.")
+        raise ClientError(
+            f"{address!r} is not a server's address. Give HOST, HOST:PORT or a link to its page."
+        )
+    if link:
+        return link[0].lower()
     return f"{found['host'].lower()}:{found['port'] or DEFAULT_PORT}"
 
 
 def new_request_id() -> str:
     return secrets.token_urlsafe(18)
+
+
+def _channel_to(address: str) -> grpc.aio.Channel:
+    if _LINK.match(address):
+        from pegboard.client.http_channel import HttpChannel  # slow to import
+
+        return cast(grpc.aio.Channel, HttpChannel(address))
+    is_local = address.startswith(("localhost:", "127.", "[::1]"))
+    options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_local)))
+    return grpc.aio.insecure_channel(f"dns:///{address}", options)
 
 
 class Connection:
@@ -55,9 +71,7 @@ class Connection:
         self.patience = patience
         self.has_answered = False
         self._longest_silence: float = _CALL_SECONDS
-        is_local = self.address.startswith(("localhost:", "127.", "[::1]"))
-        options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_local)))
-        self.channel = grpc.aio.insecure_channel(f"dns:///{self.address}", options)
+        self.channel = _channel_to(self.address)
 
     @property
     def headers(self) -> tuple[tuple[str, str], ...]:

@@ -53,12 +53,19 @@ def from_message(error: error_pb2.Error) -> ServerError:
     return ServerError(reason, error.message, dict(error.facts))
 
 
-def from_call(error: grpc.aio.AioRpcError, address: str) -> ClientError:
+def refusal_in(error: grpc.aio.AioRpcError) -> error_pb2.Error | None:
+    """None if the error is not the server's own word."""
     trailers = error.trailing_metadata()
     if isinstance(details := trailers and trailers.get("grpc-status-details-bin"), bytes):
         for detail in status_pb2.Status.FromString(details).details:
             if detail.Unpack(message := error_pb2.Error()):
-                return from_message(message)
+                return message
+    return None
+
+
+def from_call(error: grpc.aio.AioRpcError, address: str) -> ClientError:
+    if refusal := refusal_in(error):
+        return from_message(refusal)
     if error.code() in _CONNECTION_CODES:
         return no_server(address)
     if error.code() is grpc.StatusCode.UNIMPLEMENTED:

@@ -4,16 +4,27 @@ from typing import Annotated
 
 import typer
 
+from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Language, Name, Server
 from pegboard.cli.sitting import seating, visit
 from pegboard.cli.stopping import run_until_stopped
 
 
 def join(
-    code_or_match: Annotated[str, typer.Argument(help="A friend's code, or a match's id.")],
+    code_or_match: Annotated[str, typer.Argument(help="A code, a link, or a match's id.")],
     server: Server = None,
     name: Name = None,
     language: Language = None,
 ) -> None:
     """Take a seat by a friend's code or from the lobby, or go back to a match of yours."""
+    if code_or_match.strip().lower().startswith(("http://", "https://")):
+        server, code_or_match = _read_link(code_or_match.strip())
     run_until_stopped(visit(server, name, lambda client, _: seating.join(client, code_or_match)))
+
+
+def _read_link(link: str) -> tuple[str, str]:
+    """The server and the code, from a link such as http://192.168.1.5:50052/#/join/K7M2QX."""
+    page, _, route = link.partition("#/")
+    if not (code := route.partition("/")[2].partition("/")[0]):
+        raise Mistake(f"That link has no code in it. To play there: pegboard play --server {page}")
+    return page, code
