@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-slow lint proto bench tables pin redis go-plugins
+.PHONY: run web test test-slow lint proto bench tables pin redis go-plugins
 
 run: .venv/.run ## Start a private server and play the house
 	@$(BIN)/pegboard play
@@ -14,6 +14,7 @@ test: .venv/.dev redis ## Needs only Python and Redis
 
 test-slow: .venv/.peers node_modules/.installed redis go-plugins ## Installs, other programs, and the long comparisons
 	@scripts/need grpcurl
+	@scripts/need chromium
 	$(BIN)/pytest -n auto -m slow
 
 lint: .venv/.peers node_modules/.installed
@@ -30,6 +31,9 @@ proto: .venv/.dev ## Generate code after changing a .proto file
 	@if command -v npm >/dev/null; then $(MAKE) --silent node_modules/.installed; fi
 	$(BIN)/buf format --write proto
 	$(BIN)/python scripts/generate.py
+
+web: node_modules/.installed ## Build the page into the server's package
+	npm run --silent build --workspace @pegboard/web
 
 bench: .venv/.peers redis ## The figures of docs/benchmarks.md; ONLY=server picks one
 	$(BIN)/python -m benchmarks $(ONLY)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from starlette.middleware.cors import CORSMiddleware
-from starlette.responses import PlainTextResponse
 from starlette.routing import BaseRoute, Mount, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -12,6 +11,7 @@ from pegboard.server.doors.http.grpc_web_text import WithGrpcWebText
 from pegboard.server.doors.porter import Porter
 from pegboard.server.doors.rpc import Service
 from pegboard.server.errors import refusal_for
+from pegboard.server.page import Page
 
 # A call that fails before its first message has its status in these.
 _EXPOSED_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin")
@@ -21,7 +21,7 @@ _PREFLIGHT_SECONDS = 7200  # the longest that Chromium will remember one
 def site(services: Sequence[Service], porter: Porter, origins: Sequence[str]) -> ASGIApp:
     routes: list[BaseRoute] = [
         Route("/pegboard.{call:path}", WithGrpcWebText(Calls(services, porter))),
-        Mount("/", _page()),
+        Mount("/", Page()),
     ]
     app: ASGIApp = Router(routes, redirect_slashes=False)
     if origins:
@@ -35,21 +35,6 @@ def site(services: Sequence[Service], porter: Porter, origins: Sequence[str]) ->
             max_age=_PREFLIGHT_SECONDS,
         )
     return _logging_faults(app)
-
-
-def _page() -> ASGIApp:
-    """Gets every request that is not a call. A static page is mounted by returning it here."""
-    return Router(
-        [
-            Route(
-                "/",
-                PlainTextResponse(
-                    "This is a Pegboard cribbage server. It speaks Connect and gRPC-Web.\n"
-                    "POST JSON to /pegboard.v1.PlayerService/ListHouseBots to try it.\n"
-                ),
-            )
-        ]
-    )
 
 
 def _logging_faults(app: ASGIApp) -> ASGIApp:

@@ -1,0 +1,66 @@
+/** Codes that people type or scan. Their lengths tell them apart. */
+
+import { useEffect, useState } from "preact/hooks";
+import { go, href, route, useTask } from "../shell";
+import { signIn } from "../shell/identity";
+import { words } from "../shell/words";
+import { Button, Failure, Field, Form, Loading, Panel, Screen } from "../ui";
+
+const LENGTHS = { match: 6, tournament: 8, signIn: 10 };
+
+export function CodeBox({ onUsed }: { onUsed?: () => void }) {
+  const [typed, setTyped] = useState("");
+  const task = useTask(async () => {
+    const code = typed.replace(/[\s\p{Pd}]/gu, "").toUpperCase();
+    if (code.length === LENGTHS.match) go(href("join", code));
+    else if (code.length === LENGTHS.tournament) go(href("t", code));
+    else if (code.length === LENGTHS.signIn) {
+      const tournamentId = await signIn(code);
+      if (tournamentId) go(href("t", tournamentId));
+    } else throw new Error(words.codeLength);
+    setTyped("");
+    onUsed?.();
+  });
+  return (
+    <Form class="code-box" onSubmit={task.run}>
+      <Field
+        label={words.code}
+        value={typed}
+        onChange={setTyped}
+        autocomplete="off"
+        autocapitalize="characters"
+        spellcheck={false}
+      />
+      <Button submit isBusy={task.isBusy}>
+        {words.codeGo}
+      </Button>
+      {task.error ? <Failure error={task.error} /> : <small>{words.codeHint}</small>}
+    </Form>
+  );
+}
+
+/** `#/sign-in/CODE`, perhaps with a tournament's id after it. */
+export function SignIn({ code, tournamentId }: { code?: string; tournamentId?: string }) {
+  const task = useTask(async (secret: string, wanted?: string) => {
+    go(href("sign-in"), { replace: true }); // the code is as good as a password
+    const only = await signIn(secret);
+    const id = wanted ?? only;
+    go(id ? href("t", id) : href(), { replace: true });
+  });
+  useEffect(() => {
+    if (code) task.run(code, tournamentId);
+  }, [code]);
+  const leave = () => route.value[0] === "sign-in" && go(href());
+  return (
+    <Screen title={words.signIn} isNarrow>
+      <Failure error={task.error} />
+      {code || task.isBusy ? (
+        <Loading />
+      ) : (
+        <Panel>
+          <CodeBox onUsed={leave} />
+        </Panel>
+      )}
+    </Screen>
+  );
+}

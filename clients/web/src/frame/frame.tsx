@@ -1,0 +1,102 @@
+/** What is around every screen. */
+
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { href, isOffline, language, route } from "../shell";
+import { chosenLanguage, LANGUAGES } from "../shell/language";
+import { isBare } from "../shell/screen";
+import { isResting } from "../shell/tabs";
+import { words } from "../shell/words";
+import { Button, Notice } from "../ui";
+import mark from "../ui/mark.svg";
+import { Account, NameDialog } from "./account";
+
+export function Frame(props: { alerts?: ComponentChildren; children: ComponentChildren }) {
+  const main = useRef<HTMLElement>(null);
+  const place = href(...route.value.slice(0, 2));
+  const lastPlace = useRef(place);
+  useEffect(() => {
+    if (lastPlace.current === place) return;
+    lastPlace.current = place;
+    // As after loading a page, so that a screen reader starts on the new screen.
+    if (!main.current?.contains(document.activeElement)) main.current?.focus();
+    scrollTo(0, 0);
+  }, [place]);
+
+  return (
+    <>
+      {!isBare.value && <Masthead onSkip={() => main.current?.focus()} />}
+      <main ref={main} tabIndex={-1}>
+        <div class="alerts">
+          {isOffline.value && <Notice kind="warning">{words.offline}</Notice>}
+          {isResting.value && (
+            <Notice kind="warning">
+              {words.resting} <Button size="small">{words.wake}</Button>
+            </Notice>
+          )}
+          {props.alerts}
+        </div>
+        {props.children}
+      </main>
+      {!isBare.value && <Colophon />}
+      <NameDialog />
+    </>
+  );
+}
+
+function Masthead({ onSkip }: { onSkip: () => void }) {
+  const [section = ""] = route.value;
+  const links = [
+    [words.play, "", "new"],
+    [words.lobby, "lobby"],
+    [words.tournaments, "tournaments", "t", "season"],
+    [words.leaderboard, "ratings", "player"],
+    [words.calculator, "hand"],
+    [words.learn, "learn"],
+  ];
+  return (
+    <header class="masthead baize">
+      <div>
+        <button type="button" class="button skip" onClick={onSkip}>
+          {words.skip}
+        </button>
+        <a class="brand" href={href()}>
+          <img src={mark} alt="" width={30} height={30} />
+          Pegboard
+        </a>
+        <nav aria-label={words.menu}>
+          {links.map(([text, ...sections]) => (
+            <a
+              href={href(...sections.slice(0, 1))}
+              aria-current={sections.includes(section) ? "page" : undefined}
+            >
+              {text}
+            </a>
+          ))}
+        </nav>
+        <Account />
+      </div>
+    </header>
+  );
+}
+
+function Colophon() {
+  return (
+    <footer class="colophon">
+      {Object.entries(LANGUAGES).map(([tag, name]) => (
+        <button
+          type="button"
+          lang={tag}
+          class={`button small ${tag === language.value ? "" : "quiet"}`}
+          aria-pressed={tag === language.value}
+          onClick={() => (chosenLanguage.value = tag)}
+        >
+          {name}
+        </button>
+      ))}
+      <Button kind="quiet" size="small" href="licenses.txt">
+        {words.licences}
+      </Button>
+    </footer>
+  );
+}

@@ -1,0 +1,10 @@
+import "./ui/tokens.css";
+import "./ui/base.css";
+import "./ui/controls.css";
+import "./ui/displays.css";
+import "./frame/frame.css";
+
+import { render } from "preact";
+import { App } from "./app";
+
+render(<App />, document.getElementById("page") as HTMLElement);

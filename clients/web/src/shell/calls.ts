@@ -1,0 +1,73 @@
+/** Making calls from a component. */
+
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { me, signOutIfUnknown } from "./identity";
+import { watched } from "./server";
+
+export interface Loaded<T> {
+  /** Undefined until the first answer. It stays while `reload` fetches the next. */
+  value?: T;
+  error?: unknown;
+  reload: () => void;
+}
+
+/** Fetches when `inputs` or the player change, and every `refreshSeconds` while it is in view. */
+export function useLoad<T>(
+  load: (options: { signal: AbortSignal }) => Promise<T>,
+  inputs: unknown[],
+  refreshSeconds = 0,
+): Loaded<T> {
+  const all = [...inputs, me.value?.token];
+  const key = useMemo(() => ({}), all);
+  const [state, setState] = useState<{ key?: object; value?: T; error?: unknown }>({});
+  const [round, setRound] = useState(0);
+  const reload = () => setRound((last) => last + 1);
+
+  useEffect(() => {
+    const stop = new AbortController();
+    let timer: number | undefined;
+    const settle = (outcome: { value: T } | { error: unknown }) => {
+      if (stop.signal.aborted) return;
+      if ("error" in outcome) signOutIfUnknown(outcome.error);
+      setState({ key, ...outcome });
+      if (!refreshSeconds) return;
+      timer = window.setInterval(() => document.hidden || reload(), refreshSeconds * 1000);
+    };
+    watched(load({ signal: stop.signal })).then(
+      (value) => settle({ value }),
+      (error: unknown) => settle({ error }),
+    );
+    return () => {
+      stop.abort();
+      clearInterval(timer);
+    };
+  }, [key, round]);
+  return state.key === key ? { value: state.value, error: state.error, reload } : { reload };
+}
+
+export interface Task<Args extends unknown[]> {
+  /** Does nothing while the last run is still going, so a double tap is harmless. */
+  run: (...args: Args) => void;
+  isBusy: boolean;
+  error: unknown;
+}
+
+/** Something that a person asks for. Show its error with `<Failure>`. */
+export function useTask<Args extends unknown[]>(
+  task: (...args: Args) => Promise<unknown>,
+): Task<Args> {
+  const [state, setState] = useState<{ isBusy: boolean; error?: unknown }>({ isBusy: false });
+  const isRunning = useRef(false);
+  const run = (...args: Args) => {
+    if (isRunning.current) return;
+    isRunning.current = true;
+    setState({ isBusy: true });
+    const finish = (error?: unknown) => {
+      isRunning.current = false;
+      signOutIfUnknown(error);
+      setState({ isBusy: false, error });
+    };
+    watched(task(...args)).then(() => finish(), finish);
+  };
+  return { run, isBusy: state.isBusy, error: state.error };
+}

@@ -1,0 +1,61 @@
+/** The one connection that every screen shares. Its calls wait out any outage. */
+
+import { connect } from "@pegboard/client/web";
+import { signal } from "@preact/signals";
+
+const SLOW_MS = 2500;
+const PROBE_MS = 8000;
+const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+
+// With the path, for a proxy that puts the server under one.
+const here = new URL(".", location.href).href.replace(/\/$/, "");
+
+export const client = connect(here, { patience: Infinity, waitForServer: true });
+export const isOffline = signal(false);
+
+const urls = signal({ publicUrl: "", localUrl: "" });
+const impatient = connect(here, { patience: 0 });
+let isProbing = false;
+
+/** Asks after the server until it answers, and meanwhile says that the page is offline. */
+export async function probe(): Promise<void> {
+  if (isProbing) return;
+  isProbing = true;
+  for (;;) {
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), PROBE_MS);
+    try {
+      urls.value = await impatient.players.getServer({}, { signal: late.signal });
+      break;
+    } catch {
+      isOffline.value = true;
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+  isProbing = isOffline.value = false;
+}
+
+/** Waits for something from the server, and finds out why if it is slow. */
+export async function watched<T>(answer: Promise<T>): Promise<T> {
+  const timer = setInterval(() => void probe(), SLOW_MS);
+  try {
+    return await answer;
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+/** A link for somebody else, from one of `href`. It follows signals, so call it while rendering. */
+export function linkForOthers(to: string): string {
+  const { publicUrl, localUrl } = urls.value;
+  return `${publicUrl || (LOOPBACK.test(location.hostname) && localUrl) || here}/${to}`;
+}
+
+export function worksOnlyHere(link: string): boolean {
+  return LOOPBACK.test(new URL(link).hostname);
+}
+
+addEventListener("offline", () => void probe());
+void probe();

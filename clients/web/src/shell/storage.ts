@@ -1,0 +1,60 @@
+/** What the page remembers. A browser may refuse to keep anything, and the page still works. */
+
+import { signal, type Signal } from "@preact/signals";
+
+const unsaved = new Map<string, string>();
+
+export const storage = {
+  getItem(key: string): string | null {
+    try {
+      return unsaved.get(key) ?? localStorage.getItem(key);
+    } catch {
+      return null;
+    }
+  },
+  setItem(key: string, value: string): void {
+    try {
+      localStorage.setItem(key, value);
+      unsaved.delete(key);
+    } catch {
+      unsaved.set(key, value);
+    }
+  },
+  removeItem(key: string): void {
+    unsaved.delete(key);
+    try {
+      localStorage.removeItem(key);
+    } catch {
+      // It was never saved.
+    }
+  },
+  keys(): string[] {
+    try {
+      return Object.keys(localStorage);
+    } catch {
+      return [];
+    }
+  },
+};
+
+export function recall<T>(key: string, otherwise: T): T {
+  try {
+    return (JSON.parse(storage.getItem(key) ?? "null") as T | null) ?? otherwise;
+  } catch {
+    return otherwise;
+  }
+}
+
+/** A signal that outlasts a reload, and is the same in every tab. */
+export function remembered<T>(name: string, initial: T): Signal<T> {
+  const key = `pegboard.${name}`;
+  const kept = signal(recall(key, initial));
+  let saved = kept.peek();
+  kept.subscribe((value) => {
+    if (value !== saved) storage.setItem(key, JSON.stringify((saved = value)));
+  });
+  addEventListener("storage", (event) => {
+    if (event.key === key || event.key === null) kept.value = saved = recall(key, initial);
+  });
+  return kept;
+}

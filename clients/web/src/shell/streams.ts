@@ -1,0 +1,96 @@
+/** Every stream is opened through here, so that tabs take turns and a woken phone catches up. */
+
+import type { StreamOptions } from "@pegboard/client";
+import { useEffect, useState } from "preact/hooks";
+import { me, signOutIfUnknown } from "./identity";
+import { probe, watched } from "./server";
+import { post, wishForStream, type Wish } from "./tabs";
+
+const ASLEEP_MS = 10_000;
+
+/** Passes the options to a stream and reads it to its end. It may be called again and again. */
+export type Reader = (options: StreamOptions & { signal: AbortSignal }) => Promise<void>;
+
+const streams = new Set<Stream>();
+
+export class Stream {
+  private running: AbortController | undefined;
+  private readonly wish: Wish;
+  private readonly withdraw: () => void;
+
+  constructor(
+    private readonly read: Reader,
+    private readonly onFailure: (error: unknown) => void,
+    isOnScreen = true,
+  ) {
+    this.wish = { isOnScreen, allow: (isAllowed) => this.allow(isAllowed) };
+    streams.add(this);
+    this.withdraw = wishForStream(this.wish);
+  }
+
+  setOnScreen(isOnScreen: boolean): void {
+    this.wish.isOnScreen = isOnScreen;
+    post();
+  }
+
+  reopen(): void {
+    this.allow(false);
+    post();
+  }
+
+  close(): void {
+    streams.delete(this);
+    this.withdraw();
+  }
+
+  private allow(isAllowed: boolean): void {
+    if (!isAllowed) {
+      this.running?.abort();
+      this.running = undefined;
+    } else if (!this.running) {
+      this.running = new AbortController();
+      void this.run(this.running.signal);
+    }
+  }
+
+  private async run(signal: AbortSignal): Promise<void> {
+    let opened: (value?: unknown) => void;
+    void watched(new Promise((resolve) => (opened = resolve)));
+    const onConnection = (isConnected: boolean) => (isConnected ? opened() : void probe());
+    try {
+      await this.read({ signal, onConnection }).finally(() => opened());
+    } catch (error) {
+      if (signal.aborted) return;
+      signOutIfUnknown(error);
+      this.onFailure(error);
+    }
+    if (!signal.aborted) this.close();
+  }
+}
+
+/**
+ * Keeps a stream open while the component is shown, and gives the error that ended it, if any.
+ * It starts afresh when `inputs` or the player change, and when the tab wakes.
+ *
+ *     const error = useStream(async (options) => {
+ *       for await (const { kind } of tournaments.watchTournament({ tournament }, options)) ...
+ *     }, [tournament]);
+ */
+export function useStream(read: Reader, inputs: unknown[]): unknown {
+  const [error, setError] = useState<unknown>();
+  useEffect(() => {
+    setError(undefined);
+    const stream = new Stream(read, setError);
+    return () => stream.close();
+  }, [...inputs, me.value?.token]);
+  return error;
+}
+
+// A connection that a phone slept through is often dead without saying so.
+let hiddenAt = Infinity;
+const reopenAll = () => streams.forEach((stream) => stream.reopen());
+addEventListener("online", reopenAll);
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden && Date.now() - hiddenAt > ASLEEP_MS) reopenAll();
+  hiddenAt = document.hidden ? Date.now() : Infinity;
+});

@@ -1,0 +1,139 @@
+import type { ComponentChildren } from "preact";
+import { useId } from "preact/hooks";
+
+interface Labelled<T> {
+  label: string;
+  hint?: string;
+  value: T;
+  onChange: (value: T) => void;
+}
+
+type Options<T> = readonly (readonly [value: T, label: string])[];
+
+interface InputProps {
+  type?: "text" | "number" | "date" | "search";
+  inputMode?: "numeric" | "decimal";
+  min?: number;
+  max?: number;
+  step?: number | "any";
+  maxLength?: number;
+  placeholder?: string;
+  required?: boolean;
+  disabled?: boolean;
+  autocomplete?: string;
+  autocapitalize?: "off" | "words" | "characters";
+  spellcheck?: boolean;
+}
+
+export function Form(props: { onSubmit: () => void; class?: string; children: ComponentChildren }) {
+  const submit = (event: Event) => {
+    event.preventDefault();
+    props.onSubmit();
+  };
+  return (
+    <form class={props.class ?? "stack"} onSubmit={submit}>
+      {props.children}
+    </form>
+  );
+}
+
+function Label(props: {
+  label: string;
+  hint?: string;
+  control: (names: { id: string; "aria-describedby"?: string }) => ComponentChildren;
+}) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{props.label}</label>
+      {props.control({ id, "aria-describedby": props.hint && `${id}-hint` })}
+      {props.hint && <small id={`${id}-hint`}>{props.hint}</small>}
+    </div>
+  );
+}
+
+export function Field({ label, hint, onChange, type, ...input }: Labelled<string> & InputProps) {
+  return (
+    <Label
+      label={label}
+      hint={hint}
+      control={(names) => (
+        <input
+          {...names}
+          {...input}
+          type={(type ?? "text") as "text"}
+          onInput={(event) => onChange(event.currentTarget.value)}
+        />
+      )}
+    />
+  );
+}
+
+export function TextArea({ label, hint, onChange, ...area }: Labelled<string> & { rows?: number }) {
+  return (
+    <Label
+      label={label}
+      hint={hint}
+      control={(names) => (
+        <textarea {...names} {...area} onInput={(event) => onChange(event.currentTarget.value)} />
+      )}
+    />
+  );
+}
+
+export function Select<T>({
+  options,
+  value,
+  onChange,
+  ...rest
+}: Labelled<T> & { options: Options<T> }) {
+  const choose = (index: number) => options[index] && onChange(options[index][0]);
+  return (
+    <Label
+      {...rest}
+      control={(names) => (
+        <select {...names} onChange={(event) => choose(event.currentTarget.selectedIndex)}>
+          {options.map(([each, text]) => (
+            <option selected={each === value}>{text}</option>
+          ))}
+        </select>
+      )}
+    />
+  );
+}
+
+/** A few options side by side. */
+export function Choice<T>(props: Labelled<T> & { options: Options<T> }) {
+  const name = useId();
+  return (
+    <fieldset class="field">
+      <legend>{props.label}</legend>
+      <div class="choice">
+        {props.options.map(([each, text]) => (
+          <label>
+            <input
+              type="radio"
+              name={name}
+              checked={each === props.value}
+              onChange={() => props.onChange(each)}
+            />
+            <span>{text}</span>
+          </label>
+        ))}
+      </div>
+      {props.hint && <small>{props.hint}</small>}
+    </fieldset>
+  );
+}
+
+export function Checkbox({ label, hint, value, onChange }: Labelled<boolean>) {
+  return (
+    <label class="checkbox">
+      <input type="checkbox" checked={value} onChange={() => onChange(!value)} />
+      <span>
+        {label}
+        {hint && <small>{hint}</small>}
+      </span>
+    </label>
+  );
+}

@@ -1,0 +1,37 @@
+import type { ComponentChildren } from "preact";
+import type { Loaded } from "../shell/calls";
+import { wordFailure, words } from "../shell/words";
+
+interface Props {
+  kind?: "info" | "good" | "warning" | "bad";
+  children: ComponentChildren;
+}
+
+export function Notice({ kind = "info", children }: Props) {
+  return (
+    <div class={`notice ${kind}`} role={kind === "bad" ? "alert" : "status"}>
+      {children}
+    </div>
+  );
+}
+
+/** Nothing, unless there is an error. */
+export function Failure({ error }: { error: unknown }) {
+  return error ? <Notice kind="bad">{wordFailure(error)}</Notice> : null;
+}
+
+export function Loading() {
+  return (
+    <p class="loading" role="status">
+      <i /> <i /> <i />
+      <span class="unseen">{words.loading}</span>
+    </p>
+  );
+}
+
+/** Shows what `useLoad` has fetched, or that it is on its way, or why it failed. */
+export function Await<T>(props: { loaded: Loaded<T>; children: (value: T) => ComponentChildren }) {
+  const { value, error } = props.loaded;
+  if (error) return <Failure error={error} />;
+  return value === undefined ? <Loading /> : <>{props.children(value)}</>;
+}

@@ -1,0 +1,112 @@
+"""Real Chromium, reaching a real server as a phone at a club does: by plain HTTP, not localhost."""
+
+import json
+from urllib.request import ProxyHandler, Request, build_opener
+
+from playwright.sync_api import expect
+
+from tests.processes import REPOSITORY, program
+
+HOST = "club.test"
+PATIENCE_MS = 60_000
+PHONE = {"width": 360, "height": 640}
+DESKTOP = {"width": 1280, "height": 800}
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def launch(playwright):
+    return playwright.chromium.launch(
+        executable_path=program("chromium"),
+        args=[
+            f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            "--no-proxy-server",
+            "--disable-gpu",
+        ],
+    )
+
+
+def page_url(server):
+    return f"http://{HOST}:{server.url.rpartition(':')[2]}/"
+
+
+def call(server, method, token=None, **request):
+    """`call(server, "PlayerService/SignUp", name="Ana")`, in JSON, to set a scene."""
+    headers = {"content-type": "application/json"}
+    if token:
+        headers["authorization"] = f"Bearer {token}"
+    post = Request(f"{server.url}/pegboard.v1.{method}", json.dumps(request).encode(), headers)
+    with build_opener(ProxyHandler({})).open(post, timeout=60) as response:
+        return json.load(response)
+
+
+def token_of(page):
+    return json.loads(page.evaluate("localStorage['pegboard.token']"))
+
+
+def go(page, address):
+    page.evaluate("address => { location.hash = address }", address)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def assert_accessible(page):
+    """Axe finds nothing serious, and nothing sticks out at the side."""
+    expect(page.locator(".loading")).to_have_count(0)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((REPOSITORY / "node_modules/axe-core/axe.min.js").read_text("utf-8"))
+    found = page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })")
+    assert not [
+        (violation["id"], node["html"], node["failureSummary"])
+        for violation in found["violations"]
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+class Visitors:
+    """Leaving it fails the test if any page logged an error or broke the security policy."""
+
+    def __init__(self, browser, server):
+        self.browser, self.server = browser, server
+        self.contexts, self.faults = [], []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for context in self.contexts:
+            context.close()
+        assert not self.faults
+
+    def visit(self, address="", *, name=None, size=DESKTOP, locale="en-GB", **options):
+        """With a name, as a player who has signed up."""
+        options = {"reduced_motion": "reduce"} | options
+        if name:
+            options["storage_state"] = self._signed_up(name)
+        context = self.browser.new_context(viewport=size, locale=locale, **options)
+        self.contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("console", self._hear)
+        context.on("weberror", lambda fault: self.faults.append(fault.error.stack))
+        context.add_init_script(
+            "addEventListener('securitypolicyviolation', e => console.error(e.violatedDirective))"
+        )
+        page = context.new_page()
+        page.goto(page_url(self.server) + address)
+        return page
+
+    def _signed_up(self, name):
+        answer = call(self.server, "PlayerService/SignUp", name=name)
+        token = answer["token"]
+        kept = {"token": token, "identities": [answer["player"] | {"token": token}]}
+        items = [{"name": f"pegboard.{key}", "value": json.dumps(kept[key])} for key in kept]
+        return {"origins": [{"origin": page_url(self.server)[:-1], "localStorage": items}]}
+
+    def _hear(self, message):
+        # Chromium itself logs each call that is refused or finds the server away.
+        is_call = "/pegboard.v1." in message.location["url"]
+        if message.type == "error" and not is_call:
+            self.faults.append(f"{message.text} at {message.location['url']}")
