@@ -27,30 +27,29 @@ class Pairs(NamedTuple):
     def win_rate(self) -> float:
         return (self.won + self.split / 2) / sum(self)
 
+    @property
+    def variance(self) -> float:
+        """Of one pair's win rate."""
+        return (self.won + self.split / 4) / sum(self) - self.win_rate**2
+
     def interval(self) -> tuple[float, float]:
         """The win rates that a test at 5% would not reject."""
         return (self._limit(0), self._limit(1)) if any(self) else (0, 1)
 
-    def log_likelihood(self, win_rate: float) -> float:
+    def _variance_at(self, win_rate: float) -> float:
         """Under the chances that fit these counts best, among those with that win rate."""
-        chances = zip(self, self._fit(win_rate), strict=True)
-        return sum(count * log(chance) for count, chance in chances if count)
-
-    def _fit(self, win_rate: float) -> tuple[float, float, float]:
         pairs, lead = sum(self), 2 * win_rate - 1
         # Where the likelihood's slope is zero, the chance of a lost pair solves a quadratic.
         b = (2 * pairs - self.won + self.lost) * lead - self.won - self.lost
         c = -self.lost * lead * (1 - lead)
         lost = (sqrt(max(b * b - 8 * pairs * c, 0)) - b) / (4 * pairs)
-        return lost + lead, 1 - 2 * lost - lead, lost
+        return (2 * lost + lead - lead**2) / 4
 
     def _limit(self, outside: float) -> float:
         inside = self.win_rate
         for _ in range(40):
             middle = (inside + outside) / 2
-            won, _split, lost = self._fit(middle)
-            variance = (won + lost - (won - lost) ** 2) / 4 / sum(self)
-            if (middle - self.win_rate) ** 2 <= _Z**2 * variance:
+            if (middle - self.win_rate) ** 2 <= _Z**2 * self._variance_at(middle) / sum(self):
                 inside = middle
             else:
                 outside = middle
@@ -69,25 +68,30 @@ def win_rate_of(elo: float) -> float:
 def ratings(entrants: Sequence[int], wins: Mapping[tuple[int, int], int]) -> dict[int, float]:
     """Elo that fits every pairing at once (Bradley and Terry's model), averaging 0.
 
-    Each entrant is given one drawn game against the average, so that a clean sweep is finite.
+    Each pairing is given a sliver of a drawn game, so that a clean sweep is finite.
     """
+    sliver = 0.5 / (len(entrants) - 1)
     met = {
-        one: [(o, n) for o in entrants if (n := wins.get((one, o), 0) + wins.get((o, one), 0))]
+        one: [
+            (other, wins.get((one, other), 0) + sliver, wins.get((other, one), 0) + sliver)
+            for other in entrants
+            if (one, other) in wins or (other, one) in wins
+        ]
         for one in entrants
     }
-    won = {one: 0.5 + sum(wins.get((one, other), 0) for other in entrants) for one in entrants}
     elo = dict.fromkeys(entrants, 0.0)
     for _ in range(1000):
         moved = 0.0
-        for one in entrants:
-            average = sum(elo.values()) / len(elo)
-            games = [(1, average), *[(n, elo[other]) for other, n in met[one]]]
-            chances = [(n, win_rate_of(elo[one] - theirs)) for n, theirs in games]
-            slope = sum(n * p * (1 - p) for n, p in chances) * log(10) / 400
-            step = max(-100, min(100, (won[one] - sum(n * p for n, p in chances)) / slope))
+        for one in filter(met.get, entrants):
+            surprise = slope = 0.0
+            for other, won, lost in met[one]:
+                chance = win_rate_of(elo[one] - elo[other])
+                surprise += won - (won + lost) * chance
+                slope += (won + lost) * chance * (1 - chance) * log(10) / 400
+            step = max(-100, min(100, surprise / slope))  # Newton's, kept from overshooting
             elo[one] += step
             moved = max(moved, abs(step))
-        if moved < 1e-3:
+        if moved < 1e-6:
             break
     average = sum(elo.values()) / len(elo)
     return {one: rating - average for one, rating in elo.items()}

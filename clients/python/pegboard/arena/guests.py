@@ -12,7 +12,8 @@ from pegboard.engine import Action, Decline, ResignMatch, Seat
 Key = tuple[bytes, tuple[str, str], Seat | None]
 """A match's commitment, players and first dealer. Its updates can arrive before its id does."""
 
-_TOO_LATE = ("MATCH_OVER", "GAME_OVER")
+_TOO_LATE = ("MATCH_OVER", "GAME_OVER", "PROMPT_SPENT", "PROMPT_UNKNOWN")
+"""The opponent resigned first, or the store lost a move. Either way, an update is on its way."""
 
 
 @dataclass
@@ -22,7 +23,6 @@ class Place:
     sitting: Sitting
     inbox: "Inbox"
     ended: asyncio.Event = field(default_factory=asyncio.Event)
-    latest: MatchUpdate | None = None
     considering: str = ""
     """The prompt that is with the bot. The server repeats it until it is answered."""
 
@@ -59,7 +59,6 @@ class Guest:
             if not (place := self._places.get(key)):
                 continue  # a stranger's challenge
             self.updates += 1
-            place.latest = update
             if update.result:
                 del self._places[key]
             if update.prompt and update.prompt.id == place.considering:
@@ -90,9 +89,14 @@ class Guest:
     async def leave(self) -> None:
         """Give up the games that are left, so that no opponent is kept waiting."""
         with suppress(ClientError):
-            updates = [place.latest for place in self._places.values() if place.latest]
-            answers = [self.session.act(u, ResignMatch() if u.view else Decline()) for u in updates]
-            await asyncio.gather(*answers, return_exceptions=True)
+            # The server is asked, and asked again, because invitations may be in flight.
+            while self._is_connected and (live := [match async for match in self.client.live()]):
+                await asyncio.gather(*[self._give_up(match.id) for match in live])
+
+    async def _give_up(self, match_id: str) -> None:
+        with suppress(ServerError):  # it has moved on
+            update = await self.client.get_match(match_id)
+            await self.session.act(update, ResignMatch() if update.view else Decline())
 
     def _note_connection(self, is_connected: bool) -> None:
         self._is_connected = is_connected

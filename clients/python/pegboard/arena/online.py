@@ -32,7 +32,7 @@ T = TypeVar("T")
 _AT_ONCE = 100
 _TICK = 0.1
 _SECONDS_TO_RECONNECT = 2
-_SECONDS_TO_LEAVE = 3
+_SECONDS_TO_LEAVE = 15
 
 
 class OnServer:

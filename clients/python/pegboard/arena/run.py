@@ -21,7 +21,7 @@ from pegboard.arena.players import Conduct
 from pegboard.arena.result import Result
 from pegboard.arena.saving import Saver
 from pegboard.arena.schedule import Fixture, Schedule
-from pegboard.arena.sprt import Sprt, Verdict
+from pegboard.arena.sprt import Sprt, Trial, Verdict
 from pegboard.arena.tally import Tally, estimate
 from pegboard.arena.venues import Venue
 from pegboard.bots import BotError
@@ -57,6 +57,9 @@ class Run:
     skipped: dict[str, str] = field(default_factory=dict)
     _withdrawn: list[int] = field(default_factory=list)
     _interrupt: threading.Event = field(default_factory=threading.Event)
+
+    def __post_init__(self) -> None:
+        self._trial = Trial(self.sprt) if self.sprt else None
 
     def at(self, open_venue: Callable[[], Venue]) -> Result:
         started = time.monotonic()
@@ -95,7 +98,7 @@ class Run:
         fixtures = self.schedule.fixtures(entrants)
         ahead: deque[tuple[Fixture, Future[Outcome] | None]] = deque()
         reported = 0.0
-        while tally.games < total and self._verdict(tally) in (None, Verdict.UNDECIDED):
+        while tally.games < total and self._verdict() in (None, Verdict.UNDECIDED):
             if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
                 reported = time.monotonic()
                 self._report(tally, total)
@@ -105,7 +108,8 @@ class Run:
             if not (outcome := self._walkover(fixture)):
                 assert playing
                 outcome = self._await(playing)
-            tally.add(outcome)
+            if (wins := tally.add(outcome)) is not None and self._trial:
+                self._trial.add_pair(wins)
             self.saver.add(outcome, self.names)
             if self.is_competition and self._withdraw(tally, fixture):
                 for later, playing in ahead:
@@ -132,13 +136,13 @@ class Run:
                 return future.result()
         raise Interrupted
 
-    def _verdict(self, tally: Tally) -> Verdict | None:
-        return self.sprt.verdict(tally.totals[0].pairs) if self.sprt else None
+    def _verdict(self) -> Verdict | None:
+        return self._trial.verdict if self._trial else None
 
     def _report(self, tally: Tally, total: int) -> None:
         if self.on_progress:
-            first, sprt = next(iter(tally.totals.values())), self.sprt
-            evidence = sprt.evidence(first.pairs) / sprt.bound if sprt else None
+            first = next(iter(tally.totals.values()))
+            evidence = self._trial.evidence if self._trial else None
             so_far = estimate(first.wins, first.games, first.pairs)
             self.on_progress(Progress(tally.games, total, *so_far, evidence))
 
@@ -156,7 +160,7 @@ class Run:
             dict(sorted(self.skipped.items())),
             tuple([self.names[number] for number in self._withdrawn]),
             self.sprt,
-            self._verdict(tally),
+            self._verdict(),
             time.monotonic() - started,
         )
         try:

@@ -1,4 +1,12 @@
-"""Stopping as soon as the answer is known: a sequential probability ratio test."""
+"""Stopping as soon as the answer is known: a sequential probability ratio test.
+
+Wald's test needs the chances of a won, a split and a lost pair under each hypothesis, and Elo fixes
+only their mean. Fitting the rest to the games, as chess testers do, was wrong 5.9% of the time in
+our simulation where 5% was stated. So each ratio here is written as a bet against one hypothesis,
+staked before the pair is seen. If that hypothesis holds, the bet is at best fair, and the chance of
+ever multiplying the stake by twenty is at most one in twenty (Ville's inequality), whatever the
+bots. With the stake below, a long run is Wald's test.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,6 +15,9 @@ from math import log
 from pegboard.arena.estimates import Pairs, win_rate_of
 
 _FURTHEST = 400
+_USUAL = Pairs(won=1, split=6, lost=1)
+"""Added to the pairs so far, so that the first few do not set the stake."""
+_MOST_AT_RISK = 0.9
 
 
 class Verdict(StrEnum):
@@ -36,21 +47,32 @@ class Sprt:
         if not 0 < self.error_rate < 0.5:
             raise ValueError(f"The error rate is between 0 and 0.5, not {self.error_rate:g}.")
 
+
+class Trial:
+    """A test under way."""
+
+    def __init__(self, test: Sprt) -> None:
+        self._low, self._high = win_rate_of(test.elo0), win_rate_of(test.elo1)
+        self._bound = log(1 / test.error_rate)
+        self._pairs = _USUAL
+        self._for_passing = self._for_failing = 0.0
+
+    def add_pair(self, wins: int) -> None:
+        low, high, score = self._low, self._high, wins / 2
+        stake = (high - low) / (self._pairs.variance + (high - low) ** 2)
+        self._for_passing += log(1 + min(stake, _MOST_AT_RISK / low) * (score - low))
+        self._for_failing += log(1 + min(stake, _MOST_AT_RISK / (1 - high)) * (high - score))
+        self._pairs = self._pairs.plus(wins)
+
     @property
-    def bound(self) -> float:
-        """The evidence that decides it, either way."""
-        # Wald's log((1 - e) / e) gives about that error rate. This is his bound for "at most".
-        return log(1 / self.error_rate)
+    def evidence(self) -> float:
+        """It passes at 1 and fails at -1."""
+        if self._for_passing > self._for_failing:
+            return max(self._for_passing, 0) / self._bound
+        return -max(self._for_failing, 0) / self._bound
 
-    def evidence(self, pairs: Pairs) -> float:
-        """The log of the likelihood ratio, in favour of passing."""
-        if not any(pairs):
-            return 0
-        better, worse = win_rate_of(self.elo1), win_rate_of(self.elo0)
-        return pairs.log_likelihood(better) - pairs.log_likelihood(worse)
-
-    def verdict(self, pairs: Pairs) -> Verdict:
-        evidence = self.evidence(pairs)
-        if abs(evidence) < self.bound:
+    @property
+    def verdict(self) -> Verdict:
+        if abs(evidence := self.evidence) < 1:
             return Verdict.UNDECIDED
         return Verdict.PASSED if evidence > 0 else Verdict.FAILED

@@ -68,7 +68,8 @@ class Tally:
         self._pairs: defaultdict[tuple[int, int], Pairs] = defaultdict(Pairs)
         self._first_winners: dict[int, int] = {}
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: Outcome) -> int | None:
+        """If that completes a pair, returns how many of it the earlier entrant won."""
         fixture = outcome.fixture
         winner, loser = fixture.sides[outcome.winner], fixture.sides[1 - outcome.winner]
         one, other = sorted(fixture.sides)
@@ -86,11 +87,12 @@ class Tally:
         pair = fixture.number // 2
         if pair not in self._first_winners:
             self._first_winners[pair] = winner
-            return
+            return None
         wins = [self._first_winners.pop(pair), winner].count(one)
         self._pairs[one, other] = self._pairs[one, other].plus(wins)
         self.totals[one].add_pair(wins)
         self.totals[other].add_pair(2 - wins)
+        return wins
 
     def standings(self) -> tuple[Standing, ...]:
         # Rounded, so that entrants with the same results share a rank.

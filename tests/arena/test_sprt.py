@@ -1,0 +1,57 @@
+from random import Random
+
+import pytest
+
+from pegboard.arena import Sprt, Verdict, run_arena
+from pegboard.arena.estimates import win_rate_of
+from pegboard.arena.sprt import Trial
+
+
+def simulate(test, elo, unsplit, runs):
+    """The share of runs that pass, and their mean games, when `unsplit` of pairs are not split."""
+    random = Random(f"{test} {elo} {unsplit}")
+    lead = 2 * win_rate_of(elo) - 1
+    unsplit = max(unsplit, abs(lead))
+    won, passes, games = (unsplit + lead) / 2, 0, 0
+    for _ in range(runs):
+        trial = Trial(test)
+        while trial.verdict is Verdict.UNDECIDED:
+            luck = random.random()
+            trial.add_pair(2 if luck < won else 0 if luck < unsplit else 1)
+            games += 2
+        passes += trial.verdict is Verdict.PASSED
+    return passes / runs, games / runs
+
+
+@pytest.mark.parametrize("unsplit", [0.05, 0.25, pytest.param(0.5, marks=pytest.mark.slow)])
+def test_its_error_rates_are_at_most_those_stated(unsplit):
+    test = Sprt(0, 80)
+    assert simulate(test, 0, unsplit, runs=3000)[0] <= 0.05
+    assert simulate(test, 80, unsplit, runs=3000)[0] >= 0.95
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("test", [Sprt(0, 20), Sprt(-20, 0), Sprt(20, 50, error_rate=0.01)])
+def test_they_hold_for_finer_questions(test):
+    assert simulate(test, test.elo0, 0.25, runs=2000)[0] <= test.error_rate
+    assert simulate(test, test.elo1, 0.25, runs=2000)[0] >= 1 - test.error_rate
+
+
+def test_a_bot_is_no_better_than_itself():
+    result = run_arena("greedy", "greedy", sprt=Sprt(0, 60), seed=1, jobs=1)
+    assert result.verdict is Verdict.FAILED
+    assert result.pairings[0].pairs.split * 2 == result.games < 60
+
+
+@pytest.mark.slow
+def test_it_stops_at_the_same_game_on_any_number_of_cores():
+    one, three = [run_arena("greedy", "random", sprt=Sprt(0, 60), seed=1, jobs=n) for n in (1, 3)]
+    assert one.verdict is Verdict.PASSED
+    assert (one.games, one.digest) == (three.games, three.digest)
+    assert one.games < 100
+
+
+@pytest.mark.parametrize("settings", [(5, 5), (0, float("nan")), (0, 1e9), (0, 10, 0), (0, 10, 1)])
+def test_a_question_with_no_answer_is_refused(settings):
+    with pytest.raises(ValueError, match="not"):
+        Sprt(*settings)
