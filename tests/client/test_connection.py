@@ -18,9 +18,9 @@ def test_addresses(typed, address):
     assert full_address(typed) == address
 
 
-@pytest.mark.parametrize("typed", ["", ":1", "club:", "club:0", "club:65536", "http://club", "a b"])
+@pytest.mark.parametrize("typed", ["", ":1", "club:", "club:0", "club:65536", "a b"])
 def test_mistaken_addresses(typed):
-    with pytest.raises(ClientError, match="Give HOST or HOST:PORT"):
+    with pytest.raises(ClientError, match="is not a server's address"):
         full_address(typed)
 
 

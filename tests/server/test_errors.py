@@ -33,7 +33,7 @@ from tests.server.wire import FIRST, PROMISES, SECOND, Duel, Stream, act, call, 
 
 def test_the_reasons_and_their_codes_are_those_of_error_proto():
     assert {reason.name: reason.code for reason in Reason} == {
-        reason: code for reason, (code, _) in PROMISES.items()
+        reason: code for reason, (code, *_) in PROMISES.items()
     }
     assert len(PROMISES) == len(ErrorReason.keys()) - 1
     assert set(Rule.__members__) <= set(PROMISES)

@@ -31,18 +31,21 @@ def _promises():
     text = files("pegboard.v1").joinpath("error.proto").read_text(encoding="utf-8")
     for comment, reason in re.findall(r"((?: *//.*\n)+) *ERROR_REASON_(\w+) =", text):
         code = re.search(r"// ([A-Z_]+)\.", comment)[1]
-        facts = re.sub(r"\(.*?\)", "", comment.partition("Facts:")[2]).partition(".")[0]
-        yield reason, (grpc.StatusCode[code], set(re.findall(r"\w+", facts)))
+        listed = comment.partition("Facts:")[2].partition(".")[0]
+        facts = dict(re.findall(r"(\w+)(?: \((.*?)\))?", listed))
+        always = {fact for fact, remark in facts.items() if "only" not in remark}
+        yield reason, (grpc.StatusCode[code], always, set(facts))
 
 
 PROMISES = dict(_promises())
-"""Each reason's code and facts, as the comments in error.proto give them."""
+"""Each reason's code, the facts that it always has and those that it may, from error.proto."""
 
 
 def error_of(message):
     """A `ServerError`, once the refusal is seen to be as error.proto promises."""
     error = from_message(message)
-    assert set(error.facts) == PROMISES[error.reason][1]
+    _, always, possible = PROMISES[error.reason]
+    assert always <= set(error.facts) <= possible
     assert error.message.endswith(".")
     return error
 

@@ -4,6 +4,7 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, NoReturn
+from urllib.parse import unquote
 
 import grpc
 from google.protobuf.message import Message
@@ -14,6 +15,7 @@ from grpc_reflection.v1alpha import reflection
 from pegboard.server.addresses import join_address
 from pegboard.server.doors.porter import Porter, read_request
 from pegboard.server.doors.rpc import Rpc, Service, rpcs_of
+from pegboard.server.doors.visitor import Visitor
 from pegboard.server.errors import Refusal
 
 Context = grpc.aio.ServicerContext[Any, Any]
@@ -28,6 +30,9 @@ _OPTIONS = (
     ("grpc.keepalive_permit_without_calls", 1),
     # Find the clients that vanished, and free their streams.
     ("grpc.keepalive_time_ms", 60_000),
+    # Requests are too small to gain from probing the bandwidth, and nothing reads channelz.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.enable_channelz", 0),
 )
 _GRACE_SECONDS = 2
 
@@ -77,7 +82,7 @@ class GrpcDoor:
         async def unary(data: bytes, context: Context) -> bytes:
             try:
                 request = read_request(rpc, data)
-                response = await self._porter.call(rpc, _authorization(context), request)
+                response = await self._porter.call(rpc, _visitor(context), request)
             except Refusal as refusal:
                 await _abort(context, refusal)
             return response.SerializeToString()
@@ -91,7 +96,7 @@ class GrpcDoor:
 
             try:
                 read = _read_requests if rpc.method.client_streaming else read_request
-                await self._porter.stream(rpc, _authorization(context), read(rpc, data), send)
+                await self._porter.stream(rpc, _visitor(context), read(rpc, data), send)
             except Refusal as refusal:
                 await _abort(context, refusal)
 
@@ -119,9 +124,13 @@ async def _read_requests(
             yield refusal
 
 
-def _authorization(context: Context) -> str:
+def _visitor(context: Context) -> Visitor:
     headers: Any = context.invocation_metadata() or ()
-    return next((str(value) for name, value in headers if name == "authorization"), "")
+    return Visitor(
+        next((str(value) for name, value in headers if name == "authorization"), ""),
+        unquote(context.peer().partition(":")[2]),  # as in ipv6:%5B::1%5D:4711
+        ",".join([str(value) for name, value in headers if name == "x-forwarded-for"]),
+    )
 
 
 async def _abort(context: Context, refusal: Refusal) -> NoReturn:
