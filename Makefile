@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run web test test-slow lint proto bench tables pin redis go-plugins
+.PHONY: run web test test-slow lint proto bench tables pin redis go-plugins go-bot
 
 run: .venv/.run ## Start a private server and play the house
 	@$(BIN)/pegboard play
@@ -12,8 +12,11 @@ run: .venv/.run ## Start a private server and play the house
 test: .venv/.dev redis ## Needs only Python and Redis
 	$(BIN)/pytest -n auto
 
-test-slow: .venv/.peers node_modules/.installed redis go-plugins ## Installs, other programs, and the long comparisons
+test-slow: .venv/.peers node_modules/.installed redis go-bot ## Installs, other programs, and the long comparisons
 	@scripts/need grpcurl
+	@scripts/need valkey-server
+	@scripts/need curl
+	@scripts/need jq
 	@scripts/need chromium
 	$(BIN)/pytest -n auto -m slow
 
@@ -50,6 +53,11 @@ redis:
 go-plugins:
 	@scripts/need protoc-gen-go
 	@scripts/need protoc-gen-go-grpc
+
+go-bot: .venv/.dev go-plugins ## Check the Go example, and build it as .tools/bin/lowball-go
+	@scripts/need go golang-go go
+	@mkdir -p .tools/bin
+	PATH="$(CURDIR)/$(BIN):$$PATH:$(CURDIR)/.tools/bin" clients/go/build.sh .tools/bin/lowball-go
 
 node_modules/.installed: package-lock.json
 	@scripts/need npm npm node

@@ -54,7 +54,8 @@ class Process:
 
 
 class RedisProcess(Process):
-    def __init__(self, folder, *options, durable=False):
+    def __init__(self, folder, *options, durable=False, server="redis-server"):
+        self.server = server
         self.folder, self.port = Path(folder), free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         fsync = ["--appendonly", "yes", "--appendfsync", "always"] if durable else []
@@ -63,7 +64,7 @@ class RedisProcess(Process):
     def start(self):
         self.folder.mkdir(parents=True, exist_ok=True)
         place = ["--bind", "127.0.0.1", "--port", str(self.port), "--dir", str(self.folder)]
-        command = [program("redis-server"), *place, "--logfile", "redis.log", *self.options]
+        command = [program(self.server), *place, "--logfile", "redis.log", *self.options]
         self.process = subprocess.Popen(command)
         while True:
             assert self.process.poll() is None, (self.folder / "redis.log").read_text()

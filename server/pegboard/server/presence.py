@@ -53,7 +53,7 @@ class Presence:
     async def _beat(self) -> None:
         # A lapse is always stored before the beat or the removal that would hide it.
         now = self._now()
-        if now - self._own_beat > LAPSE_SECONDS:
+        if now - self._own_beat > LAPSE_SECONDS or not await self._store_is_whole():
             await self._store.index_put(_INDEX, _LAPSE, now)
         await self._store.index_put(_INDEX, self._process, now)
 
@@ -67,6 +67,14 @@ class Presence:
                 del beats[process]
         self._own_beat, self._last_lapse = now, last_lapse
         self._oldest_beat = min(beats.values(), default=0)
+
+    async def _store_is_whole(self) -> bool:
+        """A cluster may take heartbeats on one primary while another refuses moves."""
+        try:
+            await self._store.probe()
+        except StoreUnavailable:
+            return False
+        return True
 
     def _is_stale(self, beat: float) -> bool:
         return self._now() - beat > LAPSE_SECONDS

@@ -1,4 +1,4 @@
-"""Every promise in store/contract.py, on SQLite and on Redis."""
+"""Every promise in store/contract.py, on SQLite, Redis, Valkey and their clusters."""
 
 import asyncio
 from functools import reduce

@@ -99,6 +99,11 @@ async def test_two_databases_of_one_redis_are_two_stores(redis, store):
         assert await second.read("match/a") == []
 
 
+async def test_several_nodes_must_be_a_cluster(redis):
+    assert "is not in a cluster" in await cannot_open(f"{redis.url},127.0.0.1:{free_port()}")
+    assert "each side of a comma" in await cannot_open(f"{redis.url},")
+
+
 async def test_a_newer_format_is_refused(redis):
     redis.command("SET", "pegboard:format", 2)
     assert "format 2, from a newer Pegboard" in await cannot_open(redis.url)

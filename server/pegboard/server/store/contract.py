@@ -79,7 +79,10 @@ class Store(ABC):
 
     @abstractmethod
     async def claim(self, now: float, lease: float) -> list[str]:
-        """Some of the logs due by `now`. Each is due again after `lease`, unless it is changed."""
+        """Some of the logs due by `now`. Each is due again after `lease`, unless it is changed.
+
+        While one part of a store is down, this goes on giving the logs of the others.
+        """
 
     @abstractmethod
     async def index_put(self, index: str, member: str, score: float | None) -> None:
@@ -99,6 +102,10 @@ class Store(ABC):
         effect brings a wake-up too. Wake-ups may be needless, and in a fault they may be lost,
         so a follower also reads from time to time.
         """
+
+    @abstractmethod
+    async def probe(self) -> None:
+        """Raise `StoreUnavailable` if a store of several parts has one that takes no writes."""
 
     @abstractmethod
     async def close(self) -> None: ...

@@ -6,7 +6,7 @@ from pegboard.server.store.contract import Wake
 
 
 class Followers:
-    def __init__(self, on_change: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, on_change: Callable[[str], None] = lambda _: None) -> None:
         """`on_change` hears when a name gets its first follower or loses its last."""
         self._on_change = on_change
         self._wakes: dict[str, list[Wake]] = {}
@@ -19,13 +19,13 @@ class Followers:
         wakes = self._wakes.setdefault(name, [])
         wakes.append(wake)
         if len(wakes) == 1:
-            self._on_change()
+            self._on_change(name)
 
         def remove() -> None:
             wakes.remove(wake)
             if not wakes:
                 del self._wakes[name]
-                self._on_change()
+                self._on_change(name)
 
         return remove
 

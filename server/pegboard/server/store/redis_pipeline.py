@@ -5,6 +5,7 @@ times before it reports an outage. This uses its connection, and does without th
 """
 
 import asyncio
+from collections.abc import Iterable
 from typing import Any
 
 import hiredis
@@ -18,13 +19,25 @@ from pegboard.server.store.contract import StoreUnavailable
 Command = tuple[Any, ...]
 
 
+def packed(commands: Iterable[Command]) -> bytes:
+    return b"".join([hiredis.pack_command(command) for command in commands])
+
+
+class Refused(StoreUnavailable):
+    """Redis answered with an error: it is full or read-only, or the key is on another node."""
+
+    def __init__(self, reply: ResponseError) -> None:
+        super().__init__(f"Redis: {reply}")
+        self.reply = reply
+
+
 class Pipeline:
     def __init__(self, pool: ConnectionPool, timeout: float) -> None:
         self._connection = pool.make_connection()  # type: ignore[no-untyped-call]
         self._timeout = timeout
 
     async def run(self, commands: list[Command]) -> list[Any]:
-        """Each command's reply, or a `StoreUnavailable` if Redis refused it (full, read-only)."""
+        """Each command's reply, or its `Refused`."""
         try:
             async with asyncio.timeout(self._timeout):
                 try:
@@ -38,10 +51,7 @@ class Pipeline:
         except (RedisError, OSError) as error:
             await self.close()
             raise StoreUnavailable(f"Redis: {str(error) or 'no answer in time'}") from error
-        return [
-            StoreUnavailable(f"Redis: {reply}") if isinstance(reply, Exception) else reply
-            for reply in replies
-        ]
+        return [Refused(reply) if isinstance(reply, ResponseError) else reply for reply in replies]
 
     async def close(self) -> None:
         await self._connection.disconnect(nowait=True)
@@ -57,8 +67,7 @@ class Pipeline:
         return replies
 
     async def _exchange(self, commands: list[Command]) -> list[Any]:
-        packed = b"".join([hiredis.pack_command(command) for command in commands])
-        await self._connection.send_packed_command(packed, check_health=False)
+        await self._connection.send_packed_command(packed(commands), check_health=False)
         replies: list[Any] = []
         for _ in commands:
             try:

@@ -40,8 +40,8 @@ local function set_due(due)
 end
 """
 
-APPEND = _script(f"""{_LOG}
-local value, due, channel, own_followers = ARGV[4], ARGV[5], ARGV[6], tonumber(ARGV[7])
+_APPEND = f"""{_LOG}
+local value, due, channel, writer = ARGV[4], ARGV[5], ARGV[6], ARGV[7]
 local place = (length + 1) .. '-0'
 if not ends_there() then
   -- A client repeats a command whose reply was lost, so this may be its own earlier write.
@@ -50,10 +50,20 @@ if not ends_there() then
 end
 redis.call('XADD', KEYS[1], place, 'e', value)
 set_due(due)
--- The writer has no need to hear of its own append, and most have no other listener.
-if redis.call('PUBSUB', 'NUMSUB', channel)[2] > own_followers then
+"""
+
+APPEND = _script(f"""{_APPEND}
+-- Most appends have no listener but their writer, which says whether to count it as one.
+if redis.call('PUBSUB', 'NUMSUB', channel)[2] > tonumber(writer) then
   redis.call('PUBLISH', channel, '')
 end
+return 1
+""")
+
+APPEND_IN_CLUSTER = _script(f"""{_APPEND}
+-- A node counts only its own listeners, and after a failover some are on the old primary. So always
+-- publish, and sign it, for the writer to pass over.
+redis.call('SPUBLISH', channel, writer)
 return 1
 """)
 
@@ -94,14 +104,14 @@ return names
 """)
 
 INDEX_PUT = _script("""
-local member, score, channel = ARGV[1], ARGV[2], ARGV[3]
+local member, score, publish, channel = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 local changed
 if score == '' then
   changed = redis.call('ZREM', KEYS[1], member)
 else
   changed = redis.call('ZADD', KEYS[1], 'CH', score, member)
 end
-if changed > 0 then redis.call('PUBLISH', channel, '') end
+if changed > 0 then redis.call(publish, channel, '') end
 """)
 
-ALL = (APPEND, SET_DUE, PACK, DELETE, READ, CLAIM, INDEX_PUT)
+ALL = (APPEND, APPEND_IN_CLUSTER, SET_DUE, PACK, DELETE, READ, CLAIM, INDEX_PUT)

@@ -9,6 +9,7 @@ from redis.exceptions import RedisError
 
 from pegboard.server.store.contract import Wake
 from pegboard.server.store.followers import Followers
+from pegboard.server.store.redis_pipeline import packed
 
 log = structlog.get_logger()
 
@@ -17,10 +18,14 @@ _PING_SECONDS = 5
 
 
 class Wakeups:
-    def __init__(self, pool: ConnectionPool) -> None:
+    def __init__(self, pool: ConnectionPool, sharded_as: bytes | None = None) -> None:
+        """In a cluster, `sharded_as` is what this process signs its own appends with."""
         self._pool = pool
+        self._own_signature = sharded_as
+        self._sharded = "S" if sharded_as else ""
         self._changed = asyncio.Event()
-        self._followers = Followers(self._changed.set)
+        self._to_review: set[str] = set()
+        self._followers = Followers(self._review)
         self._asked: set[str] = set()
         self.subscribed: set[str] = set()
         """The channels on which Redis is sure to be counting this process as a subscriber."""
@@ -32,6 +37,10 @@ class Wakeups:
     async def close(self) -> None:
         self._task.cancel()
         await asyncio.wait([self._task])
+
+    def _review(self, channel: str) -> None:
+        self._to_review.add(channel)
+        self._changed.set()
 
     async def _keep_listening(self) -> None:
         while True:
@@ -46,22 +55,26 @@ class Wakeups:
             finally:
                 self._asked.clear()
                 self.subscribed.clear()
+                self._to_review = set(self._followers.names)
                 await connection.disconnect(nowait=True)
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _keep_subscribed(self, connection: Connection) -> None:
         while True:
             self._changed.clear()
-            wanted = set(self._followers.names)
-            new, old = wanted - self._asked, self._asked - wanted
-            self._asked = wanted
+            channels, self._to_review = self._to_review, set()
+            wanted = {channel for channel in channels if channel in self._followers.names}
+            new, old = wanted - self._asked, (channels - wanted) & self._asked
+            self._asked ^= new | old
             self.subscribed -= old
-            if new:
-                await connection.send_command("SUBSCRIBE", *new)
-            if old:
-                await connection.send_command("UNSUBSCRIBE", *old)
+            # One command each, because a cluster refuses one that spans two slots.
+            commands = [(f"{self._sharded}SUBSCRIBE", channel) for channel in new]
+            commands += [(f"{self._sharded}UNSUBSCRIBE", channel) for channel in old]
+            if commands:
+                await connection.send_packed_command(packed(commands))
             try:
-                await asyncio.wait_for(self._changed.wait(), _PING_SECONDS)
+                async with asyncio.timeout(_PING_SECONDS):
+                    await self._changed.wait()
             except TimeoutError:
                 await connection.send_command("PING")
 
@@ -69,10 +82,16 @@ class Wakeups:
         while True:
             async with asyncio.timeout(3 * _PING_SECONDS):
                 reply = await connection.read_response(timeout=float("inf"))
-            if not isinstance(reply, list) or reply[0] not in (b"message", b"subscribe"):
-                continue
-            channel = reply[1].decode()
-            if reply[0] == b"subscribe" and channel in self._asked:
-                self.subscribed.add(channel)
-            # A new subscription wakes too, for whatever happened before it took effect.
-            self._followers.wake(channel)
+            match reply:
+                case [b"message" | b"smessage", name, writer] if writer != self._own_signature:
+                    self._followers.wake(name.decode())
+                case [b"subscribe" | b"ssubscribe", name, _] if name.decode() in self._asked:
+                    self.subscribed.add(name.decode())
+                    # For whatever happened before the subscription took effect.
+                    self._followers.wake(name.decode())
+                case [b"sunsubscribe", name, _] if name.decode() in self.subscribed:
+                    # Its slot has moved. Reading shows where to, and it may yet come back.
+                    self.subscribed.remove(channel := name.decode())
+                    self._asked.remove(channel)
+                    self._review(channel)
+                    self._followers.wake(channel)

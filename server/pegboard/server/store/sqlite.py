@@ -142,6 +142,9 @@ class SqliteStore(Store):
     def follow(self, name: str, wake: Wake) -> Callable[[], None]:
         return self._followers.add(name, wake)
 
+    async def probe(self) -> None:
+        pass
+
     async def close(self) -> None:
         await self._batcher.close()
         self._thread.shutdown()

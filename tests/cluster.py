@@ -1,0 +1,145 @@
+"""A real Redis Cluster for tests: three primaries with a replica each, on free loopback ports."""
+
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import redis
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS
+
+from tests.processes import RedisProcess, free_port
+
+
+class ClusterNode(RedisProcess):
+    def __init__(self, folder, *options, **how):
+        settings = {
+            "cluster-enabled": "yes",
+            "cluster-port": free_port(),
+            "cluster-node-timeout": 2000,
+            "cluster-require-full-coverage": "no",
+            "cluster-replica-validity-factor": 0,
+            "cluster-allow-replica-migration": "no",
+            "repl-diskless-sync-delay": 0,
+        }
+        self.bus_port = settings["cluster-port"]
+        flags = [word for name, value in settings.items() for word in (f"--{name}", str(value))]
+        super().__init__(folder, *flags, *options, **how)
+
+    def cluster(self, *words):
+        """The reply as Redis gives it: redis-py reshapes only those that it knows by one name."""
+        return self.command("CLUSTER", *words)
+
+    @property
+    def id(self):
+        return self.cluster("MYID").decode()
+
+    @property
+    def is_running(self):
+        return self.process.poll() is None
+
+    @property
+    def is_primary(self):
+        return self.command("ROLE")[0] == b"master"
+
+
+class RedisCluster(ExitStack):
+    """`url` names every node. Kill a node with its `kill`, and bring it back with its `start`."""
+
+    def __init__(self, folder, *options, primaries=3, replicas=1, **how):
+        """`options` and `how` are those of `RedisProcess`, for every node."""
+        super().__init__()
+        self._primaries = primaries
+        self.nodes = [
+            ClusterNode(Path(folder) / f"node-{n}", *options, **how)
+            for n in range(primaries * (1 + replicas))
+        ]
+        self.url = "redis://" + ",".join(f"127.0.0.1:{node.port}" for node in self.nodes)
+
+    def __enter__(self):
+        with ExitStack() as started:
+            for node in self.nodes:
+                started.enter_context(node)
+            self._form()
+            self.push(started.pop_all())
+        return self
+
+    @property
+    def running(self):
+        return [node for node in self.nodes if node.is_running]
+
+    @property
+    def primaries(self):
+        return [node for node in self.running if node.is_primary]
+
+    def primary_of(self, slot):
+        slots = self.running[0].cluster("SLOTS")
+        port = next(primary[1] for first, last, primary, *_ in slots if first <= slot <= last)
+        return next(node for node in self.nodes if node.port == port)
+
+    def replica_of(self, primary):
+        following = [b"slave", b"127.0.0.1", primary.port]
+        return next(node for node in self.running if node.command("ROLE")[:3] == following)
+
+    def fail_over(self, primary, how=None):
+        """Its replica takes its place, and is returned.
+
+        With no `how` the two agree on it and nothing is lost. "FORCE" does without the primary, so
+        it may be dead, and "TAKEOVER" without the others too. Both lose what the replica lacked.
+        """
+        replica = self.replica_of(primary)
+        asked_at = float("-inf")
+
+        def has_taken_over():
+            nonlocal asked_at
+            if time.monotonic() > asked_at + 6 and not replica.is_primary:  # Redis gives up after 5
+                asked_at = time.monotonic()
+                replica.cluster("FAILOVER", *filter(None, [how]))
+            return replica.is_primary
+
+        _wait_until(has_taken_over)
+        return replica
+
+    def wait_until_whole(self):
+        """Every running node has the same map, of running primaries, and the replicas follow."""
+
+        def is_whole():
+            nodes = self.running
+            maps = [sorted((s[0], s[1], s[2][1]) for s in node.cluster("SLOTS")) for node in nodes]
+            roles = [node.command("ROLE") for node in nodes]
+            return (
+                all(b"cluster_state:ok" in node.cluster("INFO") for node in nodes)
+                and all(each == maps[0] for each in maps)
+                and {port for _, _, port in maps[0]} == {node.port for node in self.primaries}
+                and all(role[0] == b"master" or role[3] == b"connected" for role in roles)
+            )
+
+        _wait_until(is_whole)
+
+    def _form(self):
+        primaries, replicas = self.nodes[: self._primaries], self.nodes[self._primaries :]
+        edges = [REDIS_CLUSTER_HASH_SLOTS * n // len(primaries) for n in range(len(primaries) + 1)]
+        for n, primary in enumerate(primaries):
+            primary.cluster("ADDSLOTSRANGE", edges[n], edges[n + 1] - 1)
+        for n, node in enumerate(self.nodes):
+            node.cluster("SET-CONFIG-EPOCH", n + 1)
+        for n, node in enumerate(self.nodes):
+            for other in self.nodes[:n]:
+                node.cluster("MEET", "127.0.0.1", other.port, other.bus_port)
+        for n, replica in enumerate(replicas):
+            primary = primaries[n % len(primaries)].id
+            _wait_until(lambda: replica.cluster("REPLICATE", primary))  # noqa: B023 (called at once)
+        # A primary votes only for a node that it knows to be a replica.
+        _wait_until(
+            lambda: all(n.cluster("NODES").count(b"slave") == len(replicas) for n in self.nodes)
+        )
+        self.wait_until_whole()
+
+
+def _wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(redis.RedisError):
+            if condition():
+                return
+        time.sleep(0.05)
+    raise TimeoutError("The cluster did not settle.")
