@@ -592,7 +592,7 @@ class ImportRosterRequest(_message.Message):
     FILE_NAME_FIELD_NUMBER: _builtins.int
     tournament: _builtins.str
     data: _builtins.bytes
-    """A CSV or xlsx file, as docs/rosters.md describes."""
+    """A CSV or xlsx file of up to 4 MB, as docs/rosters.md describes."""
     file_name: _builtins.str
     """For messages."""
     def __init__(
@@ -785,7 +785,7 @@ Global___DirectRequest: _TypeAlias = DirectRequest  # noqa: Y015
 
 @_typing.final
 class Start(_message.Message):
-    """Start the tournament, or the round that is paired and waiting."""
+    """Start the tournament, or the round that is paired and waiting. After `Finish`, carry on after all."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -892,8 +892,8 @@ class EnteredResult(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     pairing_id: _builtins.int
     game: _builtins.int
-    """From 1. It may be left out if the pairing has one game, and then a forfeit is of every game
-    that has no result yet.
+    """From 1. It may be left out if the pairing has one game, or to forfeit every game that has no
+    result yet.
     """
     @_builtins.property
     def result(self) -> _tournament_pb2.PairingResult:
@@ -996,15 +996,21 @@ class NewCode(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ENTRANT_FIELD_NUMBER: _builtins.int
+    DIRECTOR_NAME_FIELD_NUMBER: _builtins.int
     entrant: _builtins.int
+    director_name: _builtins.str
+    """In place of an entrant, a director. The operator may name any, which restores one who has lost
+    their token. Other directors may name themselves, to sign in on a second device.
+    """
     def __init__(
         self,
         *,
         entrant: _builtins.int = ...,
+        director_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["director_name", b"director_name", "entrant", b"entrant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1067,7 +1073,9 @@ Global___SetVenue: _TypeAlias = SetVenue  # noqa: Y015
 
 @_typing.final
 class Finish(_message.Message):
-    """End the tournament now. Games with no result count for nothing."""
+    """End the tournament now. Games with no result count for nothing, and a round in which nobody has
+    played is dropped, with its bye.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -189,7 +189,7 @@ class TournamentServiceServicer:
 
     def ReportScore(self, request, context):
         """Report a game over the board. It stands once your opponent reports the same, which is how
-        they confirm it. Until then, either of you may report again.
+        they confirm it. Until then, either of you may report again. Its round must have begun.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

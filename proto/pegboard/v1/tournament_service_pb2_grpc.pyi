@@ -59,7 +59,7 @@ class TournamentServiceStub:
     """Leave. Your played games stand, and you forfeit any that you have been paired for."""
     ReportScore: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ReportScoreRequest, _tournament_service_pb2.ReportScoreResponse]
     """Report a game over the board. It stands once your opponent reports the same, which is how
-    they confirm it. Until then, either of you may report again.
+    they confirm it. Until then, either of you may report again. Its round must have begun.
     """
     ImportRoster: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ImportRosterRequest, _tournament_service_pb2.ImportRosterResponse]
     """For directors: enter everyone on a roster who is not in yet."""
@@ -99,7 +99,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """Leave. Your played games stand, and you forfeit any that you have been paired for."""
     ReportScore: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ReportScoreRequest, _tournament_service_pb2.ReportScoreResponse]  # type: ignore[assignment]
     """Report a game over the board. It stands once your opponent reports the same, which is how
-    they confirm it. Until then, either of you may report again.
+    they confirm it. Until then, either of you may report again. Its round must have begun.
     """
     ImportRoster: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ImportRosterRequest, _tournament_service_pb2.ImportRosterResponse]  # type: ignore[assignment]
     """For directors: enter everyone on a roster who is not in yet."""
@@ -202,7 +202,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.ReportScoreResponse, _abc.Awaitable[_tournament_service_pb2.ReportScoreResponse]]:
         """Report a game over the board. It stands once your opponent reports the same, which is how
-        they confirm it. Until then, either of you may report again.
+        they confirm it. Until then, either of you may report again. Its round must have begun.
         """
 
     @_abc_1.abstractmethod

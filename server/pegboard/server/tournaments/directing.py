@@ -19,11 +19,15 @@ Decision = pb.TournamentEntry | None
 
 def start(tournament: Tournament) -> Decision:
     latest = tournament.latest
+    if tournament.was_ended:
+        return pb.TournamentEntry(finished=False)
     if is_finished(tournament):
         raise wrong_stage("The tournament has finished.")
     if not tournament.has_started:
         if len(tournament.active) < 2:
-            raise wrong_stage(f"It takes two to start, and there are {len(tournament.active)}.")
+            raise wrong_stage(
+                f"It takes two entrants to start, and it has {len(tournament.active)}."
+            )
         return pb.TournamentEntry(started=True)
     if latest and not latest.begun:
         return pb.TournamentEntry(begun=True)
@@ -48,6 +52,13 @@ def pair_again(tournament: Tournament, fixed: Iterable[acts.FixedPair]) -> Decis
             fault = "has withdrawn" if entrant.withdrawn else "is named twice"
             raise bad_request("pairs", f"{entrant.name} {fault}.")
         seen.add(number)
+    if tournament.settings.format is rules.Format.ROUND_ROBIN:
+        met = [set(p.entrants) for each in tournament.rounds[:-1] for p in each.pairings]
+        for pair in (pair for pair in pairs if set(pair.entrants) in met):
+            names = " and ".join(tournament.entrants[number].name for number in pair.entrants)
+            raise bad_request(
+                "pairs", f"{names} have met, and in a round robin nobody meets twice."
+            )
     return pb.TournamentEntry(unpaired=pb.Unpaired(fixed=pairs))
 
 
@@ -108,7 +119,17 @@ def change_settings(tournament: Tournament, given: tournament_pb2.TournamentSett
 
 
 def finish(tournament: Tournament) -> Decision:
-    return None if is_finished(tournament) else pb.TournamentEntry(finished=True)
+    if is_finished(tournament):
+        return None
+    active = set(tournament.active)
+    # Rounds are paired by themselves, so an evening that runs out of time always has one too many.
+    is_unplayed = tournament.latest is not None and not any(
+        game.result and (game.result.scores or active.issuperset(pairing.entrants))
+        for pairing in tournament.latest.pairings
+        for game in pairing.games
+        if pairing.table
+    )
+    return pb.TournamentEntry(finished=True, drops_round=is_unplayed)
 
 
 def _cannot_change(setting: str, sentence: str) -> Refusal:

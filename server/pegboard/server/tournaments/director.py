@@ -3,17 +3,17 @@
 import asyncio
 import secrets
 
-from pegboard.server.errors import bad_request, check_length
+from pegboard.server.errors import Reason, Refusal, bad_request, check_length
 from pegboard.server.ids import LONGEST_REQUEST_ID
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import Player
-from pegboard.server.tournaments import directing, entering, reporting, wording
+from pegboard.server.tournaments import directing, entering, notes, reporting
 from pegboard.server.tournaments.desk import Decide, Desk
 from pegboard.server.tournaments.fixtures import Fixtures
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.lookups import check_director, find_entrant
 from pegboard.server.tournaments.registry import Registry, entrant_for, roster_in, typed_row
-from pegboard.server.tournaments.tournament import Tournament
+from pegboard.server.tournaments.tournament import Tournament, write_person
 from pegboard.v1 import tournament_service_pb2 as pb
 
 
@@ -34,11 +34,10 @@ class Director:
         entry = await _change(desk, decide, caller, request_id)
 
         tournament, response = desk.tournament, pb.DirectResponse()
-        if entry and request.HasField("enter_results"):
-            response.notes.extend(wording.after_correction(tournament, entry))
-        elif request.HasField("add_entrant"):
-            notes = wording.after_late_entry(tournament) if entry else ()
-            response.notes.extend(notes if entry or is_repeat else ["They are in it already."])
+        if entry:
+            response.notes.extend(notes.after(tournament, entry))
+        elif request.HasField("add_entrant") and not is_repeat:
+            response.notes.append("They are in it already.")
         if code := await self._code(tournament, caller, request):
             response.code.CopyFrom(code)
         return response
@@ -57,7 +56,7 @@ class Director:
         if passed_over := len(roster.rows) - len(response.entered):
             response.notes.append(f"{passed_over} of the {len(roster.rows)} had entered already.")
         if entry:
-            response.notes.extend(wording.after_late_entry(tournament))
+            response.notes.extend(notes.after(tournament, entry))
         return response
 
     async def _decision(
@@ -79,6 +78,9 @@ class Director:
                 return lambda t: directing.pair_again(t, request.pair_again.pairs)
             case "pause":
                 return lambda t: directing.pause(t, paused=request.pause.paused)
+            case "new_code" if request.new_code.director_name:
+                director = await self._director_named(tournament, caller, request.new_code)
+                return lambda _: TournamentEntry(director_code_issued=write_person(director))
             case "new_code":
                 entrant = find_entrant(tournament, request.new_code.entrant)
                 if entrant.player.is_house:
@@ -123,12 +125,28 @@ class Director:
         if any(await asyncio.gather(*map(self._fixtures.has_started, matches))):
             raise directing.round_has_begun(len(tournament.rounds))
 
+    async def _director_named(
+        self, tournament: Tournament, caller: Player, act: pb.NewCode
+    ) -> Player:
+        """Anyone can be named a director, so the others must not get a code to their account."""
+        player = await self._accounts.by_name(act.director_name)
+        if player.id not in tournament.directors:
+            raise bad_request("director_name", f"{player.name} does not direct this tournament.")
+        if player.id != caller.id and not caller.is_operator:
+            raise Refusal(
+                Reason.NOT_DIRECTOR, "Only the server's operator can give another director a code."
+            )
+        return player
+
     async def _code(
         self, tournament: Tournament, caller: Player, request: pb.DirectRequest
     ) -> pb.EntrantCode | None:
         if request.HasField("new_code"):
-            entrant = find_entrant(tournament, request.new_code.entrant)
             request_id = request.request_id or secrets.token_hex()
+            if request.new_code.director_name:
+                director = await self._director_named(tournament, caller, request.new_code)
+                return await self._registry.directors_code(director, request_id)
+            entrant = find_entrant(tournament, request.new_code.entrant)
             return await self._registry.new_code(tournament, entrant, caller, request_id)
         if request.add_entrant.HasField("name"):
             row = typed_row(request.add_entrant.name, request.add_entrant.member_number)

@@ -1,6 +1,6 @@
 """Coming and going. Each function decides on an entry for the log, or None if nothing changes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain, count
 
 from pegboard.server.errors import Reason, Refusal
@@ -22,9 +22,14 @@ MOST_GAMES_AT_ONCE = 10_000
 def register(
     tournament: Tournament, player: Player, *, has_code: bool
 ) -> pb.TournamentEntry | None:
-    if entrant := tournament.by_player.get(player.id):
-        if entrant.barred:
-            raise Refusal(Reason.NOT_ENTERED, "A director withdrew you. Ask one to let you back.")
+    entrant = tournament.by_player.get(player.id)
+    if entrant and not entrant.withdrawn:
+        return None
+    if entrant and entrant.barred:
+        raise Refusal(Reason.NOT_ENTERED, "A director withdrew you. Ask one to let you back.")
+    if tournament.rounds_of(RoundKind.KNOCKOUT) and not is_finished(tournament):
+        raise wrong_stage("The knockout has been drawn, so it is too late to register.")
+    if entrant:
         return reinstate(tournament, entrant)
     if tournament.settings.entry is Entry.ROSTER:
         raise Refusal(Reason.NOT_ENTERED, "Entry is by roster. Ask the director to add you.")
@@ -77,9 +82,10 @@ def withdraw(
 
 
 def check_room(tournament: Tournament, more: int) -> None:
-    knockout: Sequence[object] = tournament.rounds_of(RoundKind.KNOCKOUT)
+    knockout = tournament.rounds_of(RoundKind.KNOCKOUT)
     latest, settings = tournament.latest, tournament.settings
-    if is_finished(tournament):
+    ran_out_of_players = len(tournament.active) < 2 and not tournament.was_ended
+    if is_finished(tournament) and not ran_out_of_players:
         raise wrong_stage("The tournament has finished.")
     can_be_redrawn = settings.format is Format.KNOCKOUT and len(knockout) == 1
     if latest and knockout and (latest.has_scores or not can_be_redrawn):

@@ -98,7 +98,7 @@ def _as_text(cell: str | int) -> str | int:
     """A spreadsheet would run text that starts like a formula, even after a semicolon in it."""
     if isinstance(cell, int):
         return cell
-    return re.sub(r"(^|;\s*)(?=[=+\-@＝＋－＠])", r"\1'", cell)
+    return re.sub(r'(^|;[\s"]*)(?=[=+\-@＝＋－＠])', r"\1'", cell)
 
 
 def _word(name: str) -> str:

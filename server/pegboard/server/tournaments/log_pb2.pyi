@@ -42,7 +42,9 @@ class TournamentEntry(_message.Message):
     CODE_ISSUED_FIELD_NUMBER: _builtins.int
     FINISHED_FIELD_NUMBER: _builtins.int
     REINSTATED_FIELD_NUMBER: _builtins.int
+    DIRECTOR_CODE_ISSUED_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
+    DROPS_ROUND_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
     request_id: _builtins.str
     settings_changed: _builtins.str
@@ -53,7 +55,10 @@ class TournamentEntry(_message.Message):
     code_issued: _builtins.int
     """The entrant. The code itself is in their player's log."""
     finished: _builtins.bool
+    """False to carry on after all."""
     reinstated: _builtins.int
+    drops_round: _builtins.bool
+    """With `finished`: nobody had played in the latest round, so it is dropped."""
     @_builtins.property
     def actor(self) -> Global___Person:
         """Absent for what the server did by itself."""
@@ -74,6 +79,8 @@ class TournamentEntry(_message.Message):
     def director_set(self) -> Global___DirectorSet: ...
     @_builtins.property
     def venue_set(self) -> Global___VenueSet: ...
+    @_builtins.property
+    def director_code_issued(self) -> Global___Person: ...
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameResult]: ...
     def __init__(
@@ -97,13 +104,15 @@ class TournamentEntry(_message.Message):
         code_issued: _builtins.int = ...,
         finished: _builtins.bool = ...,
         reinstated: _builtins.int = ...,
+        director_code_issued: Global___Person | None = ...,
         results: _abc.Iterable[Global___GameResult] | None = ...,
+        drops_round: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "begun", b"begun", "code_issued", b"code_issued", "created", b"created", "director_set", b"director_set", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "settings_changed", b"settings_changed", "started", b"started", "unpaired", b"unpaired", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "begun", b"begun", "code_issued", b"code_issued", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "settings_changed", b"settings_changed", "started", b"started", "unpaired", b"unpaired", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "begun", b"begun", "code_issued", b"code_issued", "created", b"created", "director_set", b"director_set", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "request_id", b"request_id", "results", b"results", "settings_changed", b"settings_changed", "started", b"started", "time_ms", b"time_ms", "unpaired", b"unpaired", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "begun", b"begun", "code_issued", b"code_issued", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "drops_round", b"drops_round", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "request_id", b"request_id", "results", b"results", "settings_changed", b"settings_changed", "started", b"started", "time_ms", b"time_ms", "unpaired", b"unpaired", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "settings_changed", "entered", "withdrawn", "started", "paired", "begun", "unpaired", "reported", "paused", "director_set", "venue_set", "code_issued", "finished", "reinstated"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "settings_changed", "entered", "withdrawn", "started", "paired", "begun", "unpaired", "reported", "paused", "director_set", "venue_set", "code_issued", "finished", "reinstated", "director_code_issued"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -413,6 +422,7 @@ class GameResult(_message.Message):
     WINNER_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     FROM_MATCH_FIELD_NUMBER: _builtins.int
+    IS_CORRECTION_FIELD_NUMBER: _builtins.int
     pairing_id: _builtins.int
     game: _builtins.int
     """From 1."""
@@ -422,6 +432,8 @@ class GameResult(_message.Message):
     """The side that won. Absent if both lost."""
     from_match: _builtins.bool
     """Whether it is the result of the game's own match."""
+    is_correction: _builtins.bool
+    """Whether the game had a result before."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
@@ -433,10 +445,11 @@ class GameResult(_message.Message):
         winner: _builtins.int | None = ...,
         scores: _abc.Iterable[_builtins.int] | None = ...,
         from_match: _builtins.bool = ...,
+        is_correction: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "winner", b"winner"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "from_match", b"from_match", "game", b"game", "kind", b"kind", "pairing_id", b"pairing_id", "scores", b"scores", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "from_match", b"from_match", "game", b"game", "is_correction", b"is_correction", "kind", b"kind", "pairing_id", b"pairing_id", "scores", b"scores", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__winner: _TypeAlias = _typing.Literal["winner"]  # noqa: Y015
     _WhichOneofArgType__winner: _TypeAlias = _typing.Literal["_winner", b"_winner"]  # noqa: Y015

@@ -74,6 +74,8 @@ def _attempts(
     for reach in _REACHES:
         yield kept, rest, reach, False
     if field.repeats_allowed:
+        if kept:
+            yield [], field.entrants, _REACHES[0], False
         yield [], field.entrants, sys.maxsize, True
 
 

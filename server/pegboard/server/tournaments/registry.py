@@ -1,6 +1,7 @@
 """A director's dealings with entrants' accounts: rosters, latecomers and sign-in codes."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Sequence
 
 from pegboard.server.errors import Reason, Refusal, bad_request, check_length, quote
@@ -28,11 +29,13 @@ class Registry:
     async def newcomers(
         self, tournament: Tournament, rows: Sequence[RosterRow]
     ) -> list[NewEntrant]:
-        """The rows that are not in the tournament yet, each with its player."""
+        """The rows that may not be in the tournament yet, each with its player."""
         entered = _by_identity(tournament)
-        new = [row for row in rows if not _is_one_of(row, entered)]
-        if new:
-            check_room(tournament, len(new))  # before any player is made
+        namesakes = Counter(name_key(row.name) for row in rows)
+        # A name that two rows share cannot say which has entered. `Members` tells them apart.
+        new = [r for r in rows if namesakes[name_key(r.name)] > 1 or not _is_one_of(r, entered)]
+        if unknown := sum(not _is_one_of(row, entered) for row in new):
+            check_room(tournament, unknown)  # before any player is made
         players = await self._members.find(
             tournament.creator.id,
             [(row.name, row.member_number) for row in new],
@@ -79,6 +82,10 @@ class Registry:
         only_in = "" if is_whole else tournament.id
         code = await self._credentials.code(entrant.player.id, only_in, replace_for=request_id)
         return _slip(entrant, code)
+
+    async def directors_code(self, director: Player, request_id: str) -> EntrantCode:
+        code = await self._credentials.code(director.id, replace_for=request_id)
+        return EntrantCode(name=director.name, code=code)
 
     async def _is_member(self, tournament: Tournament, player: Player) -> bool:
         account = await self._accounts.read(player.id)

@@ -92,10 +92,14 @@ class Runner:
                     return  # the settling that is next in line has the rest to do
 
     async def _move_on(self, desk: Desk) -> None:
-        while plan := schedule.plan(desk.tournament):
-            await self._pair_round(desk, plan)
-        if _begin(desk.tournament):
-            await desk.change(_begin)
+        # It returns only from a state with nothing to do, so that the log may stop being due.
+        while True:
+            if plan := schedule.plan(desk.tournament):
+                await self._pair_round(desk, plan)
+            elif _begin(desk.tournament):
+                await desk.change(_begin)
+            else:
+                return
 
     async def _pair_round(self, desk: Desk, plan: schedule.Plan) -> None:
         """Unless something changes while the pairs are being found."""

@@ -104,7 +104,7 @@ _LONGEST_TEXT = 80
 def read_settings(preset: str, toml: bytes, given: pb.TournamentSettings) -> Settings:
     from_file = _parse_toml(toml)
     named_in_file = from_file.pop("preset", "club-night")
-    preset = preset or str(named_in_file)
+    preset = _as_choice(preset or named_in_file)
     if preset not in PRESETS:
         raise _bad("preset", f"There is no preset {quote(preset)}. Choose {', '.join(PRESETS)}.")
     return changed(PRESETS[preset], from_file | given_in(given))
@@ -163,7 +163,7 @@ def _read(name: str, value: object) -> Any:
         hint = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(_TYPES)}."
         raise _bad(name, f"There is no setting {quote(name)}. {hint}")
     if issubclass(kind, StrEnum):
-        choice = str(value).strip().lower().replace("_", "-").replace(" ", "-")
+        choice = _as_choice(value)
         if choice not in list(kind):
             raise _bad(name, f"{name} is one of {', '.join(kind)}, not {quote(str(value))}.")
         return kind(choice)
@@ -175,6 +175,10 @@ def _read(name: str, value: object) -> Any:
     if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:  # type: ignore[operator]
         raise _bad(name, "{} is from {} to {:,}, not {}.".format(name, *_RANGES[name], value))
     return value
+
+
+def _as_choice(typed: object) -> str:
+    return str(typed).strip().lower().replace("_", "-").replace(" ", "-")
 
 
 def _read_text(name: str, typed: str) -> str:

@@ -121,9 +121,7 @@ class Tournament:
             case "venue_set":
                 self._set_venue(entry.venue_set)
             case "finished":
-                for pairing in self._touch(self.rounds[-1]).pairings if self.rounds else ():
-                    self._call_off(pairing, pairing.open_games)
-                self.was_ended = True
+                self._end(entry)
         for result in entry.results:
             self._take_result(result)
 
@@ -160,6 +158,15 @@ class Tournament:
         for pairing in self.rounds.pop().pairings:
             self._call_off(pairing, pairing.open_games)
         self.fixed_pairs = [(pair.entrants[0], pair.entrants[1]) for pair in unpaired.fixed]
+        if self.latest:
+            self._touch(self.latest)  # a correction may have left it a game to play
+
+    def _end(self, entry: pb.TournamentEntry) -> None:
+        if entry.drops_round:
+            self._drop_round(pb.Unpaired())
+        for pairing in self._touch(self.latest).pairings if self.latest else ():
+            self._call_off(pairing, pairing.open_games)
+        self.was_ended = entry.finished
 
     def _set_director(self, change: pb.DirectorSet) -> None:
         player = read_person(change.player)
@@ -230,4 +237,5 @@ def write_result(
         winner=result.winner if result else None,
         scores=result.scores if result else (),
         from_match=from_match,
+        is_correction=game.result is not None,
     )

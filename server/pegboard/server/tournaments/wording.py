@@ -1,14 +1,11 @@
-"""The log in sentences, and what a director should know after an act."""
+"""The log in sentences."""
 
 import json
-from collections.abc import Iterator
 
 from pegboard.server.tournaments import log_pb2 as pb
-from pegboard.server.tournaments import places
 from pegboard.server.tournaments.lookups import where
-from pegboard.server.tournaments.rounds import Pairing, Round, RoundKind
+from pegboard.server.tournaments.rounds import Pairing
 from pegboard.server.tournaments.scoring import How, Result
-from pegboard.server.tournaments.settings import Format
 from pegboard.server.tournaments.tournament import Tournament, read_result
 
 _ENDINGS = {
@@ -31,60 +28,13 @@ def describe(tournament: Tournament, place: int) -> str:
     for stored in entry.results[:_MOST_LISTED]:
         pairing = tournament.pairings[stored.pairing_id]
         result = _describe_result(tournament, pairing, read_result(stored))
-        sentences.append(f"{where(pairing, pairing.games[stored.game - 1])}: {result}.")
+        game = where(pairing, pairing.games[stored.game - 1])
+        sentences.append(
+            f"{f'Corrected {game.lower()}' if stored.is_correction else game}: {result}."
+        )
     if len(entry.results) > _MOST_LISTED:
         sentences.append(f"And {len(entry.results) - _MOST_LISTED} more results.")
     return " ".join(filter(None, sentences))
-
-
-def after_late_entry(tournament: Tournament) -> Iterator[str]:
-    latest = tournament.latest
-    if latest and not latest.has_scores:
-        yield f"Round {latest.number} is paired already. To bring them into it, pair it again."
-    elif latest:
-        yield f"They will be paired from round {latest.number + 1}. Missed rounds score nothing."
-
-
-def after_correction(tournament: Tournament, entry: pb.TournamentEntry) -> Iterator[str]:
-    """`entry` has been applied, and no round has been paired since."""
-    latest = tournament.latest
-    corrected = {
-        result.pairing_id: tournament.pairings[result.pairing_id] for result in entry.results
-    }
-    earlier = [pairing for pairing in corrected.values() if pairing.round is not latest]
-    if not latest or not earlier:
-        return
-    yield "The standings" + " and ratings" * tournament.settings.rated + " are corrected."
-    effects = [e for pairing in earlier if (e := _effect(tournament, pairing, latest))]
-    for number, effect in dict.fromkeys(effects):
-        can_pair_again = number == latest.number and not latest.has_scores
-        remedy = "To follow the correction, pair it again before its games begin."
-        yield f"{effect} {remedy if can_pair_again else 'Its games have begun, so it stands.'}"
-    if not effects:
-        yield "No pairing already made depends on it."
-
-
-def _effect(tournament: Tournament, pairing: Pairing, latest: Round) -> tuple[int, str] | None:
-    """The round that was paired on the old result, and what is wrong with it."""
-    number = pairing.round.number + 1
-    if pairing.round.kind is RoundKind.KNOCKOUT:
-        following = {n for p in tournament.rounds[number - 1].pairings for n in p.entrants}
-        if went_on := following.intersection(pairing.entrants) - {pairing.winner}:
-            name = tournament.entrants[went_on.pop()].name
-            return number, f"Round {number} has {name}, who no longer won {where(pairing).lower()}."
-        if pairing.winner and pairing.winner not in following:
-            name = tournament.entrants[pairing.winner].name
-            return number, f"Round {number} is without {name}, who won {where(pairing).lower()}."
-        return None
-    if knockout := tournament.rounds_of(RoundKind.KNOCKOUT):
-        first = knockout[0]
-        standing = set(tournament.active).union(first.seeds)
-        order = [line.who for line in places.standings(tournament) if line.who in standing]
-        if order[: len(first.seeds)] != first.seeds:
-            return first.number, f"Round {first.number} was seeded by the old standings."
-    elif tournament.settings.format is Format.SWISS:
-        return latest.number, f"Round {latest.number} was paired by the old standings."
-    return None
 
 
 def _describe_kind(tournament: Tournament, entry: pb.TournamentEntry, place: int) -> str:
@@ -132,8 +82,10 @@ def _describe_kind(tournament: Tournament, entry: pb.TournamentEntry, place: int
             return f"Moved {what} {'to real cards' if change.over_the_board else 'online'}."
         case "code_issued":
             return f"Gave {name(entry.code_issued)} a new code."
+        case "director_code_issued":
+            return f"Gave the director {entry.director_code_issued.name} a new code."
         case "finished":
-            return "Ended the tournament."
+            return "Ended the tournament." if entry.finished else "Took the tournament up again."
     return ""
 
 
@@ -150,7 +102,7 @@ def _describe_result(tournament: Tournament, pairing: Pairing, result: Result | 
 
 def _round_at(tournament: Tournament, place: int) -> int:
     so_far = tournament.log[: place + 1]
-    return sum(entry.HasField("paired") - entry.HasField("unpaired") for entry in so_far)
+    return sum(e.HasField("paired") - e.HasField("unpaired") - e.drops_round for e in so_far)
 
 
 def _changes(tournament: Tournament, place: int) -> str:
