@@ -46,7 +46,12 @@ export class UnfairDeal extends ClientError {
   }
 }
 
-const PASSING: readonly Reason[] = ["STORE_UNAVAILABLE", "SHUTTING_DOWN", "READER_TOO_SLOW"];
+const PASSING: readonly Reason[] = [
+  "STORE_UNAVAILABLE",
+  "SHUTTING_DOWN",
+  "READER_TOO_SLOW",
+  "RATE_LIMITED",
+];
 
 /** Whether the same call is worth making again. */
 export function willPass(error: unknown): boolean {

@@ -48,10 +48,18 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """INVALID_ARGUMENT. Options that no match can have."""
     ERROR_REASON_BAD_RECORD: _ErrorReason.ValueType  # 9
     """INVALID_ARGUMENT. Text that is not the record of a possible game. Facts: line."""
+    ERROR_REASON_RATE_LIMITED: _ErrorReason.ValueType  # 10
+    """RESOURCE_EXHAUSTED. Too many calls in too short a time. Wait, and repeat it.
+    Facts: limit, retry_seconds.
+    """
+    ERROR_REASON_LIMIT_REACHED: _ErrorReason.ValueType  # 11
+    """RESOURCE_EXHAUSTED. Too many streams, invitations or matches are open. Facts: limit, most."""
     ERROR_REASON_TOKEN_MISSING: _ErrorReason.ValueType  # 20
     """UNAUTHENTICATED. The call needs an `authorization: Bearer TOKEN` header."""
     ERROR_REASON_TOKEN_UNKNOWN: _ErrorReason.ValueType  # 21
-    """UNAUTHENTICATED. This server did not issue the token, or its sign-in code has been replaced."""
+    """UNAUTHENTICATED. The token is unknown here or revoked, or its sign-in code has been replaced.
+    Facts: replaced (in the second case only).
+    """
     ERROR_REASON_BAD_NAME: _ErrorReason.ValueType  # 22
     """INVALID_ARGUMENT. A name is empty, too long, or has a character that cannot be shown."""
     ERROR_REASON_NAME_TAKEN: _ErrorReason.ValueType  # 23
@@ -60,6 +68,12 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """NOT_FOUND. No player or house bot has that name or id. Facts: player."""
     ERROR_REASON_TOKEN_LIMITED: _ErrorReason.ValueType  # 25
     """PERMISSION_DENIED. The token is good for one tournament only. Facts: tournament_id."""
+    ERROR_REASON_SIGN_UP_CLOSED: _ErrorReason.ValueType  # 26
+    """PERMISSION_DENIED. Sign-up is closed, or takes a code that was not given."""
+    ERROR_REASON_BANNED: _ErrorReason.ValueType  # 27
+    """PERMISSION_DENIED. The operator has banned the player."""
+    ERROR_REASON_NOT_OPERATOR: _ErrorReason.ValueType  # 28
+    """PERMISSION_DENIED. Only the server's operator may do that."""
     ERROR_REASON_MATCH_NOT_FOUND: _ErrorReason.ValueType  # 40
     """NOT_FOUND. Facts: match_id."""
     ERROR_REASON_CODE_NOT_FOUND: _ErrorReason.ValueType  # 41
@@ -139,10 +153,18 @@ ERROR_REASON_BAD_OPTIONS: ErrorReason.ValueType  # 8
 """INVALID_ARGUMENT. Options that no match can have."""
 ERROR_REASON_BAD_RECORD: ErrorReason.ValueType  # 9
 """INVALID_ARGUMENT. Text that is not the record of a possible game. Facts: line."""
+ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 10
+"""RESOURCE_EXHAUSTED. Too many calls in too short a time. Wait, and repeat it.
+Facts: limit, retry_seconds.
+"""
+ERROR_REASON_LIMIT_REACHED: ErrorReason.ValueType  # 11
+"""RESOURCE_EXHAUSTED. Too many streams, invitations or matches are open. Facts: limit, most."""
 ERROR_REASON_TOKEN_MISSING: ErrorReason.ValueType  # 20
 """UNAUTHENTICATED. The call needs an `authorization: Bearer TOKEN` header."""
 ERROR_REASON_TOKEN_UNKNOWN: ErrorReason.ValueType  # 21
-"""UNAUTHENTICATED. This server did not issue the token, or its sign-in code has been replaced."""
+"""UNAUTHENTICATED. The token is unknown here or revoked, or its sign-in code has been replaced.
+Facts: replaced (in the second case only).
+"""
 ERROR_REASON_BAD_NAME: ErrorReason.ValueType  # 22
 """INVALID_ARGUMENT. A name is empty, too long, or has a character that cannot be shown."""
 ERROR_REASON_NAME_TAKEN: ErrorReason.ValueType  # 23
@@ -151,6 +173,12 @@ ERROR_REASON_PLAYER_NOT_FOUND: ErrorReason.ValueType  # 24
 """NOT_FOUND. No player or house bot has that name or id. Facts: player."""
 ERROR_REASON_TOKEN_LIMITED: ErrorReason.ValueType  # 25
 """PERMISSION_DENIED. The token is good for one tournament only. Facts: tournament_id."""
+ERROR_REASON_SIGN_UP_CLOSED: ErrorReason.ValueType  # 26
+"""PERMISSION_DENIED. Sign-up is closed, or takes a code that was not given."""
+ERROR_REASON_BANNED: ErrorReason.ValueType  # 27
+"""PERMISSION_DENIED. The operator has banned the player."""
+ERROR_REASON_NOT_OPERATOR: ErrorReason.ValueType  # 28
+"""PERMISSION_DENIED. Only the server's operator may do that."""
 ERROR_REASON_MATCH_NOT_FOUND: ErrorReason.ValueType  # 40
 """NOT_FOUND. Facts: match_id."""
 ERROR_REASON_CODE_NOT_FOUND: ErrorReason.ValueType  # 41

@@ -196,7 +196,7 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     ENDING_DECLINED: _Ending.ValueType  # 5
     """A seat turned the invitation down, or withdrew it."""
     ENDING_CALLED_OFF: _Ending.ValueType  # 6
-    """A director called the match off. It has no winner, and a game under way has no result."""
+    """A director or the operator called the match off. It has no winner, and a game under way has no result."""
 
 class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
     """Why a game or a match ended."""
@@ -210,7 +210,7 @@ ENDING_NO_SHOW: Ending.ValueType  # 4
 ENDING_DECLINED: Ending.ValueType  # 5
 """A seat turned the invitation down, or withdrew it."""
 ENDING_CALLED_OFF: Ending.ValueType  # 6
-"""A director called the match off. It has no winner, and a game under way has no result."""
+"""A director or the operator called the match off. It has no winner, and a game under way has no result."""
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
 class _Skunk:

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from pegboard.v1 import player_pb2 as _player_pb2
 import builtins as _builtins
 import sys
@@ -19,6 +20,32 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _SignUpMode:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _SignUpModeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SignUpMode.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SIGN_UP_MODE_UNSPECIFIED: _SignUpMode.ValueType  # 0
+    SIGN_UP_MODE_OPEN: _SignUpMode.ValueType  # 1
+    """Anyone."""
+    SIGN_UP_MODE_CODE: _SignUpMode.ValueType  # 2
+    """Whoever has the operator's sign-up code, and those on the operator's rosters."""
+    SIGN_UP_MODE_CLOSED: _SignUpMode.ValueType  # 3
+    """Only those on the operator's rosters."""
+
+class SignUpMode(_SignUpMode, metaclass=_SignUpModeEnumTypeWrapper):
+    """Who may become a player."""
+
+SIGN_UP_MODE_UNSPECIFIED: SignUpMode.ValueType  # 0
+SIGN_UP_MODE_OPEN: SignUpMode.ValueType  # 1
+"""Anyone."""
+SIGN_UP_MODE_CODE: SignUpMode.ValueType  # 2
+"""Whoever has the operator's sign-up code, and those on the operator's rosters."""
+SIGN_UP_MODE_CLOSED: SignUpMode.ValueType  # 3
+"""Only those on the operator's rosters."""
+Global___SignUpMode: _TypeAlias = SignUpMode  # noqa: Y015
+
 @_typing.final
 class SignUpRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
@@ -26,6 +53,7 @@ class SignUpRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     IS_BOT_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    SIGN_UP_CODE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """1 to 32 characters in any script, with no control characters."""
     is_bot: _builtins.bool
@@ -34,16 +62,19 @@ class SignUpRequest(_message.Message):
     """Optional: 16 to 128 random characters. For ten minutes, a repeat of the call gets the same
     player and a fresh token, so keep it as secret as a token.
     """
+    sign_up_code: _builtins.str
+    """Where sign-up is by code, the one that the operator gives out. In any case."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         is_bot: _builtins.bool = ...,
         request_id: _builtins.str = ...,
+        sign_up_code: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_bot", b"is_bot", "name", b"name", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_bot", b"is_bot", "name", b"name", "request_id", b"request_id", "sign_up_code", b"sign_up_code"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -81,6 +112,7 @@ class SignInRequest(_message.Message):
     code: _builtins.str
     """From a tournament's director, or from `pegboard-server operator`. In any case, with any spaces
     or dashes. It works on any number of devices until it is replaced, which ends their tokens too.
+    Or one from `AccountService.CreateDeviceCode`.
     """
     def __init__(
         self,
@@ -232,6 +264,7 @@ class GetServerResponse(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     PUBLIC_URL_FIELD_NUMBER: _builtins.int
     LOCAL_URL_FIELD_NUMBER: _builtins.int
+    SIGN_UP_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     """Of Pegboard, such as "0.1.0"."""
     public_url: _builtins.str
@@ -242,16 +275,18 @@ class GetServerResponse(_message.Message):
     """The page's address on the server's own network, or empty if it listens on loopback alone.
     Make links from it if there is no `public_url`, and you reach the server as localhost.
     """
+    sign_up: Global___SignUpMode.ValueType
     def __init__(
         self,
         *,
         version: _builtins.str = ...,
         public_url: _builtins.str = ...,
         local_url: _builtins.str = ...,
+        sign_up: Global___SignUpMode.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["local_url", b"local_url", "public_url", b"public_url", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["local_url", b"local_url", "public_url", b"public_url", "sign_up", b"sign_up", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

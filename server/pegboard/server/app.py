@@ -16,14 +16,20 @@ from pegboard.server.matches.match_service import MatchService
 from pegboard.server.matches.play_service import PlayService
 from pegboard.server.matches.player_feed import PlayerFeeds
 from pegboard.server.matches.queues import Queues
+from pegboard.server.matches.quotas import Quotas
 from pegboard.server.matches.referee import Referee
 from pegboard.server.matches.tables import SWEEP_SECONDS
+from pegboard.server.players.account_service import AccountService
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
+from pegboard.server.players.housekeeping import Housekeeping
+from pegboard.server.players.operator_service import OperatorService
 from pegboard.server.players.service import PlayerService
+from pegboard.server.policy import Policy
 from pegboard.server.presence import BEAT_SECONDS, Presence
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.ratings.service import RatingService
+from pegboard.server.retention import LOOK_SECONDS, Retention
 from pegboard.server.store import Store
 from pegboard.server.tournaments.wiring import wire_tournaments
 
@@ -32,11 +38,12 @@ if TYPE_CHECKING:
 
 
 class App:
-    def __init__(self, store: Store, now: Now = time.time) -> None:
+    def __init__(self, store: Store, now: Now = time.time, policy: Policy | None = None) -> None:
+        policy = policy or Policy()
         self._background = background = Background()
         self.urls = PageUrls()
         self.presence = Presence(store, now)
-        accounts = Accounts(store, now)
+        accounts = Accounts(store, now, policy)
         credentials = Credentials(store, now, accounts)
         referee = Referee(store, now, background, self.presence)
         self._tables = tables = referee.tables
@@ -47,6 +54,9 @@ class App:
             store, now, background, accounts, credentials, tables, invitations, ratings
         )
         referee.on_end += [ratings.count_match, runner.take_result]
+        housekeeping = Housekeeping(store, accounts, credentials, referee, ratings)
+        self.retention = Retention(store, now, accounts, policy)
+        quotas = Quotas(store, policy.limits)
 
         self.chores = Chores(
             store,
@@ -55,19 +65,23 @@ class App:
             {
                 "match": referee.do_chores,
                 "tournament": runner.do_chores,
+                "player": housekeeping.tidy,
+                "device": credentials.expire_device_code,
                 "code": invitations.expire_code,
                 "queue": lambda name: queues.expire(name, now()),
             },
         )
         self.services: list[Service] = [
-            PlayerService(accounts, credentials, self.urls),
-            MatchService(store, now, accounts, tables, invitations, queues),
+            PlayerService(accounts, credentials, self.urls, policy),
+            AccountService(accounts, credentials, housekeeping),
+            OperatorService(store, accounts, housekeeping, referee),
+            MatchService(store, now, accounts, tables, invitations, queues, quotas),
             PlayService(referee, PlayerFeeds(store, now, background, tables), background, now),
             AnalysisService(tables),
             RatingService(store, now, accounts, ratings),
             tournaments,
         ]
-        self._porter = Porter(credentials, background)
+        self._porter = Porter(credentials, background, policy)
         self._grpc = GrpcDoor(self.services, self._porter)
         self._http: HttpDoor | None = None
 
@@ -78,6 +92,8 @@ class App:
         self._background.repeat(self._beat, BEAT_SECONDS)
         self._background.repeat(self.chores.start_due, POLL_SECONDS)
         self._background.repeat(self._tables.sweep, SWEEP_SECONDS)
+        self._background.repeat(self.retention.sweep_if_due, LOOK_SECONDS)
+        self._background.repeat(self._porter.limiter.forget, SWEEP_SECONDS)
         return port
 
     def open_http(self, host: str, port: int, origins: Sequence[str] = ()) -> int:

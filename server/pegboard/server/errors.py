@@ -37,6 +37,8 @@ class Reason(Enum):
     BAD_CARDS = StatusCode.INVALID_ARGUMENT
     BAD_OPTIONS = StatusCode.INVALID_ARGUMENT
     BAD_RECORD = StatusCode.INVALID_ARGUMENT
+    RATE_LIMITED = StatusCode.RESOURCE_EXHAUSTED
+    LIMIT_REACHED = StatusCode.RESOURCE_EXHAUSTED
 
     TOKEN_MISSING = StatusCode.UNAUTHENTICATED
     TOKEN_UNKNOWN = StatusCode.UNAUTHENTICATED
@@ -44,6 +46,9 @@ class Reason(Enum):
     NAME_TAKEN = StatusCode.ALREADY_EXISTS
     PLAYER_NOT_FOUND = StatusCode.NOT_FOUND
     TOKEN_LIMITED = StatusCode.PERMISSION_DENIED
+    SIGN_UP_CLOSED = StatusCode.PERMISSION_DENIED
+    BANNED = StatusCode.PERMISSION_DENIED
+    NOT_OPERATOR = StatusCode.PERMISSION_DENIED
 
     MATCH_NOT_FOUND = StatusCode.NOT_FOUND
     CODE_NOT_FOUND = StatusCode.NOT_FOUND
@@ -117,6 +122,10 @@ def refusal_for(error: Exception) -> Refusal:
 
 def bad_request(field: str, sentence: str) -> Refusal:
     return Refusal(Reason.BAD_REQUEST, sentence, field=field)
+
+
+def limit_reached(limit: str, most: int, sentence: str) -> Refusal:
+    return Refusal(Reason.LIMIT_REACHED, sentence, limit=limit.replace("_", "-"), most=most)
 
 
 def check_length(field: str, text: str, most: int) -> str:

@@ -3,36 +3,25 @@
 import asyncio
 import json
 import os
+from dataclasses import replace
 from importlib.metadata import version
-from pathlib import Path
 from typing import Annotated
 
-import platformdirs
 import typer
 
+from pegboard.server import policy_flags
 from pegboard.server.addresses import read_public_url
+from pegboard.server.backup.commands import backup, restore
 from pegboard.server.doors.http.options import HttpOptions, read_origin
 from pegboard.server.logs import LogFormat, LogLevel, set_up_logs
+from pegboard.server.store_flag import StoreOption, chosen_store, default_store
 
 DEFAULT_PORT = 50051
 
 command = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
-StoreOption = Annotated[
-    str | None,
-    typer.Option(
-        envvar="PEGBOARD_STORE",
-        help="redis://HOST:PORT, or an SQLite file.",
-        show_default="SQLite in your data folder",
-    ),
-]
-
-
-def default_store() -> str:
-    home = os.environ.get("PEGBOARD_HOME") or platformdirs.user_data_dir(
-        "pegboard", appauthor=False
-    )
-    return str(Path(home) / "server.sqlite")
+command.command()(backup)
+command.command()(restore)
 
 
 def _show_version(asked: bool) -> None:
@@ -102,6 +91,12 @@ def serve(
         ),
     ] = "",
     store: StoreOption = None,
+    sign_up: policy_flags.SignUpMode = None,
+    sign_up_code: policy_flags.SignUpCode = "",
+    limit: policy_flags.Limit = None,
+    trust_proxy: policy_flags.TrustProxy = None,
+    keep_games: policy_flags.KeepGames = None,
+    keep_guests: policy_flags.KeepGuests = None,
     log_level: Annotated[LogLevel, typer.Option(envvar="PEGBOARD_LOG_LEVEL")] = LogLevel.INFO,
     log_format: Annotated[LogFormat, typer.Option(envvar="PEGBOARD_LOG_FORMAT")] = LogFormat.TEXT,
     with_parent: Annotated[bool, typer.Option("--stop-when-input-ends", hidden=True)] = False,
@@ -112,6 +107,8 @@ def serve(
     """Run a cribbage server."""
     if context.invoked_subcommand:
         return
+    policy = policy_flags.read_policy(sign_up, sign_up_code, limit, trust_proxy)
+    policy = replace(policy, keep_games_days=keep_games, keep_guests_days=keep_guests)
     # gRPC's own log repeats our errors less clearly. It reads this when it is imported.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     from pegboard.server import serving
@@ -122,7 +119,9 @@ def serve(
     try:
         address = default_store() if store is None else store
         door = HttpOptions(http_port, tuple(allow_origin or ()), public_url) if http else None
-        serving.run(serving.serve(host, port, address, with_parent=with_parent, http=door))
+        serving.run(
+            serving.serve(host, port, address, with_parent=with_parent, http=door, policy=policy)
+        )
     except (StoreError, CannotListen) as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None
@@ -145,7 +144,7 @@ def operator(
     from pegboard.server.store import StoreError, StoreUnavailable
     from pegboard.server.store.opening import without_password
 
-    address = store or context.find_root().params["store"] or default_store()
+    address = chosen_store(context, store)
     try:
         code = asyncio.run(operator_code(address, replace=not current))
     except (StoreError, StoreUnavailable) as error:

@@ -16,6 +16,7 @@ from pegboard.server.addresses import hosts_to_join, is_loopback, join_address, 
 from pegboard.server.app import App
 from pegboard.server.doors.grpc_door import CannotListen
 from pegboard.server.doors.http.options import HttpOptions
+from pegboard.server.policy import Policy
 from pegboard.server.store import open_store
 from pegboard.server.store.opening import without_password
 
@@ -32,7 +33,13 @@ def run(main: Coroutine[Any, Any, None]) -> None:
 
 
 async def serve(
-    host: str, port: int, store_address: str, *, with_parent: bool, http: HttpOptions | None
+    host: str,
+    port: int,
+    store_address: str,
+    *,
+    with_parent: bool,
+    http: HttpOptions | None,
+    policy: Policy,
 ) -> None:
     stopping, loop = asyncio.Event(), asyncio.get_running_loop()
 
@@ -46,7 +53,7 @@ async def serve(
         threading.Thread(target=_when_input_ends, args=(stop,), daemon=True).start()
 
     store = await open_store(store_address)
-    app = App(store)
+    app = App(store, policy=policy)
     try:
         usual_http_port = port and port + 1
         port = await app.start(host, port)

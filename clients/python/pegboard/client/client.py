@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
 from typing import Self
 from weakref import WeakSet
 
+from pegboard.client.accounts import Account, Operator
 from pegboard.client.coach import Coach
 from pegboard.client.connection import Connection, new_request_id
 from pegboard.client.fairness import Pledges
@@ -40,6 +41,8 @@ class Client:
         self._call = self._connection.call
         self._players = PlayerServiceStub(self._connection.channel)
         self._matches = MatchServiceStub(self._connection.channel)
+        self.account = Account(self._connection)
+        self.operator = Operator(self._connection)
         self.coach = Coach(self._connection)
         self.ratings = Ratings(self._connection)
         self.tournaments = Tournaments(self._connection)
@@ -67,9 +70,13 @@ class Client:
     def token(self, token: str | None) -> None:
         self._connection.token = token
 
-    async def sign_up(self, name: str, *, is_bot: bool = False) -> player_pb2.Player:
+    async def sign_up(
+        self, name: str, *, is_bot: bool = False, sign_up_code: str = ""
+    ) -> player_pb2.Player:
         """Become a new player, whose token this client uses from now on."""
-        request = players.SignUpRequest(name=name, is_bot=is_bot, request_id=new_request_id())
+        request = players.SignUpRequest(
+            name=name, is_bot=is_bot, request_id=new_request_id(), sign_up_code=sign_up_code
+        )
         response = await self._call(self._players.SignUp, request, signed=False)
         self.token = response.token
         return response.player

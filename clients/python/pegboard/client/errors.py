@@ -7,7 +7,7 @@ from google.rpc import status_pb2
 
 from pegboard.v1 import error_pb2
 
-_PASSING = frozenset({"STORE_UNAVAILABLE", "SHUTTING_DOWN", "READER_TOO_SLOW"})
+_PASSING = frozenset({"STORE_UNAVAILABLE", "SHUTTING_DOWN", "READER_TOO_SLOW", "RATE_LIMITED"})
 # What gRPC itself reports when a connection fails or dies, depending on the moment.
 _CONNECTION_CODES = frozenset(
     {

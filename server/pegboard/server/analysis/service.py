@@ -9,7 +9,7 @@ from pegboard.codec import decode_cards, encode_combinations
 from pegboard.engine import Card, call, count_hand, total
 from pegboard.engine.cards import check_cards
 from pegboard.engine.record import Record, RecordError, parse_records
-from pegboard.server.doors.rpc import anyone
+from pegboard.server.doors.rpc import anyone, costs
 from pegboard.server.errors import Reason, Refusal, bad_request
 from pegboard.server.matches.tables import Tables
 from pegboard.server.matches.updates import records_of
@@ -18,6 +18,7 @@ from pegboard.v1 import analysis_service_pb2 as pb
 
 T = TypeVar("T")
 
+_MOST_WAITING = 16
 # Apart from the house bots' thread, so that no game waits behind a review.
 _COACH = ThreadPoolExecutor(1, thread_name_prefix="coach")
 
@@ -27,6 +28,7 @@ class AnalysisService:
 
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
+        self._room = asyncio.Semaphore(_MOST_WAITING)
 
     @anyone
     async def score_hand(
@@ -44,6 +46,7 @@ class AnalysisService:
         )
 
     @anyone
+    @costs("address_analyses_an_hour")
     async def rank_discards(
         self, _: Player | None, request: pb.RankDiscardsRequest
     ) -> pb.RankDiscardsResponse:
@@ -52,16 +55,17 @@ class AnalysisService:
 
             return coach.rank_discards(request)
 
-        return await _off_the_loop(rank)
+        return await self._off_the_loop(rank)
 
     @anyone
+    @costs("address_analyses_an_hour")
     async def review_game(
         self, _: Player | None, request: pb.ReviewGameRequest
     ) -> pb.ReviewGameResponse:
         if request.HasField("match_id"):
             record = await self._finished_game(request.match_id, request.game_number)
         elif request.HasField("record"):
-            record = await _off_the_loop(lambda: _one_record(request.record))
+            record = await self._off_the_loop(lambda: _one_record(request.record))
         else:
             raise bad_request("game", "Give a match_id or a record.")
 
@@ -70,7 +74,13 @@ class AnalysisService:
 
             return coach.review(record)
 
-        return await _off_the_loop(review)
+        return await self._off_the_loop(review)
+
+    async def _off_the_loop(self, work: Callable[[], T]) -> T:
+        if self._room.locked():
+            raise _busy()
+        async with self._room:
+            return await asyncio.get_running_loop().run_in_executor(_COACH, work)
 
     async def _finished_game(self, match_id: str, number: int) -> Record:
         records = records_of((await self._tables.read(match_id)).history)
@@ -89,5 +99,10 @@ def _one_record(text: str) -> Record:
     return records[0]
 
 
-async def _off_the_loop(work: Callable[[], T]) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_COACH, work)
+def _busy() -> Refusal:
+    return Refusal(
+        Reason.RATE_LIMITED,
+        "The coach has too many questions waiting. Try again in a few seconds.",
+        limit="waiting-analyses",
+        retry_seconds=5,
+    )

@@ -2,34 +2,42 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing
+from contextlib import ExitStack, aclosing
 
 from google.protobuf.message import DecodeError, Message
 
 from pegboard.server.background import Background
+from pegboard.server.doors.limiter import Limiter
 from pegboard.server.doors.rpc import Access, Rpc, token_limited, token_missing
+from pegboard.server.doors.visitor import Visitor
 from pegboard.server.errors import Reason, Refusal, bad_request, refusal_for
 from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.player import Player
+from pegboard.server.policy import Policy
 
 LARGEST_MESSAGE = 256 * 1024
+_LARGEST_WITH_A_FILE = {"ImportRoster": 6 * 1024 * 1024}  # 4 MB, even as base64 in JSON
+_ITEMS_IN_A_FAULT = 1000  # a message that could not be read may have been megabytes
+
+Requests = AsyncIterator[Message | Refusal]
 
 
 class Porter:
     """Its methods raise nothing but `Refusal`."""
 
-    def __init__(self, credentials: Credentials, background: Background) -> None:
+    def __init__(self, credentials: Credentials, background: Background, policy: Policy) -> None:
+        self.limiter = Limiter(policy.limits)
         self._credentials = credentials
         self._background = background
+        self._proxies = policy.proxies
         self._streams: set[asyncio.Task[object]] = set()
         self._closing = False
 
-    async def call(self, rpc: Rpc, authorization: str, request: Message) -> Message:
+    async def call(self, rpc: Rpc, visitor: Visitor, request: Message) -> Message:
         async def answer() -> Message:
             try:
-                response: Message = await rpc.handler(
-                    await self._admit(rpc, authorization), request
-                )
+                caller = await self._admit(rpc, visitor, request)
+                response: Message = await rpc.handler(caller, request)
             except Exception as error:
                 raise refusal_for(error) from None
             return response
@@ -40,27 +48,39 @@ class Porter:
     async def stream(
         self,
         rpc: Rpc,
-        authorization: str,
-        request: Message | AsyncIterator[Message | Refusal],
+        visitor: Visitor,
+        request: Message | Requests,
         send: Callable[[Message], Awaitable[None]],
     ) -> None:
         task = asyncio.current_task()
         assert task
         self._streams.add(task)
+        guard = None
         try:
-            caller = await self._admit(rpc, authorization)
-            async with aclosing(rpc.handler(caller, request)) as responses:
-                async for response in responses:
-                    await send(response)
+            if caller := await self._admit(rpc, visitor, request):
+                guard = self._background.start(self._end_when_signed_out(task, caller))
+            with ExitStack() as places:
+                if address := visitor.address(self._proxies):
+                    places.enter_context(self.limiter.stream("address_streams", address))
+                    if caller:
+                        places.enter_context(self.limiter.stream("player_streams", caller.id))
+                    if caller and not isinstance(request, Message):
+                        request = self._paced(request, address, caller)
+                async with aclosing(rpc.handler(caller, request)) as responses:
+                    async for response in responses:
+                        await send(response)
         except asyncio.CancelledError:
-            if not self._closing:
+            signed_out = guard and guard.done() and not guard.cancelled() and guard.result()
+            if not (self._closing or signed_out):
                 raise
             task.uncancel()
-            raise _shutting_down() from None
+            raise signed_out or _shutting_down() from None
         except Exception as error:
             raise refusal_for(error) from None
         finally:
             self._streams.discard(task)
+            if guard:
+                guard.cancel()
 
     def close(self) -> None:
         """Turn new calls away and end every stream, so that clients go elsewhere at once."""
@@ -68,32 +88,67 @@ class Porter:
         for task in self._streams:
             task.cancel()
 
-    async def _admit(self, rpc: Rpc, authorization: str) -> Player | None:
+    async def _end_when_signed_out(self, stream: asyncio.Task[object], caller: Player) -> Refusal:
+        """A lost phone must not play on once its token has ended."""
+        refusal = await self._credentials.until_signed_out(caller)
+        stream.cancel()
+        return refusal
+
+    async def _admit(
+        self, rpc: Rpc, visitor: Visitor, request: Message | Requests
+    ) -> Player | None:
         if self._closing:
             raise _shutting_down()
+        size = request.ByteSize() if isinstance(request, Message) else 0
+        if address := visitor.address(self._proxies):
+            await self.limiter.spend("address_calls_a_minute", address, size)
+        caller = await self._identify(rpc, visitor.authorization)
+        if address and caller:
+            await self.limiter.spend("player_calls_a_minute", caller.id)
+        if address and rpc.limit and not (caller and caller.is_operator):
+            await self.limiter.spend(rpc.limit, address)
+        return caller
+
+    async def _identify(self, rpc: Rpc, authorization: str) -> Player | None:
         if not authorization and rpc.access is Access.ANYONE:
             return None
         scheme, _, token = authorization.strip().partition(" ")
         if scheme.lower() != "bearer" or not token:
             raise token_missing()
         caller = await self._credentials.by_token(token.strip())
+        if rpc.access is Access.OPERATOR and not caller.is_operator:
+            raise Refusal(Reason.NOT_OPERATOR, "Only the server's operator can do that.")
         if caller.only_in and rpc.access is Access.SIGNED_IN:
             raise token_limited(caller)
         return caller
 
+    async def _paced(self, requests: Requests, address: str, caller: Player) -> Requests:
+        async for request in requests:
+            count = (
+                max(_items_in(request), 1) if isinstance(request, Message) else _ITEMS_IN_A_FAULT
+            )
+            await self.limiter.pace("address_actions_a_minute", address, count)
+            await self.limiter.pace("player_actions_a_minute", caller.id, count)
+            yield request
 
-def check_size(data: bytes) -> None:
-    if len(data) > LARGEST_MESSAGE:
+
+def _items_in(request: Message) -> int:
+    return sum([len(value) for field, value in request.ListFields() if field.is_repeated])
+
+
+def check_size(rpc: Rpc, data: bytes) -> None:
+    most = _LARGEST_WITH_A_FILE.get(rpc.method.name, LARGEST_MESSAGE)
+    if len(data) > most:
         raise Refusal(
             Reason.MESSAGE_TOO_LARGE,
-            f"The message has {len(data):,} bytes. The most is {LARGEST_MESSAGE:,}.",
+            f"The message has {len(data):,} bytes. The most is {most:,}.",
             size=len(data),
-            most=LARGEST_MESSAGE,
+            most=most,
         )
 
 
 def read_request(rpc: Rpc, data: bytes) -> Message:
-    check_size(data)
+    check_size(rpc, data)
     try:
         return rpc.request_type.FromString(data)
     except DecodeError:

@@ -20,6 +20,7 @@ class Access(Enum):
     ANYONE = auto()
     SIGNED_IN = auto()
     ENTRANT = auto()
+    OPERATOR = auto()
 
 
 def anyone(handler: Handler) -> Handler:
@@ -37,6 +38,21 @@ def entrant(handler: Handler) -> Handler:
     """As `signed_in`, but a token for one tournament will do. The handler must keep it to that."""
     vars(handler)["access"] = Access.ENTRANT
     return handler
+
+
+def operator(handler: Handler) -> Handler:
+    vars(handler)["access"] = Access.OPERATOR
+    return handler
+
+
+def costs(limit: str) -> Callable[[Handler], Handler]:
+    """Each call also counts against that one of an address's `Limits`."""
+
+    def declare(handler: Handler) -> Handler:
+        vars(handler)["limit"] = limit
+        return handler
+
+    return declare
 
 
 def token_limited(caller: Player) -> Refusal:
@@ -64,6 +80,7 @@ class Rpc:
     method: MethodDescriptor
     request_type: type[Message]
     access: Access
+    limit: str | None
     handler: Callable[..., Any]
     """Takes the caller and the request. For a stream of requests, it takes an iterator of them,
     with a `Refusal` in place of any that could not be read."""
@@ -73,4 +90,5 @@ def rpcs_of(service: Service) -> Iterator[Rpc]:
     """Fails, and so stops the server starting, if an RPC lacks a handler or a declared access."""
     for method in service.descriptor.methods:
         handler = getattr(service, re.sub(r"\B([A-Z])", r"_\1", method.name).lower())
-        yield Rpc(method, GetMessageClass(method.input_type), handler.access, handler)
+        request_type, limit = GetMessageClass(method.input_type), getattr(handler, "limit", None)
+        yield Rpc(method, request_type, handler.access, limit, handler)

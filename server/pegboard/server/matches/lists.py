@@ -9,6 +9,8 @@ from pegboard.server.store import Store
 
 LOBBY = "lobby"
 PLAYING = "playing"
+ENDED = "ended"
+"""Every match that has ended, played or not. Retention finds the old ones here."""
 
 Listing = dict[str, float | None]
 """A match's score in each index that it could be in, or None where it does not belong now."""
@@ -18,8 +20,21 @@ def live_of(player_id: str) -> str:
     return f"live/{player_id}"
 
 
+def offers_of(player_id: str) -> str:
+    return f"offers/{player_id}"
+
+
+def playing_of(player_id: str) -> str:
+    return f"playing/{player_id}"
+
+
 def history_of(player_id: str) -> str:
     return f"history/{player_id}"
+
+
+def has_played(player_id: str) -> str:
+    """It gets its one member when retention takes a match out of the player's history."""
+    return f"has-played/{player_id}"
 
 
 def log_of(match_id: str) -> str:
@@ -31,11 +46,18 @@ def listing_of(summary: Summary) -> Listing:
     listing: Listing = {}
     if summary.is_for_anyone:
         listing[LOBBY] = since if stage is Stage.INVITATION and not summary.players[1] else None
+    if summary.result:
+        listing[ENDED] = summary.ended_at
     if summary.has_started:
         listing[PLAYING] = since if stage is Stage.PLAYING else None
+    if not summary.invitation.HasField("fixture"):
+        offers = offers_of(summary.invitation.first.player_id)
+        listing[offers] = since if stage is Stage.INVITATION else None
     for player in filter(None, summary.players):
         if not player.is_house:
             listing[live_of(player.id)] = None if summary.result else since
+            if summary.has_started:
+                listing[playing_of(player.id)] = listing[PLAYING]
         if summary.result and summary.has_started:
             listing[history_of(player.id)] = summary.ended_at
     return listing

@@ -3,12 +3,13 @@
 from pegboard.codec import decode_options
 from pegboard.engine.record import write_record
 from pegboard.server.background import Now
-from pegboard.server.doors.rpc import anyone, signed_in, token_missing
+from pegboard.server.doors.rpc import anyone, costs, signed_in, token_missing
 from pegboard.server.errors import Reason, Refusal, bad_request, check_length, quote
 from pegboard.server.ids import id_for_request
 from pegboard.server.matches import lists
 from pegboard.server.matches.invitations import DAY, HOUR, WEEK, Invitations
 from pegboard.server.matches.queues import Queues
+from pegboard.server.matches.quotas import Quotas
 from pegboard.server.matches.table import Table
 from pegboard.server.matches.tables import Tables
 from pegboard.server.matches.updates import records_of, update_since
@@ -33,7 +34,9 @@ class MatchService:
         tables: Tables,
         invitations: Invitations,
         queues: Queues,
+        quotas: Quotas,
     ) -> None:
+        self._quotas = quotas
         self._store = store
         self._now = now
         self._accounts = accounts
@@ -50,6 +53,7 @@ class MatchService:
             raise bad_request(
                 "opponent", "Say who is to play you: house_bot, player_name, anyone or with_code."
             )
+        await self._quotas.check_room(caller, to_invite=True)
         seed = check_length("seed", request.seed, _LONGEST_SEED)
         invitation = self._invitations.draft(
             decode_options(request.options),
@@ -64,9 +68,11 @@ class MatchService:
         return pb.CreateMatchResponse(update=self._update(table, caller))
 
     @signed_in
+    @costs("address_joins_an_hour")
     async def join_match(
         self, caller: Player, request: pb.JoinMatchRequest
     ) -> pb.JoinMatchResponse:
+        await self._quotas.check_room(caller, to_invite=False)
         if request.HasField("join_code"):
             table = await self._invitations.join_by_code(request.join_code, caller)
         elif request.HasField("match_id"):
@@ -80,11 +86,13 @@ class MatchService:
         self, caller: Player, request: pb.QuickPairRequest
     ) -> pb.QuickPairResponse:
         options = decode_options(request.options)
+        await self._quotas.check_room(caller, to_invite=True)
         table = await self._queues.pair(caller, options, request.request_id, rated=request.rated)
         return pb.QuickPairResponse(update=self._update(table, caller))
 
     @signed_in
     async def rematch(self, caller: Player, request: pb.RematchRequest) -> pb.RematchResponse:
+        await self._quotas.check_room(caller, to_invite=False)
         table = await self._invitations.rematch(request.match_id, caller)
         return pb.RematchResponse(update=self._update(table, caller))
 
@@ -106,6 +114,7 @@ class MatchService:
         return pb.ListMatchesResponse(matches=matches, next_page_token=next_page_token)
 
     @anyone
+    @costs("address_analyses_an_hour")
     async def get_records(
         self, _: Player | None, request: pb.GetRecordsRequest
     ) -> pb.GetRecordsResponse:

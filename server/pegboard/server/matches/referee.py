@@ -7,7 +7,7 @@ import structlog
 
 from pegboard.engine import Action
 from pegboard.server.background import Background, Now
-from pegboard.server.matches import clocks, house
+from pegboard.server.matches import clocks, entries, house
 from pegboard.server.matches.acting import Repeat, judge, seat_for
 from pegboard.server.matches.history import Change, History
 from pegboard.server.matches.table import Table, house_to_move
@@ -77,3 +77,14 @@ class Referee:
             await owed(table.history)
         await table.pack()
         log.debug("match_ended", match=table.id)
+
+
+async def call_off(table: Table) -> None:
+    """End a match with no winner, unless it has ended."""
+
+    def decide(history: History, now: float) -> Change | None:
+        record = entries.new_record(now)
+        record.called_off = True
+        return None if history.match.result else history.propose(record)
+
+    await table.change(decide)

@@ -17,17 +17,29 @@ class Account(NamedTuple):
     """For a player made from a roster, the id of the player whose roster it was."""
     codes: dict[str, CodeIssued]
     """The sign-in codes that work, by the tournament that each is limited to, or by ""."""
+    code_requests: frozenset[str]
+    """The ids of all the calls that have issued a code."""
+    names: tuple[str, ...]
+    """Every name that it has had."""
+    is_banned: bool
+    is_deleted: bool
     head: Head
 
     @staticmethod
     def of(player_id: str, log: Sequence[Entry]) -> Account:
         first, *rest = [PlayerEntry.FromString(entry.data) for entry in log]
         signed_up = first.signed_up
+        names = signed_up.name, *[entry.renamed for entry in rest if entry.renamed]
+        bans = [entry.banned for entry in rest if entry.HasField("banned")]
         return Account(
-            Player(player_id, signed_up.name, signed_up.is_bot, is_operator=signed_up.is_operator),
+            Player(player_id, names[-1], signed_up.is_bot, is_operator=signed_up.is_operator),
             first.time_ms / 1000,
             signed_up.club,
             {e.code_issued.only_in: e.code_issued for e in rest if e.HasField("code_issued")},
+            frozenset([entry.code_issued.request_id for entry in rest]),
+            names,
+            bool(bans and bans[-1]),
+            any(entry.deleted for entry in rest),
             Head(len(log), log[-1].id),
         )
 

@@ -1,36 +1,48 @@
 """Making and finding players. A player's log holds their account, and their name is a key to it."""
 
 from hashlib import sha256
+from hmac import compare_digest
 from itertools import count
 
 import structlog
 
 from pegboard.server.background import Now
+from pegboard.server.chores import LEASE_SECONDS
 from pegboard.server.errors import Reason, Refusal, bad_request, quote
 from pegboard.server.ids import derive_id, id_for_request, is_id
 from pegboard.server.players.account import Account, log_of
 from pegboard.server.players.log_pb2 import PlayerEntry, SignedUp
 from pegboard.server.players.names import LONGEST_NAME, name_key, tidy_name
 from pegboard.server.players.player import HOUSE, Player
-from pegboard.server.store import Store, keys
+from pegboard.server.policy import Policy, SignUp
+from pegboard.server.store import Store, keys, new_entry
 
 log = structlog.get_logger()
 
 RETRY_SECONDS = 600
 """How long a sign-up can be repeated. Its request id is worth a token for that long."""
 
+PLAYERS = "players"
+"""The index of every account, by when it was made."""
+
+_ANYONE_MAY_SIGN_UP = Policy()
 _SHORTEST_REQUEST_ID = 16
 _OPERATOR = "Operator"
+_OPERATOR_ID = derive_id("operator")
 _RESERVED = {*HOUSE, name_key(_OPERATOR)}
 _HOUSE_BY_ID = {player.id: player for player in HOUSE.values()}
 
 
 class Accounts:
-    def __init__(self, store: Store, now: Now) -> None:
+    def __init__(self, store: Store, now: Now, policy: Policy = _ANYONE_MAY_SIGN_UP) -> None:
+        self._policy = policy
         self._store = store
         self._now = now
 
-    async def sign_up(self, typed_name: str, *, is_bot: bool, request_id: str = "") -> Player:
+    async def sign_up(
+        self, typed_name: str, *, is_bot: bool, request_id: str = "", code: str = ""
+    ) -> Player:
+        self._check_open(code)
         name = tidy_name(typed_name)
         if 0 < len(request_id) < _SHORTEST_REQUEST_ID:
             raise bad_request(
@@ -39,16 +51,16 @@ class Accounts:
                 f"{_SHORTEST_REQUEST_ID} random characters.",
             )
         player_id = id_for_request(request_id, "player", name_key(name))
-        holder = await keys.look_up(self._store, _name_log(name))
+        holder = await keys.look_up(self._store, name_log(name))
         if name_key(name) in _RESERVED or holder not in (None, player_id.encode()):
             raise _taken(name)
 
         # The account comes before the name, so that a crash never leaves a name that has none.
         account = await self._create(player_id, SignedUp(name=name, is_bot=is_bot))
-        if self._now() - account.created_at > RETRY_SECONDS:
+        if self._now() - account.created_at > RETRY_SECONDS or account.head.length > 1:
             raise _taken(name)
         if not await self._take_name(name, player_id):
-            await self._store.delete(log_of(player_id))
+            await self.erase(account)
             raise _taken(name)
         log.info("signed_up", player=player_id, name=name)
         return account.player
@@ -57,6 +69,11 @@ class Accounts:
         """A player from a roster. If somebody else has the name, they get a number after it."""
         if account := await self.read(player_id):
             return account.player
+        if self._policy.sign_up is not SignUp.OPEN and club != _OPERATOR_ID:
+            raise Refusal(
+                Reason.SIGN_UP_CLOSED,
+                "Sign-up is not open here, so only the operator's tournaments can make players.",
+            )
         for number in count(1):
             suffix = f" ({number})" if number > 1 else ""
             free = name[: LONGEST_NAME - len(suffix)].rstrip() + suffix
@@ -65,14 +82,40 @@ class Accounts:
         return (await self._create(player_id, SignedUp(name=free, is_bot=is_bot, club=club))).player
 
     async def operator(self) -> Player:
-        player_id = derive_id("operator")
-        await self._take_name(_OPERATOR, player_id)
-        return (await self._create(player_id, SignedUp(name=_OPERATOR, is_operator=True))).player
+        await self._take_name(_OPERATOR, _OPERATOR_ID)
+        return (await self._create(_OPERATOR_ID, SignedUp(name=_OPERATOR, is_operator=True))).player
+
+    async def rename(self, player_id: str, typed_name: str) -> Account:
+        name, account = tidy_name(typed_name), await self._changeable(player_id)
+        if name_key(name) in _RESERVED or not await self._take_name(name, player_id):
+            raise _taken(name)
+        if name == account.player.name:
+            return account
+        return await self._change(player_id, PlayerEntry(renamed=name))
+
+    async def ban(self, player_id: str, *, banned: bool) -> Account:
+        if (account := await self._changeable(player_id)).is_banned == banned:
+            return account
+        return await self._change(player_id, PlayerEntry(banned=banned))
+
+    async def delete(self, player_id: str) -> None:
+        """The account is gone at once. `Housekeeping` then erases it, when its log is due."""
+        await self._change(player_id, PlayerEntry(deleted=True))
+
+    async def free_old_names(self, account: Account) -> None:
+        kept = "" if account.is_deleted else name_key(account.player.name)
+        for name in account.names:
+            if name_key(name) != kept:
+                await keys.release(self._store, name_log(name), account.player.id.encode())
+
+    async def erase(self, account: Account) -> None:
+        await self._store.index_put(PLAYERS, account.player.id, None)
+        await self._store.delete(log_of(account.player.id), account.head)
 
     async def by_name(self, name: str) -> Player:
         if house_bot := HOUSE.get(name_key(name)):
             return house_bot
-        player_id = await keys.look_up(self._store, _name_log(name))
+        player_id = await keys.look_up(self._store, name_log(name))
         if player_id and (account := await self.read(player_id.decode())):
             return account.player
         raise Refusal(Reason.PLAYER_NOT_FOUND, f"Nobody here is called {quote(name)}.", player=name)
@@ -82,28 +125,59 @@ class Accounts:
             return house_bot
         if account := await self.read(player_id):
             return account.player
-        raise Refusal(
-            Reason.PLAYER_NOT_FOUND, f"No player has the id {quote(player_id)}.", player=player_id
-        )
+        raise _not_found(player_id)
 
-    async def read(self, player_id: str) -> Account | None:
+    async def read(self, player_id: str, *, even_if_deleted: bool = False) -> Account | None:
         entries = await self._store.read(log_of(player_id)) if is_id(player_id) else []
-        return Account.of(player_id, entries) if entries else None
+        account = Account.of(player_id, entries) if entries else None
+        return account if account and (even_if_deleted or not account.is_deleted) else None
 
     async def _create(self, player_id: str, signed_up: SignedUp) -> Account:
         """If the account exists already, it stands as it is."""
         entry = PlayerEntry(time_ms=round(self._now() * 1000), signed_up=signed_up)
         while True:
             await keys.take(self._store, log_of(player_id), entry.SerializeToString())
-            if account := await self.read(player_id):
+            if account := await self.read(player_id, even_if_deleted=True):
+                await self._store.index_put(PLAYERS, player_id, account.created_at)
                 return account
 
+    async def _changeable(self, player_id: str) -> Account:
+        if player_id in _HOUSE_BY_ID or player_id == _OPERATOR_ID:
+            raise bad_request("player_id", "The operator and the house bots stay as they are.")
+        if account := await self.read(player_id):
+            return account
+        raise _not_found(player_id)
+
+    async def _change(self, player_id: str, record: PlayerEntry) -> Account:
+        record.time_ms = round(self._now() * 1000)
+        while True:
+            head, entry = (
+                (await self._changeable(player_id)).head,
+                new_entry(record.SerializeToString()),
+            )
+            if await self._store.append(
+                log_of(player_id), head, entry, self._now() + LEASE_SECONDS
+            ):
+                break
+        if account := await self.read(player_id, even_if_deleted=True):
+            return account
+        raise _not_found(player_id)
+
+    def _check_open(self, code: str) -> None:
+        policy = self._policy
+        if policy.sign_up is SignUp.CLOSED:
+            raise Refusal(Reason.SIGN_UP_CLOSED, "Sign-up is closed. Ask for a sign-in code.")
+        given, wanted = (name_key(each).encode() for each in (code, policy.sign_up_code))
+        if policy.sign_up is SignUp.CODE and not compare_digest(given, wanted):
+            sentence = "That is not the sign-up code." if code else "Sign-up here takes a code."
+            raise Refusal(Reason.SIGN_UP_CLOSED, f"{sentence} Ask the server's operator for it.")
+
     async def _take_name(self, name: str, player_id: str) -> bool:
-        holder = await keys.take(self._store, _name_log(name), player_id.encode())
+        holder = await keys.take(self._store, name_log(name), player_id.encode())
         return holder == player_id.encode()
 
 
-def _name_log(name: str) -> str:
+def name_log(name: str) -> str:
     # Hashed, so that no user's text is ever part of a key.
     return f"name/{sha256(name_key(name).encode()).hexdigest()[:32]}"
 
@@ -111,4 +185,10 @@ def _name_log(name: str) -> str:
 def _taken(name: str) -> Refusal:
     return Refusal(
         Reason.NAME_TAKEN, f"The name {quote(name)} is taken. Choose another.", name=name
+    )
+
+
+def _not_found(player_id: str) -> Refusal:
+    return Refusal(
+        Reason.PLAYER_NOT_FOUND, f"No player has the id {quote(player_id)}.", player=player_id
     )

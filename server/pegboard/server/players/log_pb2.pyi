@@ -23,7 +23,14 @@ class PlayerEntry(_message.Message):
     TIME_MS_FIELD_NUMBER: _builtins.int
     SIGNED_UP_FIELD_NUMBER: _builtins.int
     CODE_ISSUED_FIELD_NUMBER: _builtins.int
+    RENAMED_FIELD_NUMBER: _builtins.int
+    BANNED_FIELD_NUMBER: _builtins.int
+    DELETED_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
+    renamed: _builtins.str
+    banned: _builtins.bool
+    deleted: _builtins.bool
+    """The log is erased once all that hangs on it has been."""
     @_builtins.property
     def signed_up(self) -> Global___SignedUp: ...
     @_builtins.property
@@ -34,12 +41,15 @@ class PlayerEntry(_message.Message):
         time_ms: _builtins.int = ...,
         signed_up: Global___SignedUp | None = ...,
         code_issued: Global___CodeIssued | None = ...,
+        renamed: _builtins.str = ...,
+        banned: _builtins.bool = ...,
+        deleted: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["code_issued", b"code_issued", "kind", b"kind", "signed_up", b"signed_up"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "code_issued", b"code_issued", "deleted", b"deleted", "kind", b"kind", "renamed", b"renamed", "signed_up", b"signed_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_issued", b"code_issued", "kind", b"kind", "signed_up", b"signed_up", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "code_issued", b"code_issued", "deleted", b"deleted", "kind", b"kind", "renamed", b"renamed", "signed_up", b"signed_up", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["signed_up", "code_issued"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["signed_up", "code_issued", "renamed", "banned", "deleted"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -128,3 +138,28 @@ class Grant(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Grant: _TypeAlias = Grant  # noqa: Y015
+
+@_typing.final
+class DeviceCode(_message.Message):
+    """What a device code's key holds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_DIGEST_FIELD_NUMBER: _builtins.int
+    EXPIRES_MS_FIELD_NUMBER: _builtins.int
+    token_digest: _builtins.str
+    """Of the token that asked for it. The new token gets that one's grant."""
+    expires_ms: _builtins.int
+    def __init__(
+        self,
+        *,
+        token_digest: _builtins.str = ...,
+        expires_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_ms", b"expires_ms", "token_digest", b"token_digest"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeviceCode: _TypeAlias = DeviceCode  # noqa: Y015

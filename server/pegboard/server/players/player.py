@@ -14,6 +14,8 @@ class Player(NamedTuple):
     is_operator: bool = False
     only_in: str = ""
     """For a caller whose token is good for one tournament alone, that tournament."""
+    token_digest: str = ""
+    """For a caller, the hash of the token that they gave."""
 
     def message(self) -> player_pb2.Player:
         kind = player_pb2.PLAYER_KIND_BOT if self.is_bot else player_pb2.PLAYER_KIND_PERSON

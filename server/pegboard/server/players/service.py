@@ -3,10 +3,11 @@
 from importlib.metadata import version
 
 from pegboard.server.addresses import PageUrls
-from pegboard.server.doors.rpc import anyone, token_missing
+from pegboard.server.doors.rpc import anyone, costs, token_missing
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.player import HOUSE, Player
+from pegboard.server.policy import Policy
 from pegboard.v1 import player_service_pb2 as pb
 
 _VERSION = version("pegboard")
@@ -15,20 +16,28 @@ _VERSION = version("pegboard")
 class PlayerService:
     descriptor = pb.DESCRIPTOR.services_by_name["PlayerService"]
 
-    def __init__(self, accounts: Accounts, credentials: Credentials, urls: PageUrls) -> None:
+    def __init__(
+        self, accounts: Accounts, credentials: Credentials, urls: PageUrls, policy: Policy
+    ) -> None:
+        self._policy = policy
         self._urls = urls
         self._accounts = accounts
         self._credentials = credentials
 
     @anyone
+    @costs("address_sign_ups_an_hour")
     async def sign_up(self, _: Player | None, request: pb.SignUpRequest) -> pb.SignUpResponse:
         player = await self._accounts.sign_up(
-            request.name, is_bot=request.is_bot, request_id=request.request_id
+            request.name,
+            is_bot=request.is_bot,
+            request_id=request.request_id,
+            code=request.sign_up_code,
         )
         token = await self._credentials.issue_token(player)
         return pb.SignUpResponse(player=player.message(), token=token)
 
     @anyone
+    @costs("address_joins_an_hour")
     async def sign_in(self, _: Player | None, request: pb.SignInRequest) -> pb.SignInResponse:
         player, token = await self._credentials.sign_in(request.code)
         return pb.SignInResponse(
@@ -60,5 +69,8 @@ class PlayerService:
         self, _: Player | None, request: pb.GetServerRequest
     ) -> pb.GetServerResponse:
         return pb.GetServerResponse(
-            version=_VERSION, public_url=self._urls.public, local_url=self._urls.local
+            version=_VERSION,
+            public_url=self._urls.public,
+            local_url=self._urls.local,
+            sign_up=pb.SignUpMode.Value(f"SIGN_UP_MODE_{self._policy.sign_up.name}"),
         )

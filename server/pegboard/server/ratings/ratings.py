@@ -64,6 +64,13 @@ class Ratings:
     async def rank(self, player: Player, form: Form) -> None:
         await self._store.index_put(leaderboard(bots=player.is_bot), player.id, rank_score(form))
 
+    async def unrank(self, player: Player) -> None:
+        await self._store.index_put(leaderboard(bots=player.is_bot), player.id, None)
+
+    async def erase(self, player_id: str) -> None:
+        await self._store.index_put(_length_of(player_id), "log", None)
+        await self._store.delete(_log_of(player_id))
+
     async def read(self, player_id: str, start: int) -> tuple[list[RatingEntry], Head]:
         """The entries after the first `start`, or all of them if a failover left fewer."""
         entries = await self._store.read(_log_of(player_id), start)

@@ -6,7 +6,7 @@ from pegboard.server.background import Now
 from pegboard.server.doors.rpc import anyone, token_missing
 from pegboard.server.paging import page_of_numbers, read_page
 from pegboard.server.players.accounts import Accounts
-from pegboard.server.players.player import Player
+from pegboard.server.players.player import HOUSE, Player
 from pegboard.server.ratings.form import rating_at, rating_message
 from pegboard.server.ratings.log_pb2 import Form, Points, RatingEntry
 from pegboard.server.ratings.ratings import Ratings, leaderboard, rank_score
@@ -27,15 +27,19 @@ class RatingService:
     async def get_leaderboard(
         self, _: Player | None, request: pb.GetLeaderboardRequest
     ) -> pb.GetLeaderboardResponse:
-        async def line(player_id: str, score: float) -> pb.RatedPlayer:
-            player = await self._accounts.by_id(player_id)
+        async def line(player_id: str, score: float) -> pb.RatedPlayer | None:
+            player = await self._in_good_standing(player_id)
+            if player is None:  # their last match was counted after they had left
+                await self._store.index_put(index, player_id, None)
+                return None
             form, _ = await self._ratings.form(player_id)
             if rank_score(form) != score:  # two processes ranked them, and the slower came last
                 await self._ratings.rank(player, form)
             return self._rated(player, form)
 
-        page = await read_page(self._store, leaderboard(bots=request.bots), request)
-        players = await asyncio.gather(*[line(*row) for row in page.rows])
+        index = leaderboard(bots=request.bots)
+        page = await read_page(self._store, index, request)
+        players = filter(None, await asyncio.gather(*[line(*row) for row in page.rows]))
         return pb.GetLeaderboardResponse(players=players, next_page_token=page.next_token)
 
     @anyone
@@ -55,6 +59,11 @@ class RatingService:
             next_page_token=next_token,
         )
 
+    async def _in_good_standing(self, player_id: str) -> Player | None:
+        if account := await self._accounts.read(player_id):
+            return None if account.is_banned else account.player
+        return next((bot for bot in HOUSE.values() if bot.id == player_id), None)
+
     def _rated(self, player: Player, form: Form) -> pb.RatedPlayer:
         return pb.RatedPlayer(
             player=player.message(),
@@ -70,9 +79,10 @@ class RatingService:
 
     async def _change(self, entry: RatingEntry) -> pb.RatingChange:
         result = entry.result
+        opponent = await self._in_good_standing(result.opponent_id)
         change = pb.RatingChange(
             match_id=result.match_id,
-            opponent=(await self._accounts.by_id(result.opponent_id)).message(),
+            opponent=(opponent or Player(result.opponent_id, "(gone)")).message(),
             opponent_rating=rating_message(result.opponent_rating, result.opponent_deviation),
             wins=sum(spread > 0 for spread in result.spreads),
             losses=sum(spread < 0 for spread in result.spreads),

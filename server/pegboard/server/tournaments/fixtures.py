@@ -11,6 +11,7 @@ from pegboard.server.matches.history import Change, History
 from pegboard.server.matches.invitations import Invitations
 from pegboard.server.matches.lists import read_summary
 from pegboard.server.matches.log_pb2 import Fixture, Invitation
+from pegboard.server.matches.referee import call_off
 from pegboard.server.matches.summary import Summary
 from pegboard.server.matches.tables import Tables
 from pegboard.server.store import Store
@@ -48,13 +49,8 @@ class Fixtures:
         return bool(summary and summary.has_started)
 
     async def call_off(self, match_id: str) -> None:
-        def decide(history: History, now: float) -> Change | None:
-            record = entries.new_record(now)
-            record.called_off = True
-            return None if history.match.result else history.propose(record)
-
         with suppress(Refusal):  # it was never made
-            await self._tables.get(match_id).change(decide)
+            await call_off(self._tables.get(match_id))
 
     async def _pause(self, match_id: str, wait: float, *, paused: bool) -> None:
         def decide(history: History, now: float) -> Change | None:

@@ -31,6 +31,9 @@ def from_matches(tournament: Tournament, ended: Iterable[Summary]) -> pb.Tournam
         game = pairing.games[fixture.game - 1]
         if game.result or summary.id != tournament.match_id(pairing, game):
             continue
+        if summary.result and summary.result.ending is Ending.CALLED_OFF:  # by the operator
+            entry.results.append(write_result(pairing, game, None))
+            continue
         result = _result_of(summary, tournament.entrants[pairing.entrants[0]])
         entry.results.append(write_result(pairing, game, result, from_match=True))
         if not result.scores and not tournament.settings.for_bots:
@@ -54,6 +57,10 @@ def report(
         raise wrong_stage(f"{where(pairing, game)} is settled. A director can correct it.")
     if not pairing.over_the_board:
         raise wrong_stage(f"{where(pairing, game)} is played online, so the server scores it.")
+    if not pairing.round.begun:
+        raise wrong_stage(
+            f"Round {pairing.round.number} has not begun. Ask the director to start it."
+        )
     report = pb.Reported(pairing_id=pairing.id, game=game.number, side=side, scores=result.scores)
     is_confirmed = game.reports.get(1 - side) == result.scores
     results = [write_result(pairing, game, result)] if is_confirmed else []
@@ -86,6 +93,8 @@ def _games_and_results(
     how = _KINDS.get(entered.result.kind or tournament_pb2.RESULT_KIND_PLAYED)
     if not entered.game and len(pairing.games) > 1 and how in (How.FORFEIT, How.NO_SHOW):
         find_game(pairing, 1)
+        if pairing.is_decided:
+            raise wrong_stage(f"{where(pairing)} has no game left. To correct one, say which.")
         result = _read(tournament, pairing, where(pairing), how, entered.result)
         yield from ((game, result) for game in pairing.games_to_forfeit(result.winner))
         return

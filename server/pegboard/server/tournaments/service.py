@@ -5,7 +5,14 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from pegboard.server.doors.rpc import anyone, entrant, signed_in, token_missing
+from pegboard.server.doors.rpc import (
+    anyone,
+    costs,
+    entrant,
+    signed_in,
+    token_limited,
+    token_missing,
+)
 from pegboard.server.errors import Reason, Refusal, quote
 from pegboard.server.ids import id_for_request, is_id, read_code
 from pegboard.server.matches.feed import HEARTBEAT_SECONDS
@@ -50,6 +57,7 @@ class TournamentService:
         self._downloads = downloads
 
     @signed_in
+    @costs("address_uploads_an_hour")
     async def create_tournament(
         self, caller: Player, request: pb.CreateTournamentRequest
     ) -> pb.CreateTournamentResponse:
@@ -140,6 +148,7 @@ class TournamentService:
         return response
 
     @anyone
+    @costs("address_analyses_an_hour")
     async def export(
         self, caller: Player | None, request: pb.ExportRequest
     ) -> AsyncIterator[pb.ExportResponse]:
@@ -147,9 +156,11 @@ class TournamentService:
         async for piece in self._downloads.pieces(tournament, caller, request):
             yield piece
 
-    @signed_in
+    @entrant
     async def register(self, caller: Player, request: pb.RegisterRequest) -> pb.RegisterResponse:
         desk = await self._desks.find(request.tournament)
+        if caller.only_in not in ("", desk.id):
+            raise token_limited(caller)
         has_code = read_code(request.tournament) == desk.tournament.entry_code
         await desk.change(lambda t: entering.register(t, caller, has_code=has_code), caller)
         return pb.RegisterResponse(state=await self._settled(desk, caller))
@@ -175,6 +186,7 @@ class TournamentService:
         )
 
     @signed_in
+    @costs("address_uploads_an_hour")
     async def import_roster(
         self, caller: Player, request: pb.ImportRosterRequest
     ) -> pb.ImportRosterResponse:

@@ -24,7 +24,7 @@ class Body:
     def read(self, rpc: Rpc) -> Message:
         if not self.is_json:
             return read_request(rpc, self.data)
-        check_size(self.data)
+        check_size(rpc, self.data)
         try:
             fields = json.loads(self.data.strip() or b"{}")
         except (ValueError, RecursionError):

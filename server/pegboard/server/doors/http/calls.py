@@ -16,6 +16,7 @@ from pegboard.server.doors.http.bodies import CODECS, Body
 from pegboard.server.doors.http.errors import LARGEST_BODY, InOurWords, turn_away
 from pegboard.server.doors.porter import Porter
 from pegboard.server.doors.rpc import Rpc, Service, rpcs_of
+from pegboard.server.doors.visitor import Visitor
 from pegboard.server.errors import Refusal, bad_request, quote
 
 Context = RequestContext[Any, Any]
@@ -79,10 +80,10 @@ class Calls:
 
     def _bind(self, rpc: Rpc) -> Any:
         async def unary(body: Body, context: Context) -> Message:
-            return await self._porter.call(rpc, _authorization(context), body.read(rpc))
+            return await self._porter.call(rpc, _visitor(context), body.read(rpc))
 
         def streaming(body: Body, context: Context) -> AsyncIterator[Message]:
-            return self._responses(rpc, _authorization(context), body.read(rpc))
+            return self._responses(rpc, _visitor(context), body.read(rpc))
 
         def both_ways(*_: object) -> AsyncIterator[Message]:
             raise _needs_grpc(rpc)
@@ -94,7 +95,7 @@ class Calls:
         return Endpoint.unary(_describe(rpc, StreamType.UNARY), unary)
 
     async def _responses(
-        self, rpc: Rpc, authorization: str, request: Message
+        self, rpc: Rpc, visitor: Visitor, request: Message
     ) -> AsyncGenerator[Message, None]:
         """The porter pushes and the library pulls, so the porter gets a task of its own."""
         outgoing: asyncio.Queue[Message | None] = asyncio.Queue()
@@ -103,7 +104,7 @@ class Calls:
             outgoing.put_nowait(response)
             await outgoing.join()  # so that a slow reader holds the stream back, as with gRPC
 
-        stream = asyncio.create_task(self._porter.stream(rpc, authorization, request, send))
+        stream = asyncio.create_task(self._porter.stream(rpc, visitor, request, send))
         stream.add_done_callback(lambda _: outgoing.put_nowait(None))
         try:
             while (response := await outgoing.get()) is not None:
@@ -126,8 +127,10 @@ def _describe(rpc: Rpc, stream_type: StreamType) -> MethodInfo[Any, Any]:
     )
 
 
-def _authorization(context: Context) -> str:
-    return context.request_headers.get("authorization") or ""
+def _visitor(context: Context) -> Visitor:
+    headers = context.request_headers
+    forwarded_for = ",".join(headers.getall("x-forwarded-for"))
+    return Visitor(headers.get("authorization") or "", context.client_address or "", forwarded_for)
 
 
 def _needs_grpc(rpc: Rpc) -> Refusal:

@@ -33,6 +33,7 @@ class HttpDoor:
             log_level="critical",
             access_log=False,
             server_header=False,
+            proxy_headers=False,  # the porter reads them, in the same way for both doors
             timeout_keep_alive=_IDLE_SECONDS,
         )
         self._server = _Uvicorn(config)

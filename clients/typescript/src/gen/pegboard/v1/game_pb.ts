@@ -715,7 +715,7 @@ export enum Ending {
   DECLINED = 5,
 
   /**
-   * A director called the match off. It has no winner, and a game under way has no result.
+   * A director or the operator called the match off. It has no winner, and a game under way has no result.
    *
    * @generated from enum value: ENDING_CALLED_OFF = 6;
    */

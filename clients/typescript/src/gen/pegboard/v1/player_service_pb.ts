@@ -2,8 +2,8 @@
 // @generated from file pegboard/v1/player_service.proto (package pegboard.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Player } from "./player_pb.js";
 import { file_pegboard_v1_player } from "./player_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file pegboard/v1/player_service.proto.
  */
 export const file_pegboard_v1_player_service: GenFile = /*@__PURE__*/
-  fileDesc("CiBwZWdib2FyZC92MS9wbGF5ZXJfc2VydmljZS5wcm90bxILcGVnYm9hcmQudjEiQQoNU2lnblVwUmVxdWVzdBIMCgRuYW1lGAEgASgJEg4KBmlzX2JvdBgCIAEoCBISCgpyZXF1ZXN0X2lkGAMgASgJIkQKDlNpZ25VcFJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLnBlZ2JvYXJkLnYxLlBsYXllchINCgV0b2tlbhgCIAEoCSIdCg1TaWduSW5SZXF1ZXN0EgwKBGNvZGUYASABKAkiYAoOU2lnbkluUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMucGVnYm9hcmQudjEuUGxheWVyEg0KBXRva2VuGAIgASgJEhoKEm9ubHlfdG91cm5hbWVudF9pZBgDIAEoCSI6ChBHZXRQbGF5ZXJSZXF1ZXN0EgwKAmlkGAEgASgJSAASDgoEbmFtZRgCIAEoCUgAQggKBnBsYXllciJNChFHZXRQbGF5ZXJSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISEwoLaXNfb3BlcmF0b3IYAiABKAgiFgoUTGlzdEhvdXNlQm90c1JlcXVlc3QiPQoVTGlzdEhvdXNlQm90c1Jlc3BvbnNlEiQKB3BsYXllcnMYASADKAsyEy5wZWdib2FyZC52MS5QbGF5ZXIiEgoQR2V0U2VydmVyUmVxdWVzdCJLChFHZXRTZXJ2ZXJSZXNwb25zZRIPCgd2ZXJzaW9uGAEgASgJEhIKCnB1YmxpY191cmwYAiABKAkSEQoJbG9jYWxfdXJsGAMgASgJMoUDCg1QbGF5ZXJTZXJ2aWNlEkEKBlNpZ25VcBIaLnBlZ2JvYXJkLnYxLlNpZ25VcFJlcXVlc3QaGy5wZWdib2FyZC52MS5TaWduVXBSZXNwb25zZRJBCgZTaWduSW4SGi5wZWdib2FyZC52MS5TaWduSW5SZXF1ZXN0GhsucGVnYm9hcmQudjEuU2lnbkluUmVzcG9uc2USSgoJR2V0UGxheWVyEh0ucGVnYm9hcmQudjEuR2V0UGxheWVyUmVxdWVzdBoeLnBlZ2JvYXJkLnYxLkdldFBsYXllclJlc3BvbnNlElYKDUxpc3RIb3VzZUJvdHMSIS5wZWdib2FyZC52MS5MaXN0SG91c2VCb3RzUmVxdWVzdBoiLnBlZ2JvYXJkLnYxLkxpc3RIb3VzZUJvdHNSZXNwb25zZRJKCglHZXRTZXJ2ZXISHS5wZWdib2FyZC52MS5HZXRTZXJ2ZXJSZXF1ZXN0Gh4ucGVnYm9hcmQudjEuR2V0U2VydmVyUmVzcG9uc2VCSQoLcGVnYm9hcmQudjFCElBsYXllclNlcnZpY2VQcm90b1ABWhZwZWdib2FyZC92MTtwZWdib2FyZHYxqgILUGVnYm9hcmQuVjFiBnByb3RvMw", [file_pegboard_v1_player]);
+  fileDesc("CiBwZWdib2FyZC92MS9wbGF5ZXJfc2VydmljZS5wcm90bxILcGVnYm9hcmQudjEiVwoNU2lnblVwUmVxdWVzdBIMCgRuYW1lGAEgASgJEg4KBmlzX2JvdBgCIAEoCBISCgpyZXF1ZXN0X2lkGAMgASgJEhQKDHNpZ25fdXBfY29kZRgEIAEoCSJECg5TaWduVXBSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkiHQoNU2lnbkluUmVxdWVzdBIMCgRjb2RlGAEgASgJImAKDlNpZ25JblJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLnBlZ2JvYXJkLnYxLlBsYXllchINCgV0b2tlbhgCIAEoCRIaChJvbmx5X3RvdXJuYW1lbnRfaWQYAyABKAkiOgoQR2V0UGxheWVyUmVxdWVzdBIMCgJpZBgBIAEoCUgAEg4KBG5hbWUYAiABKAlIAEIICgZwbGF5ZXIiTQoRR2V0UGxheWVyUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMucGVnYm9hcmQudjEuUGxheWVyEhMKC2lzX29wZXJhdG9yGAIgASgIIhYKFExpc3RIb3VzZUJvdHNSZXF1ZXN0Ij0KFUxpc3RIb3VzZUJvdHNSZXNwb25zZRIkCgdwbGF5ZXJzGAEgAygLMhMucGVnYm9hcmQudjEuUGxheWVyIhIKEEdldFNlcnZlclJlcXVlc3QidQoRR2V0U2VydmVyUmVzcG9uc2USDwoHdmVyc2lvbhgBIAEoCRISCgpwdWJsaWNfdXJsGAIgASgJEhEKCWxvY2FsX3VybBgDIAEoCRIoCgdzaWduX3VwGAQgASgOMhcucGVnYm9hcmQudjEuU2lnblVwTW9kZSpxCgpTaWduVXBNb2RlEhwKGFNJR05fVVBfTU9ERV9VTlNQRUNJRklFRBAAEhUKEVNJR05fVVBfTU9ERV9PUEVOEAESFQoRU0lHTl9VUF9NT0RFX0NPREUQAhIXChNTSUdOX1VQX01PREVfQ0xPU0VEEAMyhQMKDVBsYXllclNlcnZpY2USQQoGU2lnblVwEhoucGVnYm9hcmQudjEuU2lnblVwUmVxdWVzdBobLnBlZ2JvYXJkLnYxLlNpZ25VcFJlc3BvbnNlEkEKBlNpZ25JbhIaLnBlZ2JvYXJkLnYxLlNpZ25JblJlcXVlc3QaGy5wZWdib2FyZC52MS5TaWduSW5SZXNwb25zZRJKCglHZXRQbGF5ZXISHS5wZWdib2FyZC52MS5HZXRQbGF5ZXJSZXF1ZXN0Gh4ucGVnYm9hcmQudjEuR2V0UGxheWVyUmVzcG9uc2USVgoNTGlzdEhvdXNlQm90cxIhLnBlZ2JvYXJkLnYxLkxpc3RIb3VzZUJvdHNSZXF1ZXN0GiIucGVnYm9hcmQudjEuTGlzdEhvdXNlQm90c1Jlc3BvbnNlEkoKCUdldFNlcnZlchIdLnBlZ2JvYXJkLnYxLkdldFNlcnZlclJlcXVlc3QaHi5wZWdib2FyZC52MS5HZXRTZXJ2ZXJSZXNwb25zZUJJCgtwZWdib2FyZC52MUISUGxheWVyU2VydmljZVByb3RvUAFaFnBlZ2JvYXJkL3YxO3BlZ2JvYXJkdjGqAgtQZWdib2FyZC5WMWIGcHJvdG8z", [file_pegboard_v1_player]);
 
 /**
  * @generated from message pegboard.v1.SignUpRequest
@@ -39,6 +39,13 @@ export type SignUpRequest = Message<"pegboard.v1.SignUpRequest"> & {
    * @generated from field: string request_id = 3;
    */
   requestId: string;
+
+  /**
+   * Where sign-up is by code, the one that the operator gives out. In any case.
+   *
+   * @generated from field: string sign_up_code = 4;
+   */
+  signUpCode: string;
 };
 
 /**
@@ -79,6 +86,7 @@ export type SignInRequest = Message<"pegboard.v1.SignInRequest"> & {
   /**
    * From a tournament's director, or from `pegboard-server operator`. In any case, with any spaces
    * or dashes. It works on any number of devices until it is replaced, which ends their tokens too.
+   * Or one from `AccountService.CreateDeviceCode`.
    *
    * @generated from field: string code = 1;
    */
@@ -250,6 +258,11 @@ export type GetServerResponse = Message<"pegboard.v1.GetServerResponse"> & {
    * @generated from field: string local_url = 3;
    */
   localUrl: string;
+
+  /**
+   * @generated from field: pegboard.v1.SignUpMode sign_up = 4;
+   */
+  signUp: SignUpMode;
 };
 
 /**
@@ -258,6 +271,45 @@ export type GetServerResponse = Message<"pegboard.v1.GetServerResponse"> & {
  */
 export const GetServerResponseSchema: GenMessage<GetServerResponse> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_player_service, 9);
+
+/**
+ * Who may become a player.
+ *
+ * @generated from enum pegboard.v1.SignUpMode
+ */
+export enum SignUpMode {
+  /**
+   * @generated from enum value: SIGN_UP_MODE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Anyone.
+   *
+   * @generated from enum value: SIGN_UP_MODE_OPEN = 1;
+   */
+  OPEN = 1,
+
+  /**
+   * Whoever has the operator's sign-up code, and those on the operator's rosters.
+   *
+   * @generated from enum value: SIGN_UP_MODE_CODE = 2;
+   */
+  CODE = 2,
+
+  /**
+   * Only those on the operator's rosters.
+   *
+   * @generated from enum value: SIGN_UP_MODE_CLOSED = 3;
+   */
+  CLOSED = 3,
+}
+
+/**
+ * Describes the enum pegboard.v1.SignUpMode.
+ */
+export const SignUpModeSchema: GenEnum<SignUpMode> = /*@__PURE__*/
+  enumDesc(file_pegboard_v1_player_service, 0);
 
 /**
  * Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.

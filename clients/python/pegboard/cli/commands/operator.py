@@ -1,0 +1,101 @@
+"""`pegboard operator`"""
+
+from collections.abc import Awaitable, Callable
+from datetime import UTC
+from typing import Annotated, TypeVar
+
+import typer
+
+from pegboard.cli.commands.account import as_yourself
+from pegboard.cli.listing import first
+from pegboard.cli.options import Json, Server
+from pegboard.cli.output import fitted, print_json, say, table
+from pegboard.client import Client
+from pegboard.v1.game_pb2 import ENDING_CALLED_OFF
+from pegboard.v1.operator_service_pb2 import Account
+from pegboard.v1.player_pb2 import PLAYER_KIND_BOT
+
+T = TypeVar("T")
+
+operator = typer.Typer(
+    no_args_is_help=True,
+    help="Keep order. First `sign-in` with the code from `pegboard-server operator`.",
+)
+
+Who = Annotated[str, typer.Argument(metavar="PLAYER", help="Their name.")]
+
+
+@operator.command()
+def players(
+    name: Annotated[str, typer.Argument(help="Only the player with this name.")] = "",
+    server: Server = None,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most to list.")] = 50,
+    as_json: Json = False,
+) -> None:
+    """List the players, the newest first."""
+    accounts = _as_operator(server, lambda client: first(limit, client.operator.players(name)))
+    if as_json:
+        print_json({"players": [*map(_json, accounts)]})
+        return
+    listing = table("Name", "Since", "")
+    for each in accounts:
+        facts = _json(each)
+        remarks = [key.replace("_", " ") for key in ("bot", "from_roster", "banned") if facts[key]]
+        since = f"{each.create_time.ToDatetime(UTC).astimezone():%Y-%m-%d %H:%M}"
+        listing.add_row(fitted(each.player.name, 32), since, ", ".join(remarks))
+    say(listing if accounts else "Nobody has that name.")
+
+
+@operator.command()
+def ban(player: Who, server: Server = None) -> None:
+    """Shut a player out, and give up their matches."""
+    say(f"{_set_ban(server, player, banned=True)} is banned.")
+
+
+@operator.command()
+def unban(player: Who, server: Server = None) -> None:
+    """Let a banned player back."""
+    say(f"{_set_ban(server, player, banned=False)} may play again.")
+
+
+@operator.command()
+def rename(player: Who, new_name: str, server: Server = None) -> None:
+    """Give a player another name. They stay signed in."""
+
+    async def change(client: Client) -> Account:
+        return await client.operator.rename((await client.get_player(player)).id, new_name)
+
+    say(f"{player} is now {_as_operator(server, change).player.name}.")
+
+
+@operator.command()
+def abort(
+    match_id: Annotated[str, typer.Argument(metavar="MATCH", help="From `pegboard lobby`.")],
+    server: Server = None,
+) -> None:
+    """End a match with no winner. A tournament's game is dealt afresh."""
+    match = _as_operator(server, lambda client: client.operator.abort(match_id))
+    is_off = match.result.ending == ENDING_CALLED_OFF
+    say("It is called off." if is_off else "It had ended already, and its result stands.")
+
+
+def _set_ban(server: str | None, name: str, *, banned: bool) -> str:
+    async def change(client: Client) -> Account:
+        return await client.operator.ban((await client.get_player(name)).id, banned=banned)
+
+    return _as_operator(server, change).player.name
+
+
+def _as_operator(server: str | None, act: Callable[[Client], Awaitable[T]]) -> T:
+    return as_yourself(server, "Operator", lambda client, _: act(client))
+
+
+def _json(account: Account) -> dict[str, object]:
+    return {
+        "id": account.player.id,
+        "name": account.player.name,
+        "created": account.create_time.ToDatetime(UTC).isoformat(timespec="seconds"),
+        "bot": account.player.kind == PLAYER_KIND_BOT,
+        "from_roster": account.from_roster,
+        "banned": account.banned,
+    }

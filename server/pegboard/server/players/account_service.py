@@ -1,0 +1,64 @@
+"""The RPCs of account_service.proto."""
+
+from pegboard.server.doors.rpc import signed_in
+from pegboard.server.errors import bad_request
+from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.credentials import Credentials, token_id
+from pegboard.server.players.housekeeping import Housekeeping
+from pegboard.server.players.names import name_key
+from pegboard.server.players.player import Player
+from pegboard.v1 import account_service_pb2 as pb
+
+
+class AccountService:
+    descriptor = pb.DESCRIPTOR.services_by_name["AccountService"]
+
+    def __init__(
+        self, accounts: Accounts, credentials: Credentials, housekeeping: Housekeeping
+    ) -> None:
+        self._accounts = accounts
+        self._credentials = credentials
+        self._housekeeping = housekeeping
+
+    @signed_in
+    async def create_device_code(
+        self, caller: Player, request: pb.CreateDeviceCodeRequest
+    ) -> pb.CreateDeviceCodeResponse:
+        code, expires_at = await self._credentials.device_code(caller)
+        response = pb.CreateDeviceCodeResponse(code=code)
+        response.expire_time.FromMilliseconds(round(expires_at * 1000))
+        return response
+
+    @signed_in
+    async def list_tokens(
+        self, caller: Player, request: pb.ListTokensRequest
+    ) -> pb.ListTokensResponse:
+        response = pb.ListTokensResponse()
+        for digest, created_at in await self._credentials.working_tokens(caller.id):
+            token = response.tokens.add(
+                id=token_id(digest), is_current=digest == caller.token_digest
+            )
+            token.create_time.FromMilliseconds(round(created_at * 1000))
+        return response
+
+    @signed_in
+    async def revoke_token(
+        self, caller: Player, request: pb.RevokeTokenRequest
+    ) -> pb.RevokeTokenResponse:
+        if request.all_others:
+            await self._credentials.revoke(caller.id, lambda digest: digest != caller.token_digest)
+        elif request.token_id:
+            await self._credentials.revoke(caller.id, lambda d: token_id(d) == request.token_id)
+        else:
+            raise bad_request("which", "Give a token_id, or set all_others.")
+        return pb.RevokeTokenResponse()
+
+    @signed_in
+    async def delete_account(
+        self, caller: Player, request: pb.DeleteAccountRequest
+    ) -> pb.DeleteAccountResponse:
+        if name_key(request.name) != name_key(caller.name):
+            raise bad_request("name", f"To delete your account, give its name: {caller.name}.")
+        await self._accounts.delete(caller.id)
+        await self._housekeeping.tidy(caller.id)
+        return pb.DeleteAccountResponse()

@@ -1,0 +1,37 @@
+import json
+import subprocess
+
+from tests.processes import ServerProcess, program
+
+
+def test_a_player_signs_up_by_code_adds_a_device_signs_it_out_and_leaves(new_user, tmp_path):
+    with ServerProcess(tmp_path, None, "--sign-up-code", "nineteen") as server:
+        laptop, phone = new_user(server.address), new_user(server.address)
+        assert "pegboard account sign-up" in laptop.refused("play")
+        laptop.run("account", "sign-up", "Čedo", "--code", "Nineteen")
+
+        phone.run("sign-in", laptop.json("account", "add-device")["code"])
+        devices = laptop.json("account", "devices")["devices"]
+        assert [device["current"] for device in devices] == [False, True]
+        laptop.run("account", "revoke", devices[0]["id"])
+        assert "not signed in" in phone.refused("account", "devices")
+        assert "only device" in laptop.refused("account", "revoke", devices[1]["id"])
+
+        assert "give its name" in laptop.run("account", "delete", typing="y\n", status=1).stderr
+        assert "Čedo is deleted" in laptop.run("account", "delete", typing="čedo\n").stdout
+
+
+def test_the_operator_renames_and_bans_a_player(new_user, tmp_path):
+    with ServerProcess(tmp_path) as server:
+        host, pest = new_user(server.address), new_user(server.address)
+        pest.run("account", "sign-up", "[red]Rude")
+        command = [program("pegboard-server"), "operator", "--store", server.store, "--json"]
+        host.run("sign-in", json.loads(subprocess.check_output(command))["code"])
+
+        host.run("operator", "rename", "[red]rude", "[red]Pest")
+        host.run("operator", "ban", "[red]Pest")
+
+        assert "banned you" in pest.refused("play")
+        (line,) = host.run("operator", "players", "[red]pest").stdout.splitlines()[1:]
+        assert line.split()[::3] == ["[red]Pest", "banned"]
+        assert "no match" in host.refused("operator", "abort", "nothing")

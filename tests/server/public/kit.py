@@ -1,0 +1,51 @@
+"""A server with a policy and both doors open, and callers who seem to come from elsewhere."""
+
+from pegboard.client import Client
+from pegboard.client.connection import Connection
+from pegboard.server.app import App
+from pegboard.server.players.operator_code import operator_code
+from pegboard.server.policy import Limits, Policy
+from pegboard.server.store import open_store
+from tests.server.kit import Club
+
+
+class _Forwarded(Connection):
+    forwarded_for = ""
+
+    @property
+    def headers(self):
+        return (*super().headers, ("x-forwarded-for", self.forwarded_for))
+
+    async def call(self, method, request, *, signed=True):
+        token, self.token = self.token, self.token if signed else None
+        try:
+            return await super().call(method, request)
+        finally:
+            self.token = token
+
+
+class PublicClub(Club):
+    async def open_public(self, limits=None, **policy):
+        store = await open_store(self.store_address)
+        server = App(store, lambda: self.time, Policy(limits=Limits(**limits or {}), **policy))
+        server.store = store
+        server.address = f"127.0.0.1:{await server.start('127.0.0.1', 0)}"
+        server.url = f"http://127.0.0.1:{server.open_http('127.0.0.1', 0)}"
+        self.servers.append(server)
+        self.push_async_callback(self.close_server, server)
+        return server
+
+    async def through(self, door, token=None, *, forwarded_for=None):
+        """Every connection is on loopback. The header is what a proxy there would add."""
+        server = self.servers[0]
+        client = Client(server.url if door == "http" else server.address, token, patience=0)
+        if forwarded_for:
+            client._connection.__class__ = _Forwarded
+            client._connection.forwarded_for = forwarded_for
+            client._call = client._connection.call
+        return await self.enter_async_context(client)
+
+    async def operator(self):
+        client = await self.visitor()
+        client.me = await client.sign_in(await operator_code(self.store_address, replace=False))
+        return client

@@ -1,0 +1,193 @@
+import pytest
+
+from pegboard.client import ServerError
+from pegboard.engine import Ending, Ready
+from pegboard.server.policy import SignUp
+from pegboard.v1 import player_service_pb2 as players
+from pegboard.v1 import tournament_service_pb2 as events
+from tests.server.kit import play_until, refusal, until, update_where
+
+
+async def second_device(club, client, **how):
+    other = await club.visitor(**how)
+    await other.sign_in(await client.account.device_code())
+    return other
+
+
+async def at_the_table(club, first, second):
+    """Each one's session, in a rated match that has begun."""
+    sessions = await club.session(first), await club.session(second)
+    await sessions[0].act(await first.challenge(second.me.name, rated=True), Ready())
+    await play_until(sessions[1], lambda update: update.view)
+    return sessions
+
+
+async def why_it_ended(session):
+    with pytest.raises(ServerError) as ended:
+        await update_where(session, lambda _: False)
+    return ended.value.reason
+
+
+async def test_sign_up_by_code_takes_it_in_any_case(unopened):
+    await unopened.open_public(sign_up=SignUp.CODE, sign_up_code="Štih 29")
+    ana = await unopened.visitor()
+    assert (await ana.get_server()).sign_up == players.SIGN_UP_MODE_CODE
+    for wrong in ("", "stih 29"):
+        assert (await refusal(ana.sign_up("Ana", sign_up_code=wrong))).reason == "SIGN_UP_CLOSED"
+    await ana.sign_up("Ana", sign_up_code=" šTIH  29")
+
+
+async def test_where_sign_up_is_closed_only_the_operators_rosters_make_players(unopened):
+    await unopened.open_public(sign_up=SignUp.CLOSED)
+    operator, ana = await unopened.operator(), await unopened.visitor()
+    assert (await refusal(ana.sign_up("Ana"))).reason == "SIGN_UP_CLOSED"
+
+    event = (await operator.tournaments.create()).tournament.id
+    await ana.sign_in(
+        (await operator.tournaments.direct(event, events.AddEntrant(name="Ana"))).code.code
+    )
+
+    own = (await ana.tournaments.create()).tournament.id
+    smuggled = ana.tournaments.direct(own, events.AddEntrant(name="Friend"))
+    assert (await refusal(smuggled)).reason == "SIGN_UP_CLOSED"
+
+
+async def test_a_device_code_lasts_ten_minutes(public):
+    ana, phone = await public.player("Ana"), await public.visitor()
+    code = await ana.account.device_code()
+    public.time += 599
+    assert await phone.sign_in(code.lower()) == ana.me
+    public.time += 2
+    assert (await refusal(phone.sign_in(code))).reason == "CODE_NOT_FOUND"
+
+
+async def test_revoking_a_lost_phone_ends_its_stream_on_another_server_and_its_codes(any_club):
+    ana = await any_club.player("Ana")
+    any_club.time += 1
+    phone = await second_device(any_club, ana, server=await any_club.open_server())
+    stream, spare = await any_club.session(phone), await phone.account.device_code()
+    lost, own = await ana.account.tokens()
+    assert (lost.is_current, own.is_current) == (False, True)
+
+    await ana.account.revoke(lost.id)
+
+    assert await why_it_ended(stream) == "TOKEN_UNKNOWN"
+    assert (await refusal(phone.sign_in(spare))).reason == "CODE_NOT_FOUND"
+    assert await ana.account.tokens() == [own]
+
+
+async def test_a_player_revokes_only_their_own_tokens(public):
+    ana, iva = await public.player("Ana"), await public.player("Iva")
+    phone = await second_device(public, ana)
+    await iva.account.revoke((await phone.account.tokens())[0].id)
+    assert len(await ana.account.tokens()) == 2
+
+    await phone.account.revoke_others()
+
+    assert (await refusal(ana.get_player())).reason == "TOKEN_UNKNOWN"
+    assert await phone.get_player() == ana.me
+
+
+async def test_a_fifty_first_token_ends_the_oldest(public):
+    ana, phone = await public.player("Ana"), await public.visitor()
+    code = await ana.account.device_code()
+    for _ in range(50):
+        public.time += 1
+        await phone.sign_in(code)
+    assert len(await phone.account.tokens()) == 50
+    assert (await refusal(ana.get_player())).reason == "TOKEN_UNKNOWN"
+
+
+async def test_a_deleted_account_leaves_only_its_games_behind(any_club):
+    ana, iva = await any_club.player("Ana"), await any_club.player("Iva")
+    hers, ivas = await at_the_table(any_club, ana, iva)
+    assert (await refusal(ana.account.delete("Iva"))).reason == "BAD_REQUEST"
+
+    await ana.account.delete("ana")
+
+    ended = await update_where(ivas, lambda update: update.result)
+    assert (ended.names[ended.result.winner], ended.result.ending) == ("Iva", Ending.RESIGNED)
+    assert await why_it_ended(hers) == "TOKEN_UNKNOWN"
+
+    async def rated():
+        return [change.opponent.name async for change in iva.ratings.history()]
+
+    assert await until(rated) == ["(gone)"]
+    assert [line.player.name async for line in iva.ratings.leaderboard()] == ["Iva"]
+    kinds = [log.partition("/")[0] async for log in any_club.servers[0].store.logs()]
+    assert [kinds.count(kind) for kind in ("player", "name", "token")] == [1, 1, 1]
+    assert (await any_club.player("Ana")).me.id != ana.me.id
+
+
+async def test_a_deletion_is_finished_by_another_server_if_the_first_dies(public):
+    ana, server = await public.player("Ana"), public.servers[0]
+    await server.services[0]._accounts.delete(ana.me.id)
+    assert (await refusal(ana.get_player())).reason == "TOKEN_UNKNOWN"
+
+    await public.pass_time(3)
+
+    assert [log async for log in server.store.logs()] == []
+
+
+async def test_a_ban_ends_a_players_games_and_lifting_it_brings_them_back(public):
+    operator, pest, ana = (
+        await public.operator(),
+        await public.player("Pest"),
+        await public.player("Ana"),
+    )
+    theirs, anas = await at_the_table(public, pest, ana)
+    await pest.invite_anyone()
+
+    assert (await operator.operator.ban(pest.me.id)).banned
+
+    assert await why_it_ended(theirs) == "BANNED"
+    assert (await update_where(anas, lambda update: update.result)).result.winner == 1
+    assert [match async for match in ana.lobby()] == []
+    assert (await refusal(pest.get_player())).reason == "BANNED"
+
+    async def board():
+        return [line.player.name async for line in ana.ratings.leaderboard()]
+
+    assert await until(board) == ["Ana"]
+    await operator.operator.ban(pest.me.id, banned=False)
+    assert await board() == ["Ana", "Pest"]
+    assert await pest.get_player() == pest.me
+
+
+async def test_renaming_frees_the_old_name_and_keeps_the_token(public):
+    operator, rude = await public.operator(), await public.player("Rude")
+    await public.player("Ana")
+    for name, reason in (("ANA", "NAME_TAKEN"), ("expert", "NAME_TAKEN"), ("\n", "BAD_NAME")):
+        assert (await refusal(operator.operator.rename(rude.me.id, name))).reason == reason
+
+    await operator.operator.rename(rude.me.id, "polite")
+    await operator.operator.rename(rude.me.id, "Polite")
+
+    assert (await rude.get_player()).name == (await rude.get_player("POLITE")).name == "Polite"
+    public.time += 1
+    await public.player("Rude")
+    listed = [account.player.name async for account in operator.operator.players()]
+    assert (listed[0], sorted(listed)) == ("Rude", ["Ana", "Operator", "Polite", "Rude"])
+
+
+@pytest.mark.parametrize("name", ["Operator", "steady"])
+async def test_the_operator_and_the_house_cannot_be_banned(public, name):
+    operator = await public.operator()
+    target = await operator.get_player(name)
+    assert (await refusal(operator.operator.ban(target.id))).reason == "BAD_REQUEST"
+
+
+async def test_a_tournament_game_that_is_aborted_is_dealt_afresh(public):
+    operator, ana = await public.operator(), await public.player("Ana")
+    event = (await operator.tournaments.create()).tournament.id
+    for act in (events.AddEntrant(player_name=name) for name in ("Ana", "random")):
+        await operator.tournaments.direct(event, act)
+    session = await public.session(ana)
+    await operator.tournaments.direct(event, events.Start())
+    first = await play_until(session, lambda update: update.view)
+
+    await operator.operator.abort(first.match_id)
+
+    again = await update_where(session, lambda update: update.match_id != first.match_id)
+    assert again.message.match.tournament == first.message.match.tournament
+    assert (await ana.get_match(first.match_id)).result.ending is Ending.CALLED_OFF

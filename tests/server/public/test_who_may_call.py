@@ -1,0 +1,201 @@
+"""Every RPC, through both doors, as everyone who might try it. A new RPC needs a row here."""
+
+from types import SimpleNamespace
+
+import grpc
+import pytest
+from google.protobuf.message_factory import GetMessageClass
+
+from pegboard.client.errors import from_call
+from pegboard.engine import Ready, ResignMatch
+from pegboard.v1 import tournament_service_pb2 as events
+from pegboard.v1.tournament_pb2 import ENTRY_ROSTER, TournamentSettings
+from tests.server.kit import play_until, update_where
+
+CALLERS = ("nobody", "stranger", "opponent", "limited", "director", "operator")
+"""The opponent plays Ana, in a friendly match and in the director's tournament. `limited` is the
+same player, signed in by a director's code."""
+
+OK, NO_TOKEN, LIMITED = "OK", "TOKEN_MISSING", "TOKEN_LIMITED"
+NO_SEAT, NOT_IN, NOT_DIRECTOR = "NOT_YOUR_SEAT", "NOT_ENTERED", "NOT_DIRECTOR"
+
+ANYONE = (OK, OK, OK, OK, OK, OK)
+ANY_TOKEN = (NO_TOKEN, OK, OK, OK, OK, OK)
+PLAYERS = (NO_TOKEN, OK, OK, LIMITED, OK, OK)
+ENTRANTS = (NO_TOKEN, NOT_IN, OK, OK, NOT_IN, NOT_IN)
+DIRECTORS = (NO_TOKEN, NOT_DIRECTOR, NOT_DIRECTOR, LIMITED, OK, OK)
+OPERATOR = (NO_TOKEN, *["NOT_OPERATOR"] * 4, OK)
+
+
+def rows(scene):
+    """In an order in which no row spoils a later one. A name after the RPC's tells rows apart."""
+    event, friendly = {"tournament": scene.event}, {"match_id": scene.friendly}
+    ana = {"player_id": scene.ana.me.id}
+    discard = {"discard": {"cards": scene.prompt.discard.cards[:2]}}
+    return {
+        "SignUp": (lambda who: {"name": f"New {who}"}, ANYONE),
+        "SignIn": ({"code": scene.code}, ANYONE),
+        "GetPlayer": ({"name": "Ana"}, ANYONE),
+        "GetPlayer yourself": ({}, ANY_TOKEN),
+        "ListHouseBots": ({}, ANYONE),
+        "GetServer": ({}, ANYONE),
+        "ScoreHand": ({"hand": ["5H", "5C", "5S", "JD"]}, ANYONE),
+        "RankDiscards": ({"cards": ["5H", "5C", "5S", "JD", "AC", "2C"]}, ANYONE),
+        "ReviewGame": ({"match_id": scene.finished}, ANYONE),
+        "ReviewGame live": (friendly, ("MATCH_NOT_FINISHED",) * 6),
+        "GetLeaderboard": ({}, ANYONE),
+        "GetRating": (ana, ANYONE),
+        "CreateMatch": ({"house_bot": "random"}, PLAYERS),
+        "JoinMatch": (friendly, (NO_TOKEN, "SEAT_TAKEN", OK, LIMITED, "SEAT_TAKEN", "SEAT_TAKEN")),
+        "JoinMatch without its code": (
+            {"match_id": scene.coded},
+            (NO_TOKEN, NO_SEAT, NO_SEAT, LIMITED, NO_SEAT, NO_SEAT),
+        ),
+        "QuickPair": ({}, PLAYERS),
+        "Rematch": (
+            {"match_id": scene.finished},
+            (NO_TOKEN, NO_SEAT, OK, LIMITED, NO_SEAT, NO_SEAT),
+        ),
+        "GetMatch": (friendly, ANYONE),
+        "ListMatches": ({"list": "MATCH_LIST_LIVE", **ana}, ANYONE),
+        "GetRecords": (friendly, ANYONE),
+        "Play": ({}, ANY_TOKEN),
+        "Watch": ({}, ANY_TOKEN),
+        "Spectate": (friendly, ANYONE),
+        "Act for Ana": (
+            {**friendly, "prompt_id": scene.anas_prompt.id, "action": discard},
+            (NO_TOKEN, *[NO_SEAT] * 5),
+        ),
+        "Act": (
+            {**friendly, "prompt_id": scene.prompt.id, "action": discard},
+            (NO_TOKEN, NO_SEAT, OK, NO_SEAT, NO_SEAT, NO_SEAT),
+        ),
+        "CreateTournament": ({}, PLAYERS),
+        "GetTournament": (event, ANYONE),
+        "WatchTournament": (event, ANYONE),
+        "GetPairing": ({**event, "pairing_id": 1}, ANYONE),
+        "ListTournaments": ({}, ANYONE),
+        "GetSeason": ({"season_id": scene.season}, ANYONE),
+        "ListActs": (event, ANYONE),
+        "Export": ({**event, "kind": "EXPORT_KIND_JSON"}, ANYONE),
+        "Export codes": (
+            {**event, "kind": "EXPORT_KIND_CODE_SHEET"},
+            (*[NOT_DIRECTOR] * 4, OK, OK),
+        ),
+        "Register": (event, ENTRANTS),
+        "ReportScore": ({**event, "pairing_id": 1, "scores": [121, 100]}, ENTRANTS),
+        "ImportRoster": ({**event, "data": b"Name\nIva\nMia\n"}, DIRECTORS),
+        "ListCodes": (event, DIRECTORS),
+        "Direct": ({**event, "pause": {"paused": True}}, DIRECTORS),
+        "Withdraw": (event, ENTRANTS),
+        "ListPlayers": ({}, OPERATOR),
+        "RenamePlayer": ({**ana, "name": "Anica"}, OPERATOR),
+        "AbortMatch": (friendly, OPERATOR),
+        "BanPlayer": ({**ana, "banned": True}, OPERATOR),
+        "CreateDeviceCode": ({}, PLAYERS),
+        "ListTokens": ({}, PLAYERS),
+        "RevokeToken": ({"token_id": "none"}, PLAYERS),
+        # The opponent's account is gone by the time that their limited token tries.
+        "DeleteAccount": (
+            lambda who: {"name": who},
+            (NO_TOKEN, OK, OK, "TOKEN_UNKNOWN", OK, "BAD_REQUEST"),
+        ),
+    }
+
+
+async def set_the_scene(club):
+    ana, opponent, stranger, director = [
+        await club.player(name) for name in ("Ana", "opponent", "stranger", "director")
+    ]
+    hers, his = await club.session(ana), await club.session(opponent)
+
+    async def begin():
+        invitation = await ana.challenge("opponent")
+        await hers.act(invitation, Ready())
+        await play_until(his, lambda update: update.match_id == invitation.match_id and update.view)
+        return await update_where(hers, lambda u: u.match_id == invitation.match_id and u.view)
+
+    await hers.act(finished := await begin(), ResignMatch())
+    friendly = await begin()
+
+    settings = TournamentSettings(season="Winter", over_the_board=True, entry=ENTRY_ROSTER)
+    event = (await director.tournaments.create(settings=settings)).tournament
+    for act in (
+        events.AddEntrant(player_name="Ana"),
+        events.AddEntrant(player_name="opponent"),
+        events.Start(),
+        events.NewCode(entrant=2),
+    ):
+        code = (await director.tournaments.direct(event.id, act)).code.code
+    await (limited := await club.visitor()).sign_in(code)
+
+    clients = None, stranger, opponent, limited, director, await club.operator()
+    return SimpleNamespace(
+        tokens={who: client and client.token for who, client in zip(CALLERS, clients, strict=True)},
+        ana=ana,
+        code=code,
+        event=event.id,
+        season=event.season_id,
+        finished=finished.match_id,
+        friendly=friendly.match_id,
+        coded=(await ana.invite_with_code()).match_id,
+        anas_prompt=friendly.message.prompt,
+        prompt=(await opponent.get_match(friendly.match_id)).message.prompt,
+    )
+
+
+async def attempt(client, method, fields):
+    """The outcome, and the response or a stream's first."""
+    connection = client._connection
+    path = f"/{method.containing_service.full_name}/{method.name}"
+    request = GetMessageClass(method.input_type)(**fields)
+    codec = {
+        "request_serializer": type(request).SerializeToString,
+        "response_deserializer": GetMessageClass(method.output_type).FromString,
+    }
+    try:
+        if not method.server_streaming:
+            call = connection.channel.unary_unary(path, **codec)
+            return OK, await call(request, metadata=connection.headers, timeout=60)
+        if method.client_streaming:
+            stream = connection.channel.stream_stream(path, **codec)(metadata=connection.headers)
+            await stream.write(request)
+        else:
+            stream = connection.channel.unary_stream(path, **codec)(
+                request, metadata=connection.headers
+            )
+        try:
+            return OK, await stream.read()
+        finally:
+            stream.cancel()
+    except grpc.aio.AioRpcError as error:
+        return from_call(error, client.address).reason, None
+
+
+def cards_shown(response):
+    updates = [getattr(response, "update", None)]
+    updates += [notice.update for notice in getattr(response, "notices", ())]
+    return {card for update in filter(None, updates) for card in update.view.hand}
+
+
+@pytest.mark.parametrize("door", ["grpc", "http"])
+async def test_every_rpc_as_every_caller(public, door):
+    scene = await set_the_scene(public)
+    methods = {m.name: m for each in public.servers[0].services for m in each.descriptor.methods}
+    table = rows(scene)
+    assert {row.split()[0] for row in table} == set(methods)
+
+    clients = {who: await public.through(door, token) for who, token in scene.tokens.items()}
+    for row, (fields, expected) in table.items():
+        outcomes = []
+        for who, client in clients.items():
+            method = methods[row.split()[0]]
+            outcome, response = await attempt(
+                client, method, fields(who) if callable(fields) else fields
+            )
+            outcomes.append(outcome)
+            if row in ("GetMatch", "Spectate", "JoinMatch") and response:
+                is_own = who == "opponent" and row != "Spectate"
+                own = set(scene.prompt.discard.cards) if is_own else set()
+                assert cards_shown(response) == own, f"{row} as {who}"
+        assert tuple(outcomes) == expected, row
