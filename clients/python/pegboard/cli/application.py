@@ -42,7 +42,8 @@ def _application(commands: Mapping[str, str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name, heading in commands.items():
-        command = getattr(import_module(f"pegboard.cli.commands.{name}"), name)
+        module = name.replace("-", "_")
+        command = getattr(import_module(f"pegboard.cli.commands.{module}"), module)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, rich_help_panel=heading)
         else:

@@ -6,6 +6,7 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
+from pegboard.cli.codes import Code, kind_of_code
 from pegboard.cli.errors import Mistake
 from pegboard.cli.home import private_store, writable
 from pegboard.cli.identities import Identities
@@ -13,10 +14,14 @@ from pegboard.cli.output import warn
 from pegboard.cli.words import word
 from pegboard.client import Client, ServerError, private_server
 from pegboard.client.connection import full_address
-from pegboard.v1.player_pb2 import Player
+from pegboard.v1.player_pb2 import PLAYER_KIND_PERSON, Player
 
 _NUMBERED_NAMES = 50
 _SAVING_SECONDS = 0.5
+
+
+class SignedOut(Mistake):
+    """A token's sign-in code has been replaced."""
 
 
 @asynccontextmanager
@@ -38,9 +43,15 @@ async def recall(client: Client, server: str | None, name: str | None = None) ->
             return player
         raise Mistake(word("sign_in.bad_token"))
     identities = identities_on(server)
-    for token in identities.tokens(name or identities.last_name or _user_name()):
-        if player := await _holder_of(token, client):
-            return player
+    name, replaced = name or identities.last_name or _user_name(), None
+    for token in identities.tokens(name):
+        try:
+            if player := await _holder_of(token, client):
+                return player
+        except SignedOut as error:
+            replaced = error
+    if replaced:  # signing up afresh would quietly make them somebody else
+        raise replaced
     return None
 
 
@@ -61,6 +72,18 @@ async def sign_in(
     return player
 
 
+async def sign_in_with_code(client: Client, server: str | None, code: str) -> Player:
+    """Become that code's player, and remember the token."""
+    if kind_of_code(code) is not Code.SIGN_IN:
+        raise Mistake(word("sign_in.not_a_code"))
+    player, identities = await client.sign_in(code), identities_on(server)
+    assert client.token
+    identities.remember(player.name, client.token)
+    if player.kind == PLAYER_KIND_PERSON:
+        identities.last_name = player.name
+    return player
+
+
 async def _sign_up(
     client: Client, server: str | None, wanted: str, *, is_bot: bool, may_number: bool
 ) -> Player:
@@ -74,6 +97,8 @@ async def _sign_up(
         try:
             player = await client.sign_up(name, is_bot=is_bot)
         except ServerError as error:
+            if error.reason == "SIGN_UP_CLOSED":
+                raise Mistake(f"{error} {word('sign_in.closed')}") from None
             if error.reason != "NAME_TAKEN":
                 raise
             if name == wanted:  # another process of ours may be saving it at this moment
@@ -94,7 +119,9 @@ async def _holder_of(token: str, client: Client) -> Player | None:
     except ServerError as error:
         if error.reason != "TOKEN_UNKNOWN":
             raise
-    client.token = None
+        client.token = None
+        if error.facts.get("replaced"):
+            raise SignedOut(word("sign_in.replaced")) from None
     return None
 
 

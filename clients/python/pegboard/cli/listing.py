@@ -77,6 +77,8 @@ def _state(match: Match, view: MatchView) -> str:
         return word("lists.waiting")
     if view.result is None:
         return word("lists.playing") + (" {}-{}".format(*view.wins) if view.results else "")
+    if view.result.ending is Ending.CALLED_OFF:
+        return f"{day}  {word('lists.called_off')}"
     if view.result.winner is not None and view.result.ending is not Ending.PEGGED_OUT:
         loser = fitted(_names(match)[view.result.winner.other], _WIDEST_NAME).plain
         return f"{day}  {word(f'lists.{view.result.ending.name.lower()}', name=loser)}"

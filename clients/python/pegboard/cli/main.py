@@ -12,6 +12,10 @@ COMMANDS = {
     "lobby": "Play",
     "watch": "Play",
     "host": "Play",
+    "account": "You and your server",
+    "operator": "You and your server",
+    "sign-in": "Tournaments",
+    "tournament": "Tournaments",
     "games": "Look back",
     "replay": "Look back",
     "verify": "Look back",
@@ -24,6 +28,7 @@ COMMANDS = {
     "hint": "Count",
     "arena": "Bots",
     "proto": "Build a client",
+    "conformance": "Build a client",
 }
 """Each command and its heading in the help. `commands/NAME.py` has a function or a Typer `NAME`."""
 

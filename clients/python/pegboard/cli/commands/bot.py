@@ -9,7 +9,8 @@ import typer
 from pegboard.bots import HOUSE_BOTS
 from pegboard.cli import match_options as match
 from pegboard.cli.arena_entrants import program_name, program_player, read_entrant
-from pegboard.cli.connecting import connect, sign_in
+from pegboard.cli.codes import Code, kind_of_code
+from pegboard.cli.connecting import connect, sign_in, sign_in_with_code
 from pegboard.cli.errors import Mistake
 from pegboard.cli.online.scorebook import Scorebook
 from pegboard.cli.online.seeker import Search, Seeker
@@ -30,6 +31,16 @@ def bot(
     server: Server = None,
     name: Annotated[
         str | None, typer.Option(help="Its name on the server. By default, from its class.")
+    ] = None,
+    code: Annotated[
+        str | None,
+        typer.Option(
+            "--code", envvar="PEGBOARD_CODE", metavar="CODE", help="Sign in with a director's code."
+        ),
+    ] = None,
+    tournament: Annotated[
+        str | None,
+        typer.Option(metavar="ENTRY_CODE", help="Register for it, and stop when it has finished."),
     ] = None,
     challenge: Annotated[
         str | None, typer.Option(metavar="PLAYER", help="Keep inviting this player.")
@@ -70,6 +81,10 @@ def bot(
         raise Mistake(
             "Those options are for matches that the bot makes. Add --challenge or --quick."
         )
+    if code and name:
+        raise Mistake("The code says who the bot is. Leave --name out.")
+    if code and kind_of_code(code) is Code.ENTRY:
+        raise Mistake("That is an entry code. Give it as --tournament.")
     usual_name, answerer = _load(file_or_name)
     if not (server or challenge):
         raise Mistake(word("seat.needs_server"))
@@ -79,8 +94,10 @@ def bot(
             return client.quick_pair(options, rated=rated)
         return client.challenge(challenge, options, rated=rated, seed=seed and f"{seed}/{number}")
 
-    search = Search(find, matches, at_once if challenge or quick else 0)
-    run_until_stopped(_stay_online(server, name or usual_name, answerer, search, as_json=as_json))
+    search = Search(find, matches, at_once if challenge or quick else 0, tournament)
+    run_until_stopped(
+        _stay_online(server, name or usual_name, code, answerer, search, as_json=as_json)
+    )
 
 
 def _load(file_or_name: str) -> tuple[str, Answerer]:
@@ -96,12 +113,22 @@ def _load(file_or_name: str) -> tuple[str, Answerer]:
 
 
 async def _stay_online(
-    server: str | None, name: str, answerer: Answerer, search: Search, *, as_json: bool
+    server: str | None,
+    name: str,
+    code: str | None,
+    answerer: Answerer,
+    search: Search,
+    *,
+    as_json: bool,
 ) -> None:
     async with connect(server, patience=None) as client:
-        me = await sign_in(client, server, name, is_bot=True)
+        if code:
+            me = await sign_in_with_code(client, server, code)
+        else:
+            me = await sign_in(client, server, name, is_bot=True)
         if me.kind == PLAYER_KIND_PERSON:
-            raise Mistake(f"{me.name} is a person here. Give the bot a --name of its own.")
+            remedy = "a code from a tournament for bots" if code else "a --name of its own"
+            raise Mistake(f"{me.name} is a person here. Give the bot {remedy}.")
         book = Scorebook(as_json=as_json)
         async with (
             client.play(on_connection=book.connection) as session,

@@ -4,10 +4,12 @@ from typing import Annotated
 
 import typer
 
+from pegboard.cli.codes import Code, kind_of_code
 from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Language, Name, Server
 from pegboard.cli.sitting import seating, visit
 from pegboard.cli.stopping import run_until_stopped
+from pegboard.cli.words import word
 
 
 def join(
@@ -16,7 +18,9 @@ def join(
     name: Name = None,
     language: Language = None,
 ) -> None:
-    """Take a seat by a friend's code or from the lobby, or go back to a match of yours."""
+    """Take a seat by a friend's code or from the lobby, or enter a tournament and follow it."""
+    if kind_of_code(code_or_match) is Code.SIGN_IN:
+        raise Mistake(word("sign_in.not_for_joining"))
     if code_or_match.strip().lower().startswith(("http://", "https://")):
         server, code_or_match = _read_link(code_or_match.strip())
     run_until_stopped(visit(server, name, lambda client, _: seating.join(client, code_or_match)))

@@ -9,7 +9,7 @@ from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Language, Name, Server
 from pegboard.cli.output import say
 from pegboard.cli.sitting import visit
-from pegboard.cli.sitting.seating import How, Seating, challenge, pick_up
+from pegboard.cli.sitting.seating import Following, How, Seating, challenge, pick_up
 from pegboard.cli.stopping import run_until_stopped
 from pegboard.cli.words import word
 from pegboard.client import Client
@@ -44,7 +44,7 @@ def play(
     seed: match.Seed = None,
     rated: match.Rated = False,
 ) -> None:
-    """Play a match. With no opponent, pick up an unfinished one, or else play `steady`."""
+    """Play a match. With no opponent, go on with your match or tournament, or play `steady`."""
     options = match.match_options(
         to=to,
         counting=counting,
@@ -66,7 +66,7 @@ def play(
     if quick and dealer != "cut":
         raise Mistake("In quick pairing the players cut for deal. Leave --dealer out.")
 
-    async def find_seat(client: Client, me: Player) -> Seating:
+    async def find_seat(client: Client, me: Player) -> Seating | Following:
         if invite:
             return Seating(await client.invite_with_code(options, rated=rated), How.OFFERED)
         if in_lobby:

@@ -18,7 +18,7 @@ from pegboard.cli.screen import Screen
 from pegboard.cli.words import word
 from pegboard.cli.words.results import word_match_result, word_terms
 from pegboard.client import MatchUpdate
-from pegboard.engine import Phase
+from pegboard.engine import Ending, Phase
 
 
 def watch(
@@ -70,7 +70,8 @@ async def _narrate(updates: AsyncIterator[MatchUpdate], *, from_start: bool) -> 
             screen.draw(narrator.board())
             screen.draw(draw_table(update.view, update.names))
     # Only now has the last game been checked: an unfair one would have raised.
-    if update.result and (options.games > 1 or not narrator):
+    is_called_off = update.result and update.result.ending is Ending.CALLED_OFF
+    if update.result and (options.games > 1 or not narrator or is_called_off):
         say(word_match_result(update.result, update.names), "bold")
-    if narrator:
+    if narrator and not is_called_off:
         say(word("result.checked"), "dim")

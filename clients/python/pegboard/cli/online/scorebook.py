@@ -31,8 +31,10 @@ class Scorebook:
     def result(self, last: MatchUpdate) -> None:
         seat, result, match = last.seat, last.result, last.engine.match
         assert seat is not None and result
-        if not last.view:
-            warn(f"{last.match_id}  {word(f'result.{result.ending.name.lower()}')}")
+        game = last.message.match.tournament
+        which = last.match_id + f"  round {game.round}, table {game.table}:" * bool(game.round)
+        if not last.view or result.ending is Ending.CALLED_OFF:
+            warn(f"{which}  {word(f'result.{result.ending.name.lower()}')}")
             return
         outcome = {seat: "won", seat.other: "lost", None: "drawn"}[result.winner]
         self._outcomes[outcome] += 1
@@ -42,7 +44,7 @@ class Scorebook:
         score = match.results[0].scores if match.options.games == 1 else result.wins
         how = {Ending.RESIGNED: " by resignation", Ending.OUT_OF_TIME: " on time"}
         say_unbroken(
-            f"{last.match_id}  {outcome} {score[seat]}-{score[seat.other]}"
+            f"{which}  {outcome} {score[seat]}-{score[seat.other]}"
             f"{how.get(result.ending, '')} against {last.names[seat.other]}"
         )
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
+from pegboard.cli.online.entrant import take_part
 from pegboard.cli.online.scorebook import Scorebook
 from pegboard.client import Client, ClientError, MatchUpdate, ServerError, Session
 from pegboard.engine import Decline
@@ -23,6 +24,8 @@ class Search:
     """How many to play before stopping, those that others invite it to included."""
     at_once: int
     """0 for a bot that only waits to be invited."""
+    tournament: str | None = None
+    """The entry code or id of one to play in. The bot stops when that has finished."""
 
 
 class Seeker:
@@ -38,6 +41,8 @@ class Seeker:
         tasks = [asyncio.create_task(self._keep_score(finished))]
         if self._search.at_once:
             tasks.append(asyncio.create_task(self._seek()))
+        if self._search.tournament:
+            tasks.append(asyncio.create_task(take_part(self._client, self._search.tournament)))
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()

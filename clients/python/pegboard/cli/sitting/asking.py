@@ -109,10 +109,13 @@ class Asker:
         """A line, or None if news came first."""
         line = self._keyboard.next_line()
         is_echoed = self.has_person and not line.done()
-        self.screen.ask(question.deadline())
+        self.screen.ask(deadline := question.deadline())
         while not line.done():
             await self._pause(line)
-            if question.is_moot() or (self._news.asides and not line.done()):
+            clock_came_or_went = (deadline is None) != (question.deadline() is None)
+            if question.is_moot() or (
+                (self._news.asides or clock_came_or_went) and not line.done()
+            ):
                 self._keyboard.forget_typing()
                 self.screen.clear()
                 return None

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rich.console import RenderableType
 
@@ -24,6 +25,7 @@ from pegboard.engine import (
     AskMuggins,
     AskReady,
     Decline,
+    Ending,
     Event,
     IllegalMove,
     Phase,
@@ -51,7 +53,8 @@ class Sitting:
         self._narrator = Narrator(seated.names, options.rules, self._seat, games=options.games)
         self._wins = [0, 0]
         self._is_introduced = False
-        self._has_more_to_read = False
+        self._has_more_to_read = self._has_declined = False
+        self._is_fixture = seated.message.match.HasField("tournament")
 
     async def play(self) -> None:
         """Until the match has ended. Raises `Left`."""
@@ -65,7 +68,12 @@ class Sitting:
                 await self._resign(whole_match=resigned.whole_match)
         self._asker.tell_asides()
         result = news.latest.result
-        if self._options.games > 1 or not news.latest.view:
+        if result.ending in (Ending.NO_SHOW, Ending.DECLINED) and self._is_fixture:
+            seats = news.latest.message.match.seats
+            we_came = seats[self._seat].ready and not seats[self._seat.other].ready
+            is_ours = we_came if result.ending is Ending.NO_SHOW else not self._has_declined
+            say(word("tournament.walkover" if is_ours else "tournament.forfeited"), "bold")
+        elif self._options.games > 1 or not news.latest.view or result.ending is Ending.CALLED_OFF:
             say(word_match_result(result, news.latest.names), "bold")
 
     def _catch_up(self) -> None:
@@ -85,7 +93,10 @@ class Sitting:
         if all(names) and not self._is_introduced:
             self._is_introduced = True
             ours, theirs = names[self._seat], names[self._seat.other]
-            terms = word_terms(self._options, rated=self._news.latest.message.match.rated)
+            options = (
+                replace(self._options, clock=None) if self._news.has_long_clock else self._options
+            )
+            terms = word_terms(options, rated=self._news.latest.message.match.rated)
             say(word("seat.match", first=ours, second=theirs, terms=terms), "bold")
 
     async def _take_next_step(self) -> None:
@@ -131,7 +142,9 @@ class Sitting:
             return is_urgent or time.monotonic() > until
 
         board = [self._narrator.board()] if isinstance(news.untold[0], ev.Dealt) else []
-        await self._asker.ask(Question(word("ask.go_on"), is_moot, board, lambda: deadline))
+        await self._asker.ask(
+            Question(word("ask.go_on"), is_moot, board, lambda: news.shown_deadline(self._seat))
+        )
 
     async def _wait(self) -> None:
         news, seen, other = self._news, self._news.latest, self._seat.other
@@ -146,7 +159,9 @@ class Sitting:
             return bool(news.untold or news.prompt) or news.latest.names != seen.names
 
         picture = self._picture(seen.view) if seen.view else []
-        await self._asker.wait(Question(sentence, is_moot, picture, lambda: news.deadline(other)))
+        await self._asker.wait(
+            Question(sentence, is_moot, picture, lambda: news.shown_deadline(other))
+        )
 
     async def _get_ready(self, prompt: Prompt) -> None:
         update = self._news.latest
@@ -165,7 +180,7 @@ class Sitting:
             _question(prompt, view, news.latest.names),
             lambda: self._is_spent(prompt),
             self._picture(view),
-            lambda: news.deadline(self._seat),
+            lambda: news.shown_deadline(self._seat),
         )
         complaint = ""
         while (typed := await self._asker.ask(question, complaint)) is not None:
@@ -180,6 +195,7 @@ class Sitting:
     async def _resign(self, *, whole_match: bool) -> None:
         view = self._news.latest.view
         if view is None:
+            self._has_declined = True
             await self._act(Decline())
         else:
             await self._act(ResignMatch() if whole_match else ResignGame(view.game_number))

@@ -9,6 +9,9 @@ from pegboard.cli.words.results import word_match_result
 from pegboard.client import MatchUpdate, ServerError, Session
 from pegboard.engine import AskReady, Event, Prompt, Seat, UnfairDeal
 
+_LONG_CLOCK_SECONDS = 300
+_LOW_SECONDS = 120
+
 
 class News:
     def __init__(self, seated: MatchUpdate) -> None:
@@ -31,6 +34,19 @@ class News:
         clocks = self.latest.engine.clocks if self.latest.view and not self.latest.result else ()
         left = clocks[seat].time_left if clocks else None
         return None if left is None else self._arrived_at + left
+
+    @property
+    def has_long_clock(self) -> bool:
+        """An untimed tournament game has one, only so that nobody can stall its round."""
+        match = self.latest.message.match
+        clock = self.latest.engine.match.options.clock
+        is_long = clock is not None and clock.per_move >= _LONG_CLOCK_SECONDS and not clock.reserve
+        return is_long and match.HasField("tournament")
+
+    def shown_deadline(self, seat: Seat) -> float | None:
+        deadline = self.deadline(seat)
+        is_far = deadline is not None and deadline - time.monotonic() > _LOW_SECONDS
+        return None if is_far and self.has_long_clock else deadline
 
     def check(self) -> None:
         """Raises whatever ended the stream."""
@@ -68,6 +84,9 @@ class News:
                     self._mention(update)
 
     def _take(self, update: MatchUpdate) -> None:
+        was_paused = self.has_begun and self.latest.message.match.paused
+        if update.message.match.paused != was_paused and not update.result:
+            self._aside(word("news.resumed" if was_paused else "news.paused"))
         self.latest, self.prompt, self.has_begun = update, update.prompt, True
         self.untold += update.events
         self._arrived_at = time.monotonic()
@@ -86,7 +105,9 @@ class News:
             is_rematch = other.message.match.rematch_of == self.latest.match_id
             if is_rematch:
                 self.rematch_offer = other
-            self._aside(word("news.rematch" if is_rematch else "news.invited", name=name))
+            kind = "called" if other.message.match.HasField("tournament") else "invited"
+            if kind == "invited" or not self.latest.message.match.HasField("tournament"):
+                self._aside(word("news.rematch" if is_rematch else f"news.{kind}", name=name))
 
     def _aside(self, sentence: str) -> None:
         self.asides.append(sentence)

@@ -14,10 +14,12 @@ import typer
 from pegboard.cli.connecting import connect, identities_on, sign_in
 from pegboard.cli.output import say, say_unbroken
 from pegboard.cli.sitting.asking import Asker, Left, Resigned
+from pegboard.cli.sitting.following import next_game
 from pegboard.cli.sitting.keyboard import Keyboard
 from pegboard.cli.sitting.match import Sitting
 from pegboard.cli.sitting.news import News
-from pegboard.cli.sitting.seating import How, Seating
+from pegboard.cli.sitting.seating import Following, How, Seating
+from pegboard.cli.tournament.memory import remember
 from pegboard.cli.words import word
 from pegboard.cli.words.results import word_tally
 from pegboard.client import Client, ClientError, MatchUpdate, Session
@@ -28,14 +30,22 @@ _WITHDRAWING_SECONDS = 3
 
 
 async def visit(
-    server: str | None, name: str | None, find_seat: Callable[[Client, Player], Awaitable[Seating]]
+    server: str | None,
+    name: str | None,
+    find_seat: Callable[[Client, Player], Awaitable[Seating | Following]],
 ) -> None:
     async with connect(server, patience=None) as client:
         me = await sign_in(client, server, name)
         visitor = _Visitor(client, server, me, is_named=bool(name))
         seating = await find_seat(client, me)
-        while await visitor.sit(seating):
-            seating = Seating(await client.rematch(seating.update.match_id), How.OFFERED)
+        if isinstance(seating, Following):
+            await visitor.follow(seating.tournament_id)
+        elif tournament_id := seating.update.message.match.tournament.tournament_id:
+            if await visitor.sit(Seating(seating.update, How.JOINED)):
+                await visitor.follow(tournament_id)
+        else:
+            while await visitor.sit(seating):
+                seating = Seating(await client.rematch(seating.update.match_id), How.OFFERED)
     if visitor.was_dealt_unfairly:
         raise typer.Exit(1)
 
@@ -51,6 +61,21 @@ class _Visitor:
     """By seat, which a rematch keeps."""
     was_dealt_unfairly: bool = False
 
+    async def follow(self, tournament_id: str) -> None:
+        """Play each of its games as it comes."""
+        if self.server:
+            remember(self.server, tournament_id)
+        try:
+            while call := await next_game(self.client, self.keyboard, tournament_id):
+                if not await self.sit(Seating(call, How.JOINED)):
+                    return
+        except Left:
+            say(word("tournament.left"))
+            self._suggest("play", *(("--name", self.me.name) if self.is_named else ()))
+        else:
+            say(word("tournament.standings"))
+            self._suggest("tournament", "standings")
+
     async def sit(self, seating: Seating) -> bool:
         """Play that match. Returns whether the player wants another."""
         news = News(seating.update)
@@ -65,7 +90,8 @@ class _Visitor:
             try:
                 self._greet(seating)
                 await Sitting(session, news, asker, seating.how).play()
-                return await self._offer_rematch(session, news, asker)
+                is_fixture = news.latest.message.match.HasField("tournament")
+                return is_fixture or await self._offer_rematch(session, news, asker)
             except (Left, Resigned):
                 return False
             finally:
@@ -75,6 +101,9 @@ class _Visitor:
 
     def _greet(self, seating: Seating) -> None:
         update = seating.update
+        if (game := update.message.match.tournament).round:
+            place = {"name": game.tournament_name, "round": game.round, "table": game.table}
+            say("\n" + word("tournament.table", **place), "bold underline")
         if update.stage is Stage.PLAYING and seating.how is not How.OFFERED:
             say(word("seat.resumed"))
         if seating.how is How.JOINED and not all(update.names):

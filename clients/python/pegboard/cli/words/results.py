@@ -60,7 +60,7 @@ def word_game_result(result: GameResult, names: tuple[str, str]) -> str:
 
 
 def word_match_result(result: MatchResult, names: tuple[str, str]) -> str:
-    if result.ending in (Ending.DECLINED, Ending.NO_SHOW):
+    if result.ending in (Ending.DECLINED, Ending.NO_SHOW, Ending.CALLED_OFF):
         return word(f"result.{result.ending.name.lower()}")
     if (winner := result.winner) is None:
         return word("result.drawn", score="{}-{}".format(*result.wins))

@@ -1,0 +1,204 @@
+"""A large tournament: that it survives its servers, and that pairing it holds nothing up.
+
+512 bots play nine rounds on Redis, while two servers are killed in turn. The checker then reads
+every match in the store. Apart from that, a Swiss of 1,000 is paired for twenty rounds.
+"""
+
+import asyncio
+import os
+import random
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from itertools import cycle
+from typing import NamedTuple
+
+from pegboard.bots import RandomBot, respond
+from pegboard.client import Client, MatchUpdate, Session, answer_prompts
+from pegboard.engine import Action, Ending
+from pegboard.server.app import App
+from pegboard.server.matches.summary import Summary
+from pegboard.server.store import open_store
+from pegboard.v1 import tournament_pb2 as pb
+from pegboard.v1.tournament_service_pb2 import EnteredResult, EnterResults, Start
+from tests.processes import RedisProcess, ServerProcess
+
+MOST_PAIRING_SECONDS = 5
+MOST_STALL_SECONDS = 0.25
+
+_MOVES_IN_A_GAME = 110
+_KILLS_IN_A_ROUND = 3
+
+
+class Ordeal(NamedTuple):
+    kills: int
+    matches: int
+    faults: list[str]
+
+
+async def play_through_kills(bots: int, rounds: int) -> Ordeal:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        RedisProcess(folder) as redis,
+        ServerProcess(folder, redis.url) as first,
+        ServerProcess(folder, redis.url) as second,
+    ):
+        state, kills = await _play([first, second], bots, rounds)
+        matches = await _every_match(redis.url)
+        logs = first.log.read_text() + second.log.read_text()
+    faults = check(state, matches, rounds) + ["A server logged a fault."] * ("Traceback" in logs)
+    return Ordeal(kills, len(matches), faults)
+
+
+def check(state: pb.TournamentState, matches: Sequence[Summary], rounds: int) -> list[str]:
+    """What is wrong, going by the matches themselves."""
+    faults = []
+    played: Counter[tuple[int, frozenset[str]]] = Counter()
+    totals: dict[str, Counter[str]] = {each.name: Counter() for each in state.entrants}
+    for match in matches:
+        names = [sitter.name for sitter in match.sitters]
+        played[match.invitation.fixture.round, frozenset(names)] += 1
+        if [game.ending for game in match.results] != [Ending.PEGGED_OUT]:
+            faults.append(f"Match {match.id} was not played out.")
+            continue
+        winner, scores = match.results[0].winner, match.results[0].scores
+        lost_on = scores[winner.other]
+        totals[names[winner]].update(points=2 + (lost_on <= 90), wins=1, spread=121 - lost_on)
+        totals[names[winner.other]].update(losses=1, spread=lost_on - 121)
+
+    paired = Counter(
+        (each.number, frozenset(state.entrants[number - 1].name for number in pairing.entrants))
+        for each in state.rounds
+        for pairing in each.pairings
+    )
+    for number, pair in (played - paired) + (paired - played):
+        faults.append(f"Round {number}, {sorted(pair)}: {played[number, pair]} matches.")
+    for line in state.standings:
+        tally, total = line.tally, totals[line.name]
+        counted = tally.game_points, tally.wins, tally.losses, tally.spread
+        recounted = total["points"], total["wins"], total["losses"], total["spread"]
+        if counted != recounted or tally.wins + tally.losses != rounds:
+            faults.append(f"{line.name} has {counted}, and by the matches {recounted}.")
+    return faults
+
+
+async def _play(
+    servers: list[ServerProcess], bots: int, rounds: int
+) -> tuple[pb.TournamentState, int]:
+    """Kills go by moves, not seconds, so that a busy machine has as many as a fast one."""
+    moves = kills = 0
+
+    def decide(update: MatchUpdate) -> Action | None:
+        nonlocal moves
+        moves += update.prompt is not None
+        return respond(RandomBot(), update.engine, seed=update.match_id)
+
+    async def play(session: Session) -> None:
+        async for _ in answer_prompts(session, decide):
+            pass
+
+    async def kill_in_turn() -> None:
+        nonlocal kills
+        for server in cycle(servers):
+            due = moves + random.uniform(0.5, 1.5) * bots / 2 * _MOVES_IN_A_GAME / _KILLS_IN_A_ROUND
+            while moves < due:  # noqa: ASYNC110  # polling lands the kill at any point of a move
+                await asyncio.sleep(0.01)
+            server.kill()
+            kills += 1
+            restarting = asyncio.create_task(asyncio.to_thread(server.start))
+            try:
+                await asyncio.shield(restarting)
+            finally:
+                await restarting
+
+    async with AsyncExitStack() as stack, asyncio.TaskGroup() as group:
+        director = await stack.enter_async_context(Client(servers[0].address, patience=None))
+        await director.sign_up("Director")
+        settings = pb.TournamentSettings(for_bots=True, rounds=rounds, format=pb.FORMAT_SWISS)
+        code = (await director.tournaments.create(settings=settings)).entry_code
+        tasks = [group.create_task(kill_in_turn())]
+        for number, server in zip(range(bots), cycle(servers)):
+            bot = await stack.enter_async_context(Client(server.address, patience=None))
+            await bot.sign_up(f"Bot {number}", is_bot=True)
+            await bot.tournaments.register(code)
+            tasks.append(group.create_task(play(await stack.enter_async_context(bot.play()))))
+        state = (await director.tournaments.direct(code, Start())).state
+        while state.tournament.stage != pb.TOURNAMENT_STAGE_FINISHED:
+            await asyncio.sleep(1)
+            state = await director.tournaments.get(code)
+        for task in tasks:
+            task.cancel()
+    return state, kills
+
+
+async def _every_match(store_address: str) -> list[Summary]:
+    store = await open_store(store_address)
+    try:
+        logs = {log async for log in store.logs() if log.startswith("match/")}
+        return [Summary.of(log.removeprefix("match/"), await store.read(log)) for log in logs]
+    finally:
+        await store.close()
+
+
+async def time_a_swiss(entrants: int, rounds: int) -> tuple[list[float], float]:
+    """Each round's CPU seconds, and the most CPU that the event loop spent without a break.
+
+    Both include entering the round's results, and the client's share, which is in this process.
+    """
+    longest, chance = 0.0, random.Random(1)
+
+    async def watch_the_loop() -> None:
+        nonlocal longest
+        while True:
+            before = time.thread_time()
+            await asyncio.sleep(0.001)
+            longest = max(longest, time.thread_time() - before)
+
+    def any_result(pairing: pb.Pairing) -> EnteredResult:
+        scores = chance.sample([121, chance.randrange(70, 121)], 2)
+        return EnteredResult(pairing_id=pairing.id, result=pb.PairingResult(scores=scores))
+
+    async with AsyncExitStack() as stack:
+        store = await open_store(stack.enter_context(tempfile.TemporaryDirectory()) + "/db.sqlite")
+        stack.push_async_callback(store.close)
+        app = App(store)
+        address = f"127.0.0.1:{await app.start('127.0.0.1', 0)}"
+        stack.push_async_callback(app.stop)
+        director = await stack.enter_async_context(Client(address))
+        await director.sign_up("Director")
+        settings = pb.TournamentSettings(format=pb.FORMAT_SWISS, rounds=rounds, over_the_board=True)
+        event = (await director.tournaments.create(settings=settings)).tournament.id
+        roster = "\n".join(["Name", *[f"Player {number}" for number in range(entrants)]])
+        await director.tournaments.import_roster(event, roster.encode())
+
+        stack.callback(asyncio.create_task(watch_the_loop()).cancel)
+        seconds = []
+        following: Start | EnterResults = Start()
+        for _ in range(rounds):
+            before = sum(os.times()[:4])  # with the child that does the matching
+            latest = (await director.tournaments.direct(event, following)).state.rounds[-1]
+            seconds.append(sum(os.times()[:4]) - before)
+            following = EnterResults(results=map(any_result, latest.pairings))
+        assert latest.number == rounds
+    return seconds, longest
+
+
+def pairs_in_time() -> bool:
+    seconds, stall = asyncio.run(time_a_swiss(1000, 20))
+    print("CPU seconds to pair each round of a Swiss of 1,000:", *[f"{s:.1f}" for s in seconds])
+    print(f"The most was {max(seconds):.1f} s. The target is under {MOST_PAIRING_SECONDS} s.")
+    print(f"The event loop's longest stall: {stall:.3f} s, against {MOST_STALL_SECONDS} s.")
+    return max(seconds) < MOST_PAIRING_SECONDS and stall < MOST_STALL_SECONDS
+
+
+def survives() -> bool:
+    kills, matches, faults = asyncio.run(play_through_kills(512, 9))
+    print(f"512 bots, 9 rounds, {kills} servers killed: {matches:,} matches, {len(faults)} faults.")
+    print(*faults[:20] or ["Every pairing was played once and counted once."], sep="\n")
+    return not faults
+
+
+def run() -> bool:
+    return all([pairs_in_time(), survives()])

@@ -1,0 +1,101 @@
+"""What the organiser means by a name, a round, a table or a score."""
+
+import difflib
+import re
+import unicodedata
+from typing import Annotated, NamedTuple
+
+import typer
+
+from pegboard.cli.errors import Mistake
+from pegboard.v1 import tournament_pb2 as pb
+
+Who = Annotated[str, typer.Argument(metavar="NAME", help="A name, or enough of it.")]
+RoundNumber = Annotated[
+    int | None, typer.Option("--round", min=1, metavar="N", help="By default, the latest.")
+]
+GameNumber = Annotated[
+    int | None, typer.Option("--game", min=1, metavar="N", help="If the pairing has several.")
+]
+
+_SCORE = re.compile(r"\s*([0-9]{1,4})\s*[-–—:/, ]\s*([0-9]{1,4})\s*")
+_MOST_LISTED = 6
+
+
+class Place(NamedTuple):
+    """A pairing, as seen by the entrant who was named. A table is seen by its first dealer."""
+
+    round: pb.Round
+    pairing: pb.Pairing
+    side: int
+
+    def by_side(self, scores: tuple[int, int]) -> tuple[int, int]:
+        return scores[self.side], scores[1 - self.side]
+
+    def title(self, game: int = 0) -> str:
+        which = f", game {game}" if game and self.pairing.game_count > 1 else ""
+        return f"Round {self.round.number}, table {self.pairing.table}{which}"
+
+
+def find_entrant(state: pb.TournamentState, typed: str) -> pb.Entrant:
+    """The whole name comes first, then whole words of it, then their beginnings, then any part."""
+    wanted, words = _bare(typed), _bare(typed).split()
+    entrants = [(_bare(each.name), each) for each in state.entrants] if wanted else []
+    for found in (
+        [each for _, each in entrants if _folded(each.name) == _folded(typed)],
+        [each for name, each in entrants if name == wanted],
+        [each for name, each in entrants if set(words) <= set(name.split())],
+        [each for name, each in entrants if all(f" {word}" in f" {name}" for word in words)],
+        [each for name, each in entrants if wanted in name],
+    ):
+        if len(found) == 1:
+            return found[0]
+        if found:
+            names = " or ".join(each.name for each in found[:_MOST_LISTED])
+            others = " or others" * (len(found) > _MOST_LISTED)
+            raise Mistake(f'"{typed}" could be {names}{others}. Give more of the name.')
+    parts = {part: each.name for name, each in entrants for part in (name, *name.split())}
+    near = difflib.get_close_matches(wanted, parts, 1)
+    hint = f"Did you mean {parts[near[0]]}?" if near else "`pegboard tournament show` lists them."
+    raise Mistake(f'No entrant is called "{typed}". {hint}')
+
+
+def find_round(state: pb.TournamentState, number: int | None) -> pb.Round:
+    if not state.rounds:
+        raise Mistake("No round has been paired yet. `pegboard tournament start` pairs the first.")
+    if number and number > len(state.rounds):
+        raise Mistake(f"Round {number} has not been paired. The latest is {len(state.rounds)}.")
+    return state.rounds[(number or 0) - 1]
+
+
+def find_place(state: pb.TournamentState, table_or_name: str, number: int | None) -> Place:
+    shown = find_round(state, number)
+    if not re.fullmatch("[0-9]{1,4}", table_or_name.strip()):
+        return place_of(find_entrant(state, table_or_name), shown)
+    tables = {pairing.table: pairing for pairing in shown.pairings if pairing.table}
+    if pairing := tables.get(int(table_or_name)):
+        return Place(shown, pairing, 0)
+    raise Mistake(f"Round {shown.number} has no table {table_or_name}. It has {len(tables)}.")
+
+
+def place_of(entrant: pb.Entrant, shown: pb.Round) -> Place:
+    for pairing in shown.pairings:
+        if entrant.number in pairing.entrants and pairing.table:
+            return Place(shown, pairing, list(pairing.entrants).index(entrant.number))
+    raise Mistake(f"{entrant.name} has no game in round {shown.number}.")
+
+
+def read_score(typed: str) -> tuple[int, int]:
+    if found := _SCORE.fullmatch(typed):
+        return int(found[1]), int(found[2])
+    raise Mistake(f'"{typed}" is not a score. Give both players\' points, as in 121-97.')
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _bare(name: str) -> str:
+    """As it is typed on a keyboard that has no accents."""
+    letters = unicodedata.normalize("NFD", _folded(name).translate(str.maketrans("đłø’", "dlo'")))
+    return "".join([letter for letter in letters if not unicodedata.combining(letter)])

@@ -1,0 +1,67 @@
+"""Turning a function of the `Hall` into a command, with the options that they all share."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any
+
+import typer
+
+from pegboard.cli.connecting import connect
+from pegboard.cli.errors import Mistake
+from pegboard.cli.options import Json, Name
+from pegboard.cli.stopping import run_until_stopped
+from pegboard.cli.tournament.hall import Hall
+from pegboard.cli.tournament.memory import recollect
+
+Which = Annotated[
+    str | None,
+    typer.Option(
+        "--tournament",
+        "-t",
+        metavar="ID",
+        help="Its id or entry code. By default, the current one.",
+    ),
+]
+Where = Annotated[
+    str | None,
+    typer.Option(
+        "--server",
+        envvar="PEGBOARD_SERVER",
+        metavar="HOST:PORT",
+        help="By default, the current tournament's.",
+    ),
+]
+
+_NO_SERVER = (
+    "A tournament needs a server. Start one in another window with "
+    "`pegboard-server --host 0.0.0.0`, and add `--server localhost` to this command. "
+    "To try a format with no server, run `pegboard tournament rehearse`."
+)
+
+
+def in_the_hall(
+    work: Callable[..., Awaitable[None]], *, takes_tournament: bool = True
+) -> Callable[..., None]:
+    def command(
+        *,
+        tournament: Which = None,
+        server: Where = None,
+        name: Name = None,
+        as_json: Json = False,
+        **typed: Any,
+    ) -> None:
+        async def run(address: str) -> None:
+            async with connect(address, patience=None if typed.get("follow") else 20) as client:
+                await work(Hall(client, address, name, tournament, as_json), **typed)
+
+        if not (address := server or recollect().server):
+            raise Mistake(_NO_SERVER)
+        run_until_stopped(run(address))
+
+    _, *own = inspect.signature(work).parameters.values()
+    which, *shared, _ = inspect.signature(command).parameters.values()
+    parameters = [*own, *[which] * takes_tournament, *shared]
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    command.__doc__ = work.__doc__
+    return command

@@ -1,0 +1,130 @@
+"""What every command has: a server, the tournament that is meant, and a way to report."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from pegboard.cli.connecting import SignedOut, recall
+from pegboard.cli.errors import Mistake
+from pegboard.cli.listing import first
+from pegboard.cli.output import print_json, say, say_unbroken
+from pegboard.cli.tournament import reports
+from pegboard.cli.tournament.advice import Advice, advice_for
+from pegboard.cli.tournament.memory import recollect
+from pegboard.cli.tournament.showing import say_round
+from pegboard.client import Client, ServerError
+from pegboard.client.tournaments import Act
+from pegboard.v1.tournament_pb2 import TOURNAMENT_STAGE_FINISHED, TournamentState
+from pegboard.v1.tournament_service_pb2 import DirectResponse
+
+_RECENT = 20
+
+
+@dataclass
+class Hall:
+    client: Client
+    server: str
+    name: str | None
+    """Who the user said that they are."""
+    named: str | None
+    """The tournament, if the user named one."""
+    as_json: bool
+    state: TournamentState = field(default_factory=TournamentState)
+    _notes: list[str] = field(default_factory=list)
+    _pairings_seen: list[int] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        return self.state.tournament.id
+
+    @property
+    def title(self) -> str:
+        return self.state.tournament.settings.name
+
+    async def look(self) -> TournamentState:
+        """As whoever the user is already. Looking signs nobody up."""
+        with suppress(SignedOut):
+            await recall(self.client, self.server, self.name)
+        wanted = self.named or recollect(self.server).tournament or await self._only_one()
+        try:
+            self.state = await self.client.tournaments.get(wanted.strip())
+        except ServerError as error:
+            if error.reason != "TOURNAMENT_NOT_FOUND":
+                raise
+            raise Mistake(
+                f"{error} `pegboard tournament list` shows those that there are."
+            ) from None
+        self._pairings_seen = self._latest_pairings()
+        return self.state
+
+    async def look_as_director(self) -> TournamentState:
+        """The organiser's laptop may have been used to play since, under another name."""
+        directors = [each.name for each in (await self.look()).tournament.directors]
+        for name in [] if self.name else directors:
+            with suppress(SignedOut):
+                if not self.state.you_direct and await recall(self.client, self.server, name):
+                    self.state = await self.client.tournaments.get(self.id)
+        if not self.state.you_direct:
+            raise Mistake(
+                f"Only a director of {self.title} can do that: {', '.join(directors)}. If you are "
+                "one and have lost your sign-in, the server's operator can give you a new code."
+            )
+        return self.state
+
+    async def look_as_entrant(self) -> TournamentState:
+        if not (await self.look()).your_entrant:
+            raise Mistake(
+                f"You are not in {self.title}. If you have a sign-in code, "
+                "start with `pegboard sign-in CODE`."
+            )
+        return self.state
+
+    async def direct(self, act: Act) -> DirectResponse:
+        response = await self.client.tournaments.direct(self.id, act)
+        self.state = response.state
+        self._notes += response.notes
+        return response
+
+    def tell(self, sentence: str, notes: Iterable[str] = (), **facts: object) -> None:
+        """What an act did, what follows from it, and what to do next."""
+        notes = [*self._notes, *notes]
+        if self.as_json:
+            report = {"message": sentence, "notes": notes, **facts}
+            print_json(report | {"tournament": reports.tournament_json(self.state.tournament)})
+            return
+        say(sentence, "bold")
+        for note in notes:
+            say(note, "yellow")
+        is_over = self.state.tournament.stage == TOURNAMENT_STAGE_FINISHED
+        if self._latest_pairings() not in (self._pairings_seen, []) and not is_over:
+            say()
+            say_round(self.state, self.state.rounds[-1])
+        self.advise()
+
+    def advise(self, advice: Advice | None = None) -> None:
+        sentence, commands = advice or advice_for(self.state)
+        say()
+        say(sentence)
+        for words in commands:
+            say_unbroken(f"    {self.typed(words)}", "bold")
+
+    def typed(self, words: str) -> str:
+        """The command as the user must type it, to reach this server and this tournament."""
+        if not words.startswith("tournament "):
+            return f"pegboard {words} --server {self.server}"
+        server = f" --server {self.server}" * (recollect().server != self.client.address)
+        which = f" -t {self.id}" * (recollect(self.server).tournament != self.id)
+        return f"pegboard {words}{which}{server}"
+
+    def _latest_pairings(self) -> list[int]:
+        return [pairing.id for each in self.state.rounds[-1:] for pairing in each.pairings]
+
+    async def _only_one(self) -> str:
+        recent = await first(_RECENT, self.client.tournaments.all(mine=bool(self.client.token)))
+        unfinished = [each for each in recent if each.stage != TOURNAMENT_STAGE_FINISHED]
+        if len(unfinished or recent) == 1:
+            return (unfinished or recent)[0].id
+        raise Mistake(
+            "No tournament is chosen. Make one with `pegboard tournament create`, or find one with "
+            "`pegboard tournament list` and choose it with `pegboard tournament use ID`."
+        )

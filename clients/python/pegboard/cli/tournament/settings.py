@@ -1,0 +1,89 @@
+"""Settings as they are typed and shown. The server judges whether they go together."""
+
+import difflib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from pegboard.cli.errors import Mistake
+from pegboard.v1.tournament_pb2 import TournamentSettings
+
+Preset = Annotated[
+    str, typer.Option(metavar="club-night|open|bot-league", help="By default, club-night.")
+]
+File = Annotated[Path | None, typer.Option("--file", metavar="FILE", help="Settings in TOML.")]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="SETTING=VALUE", help="Such as rounds=7. May be repeated."),
+]
+
+_FIELDS: Any = TournamentSettings.DESCRIPTOR.fields_by_name
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_MOST_MEGABYTES = 4
+
+
+def read_changes(typed: Iterable[str] | None) -> TournamentSettings:
+    settings = TournamentSettings()
+    for change in typed or ():
+        key, equals, value = change.partition("=")
+        key = key.strip().lower().replace("-", "_")
+        if key not in _FIELDS:
+            near = difflib.get_close_matches(key, list(_FIELDS), 1)
+            hint = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(_FIELDS)}."
+            raise Mistake(f'There is no setting "{key}". {hint}')
+        if not equals:
+            raise Mistake(f"Give {key} a value, with no spaces around the sign: {key}=VALUE.")
+        _set(settings, key, value.strip())
+    return settings
+
+
+def read_file(path: Path | None) -> bytes:
+    if path is None:
+        return b""
+    try:
+        with path.open("rb") as file:
+            data = file.read((_MOST_MEGABYTES << 20) + 1)
+    except FileNotFoundError:
+        raise Mistake(f"There is no file {path.absolute()}. Check its name and folder.") from None
+    if len(data) > _MOST_MEGABYTES << 20:
+        raise Mistake(f"{path} is larger than {_MOST_MEGABYTES} MB. Is it the right file?")
+    return data
+
+
+def settings_json(settings: TournamentSettings) -> dict[str, object]:
+    shown: dict[str, object] = {}
+    for key, field in _FIELDS.items():
+        value = getattr(settings, key)
+        if field.enum_type:
+            value = {number: word for word, number in _choices(key).items()}.get(value, value)
+        shown[key] = int(value) if isinstance(value, float) and value.is_integer() else value
+    return shown
+
+
+def settings_toml(settings: TournamentSettings) -> list[str]:
+    pairs = settings_json(settings).items()
+    return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in pairs]
+
+
+def _set(settings: TournamentSettings, key: str, text: str) -> None:
+    kind = type(getattr(settings, key))
+    wanted = {bool: "true or false", int: "a whole number"}.get(kind, "a number")
+    try:
+        if _FIELDS[key].enum_type:
+            wanted = f"one of {', '.join(_choices(key))}"
+            setattr(settings, key, _choices(key)[text.lower().replace("_", "-").replace(" ", "-")])
+        else:
+            wanted = "text" if kind is str else wanted
+            setattr(settings, key, _TRUTHS[text.lower()] if kind is bool else kind(text))
+    except (KeyError, ValueError):
+        raise Mistake(f'{key} is {wanted}, not "{text}".') from None
+
+
+def _choices(key: str) -> dict[str, int]:
+    return {
+        value.name.lower().removeprefix(f"{key}_").replace("_", "-"): value.number
+        for value in _FIELDS[key].enum_type.values[1:]
+    }

@@ -1,0 +1,128 @@
+"""Standings, pairings and scorecards, for people."""
+
+from collections.abc import Iterable, Sequence
+
+from pegboard.cli.output import plain, say, table
+from pegboard.v1 import tournament_pb2 as pb
+
+_ENDINGS = {
+    pb.RESULT_KIND_RESIGNED: " by resignation",
+    pb.RESULT_KIND_OUT_OF_TIME: " on time",
+    pb.RESULT_KIND_NO_SHOW: " by a no-show",
+    pb.RESULT_KIND_FORFEIT: " by forfeit",
+}
+_STAGES = {2: "final", 4: "semi-finals", 8: "quarter-finals"}
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def names_of(state: pb.TournamentState, numbers: Iterable[int]) -> list[str]:
+    return [state.entrants[number - 1].name for number in numbers]
+
+
+def round_title(state: pb.TournamentState, shown: pb.Round) -> str:
+    settings, title = state.tournament.settings, f"Round {shown.number}"
+    if shown.kind == pb.ROUND_KIND_KNOCKOUT:
+        return f"{title} ({_STAGES.get(shown.bracket_size, f'last {shown.bracket_size}')})"
+    if shown.kind == pb.ROUND_KIND_MAKE_UP:
+        return f"{title} (for those who sat out)"
+    has_set_rounds = settings.format != pb.FORMAT_ROUND_ROBIN and shown.number <= settings.rounds
+    return f"{title} of {settings.rounds}" if has_set_rounds else title
+
+
+def word_result(state: pb.TournamentState, pairing: pb.Pairing, result: pb.PairingResult) -> str:
+    """For example "Ana beat Bo 121-97"."""
+    names, ending = names_of(state, pairing.entrants), _ENDINGS.get(result.kind, "")
+    if not result.winner:
+        return f"{names[0]} and {names[1]} both lost{ending}"
+    won = list(pairing.entrants).index(result.winner)
+    score = f" {result.scores[won]}-{result.scores[1 - won]}" if result.scores else ""
+    return f"{names[won]} beat {names[1 - won]}{score}{ending}"
+
+
+def say_standings(state: pb.TournamentState) -> None:
+    settings = state.tournament.settings
+    left = {each.number for each in state.entrants if each.withdrawn}
+    say(settings.name, "bold underline")
+    say_lines(state.standings, left, with_intervals=settings.for_bots)
+
+
+def say_lines(
+    lines: Sequence[pb.Standing], left: Iterable[int] = (), *, with_intervals: bool = False
+) -> None:
+    left, is_season = set(left), any(line.tournaments for line in lines)
+    numbers = ("Points", "Won", "Lost", "Spread", "Plus", *["Events"] * is_season)
+    numbers += ("Wins, 95%",) * with_intervals
+    listing = table("Place", "Name", *numbers, right=("Place", *numbers))
+    for line in lines:
+        tally = line.tally
+        listing.add_row(
+            str(line.place),
+            plain(line.name + " (left)" * (line.entrant in left)),
+            *map(str, (tally.game_points, tally.wins, tally.losses)),
+            f"{tally.spread:+}",
+            str(tally.plus_spread),
+            *[str(line.tournaments)] * is_season,
+            *[f"{line.win_rate_low:.0%}-{line.win_rate_high:.0%}"] * with_intervals,
+        )
+    say(listing)
+
+
+def say_round(state: pb.TournamentState, shown: pb.Round) -> None:
+    say(round_title(state, shown), "bold underline")
+    listing = table("Table", "Deals first", "Opponent", "Result", right=("Table",))
+    for pairing in shown.pairings:
+        entrants = [state.entrants[number - 1] for number in pairing.entrants]
+        is_seeded = shown.kind == pb.ROUND_KIND_KNOCKOUT
+        first, second, *_ = [f"({e.seed}) " * is_seeded + e.name for e in entrants] + [""]
+        standing = plain(_standing(state, pairing, is_begun=shown.begun))
+        listing.add_row(str(pairing.table or ""), plain(first), plain(second), standing)
+    say(listing)
+
+
+def say_scorecard(state: pb.TournamentState, entrant: pb.Entrant) -> None:
+    say(entrant.name, "bold underline")
+    numbers = ("Round", "Table", "Points", "Spread")
+    listing = table("Round", "Table", "Opponent", "Result", "Points", "Spread", right=numbers)
+    for each in state.rounds:
+        for pairing in (p for p in each.pairings if entrant.number in p.entrants):
+            side = list(pairing.entrants).index(entrant.number)
+            tally = pairing.tallies[side]
+            opponent = "".join(names_of(state, set(pairing.entrants) - {entrant.number}))
+            totals = (str(tally.game_points), f"{tally.spread:+}")
+            is_counted = each.kind != pb.ROUND_KIND_KNOCKOUT and tally.wins + tally.losses
+            listing.add_row(
+                str(each.number),
+                str(pairing.table or ""),
+                plain(opponent),
+                plain(_standing(state, pairing, side, is_begun=each.begun)),
+                *(totals if is_counted else ()),
+            )
+    say(listing)
+
+
+def _standing(
+    state: pb.TournamentState, pairing: pb.Pairing, side: int = 0, *, is_begun: bool
+) -> str:
+    """How a pairing stands, with that side's score first."""
+    if not pairing.table:
+        return "bye" if pairing.winner else "sits out"
+
+    def score(scores: Sequence[int]) -> str:
+        return f"{scores[side]}-{scores[1 - side]}"
+
+    reports = [(names_of(state, [r.entrant])[0], r) for g in pairing.games for r in g.reports]
+    said = "; ".join(f"{name} says {score(report.scores)}" for name, report in reports)
+    said = f"DISPUTED: {said}" if len(reports) > 1 else said
+    if pairing.game_count > 1 and any(tally.wins + tally.losses for tally in pairing.tallies):
+        games = f"{score([tally.wins for tally in pairing.tallies])} in games"
+        return "; ".join(filter(None, [games + " so far" * (not pairing.decided), said]))
+    if not pairing.decided:
+        return said or ("online" if is_begun and not pairing.over_the_board else "")
+    result = pairing.games[0].result
+    if result.kind == pb.RESULT_KIND_PLAYED:
+        return score(result.scores)
+    who = f"{names_of(state, [result.winner])[0]} won" if result.winner else "both lost"
+    return f"{who}{_ENDINGS[result.kind]}" + (f", {score(result.scores)}" if result.scores else "")
