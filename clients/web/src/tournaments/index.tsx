@@ -1,8 +1,30 @@
-/** Everything under `#/tournaments`, `#/t` and `#/season`. `route` says which. */
+/** Everything under `#/tournaments`, `#/t` and `#/season`. */
 
-import { words } from "../shell/words";
-import { Screen } from "../ui";
+import { route } from "../shell";
+import { Create } from "./director/create";
+import { TournamentList } from "./list";
+import { Season } from "./season";
+import "./styles/bracket.css";
+import "./styles/director.css";
+import "./styles/paper.css";
+import "./styles/players.css";
+import "./styles/projector.css";
+import { TournamentScreen } from "./tournament";
 
 export function Tournaments() {
-  return <Screen title={words.tournaments} />;
+  // The styles stay loaded after a visit here, so they are all scoped by this class.
+  return (
+    <div class="tournaments">
+      <Routed />
+    </div>
+  );
+}
+
+function Routed() {
+  const [section, address, ...parts] = route.value;
+  if (section === "t" && address) {
+    return <TournamentScreen key={address} address={address} parts={parts} />;
+  }
+  if (section === "season" && address) return <Season id={address} />;
+  return address === "new" ? <Create /> : <TournamentList />;
 }

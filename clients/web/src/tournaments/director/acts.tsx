@@ -1,0 +1,126 @@
+/** Making a director's acts, and showing what the server says of them. */
+
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { DirectRequestSchema, DirectResponse } from "@pegboard/client/v1";
+import { signal } from "@preact/signals";
+import type { ComponentChildren, ComponentProps } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { useTask } from "../../shell";
+import { words as common } from "../../shell/words";
+import { Button, Confirm, Failure } from "../../ui";
+import { tournaments, useLive } from "../live";
+
+const NEWS_SECONDS = 5;
+
+export type Act = NonNullable<MessageInitShape<typeof DirectRequestSchema>["act"]>;
+
+const news = signal<{ done: string; notes: string[] } | undefined>(undefined);
+
+export function announce(done: string, notes: string[] = []): void {
+  news.value = done || notes.length > 0 ? { done, notes } : undefined;
+}
+
+/** `done` is what to announce, above any notes from the server. */
+export function useDirect(): (act: Act, done?: string) => Promise<DirectResponse> {
+  const { chart, show } = useLive();
+  return async (act, done) => {
+    const answer = await tournaments.direct({ tournament: chart.id, act });
+    show(answer.state);
+    announce(done ?? "", done === undefined ? [] : answer.notes);
+    return answer;
+  };
+}
+
+/** Notes may ask for something to be done, so they stay until they are put away. */
+export function News() {
+  const latest = news.value;
+  useEffect(() => () => announce(""), []);
+  useEffect(() => {
+    if (latest?.notes.length !== 0) return;
+    const timer = setTimeout(() => announce(""), NEWS_SECONDS * 1000);
+    return () => clearTimeout(timer);
+  }, [latest]);
+  return (
+    <div class="news" role="status">
+      {latest && (
+        <div class="baize">
+          <div>
+            <strong>{latest.done}</strong>
+            <Notes notes={latest.notes} />
+          </div>
+          {latest.notes.length > 0 && (
+            <Button size="small" onClick={() => announce("")}>
+              {common.close}
+            </Button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function Notes({ notes }: { notes: string[] }) {
+  if (notes.length === 0) return null;
+  return (
+    <ul class="notes" lang="en">
+      {notes.map((note) => (
+        <li>{note}</li>
+      ))}
+    </ul>
+  );
+}
+
+interface Props extends Pick<
+  ComponentProps<typeof Button>,
+  "kind" | "size" | "label" | "disabled"
+> {
+  act: Act;
+  done: string;
+  /** A question to ask first, and what to know before answering it. */
+  ask?: [question: string, detail: ComponentChildren];
+  onDone?: (answer: DirectResponse) => void;
+  children: string;
+}
+
+export function ActButton({ act, done, ask, onDone, ...button }: Props) {
+  const direct = useDirect();
+  const [isAsking, setAsking] = useState(false);
+  const run = async () => {
+    const answer = await direct(act, done);
+    onDone?.(answer);
+  };
+  const task = useTask(run);
+  return (
+    <>
+      <Button {...button} isBusy={task.isBusy} onClick={ask ? () => setAsking(true) : task.run} />
+      <Failure error={task.error} />
+      {isAsking && ask && (
+        <Confirm
+          title={ask[0]}
+          action={button.children}
+          onConfirm={run}
+          onClose={() => setAsking(false)}
+        >
+          <p>{ask[1]}</p>
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+/** A button that opens a dialog. */
+export function Opener(props: {
+  text: string;
+  kind?: "primary";
+  dialog: (close: () => void) => ComponentChildren;
+}) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button kind={props.kind} onClick={() => setOpen(true)}>
+        {props.text}
+      </Button>
+      {isOpen && props.dialog(() => setOpen(false))}
+    </>
+  );
+}

@@ -1,0 +1,171 @@
+/** The director's first screen. Its top always says what to do next. */
+
+import { Entry, type Round } from "@pegboard/client/v1";
+import type { ComponentChildren } from "preact";
+import { href } from "../../shell";
+import { Button, Panel, Share } from "../../ui";
+import { isDisputed, openTables, tables } from "../chart";
+import { useLive } from "../live";
+import { Files } from "../log";
+import { NextGame } from "../next-game";
+import { Field } from "../now";
+import { Winners } from "../winners";
+import { formatName, roundName } from "../wording";
+import { words as shared } from "../words";
+import { ActButton, Opener } from "./acts";
+import { AddEntrant, WaysIn } from "./adding";
+import { canPairAgain, PairAgain } from "./pair-again";
+import { Results } from "./results";
+import { words } from "./words";
+
+const START = { case: "start", value: {} } as const;
+
+export function Desk() {
+  const { chart } = useLive();
+  const { latest, you } = chart;
+  if (chart.isRegistering) return <BeforeStart />;
+  return (
+    <>
+      {chart.isFinished ? <AfterEnd /> : latest && <Running round={latest} />}
+      <Results />
+      {you && !you.withdrawn && !chart.isFinished && (
+        <div class="columns">
+          <NextGame you={you} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Step(props: { title: string; advice: string; children: ComponentChildren }) {
+  return (
+    <section class="step baize">
+      <div aria-live="polite">
+        <h2>{props.title}</h2>
+        <p class="soft">{props.advice}</p>
+      </div>
+      <div class="row">{props.children}</div>
+    </section>
+  );
+}
+
+function BeforeStart() {
+  const { chart, code } = useLive();
+  const { settings, active } = chart;
+  const isReady = active.length > 1;
+  const plan = `${shared.playerCount(active.length)}. ${formatName(settings)}.`;
+  const venue = settings.overTheBoard ? words.startWithCards : words.startOnline;
+  return (
+    <>
+      <Step
+        title={isReady ? words.startWhenReady : words.getPlayers}
+        advice={isReady ? words.startAdvice : words.getPlayersAdvice}
+      >
+        <ActButton
+          kind="primary"
+          size="large"
+          disabled={!isReady}
+          act={START}
+          done={words.started}
+          ask={[words.startAsk, `${plan} ${settings.forBots ? "" : venue} ${words.startWarning}`]}
+        >
+          {words.start}
+        </ActButton>
+      </Step>
+      <div class="columns">
+        <Panel title={`${shared.whoIsIn} (${active.length})`}>
+          <WaysIn />
+          <Field />
+        </Panel>
+        {settings.entry !== Entry.ROSTER && (
+          <Panel title={settings.forBots ? words.codeForBots : words.letThemScan}>
+            <Share to={href("t", code)} code={code} />
+          </Panel>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Running({ round }: { round: Round }) {
+  const { chart, link } = useLive();
+  const { paused } = chart.tournament;
+  const name = roundName(round);
+  const [all, open] = [tables(round), openTables(round)];
+  const disputes = open.filter((pairing) => pairing.games.some(isDisputed));
+  const hasCards = open.some((pairing) => pairing.overTheBoard);
+  const pause = (
+    <ActButton
+      kind={paused ? "primary" : "plain"}
+      act={{ case: "pause", value: { paused: !paused } }}
+      done={paused ? words.resumed : words.pausedDone}
+    >
+      {paused ? words.resume : words.pause}
+    </ActButton>
+  );
+  const [title, advice] = paused
+    ? [shared.paused, words.pausedAdvice]
+    : !round.begun
+      ? [words.isPaired(name), words.isPairedAdvice]
+      : [
+          words.tablesDone(name, all.length - open.length, all.length),
+          disputes.length > 0
+            ? words.settle(disputes.map((pairing) => pairing.table).join(", "))
+            : hasCards
+              ? words.enterAdvice
+              : words.onlineAdvice,
+        ];
+  return (
+    <>
+      <Step title={title} advice={advice}>
+        {!round.begun && !paused && (
+          <ActButton kind="primary" size="large" act={START} done={words.roundStarted(name)}>
+            {words.startRound}
+          </ActButton>
+        )}
+        {pause}
+      </Step>
+      <div class="row tools">
+        <Button href={link("print", round.number)}>{words.printPairings}</Button>
+        <Opener text={words.addLatecomer} dialog={(close) => <AddEntrant onClose={close} />} />
+        {canPairAgain(round) && (
+          <Opener
+            key={round.number}
+            text={words.pairAgain}
+            dialog={(close) => <PairAgain round={round} onClose={close} />}
+          />
+        )}
+        <ActButton
+          act={{ case: "finish", value: {} }}
+          done={words.finishedDone}
+          ask={[words.finishAsk, words.finishWarning]}
+        >
+          {words.finish}
+        </ActButton>
+      </div>
+    </>
+  );
+}
+
+function AfterEnd() {
+  const { chart, link } = useLive();
+  const { seasonId } = chart.tournament;
+  return (
+    <div class="columns">
+      <div class="stack">
+        <Winners />
+        <p class="soft">{words.afterEnd}</p>
+        <div class="row">
+          <Button href={link("standings")}>{shared.standings}</Button>
+          {seasonId && <Button href={href("season", seasonId)}>{shared.seasonStandings}</Button>}
+          {chart.wasCutShort && (
+            <ActButton act={START} done={words.resumed}>
+              {words.reopen}
+            </ActButton>
+          )}
+        </div>
+      </div>
+      <Files />
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { RoundKind, type Round } from "@pegboard/client/v1";
+import { useState } from "preact/hooks";
+import { Button, Confirm, Select } from "../../ui";
+import { byName } from "../chart";
+import { useLive } from "../live";
+import { roundName } from "../wording";
+import { words as shared } from "../words";
+import { useDirect } from "./acts";
+import { words } from "./words";
+
+interface Pair {
+  first: number;
+  second: number;
+}
+
+/** As far as the state shows. The server also knows whether an online game has started. */
+export function canPairAgain(round: Round): boolean {
+  const games = round.pairings.flatMap((pairing) => pairing.games);
+  return !games.some((game) => game.reports.length > 0 || game.result?.scores.length);
+}
+
+export function PairAgain({ round, onClose }: { round: Round; onClose: () => void }) {
+  const { chart } = useLive();
+  const direct = useDirect();
+  const [pairs, setPairs] = useState<Pair[]>([]);
+  const taken = new Set(pairs.flatMap(({ first, second }) => [first, second]));
+  const field = byName(chart.active);
+  const [first, second] = field.filter((entrant) => !taken.has(entrant.number));
+
+  const seat = (pair: Pair, which: keyof Pair, label: string) => (
+    <Select
+      label={label}
+      value={pair[which]}
+      onChange={(number) =>
+        setPairs(pairs.map((each) => (each === pair ? { ...pair, [which]: number } : each)))
+      }
+      options={field
+        .filter(({ number }) => number === pair[which] || !taken.has(number))
+        .map(({ number, name }) => [number, name])}
+    />
+  );
+  return (
+    <Confirm
+      title={words.pairAgainAsk(roundName(round))}
+      action={words.pairAgain}
+      onConfirm={() => direct({ case: "pairAgain", value: { pairs } }, words.pairedAgain)}
+      onClose={onClose}
+    >
+      <p>{words.pairAgainWarning}</p>
+      {pairs.map((pair) => (
+        <div class="fixed-pair">
+          {seat(pair, "first", shared.dealsFirst)}
+          {seat(pair, "second", shared.opponent)}
+          <Button
+            kind="quiet"
+            label={words.remove}
+            onClick={() => setPairs(pairs.filter((each) => each !== pair))}
+          >
+            ×
+          </Button>
+        </div>
+      ))}
+      {round.kind !== RoundKind.KNOCKOUT && first && second && (
+        <Button
+          onClick={() => setPairs([...pairs, { first: first.number, second: second.number }])}
+        >
+          {words.fixPair}
+        </Button>
+      )}
+    </Confirm>
+  );
+}

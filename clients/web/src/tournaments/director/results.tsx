@@ -1,0 +1,166 @@
+/** Entering and correcting a round's results on one screen. */
+
+import type { Round } from "@pegboard/client/v1";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { remembered, useTask } from "../../shell";
+import { Button, Confirm, Failure, Form, Notice, Panel } from "../../ui";
+import { useLive } from "../live";
+import { LeftOver, RoundPicker } from "../pairings";
+import { resultSentence, roundName } from "../wording";
+import { words as shared } from "../words";
+import { useDirect } from "./acts";
+import { ResultLine } from "./result-line";
+import { Ruling } from "./ruling";
+import { isBlank, isSame, linesOf, read, type Line, type Typed } from "./sheet";
+import { words } from "./words";
+
+/** By tournament, then by line. Apart from the live state, so that no news or reload wipes them. */
+const unsaved = remembered<Partial<Record<string, Partial<Record<string, Typed>>>>>("results", {});
+
+export function Results() {
+  const { chart } = useLive();
+  const [chosen, choose] = useState<number>();
+  const drafts = unsaved.value[chart.id] ?? {};
+  const { rounds } = chart.state;
+  // The players may finish a round by themselves. It stays in view while it has typing in it.
+  const typedIn = rounds.find((round) => linesOf(round).some(({ key }) => drafts[key]));
+  const round = rounds[(chosen ?? 0) - 1] ?? typedIn ?? chart.latest;
+  if (!round) return null;
+  const onChoose = (other: Round) =>
+    choose(other === chart.latest && !typedIn ? undefined : other.number);
+  return (
+    <Panel
+      title={words.resultsOf(roundName(round))}
+      actions={<RoundPicker round={round} onChange={onChoose} />}
+    >
+      {chart.latest && round !== chart.latest && (
+        <Notice kind="warning">
+          {words.earlierRound}{" "}
+          <Button size="small" onClick={() => chart.latest && onChoose(chart.latest)}>
+            {words.goTo(roundName(chart.latest))}
+          </Button>
+        </Notice>
+      )}
+      <Sheet round={round} onSaved={() => round === chart.latest && choose(undefined)} />
+      <LeftOver round={round} />
+    </Panel>
+  );
+}
+
+function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
+  const { chart } = useLive();
+  const { target } = chart.settings;
+  const direct = useDirect();
+  const sheet = useRef<HTMLDivElement>(null);
+  const [ruling, setRuling] = useState<Line>();
+  const [isAsking, setAsking] = useState(false);
+  const [saves, setSaves] = useState(0);
+  const drafts = unsaved.value[chart.id] ?? {};
+  const lines = linesOf(round);
+
+  const typed = lines.filter(({ key }) => !isBlank(drafts[key]));
+  const entries = typed.flatMap(({ key, pairing, game }) => {
+    const result = read(drafts[key] ?? ["", ""], pairing, target);
+    return game && result ? [{ key, pairing, game, result }] : [];
+  });
+  const grave = entries.filter(({ pairing, game, result }) =>
+    game.result ? !isSame(game.result, result) : game.matchId && !pairing.overTheBoard,
+  );
+
+  const focus = (selector: string) => sheet.current?.querySelector<HTMLElement>(selector)?.focus();
+  const save = async () => {
+    const results = entries.map(({ pairing, game, result }) => ({
+      pairingId: pairing.id,
+      game: game.number,
+      result,
+    }));
+    await direct({ case: "enterResults", value: { results } }, words.saved(results.length));
+    for (const { key } of entries) {
+      const isAsSent = String(unsaved.value[chart.id]?.[key]) === String(drafts[key]);
+      if (isAsSent) setDraft(chart.id, key, undefined);
+    }
+    onSaved();
+    setSaves(saves + 1);
+  };
+  const task = useTask(async () => {
+    const bad = typed.find(({ key }) => !entries.some((entry) => entry.key === key));
+    if (bad) {
+      focus(`[data-line="${bad.key}"] input`);
+      throw new Error(`${shared.table} ${bad.pairing.table}: ${words.badScore(target)}`);
+    }
+    if (grave.length > 0) setAsking(true);
+    else if (entries.length > 0) await save();
+  });
+  useEffect(() => {
+    const isIdle = !sheet.current?.querySelector("input:focus");
+    if (saves && isIdle && !matchMedia("(pointer: coarse)").matches) focus(".open input");
+  }, [saves]);
+
+  const goOn = (from: number) => {
+    const next = lines
+      .slice(from + 1)
+      .find(({ key, game }) => game && !game.result && !drafts[key]);
+    focus(next ? `[data-line="${next.key}"] input` : "[type=submit]");
+  };
+  const ruled = round.pairings.find(({ id }) => id === ruling?.pairing.id);
+  return (
+    <div class="stack" ref={sheet}>
+      <p class="soft">{words.sheetHint}</p>
+      <Form onSubmit={task.run}>
+        <ol class="sheet">
+          {lines.map((line, index) => (
+            <ResultLine
+              key={line.key}
+              line={line}
+              draft={drafts[line.key]}
+              onDraft={(draft) => setDraft(chart.id, line.key, draft)}
+              onEnter={() => goOn(index)}
+              onMore={() => setRuling(line)}
+            />
+          ))}
+        </ol>
+        <Failure error={task.error} />
+        <div class="row">
+          <Button submit kind={typed.length > 0 ? "primary" : "plain"} isBusy={task.isBusy}>
+            {words.save(typed.length)}
+          </Button>
+          {typed.length > 0 && <small>{words.escapeHint}</small>}
+        </div>
+      </Form>
+      {ruled && (
+        <Ruling
+          round={round}
+          pairing={ruled}
+          game={ruling?.game?.number}
+          onClose={() => setRuling(undefined)}
+        />
+      )}
+      {isAsking && (
+        <Confirm
+          title={words.replaceAsk}
+          action={words.save(entries.length)}
+          onConfirm={save}
+          onClose={() => setAsking(false)}
+        >
+          {grave.map(({ pairing, game, result }) => (
+            <p>
+              <small class="under">
+                {shared.table} {pairing.table}.{" "}
+                {game.result
+                  ? words.was(resultSentence(chart, pairing, game.result))
+                  : words.callsOff}
+              </small>
+              <strong>{resultSentence(chart, pairing, result)}</strong>
+            </p>
+          ))}
+        </Confirm>
+      )}
+    </div>
+  );
+}
+
+function setDraft(tournamentId: string, key: string, draft: Typed | undefined): void {
+  const drafts = { ...unsaved.value[tournamentId], [key]: draft };
+  const isEmpty = !Object.values(drafts).some(Boolean);
+  unsaved.value = { ...unsaved.value, [tournamentId]: isEmpty ? undefined : drafts };
+}

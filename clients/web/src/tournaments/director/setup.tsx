@@ -1,0 +1,97 @@
+/** The settings tab: changing the settings, and who directs. */
+
+import type { EntrantCode } from "@pegboard/client/v1";
+import { useState } from "preact/hooks";
+import { isOperator, me, useTask } from "../../shell";
+import { Button, Dialog, Failure, Field, Form, Name, Panel } from "../../ui";
+import type { Settings } from "../chart";
+import { useLive } from "../live";
+import { ActButton, useDirect } from "./acts";
+import { SignInCode } from "./entrant";
+import { SettingsFields } from "./settings";
+import { words } from "./words";
+
+export function Setup() {
+  const { chart } = useLive();
+  const direct = useDirect();
+  // Only what is edited is sent, so another director's change to something else stands.
+  const [edits, setEdits] = useState<Partial<Settings>>({});
+  const task = useTask(async () => {
+    await direct({ case: "changeSettings", value: edits }, words.settingsSaved);
+    setEdits({});
+  });
+  return (
+    <>
+      <Form onSubmit={task.run}>
+        <SettingsFields base={chart.settings} edits={edits} onChange={setEdits} chart={chart} />
+        <Failure error={task.error} />
+        <div class="row">
+          <Button submit kind="primary" isBusy={task.isBusy}>
+            {words.saveSettings}
+          </Button>
+          {!chart.isRegistering && <small>{words.someAreFixed}</small>}
+        </div>
+      </Form>
+      <Directors />
+    </>
+  );
+}
+
+function Directors() {
+  const { directors } = useLive().chart.tournament;
+  const direct = useDirect();
+  const [typed, setTyped] = useState("");
+  const [issued, setIssued] = useState<EntrantCode>();
+  const task = useTask(async () => {
+    const value = { playerName: typed, isDirector: true };
+    await direct({ case: "setDirector", value }, words.nowDirects(typed));
+    setTyped("");
+  });
+  return (
+    <Panel title={words.directors}>
+      {directors.map(({ id, name }) => (
+        <div key={id} class="row between">
+          <strong>
+            <Name>{name}</Name>
+          </strong>
+          <div class="row">
+            {(id === me.value?.id || isOperator.value) && (
+              <ActButton
+                size="small"
+                act={{ case: "newCode", value: { directorName: name } }}
+                done=""
+                ask={[words.newCodeAsk(name), words.directorCodeWarning]}
+                onDone={(answer) => setIssued(answer.code)}
+              >
+                {words.directorCode}
+              </ActButton>
+            )}
+            {directors.length > 1 && (
+              <ActButton
+                size="small"
+                label={`${words.remove}: ${name}`}
+                act={{ case: "setDirector", value: { playerName: name, isDirector: false } }}
+                done={words.noLongerDirects(name)}
+                ask={[words.removeAsk(name), words.removeWarning]}
+              >
+                {words.remove}
+              </ActButton>
+            )}
+          </div>
+        </div>
+      ))}
+      <Form class="one-line" onSubmit={task.run}>
+        <Field label={words.anotherDirector} value={typed} onChange={setTyped} required />
+        <Button submit isBusy={task.isBusy}>
+          {words.nameDirector}
+        </Button>
+      </Form>
+      {task.error ? <Failure error={task.error} /> : <small>{words.directorHint}</small>}
+      {issued && (
+        <Dialog title={issued.name} onClose={() => setIssued(undefined)}>
+          <SignInCode code={issued.code} />
+        </Dialog>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,64 @@
+import type { Pairing, PairingGame } from "@pegboard/client/v1";
+import { useEffect } from "preact/hooks";
+import { useLoad, type Loaded } from "../shell";
+import { Await, Button, Notice, Panel, Table } from "../ui";
+import { matchLink, tournaments, useLive } from "./live";
+import { resultSentence, roundName } from "./wording";
+import { words } from "./words";
+
+/** Every game of one pairing, to watch or replay. */
+export function Games({ pairingId }: { pairingId?: number }) {
+  const { rounds } = useLive().chart.state;
+  for (const round of rounds) {
+    const pairing = round.pairings.find(({ id }) => id === pairingId);
+    if (pairing) return <GameList pairing={pairing} title={roundName(round)} />;
+  }
+  return <Notice kind="warning">{words.noSuchPairing}</Notice>;
+}
+
+/** The stream leaves out the games of a long pairing, so this fetches them as it changes. */
+export function useGames(pairing: Pairing): Loaded<PairingGame[]> {
+  const request = { tournament: useLive().chart.id, pairingId: pairing.id };
+  const isWhole = pairing.games.length === pairing.gameCount;
+  const loaded = useLoad(
+    async (options) =>
+      isWhole ? [] : (await tournaments.getPairing(request, options)).pairing?.games,
+    [pairing.id],
+  );
+  useEffect(() => {
+    if (loaded.value && !isWhole) loaded.reload();
+  }, [pairing]);
+  return { ...loaded, value: isWhole ? pairing.games : loaded.value };
+}
+
+function GameList({ pairing, title }: { pairing: Pairing; title: string }) {
+  const { chart } = useLive();
+  const outcome = ({ result }: PairingGame) =>
+    result ? resultSentence(chart, pairing, result) : <span class="soft">{words.noResult}</span>;
+  const action = ({ matchId, result }: PairingGame) =>
+    matchId && (
+      <Button size="small" href={matchLink(matchId)}>
+        {result ? words.replay : words.watch}
+      </Button>
+    );
+  return (
+    <Panel title={chart.names(pairing).filter(Boolean).join(" – ")}>
+      <p class="soft">
+        {title} · {words.table} {pairing.table}
+      </p>
+      <Await loaded={useGames(pairing)}>
+        {(games) => (
+          <Table
+            label={words.games}
+            rows={games.filter((game) => game.result ?? !pairing.decided)}
+            columns={[
+              { title: "#", cell: (game) => <span class="place">{game.number}</span> },
+              { title: words.result, cell: outcome },
+              { title: words.game, cell: action, isNumber: true },
+            ]}
+          />
+        )}
+      </Await>
+    </Panel>
+  );
+}

@@ -1,0 +1,93 @@
+import { TournamentStage, type Tournament } from "@pegboard/client/v1";
+import { useState } from "preact/hooks";
+import { CodeBox } from "../frame/codes";
+import { day, href, me, useLoad } from "../shell";
+import { words as common } from "../shell/words";
+import { Await, Button, Name, Panel, Screen, Tag } from "../ui";
+import { settingsOf } from "./chart";
+import { tournaments } from "./live";
+import { formatName, stageName } from "./wording";
+import { words } from "./words";
+
+const REFRESH_SECONDS = 15;
+
+export function TournamentList() {
+  const create = (
+    <Button kind="primary" href={href("tournaments", "new")}>
+      {words.hostOne}
+    </Button>
+  );
+  return (
+    <Screen title={common.tournaments} lead={words.listLead} actions={create}>
+      <Panel>
+        <CodeBox />
+      </Panel>
+      {me.value && !me.value.onlyTournamentId && <Listing title={words.yours} mine />}
+      <Listing title={words.allTournaments} />
+    </Screen>
+  );
+}
+
+function Listing({ title, mine = false }: { title: string; mine?: boolean }) {
+  const [pages, setPages] = useState(1);
+  const loaded = useLoad(
+    async (options) => {
+      const found: Tournament[] = [];
+      let pageToken = "";
+      for (let page = 0; page < pages && (page === 0 || pageToken); page++) {
+        const answer = await tournaments.listTournaments(
+          { mine, pageToken, pageSize: 12 },
+          options,
+        );
+        found.push(...answer.tournaments);
+        pageToken = answer.nextPageToken;
+      }
+      return { found, hasMore: pageToken !== "" };
+    },
+    [],
+    REFRESH_SECONDS,
+  );
+  const showMore = () => {
+    setPages(pages + 1);
+    loaded.reload();
+  };
+  if (mine && loaded.value?.found.length === 0) return null;
+  return (
+    <section class="stack">
+      <h2>{title}</h2>
+      <Await loaded={loaded}>
+        {({ found, hasMore }) => (
+          <>
+            {found.length > 0 ? <Posters all={found} /> : <p class="empty">{words.noneYet}</p>}
+            {hasMore && <Button onClick={showMore}>{common.more}</Button>}
+          </>
+        )}
+      </Await>
+    </section>
+  );
+}
+
+export function Posters({ all }: { all: Tournament[] }) {
+  return (
+    <ul class="posters">
+      {all.map((tournament) => (
+        <li key={tournament.id} class="panel">
+          <h3>
+            <a href={href("t", tournament.id)}>
+              <Name>{settingsOf(tournament).name}</Name>
+            </a>
+          </h3>
+          <p class="soft">{formatName(settingsOf(tournament))}</p>
+          <p class="row between">
+            <Tag kind={tournament.stage === TournamentStage.FINISHED ? undefined : "good"}>
+              {stageName(tournament)}
+            </Tag>
+            <small>
+              {words.playerCount(tournament.entrantCount)} · {day(tournament.createTime)}
+            </small>
+          </p>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,56 @@
+/** Following one tournament. */
+
+import { TournamentService, type TournamentState } from "@pegboard/client/v1";
+import { createContext } from "preact";
+import { useContext, useState } from "preact/hooks";
+import { client, href, useStream } from "../shell";
+import { Chart } from "./chart";
+
+export const tournaments = client.service(TournamentService);
+
+export interface Live {
+  chart: Chart;
+  /** The entry code, if this visitor has been given it. */
+  code: string;
+  /** A link within the tournament. It keeps the code, for a visitor who looks before joining. */
+  link: (...parts: (string | number)[]) => string;
+  /** Shows the state that a call answered with, without waiting for the stream. */
+  show: (state: TournamentState | undefined) => void;
+}
+
+export const LiveContext = createContext<Live | undefined>(undefined);
+
+export function useLive(): Live {
+  return useContext(LiveContext) as Live;
+}
+
+/** `address` is a tournament's id or its entry code. */
+export function useWatch(address: string): { live?: Live; error: unknown } {
+  const [chart, setChart] = useState<Chart>();
+  const [answer, setAnswer] = useState<TournamentState>();
+  // An answer may be older than the stream's last news, so the stream starts afresh after one.
+  const error = useStream(
+    async (options) => {
+      for await (const { kind } of tournaments.watchTournament({ tournament: address }, options)) {
+        if (kind.case !== "state") continue;
+        setChart((last) => last?.after(kind.value) ?? new Chart(kind.value));
+      }
+    },
+    [address, answer],
+  );
+  if (!chart) return { error };
+  const live: Live = {
+    chart,
+    code: chart.state.entryCode || (address === chart.id ? "" : address),
+    link: (...parts) => href("t", address, ...parts),
+    show(state) {
+      if (state) setChart(new Chart(state));
+      setAnswer(state);
+    },
+  };
+  return { live, error };
+}
+
+export function matchLink(matchId: string): string {
+  return href("match", matchId);
+}

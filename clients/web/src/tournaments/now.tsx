@@ -1,0 +1,75 @@
+/** What a player sees first: how to get in, or what to do now. */
+
+import { useState } from "preact/hooks";
+import { Button, Confirm, Name, Panel } from "../ui";
+import { byName } from "./chart";
+import { Join } from "./join";
+import { tournaments, useLive } from "./live";
+import { NextGame } from "./next-game";
+import { Scorecard } from "./scorecard";
+import { Standings } from "./standings";
+import { Winners } from "./winners";
+import { words } from "./words";
+
+export function Now() {
+  const { chart } = useLive();
+  const { you } = chart;
+  const isIn = you && !you.withdrawn;
+  return (
+    <div class="columns">
+      <div class="stack">
+        {chart.isFinished ? <Winners /> : isIn ? <NextGame you={you} /> : <Join />}
+      </div>
+      <div class="stack">
+        {chart.isRegistering ? (
+          <Panel title={words.whoIsIn}>
+            <Field />
+          </Panel>
+        ) : you ? (
+          <Scorecard number={you.number} />
+        ) : (
+          <Standings isBrief />
+        )}
+        {isIn && !chart.isFinished && <Withdraw />}
+      </div>
+    </div>
+  );
+}
+
+/** Everyone who has entered. */
+export function Field() {
+  const { chart } = useLive();
+  if (chart.active.length === 0) return <p class="empty">{words.nobodyYet}</p>;
+  return (
+    <ul class="name-tags">
+      {byName(chart.active).map((entrant) => (
+        <li key={entrant.number} class={entrant === chart.you ? "own" : ""}>
+          <Name>{entrant.name}</Name>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Withdraw() {
+  const { chart, show } = useLive();
+  const [isAsking, setAsking] = useState(false);
+  const withdraw = async () => show((await tournaments.withdraw({ tournament: chart.id })).state);
+  return (
+    <div class="row middle">
+      <Button kind="quiet" onClick={() => setAsking(true)}>
+        {words.withdrawMe}
+      </Button>
+      {isAsking && (
+        <Confirm
+          title={words.withdrawAsk}
+          action={words.withdraw}
+          onConfirm={withdraw}
+          onClose={() => setAsking(false)}
+        >
+          <p>{chart.isRegistering ? words.withdrawEarly : words.withdrawWarning}</p>
+        </Confirm>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+import type { Pairing, Round } from "@pegboard/client/v1";
+import { go } from "../shell";
+import { Button, Name, Notice, Panel, Select, Tag } from "../ui";
+import { isDisputed, nextGame, SIDES, tables } from "./chart";
+import { matchLink, useLive } from "./live";
+import { aloneName, remark, roundName, sideScore } from "./wording";
+import { words } from "./words";
+
+/** Without a number, it follows the latest round. */
+export function Pairings({ number = 0 }: { number?: number }) {
+  const { chart, link } = useLive();
+  const round = chart.state.rounds[number - 1] ?? chart.latest;
+  if (!round) return <p class="empty">{words.notPaired}</p>;
+  const choose = (chosen: Round) =>
+    go(chosen === chart.latest ? link("pairings") : link("pairings", chosen.number));
+  return (
+    <Panel title={roundName(round)} actions={<RoundPicker round={round} onChange={choose} />}>
+      {!round.begun && <Notice>{words.waitForWord}</Notice>}
+      <ol class="tables">
+        {tables(round).map((pairing) => (
+          <TableCard key={pairing.id} round={round} pairing={pairing} />
+        ))}
+      </ol>
+      <LeftOver round={round} />
+    </Panel>
+  );
+}
+
+export function RoundPicker(props: { round: Round; onChange: (round: Round) => void }) {
+  const { rounds } = useLive().chart.state;
+  if (rounds.length < 2) return null;
+  return (
+    <div class="round-picker">
+      <Select
+        label={words.showRound}
+        value={props.round}
+        onChange={props.onChange}
+        options={rounds.map((round) => [round, roundName(round)])}
+      />
+    </div>
+  );
+}
+
+/** Those with a bye, or sitting out. */
+export function LeftOver({ round }: { round: Round }) {
+  const { chart } = useLive();
+  const alone = round.pairings.filter((pairing) => !pairing.table);
+  if (alone.length === 0) return null;
+  return (
+    <p class="row left-over">
+      {alone.map((pairing) => (
+        <span key={pairing.id}>
+          <Tag>{aloneName(pairing)}</Tag> <Name>{chart.name(pairing.entrants[0])}</Name>
+        </span>
+      ))}
+    </p>
+  );
+}
+
+function TableCard({ round, pairing }: { round: Round; pairing: Pairing }) {
+  const { chart, link } = useLive();
+  const isOwn = pairing.entrants.includes(chart.state.yourEntrant);
+  const game = nextGame(pairing);
+  const result = pairing.gameCount === 1 ? pairing.games[0]?.result : undefined;
+  const matchId = pairing.gameCount === 1 && pairing.games[0]?.matchId;
+  const status = () => {
+    if (result) return remark(result, chart.settings.target);
+    if (game && isDisputed(game)) return <Tag kind="bad">{words.disputed}</Tag>;
+    if (game?.reports.length) return words.unconfirmed;
+    if (pairing.decided || !round.begun || chart.isFinished) return "";
+    return pairing.overTheBoard ? words.realCards : words.online;
+  };
+  const action = (to: string, text: string) => (
+    <Button size="small" kind="quiet" href={to} label={words.atTable(text, pairing.table)}>
+      {text}
+    </Button>
+  );
+  return (
+    <li class={isOwn ? "own" : ""}>
+      <p class="table-number">
+        <small>{words.table}</small> {pairing.table}
+      </p>
+      <div>
+        {SIDES.map((side) => (
+          <p class={`side ${pairing.winner === pairing.entrants[side] ? "won" : ""}`}>
+            <a class="entrant" href={link("scorecard", pairing.entrants[side] ?? 0)}>
+              <Name>{chart.name(pairing.entrants[side])}</Name>
+            </a>
+            <span>{sideScore(pairing, side)}</span>
+          </p>
+        ))}
+        <p class="row between">
+          <small>{status()}</small>
+          {pairing.gameCount > 1 && action(link("games", pairing.id), words.games)}
+          {matchId && action(matchLink(matchId), result ? words.replay : words.watch)}
+        </p>
+      </div>
+    </li>
+  );
+}

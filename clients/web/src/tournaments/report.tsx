@@ -1,0 +1,125 @@
+/** Reporting and confirming the score of a game with real cards. */
+
+import type { Pairing, PairingGame, ScoreReport } from "@pegboard/client/v1";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useTask } from "../shell";
+import { Button, Choice, Failure, Field, Form, Notice, Panel } from "../ui";
+import { tournaments, useLive } from "./live";
+import { playedResult, resultSentence } from "./wording";
+import { words } from "./words";
+
+export function Report({ pairing, game }: { pairing: Pairing; game: PairingGame }) {
+  const { chart } = useLive();
+  const you = chart.state.yourEntrant;
+  const opponent = chart.name(pairing.entrants.find((number) => number !== you));
+  const yours = game.reports.find((report) => report.entrant === you);
+  const theirs = game.reports.find((report) => report.entrant !== you);
+  const [isTyping, setTyping] = useState(false);
+  const task = useTask(async (scores: number[]) => {
+    const request = { tournament: chart.id, pairingId: pairing.id, game: game.number, scores };
+    await tournaments.reportScore(request);
+    setTyping(false);
+  });
+  const said = ({ scores }: ScoreReport) =>
+    resultSentence(chart, pairing, playedResult(pairing, scores));
+
+  const title = yours && theirs ? words.dispute : theirs ? words.confirmTitle : words.reportTitle;
+  const hasForm = isTyping || !(yours ?? theirs);
+  return (
+    <Panel title={title}>
+      <div class="reports" aria-live="polite">
+        {yours && (
+          <p>
+            <small>{words.youSay}</small> <strong>{said(yours)}</strong>
+          </p>
+        )}
+        {theirs && (
+          <p>
+            <small>{words.theySay(opponent)}</small> <strong>{said(theirs)}</strong>
+          </p>
+        )}
+      </div>
+      {yours && (
+        <Notice kind={theirs ? "warning" : "info"}>
+          {theirs ? words.disputeAdvice : words.awaitConfirm(opponent)}
+        </Notice>
+      )}
+      {theirs && (
+        <Button
+          kind={hasForm || yours ? "plain" : "primary"}
+          size="large"
+          isBusy={task.isBusy}
+          onClick={() => task.run(theirs.scores)}
+        >
+          {yours ? words.acceptTheirs : words.confirm}
+        </Button>
+      )}
+      {hasForm ? (
+        <ScoreForm
+          pairing={pairing}
+          isBusy={task.isBusy}
+          onBegin={() => setTyping(true)}
+          onSend={task.run}
+        />
+      ) : (
+        <Button onClick={() => setTyping(true)}>{yours ? words.changeMine : words.notRight}</Button>
+      )}
+      <Failure error={task.error} />
+    </Panel>
+  );
+}
+
+function ScoreForm(props: {
+  pairing: Pairing;
+  isBusy: boolean;
+  onBegin: () => void;
+  onSend: (scores: number[]) => void;
+}) {
+  const { chart } = useLive();
+  const { target } = chart.settings;
+  const you = chart.state.yourEntrant;
+  const [hasWon, setWon] = useState<boolean>();
+  const [typed, setTyped] = useState("");
+  const score = useRef<HTMLDivElement>(null);
+  useEffect(() => score.current?.querySelector("input")?.focus(), [hasWon === undefined]);
+
+  const choose = (choice: boolean | undefined) => {
+    setWon(choice);
+    props.onBegin();
+  };
+  const send = () =>
+    props.onSend(
+      props.pairing.entrants.map((each) => ((each === you) === hasWon ? target : Number(typed))),
+    );
+  return (
+    <Form class="stack score-form" onSubmit={send}>
+      <Choice
+        label={words.whoWon}
+        value={hasWon}
+        onChange={choose}
+        options={[
+          [true, words.iWon],
+          [false, words.iLost],
+        ]}
+      />
+      {hasWon !== undefined && (
+        <div class="stack" ref={score}>
+          <Field
+            label={hasWon ? words.theirScore : words.yourScore}
+            hint={words.winnerHas(target)}
+            type="number"
+            inputMode="numeric"
+            min={0}
+            max={target - 1}
+            required
+            value={typed}
+            onChange={setTyped}
+          />
+          <Button submit kind="primary" size="large" isBusy={props.isBusy}>
+            {words.sendScore}
+          </Button>
+        </div>
+      )}
+    </Form>
+  );
+}

@@ -1,0 +1,85 @@
+import { Format, RoundKind, type Pairing, type Round } from "@pegboard/client/v1";
+import { Name, Notice, Panel, Table, type Column } from "../ui";
+import { pairingOf, type Side } from "./chart";
+import { useLive } from "./live";
+import { aloneName, remark, roundName, sideScore, signed } from "./wording";
+import { words } from "./words";
+
+interface Line {
+  round: Round;
+  pairing: Pairing;
+  side: Side;
+}
+
+/** One entrant's games. */
+export function Scorecard({ number = 0 }: { number?: number }) {
+  const { chart, link } = useLive();
+  const { rounds, standings, yourEntrant } = chart.state;
+  if (!chart.entrant(number)) return <Notice kind="warning">{words.noSuchEntrant}</Notice>;
+  const standing = standings.find((line) => line.entrant === number);
+  const lines = rounds.flatMap((round): Line[] => {
+    const pairing = pairingOf(round, number);
+    return pairing ? [{ round, pairing, side: pairing.entrants[0] === number ? 0 : 1 }] : [];
+  });
+
+  const counted = ({ round, pairing, side }: Line) => {
+    const isPlayoff =
+      round.kind === RoundKind.KNOCKOUT && chart.settings.format !== Format.KNOCKOUT;
+    const tally = pairing.tallies[side];
+    return tally && tally.wins + tally.losses > 0 && !isPlayoff ? tally : undefined;
+  };
+  const opponent = ({ round, pairing, side }: Line) => (
+    <>
+      {pairing.table ? (
+        <a class="entrant" href={link("scorecard", pairing.entrants[1 - side] ?? 0)}>
+          <Name>{chart.name(pairing.entrants[1 - side])}</Name>
+        </a>
+      ) : (
+        <span class="soft">{aloneName(pairing)}</span>
+      )}
+      {round.kind === RoundKind.KNOCKOUT && <small class="under">{roundName(round)}</small>}
+    </>
+  );
+  const score = ({ pairing, side }: Line) => {
+    if (!sideScore(pairing, side)) return null;
+    const result = pairing.gameCount === 1 ? pairing.games[0]?.result : undefined;
+    return (
+      <a class={pairing.winner === number ? "score won" : "score"} href={link("games", pairing.id)}>
+        {sideScore(pairing, side)}–{sideScore(pairing, side ? 0 : 1)}
+        {result && <small class="under">{remark(result, chart.settings.target)}</small>}
+      </a>
+    );
+  };
+  const columns: Column<Line>[] = [
+    { title: "#", cell: ({ round }) => <span class="place">{round.number}</span> },
+    { title: words.opponent, cell: opponent },
+    { title: words.score, cell: score, isNumber: true },
+    { title: words.points, cell: (line) => counted(line)?.gamePoints, isNumber: true },
+    {
+      title: words.spread,
+      cell: (line) => counted(line) && signed(counted(line)?.spread),
+      isNumber: true,
+    },
+  ];
+  const title = number === yourEntrant ? words.yourCard : words.cardOf(chart.name(number));
+  return (
+    <Panel title={title}>
+      {standing?.tally && (
+        <dl class="figures">
+          {[
+            [words.place, `${standing.place}/${standings.length}`],
+            [words.gamePoints, standing.tally.gamePoints],
+            [words.wonLost, `${standing.tally.wins}–${standing.tally.losses}`],
+            [words.spread, signed(standing.tally.spread)],
+          ].map(([term, figure]) => (
+            <div>
+              <dt>{term}</dt>
+              <dd>{figure}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      <Table label={title} columns={columns} rows={lines} empty={words.noGamesYet} />
+    </Panel>
+  );
+}

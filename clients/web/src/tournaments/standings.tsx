@@ -1,0 +1,96 @@
+import { Format, type Standing } from "@pegboard/client/v1";
+import type { ComponentChildren } from "preact";
+import { href, percent } from "../shell";
+import { Button, Name, Panel, Table, Tag, type Column } from "../ui";
+import { useLive } from "./live";
+import { signed } from "./wording";
+import { words } from "./words";
+
+const BRIEF_LINES = 8;
+
+export function Standings({ isBrief = false }: { isBrief?: boolean }) {
+  const { chart, link } = useLive();
+  const { standings, yourEntrant } = chart.state;
+  const { seasonId } = chart.tournament;
+  const name = (line: Standing) => (
+    <>
+      <a class="entrant" href={link("scorecard", line.entrant)}>
+        <Name>{line.name}</Name>
+      </a>{" "}
+      {chart.entrant(line.entrant)?.withdrawn && <Tag>{words.withdrawn}</Tag>}
+    </>
+  );
+  const columns = standingColumns(name, chart.settings.forBots);
+  const season = seasonId && (
+    <Button size="small" href={href("season", seasonId)}>
+      {words.seasonStandings}
+    </Button>
+  );
+  return (
+    <Panel title={words.standings} actions={season}>
+      <Table
+        label={words.standings}
+        columns={isBrief ? columns.filter((column) => !column.isExtra) : columns}
+        rows={isBrief ? standings.slice(0, BRIEF_LINES) : standings}
+        rowKey={(line) => line.entrant}
+        isMarked={(line) => line.entrant === yourEntrant}
+        empty={words.nobodyYet}
+      />
+      {!isBrief && (
+        <small>
+          {chart.settings.format === Format.KNOCKOUT ? words.knockoutOrder : words.order}{" "}
+          {chart.qualifiers > 0 && words.topGoOn(chart.qualifiers)}{" "}
+          {chart.settings.forBots && words.intervalMeaning}
+        </small>
+      )}
+    </Panel>
+  );
+}
+
+export function standingColumns(
+  name: (line: Standing) => ComponentChildren,
+  forBots: boolean,
+): Column<Standing>[] {
+  const figure = (title: string, cell: Column<Standing>["cell"], isExtra = false) => ({
+    title,
+    cell,
+    isExtra,
+    isNumber: true,
+  });
+  return [
+    { title: "#", cell: (line) => <span class="place">{line.place}</span> },
+    { title: words.player, cell: name },
+    figure(words.gamePoints, ({ tally }) => <strong>{tally?.gamePoints}</strong>),
+    figure(words.wonLost, ({ tally }) => `${tally?.wins ?? 0}–${tally?.losses ?? 0}`, forBots),
+    figure(words.spread, ({ tally }) => signed(tally?.spread), forBots),
+    ...(forBots
+      ? [figure(words.winRate, (line) => <Interval line={line} />)]
+      : [
+          figure(words.plusSpread, ({ tally }) => tally?.plusSpread, true),
+          figure(words.skunks, ({ tally }) => tally?.skunks, true),
+        ]),
+  ];
+}
+
+/** The share of games won and its 95% interval, on a scale from none to all. */
+export function Interval({ line }: { line: Standing }) {
+  const { winRateLow: low, winRateHigh: high } = line;
+  const { wins = 0, losses = 0 } = line.tally ?? {};
+  if (wins + losses === 0) return null;
+  const share = wins / (wins + losses);
+  return (
+    <span class="interval">
+      <svg viewBox="-2 0 104 10" aria-hidden="true">
+        <path d="M0 5h100M50 0v10" />
+        <rect x={100 * low} y={2.5} width={100 * (high - low)} height={5} rx={2.5} />
+        <circle cx={100 * share} cy={5} r={3.5} />
+      </svg>
+      <span>
+        {percent(share)}{" "}
+        <small>
+          ({Math.round(100 * low)}–{Math.round(100 * high)})
+        </small>
+      </span>
+    </span>
+  );
+}

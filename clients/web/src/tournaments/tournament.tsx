@@ -1,0 +1,115 @@
+/** One tournament: its heading and tabs, and which part is at which address. */
+
+import { Format } from "@pegboard/client/v1";
+import { href } from "../shell";
+import { words as common } from "../shell/words";
+import { Button, Failure, Loading, Notice, Screen, Tabs, Tag } from "../ui";
+import { Bracket } from "./bracket";
+import { News } from "./director/acts";
+import { Desk } from "./director/desk";
+import { Entrants } from "./director/entrants";
+import { PairingsSheet, Slips } from "./director/paper";
+import { Setup } from "./director/setup";
+import { Games } from "./games";
+import { LiveContext, useLive, useWatch } from "./live";
+import { Log } from "./log";
+import { Now } from "./now";
+import { Pairings } from "./pairings";
+import { Projector } from "./projector";
+import { Scorecard } from "./scorecard";
+import { Standings } from "./standings";
+import { formatName, progress } from "./wording";
+import { words } from "./words";
+
+export function TournamentScreen({ address, parts }: { address: string; parts: string[] }) {
+  const { live, error } = useWatch(address);
+  if (error) {
+    return (
+      <Screen title={common.tournaments} isNarrow>
+        <Failure error={error} />
+        <Button href={href("tournaments")}>{words.allTournaments}</Button>
+      </Screen>
+    );
+  }
+  if (!live) return <Loading />;
+  const [part = "", detail] = parts;
+  const number = Number(detail) || undefined;
+  return (
+    <LiveContext.Provider value={live}>
+      {part === "projector" ? (
+        <Projector />
+      ) : part === "print" ? (
+        <PairingsSheet number={number} />
+      ) : part === "slips" ? (
+        <Slips />
+      ) : (
+        <Tabbed part={part} number={number} />
+      )}
+    </LiveContext.Provider>
+  );
+}
+
+function Tabbed({ part, number }: { part: string; number?: number }) {
+  const { chart, link } = useLive();
+  const { settings, tournament, latest } = chart;
+  const { youDirect } = chart.state;
+  const hasBracket = chart.knockout.length > 0 || settings.playoff;
+  const tabs: [boolean, string, string][] = [
+    [true, link(), youDirect ? words.desk : words.now],
+    [youDirect, link("players"), words.players],
+    [latest !== undefined, link("pairings"), words.pairings],
+    [true, link("standings"), words.standings],
+    [hasBracket || settings.format === Format.KNOCKOUT, link("bracket"), words.bracket],
+    [youDirect, link("settings"), words.settings],
+    [true, link("log"), words.logAndFiles],
+  ];
+  const parent = { games: "pairings", scorecard: "standings" }[part] ?? part;
+  const lead = (
+    <>
+      <Tag kind={tournament.paused ? "warning" : "good"}>{progress(chart)}</Tag>{" "}
+      <small>
+        {formatName(settings)} · {words.playerCount(tournament.entrantCount)}
+      </small>
+    </>
+  );
+  const projector = (
+    <a class="button to-projector" href={link("projector")} target="_blank">
+      {words.openProjector}
+    </a>
+  );
+  return (
+    <Screen title={settings.name} lead={lead} actions={projector}>
+      <Tabs
+        label={words.parts}
+        current={parent ? link(parent) : link()}
+        tabs={tabs.filter(([isShown]) => isShown).map(([, to, text]) => [to, text])}
+      />
+      <Part part={part} number={number} />
+      {youDirect && <News />}
+    </Screen>
+  );
+}
+
+function Part({ part, number }: { part: string; number?: number }) {
+  const { youDirect } = useLive().chart.state;
+  const refusal = <Notice kind="warning">{words.directorsOnly}</Notice>;
+  switch (part) {
+    case "pairings":
+      return <Pairings number={number} />;
+    case "games":
+      return <Games pairingId={number} />;
+    case "standings":
+      return <Standings />;
+    case "scorecard":
+      return <Scorecard number={number} />;
+    case "bracket":
+      return <Bracket />;
+    case "log":
+      return <Log />;
+    case "players":
+      return youDirect ? <Entrants /> : refusal;
+    case "settings":
+      return youDirect ? <Setup /> : refusal;
+  }
+  return youDirect ? <Desk /> : <Now />;
+}

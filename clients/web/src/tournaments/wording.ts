@@ -1,0 +1,100 @@
+/** Rounds, results and settings in words. */
+
+import {
+  Format,
+  ResultKind,
+  RoundKind,
+  TournamentStage,
+  type Pairing,
+  type PairingResult,
+  type Round,
+  type Tournament,
+} from "@pegboard/client/v1";
+import { decimal } from "../shell";
+import { hasSetRounds, settingsOf, type Chart, type Settings, type Side } from "./chart";
+import { words } from "./words";
+
+const SKUNK_SPREAD = 31;
+
+export function roundName(round: Round): string {
+  if (round.kind === RoundKind.KNOCKOUT) return knockoutName(round.bracketSize);
+  return round.kind === RoundKind.MAKE_UP ? words.makeUp(round.number) : words.round(round.number);
+}
+
+export function knockoutName(places: number): string {
+  return (
+    { 2: words.final, 4: words.semiFinals, 8: words.quarterFinals }[places] ?? words.last(places)
+  );
+}
+
+export function formatName(settings: Settings): string {
+  const parts = [words.formats[settings.format]];
+  if (hasSetRounds(settings)) parts.push(words.rounds(settings.rounds));
+  if (settings.format === Format.KNOCKOUT) parts.push(words.bestOf(settings.bestOf));
+  else if (settings.gamesPerPairing > 1) parts.push(words.gamesEach(settings.gamesPerPairing));
+  if (settings.playoff) parts.push(words.thenPlayoff);
+  return parts.join(", ");
+}
+
+export function stageName(tournament: Tournament): string {
+  if (tournament.stage === TournamentStage.REGISTRATION) return words.notStarted;
+  if (tournament.stage === TournamentStage.FINISHED) return words.finished;
+  if (tournament.paused) return words.paused;
+  const settings = settingsOf(tournament);
+  const isPlanned = hasSetRounds(settings) && tournament.round <= settings.rounds;
+  return isPlanned
+    ? words.roundOf(tournament.round, settings.rounds)
+    : words.round(tournament.round);
+}
+
+/** As `stageName`, but it knows the final from the semi-finals. */
+export function progress({ tournament, latest, isFinished }: Chart): string {
+  const isKnockout = latest?.kind === RoundKind.KNOCKOUT && !isFinished && !tournament.paused;
+  return isKnockout ? roundName(latest) : stageName(tournament);
+}
+
+/** What is worth saying of a result besides its score, or "". */
+export function remark(result: Pick<PairingResult, "kind" | "scores">, target: number): string {
+  if (result.kind !== ResultKind.PLAYED) return words.kinds[result.kind];
+  return target - Math.min(...result.scores) >= SKUNK_SPREAD ? words.skunk : "";
+}
+
+/** "Ana wins 121–88 (skunk)". */
+export function resultSentence(
+  chart: Chart,
+  pairing: Pairing,
+  result: Pick<PairingResult, "kind" | "winner" | "scores">,
+): string {
+  const isFirst = result.winner === pairing.entrants[0];
+  const score = (isFirst ? result.scores : [...result.scores].reverse()).join("–");
+  const said = result.winner ? words.wins(chart.name(result.winner)) : words.bothLose;
+  const more = remark(result, chart.settings.target);
+  return [said, score, more && `(${more})`].filter(Boolean).join(" ");
+}
+
+export function playedResult(pairing: Pairing, scores: number[]) {
+  const winner = pairing.entrants[scores.indexOf(Math.max(...scores))] ?? 0;
+  return { kind: ResultKind.PLAYED, winner, scores };
+}
+
+/** What stands beside a name: the score of a single game, or the games won of several. */
+export function sideScore(pairing: Pairing, side: Side): string {
+  if (!pairing.table) return "";
+  if (pairing.gameCount > 1) {
+    const hasBegun = pairing.tallies.some((tally) => tally.wins + tally.losses > 0);
+    return hasBegun ? String(pairing.tallies[side]?.wins) : "";
+  }
+  const result = pairing.games[0]?.result;
+  if (!result) return "";
+  const hasWon = result.winner === pairing.entrants[side];
+  return String(result.scores[side] ?? (hasWon ? words.wonLetter : words.lostLetter));
+}
+
+/** For an entrant with no opponent. */
+export function aloneName(pairing: Pairing): string {
+  return pairing.winner ? words.bye : words.sitsOut;
+}
+
+export function signed(spread: number | undefined): string {
+  return decimal(spread ?? 0, 0, { signed: true }).replace("-", "−");
+}

@@ -1,0 +1,132 @@
+"""What onlookers and the room see."""
+
+import base64
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.kit import MARKUP, PHONE, assert_accessible, button, call, go
+from tests.web.tournament_kit import Event, link, standings
+
+pytestmark = pytest.mark.slow
+
+PROJECTOR = {"width": 1920, "height": 1080}
+FIRST_NAMES = ["Ana", "Boris", "Cvita", "Dino", "Ema", "Franjo", "Goran", "Magdalena"]
+SURNAMES = ["Horvat", "Babić", "Kovačević", "Novak", "Šimić"]
+FIELD = [f"{first} {last}" for first in FIRST_NAMES for last in SURNAMES] + [MARKUP]
+
+
+def assert_it_fits(wall):
+    assert_accessible(wall)
+    spills = (
+        "boards => boards.filter(b => b.scrollHeight > b.clientHeight + 1).map(b => b.innerText)"
+    )
+    assert wall.locator(".page > *").evaluate_all(spills) == []
+
+
+def test_the_projector_follows_a_long_field_to_its_winner_untouched(visit, server):
+    desk = visit(name="Host")
+    settings = {"rounds": 1, "playoff": True, "overTheBoard": True, "entry": "ENTRY_OPEN"}
+    event = Event(server, desk, name="Spring open", **settings)
+    event.call("ImportRoster", data=base64.b64encode("\n".join(["Name", *FIELD]).encode()).decode())
+    wall = visit(size=PROJECTOR)
+    wall.clock.install()
+    go(wall, f"#/t/{event.id}/projector")
+    expect(wall.locator(".entry-code")).to_have_text(event.code)
+    assert_it_fits(wall)
+
+    event.direct(start={})
+    expect(wall.locator("footer")).to_contain_text("Page 1 of 3")
+    assert_it_fits(wall)
+    seen = []
+    for page in (1, 2, 3):
+        while f"Page {page} of 3" not in wall.locator("footer").inner_text():
+            wall.clock.run_for(1000)
+        seen += wall.locator(".name bdi").all_inner_texts()
+    assert sorted(filter(None, seen)) == sorted(2 * FIELD)  # once paired, and once in the standings
+
+    link(desk, "Print the pairings").click()
+    expect(desk.locator(".seat-finder p")).to_have_count(len(FIELD))
+    assert_accessible(desk)
+
+    event.play_round()  # the top quarter of 41 is 11, so five of the 16 have a bye
+    event.play_round()
+    expect(wall.locator("header")).to_contain_text("Quarter-finals")
+    while not wall.locator(".bracket").count():
+        wall.clock.run_for(1000)
+    expect(wall.locator(".meeting")).to_have_count(15)
+    expect(wall.locator(".meeting", has_text="Bye")).to_have_count(5)
+    assert_it_fits(wall)
+
+    for _ in range(3):
+        event.play_round()
+    expect(wall.locator(".winners .headline")).to_have_text(event.state()["standings"][0]["name"])
+    assert_it_fits(wall)
+
+
+def test_an_onlooker_finds_a_tournament_and_looks_around(visit, server):
+    settings = {"name": MARKUP, "rounds": 2, "playoff": True, "playoffSize": 4}
+    event = Event(server, visit(name="Owner"), FIELD[::6], overTheBoard=True, **settings)
+    event.direct(start={})
+    for _ in range(3):
+        event.play_round()
+
+    phone = visit("#/tournaments", size=PHONE)
+    assert_accessible(phone)
+    link(phone, MARKUP).click()
+    expect(phone.get_by_role("heading", name="Are you playing?")).to_be_visible()
+    expect(link(phone, "Settings")).to_have_count(0)
+    link(phone, "Pairings").click()
+    phone.get_by_label("Show", exact=True).select_option(label="Round 1")
+    expect(phone.locator(".tables > li").first).to_contain_text(re.compile("Table 1.*121.*120"))
+    expect(phone.locator(".left-over")).to_contain_text("Bye")
+    assert_accessible(phone)
+    link(phone, "Standings").click()
+    leader = standings(phone)[0][1]
+    link(phone, leader).click()
+    expect(phone.get_by_role("row", name="Semi-finals")).to_contain_text("2–0")
+    assert_accessible(phone)
+    link(phone, "Bracket").click()
+    assert_accessible(phone)
+    phone.locator(".meeting").first.click()
+    expect(phone.get_by_role("row", name=f"{leader} wins 121–120")).to_have_count(2)
+    assert_accessible(phone)
+
+
+def test_a_code_that_is_wrong_or_a_name_that_is_taken_says_what_to_do(visit, server):
+    event = Event(server, visit(name="Taken"))
+    phone = visit("#/t/AAAA-AAAA", size=PHONE)
+    expect(phone.get_by_role("alert")).to_contain_text("There is no such tournament")
+    go(phone, f"#/t/{event.id}")
+    phone.get_by_label("Have a code?").fill(event.code.lower())
+    phone.keyboard.press("Enter")
+    phone.get_by_label("Your name").fill("Taken")
+    button(phone, "Join").click()
+    expect(phone.get_by_role("alert")).to_contain_text("That name is taken")
+
+
+def test_a_bot_event_shows_intervals_and_every_game(visit, server):
+    desk = visit(name="Teacher")
+    settings = {"forBots": True, "format": "FORMAT_ROUND_ROBIN", "gamesPerPairing": 16}
+    event = Event(server, desk, name="Class league", target=61, **settings)
+    button(desk, "Add a player").click()
+    desk.get_by_role("radio", name="House bot").check()
+    for bot in call(server, "PlayerService/ListHouseBots")["players"][:2]:
+        desk.get_by_role("combobox").select_option(label=bot["name"])
+        button(desk, "Add").click()
+        expect(desk.get_by_role("dialog")).to_contain_text(f"{bot['name']} is in.")
+    button(desk, "Done").click()
+    event.direct(start={})
+    link(desk, "Games").click()
+    expect(link(desk, "Replay")).to_have_count(16)
+
+    link(desk, "Standings").click()
+    expect(desk.locator(".lead")).to_contain_text("Finished")
+    best = event.state()["standings"][0]
+    low, high = (round(100 * best[end]) for end in ("winRateLow", "winRateHigh"))
+    assert standings(desk)[0][-1].endswith(f"({low}–{high})")
+    assert_accessible(desk)
+    go(desk, f"#/t/{event.id}/projector")
+    expect(desk.locator(".projector .interval")).to_have_count(2)
+    assert_it_fits(desk)
