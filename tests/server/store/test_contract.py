@@ -163,6 +163,35 @@ async def test_a_deleted_log_is_gone_with_its_due_time_and_can_begin_again(store
     assert [name async for name in store.logs()] == []
 
 
+async def test_a_copy_puts_a_log_back_as_it_was_due_or_packed(store):
+    live, live_head = await write(store, "match/a", b"cut", b"", due=NOON)
+    done, done_head = await write(store, "match/b", b"cut", b"deal", b"end", due=NOON)
+    await store.pack("match/b", done_head)
+    a, b, none = [await store.copy(f"match/{name}") for name in "abc"]
+    assert (a.is_packed, a.due, b.is_packed, b.due, none) == (False, NOON, True, None, None)
+
+    for _ in range(2):
+        await store.put("match/a", b)
+        await store.put("match/b", a)
+    assert (await store.read("match/a"), await store.read("match/b")) == (done, live)
+    assert await store.claim(NOON, 1) == ["match/b"]
+    assert not await store.append("match/a", done_head, new_entry(b"more"))
+    assert await store.append("match/b", live_head, new_entry(b"more"))
+
+
+async def test_logs_and_indexes_are_listed_by_how_their_names_begin(store):
+    names = {"a", "a/", "a/1", "a0", "*/1", "[a]/1", "\\/1", "b}:log:a/2", "b}:index:a/2"}
+    for name in names:
+        await write(store, name, b"")
+        await asyncio.gather(*[store.index_put(name, member, 1) for member in "xy"])
+    await store.index_put("a/emptied", "x", 1)
+    await store.index_put("a/emptied", "x", None)
+    for prefix in ("", "a/", "*", "[a]", "\\", "z"):
+        expected = {name for name in names if name.startswith(prefix)}
+        assert {name async for name in store.logs(prefix)} == expected
+        assert {name async for name in store.indexes(prefix)} == expected
+
+
 async def test_names_stay_apart_whatever_is_in_them(store):
     names = ["a", "A", "a:b", "{1}", "a}:log:b", "*", "Čedo/李", "'; DROP TABLE logs; --", "due"]
     for name in names:

@@ -1,6 +1,7 @@
 """Keeping each player's results. A result is owed at least once, and is counted exactly once."""
 
 import asyncio
+import math
 from weakref import WeakValueDictionary
 
 from pegboard.engine.seats import SEATS
@@ -41,15 +42,20 @@ class Ratings:
             for seat, player in zip(SEATS, summary.players, strict=True):
                 assert player
                 since = summary.sitters[seat].rating.log_length
-                await self.count(player, result_for(history, seat), since)
+                await self.count(player, result_for(history, seat), since, summary.ended_at or 0)
 
-    async def count(self, player: Player, result: Result, since: int = 0) -> None:
+    async def count(
+        self, player: Player, result: Result, since: int = 0, ended_at: float = math.inf
+    ) -> None:
         """`since` is a length that the log had before this result, or any rival, could be in it."""
         if result.revision != revision_of(0, from_match=True):
             since = 0
         async with self._locks.setdefault(player.id, asyncio.Lock()):
             while True:
                 entries, head = await self.read(player.id, max(since - 1, 0))
+                if since > 1 and entries and entries[0].time_ms / 1000 >= ended_at:
+                    since = 0  # a failover or a restore shortened the log, and it has grown again
+                    continue
                 earlier = [entry.result for entry in entries if entry.result.key == result.key]
                 if earlier and earlier[-1].revision >= result.revision:
                     break

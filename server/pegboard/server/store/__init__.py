@@ -2,6 +2,7 @@
 
 from pegboard.server.store.contract import (
     EMPTY,
+    Copy,
     Entry,
     Head,
     Store,
@@ -13,6 +14,7 @@ from pegboard.server.store.opening import open_store
 
 __all__ = [
     "EMPTY",
+    "Copy",
     "Entry",
     "Head",
     "Store",

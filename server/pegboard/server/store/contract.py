@@ -3,7 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 FORMAT = 1
 """The version of everything stored: the keys or tables, and the entries in them."""
@@ -41,6 +41,16 @@ class Head(NamedTuple):
 
 EMPTY = Head(0, b"")
 
+
+class Copy(NamedTuple):
+    """A whole log at one instant, in a form that any store takes."""
+
+    content: bytes
+    """Its entries, as `packing` writes them."""
+    is_packed: bool
+    due: float | None
+
+
 Wake = Callable[[], None]
 
 
@@ -74,8 +84,23 @@ class Store(ABC):
         """Delete the log and its due time. With a `head`, only if it is unpacked and ends there."""
 
     @abstractmethod
-    def logs(self) -> AsyncIterator[str]:
-        """The name of every log, in no order, and perhaps more than once."""
+    async def copy(self, log: str) -> Copy | None:
+        """None if there is no such log."""
+
+    @abstractmethod
+    async def put(self, log: str, copy: Copy) -> None:
+        """Make the log as the copy has it, whatever it was. It wakes nobody."""
+
+    @abstractmethod
+    def logs(self, prefix: str = "") -> AsyncIterator[str]:
+        """The name of every log, in no order, and perhaps more than once.
+
+        One that is made or deleted meanwhile may or may not be among them.
+        """
+
+    @abstractmethod
+    def indexes(self, prefix: str = "") -> AsyncIterator[str]:
+        """Likewise, the name of every index that has a member."""
 
     @abstractmethod
     async def claim(self, now: float, lease: float) -> list[str]:
@@ -109,6 +134,12 @@ class Store(ABC):
 
     @abstractmethod
     async def close(self) -> None: ...
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
 
 def check_format(found: int, where: str) -> None:

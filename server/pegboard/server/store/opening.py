@@ -3,15 +3,35 @@
 import re
 from pathlib import Path
 
-from pegboard.server.store.contract import Store, StoreError
+from pegboard.server.store.contract import Store, StoreError, StoreUnavailable
 from pegboard.server.store.sqlite import SqliteStore
 
 # Taking localhost:6379 for a file's name would hide the mistake until the data was wanted.
 _NOT_A_FILE = re.compile(r"|:memory:|(rediss?|sqlite)(:.*)?|(.*@)?([\w.-]+:\d+,?)+(/\d+)?")
 
 
-async def open_store(address: str) -> Store:
+UNFINISHED_RESTORE = "restore/unfinished"
+"""A restore writes this key first and deletes it last."""
+
+
+async def open_store(address: str, *, to_read: bool = False) -> Store:
     """`redis://…`, `rediss://…`, `unix://…`, `sqlite://PATH`, or just a file's path."""
+    store = await open_even_half_restored(address, to_read=to_read)
+    try:
+        if await store.read(UNFINISHED_RESTORE):
+            raise StoreError(
+                f"{without_password(address)} holds part of a backup, whose restore has not "
+                "finished. If it was stopped, run the same `pegboard-server restore` again."
+            )
+    except BaseException as error:
+        await store.close()
+        if isinstance(error, StoreUnavailable):
+            raise StoreError(f"Cannot use {without_password(address)}.\n{error}") from None
+        raise
+    return store
+
+
+async def open_even_half_restored(address: str, *, to_read: bool = False) -> Store:
     scheme, is_url, rest = address.partition("://")
     if is_url and scheme in ("redis", "rediss", "unix"):
         from pegboard.server.store.redis_opening import open_redis  # slow to import
@@ -24,13 +44,13 @@ async def open_store(address: str) -> Store:
             )
         return await open_redis(address, without_password(address))
     if is_url and scheme == "sqlite" and rest:
-        return SqliteStore(_file(rest))
+        return _open_file(rest, to_read=to_read)
     if is_url or _NOT_A_FILE.fullmatch(address):
         raise StoreError(
             f"{without_password(address)!r} is not a store. "
             "Give redis://HOST:PORT, or the path of an SQLite file."
         )
-    return SqliteStore(_file(address))
+    return _open_file(address, to_read=to_read)
 
 
 def without_password(address: str) -> str:
@@ -38,5 +58,5 @@ def without_password(address: str) -> str:
     return re.sub(r"(?<=password=)[^&]*", "…", address)
 
 
-def _file(path: str) -> Path:
-    return Path(path).expanduser()
+def _open_file(name: str, *, to_read: bool) -> Store:
+    return SqliteStore(Path(name).expanduser(), to_read=to_read)

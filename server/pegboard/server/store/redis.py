@@ -6,7 +6,7 @@ from typing import Any
 
 from pegboard.server.store import packing
 from pegboard.server.store import redis_scripts as scripts
-from pegboard.server.store.contract import ID_SIZE, Entry, Head, Store, Wake
+from pegboard.server.store.contract import EMPTY, ID_SIZE, Copy, Entry, Head, Store, Wake
 from pegboard.server.store.redis_node import Nodes
 from pegboard.server.store.redis_scripts import Script
 from pegboard.server.store.redis_shards import SHARDS, Shard, name_in, pattern, shard_of
@@ -20,29 +20,46 @@ class RedisStore(Store):
     async def append(self, log: str, head: Head, entry: Entry, due: float | None = None) -> bool:
         channel = self._channel(shard_of(log), log)
         values = entry.id + entry.data, _or_blank(due), channel, self._nodes.writer(channel)
-        return bool(await self._write(self._nodes.append_script, log, head, *values))
+        return bool(await self._on_log(self._nodes.append_script, log, head, *values))
 
     async def set_due(self, log: str, head: Head, due: float | None) -> bool:
-        return bool(await self._write(scripts.SET_DUE, log, head, _or_blank(due)))
+        return bool(await self._on_log(scripts.SET_DUE, log, head, _or_blank(due)))
 
     async def read(self, log: str, start: int = 0) -> list[Entry]:
         shard = shard_of(log)
         found = await self._do(shard, "EVALSHA", scripts.READ.sha, 1, shard.log(log), start)
         if isinstance(found, bytes):
             return packing.unpack(found)[start:]
-        return [Entry(value[:ID_SIZE], value[ID_SIZE:]) for value in found]
+        return _entries(found)
 
     async def pack(self, log: str, head: Head) -> bool:
         entries = await self.read(log)
         if not entries or Head(len(entries), entries[-1].id) != head:
             return False
-        return bool(await self._write(scripts.PACK, log, head, packing.pack(entries)))
+        return bool(await self._on_log(scripts.PACK, log, head, packing.pack(entries)))
 
     async def delete(self, log: str, head: Head | None = None) -> None:
-        await self._write(scripts.DELETE, log, head or Head(-1, b""))
+        await self._on_log(scripts.DELETE, log, head or Head(-1, b""))
 
-    def logs(self) -> AsyncIterator[str]:
-        return self._names("log")
+    async def copy(self, log: str) -> Copy | None:
+        found, due = await self._on_log(scripts.COPY, log, EMPTY)
+        if isinstance(found, bytes):
+            return Copy(found, True, None)
+        return Copy(packing.pack(_entries(found)), False, due and float(due)) if found else None
+
+    async def put(self, log: str, copy: Copy) -> None:
+        if copy.is_packed:
+            values = [b"", copy.content]
+        else:
+            entries = [entry.id + entry.data for entry in packing.unpack(copy.content)]
+            values = [str(_or_blank(copy.due)).encode(), b"", *entries]
+        await self._on_log(scripts.PUT, log, EMPTY, *values)
+
+    def logs(self, prefix: str = "") -> AsyncIterator[str]:
+        return self._names("log", prefix)
+
+    def indexes(self, prefix: str = "") -> AsyncIterator[str]:
+        return self._names("index", prefix)
 
     async def claim(self, now: float, lease: float) -> list[str]:
         claims = [
@@ -88,16 +105,16 @@ class RedisStore(Store):
     async def close(self) -> None:
         await self._nodes.close()
 
-    async def _names(self, kind: str) -> AsyncIterator[str]:
-        async for key in self._nodes.scan(pattern(kind)):
-            if (name := name_in(key, kind)) is not None:
+    async def _names(self, kind: str, prefix: str) -> AsyncIterator[str]:
+        async for key in self._nodes.scan(pattern(kind, prefix)):
+            if (name := name_in(key, kind)) is not None and name.startswith(prefix):
                 yield name
 
     def _channel(self, shard: Shard, name: str) -> str:
         # Channels are shared by all of a Redis's databases.
         return f"{shard.prefix}{self._database}:{name}"
 
-    def _write(
+    def _on_log(
         self, script: Script, log: str, head: Head, *values: str | bytes | float
     ) -> Awaitable[Any]:
         shard = shard_of(log)
@@ -106,6 +123,10 @@ class RedisStore(Store):
 
     def _do(self, shard: Shard, *command: str | bytes | float) -> Awaitable[Any]:
         return self._nodes.do(shard.slot, command)
+
+
+def _entries(values: list[bytes]) -> list[Entry]:
+    return [Entry(value[:ID_SIZE], value[ID_SIZE:]) for value in values]
 
 
 def _or_blank(number: float | None) -> float | str:

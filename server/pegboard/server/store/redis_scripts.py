@@ -97,6 +97,23 @@ end
 return values
 """)
 
+COPY = _script("""
+local due = redis.call('ZSCORE', KEYS[2], ARGV[1])
+if redis.call('TYPE', KEYS[1]).ok == 'string' then return {redis.call('GET', KEYS[1]), due} end
+local values = {}
+for i, entry in ipairs(redis.call('XRANGE', KEYS[1], '-', '+')) do values[i] = entry[2][2] end
+return {values, due}
+""")
+
+PUT = _script(f"""{_LOG}
+local due, packed = ARGV[4], ARGV[5]
+-- Only a script's first write is refused when Redis is full, and a deletion never is.
+redis.call('SET', KEYS[1], packed)
+if packed == '' then redis.call('DEL', KEYS[1]) end
+for n = 1, #ARGV - 5 do redis.call('XADD', KEYS[1], n .. '-0', 'e', ARGV[n + 5]) end
+set_due(due)
+""")
+
 CLAIM = _script("""
 local names = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, 50)
 for _, name in ipairs(names) do redis.call('ZADD', KEYS[1], ARGV[2], name) end
@@ -114,4 +131,4 @@ end
 if changed > 0 then redis.call(publish, channel, '') end
 """)
 
-ALL = (APPEND, APPEND_IN_CLUSTER, SET_DUE, PACK, DELETE, READ, CLAIM, INDEX_PUT)
+ALL = (APPEND, APPEND_IN_CLUSTER, SET_DUE, PACK, DELETE, READ, COPY, PUT, CLAIM, INDEX_PUT)

@@ -4,6 +4,7 @@ A log, its due time and its wake-ups share a hash tag, so that one script can to
 a cluster. So do an index and its wake-ups.
 """
 
+import re
 import zlib
 from dataclasses import dataclass
 from itertools import count
@@ -46,9 +47,10 @@ def shard_of(name: str) -> Shard:
     return SHARDS[zlib.crc32(name.encode()) % _COUNT]
 
 
-def pattern(kind: str) -> str:
+def pattern(kind: str, prefix: str = "") -> str:
     """It may match more, such as an index with `}:log:` in its name: `name_in` tells."""
-    return f"pegboard:{{*}}:{kind}:*"
+    literal = re.sub(r"[][*?\\]", r"\\\g<0>", prefix)
+    return f"pegboard:{{*}}:{kind}:{literal}*"
 
 
 def name_in(key: bytes, kind: str) -> str | None:

@@ -13,37 +13,19 @@ from pegboard.server.store import packing
 from pegboard.server.store.batching import Batcher
 from pegboard.server.store.contract import (
     EMPTY,
-    FORMAT,
+    Copy,
     Entry,
     Head,
     Store,
-    StoreError,
     StoreUnavailable,
     Wake,
-    check_format,
 )
 from pegboard.server.store.followers import Followers
+from pegboard.server.store.sqlite_file import connect
 
 T = TypeVar("T")
 _Job = Callable[[], Any]
 
-_APPLICATION_ID = int.from_bytes(b"PEGB")
-_SCHEMA = (
-    """CREATE TABLE logs (
-        name TEXT PRIMARY KEY, length INTEGER NOT NULL, last_id BLOB NOT NULL, due REAL, packed BLOB
-    )""",
-    "CREATE INDEX logs_by_due ON logs (due) WHERE due IS NOT NULL",
-    """CREATE TABLE entries (
-        log TEXT, position INTEGER, id BLOB NOT NULL, data BLOB NOT NULL,
-        PRIMARY KEY (log, position)
-    ) WITHOUT ROWID""",
-    """CREATE TABLE members (
-        name TEXT, member TEXT, score REAL NOT NULL, PRIMARY KEY (name, member)
-    ) WITHOUT ROWID""",
-    "CREATE INDEX members_by_score ON members (name, score, member)",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
-)
 _ENDS_AT = "name = ? AND length = ? AND last_id = ? AND packed IS NULL"
 _PAGE = 1000
 
@@ -51,8 +33,10 @@ _PAGE = 1000
 class SqliteStore(Store):
     """Meant for one process. A second is safe, but is noticed only at this one's next batch."""
 
-    def __init__(self, path: Path) -> None:
-        self._db = _connect(path)
+    def __init__(self, path: Path, *, to_read: bool = False) -> None:
+        """One that is only to be read never keeps a server waiting for the file's lock."""
+        self._db = connect(path, must_exist=to_read)
+        self._begin = "BEGIN" if to_read else "BEGIN IMMEDIATE"
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
         self._batcher: Batcher[_Job] = Batcher(self._run)
         self._followers = Followers()
@@ -105,12 +89,31 @@ class SqliteStore(Store):
 
         await self._do(job)
 
-    async def logs(self) -> AsyncIterator[str]:
-        query = "SELECT name FROM logs WHERE name > ? ORDER BY name LIMIT ?"
-        name = ""
-        while rows := await self._rows(query, name, _PAGE):
-            for (name,) in rows:
-                yield name
+    async def copy(self, log: str) -> Copy | None:
+        def job() -> Copy | None:
+            query = "SELECT packed, due FROM logs WHERE name = ?"
+            for packed, due in self._db.execute(query, (log,)).fetchall():
+                return Copy(packed or packing.pack(self._read(log, 0)), bool(packed), due)
+            return None
+
+        return await self._do(job)
+
+    async def put(self, log: str, copy: Copy) -> None:
+        def job() -> None:
+            entries, packed = packing.unpack(copy.content), copy.content if copy.is_packed else None
+            row = log, len(entries), entries[-1].id, None if packed else copy.due, packed
+            self._db.execute("REPLACE INTO logs VALUES (?, ?, ?, ?, ?)", row)
+            self._db.execute("DELETE FROM entries WHERE log = ?", (log,))
+            rows = [] if packed else [(log, n, *entry) for n, entry in enumerate(entries)]
+            self._db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", rows)
+
+        await self._do(job)
+
+    def logs(self, prefix: str = "") -> AsyncIterator[str]:
+        return self._names("logs", prefix)
+
+    def indexes(self, prefix: str = "") -> AsyncIterator[str]:
+        return self._names("members", prefix)
 
     async def claim(self, now: float, lease: float) -> list[str]:
         def job() -> list[str]:
@@ -157,6 +160,16 @@ class SqliteStore(Store):
         query = "SELECT id, data FROM entries WHERE log = ? AND position >= ? ORDER BY position"
         return [Entry(*row) for row in self._db.execute(query, (log, start))]
 
+    async def _names(self, table: str, prefix: str) -> AsyncIterator[str]:
+        query = f"SELECT DISTINCT name FROM {table} WHERE name >= ? ORDER BY name LIMIT ?"
+        least = prefix
+        while rows := await self._rows(query, least, _PAGE):
+            for (name,) in rows:
+                if not name.startswith(prefix):
+                    return
+                yield name
+            least = f"{name}\0"
+
     async def _rows(self, query: str, *values: object) -> list[Any]:
         return await self._do(lambda: self._db.execute(query, values).fetchall())
 
@@ -176,7 +189,7 @@ class SqliteStore(Store):
 
     def _transact(self, jobs: list[_Job]) -> tuple[list[Any], int]:
         with self._db:
-            self._db.execute("BEGIN IMMEDIATE")
+            self._db.execute(self._begin)
             return [self._attempt(job) for job in jobs], self._version_now()
 
     def _attempt(self, job: _Job) -> Any:
@@ -194,32 +207,3 @@ class SqliteStore(Store):
 
     def _version_now(self) -> int:
         return int(self._db.execute("PRAGMA data_version").fetchone()[0])
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if not path.exists():
-            path.touch(mode=0o600)  # it holds every live match's cards
-        db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-        try:
-            _prepare(db, path)
-        except BaseException:
-            db.close()
-            raise
-    except (OSError, sqlite3.Error) as error:
-        raise StoreError(f"Cannot use {path} as a store: {error}.") from error
-    return db
-
-
-def _prepare(db: sqlite3.Connection, path: Path) -> None:
-    with db:
-        db.execute("BEGIN IMMEDIATE")
-        if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            for statement in _SCHEMA:
-                db.execute(statement)
-    if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-        raise StoreError(f"{path} is another program's database. Give --store another file.")
-    check_format(db.execute("PRAGMA user_version").fetchone()[0], str(path))
-    db.execute("PRAGMA journal_mode = WAL")
-    db.execute("PRAGMA synchronous = FULL")

@@ -81,7 +81,9 @@ def as_json(tournament: Tournament) -> str:
 async def records(tournament: Tournament, tables: Tables) -> AsyncIterator[str]:
     for pairing in [pairing for each in tournament.rounds for pairing in each.pairings]:
         for game in [game for game in pairing.games if game.played_in]:
-            for record in records_of((await tables.read(game.played_in)).history):
+            table = tables.get(game.played_in)
+            await table.catch_up()
+            for record in records_of(table.history) if table.exists else ():  # or it grew too old
                 tags = {"Event": tournament.settings.name, "Round": str(pairing.round.number)}
                 tags |= {"Table": str(pairing.table), **record.tags}
                 yield f"{write_record(replace(record, tags=tags))}\n"

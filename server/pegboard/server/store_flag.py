@@ -1,0 +1,32 @@
+"""The `--store` flag, which the server and each of its subcommands take."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import platformdirs
+import typer
+
+StoreOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="PEGBOARD_STORE",
+        help="redis://HOST:PORT, or an SQLite file.",
+        show_default="SQLite in your data folder",
+    ),
+]
+
+
+def default_store() -> str:
+    home = os.environ.get("PEGBOARD_HOME") or platformdirs.user_data_dir(
+        "pegboard", appauthor=False
+    )
+    return str(Path(home) / "server.sqlite")
+
+
+def chosen_store(context: typer.Context, store: str | None) -> str:
+    """The flag may come after a subcommand or before it. In either place it beats the variable."""
+    source = context.get_parameter_source("store")
+    if not source or source.name != "COMMANDLINE":
+        store = context.find_root().params["store"]
+    return default_store() if store is None else store
