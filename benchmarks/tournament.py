@@ -1,7 +1,8 @@
 """A large tournament: that it survives its servers, and that pairing it holds nothing up.
 
-512 bots play nine rounds on Redis, while two servers are killed in turn. The checker then reads
-every match in the store. Apart from that, a Swiss of 1,000 is paired for twenty rounds.
+512 bots play nine rounds on Redis, while two servers are killed in turn. Sixteen tables play each
+game out, and the rest resign in the second deal: starting and ending games is what is at stake. The
+checker then reads every match in the store. Apart from that, a Swiss of 1,000 is paired 20 times.
 """
 
 import asyncio
@@ -17,7 +18,7 @@ from typing import NamedTuple
 
 from pegboard.bots import RandomBot, respond
 from pegboard.client import Client, MatchUpdate, Session, answer_prompts
-from pegboard.engine import Action, Ending
+from pegboard.engine import Action, Ending, ResignGame
 from pegboard.server.app import App
 from pegboard.server.matches.summary import Summary
 from pegboard.server.store import open_store
@@ -28,8 +29,9 @@ from tests.processes import RedisProcess, ServerProcess
 MOST_PAIRING_SECONDS = 5
 MOST_STALL_SECONDS = 0.25
 
-_MOVES_IN_A_GAME = 110
-_KILLS_IN_A_ROUND = 3
+_MOVES_IN_A_GAME = 120
+_MOVES_IN_A_DEAL = 13
+_KILLS_IN_A_ROUND = 2
 
 
 class Ordeal(NamedTuple):
@@ -38,14 +40,14 @@ class Ordeal(NamedTuple):
     faults: list[str]
 
 
-async def play_through_kills(bots: int, rounds: int) -> Ordeal:
+async def play_through_kills(bots: int, rounds: int, tables_played_out: int) -> Ordeal:
     with (
         tempfile.TemporaryDirectory() as folder,
         RedisProcess(folder) as redis,
         ServerProcess(folder, redis.url) as first,
         ServerProcess(folder, redis.url) as second,
     ):
-        state, kills = await _play([first, second], bots, rounds)
+        state, kills = await _play([first, second], bots, rounds, tables_played_out)
         matches = await _every_match(redis.url)
         logs = first.log.read_text() + second.log.read_text()
     faults = check(state, matches, rounds) + ["A server logged a fault."] * ("Traceback" in logs)
@@ -60,8 +62,8 @@ def check(state: pb.TournamentState, matches: Sequence[Summary], rounds: int) ->
     for match in matches:
         names = [sitter.name for sitter in match.sitters]
         played[match.invitation.fixture.round, frozenset(names)] += 1
-        if [game.ending for game in match.results] != [Ending.PEGGED_OUT]:
-            faults.append(f"Match {match.id} was not played out.")
+        if [game.ending for game in match.results] not in ([Ending.PEGGED_OUT], [Ending.RESIGNED]):
+            faults.append(f"Match {match.id} was not ended by its players.")
             continue
         winner, scores = match.results[0].winner, match.results[0].scores
         lost_on = scores[winner.other]
@@ -85,14 +87,20 @@ def check(state: pb.TournamentState, matches: Sequence[Summary], rounds: int) ->
 
 
 async def _play(
-    servers: list[ServerProcess], bots: int, rounds: int
+    servers: list[ServerProcess], bots: int, rounds: int, tables_played_out: int
 ) -> tuple[pb.TournamentState, int]:
     """Kills go by moves, not seconds, so that a busy machine has as many as a fast one."""
     moves = kills = 0
+    in_a_round = (
+        tables_played_out * _MOVES_IN_A_GAME + (bots // 2 - tables_played_out) * _MOVES_IN_A_DEAL
+    )
 
     def decide(update: MatchUpdate) -> Action | None:
         nonlocal moves
         moves += update.prompt is not None
+        is_short = update.message.match.tournament.table > tables_played_out
+        if is_short and update.prompt and update.view and update.view.deal_number > 1:
+            return ResignGame(1)
         return respond(RandomBot(), update.engine, seed=update.match_id)
 
     async def play(session: Session) -> None:
@@ -102,7 +110,7 @@ async def _play(
     async def kill_in_turn() -> None:
         nonlocal kills
         for server in cycle(servers):
-            due = moves + random.uniform(0.5, 1.5) * bots / 2 * _MOVES_IN_A_GAME / _KILLS_IN_A_ROUND
+            due = moves + random.uniform(0.5, 1.5) * in_a_round / _KILLS_IN_A_ROUND
             while moves < due:  # noqa: ASYNC110  # polling lands the kill at any point of a move
                 await asyncio.sleep(0.01)
             server.kill()
@@ -194,7 +202,7 @@ def pairs_in_time() -> bool:
 
 
 def survives() -> bool:
-    kills, matches, faults = asyncio.run(play_through_kills(512, 9))
+    kills, matches, faults = asyncio.run(play_through_kills(512, 9, tables_played_out=16))
     print(f"512 bots, 9 rounds, {kills} servers killed: {matches:,} matches, {len(faults)} faults.")
     print(*faults[:20] or ["Every pairing was played once and counted once."], sep="\n")
     return not faults

@@ -112,5 +112,5 @@ def test_a_bot_stays_online_when_its_game_is_called_off(organiser, new_user, ser
     organiser("start")
     thinker.expect("Lay away")
     organiser("finish")
-    bot.expect("called the game off")
+    bot.expect("has been called off")
     assert (bot.finish(), thinker.finish()) == (0, 0)

@@ -46,6 +46,8 @@ def test_a_whole_round_and_then_a_correction(evening):
     assert "has 2 tables, and you gave 1 score" in evening.refused("results 121-97")
     evening("results - 121-97")
     evening("results 121-100 -")
+    for again in ("results 121-100 -", "result bo 97-121"):
+        assert "add --round 2" in evening.refused(again)
     corrected = evening("correct ana 100-121")
     assert "Čedo Babić beat Ana Horvat 121-100. It was: Ana Horvat beat" in corrected
     assert "No pairing already made depends on it." in corrected
@@ -71,7 +73,7 @@ def test_forfeits(evening):
 
 
 def test_coming_late_and_leaving_early(evening):
-    assert "pair it again" in evening("add 'Ivo Late'")
+    assert "pegboard tournament pair-again" in evening("add 'Ivo Late'")
     assert " bye " in evening("pair-again ivo bo")
     assert "goes to Bo Kos by forfeit" in evening("withdraw ivo")
     assert "Ivo Late (left)" in evening("standings")

@@ -29,6 +29,12 @@ async def test_a_file_overrides_its_preset_and_a_request_overrides_both(director
     assert made.format == pb.FORMAT_ROUND_ROBIN
 
 
+async def test_a_file_from_a_word_processor_is_read_as_it_was_meant(director):
+    toml = 'name\N{NO-BREAK SPACE}= “Final”\rrounds = "7"\rseason = 2026'
+    made = await settings_from(director, toml=toml.encode())
+    assert (made.name, made.rounds, made.season) == ("Final", 7, "2026")
+
+
 async def test_a_mistake_in_a_file_is_named(director):
     for toml, sentence in {
         "round = 9": "Did you mean rounds?",

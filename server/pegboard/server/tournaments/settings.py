@@ -5,6 +5,7 @@ import json
 import tomllib
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
 from typing import Any
@@ -145,7 +146,7 @@ def from_json(text: str) -> Settings:
 def _parse_toml(data: bytes) -> dict[str, object]:
     encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     try:
-        table = tomllib.loads(data.decode(encoding))
+        table = _load_as_typed(data.decode(encoding))
     except UnicodeDecodeError:
         raise _bad("", "The settings file is not UTF-8. Save it again as UTF-8.") from None
     except (ValueError, RecursionError) as error:
@@ -154,6 +155,15 @@ def _parse_toml(data: bytes) -> dict[str, object]:
     if len(settings) < len(table):
         raise _bad("", "The settings file gives one setting twice, in two spellings.")
     return settings
+
+
+def _load_as_typed(text: str) -> dict[str, Any]:
+    """Word processors curl quotes and harden spaces, and old Macs end a line with CR alone."""
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        straightened = str.maketrans("“”„\N{NO-BREAK SPACE}\r", '""" \n')
+        return tomllib.loads(text.replace("\r\n", "\n").translate(straightened))
 
 
 def _read(name: str, value: object) -> Any:
@@ -167,6 +177,9 @@ def _read(name: str, value: object) -> Any:
         if choice not in list(kind):
             raise _bad(name, f"{name} is one of {', '.join(kind)}, not {quote(str(value))}.")
         return kind(choice)
+    if (type(value), kind) in ((str, int), (str, float), (int, str)):  # rounds = "9", season = 2026
+        with suppress(ValueError):
+            value = kind(value)
     if type(value) is not kind and (type(value), kind) != (int, float):
         wanted = {str: "text in quotes", bool: "true or false", int: "a whole number"}
         raise _bad(name, f"{name} is {wanted.get(kind, 'a number')}, not {quote(str(value))}.")

@@ -151,7 +151,7 @@ async def register(
     if hall.state.tournament.settings.over_the_board:
         how = f"After each game, give your score first: {hall.typed('tournament report SCORE')}"
     else:
-        how = f"To be called to your games: {hall.typed('play')}"
+        how = f"To be called to your games: pegboard play --server {hall.server}"
     hall.tell(f"You are in {hall.title}, as {me}.", [how], entrant=me)
 
 

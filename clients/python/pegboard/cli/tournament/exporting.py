@@ -34,11 +34,9 @@ async def export(
     """Save the standings or results as CSV, all as JSON, game records, or a sheet of codes."""
     if output == "-" and hall.as_json:
         raise Mistake("The file and the JSON cannot share the output. Name a file for --output.")
-    (kind, hint), is_secret, page_url = _KINDS[what], what == "codes", ""
+    (kind, hint), is_secret = _KINDS[what], what == "codes"
     await (hall.look_as_director() if is_secret else hall.look())
-    if is_secret:
-        about = await hall.client.get_server()
-        page_url = about.public_url or about.local_url
+    page_url = hall.about.public_url or hall.about.local_url
     file = await hall.client.tournaments.export(hall.id, kind, page_url=page_url)
     if not file.data:
         raise Mistake("No game has been played online, so there are no records.")

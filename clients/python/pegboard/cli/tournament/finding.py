@@ -3,6 +3,8 @@
 import difflib
 import re
 import unicodedata
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, NamedTuple
 
 import typer
@@ -83,6 +85,34 @@ def place_of(entrant: pb.Entrant, shown: pb.Round) -> Place:
         if entrant.number in pairing.entrants and pairing.table:
             return Place(shown, pairing, list(pairing.entrants).index(entrant.number))
     raise Mistake(f"{entrant.name} has no game in round {shown.number}.")
+
+
+def find_last_result(state: pb.TournamentState, what: str) -> int | None:
+    """Its round. A wrong score is mostly noticed once the next round has been paired."""
+    for each in reversed(state.rounds):
+        with suppress(Mistake):
+            if any(t.wins + t.losses for t in find_place(state, what, each.number).pairing.tallies):
+                return each.number
+    return None
+
+
+def check_not_typed_twice(state: pb.TournamentState, scores: Mapping[str, str]) -> None:
+    """A round's last score pairs the next, so the same command again would land in that one."""
+
+    def was_last_rounds(what: str, score: str) -> bool:
+        with suppress(Mistake):
+            place = find_place(state, what, number - 1)
+            before = [tuple(game.result.scores) for game in place.pairing.games]
+            return place.by_side(read_score(score)) in before[-1:]
+        return False
+
+    number = len(state.rounds)
+    is_new = not any(g.result.scores for p in state.rounds[-1].pairings for g in p.games)
+    if number > 1 and is_new and all(was_last_rounds(*each) for each in scores.items()):
+        raise Mistake(
+            f"Round {number - 1} has that already, and this is round {number}. "
+            f"If it really happened again, add --round {number}."
+        )
 
 
 def read_score(typed: str) -> tuple[int, int]:

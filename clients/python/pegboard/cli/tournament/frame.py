@@ -52,7 +52,8 @@ def in_the_hall(
     ) -> None:
         async def run(address: str) -> None:
             async with connect(address, patience=None if typed.get("follow") else 20) as client:
-                await work(Hall(client, address, name, tournament, as_json), **typed)
+                about = await client.get_server()
+                await work(Hall(client, address, name, tournament, as_json, about), **typed)
 
         if not (address := server or recollect().server):
             raise Mistake(_NO_SERVER)

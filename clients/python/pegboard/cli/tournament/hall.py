@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from pegboard.cli.connecting import SignedOut, recall
 from pegboard.cli.errors import Mistake
@@ -14,6 +15,7 @@ from pegboard.cli.tournament.memory import recollect
 from pegboard.cli.tournament.showing import say_round
 from pegboard.client import Client, ServerError
 from pegboard.client.tournaments import Act
+from pegboard.v1.player_service_pb2 import GetServerResponse
 from pegboard.v1.tournament_pb2 import TOURNAMENT_STAGE_FINISHED, TournamentState
 from pegboard.v1.tournament_service_pb2 import DirectResponse
 
@@ -29,6 +31,7 @@ class Hall:
     named: str | None
     """The tournament, if the user named one."""
     as_json: bool
+    about: GetServerResponse
     state: TournamentState = field(default_factory=TournamentState)
     _notes: list[str] = field(default_factory=list)
     _pairings_seen: list[int] = field(default_factory=list)
@@ -94,7 +97,9 @@ class Hall:
             return
         say(sentence, "bold")
         for note in notes:
-            say(note, "yellow")
+            (say_unbroken if "pegboard " in note else say)(note, "yellow")
+        if any("pair it again" in note for note in notes):
+            say_unbroken(f"    {self.typed('tournament pair-again')}", "bold")
         is_over = self.state.tournament.stage == TOURNAMENT_STAGE_FINISHED
         if self._latest_pairings() not in (self._pairings_seen, []) and not is_over:
             say()
@@ -110,11 +115,17 @@ class Hall:
 
     def typed(self, words: str) -> str:
         """The command as the user must type it, to reach this server and this tournament."""
-        if not words.startswith("tournament "):
-            return f"pegboard {words} --server {self.server}"
+        if not words.startswith("tournament "):  # a player's, on a machine of their own
+            return f"pegboard {words} --server {self._address_for_others()}"
         server = f" --server {self.server}" * (recollect().server != self.client.address)
         which = f" -t {self.id}" * (recollect(self.server).tournament != self.id)
         return f"pegboard {words}{which}{server}"
+
+    def _address_for_others(self) -> str:
+        host, _, port = self.client.address.rpartition(":")
+        if host in ("localhost", "127.0.0.1", "[::1]") and self.about.local_url:
+            return f"{urlsplit(self.about.local_url).netloc.rpartition(':')[0]}:{port}"
+        return self.server
 
     def _latest_pairings(self) -> list[int]:
         return [pairing.id for each in self.state.rounds[-1:] for pairing in each.pairings]

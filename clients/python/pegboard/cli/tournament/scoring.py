@@ -1,6 +1,5 @@
 """Commands with which a director enters and corrects results."""
 
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -12,7 +11,9 @@ from pegboard.cli.tournament.finding import (
     Place,
     RoundNumber,
     Who,
+    check_not_typed_twice,
     find_entrant,
+    find_last_result,
     find_place,
     find_round,
     place_of,
@@ -45,6 +46,8 @@ async def result(
     """Enter one table's score, as in `result 3 121-97` or `result Ana 121-97`."""
     place = find_place(await hall.look_as_director(), what, round_number)
     given = _result(hall, place, score, resigned, out_of_time)
+    if not round_number:
+        check_not_typed_twice(hall.state, {what: score})
     hall.tell(await _enter(hall, [(place, await _open_game(hall, place, game), given)]))
 
 
@@ -67,10 +70,13 @@ async def results(
             f"Round {shown.number} has {counted(len(places), 'table')}, and you gave "
             f"{counted(len(scores or ()), 'score')}. Put - for a table that is to be skipped."
         )
+    given = {p.pairing.table: s for p, s in zip(places, scores or (), strict=True) if s != "-"}
+    if given and not round_number:
+        check_not_typed_twice(hall.state, {str(table): score for table, score in given.items()})
     entries = [
-        (place, await _open_game(hall, place), _result(hall, place, score))
-        for place, score in zip(places, scores or (), strict=True)
-        if score != "-"
+        (place, await _open_game(hall, place), _result(hall, place, given[place.pairing.table]))
+        for place in places
+        if place.pairing.table in given
     ]
     hall.tell(await _enter(hall, entries) or "Every table was skipped.")
 
@@ -89,7 +95,7 @@ async def correct(
 ) -> None:
     """Change a result. With the score `none`, the game is played or reported afresh."""
     state = await hall.look_as_director()
-    place = find_place(state, what, round_number or _last_result(state, what))
+    place = find_place(state, what, round_number or find_last_result(state, what))
     games = (await hall.client.tournaments.pairing(hall.id, place.pairing.id)).games
     found = [each for each in games if each.HasField("result") and game in (None, each.number)]
     if not found:
@@ -174,15 +180,6 @@ async def _open_game(hall: Hall, place: Place, number: int | None = None) -> int
     stands = f": {word_result(hall.state, pairing, games[0].result)}" if len(games) == 1 else ""
     words = f"tournament correct {pairing.table} SCORE --round {place.round.number}"
     raise Mistake(f"{place.title()} is settled{stands}. To change that: {hall.typed(words)}")
-
-
-def _last_result(state: pb.TournamentState, what: str) -> int | None:
-    """A wrong score is mostly noticed once the next round has been paired."""
-    for each in reversed(state.rounds):
-        with suppress(Mistake):
-            if any(t.wins + t.losses for t in find_place(state, what, each.number).pairing.tallies):
-                return each.number
-    return None
 
 
 def _result(

@@ -50,6 +50,8 @@ def read_file(path: Path | None) -> bytes:
         raise Mistake(f"There is no file {path.absolute()}. Check its name and folder.") from None
     if len(data) > _MOST_MEGABYTES << 20:
         raise Mistake(f"{path} is larger than {_MOST_MEGABYTES} MB. Is it the right file?")
+    if not data:
+        raise Mistake(f"{path} is empty. Save it again, or name another file.")
     return data
 
 
