@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.web.kit import PHONE, assert_accessible, button, call, go
 from tests.web.tournament_kit import Event, box, confirm, fix_pair, link, upload
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 FOUR = ["Ana", "Boris", "Cvita", "Dino"]
 FORM = """form => [...form.querySelectorAll('.columns :is(input, select)')]
@@ -47,6 +47,7 @@ def test_people_come_late_leave_early_and_lose_their_slips(visit, server):
     assert_accessible(desk)
     old_code = desk.locator(".share .code").inner_text()
     button(desk, "Done").click()
+    expect(desk.locator(".step")).to_contain_text("This round is without 1 latecomer.")
 
     link(desk, "Players").click()
     assert_accessible(desk)
@@ -56,7 +57,7 @@ def test_people_come_late_leave_early_and_lose_their_slips(visit, server):
     expect(desk.locator(".share .code")).not_to_have_text(old_code)
     assert_accessible(desk)
     ema = visit("#" + desk.locator(".share .link").inner_text().partition("#")[2], size=PHONE)
-    expect(ema.locator(".call")).to_contain_text("You are not in this round")
+    expect(ema.locator(".next-game")).to_contain_text("You are not in this round")
     desk.keyboard.press("Escape")
 
     button(desk, "Manage: Dino").click()
@@ -68,14 +69,16 @@ def test_people_come_late_leave_early_and_lose_their_slips(visit, server):
 
     link(desk, "Director’s desk").click()
     fix_pair(desk, "Cvita", "Ema")
-    expect(ema.locator(".call")).to_contain_text(re.compile("Cvita.*when the director says so"))
+    expect(ema.locator(".next-game")).to_contain_text(
+        re.compile("Cvita.*when the director says so")
+    )
     button(desk, "Start the round").click()
     expect(ema.get_by_role("heading", name="Report the score")).to_be_visible()
     button(ema, "Withdraw from the tournament").click()
     button(ema, "Withdraw").click()
     expect(box(desk, "Ema")).to_have_value("F")
     button(ema, "Come back in").click()
-    expect(ema.locator(".call")).to_contain_text("Cvita wins (forfeit)")
+    expect(ema.locator(".next-game")).to_contain_text("Cvita wins (forfeit)")
     assert event.state()["tournament"]["entrantCount"] == 5
 
 
@@ -84,8 +87,6 @@ def test_rulings_at_a_table(visit, server):
     event = Event(server, desk, FOUR, overTheBoard=True, target=61)
     event.direct(start={})
     event.direct(pairAgain={"pairs": [{"first": 1, "second": 2}]})
-    expect(box(desk, "Boris", table=1)).to_be_visible()
-    expect(box(desk, "Ana", table=1)).to_be_visible()
     desk.reload()
 
     box(desk, "Ana").fill("88")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.web.kit import MARKUP, PHONE, assert_accessible, button, call, go
 from tests.web.tournament_kit import Event, link, standings
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 PROJECTOR = {"width": 1920, "height": 1080}
 FIRST_NAMES = ["Ana", "Boris", "Cvita", "Dino", "Ema", "Franjo", "Goran", "Magdalena"]
@@ -23,11 +23,13 @@ def assert_it_fits(wall):
         "boards => boards.filter(b => b.scrollHeight > b.clientHeight + 1).map(b => b.innerText)"
     )
     assert wall.locator(".page > *").evaluate_all(spills) == []
+    cut = "names => names.filter(n => n.scrollWidth > n.clientWidth).map(n => n.innerText)"
+    assert set(wall.locator(".entry, .roll li").evaluate_all(cut)) <= {MARKUP}
 
 
 def test_the_projector_follows_a_long_field_to_its_winner_untouched(visit, server):
     desk = visit(name="Host")
-    settings = {"rounds": 1, "playoff": True, "overTheBoard": True, "entry": "ENTRY_OPEN"}
+    settings = {"rounds": 2, "playoff": True, "overTheBoard": True, "entry": "ENTRY_OPEN"}
     event = Event(server, desk, name="Spring open", **settings)
     event.call("ImportRoster", data=base64.b64encode("\n".join(["Name", *FIELD]).encode()).decode())
     wall = visit(size=PROJECTOR)
@@ -37,13 +39,14 @@ def test_the_projector_follows_a_long_field_to_its_winner_untouched(visit, serve
     assert_it_fits(wall)
 
     event.direct(start={})
+    event.play_round()
     expect(wall.locator("footer")).to_contain_text("Page 1 of 3")
     assert_it_fits(wall)
     seen = []
     for page in (1, 2, 3):
         while f"Page {page} of 3" not in wall.locator("footer").inner_text():
             wall.clock.run_for(1000)
-        seen += wall.locator(".name bdi").all_inner_texts()
+        seen += wall.locator(".entry bdi").all_inner_texts()
     assert sorted(filter(None, seen)) == sorted(2 * FIELD)  # once paired, and once in the standings
 
     link(desk, "Print the pairings").click()

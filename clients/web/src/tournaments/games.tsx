@@ -2,8 +2,8 @@ import type { Pairing, PairingGame } from "@pegboard/client/v1";
 import { useEffect } from "preact/hooks";
 import { useLoad, type Loaded } from "../shell";
 import { Await, Button, Notice, Panel, Table } from "../ui";
-import { matchLink, tournaments, useLive } from "./live";
-import { resultSentence, roundName } from "./wording";
+import { gameLink, tournaments, useLive } from "./live";
+import { aloneName, resultSentence, roundName } from "./wording";
 import { words } from "./words";
 
 /** Every game of one pairing, to watch or replay. */
@@ -35,16 +35,16 @@ function GameList({ pairing, title }: { pairing: Pairing; title: string }) {
   const { chart } = useLive();
   const outcome = ({ result }: PairingGame) =>
     result ? resultSentence(chart, pairing, result) : <span class="soft">{words.noResult}</span>;
-  const action = ({ matchId, result }: PairingGame) =>
-    matchId && (
-      <Button size="small" href={matchLink(matchId)}>
-        {result ? words.replay : words.watch}
+  const action = (game: PairingGame) =>
+    game.matchId && (
+      <Button size="small" href={gameLink(game)}>
+        {game.result ? words.replay : words.watch}
       </Button>
     );
   return (
     <Panel title={chart.names(pairing).filter(Boolean).join(" – ")}>
       <p class="soft">
-        {title} · {words.table} {pairing.table}
+        {title} · {pairing.table ? `${words.table} ${pairing.table}` : aloneName(pairing)}
       </p>
       <Await loaded={useGames(pairing)}>
         {(games) => (
@@ -54,7 +54,9 @@ function GameList({ pairing, title }: { pairing: Pairing; title: string }) {
             columns={[
               { title: "#", cell: (game) => <span class="place">{game.number}</span> },
               { title: words.result, cell: outcome },
-              { title: words.game, cell: action, isNumber: true },
+              ...(games.some((game) => game.matchId)
+                ? [{ title: words.game, cell: action, isNumber: true }]
+                : []),
             ]}
           />
         )}

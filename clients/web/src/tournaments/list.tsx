@@ -1,9 +1,8 @@
 import { TournamentStage, type Tournament } from "@pegboard/client/v1";
-import { useState } from "preact/hooks";
 import { CodeBox } from "../frame/codes";
-import { day, href, me, useLoad } from "../shell";
+import { day, href, me, usePages } from "../shell";
 import { words as common } from "../shell/words";
-import { Await, Button, Name, Panel, Screen, Tag } from "../ui";
+import { Await, Button, More, Name, Panel, Screen, Tag } from "../ui";
 import { settingsOf } from "./chart";
 import { tournaments } from "./live";
 import { formatName, stageName } from "./wording";
@@ -29,40 +28,20 @@ export function TournamentList() {
 }
 
 function Listing({ title, mine = false }: { title: string; mine?: boolean }) {
-  const [pages, setPages] = useState(1);
-  const loaded = useLoad(
-    async (options) => {
-      const found: Tournament[] = [];
-      let pageToken = "";
-      for (let page = 0; page < pages && (page === 0 || pageToken); page++) {
-        const answer = await tournaments.listTournaments(
-          { mine, pageToken, pageSize: 12 },
-          options,
-        );
-        found.push(...answer.tournaments);
-        pageToken = answer.nextPageToken;
-      }
-      return { found, hasMore: pageToken !== "" };
-    },
+  const pages = usePages(
+    (pageToken) => tournaments.listTournaments({ mine, pageToken, pageSize: 12 }),
     [],
     REFRESH_SECONDS,
   );
-  const showMore = () => {
-    setPages(pages + 1);
-    loaded.reload();
-  };
-  if (mine && loaded.value?.found.length === 0) return null;
+  const found = pages.value?.flatMap((page) => page.tournaments) ?? [];
+  if (mine && found.length === 0) return null;
   return (
     <section class="stack">
       <h2>{title}</h2>
-      <Await loaded={loaded}>
-        {({ found, hasMore }) => (
-          <>
-            {found.length > 0 ? <Posters all={found} /> : <p class="empty">{words.noneYet}</p>}
-            {hasMore && <Button onClick={showMore}>{common.more}</Button>}
-          </>
-        )}
+      <Await loaded={pages}>
+        {() => (found.length > 0 ? <Posters all={found} /> : <p class="empty">{words.noneYet}</p>)}
       </Await>
+      <More of={pages} />
     </section>
   );
 }

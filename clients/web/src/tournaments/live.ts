@@ -1,6 +1,6 @@
 /** Following one tournament. */
 
-import { TournamentService, type TournamentState } from "@pegboard/client/v1";
+import { TournamentService, type PairingGame, type TournamentState } from "@pegboard/client/v1";
 import { createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 import { client, href, useStream } from "../shell";
@@ -51,6 +51,7 @@ export function useWatch(address: string): { live?: Live; error: unknown } {
   return { live, error };
 }
 
-export function matchLink(matchId: string): string {
-  return href("match", matchId);
+/** To watch an online game, or to replay it once it has been played. */
+export function gameLink({ matchId, result }: PairingGame): string {
+  return href(result?.scores.length ? "replay" : "match", matchId);
 }

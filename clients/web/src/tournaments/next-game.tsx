@@ -1,7 +1,8 @@
 import { RoundKind, type Entrant, type Pairing, type Round } from "@pegboard/client/v1";
+import { sitDown } from "../matches/starting";
 import { Button, Name, Notice } from "../ui";
 import { firstDealer, nextGame, openTables, pairingOf, type Chart } from "./chart";
-import { matchLink, useLive } from "./live";
+import { useLive } from "./live";
 import { Report } from "./report";
 import { resultSentence, roundName } from "./wording";
 import { words } from "./words";
@@ -16,7 +17,7 @@ export function NextGame({ you }: { you: Entrant }) {
   return (
     <>
       {chart.tournament.paused && <Notice kind="warning">{words.pausedNotice}</Notice>}
-      <section class="call baize stack" aria-live="polite">
+      <section class="next-game baize stack" aria-live="polite">
         {isOn ? <Seating round={latest} pairing={pairing} /> : <Waiting pairing={pairing} />}
       </section>
       {latest?.begun && pairing?.overTheBoard && game && (
@@ -61,7 +62,7 @@ function Seating({ round, pairing }: { round: Round; pairing: Pairing }) {
       ) : (
         game?.matchId &&
         !chart.tournament.paused && (
-          <Button kind="primary" size="large" href={matchLink(game.matchId)}>
+          <Button kind="primary" size="large" onClick={() => sitDown(game.matchId)}>
             {words.goToGame}
           </Button>
         )

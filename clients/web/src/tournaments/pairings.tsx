@@ -2,7 +2,7 @@ import type { Pairing, Round } from "@pegboard/client/v1";
 import { go } from "../shell";
 import { Button, Name, Notice, Panel, Select, Tag } from "../ui";
 import { isDisputed, nextGame, SIDES, tables } from "./chart";
-import { matchLink, useLive } from "./live";
+import { gameLink, useLive } from "./live";
 import { aloneName, remark, roundName, sideScore } from "./wording";
 import { words } from "./words";
 
@@ -61,8 +61,8 @@ function TableCard({ round, pairing }: { round: Round; pairing: Pairing }) {
   const { chart, link } = useLive();
   const isOwn = pairing.entrants.includes(chart.state.yourEntrant);
   const game = nextGame(pairing);
-  const result = pairing.gameCount === 1 ? pairing.games[0]?.result : undefined;
-  const matchId = pairing.gameCount === 1 && pairing.games[0]?.matchId;
+  const only = pairing.gameCount === 1 ? pairing.games[0] : undefined;
+  const result = only?.result;
   const status = () => {
     if (result) return remark(result, chart.settings.target);
     if (game && isDisputed(game)) return <Tag kind="bad">{words.disputed}</Tag>;
@@ -92,7 +92,7 @@ function TableCard({ round, pairing }: { round: Round; pairing: Pairing }) {
         <p class="row between">
           <small>{status()}</small>
           {pairing.gameCount > 1 && action(link("games", pairing.id), words.games)}
-          {matchId && action(matchLink(matchId), result ? words.replay : words.watch)}
+          {only?.matchId && action(gameLink(only), result ? words.replay : words.watch)}
         </p>
       </div>
     </li>

@@ -1,21 +1,21 @@
 /** For the room: large type, and pages that turn by themselves. */
 
-import { Format, RoundKind, type Pairing, type Standing } from "@pegboard/client/v1";
-import type { ComponentChildren, VNode } from "preact";
+import { Format, RoundKind } from "@pegboard/client/v1";
+import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { href, linkForOthers, useBareScreen, useTitle } from "../shell";
 import { Button, Name, QrCode } from "../ui";
 import { Tree } from "./bracket";
-import { byName, SIDES, type Chart } from "./chart";
+import { byName, tables, type Chart } from "./chart";
 import { useLive } from "./live";
-import { Interval } from "./standings";
+import { Fitted, PairingsPlacard, Placard, StandingsPlacard } from "./placards";
 import { Winners } from "./winners";
-import { aloneName, progress, roundName, sideScore, signed } from "./wording";
+import { progress, roundName } from "./wording";
 import { words } from "./words";
 
 const TURN_SECONDS = 12;
 const MOST_LINES = 14;
-const MOST_NAMES = 39;
+const MOST_NAMES = 2 * MOST_LINES;
 const LARGEST_TREE = 16;
 
 export function Projector() {
@@ -73,42 +73,44 @@ export function Projector() {
   );
 }
 
-/** Each page has one or two boards. */
+/** Each page has one or two placards. */
 function pages(chart: Chart, canJoin: boolean): VNode[][] {
   const { latest, knockout, settings } = chart;
   if (chart.isRegistering) {
     return inParts(byName(chart.active), MOST_NAMES).map((names) => [
       ...(canJoin ? [<Invitation />] : []),
-      <Board title={words.whoIsIn} lines={Math.ceil(names.length / 3)}>
+      <Placard title={words.whoIsIn} lines={Math.ceil(names.length / 2)}>
         <ul class="roll">
           {names.map(({ name }) => (
             <li>
-              <Name>{name}</Name>
+              <Fitted name={name} />
             </li>
           ))}
         </ul>
-      </Board>,
+      </Placard>,
     ]);
   }
   const standings = inParts(chart.state.standings, MOST_LINES).map((part) => (
-    <StandingsBoard lines={part} />
+    <StandingsPlacard lines={part} />
   ));
   const places = Math.min(knockout[0]?.bracketSize ?? 0, LARGEST_TREE);
   const tree = (
-    <div class="board tree" style={{ "--lines": places }}>
+    <div class="placard tree" style={{ "--lines": places }}>
       <Tree places={places} />
     </div>
   );
   if (chart.isFinished || !latest) {
-    const boards = [<Winners />, ...(settings.format === Format.KNOCKOUT ? [] : standings)];
-    if (places > 0 && places <= 4) return [[<Winners />, tree], ...inPairs(boards.slice(1))];
-    return [...inPairs(boards), ...(places ? [[tree]] : [])];
+    const placards = [<Winners />, ...(settings.format === Format.KNOCKOUT ? [] : standings)];
+    if (places > 0 && places <= 4) return [[<Winners />, tree], ...inPairs(placards.slice(1))];
+    return [...inPairs(placards), ...(places ? [[tree]] : [])];
   }
   const order = [...latest.pairings].sort((a, b) => Number(!a.table) - Number(!b.table));
   const pairings = inParts(order, MOST_LINES).map((part) => (
-    <PairingsBoard title={roundName(latest)} pairings={part} />
+    <PairingsPlacard title={roundName(latest)} pairings={part} />
   ));
-  if (latest.kind !== RoundKind.KNOCKOUT) return inPairs([...pairings, ...standings]);
+  const hasResults = latest.number > 1 || tables(latest).some((pairing) => pairing.decided);
+  if (latest.kind !== RoundKind.KNOCKOUT)
+    return inPairs([...pairings, ...(hasResults ? standings : [])]);
   if (latest.bracketSize > LARGEST_TREE) return inPairs(pairings);
   return places <= 4 ? [[...pairings, tree]] : [pairings, [tree]];
 }
@@ -127,94 +129,6 @@ function Invitation() {
   );
 }
 
-function Board(props: { title: string; lines: number; children: ComponentChildren }) {
-  return (
-    <section class="board" style={{ "--lines": props.lines }}>
-      <h2>{props.title}</h2>
-      {props.children}
-    </section>
-  );
-}
-
-function PairingsBoard({ title, pairings }: { title: string; pairings: Pairing[] }) {
-  const { chart } = useLive();
-  const player = (pairing: Pairing, side: number) => (
-    <td class={`name ${pairing.table && pairing.winner === pairing.entrants[side] ? "won" : ""}`}>
-      <Name>{chart.name(pairing.entrants[side])}</Name>
-      {side === 1 && !pairing.table && <em class="soft">{aloneName(pairing)}</em>}
-    </td>
-  );
-  return (
-    <Board title={title} lines={pairings.length}>
-      <table>
-        <thead>
-          <tr>
-            <th class="rank">{words.table}</th>
-            <th>{words.dealsFirst}</th>
-            <th class="result">{words.score}</th>
-            <th>{words.opponent}</th>
-          </tr>
-        </thead>
-        <tbody>
-          {pairings.map((pairing) => (
-            <tr key={pairing.id}>
-              <td class="rank">{pairing.table || ""}</td>
-              {player(pairing, 0)}
-              <td class="result">
-                {sideScore(pairing, 0) && SIDES.map((side) => sideScore(pairing, side)).join("–")}
-              </td>
-              {player(pairing, 1)}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </Board>
-  );
-}
-
-function StandingsBoard({ lines }: { lines: Standing[] }) {
-  const { chart } = useLive();
-  const { forBots } = chart.settings;
-  const isInReach = (line: Standing) => line.place <= chart.qualifiers && line.tally?.wins;
-  return (
-    <Board
-      title={chart.knockout.length > 0 ? words.beforePlayoff : words.standings}
-      lines={lines.length}
-    >
-      <table>
-        <thead>
-          <tr>
-            <th class="rank">#</th>
-            <th>{words.player}</th>
-            <th class="figure">{words.points}</th>
-            {!forBots && <th class="figure">{words.wonLost}</th>}
-            <th class={forBots ? "range" : "figure"}>{forBots ? words.winRate : words.spread}</th>
-          </tr>
-        </thead>
-        <tbody>
-          {lines.map((line) => (
-            <tr key={line.entrant}>
-              <td class="rank">{line.place}</td>
-              <td class={`name ${isInReach(line) ? "won" : ""}`}>
-                <Name>{line.name}</Name>
-              </td>
-              <td class="figure points">{line.tally?.gamePoints}</td>
-              {!forBots && (
-                <td class="figure">
-                  {line.tally?.wins}–{line.tally?.losses}
-                </td>
-              )}
-              <td class={forBots ? "range" : "figure"}>
-                {forBots ? <Interval line={line} /> : signed(line.tally?.spread)}
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </Board>
-  );
-}
-
 /** As few parts as will hold them, of about the same size, and always one. */
 function inParts<T>(all: T[], most: number): T[][] {
   const count = Math.ceil(all.length / most) || 1;
@@ -222,8 +136,8 @@ function inParts<T>(all: T[], most: number): T[][] {
   return Array.from({ length: count }, (_, part) => all.slice(part * size, (part + 1) * size));
 }
 
-function inPairs(boards: VNode[]): VNode[][] {
-  return boards.length > 0 ? inParts(boards, 2) : [];
+function inPairs(placards: VNode[]): VNode[][] {
+  return placards.length > 0 ? inParts(placards, 2) : [];
 }
 
 function fillScreen(): void {

@@ -44,7 +44,10 @@ export function Scorecard({ number = 0 }: { number?: number }) {
     if (!sideScore(pairing, side)) return null;
     const result = pairing.gameCount === 1 ? pairing.games[0]?.result : undefined;
     return (
-      <a class={pairing.winner === number ? "score won" : "score"} href={link("games", pairing.id)}>
+      <a
+        class={pairing.winner === number ? "entrant won" : "entrant"}
+        href={link("games", pairing.id)}
+      >
         {sideScore(pairing, side)}–{sideScore(pairing, side ? 0 : 1)}
         {result && <small class="under">{remark(result, chart.settings.target)}</small>}
       </a>
@@ -54,7 +57,7 @@ export function Scorecard({ number = 0 }: { number?: number }) {
     { title: "#", cell: ({ round }) => <span class="place">{round.number}</span> },
     { title: words.opponent, cell: opponent },
     { title: words.score, cell: score, isNumber: true },
-    { title: words.points, cell: (line) => counted(line)?.gamePoints, isNumber: true },
+    { title: words.pointsShort, cell: (line) => counted(line)?.gamePoints, isNumber: true },
     {
       title: words.spread,
       cell: (line) => counted(line) && signed(counted(line)?.spread),
@@ -64,8 +67,8 @@ export function Scorecard({ number = 0 }: { number?: number }) {
   const title = number === yourEntrant ? words.yourCard : words.cardOf(chart.name(number));
   return (
     <Panel title={title}>
-      {standing?.tally && (
-        <dl class="figures">
+      {standing?.tally && standing.tally.wins + standing.tally.losses > 0 && (
+        <dl class="totals">
           {[
             [words.place, `${standing.place}/${standings.length}`],
             [words.gamePoints, standing.tally.gamePoints],

@@ -60,7 +60,7 @@ export function standingColumns(
   return [
     { title: "#", cell: (line) => <span class="place">{line.place}</span> },
     { title: words.player, cell: name },
-    figure(words.gamePoints, ({ tally }) => <strong>{tally?.gamePoints}</strong>),
+    figure(words.points, ({ tally }) => <strong>{tally?.gamePoints}</strong>),
     figure(words.wonLost, ({ tally }) => `${tally?.wins ?? 0}–${tally?.losses ?? 0}`, forBots),
     figure(words.spread, ({ tally }) => signed(tally?.spread), forBots),
     ...(forBots

@@ -68,12 +68,13 @@ function Tabbed({ part, number }: { part: string; number?: number }) {
     <>
       <Tag kind={tournament.paused ? "warning" : "good"}>{progress(chart)}</Tag>{" "}
       <small>
-        {formatName(settings)} · {words.playerCount(tournament.entrantCount)}
+        <span class="on-desktop">{formatName(settings)} · </span>
+        {words.playerCount(tournament.entrantCount)}
       </small>
     </>
   );
   const projector = (
-    <a class="button to-projector" href={link("projector")} target="_blank">
+    <a class="button on-desktop" href={link("projector")} target="_blank">
       {words.openProjector}
     </a>
   );

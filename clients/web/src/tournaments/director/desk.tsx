@@ -1,10 +1,10 @@
 /** The director's first screen. Its top always says what to do next. */
 
-import { Entry, type Round } from "@pegboard/client/v1";
+import { Entry, RoundKind, type Round } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
 import { href } from "../../shell";
 import { Button, Panel, Share } from "../../ui";
-import { isDisputed, openTables, tables } from "../chart";
+import { isDisputed, openTables, pairingOf, tables, type Chart } from "../chart";
 import { useLive } from "../live";
 import { Files } from "../log";
 import { NextGame } from "../next-game";
@@ -91,9 +91,6 @@ function Running({ round }: { round: Round }) {
   const { chart, link } = useLive();
   const { paused } = chart.tournament;
   const name = roundName(round);
-  const [all, open] = [tables(round), openTables(round)];
-  const disputes = open.filter((pairing) => pairing.games.some(isDisputed));
-  const hasCards = open.some((pairing) => pairing.overTheBoard);
   const pause = (
     <ActButton
       kind={paused ? "primary" : "plain"}
@@ -103,21 +100,9 @@ function Running({ round }: { round: Round }) {
       {paused ? words.resume : words.pause}
     </ActButton>
   );
-  const [title, advice] = paused
-    ? [shared.paused, words.pausedAdvice]
-    : !round.begun
-      ? [words.isPaired(name), words.isPairedAdvice]
-      : [
-          words.tablesDone(name, all.length - open.length, all.length),
-          disputes.length > 0
-            ? words.settle(disputes.map((pairing) => pairing.table).join(", "))
-            : hasCards
-              ? words.enterAdvice
-              : words.onlineAdvice,
-        ];
   return (
     <>
-      <Step title={title} advice={advice}>
+      <Step title={headline(chart, round)} advice={advice(chart, round)}>
         {!round.begun && !paused && (
           <ActButton kind="primary" size="large" act={START} done={words.roundStarted(name)}>
             {words.startRound}
@@ -145,6 +130,26 @@ function Running({ round }: { round: Round }) {
       </div>
     </>
   );
+}
+
+function headline(chart: Chart, round: Round): string {
+  if (chart.tournament.paused) return shared.paused;
+  if (!round.begun) return words.isPaired(roundName(round));
+  const all = tables(round).length;
+  return words.tablesDone(roundName(round), all - openTables(round).length, all);
+}
+
+function advice(chart: Chart, round: Round): string {
+  if (chart.tournament.paused) return words.pausedAdvice;
+  const open = openTables(round);
+  const disputes = open.filter((pairing) => pairing.games.some(isDisputed));
+  if (disputes.length > 0) return words.settle(disputes.map(({ table }) => table).join(", "));
+  const late = chart.active.filter(({ number }) => !pairingOf(round, number));
+  if (late.length > 0 && round.kind === RoundKind.MAIN && canPairAgain(round)) {
+    return words.cameLate(late.length);
+  }
+  if (!round.begun) return words.isPairedAdvice;
+  return open.some((pairing) => pairing.overTheBoard) ? words.enterAdvice : words.onlineAdvice;
 }
 
 function AfterEnd() {

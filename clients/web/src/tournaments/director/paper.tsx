@@ -103,7 +103,7 @@ export function Slips() {
           codes.length === 0 ? (
             <p class="empty">{words.noSlips}</p>
           ) : (
-            <ul class="slips">
+            <ul class="slip-sheet">
               {byName(codes).map(({ name, code }) => (
                 <li key={code}>
                   <div>

@@ -1,8 +1,8 @@
 import { ResultKind } from "@pegboard/client/v1";
-import { useId } from "preact/hooks";
+import { useEffect, useId } from "preact/hooks";
 import { Button, Name, Tag } from "../../ui";
 import { isDisputed, type Side } from "../chart";
-import { matchLink, useLive } from "../live";
+import { gameLink, useLive } from "../live";
 import { playedResult, remark, resultSentence, sideScore } from "../wording";
 import { words as shared } from "../words";
 import { isBlank, isSame, read, written, type Line, type Typed } from "./sheet";
@@ -29,6 +29,11 @@ export function ResultLine(props: Props) {
   const winner = game ? result?.winner : pairing.winner;
   const several = game && pairing.gameCount > 1 ? words.gameNumber(game.number) : "";
   const place = [`${shared.table} ${pairing.table}`, several].filter(Boolean).join(", ");
+
+  const dropIfBlank = () => {
+    if (draft && isBlank(draft)) onDraft(undefined);
+  };
+  useEffect(dropIfBlank, []); // a reload does not blur
 
   const onKeyDown = (event: KeyboardEvent, side: Side) => {
     const row = (event.target as HTMLElement).closest("li");
@@ -60,7 +65,7 @@ export function ResultLine(props: Props) {
         placeholder={result?.kind === ResultKind.PLAYED ? String(target) : ""}
         onInput={(event) => type(event.currentTarget.value)}
         onFocus={(event) => event.currentTarget.select()}
-        onBlur={() => draft && isBlank(draft) && onDraft(undefined)}
+        onBlur={dropIfBlank}
         onKeyDown={(event) => onKeyDown(event, side)}
       />
     );
@@ -130,6 +135,6 @@ function Status({ line: { pairing, game }, draft, onDraft }: Props) {
       </>
     );
   }
-  if (game.matchId) return <a href={matchLink(game.matchId)}>{words.watchOnline}</a>;
+  if (game.matchId) return <a href={gameLink(game)}>{words.watchOnline}</a>;
   return <small>{pairing.overTheBoard ? shared.realCards : shared.online}</small>;
 }

@@ -25,7 +25,7 @@ export function Setup() {
       <Form onSubmit={task.run}>
         <SettingsFields base={chart.settings} edits={edits} onChange={setEdits} chart={chart} />
         <Failure error={task.error} />
-        <div class="row">
+        <div class={Object.keys(edits).length > 0 ? "row unsaved" : "row"}>
           <Button submit kind="primary" isBusy={task.isBusy}>
             {words.saveSettings}
           </Button>

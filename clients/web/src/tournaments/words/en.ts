@@ -144,6 +144,7 @@ export const en = {
   place: "Place",
   gamePoints: "Game points",
   points: "Points",
+  pointsShort: "Pts",
   wonLost: "W–L",
   spread: "Spread",
   plusSpread: "Plus spread",

@@ -144,6 +144,7 @@ export const hr: typeof en = {
   place: "Mjesto",
   gamePoints: "Bodovi",
   points: "Bodovi",
+  pointsShort: "Bod.",
   wonLost: "P–I",
   spread: "Razlika",
   plusSpread: "Plus-razlika",

@@ -124,11 +124,13 @@ export const en = {
   roundStarted: (round: string) => `${round}: play has started.`,
   tablesDone: (round: string, done: number, all: number) => `${round}: ${done} of ${all} finished`,
   enterAdvice:
-    "Enter the scores below, or let the players report them. The last one pairs the next round.",
+    "Enter the scores below, or let the players report them. The last one ends the round.",
   onlineAdvice:
-    "Nothing to do: online results come in by themselves, and the last one pairs the next round.",
+    "Nothing to do: online results come in by themselves, and the last one ends the round.",
   settle: (tables: string) =>
     `The players disagree at table ${tables}. Enter the right score below.`,
+  cameLate: (count: number) =>
+    `This round is without ${plural(count, { one: "latecomer", other: "latecomers" })}. Pair it again if nobody has begun, or they join in the next.`,
   pause: "Pause",
   pausedDone: "Every clock is stopped.",
   pausedAdvice: "Every clock is stopped, and no new online game starts.",

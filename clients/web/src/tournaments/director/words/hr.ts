@@ -107,10 +107,11 @@ export const hr: typeof en = {
   startRound: "Pokreni kolo",
   roundStarted: (round) => `${round}: igra je počela.`,
   tablesDone: (round, done, all) => `${round}: gotovo ${done} od ${all}`,
-  enterAdvice: "Upiši rezultate dolje ili neka ih jave igrači. Sa zadnjim se određuju novi parovi.",
-  onlineAdvice:
-    "Ne moraš ništa: rezultati s mreže stižu sami, a sa zadnjim se određuju novi parovi.",
+  enterAdvice: "Upiši rezultate dolje ili neka ih jave igrači. Sa zadnjim kolo završava.",
+  onlineAdvice: "Ne moraš ništa: rezultati s mreže stižu sami, a sa zadnjim kolo završava.",
   settle: (tables) => `Igrači se ne slažu za stolom ${tables}. Dolje upiši točan rezultat.`,
+  cameLate: (count) =>
+    `Zakašnjelih izvan ovog kola: ${count}. Ponovi ždrijeb ako nitko nije počeo; inače igraju od sljedećeg.`,
   pause: "Stanka",
   pausedDone: "Svi su satovi zaustavljeni.",
   pausedAdvice: "Svi su satovi zaustavljeni i ne počinje nijedna nova partija na mreži.",

@@ -1,0 +1,110 @@
+/** The panels of the projector view. */
+
+import type { Pairing, Standing } from "@pegboard/client/v1";
+import type { ComponentChildren } from "preact";
+import { SIDES } from "./chart";
+import { useLive } from "./live";
+import { Interval } from "./standings";
+import { aloneName, sideScore, signed } from "./wording";
+import { words } from "./words";
+
+const USUAL_LETTERS = 17;
+
+export function Placard(props: { title: string; lines: number; children: ComponentChildren }) {
+  return (
+    <section class="placard" style={{ "--lines": props.lines }}>
+      <h2>{props.title}</h2>
+      {props.children}
+    </section>
+  );
+}
+
+export function PairingsPlacard({ title, pairings }: { title: string; pairings: Pairing[] }) {
+  const { chart } = useLive();
+  const player = (pairing: Pairing, side: number) => (
+    <td class={`entry ${pairing.table && pairing.winner === pairing.entrants[side] ? "won" : ""}`}>
+      <Fitted name={chart.name(pairing.entrants[side])} />
+      {side === 1 && !pairing.table && <em class="soft">{aloneName(pairing)}</em>}
+    </td>
+  );
+  return (
+    <Placard title={title} lines={pairings.length}>
+      <table>
+        <thead>
+          <tr>
+            <th class="rank">{words.table}</th>
+            <th>{words.dealsFirst}</th>
+            <th class="result">{words.score}</th>
+            <th>{words.opponent}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {pairings.map((pairing) => (
+            <tr key={pairing.id}>
+              <td class="rank">{pairing.table || ""}</td>
+              {player(pairing, 0)}
+              <td class="result">
+                {sideScore(pairing, 0) && SIDES.map((side) => sideScore(pairing, side)).join("–")}
+              </td>
+              {player(pairing, 1)}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Placard>
+  );
+}
+
+export function StandingsPlacard({ lines }: { lines: Standing[] }) {
+  const { chart } = useLive();
+  const { forBots } = chart.settings;
+  const isInReach = (line: Standing) => line.place <= chart.qualifiers && line.tally?.wins;
+  return (
+    <Placard
+      title={chart.knockout.length > 0 ? words.beforePlayoff : words.standings}
+      lines={lines.length}
+    >
+      <table class={forBots ? "" : "roomy"}>
+        <thead>
+          <tr>
+            <th class="rank">#</th>
+            <th>{words.player}</th>
+            <th class="figure">{words.points}</th>
+            {!forBots && <th class="figure">{words.wonLost}</th>}
+            <th class={forBots ? "range" : "figure"}>{forBots ? words.winRate : words.spread}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {lines.map((line) => (
+            <tr key={line.entrant}>
+              <td class="rank">{line.place}</td>
+              <td class={`entry ${isInReach(line) ? "won" : ""}`}>
+                <Fitted name={line.name} />
+              </td>
+              <td class="figure total">{line.tally?.gamePoints}</td>
+              {!forBots && (
+                <td class="figure">
+                  {line.tally?.wins}–{line.tally?.losses}
+                </td>
+              )}
+              <td class={forBots ? "range" : "figure"}>
+                {forBots ? <Interval line={line} /> : signed(line.tally?.spread)}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Placard>
+  );
+}
+
+/** Names share one size, and an unusually long one shrinks alone rather than lose its surname. */
+export function Fitted({ name }: { name: string }) {
+  const longest = Math.max(...useLive().chart.state.entrants.map((each) => each.name.length));
+  const letters = Math.max(name.length, Math.min(longest, USUAL_LETTERS));
+  return (
+    <bdi class="fitted" style={{ "--letters": letters }}>
+      {name}
+    </bdi>
+  );
+}
