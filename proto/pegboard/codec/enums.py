@@ -24,10 +24,12 @@ class EnumCodec(Generic[E]):
         if default is not None:
             self._members[0] = default
 
-    def decode(self, number: int) -> E:
+    def decode(self, number: int, *, unknown: E | None = None) -> E:
         try:
             return self._members[number]
         except KeyError:
+            if unknown is not None:
+                return unknown
             raise UnknownValue(f"{number} is not a known {self._name}.") from None
 
 

@@ -9,6 +9,7 @@ from pegboard.engine import (
     Clock,
     Combination,
     Combinations,
+    Ending,
     GameResult,
     MatchOptions,
     MatchResult,
@@ -97,7 +98,7 @@ def encode_game_result(result: GameResult) -> pb.GameResult:
 def decode_game_result(message: pb.GameResult) -> GameResult:
     return GameResult(
         SEATS[message.winner],
-        enums.ENDING.decode(message.ending),
+        enums.ENDING.decode(message.ending, unknown=Ending.RESIGNED),
         (message.scores[0], message.scores[1]),
         message.target,
         SEATS[message.first_dealer],
@@ -110,8 +111,11 @@ def encode_match_result(result: MatchResult) -> pb.MatchResult:
 
 
 def decode_match_result(message: pb.MatchResult) -> MatchResult:
+    """An ending from a later version is read as the nearest of ours: the match stopped early."""
+    winner = SEATS[message.winner] if message.HasField("winner") else None
+    nearest = Ending.CALLED_OFF if winner is None else Ending.RESIGNED
     return MatchResult(
-        SEATS[message.winner] if message.HasField("winner") else None,
-        enums.ENDING.decode(message.ending),
+        winner,
+        enums.ENDING.decode(message.ending, unknown=nearest),
         (message.wins[0], message.wins[1]),
     )
