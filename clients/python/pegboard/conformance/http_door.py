@@ -1,0 +1,155 @@
+"""The relay's HTTP port: Connect and gRPC-Web, in binary and in JSON."""
+
+import asyncio
+import json
+import socket
+from collections.abc import AsyncIterator
+from contextlib import AbstractContextManager, aclosing, asynccontextmanager, nullcontext
+from typing import Any
+
+import uvicorn
+from connectrpc.code import Code
+from connectrpc.errors import ConnectError, ErrorDetail
+from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
+from connectrpc.request import RequestContext
+from connectrpc.server import ConnectASGIApplication, Endpoint
+from google.protobuf import json_format
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+from protobuf import wkt
+from starlette.middleware.cors import CORSMiddleware
+
+from pegboard.conformance.relay import Relay
+from pegboard.conformance.services import HOST, SERVICES, CallFailed, cannot_listen, just, path_of
+
+Context = RequestContext[Any, Any]
+
+_GRACE_SECONDS = 0.3
+
+
+class _Connect(ConnectASGIApplication[None]):
+    path = "/"
+
+
+class _Uvicorn(uvicorn.Server):
+    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
+        return nullcontext()  # they stop the whole run, which then closes this door
+
+
+class _Binary:
+    def name(self) -> str:
+        return "proto"
+
+    def encode(self, message: Message) -> bytes:
+        return message.SerializeToString()
+
+    def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Message:
+        return message_class.FromString(bytes(data))
+
+
+class _Json:
+    def name(self) -> str:
+        return "json"
+
+    def encode(self, message: Message) -> bytes:
+        # As the server writes it: with every default, and on a line of its own.
+        fields = json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
+        return f"{json.dumps(fields, ensure_ascii=False, separators=(',', ':'))}\n".encode()
+
+    def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Message:
+        try:
+            return json_format.Parse(bytes(data).strip() or b"{}", message_class())
+        except json_format.ParseError as error:
+            raise ConnectError(Code.INVALID_ARGUMENT, str(error)) from None
+
+
+@asynccontextmanager
+async def http_door(relay: Relay, port: int) -> AsyncIterator[int]:
+    """Gives the port, which the system chooses if it is given as 0."""
+    try:
+        listener = socket.create_server((HOST, port))
+    except (OSError, OverflowError):
+        raise cannot_listen(port) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    config = uvicorn.Config(
+        _site(relay), lifespan="off", ws="none", log_config=None, log_level="critical"
+    )
+    server = _Uvicorn(config)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        yield listener.getsockname()[1]
+    finally:
+        server.should_exit = True
+        await asyncio.wait([serving], timeout=_GRACE_SECONDS)
+        for connection in list(server.server_state.connections):
+            connection.transport.abort()
+        for call in server.server_state.tasks:
+            call.cancel()
+        await serving
+        listener.close()
+
+
+def _site(relay: Relay) -> CORSMiddleware:
+    methods = [method for service in SERVICES for method in service.methods]
+    endpoints = {path_of(each): _bind(relay, each) for each in methods if not each.client_streaming}
+    codecs: Any = _Binary(), _Json()
+    calls: Any = _Connect(service=None, endpoints=lambda _: endpoints, codecs=codecs)
+    # The page under test may be served from anywhere, and these players are thrown away.
+    return CORSMiddleware(
+        calls,
+        allow_origins=["*"],
+        allow_methods=["POST"],
+        allow_headers=["*"],
+        expose_headers=["grpc-status", "grpc-message", "grpc-status-details-bin"],
+    )
+
+
+def _bind(relay: Relay, method: MethodDescriptor) -> Any:
+    async def unary(request: Message, context: Context) -> Message:
+        try:
+            return await relay.call(method, _authorization(context), request)
+        except CallFailed as failure:
+            raise _connect_error(failure) from None
+
+    async def streaming(request: Message, context: Context) -> AsyncIterator[Message]:
+        try:
+            responses = relay.stream(method, _authorization(context), just(request))
+            async with aclosing(responses):
+                async for response in responses:
+                    yield response
+        except CallFailed as failure:
+            raise _connect_error(failure) from None
+
+    described: MethodInfo[Any, Any] = MethodInfo(
+        name=method.name,
+        service_name=method.containing_service.full_name,
+        input=GetMessageClass(method.input_type),
+        output=GetMessageClass(method.output_type),
+        idempotency_level=IdempotencyLevel.IDEMPOTENT,
+        stream_type=StreamType.SERVER_STREAM if method.server_streaming else StreamType.UNARY,
+    )
+    if method.server_streaming:
+        return Endpoint.server_stream(described, streaming)
+    return Endpoint.unary(described, unary)
+
+
+def _authorization(context: Context) -> str:
+    return context.request_headers.get("authorization") or ""
+
+
+class _Detail(ErrorDetail):
+    """The library has protobuf classes of its own, and this carries one of ours."""
+
+    def __init__(self, detail: Message) -> None:
+        type_url = f"type.googleapis.com/{detail.DESCRIPTOR.full_name}"
+        super().__init__(wkt.Any(type_url=type_url, value=detail.SerializeToString()))
+        self._fields = json_format.MessageToDict(detail)
+
+    def value(self, desc_or_registry: object = None) -> Any:
+        """Goes beside the base64 as "debug"."""
+        return wkt.Struct.from_python(self._fields)
+
+
+def _connect_error(failure: CallFailed) -> ConnectError:
+    return ConnectError(Code[failure.code.name], str(failure), map(_Detail, failure.details))

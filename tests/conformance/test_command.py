@@ -1,0 +1,79 @@
+"""`pegboard conformance`, as its user meets it."""
+
+import asyncio
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from pegboard.conformance import SCENARIOS
+from tests.cli.kit import User
+from tests.conformance import clients
+from tests.engine.pages import page
+from tests.processes import program
+
+PRINTS_AND_PANICS = "print('panic: \\x1b[2Jno crib'); print('  at a frame\\n' * 40); exit(3)"
+
+
+@pytest.fixture
+def user(tmp_path):
+    return User(tmp_path)
+
+
+def test_a_client_that_crashes_is_shown_its_output_and_not_tried_again(user):
+    said = user.run("conformance", "--", sys.executable, "-c", PRINTS_AND_PANICS, status=1).stdout
+    assert said.count("FAIL") == 1
+    assert "It exited with status 3. It made no call." in said
+    assert "panic: ?[2Jno crib" in said
+    assert f"Passed 0 of {len(SCENARIOS)}. The rest were not tried" in said
+
+
+def test_one_scenario_is_reported_in_json(user):
+    command = program("pegboard"), "bot", "random"
+    report = json.loads(user.run("conformance", "--json", "--only", "go", "--", *command).stdout)
+    go = {"scenario": "go", "passed": True, "fault": None}
+    assert report == {"passed": True, "scenarios": [go], "untried": []}
+
+
+async def test_a_scenario_is_served_to_a_client_that_is_started_by_hand(user):
+    words = "conformance", "--serve", "muggins", "--port", "0", "--json"
+    serving = await asyncio.create_subprocess_exec(
+        program("pegboard"), *words, stdout=subprocess.PIPE, env=user.environment()
+    )
+    settings = json.loads(await serving.stdout.readline())
+    playing = asyncio.create_task(clients.ClaimsInsteadOfCalling(settings).run())
+    report, _ = await serving.communicate()
+    playing.cancel()
+    assert serving.returncode == 1
+    assert "WRONG_ACTION" in json.loads(report)["scenarios"][0]["fault"]["got"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("words", "sentence"),
+    [
+        ([], "Say what starts your client"),
+        (["--only", "nobs", "--", "true"], "There is no scenario 'nobs'. Choose from: deal, go,"),
+        (["--", "./no-such-bot"], "./no-such-bot cannot be run"),
+        (["--serve", "go", "--", "true"], "--serve takes one scenario and no command"),
+        (["--patience", "nan", "--", "true"], "above 0"),
+    ],
+)
+def test_a_mistake_gets_a_sentence(user, words, sentence):
+    assert sentence in user.run("conformance", *words, status=1).stderr
+
+
+@pytest.mark.slow
+def test_a_port_in_use_is_named(user):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        refused = user.run("conformance", "--serve", "go", "--port", port, status=1)
+    assert f"Cannot listen on 127.0.0.1:{port}" in refused.stderr
+
+
+def test_the_manual_lists_every_scenario():
+    assert all(
+        f"| `{name}` | {what} |" in page("conformance.md") for name, what in SCENARIOS.items()
+    )
