@@ -20,6 +20,11 @@ export class NoServer extends ClientError {
   }
 }
 
+/** Something answered, but could not prove that it is the server. Nothing was sent to it. */
+export class UntrustedCertificate extends ClientError {
+  override name = "UntrustedCertificate";
+}
+
 /** The server refused, and nothing has changed. */
 export class ServerError extends ClientError {
   override name = "ServerError";
@@ -80,6 +85,27 @@ export function fromCall(cause: unknown, address: string): ClientError {
       return new ServerError("UNSPECIFIED", `${address} answered: ${error.rawMessage}`);
     default:
       // A connection that dies is reported by almost any code, depending on the moment.
-      return new NoServer(address, { cause });
+      return distrust(cause, address) ?? new NoServer(address, { cause });
   }
+}
+
+const DISTRUST = [
+  [/^CERT_(HAS_EXPIRED|NOT_YET_VALID)$/, "has expired, or this machine's clock is wrong"],
+  [/^ERR_TLS_CERT_ALTNAME/, "is for another name. Use the name that it was made for"],
+  [
+    /SELF_SIGNED|^UNABLE_TO_(VERIFY|GET_ISSUER)|^CERT_/,
+    "is not trusted. If its authority is a private one, set SSL_CERT_FILE to that certificate",
+  ],
+] as const;
+
+/** By Node's codes. A browser does not say why a request failed. */
+function distrust(cause: unknown, address: string): UntrustedCertificate | undefined {
+  for (let error = cause; error instanceof Error; error = error.cause) {
+    const code = "code" in error ? String(error.code) : "";
+    const [, trouble] = DISTRUST.find(([codes]) => codes.test(code)) ?? [];
+    if (trouble) {
+      return new UntrustedCertificate(`The certificate of ${address} ${trouble}.`, { cause });
+    }
+  }
+  return undefined;
 }

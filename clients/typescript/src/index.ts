@@ -8,7 +8,14 @@
 export type { CallOptions, Calls, Client } from "./client.js";
 export type { ClientOptions } from "./connection.js";
 export { checkDeals } from "./deals.js";
-export { ClientError, NoServer, ServerError, UnfairDeal, type Reason } from "./errors.js";
+export {
+  ClientError,
+  NoServer,
+  ServerError,
+  UnfairDeal,
+  UntrustedCertificate,
+  type Reason,
+} from "./errors.js";
 export type { Pledges } from "./fairness.js";
 export type { StreamOptions } from "./following.js";
 export type { Session, SessionOptions } from "./session.js";

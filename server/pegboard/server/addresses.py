@@ -34,9 +34,9 @@ def read_public_url(text: str) -> str:
     return url
 
 
-def local_url(host: str, port: int) -> str:
+def local_url(host: str, port: int, scheme: str = "http") -> str:
     best = hosts_to_join(host)[0]
-    return "" if is_loopback(best) else f"http://{join_address(best, port)}"
+    return "" if is_loopback(best) else f"{scheme}://{join_address(best, port)}"
 
 
 def join_address(host: str, port: int) -> str:

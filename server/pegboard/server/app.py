@@ -1,9 +1,11 @@
 """The server's parts, put together on one store."""
 
+import asyncio
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pegboard.server import metrics
 from pegboard.server.addresses import PageUrls
 from pegboard.server.analysis.service import AnalysisService
 from pegboard.server.background import Background, Now
@@ -11,6 +13,7 @@ from pegboard.server.chores import POLL_SECONDS, Chores
 from pegboard.server.doors.grpc_door import GrpcDoor
 from pegboard.server.doors.porter import Porter
 from pegboard.server.doors.rpc import Service
+from pegboard.server.doors.tls import Certificate
 from pegboard.server.matches.invitations import Invitations
 from pegboard.server.matches.match_service import MatchService
 from pegboard.server.matches.play_service import PlayService
@@ -38,7 +41,15 @@ if TYPE_CHECKING:
 
 
 class App:
-    def __init__(self, store: Store, now: Now = time.time, policy: Policy | None = None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        now: Now = time.time,
+        policy: Policy | None = None,
+        *,
+        certificate: Certificate | None = None,
+        shares_ports: bool = False,
+    ) -> None:
         policy = policy or Policy()
         self._background = background = Background()
         self.urls = PageUrls()
@@ -82,14 +93,18 @@ class App:
             tournaments,
         ]
         self._porter = Porter(credentials, background, policy)
-        self._grpc = GrpcDoor(self.services, self._porter)
+        self._grpc = GrpcDoor(self.services, self._porter, shared=shares_ports)
         self._http: HttpDoor | None = None
+        self._certificate, self._shares_ports = certificate, shares_ports
+        self._heartbeat: asyncio.Task[None] | None = None
+        self._is_draining = False
 
     async def start(self, host: str, port: int) -> int:
         """Returns the port. Raises `CannotListen`."""
         await self.presence.beat()
-        port = await self._grpc.open(host, port)
-        self._background.repeat(self._beat, BEAT_SECONDS)
+        port = await self._grpc.open(host, port, self._certificate)
+        await self._report_readiness()
+        self._heartbeat = self._background.repeat(self._beat, BEAT_SECONDS)
         self._background.repeat(self.chores.start_due, POLL_SECONDS)
         self._background.repeat(self._tables.sweep, SWEEP_SECONDS)
         self._background.repeat(self.retention.sweep_if_due, LOOK_SECONDS)
@@ -100,18 +115,38 @@ class App:
         """Returns the port. Raises `CannotListen`."""
         from pegboard.server.doors.http.door import HttpDoor  # a private server starts without it
 
-        self._http = HttpDoor(self.services, self._porter, origins)
-        return self._http.open(host, port)
+        self._http = HttpDoor(
+            self.services, self._porter, origins, self.why_not_ready, self._certificate
+        )
+        return self._http.open(host, port, shared=self._shares_ports)
+
+    def why_not_ready(self) -> str | None:
+        if self._is_draining:
+            return "draining"
+        return None if self.presence.store_answers else "the store does not answer"
+
+    async def drain(self) -> None:
+        """Ask to be sent no more clients, and go on serving those that come."""
+        self._is_draining = True
+        await self._report_readiness()
 
     async def stop(self) -> None:
+        await self.drain()
+        if self._heartbeat:
+            # Its players are cut off from here on, so no server may count their time as spent.
+            self._heartbeat.cancel()
         self._porter.close()
-        await self._grpc.close()
-        if self._http:
-            await self._http.close()
+        calls = asyncio.create_task(self._porter.finish_calls())
+        await asyncio.gather(*[door.close(calls) for door in (self._grpc, self._http) if door])
         await self._background.close()
 
     async def _beat(self) -> None:
         was_serving = self.presence.store_answers
         await self.presence.beat()
         if self.presence.store_answers != was_serving:
-            await self._grpc.report_health(serving=self.presence.store_answers)
+            await self._report_readiness()
+
+    async def _report_readiness(self) -> None:
+        is_ready = self.why_not_ready() is None
+        metrics.READY.set(is_ready)
+        await self._grpc.report_health(serving=is_ready)

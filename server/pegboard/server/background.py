@@ -4,12 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
 
-import structlog
-
-from pegboard.server.errors import Refusal
+from pegboard.server.errors import Refusal, log_fault
 from pegboard.server.store import StoreUnavailable
-
-log = structlog.get_logger()
 
 T = TypeVar("T")
 
@@ -21,11 +17,12 @@ class Background:
     """Keeps tasks alive, logs their faults, and ends them when the server stops."""
 
     def __init__(self) -> None:
-        self._tasks: set[asyncio.Task[Any]] = set()
+        self._tasks: dict[asyncio.Task[Any], dict[str, str]] = {}
 
-    def start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    def start(self, work: Coroutine[Any, Any, T], **about: str) -> asyncio.Task[T]:
+        """`about` has the ids to log with a fault."""
         task = asyncio.create_task(work)
-        self._tasks.add(task)
+        self._tasks[task] = about
         task.add_done_callback(self._finished)
         return task
 
@@ -47,12 +44,12 @@ class Background:
             await asyncio.wait(self._tasks)
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
-        self._tasks.discard(task)
+        about = self._tasks.pop(task)
         if not task.cancelled() and (error := task.exception()):
-            _report(error)
+            _report(error, **about)
 
 
-def _report(error: BaseException) -> None:
+def _report(error: BaseException, **about: str) -> None:
     # Work that an outage or a race cuts short is still due, and is done again.
     if not isinstance(error, StoreUnavailable | Refusal):
-        log.error("fault", exc_info=error)
+        log_fault(error, **about)

@@ -8,12 +8,15 @@ import asyncio
 from collections.abc import Callable, Coroutine, Mapping
 from typing import Any
 
+from pegboard.server import metrics
 from pegboard.server.background import Background, Now
 from pegboard.server.store import Store
 
 POLL_SECONDS = 0.25
 LEASE_SECONDS = 2
 """How long a process has for a chore before another may take it over."""
+
+_NAMED_BY_ID = ("match", "tournament", "player")  # other logs are named by a code, which is secret
 
 Chore = Callable[[str], Coroutine[Any, Any, None]]
 
@@ -37,5 +40,7 @@ class Chores:
         for log in due:
             kind, _, name = log.partition("/")
             if log not in self._running and kind in self._by_kind:
-                self._running[log] = self._background.start(self._by_kind[kind](name))
+                metrics.CHORES.add(kind)
+                about = {kind: name} if kind in _NAMED_BY_ID else {}
+                self._running[log] = self._background.start(self._by_kind[kind](name), **about)
         return list(self._running.values())

@@ -9,6 +9,7 @@ from grpc import StatusCode
 
 from pegboard.engine import CardError, IllegalMove, OptionsError
 from pegboard.engine.record import RecordError
+from pegboard.server import metrics
 from pegboard.server.store import StoreUnavailable
 from pegboard.v1 import error_pb2
 
@@ -99,7 +100,7 @@ class Refusal(Exception):
         return info, self.message()
 
 
-def refusal_for(error: Exception) -> Refusal:
+def refusal_for(error: Exception, **about: str) -> Refusal:
     """What a client may be told of any exception. A fault's own text goes only to the log."""
     match error:
         case Refusal():
@@ -116,8 +117,14 @@ def refusal_for(error: Exception) -> Refusal:
             return Refusal(
                 Reason.STORE_UNAVAILABLE, "The server cannot reach its store. Try again shortly."
             )
-    log.error("fault", exc_info=error)
+    log_fault(error, **about)
     return Refusal(Reason.INTERNAL, "The server has a fault, and has logged it.")
+
+
+def log_fault(error: BaseException, **about: str) -> None:
+    metrics.FAULTS.add()
+    ids = {name: shorten(value, _LONGEST_FACT) for name, value in about.items() if value}
+    log.error("fault", exc_info=error, **ids)
 
 
 def bad_request(field: str, sentence: str) -> Refusal:

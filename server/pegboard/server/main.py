@@ -9,11 +9,14 @@ from typing import Annotated
 
 import typer
 
-from pegboard.server import policy_flags
+from pegboard.server import operating_flags, policy_flags
 from pegboard.server.addresses import read_public_url
 from pegboard.server.backup.commands import backup, restore
 from pegboard.server.doors.http.options import HttpOptions, read_origin
+from pegboard.server.doors.ports import CannotListen
+from pegboard.server.doors.tls import tls_files
 from pegboard.server.logs import LogFormat, LogLevel, set_up_logs
+from pegboard.server.settings import Settings
 from pegboard.server.store_flag import StoreOption, chosen_store, default_store
 
 DEFAULT_PORT = 50051
@@ -43,6 +46,17 @@ def _read_public_url(text: str) -> str:
     except ValueError as error:
         typer.echo(error, err=True)  # plainly, because `pegboard host` passes it on
         raise typer.Exit(2) from None
+
+
+def _run(settings: Settings) -> None:
+    if settings.workers > 1:
+        from pegboard.server.workers.supervisor import supervise
+
+        asyncio.run(supervise(settings))
+    else:
+        from pegboard.server import serving
+
+        serving.run(serving.serve_alone(settings))
 
 
 @command.callback(invoke_without_command=True)
@@ -97,6 +111,12 @@ def serve(
     trust_proxy: policy_flags.TrustProxy = None,
     keep_games: policy_flags.KeepGames = None,
     keep_guests: policy_flags.KeepGuests = None,
+    workers: operating_flags.Workers = 1,
+    drain_seconds: operating_flags.DrainSeconds = 0,
+    tls_cert: operating_flags.TlsCert = None,
+    tls_key: operating_flags.TlsKey = None,
+    metrics_port: operating_flags.MetricsPort = None,
+    metrics_host: operating_flags.MetricsHost = "127.0.0.1",
     log_level: Annotated[LogLevel, typer.Option(envvar="PEGBOARD_LOG_LEVEL")] = LogLevel.INFO,
     log_format: Annotated[LogFormat, typer.Option(envvar="PEGBOARD_LOG_FORMAT")] = LogFormat.TEXT,
     with_parent: Annotated[bool, typer.Option("--stop-when-input-ends", hidden=True)] = False,
@@ -111,17 +131,26 @@ def serve(
     policy = replace(policy, keep_games_days=keep_games, keep_guests_days=keep_guests)
     # gRPC's own log repeats our errors less clearly. It reads this when it is imported.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    from pegboard.server import serving
-    from pegboard.server.doors.grpc_door import CannotListen
     from pegboard.server.store import StoreError
 
     set_up_logs(log_level, log_format)
     try:
-        address = default_store() if store is None else store
-        door = HttpOptions(http_port, tuple(allow_origin or ()), public_url) if http else None
-        serving.run(
-            serving.serve(host, port, address, with_parent=with_parent, http=door, policy=policy)
+        settings = Settings(
+            host=host,
+            port=port,
+            http=HttpOptions(http_port, tuple(allow_origin or ()), public_url) if http else None,
+            tls=tls_files(tls_cert, tls_key),
+            store=default_store() if store is None else store,
+            policy=policy,
+            workers=workers,
+            drain_seconds=drain_seconds,
+            metrics_host=metrics_host,
+            metrics_port=metrics_port,
+            log_level=log_level,
+            log_format=log_format,
+            with_parent=with_parent,
         )
+        _run(settings)
     except (StoreError, CannotListen) as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None

@@ -8,6 +8,7 @@ import secrets
 
 import structlog
 
+from pegboard.server import metrics
 from pegboard.server.background import Now
 from pegboard.server.store import Store, StoreUnavailable
 
@@ -16,7 +17,7 @@ log = structlog.get_logger()
 BEAT_SECONDS = 0.5
 LAPSE_SECONDS = 2
 
-_INDEX = "heartbeats"
+HEARTBEATS = "heartbeats"
 _LAPSE = "lapse"
 
 
@@ -43,6 +44,7 @@ class Presence:
             await self._beat()
         except StoreUnavailable as error:
             if self.store_answers:
+                metrics.STORE_OUTAGES.add()
                 log.warning("store_unavailable", cause=str(error))
             self._own_beat, self.store_answers = 0, False
         else:
@@ -54,16 +56,16 @@ class Presence:
         # A lapse is always stored before the beat or the removal that would hide it.
         now = self._now()
         if now - self._own_beat > LAPSE_SECONDS or not await self._store_is_whole():
-            await self._store.index_put(_INDEX, _LAPSE, now)
-        await self._store.index_put(_INDEX, self._process, now)
+            await self._store.index_put(HEARTBEATS, _LAPSE, now)
+        await self._store.index_put(HEARTBEATS, self._process, now)
 
-        beats = dict(await self._store.index_page(_INDEX))
+        beats = dict(await self._store.index_page(HEARTBEATS))
         last_lapse = beats.pop(_LAPSE, now)
         for process, beat in list(beats.items()):
             if process != self._process and self._is_stale(beat):
                 last_lapse = self._now()
-                await self._store.index_put(_INDEX, _LAPSE, last_lapse)
-                await self._store.index_put(_INDEX, process, None)
+                await self._store.index_put(HEARTBEATS, _LAPSE, last_lapse)
+                await self._store.index_put(HEARTBEATS, process, None)
                 del beats[process]
         self._own_beat, self._last_lapse = now, last_lapse
         self._oldest_beat = min(beats.values(), default=0)

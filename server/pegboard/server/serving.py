@@ -2,25 +2,26 @@
 
 import asyncio
 import gc
-import os
-import signal
 import sys
-import threading
+import time
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from contextlib import AsyncExitStack, ExitStack
 from typing import Any
 
 import structlog
 
-from pegboard.server.addresses import hosts_to_join, is_loopback, join_address, local_url
+from pegboard.server import metrics
+from pegboard.server.addresses import local_url
 from pegboard.server.app import App
-from pegboard.server.doors.grpc_door import CannotListen
-from pegboard.server.doors.http.options import HttpOptions
-from pegboard.server.policy import Policy
+from pegboard.server.doors.ports import take_http_port
+from pegboard.server.settings import Settings
+from pegboard.server.stopping import Stopping
 from pegboard.server.store import open_store
-from pegboard.server.store.opening import without_password
+from pegboard.server.welcome import Ports, welcome
 
 log = structlog.get_logger()
+
+_LAG_SECONDS = 0.1
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
@@ -32,74 +33,66 @@ def run(main: Coroutine[Any, Any, None]) -> None:
         uvloop.run(main)
 
 
+async def serve_alone(settings: Settings) -> None:
+    """With no workers. Raises `CannotListen` and `StoreError`."""
+    stopping = Stopping()
+    stopping.heed_terminal(with_parent=settings.with_parent)
+    with ExitStack() as stack:
+        url = None
+        if (port := settings.metrics_port) is not None:
+            from pegboard.server.metrics.exposition import exposed, read_this_process
+
+            scraped = exposed(settings.metrics_host, port, lambda: {1: read_this_process()})
+            url = stack.enter_context(scraped)
+        await serve(
+            settings, stopping, lambda ports: print(welcome(settings, ports, url), flush=True)
+        )
+
+
 async def serve(
-    host: str,
-    port: int,
-    store_address: str,
-    *,
-    with_parent: bool,
-    http: HttpOptions | None,
-    policy: Policy,
+    settings: Settings, stopping: Stopping, on_listening: Callable[[Ports], None]
 ) -> None:
-    stopping, loop = asyncio.Event(), asyncio.get_running_loop()
-
-    def stop(*_: object) -> None:
-        with suppress(RuntimeError):  # the loop has closed
-            loop.call_soon_threadsafe(stopping.set)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, stop)
-    if with_parent:
-        threading.Thread(target=_when_input_ends, args=(stop,), daemon=True).start()
-
-    store = await open_store(store_address)
-    app = App(store, policy=policy)
-    try:
-        usual_http_port = port and port + 1
-        port = await app.start(host, port)
-        http_line = _open_http(app, host, usual_http_port, http) if http else None
+    certificate = settings.tls.read() if settings.tls else None
+    async with AsyncExitStack() as stack:
+        store = await open_store(settings.store)
+        stack.push_async_callback(store.close)
+        app = App(
+            store,
+            policy=settings.policy,
+            certificate=certificate,
+            shares_ports=settings.workers > 1,
+        )
+        stack.push_async_callback(app.stop)
+        ports = await _open_doors(app, settings)
+        if settings.metrics_port is not None:
+            stack.callback(asyncio.create_task(_measure_lag()).cancel)
         _spare_the_collector()
-        print(_welcome(host, port, without_password(store_address), http_line), flush=True)
-        await stopping.wait()
+        on_listening(ports)
+
+        await stopping.asked.wait()
         log.info("stopping")
-    finally:
-        await app.stop()
-        await store.close()
+        await app.drain()
+        await stopping.linger(settings.drain_seconds)
 
 
-def _open_http(app: App, host: str, usual_port: int, http: HttpOptions) -> str:
-    """Returns the line to print, which ends with the address."""
-    remark = ""
-    try:
-        port = app.open_http(host, usual_port if http.port is None else http.port, http.origins)
-    except CannotListen:
-        if http.port is not None:
-            raise
-        remark = f"Port {usual_port} is not free. "
-        port = app.open_http(host, 0, http.origins)
-    app.urls.public, app.urls.local = http.public_url, local_url(host, port)
-    return f"{remark}Browsers and curl use {app.urls.local or f'http://{join_address(host, port)}'}"
+async def _open_doors(app: App, settings: Settings) -> Ports:
+    host, http = settings.host, settings.http
+    grpc_port = await app.start(host, settings.port)
+    if http is None:
+        return Ports(grpc_port)
+    http_port, remark = take_http_port(
+        lambda port: app.open_http(host, port, http.origins), http.port, settings.port
+    )
+    app.urls.public = http.public_url
+    app.urls.local = local_url(host, http_port, "https" if settings.tls else "http")
+    return Ports(grpc_port, http_port, remark)
 
 
-def _welcome(host: str, port: int, store: str, http_line: str | None) -> str:
-    # The SDK's private server reads the address from the end of the first line.
-    lines = [
-        f"Pegboard is listening on {join_address(host, port)}",
-        *([http_line] if http_line else []),
-        f"Games are kept in {store}",
-        "",
-    ]
-    lines += [f"  pegboard play --server {join_address(h, port)}" for h in hosts_to_join(host)]
-    if is_loopback(host):
-        lines += ["", "Only this machine can join. To let others in, add --host 0.0.0.0"]
-    return "\n".join(lines)
-
-
-def _when_input_ends(stop: Callable[[], None]) -> None:
-    """The pipe closes however the parent dies, and on every system."""
-    while os.read(sys.stdin.fileno(), 1024):
-        pass
-    stop()
+async def _measure_lag() -> None:
+    while True:
+        due = time.perf_counter() + _LAG_SECONDS
+        await asyncio.sleep(_LAG_SECONDS)
+        metrics.LOOP_LAG.add(max(time.perf_counter() - due, 0))
 
 
 def _spare_the_collector() -> None:

@@ -147,7 +147,7 @@ async def test_a_stream_speaks_at_once_and_then_as_things_happen(club, server):
 
 async def test_a_client_that_goes_away_frees_its_stream(club, server):
     def streams():
-        return [task for task in asyncio.all_tasks() if "Porter.stream" in repr(task)]
+        return server._porter._streams
 
     async with watch(server, (await club.player("Ana")).token) as reply:
         await notices(reply)

@@ -2,7 +2,7 @@
 
 from pegboard.client.bots import answer_prompts, run_bot
 from pegboard.client.client import Client
-from pegboard.client.errors import ClientError, NoServer, ServerError
+from pegboard.client.errors import ClientError, NoServer, ServerError, UntrustedCertificate
 from pegboard.client.private_server import private_server
 from pegboard.client.session import Session
 from pegboard.client.update import MatchUpdate
@@ -14,6 +14,7 @@ __all__ = [
     "NoServer",
     "ServerError",
     "Session",
+    "UntrustedCertificate",
     "answer_prompts",
     "private_server",
     "run_bot",

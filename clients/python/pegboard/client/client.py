@@ -14,6 +14,7 @@ from pegboard.client.ratings import Ratings
 from pegboard.client.session import Session
 from pegboard.client.spectating import spectate
 from pegboard.client.tournaments import Tournaments
+from pegboard.client.trust import CaFile
 from pegboard.client.update import MatchUpdate
 from pegboard.codec import encode_options
 from pegboard.engine import MatchOptions
@@ -32,12 +33,20 @@ class Client:
 
     Once the server has answered, calls and streams wait out an outage of up to `patience` seconds,
     or with None for ever. Calls raise `ServerError` and `NoServer`.
+
+    `grpcs://` and `https://` addresses use TLS. `ca_file`, or else SSL_CERT_FILE, names the
+    certificates to trust in place of the system's.
     """
 
     def __init__(
-        self, address: str = "localhost", token: str | None = None, *, patience: float | None = 120
+        self,
+        address: str = "localhost",
+        token: str | None = None,
+        *,
+        patience: float | None = 120,
+        ca_file: CaFile = None,
     ) -> None:
-        self._connection = Connection(address, token, patience)
+        self._connection = Connection(address, token, patience, ca_file)
         self._call = self._connection.call
         self._players = PlayerServiceStub(self._connection.channel)
         self._matches = MatchServiceStub(self._connection.channel)

@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 import grpc
 
 from pegboard.client.errors import ClientError, NoServer, from_call, no_server, will_pass
+from pegboard.client.trust import CaFile, private_authorities, system_authorities
 from pegboard.v1.play_service_pb2 import Heartbeat, Notice
 
 DEFAULT_PORT = 50051
@@ -22,6 +23,7 @@ Response = TypeVar("Response")
 _CALL_SECONDS = 30
 _ADDRESS = re.compile(r"(?P<host>\[[0-9a-fA-F:.]+\]|[\w.-]+)(:(?P<port>\d{1,5}))?")
 _LINK = re.compile(r"https?://(?P<place>[^/#?]*)", re.IGNORECASE)
+_GRPCS = "grpcs://"
 _OPTIONS = (
     ("grpc.max_receive_message_length", 64 * 1024 * 1024),
     # gRPC's own waits grow to two minutes, by when a clock has run out.
@@ -38,40 +40,53 @@ _OPTIONS = (
 
 
 def full_address(address: str) -> str:
-    """HOST:PORT, with the usual port if none is given, or the start of a link to its page."""
-    link = _LINK.match(address.strip())
-    found = _ADDRESS.fullmatch(link["place"] if link else address.strip())
+    """[grpcs://]HOST:PORT, with the usual port if none is given, or the start of a link."""
+    text = address.strip().lower()
+    link, scheme = _LINK.match(text), _GRPCS if text.startswith(_GRPCS) else ""
+    place = text.removeprefix(scheme).removesuffix("/") if scheme else text
+    found = _ADDRESS.fullmatch(link["place"] if link else place)
     if not found or not 0 < int(found["port"] or DEFAULT_PORT) < 65536:
         raise ClientError(
-            f"{address!r} is not a server's address. Give HOST, HOST:PORT or a link to its page."
+            f"{address!r} is not a server's address. "
+            "Give HOST, HOST:PORT, grpcs://HOST:PORT or a link to its page."
         )
     if link:
-        return link[0].lower()
-    return f"{found['host'].lower()}:{found['port'] or DEFAULT_PORT}"
+        return link[0]
+    return f"{scheme}{found['host']}:{found['port'] or DEFAULT_PORT}"
 
 
 def new_request_id() -> str:
     return secrets.token_urlsafe(18)
 
 
-def _channel_to(address: str) -> grpc.aio.Channel:
+def _channel_to(address: str, ca_file: CaFile) -> grpc.aio.Channel:
+    is_secure = address.startswith((_GRPCS, "https://"))
+    if ca_file and not is_secure:
+        raise ClientError(f"{address} is not encrypted. With a ca_file, give grpcs:// or https://.")
+    authorities = private_authorities(ca_file) if is_secure else None
     if _LINK.match(address):
         from pegboard.client.http_channel import HttpChannel  # slow to import
 
-        return cast(grpc.aio.Channel, HttpChannel(address))
+        return cast(grpc.aio.Channel, HttpChannel(address, authorities))
+    address = address.removeprefix(_GRPCS)
     is_local = address.startswith(("localhost:", "127.", "[::1]"))
     options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_local)))
+    if is_secure:
+        credentials = grpc.ssl_channel_credentials(authorities or system_authorities())
+        return grpc.aio.secure_channel(f"dns:///{address}", credentials, options)
     return grpc.aio.insecure_channel(f"dns:///{address}", options)
 
 
 class Connection:
-    def __init__(self, address: str, token: str | None, patience: float | None) -> None:
+    def __init__(
+        self, address: str, token: str | None, patience: float | None, ca_file: CaFile = None
+    ) -> None:
         self.address = full_address(address)
         self.token = token
         self.patience = patience
         self.has_answered = False
         self._longest_silence: float = _CALL_SECONDS
-        self.channel = _channel_to(self.address)
+        self.channel = _channel_to(self.address, ca_file)
 
     @property
     def headers(self) -> tuple[tuple[str, str], ...]:

@@ -1,5 +1,6 @@
 """What a call can raise. Each error's text is a sentence that a person can act on."""
 
+import re
 from collections.abc import Mapping
 
 import grpc
@@ -18,6 +19,19 @@ _CONNECTION_CODES = frozenset(
         grpc.StatusCode.UNKNOWN,
     }
 )
+# Neither gRPC nor the HTTP library has a code for these, so they are known by their words.
+_DISTRUST = {
+    "has expired, or this machine's clock is wrong": r"has expired|certificate expired|Expired",
+    "is for another name. Use the name that it was made for": (
+        r"Hostname Verification|not in peer certificate|not valid for name|NotValidForName"
+    ),
+    "is an authority's, not a server's. Make it with basicConstraints=CA:FALSE": "CaUsedAsEnd",
+    "is not trusted. If its authority is a private one, set SSL_CERT_FILE to that certificate": (
+        r"CERTIFICATE_VERIFY_FAILED|invalid peer certificate"
+    ),
+}
+_NOT_TLS = re.compile("WRONG_VERSION_NUMBER|InvalidContentType")
+_HUNG_UP = re.compile("failed to connect.*(Socket closed|reset by peer)|closed before message")
 
 
 class ClientError(Exception):
@@ -26,6 +40,10 @@ class ClientError(Exception):
 
 class NoServer(ClientError):
     """No server answered, for as long as the client was willing to wait."""
+
+
+class UntrustedCertificate(NoServer):
+    """Something answered, but could not prove that it is the server. Nothing was sent to it."""
 
 
 class ServerError(ClientError):
@@ -67,13 +85,27 @@ def from_call(error: grpc.aio.AioRpcError, address: str) -> ClientError:
     if refusal := refusal_in(error):
         return from_message(refusal)
     if error.code() in _CONNECTION_CODES:
-        return no_server(address)
+        return _failure_to_connect(error.details() or "", address)
     if error.code() is grpc.StatusCode.UNIMPLEMENTED:
         sentence = f"What answers at {address} is not Pegboard, or is too old for this call."
         return ServerError("UNSPECIFIED", sentence)
     if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED:
         return ServerError("MESSAGE_TOO_LARGE", f"The message is too large: {error.details()}")
     return ServerError("UNSPECIFIED", f"{address} answered {error.code().name}: {error.details()}")
+
+
+def _failure_to_connect(details: str, address: str) -> NoServer:
+    for trouble, words in _DISTRUST.items():
+        if re.search(words, details):
+            return UntrustedCertificate(f"The certificate of {address} {trouble}.")
+    scheme, _, place = address.rpartition("://")
+    if _NOT_TLS.search(details):
+        plain = f"http://{place}" if scheme == "https" else place
+        return NoServer(f"{address} does not use TLS. Without encryption, it is {plain}.")
+    if scheme in ("", "http") and _HUNG_UP.search(details):
+        secure = f"{scheme or 'grpc'}s://{place}"
+        return NoServer(f"{no_server(address)} If it is running with TLS, give {secure}.")
+    return no_server(address)
 
 
 def no_server(address: str) -> NoServer:

@@ -32,9 +32,10 @@ _UPDATE_SECONDS = 5
 
 
 class HttpChannel:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, authorities: bytes | None = None) -> None:
         self._transport = pyqwest.HTTPTransport(
-            tls_include_system_certs=url.startswith("https:"),
+            tls_ca_cert=authorities,
+            tls_include_system_certs=url.startswith("https:") and not authorities,
             use_system_dns=True,  # as a browser does, so that club.local is found
             pool_max_idle_per_host=32,
             follow_redirects=False,

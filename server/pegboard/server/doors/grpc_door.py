@@ -1,8 +1,7 @@
 """The gRPC door, with health and reflection."""
 
 import asyncio
-import socket
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Sequence
 from typing import Any, NoReturn
 from urllib.parse import unquote
 
@@ -13,16 +12,17 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from pegboard.server.addresses import join_address
-from pegboard.server.doors.porter import Porter, read_request
+from pegboard.server.doors.counting import counted
+from pegboard.server.doors.porter import LAST_CALL_SECONDS, Porter, read_request
+from pegboard.server.doors.ports import grpc_port_refused, one_address
 from pegboard.server.doors.rpc import Rpc, Service, rpcs_of
+from pegboard.server.doors.tls import Certificate
 from pegboard.server.doors.visitor import Visitor
 from pegboard.server.errors import Refusal
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
 _OPTIONS = (
-    # Otherwise a second server takes the same port in silence.
-    ("grpc.so_reuseport", 0),
     # Far above our own limit, so that a message over that one gets our reason and keeps its stream.
     ("grpc.max_receive_message_length", 8 * 1024 * 1024),
     # Otherwise clients that ping more often than every five minutes are dropped.
@@ -37,14 +37,11 @@ _OPTIONS = (
 _GRACE_SECONDS = 2
 
 
-class CannotListen(Exception):
-    """The message says what to do."""
-
-
 class GrpcDoor:
-    def __init__(self, services: Sequence[Service], porter: Porter) -> None:
+    def __init__(self, services: Sequence[Service], porter: Porter, *, shared: bool) -> None:
         self._porter = porter
-        self._server = grpc.aio.server(options=_OPTIONS)
+        # Left on, as it is by default, a second server would take the same port in silence.
+        self._server = grpc.aio.server(options=(*_OPTIONS, ("grpc.so_reuseport", int(shared))))
         self._names = [service.descriptor.full_name for service in services]
         self._health = health.aio.HealthServicer()
         for name, service in zip(self._names, services, strict=True):
@@ -55,15 +52,17 @@ class GrpcDoor:
         reflected = [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(reflected, self._server)
 
-    async def open(self, host: str, port: int) -> int:
+    async def open(self, host: str, port: int, certificate: Certificate | None) -> int:
         """Returns the port, which the system chooses if it is given as 0."""
         try:
-            port = self._server.add_insecure_port(join_address(_one_address(host), port))
+            address = join_address(one_address(host), port)
+            if certificate:
+                pair = certificate.key, certificate.chain
+                port = self._server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
+            else:
+                port = self._server.add_insecure_port(address)
         except (RuntimeError, OSError, UnicodeError):
-            raise CannotListen(
-                f"Cannot listen on {join_address(host, port)}. If another server has that port, "
-                "choose a different one with --port. Otherwise check --host."
-            ) from None
+            raise grpc_port_refused(host, port) from None
         await self.report_health(serving=True)
         await self._server.start()
         return port
@@ -73,16 +72,22 @@ class GrpcDoor:
         for name in ("", *self._names):
             await self._health.set(name, states.SERVING if serving else states.NOT_SERVING)
 
-    async def close(self) -> None:
+    async def close(self, calls_in_hand: Awaitable[None]) -> None:
+        """It stops listening at once, and hangs up when those calls have been answered."""
         await self._health.enter_graceful_shutdown()
-        await self._server.stop(_GRACE_SECONDS)
+        closing = asyncio.create_task(self._server.stop(LAST_CALL_SECONDS + _GRACE_SECONDS))
+        await calls_in_hand
+        if not (await asyncio.wait([closing], timeout=_GRACE_SECONDS))[0]:
+            await self._server.stop(None)  # those that are left have stopped reading
+        await closing
 
     def _bind(self, rpc: Rpc) -> "grpc.RpcMethodHandler[Any, Any]":
         # Handlers take and give bytes, so that a message that cannot be read gets our own error.
         async def unary(data: bytes, context: Context) -> bytes:
             try:
-                request = read_request(rpc, data)
-                response = await self._porter.call(rpc, _visitor(context), request)
+                with counted(rpc):
+                    request = read_request(rpc, data)
+                    response = await self._porter.call(rpc, _visitor(context), request)
             except Refusal as refusal:
                 await _abort(context, refusal)
             return response.SerializeToString()
@@ -96,7 +101,8 @@ class GrpcDoor:
 
             try:
                 read = _read_requests if rpc.method.client_streaming else read_request
-                await self._porter.stream(rpc, _visitor(context), read(rpc, data), send)
+                with counted(rpc):
+                    await self._porter.stream(rpc, _visitor(context), read(rpc, data), send)
             except Refusal as refusal:
                 await _abort(context, refusal)
 
@@ -105,13 +111,6 @@ class GrpcDoor:
         if rpc.method.server_streaming:
             return grpc.unary_stream_rpc_method_handler(streaming)
         return grpc.unary_unary_rpc_method_handler(unary)
-
-
-def _one_address(host: str) -> str:
-    """Given a name with several, gRPC settles for any that is free, and so shares a port."""
-    found = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
-    *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
-    return str(address[0])
 
 
 async def _read_requests(

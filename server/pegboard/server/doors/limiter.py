@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from pegboard.server import metrics
 from pegboard.server.errors import Reason, Refusal, limit_reached
 from pegboard.server.policy import Limits
 
@@ -46,6 +47,7 @@ class Limiter:
         """A stream is not refused. It is read more slowly."""
         self._charge(limit, who, count)
         if wait := self._wait(limit, who):
+            metrics.LIMITS_HIT.add(limit.replace("_", "-"))
             await asyncio.sleep(wait)
 
     @contextmanager

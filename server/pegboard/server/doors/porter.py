@@ -15,6 +15,8 @@ from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.player import Player
 from pegboard.server.policy import Policy
 
+LAST_CALL_SECONDS = 10
+"""How long a server that is stopping waits for the calls in hand."""
 LARGEST_MESSAGE = 256 * 1024
 _LARGEST_WITH_A_FILE = {"ImportRoster": 6 * 1024 * 1024}  # 4 MB, even as base64 in JSON
 _ITEMS_IN_A_FAULT = 1000  # a message that could not be read may have been megabytes
@@ -31,19 +33,23 @@ class Porter:
         self._background = background
         self._proxies = policy.proxies
         self._streams: set[asyncio.Task[object]] = set()
+        self._calls: set[asyncio.Task[Message]] = set()
         self._closing = False
 
     async def call(self, rpc: Rpc, visitor: Visitor, request: Message) -> Message:
         async def answer() -> Message:
+            caller = None
             try:
                 caller = await self._admit(rpc, visitor, request)
                 response: Message = await rpc.handler(caller, request)
             except Exception as error:
-                raise refusal_for(error) from None
+                raise refusal_for(error, **_about(rpc, caller, request)) from None
             return response
 
         # A client that gives up must not stop a handler between two of its writes.
-        return await asyncio.shield(self._background.start(answer()))
+        self._calls.add(task := self._background.start(answer()))
+        task.add_done_callback(self._calls.discard)
+        return await asyncio.shield(task)
 
     async def stream(
         self,
@@ -55,7 +61,7 @@ class Porter:
         task = asyncio.current_task()
         assert task
         self._streams.add(task)
-        guard = None
+        guard = caller = None
         try:
             if caller := await self._admit(rpc, visitor, request):
                 guard = self._background.start(self._end_when_signed_out(task, caller))
@@ -76,7 +82,7 @@ class Porter:
             task.uncancel()
             raise signed_out or _shutting_down() from None
         except Exception as error:
-            raise refusal_for(error) from None
+            raise refusal_for(error, **_about(rpc, caller, request)) from None
         finally:
             self._streams.discard(task)
             if guard:
@@ -87,6 +93,10 @@ class Porter:
         self._closing = True
         for task in self._streams:
             task.cancel()
+
+    async def finish_calls(self) -> None:
+        if self._calls:
+            await asyncio.wait(self._calls, timeout=LAST_CALL_SECONDS)
 
     async def _end_when_signed_out(self, stream: asyncio.Task[object], caller: Player) -> Refusal:
         """A lost phone must not play on once its token has ended."""
@@ -130,6 +140,12 @@ class Porter:
             await self.limiter.pace("address_actions_a_minute", address, count)
             await self.limiter.pace("player_actions_a_minute", caller.id, count)
             yield request
+
+
+def _about(rpc: Rpc, caller: Player | None, request: object) -> dict[str, str]:
+    """For the log, should there be a fault."""
+    ids = {kind: getattr(request, f"{kind}_id", "") for kind in ("match", "tournament")}
+    return {"method": rpc.method.name, "player": caller.id if caller else "", **ids}
 
 
 def _items_in(request: Message) -> int:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import AsyncIterator
 
 from pegboard.codec import decode_action
+from pegboard.server import metrics
 from pegboard.server.background import Background, Now
 from pegboard.server.doors.rpc import anyone, entrant
 from pegboard.server.errors import Refusal, bad_request, refusal_for
@@ -107,5 +108,7 @@ class PlayService:
                 await self._feeds.add_if_live(feed, caller, match_id)
             accepted = await self.act(caller, request)
         except Exception as error:
-            return refused(match_id, prompt_id, refusal_for(error))
+            refusal = refusal_for(error, match=match_id, player=caller.id)
+            metrics.ACTIONS_REFUSED.add(refusal.reason.name)
+            return refused(match_id, prompt_id, refusal)
         return pb.Answer(match_id=match_id, prompt_id=prompt_id, accepted=accepted)

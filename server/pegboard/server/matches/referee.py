@@ -3,9 +3,8 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-import structlog
-
 from pegboard.engine import Action
+from pegboard.server import metrics
 from pegboard.server.background import Background, Now
 from pegboard.server.matches import clocks, entries, house
 from pegboard.server.matches.acting import Repeat, judge, seat_for
@@ -15,8 +14,6 @@ from pegboard.server.matches.tables import Tables
 from pegboard.server.players.player import Player
 from pegboard.server.presence import Presence
 from pegboard.server.store import Store
-
-log = structlog.get_logger()
 
 OnEnd = Callable[[History], Awaitable[None]]
 """Work that is owed when a match ends. It is done at least once, so it must be safe to repeat."""
@@ -34,7 +31,7 @@ class Referee:
         self.on_end: list[OnEnd] = []
 
         def on_chores(table: Table) -> None:
-            background.start(self._settle(table))
+            background.start(self._settle(table), match=table.id)
 
         self.tables = Tables(lambda match_id: Table(match_id, store, now, background, on_chores))
 
@@ -54,6 +51,7 @@ class Referee:
                 change = await table.change(decide)
         except Repeat as repeat:
             return repeat.event_number
+        metrics.MOVES.add()
         return change.step.last_event - len(change.events) + 1
 
     async def do_chores(self, match_id: str) -> None:
@@ -76,7 +74,6 @@ class Referee:
         for owed in self.on_end:
             await owed(table.history)
         await table.pack()
-        log.debug("match_ended", match=table.id)
 
 
 async def call_off(table: Table) -> None:

@@ -10,6 +10,7 @@ from pegboard.engine import Match, Seat
 from pegboard.server.background import Background, Now
 from pegboard.server.chores import LEASE_SECONDS
 from pegboard.server.errors import Reason, Refusal, quote
+from pegboard.server.matches import journal
 from pegboard.server.matches.history import Change, History
 from pegboard.server.matches.lists import Listing, listing_of, log_of
 from pegboard.server.matches.log_pb2 import MatchEntry
@@ -114,7 +115,7 @@ class Table:
         """Catch up soon, if anyone is watching."""
         if self._watchers and not self._is_refreshing:
             self._is_refreshing = True
-            self._background.start(self._refresh())
+            self._background.start(self._refresh(), match=self.id)
 
     async def _refresh(self) -> None:
         try:
@@ -138,6 +139,7 @@ class Table:
             # First, so that whoever hears that a match has ended finds it in their history.
             with suppress(StoreUnavailable):
                 await self._relist(change.summary)
+        journal.note(history, change)
         history.add(change)
         self._announce()
         if has_chores:

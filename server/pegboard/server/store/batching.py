@@ -1,9 +1,11 @@
 """Running together whatever was asked for while the last batch was away."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Generic, TypeVar
 
+from pegboard.server import metrics
 from pegboard.server.store.contract import StoreUnavailable
 
 Job = TypeVar("Job")
@@ -36,10 +38,13 @@ class Batcher(Generic[Job]):
     async def _drain(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting, []
+            began = time.perf_counter()
             try:
                 results = await self._run([job for job, _ in batch])
             except Exception as error:
                 results = [error] * len(batch)
+            metrics.STORE_TRIPS.add(time.perf_counter() - began)
+            metrics.STORE_COMMANDS.add(by=len(batch))
             for (_, future), result in zip(batch, results, strict=True):
                 if future.cancelled():
                     continue

@@ -12,6 +12,7 @@ from google.protobuf.message_factory import GetMessageClass
 from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
+from pegboard.server.doors.counting import counted
 from pegboard.server.doors.http.bodies import CODECS, Body
 from pegboard.server.doors.http.errors import LARGEST_BODY, InOurWords, turn_away
 from pegboard.server.doors.porter import Porter
@@ -80,10 +81,11 @@ class Calls:
 
     def _bind(self, rpc: Rpc) -> Any:
         async def unary(body: Body, context: Context) -> Message:
-            return await self._porter.call(rpc, _visitor(context), body.read(rpc))
+            with counted(rpc):
+                return await self._porter.call(rpc, _visitor(context), body.read(rpc))
 
         def streaming(body: Body, context: Context) -> AsyncIterator[Message]:
-            return self._responses(rpc, _visitor(context), body.read(rpc))
+            return self._responses(rpc, _visitor(context), body)
 
         def both_ways(*_: object) -> AsyncIterator[Message]:
             raise _needs_grpc(rpc)
@@ -95,7 +97,7 @@ class Calls:
         return Endpoint.unary(_describe(rpc, StreamType.UNARY), unary)
 
     async def _responses(
-        self, rpc: Rpc, visitor: Visitor, request: Message
+        self, rpc: Rpc, visitor: Visitor, body: Body
     ) -> AsyncGenerator[Message, None]:
         """The porter pushes and the library pulls, so the porter gets a task of its own."""
         outgoing: asyncio.Queue[Message | None] = asyncio.Queue()
@@ -104,7 +106,11 @@ class Calls:
             outgoing.put_nowait(response)
             await outgoing.join()  # so that a slow reader holds the stream back, as with gRPC
 
-        stream = asyncio.create_task(self._porter.stream(rpc, visitor, request, send))
+        async def push() -> None:
+            with counted(rpc):
+                await self._porter.stream(rpc, visitor, body.read(rpc), send)
+
+        stream = asyncio.create_task(push())
         stream.add_done_callback(lambda _: outgoing.put_nowait(None))
         try:
             while (response := await outgoing.get()) is not None:

@@ -1,17 +1,16 @@
 """Listening for HTTP, in the event loop that everything else runs in."""
 
 import asyncio
-import socket
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 import uvicorn
 
-from pegboard.server.addresses import join_address
-from pegboard.server.doors.grpc_door import CannotListen
 from pegboard.server.doors.http.site import site
 from pegboard.server.doors.porter import Porter
+from pegboard.server.doors.ports import http_port_refused, listen
 from pegboard.server.doors.rpc import Service
+from pegboard.server.doors.tls import Certificate
 
 _GRACE_SECONDS = 1
 _IDLE_SECONDS = 75  # longer than a proxy keeps a connection, so that it is the one to close it
@@ -23,9 +22,17 @@ class _Uvicorn(uvicorn.Server):
 
 
 class HttpDoor:
-    def __init__(self, services: Sequence[Service], porter: Porter, origins: Sequence[str]) -> None:
+    def __init__(
+        self,
+        services: Sequence[Service],
+        porter: Porter,
+        origins: Sequence[str],
+        why_not_ready: Callable[[], str | None],
+        certificate: Certificate | None,
+    ) -> None:
         config = uvicorn.Config(
-            site(services, porter, origins),
+            site(services, porter, origins, why_not_ready),
+            ssl_context_factory=(lambda *_: certificate.context) if certificate else None,
             lifespan="off",
             ws="none",
             # Its log would be a line for each stranger's bad request. Faults go to our own.
@@ -39,34 +46,22 @@ class HttpDoor:
         self._server = _Uvicorn(config)
         self._serving: asyncio.Task[None] | None = None
 
-    def open(self, host: str, port: int) -> int:
+    def open(self, host: str, port: int, *, shared: bool) -> int:
         """Returns the port, which the system chooses if it is given as 0."""
         try:
-            listener = _listen(host.strip("[]"), port)
-        except (OSError, OverflowError):
-            raise CannotListen(
-                f"Cannot listen for HTTP on {join_address(host, port)}. If another program has "
-                "that port, choose a different one with --http-port, or do without: --no-http."
-            ) from None
+            listener = listen(host, port, shared=shared)
+        except (OSError, OverflowError, UnicodeError):
+            raise http_port_refused(host, port) from None
         self._serving = asyncio.create_task(self._server.serve([listener]))
         return int(listener.getsockname()[1])
 
-    async def close(self) -> None:
+    async def close(self, calls_in_hand: Awaitable[None]) -> None:
+        """It stops listening at once, and hangs up when those calls have been answered."""
         if self._serving:
             self._server.should_exit = True
+            await calls_in_hand
             await asyncio.wait([self._serving], timeout=_GRACE_SECONDS)
             # Those that are left have stopped reading, or never finished their request.
             for connection in list(self._server.server_state.connections):
                 connection.transport.abort()
             await self._serving
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    families = {found[0] for found in socket.getaddrinfo(host, None)}
-    family = socket.AF_INET if socket.AF_INET in families else socket.AF_INET6
-    listener = socket.create_server(
-        (host, port), family=family, dualstack_ipv6=host == "::" and socket.has_dualstack_ipv6()
-    )
-    # Connections inherit this. Without it, a response's body waits for its headers to be heard.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

@@ -1,8 +1,10 @@
 """What is where on the HTTP port."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -18,9 +20,22 @@ _EXPOSED_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin")
 _PREFLIGHT_SECONDS = 7200  # the longest that Chromium will remember one
 
 
-def site(services: Sequence[Service], porter: Porter, origins: Sequence[str]) -> ASGIApp:
+def site(
+    services: Sequence[Service],
+    porter: Porter,
+    origins: Sequence[str],
+    why_not_ready: Callable[[], str | None],
+) -> ASGIApp:
+    async def alive(_: Request) -> Response:
+        return _probed(None)
+
+    async def ready(_: Request) -> Response:
+        return _probed(why_not_ready())
+
     routes: list[BaseRoute] = [
         Route("/pegboard.{call:path}", WithGrpcWebText(Calls(services, porter))),
+        Route("/healthz", alive),
+        Route("/readyz", ready),
         Mount("/", Page()),
     ]
     app: ASGIApp = Router(routes, redirect_slashes=False)
@@ -35,6 +50,11 @@ def site(services: Sequence[Service], porter: Porter, origins: Sequence[str]) ->
             max_age=_PREFLIGHT_SECONDS,
         )
     return _logging_faults(app)
+
+
+def _probed(trouble: str | None) -> Response:
+    status = 503 if trouble else 200
+    return PlainTextResponse(f"{trouble or 'ok'}\n", status, {"cache-control": "no-store"})
 
 
 def _logging_faults(app: ASGIApp) -> ASGIApp:

@@ -1,0 +1,102 @@
+import asyncio
+import signal
+
+import pytest
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2_grpc import HealthStub
+
+from pegboard.client import Client
+from pegboard.engine import Clock
+from tests.processes import RedisProcess, WebServerProcess
+from tests.server.kit import Club, refusal, until
+from tests.server.operating.kit import get
+from tests.server.wire import FIRST, Duel, Stream
+
+
+async def grpc_health(client):
+    response = await HealthStub(client._connection.channel).Check(HealthCheckRequest())
+    return HealthCheckResponse.ServingStatus.Name(response.status)
+
+
+async def until_readiness(url, answer):
+    async def is_so():
+        return await get(f"{url}/readyz") == answer
+
+    await until(is_so)
+
+
+async def test_after_sigterm_it_is_not_ready_but_serves_until_the_time_is_up(tmp_path):
+    with WebServerProcess(tmp_path, None, "--drain-seconds", "600") as server:
+        async with Client(server.address) as ana:
+            assert await get(f"{server.url}/readyz") == (200, "ok\n")
+            server.process.terminate()
+            await until_readiness(server.url, (503, "draining\n"))
+            assert await get(f"{server.url}/healthz") == (200, "ok\n")
+            assert await grpc_health(ana) == "NOT_SERVING"
+            await ana.sign_up("Ana")
+            stream = await Stream.open(ana)
+
+            server.process.send_signal(signal.SIGINT)  # Ctrl-C does not wait
+            assert (await refusal(stream.answer())).reason == "SHUTTING_DOWN"
+        assert server.process.wait() == 0
+
+
+async def test_readiness_follows_the_store(tmp_path, server_log):
+    with RedisProcess(tmp_path) as redis:
+        async with Club(redis.url) as club:
+            server = await club.open_server()
+            url = f"http://127.0.0.1:{server.open_http('127.0.0.1', 0)}"
+            redis.kill()
+            await until_readiness(url, (503, "the store does not answer\n"))
+            assert await get(f"{url}/healthz") == (200, "ok\n")
+            redis.start()
+            await until_readiness(url, (200, "ok\n"))
+
+
+@pytest.mark.parametrize("door", ["grpc", "http"])
+async def test_a_call_in_hand_is_answered_though_the_door_has_shut(club, ana, door, monkeypatch):
+    server, reached, go_on = club.servers[0], asyncio.Event(), asyncio.Event()
+    url = f"http://127.0.0.1:{server.open_http('127.0.0.1', 0)}"
+    stream, append = await Stream.open(ana), server.store.append
+
+    async def slow_append(*arguments):
+        reached.set()
+        await go_on.wait()
+        return await append(*arguments)
+
+    monkeypatch.setattr(server.store, "append", slow_append)
+    async with Client(url if door == "http" else server.address, patience=0) as cedo:
+        signing_up = asyncio.create_task(cedo.sign_up("Čedo"))
+        await reached.wait()
+        stopping = asyncio.create_task(club.close_server(server))
+        assert (await refusal(stream.answer())).reason == "SHUTTING_DOWN"
+        await until_readiness(url, None)
+        go_on.set()
+        assert (await signing_up).name == "Čedo"
+        await stopping
+
+
+async def test_a_clock_that_runs_out_while_its_server_stops_starts_afresh(redis_url, server_log):
+    async with Club(redis_url) as club:
+        leaving, staying = await club.open_server(), await club.open_server()
+        ana, cedo = await club.player("Ana"), await club.player("Čedo", server=staying)
+        duel = await Duel.start(ana, cedo, clock=Clock(5))
+        await club.pass_time(1)
+        await duel.move(2)
+        await club.pass_time(4.5)
+
+        await club.close_server(leaving)
+        await club.pass_time(1)  # her time is up, and the other server must not yet say so
+        assert not any(line["event"] == "timed_out" for line in server_log)
+        await club.pass_time(2)
+
+        async def has_time_again():
+            await club.do_chores()
+            return any(line["event"] == "grace" for line in server_log)
+
+        club.time += 0.5
+        await until(has_time_again)
+        duel.players = (await club.visitor(ana.token), cedo)
+        update = await duel.view(FIRST)
+        assert not update.result and update.prompt.time_left > 4
+        await duel.move(1)
