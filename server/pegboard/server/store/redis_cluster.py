@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any
 
 from redis.asyncio import ConnectionPool
-from redis.exceptions import AskError, MovedError, TryAgainError
+from redis.exceptions import AskError, ClusterDownError, MovedError, TryAgainError
 
 from pegboard.server.store import redis_scripts as scripts
 from pegboard.server.store.contract import StoreUnavailable, Wake
@@ -141,6 +141,9 @@ class Cluster:
                 return self._member(reply.host or member.host, reply.port)
             case TryAgainError():
                 await asyncio.sleep(_PAUSE_SECONDS)
+            case ClusterDownError():  # it may be cut off from the others, who have replaced it
+                self._in_doubt.set()
+                raise refused
             case _:
                 raise refused
         return None

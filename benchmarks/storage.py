@@ -1,0 +1,145 @@
+"""What a finished game takes in Redis, and whether a million of them slow anything down."""
+
+import asyncio
+import tempfile
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, ExitStack, aclosing
+from statistics import median
+
+import psutil
+import redis
+
+from pegboard.bots import Steady
+from pegboard.client import Client, Session, run_bot
+from pegboard.server.ids import derive_id
+from pegboard.server.matches import lists
+from pegboard.server.store.redis_shards import shard_of
+from tests.processes import RedisProcess, ServerProcess
+from tests.server.kit import until
+
+GAMES = 100
+MOST_BYTES = 4000
+STORED = 1_000_000
+MOST_RATIO = 1.25
+
+_PAGE = 20
+_CALLS = 100
+_ROUNDS = 5
+
+
+class Site(ExitStack):
+    """A server on a Redis of its own, with two bots."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        folder = self.enter_context(tempfile.TemporaryDirectory())
+        # Redis keeps a short index in a compact form, which would flatter a short run.
+        self._store = self.enter_context(RedisProcess(folder, "--zset-max-ziplist-entries", "0"))
+        self._server = self.enter_context(ServerProcess(folder, self._store.url))
+        self.redis = self.enter_context(redis.Redis.from_url(self._store.url, socket_timeout=None))
+
+    async def sign_up(self, clients: AsyncExitStack) -> None:
+        self.north, self.south = [
+            await clients.enter_async_context(Client(self._server.address)) for _ in range(2)
+        ]
+        self.ids = [
+            (await client.sign_up(name, is_bot=True)).id
+            for client, name in [(self.north, "North"), (self.south, "South")]
+        ]
+
+    async def play(self, games: int, *, rated: bool = False) -> None:
+        async def play(session: Session) -> None:
+            async with aclosing(run_bot(session, Steady)) as endings:
+                for _ in range(games):
+                    await anext(endings)
+
+        async with self.north.play() as north, self.south.play() as south:
+            for _ in range(games):
+                await self.north.challenge("South", rated=rated)
+            await asyncio.gather(play(north), play(south))
+        await until(lambda: not any(self.redis.scan_iter("*:log:match/*", 1000, "stream")))
+
+    def used_memory(self) -> int:
+        """Less the buffers of its connections, which come and go."""
+        self.redis.client_kill_filter(_type="normal", skipme=True)
+        return int(self.redis.info("memory")["used_memory"])
+
+    def cpu_seconds(self) -> float:
+        pids = self._server.process.pid, self._store.process.pid
+        return float(sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids))
+
+    def add_copies(self, count: int) -> None:
+        """Of one packed game, each in both players' histories and older than any real game."""
+        game = self.redis.get(next(self.redis.scan_iter("*:log:match/*", 1000, "string")))
+        indexes = lists.ENDED, *map(lists.history_of, self.ids)
+        for start in range(0, count, 5000):
+            ids = {derive_id("copy", str(n)): n for n in range(start, min(start + 5000, count))}
+            self.redis.mset({shard_of(log).log(log): game for log in map(lists.log_of, ids)})
+            for index in indexes:
+                self.redis.zadd(shard_of(index).index(index), ids)
+
+
+async def bytes_per_game(site: Site, *, rated: bool) -> float:
+    before = site.used_memory()
+    await site.play(GAMES, rated=rated)
+    return (site.used_memory() - before) / GAMES
+
+
+async def open_a_stream(site: Site) -> None:
+    async with site.north.play() as session:
+        await anext(session)
+
+
+async def list_history(site: Site) -> None:
+    await anext(site.north.history())
+
+
+async def list_the_lobby(site: Site) -> None:
+    await anext(site.north.lobby())
+
+
+async def milliseconds(site: Site, call: Callable[[Site], Awaitable[None]]) -> float:
+    before = site.cpu_seconds()
+    for _ in range(_CALLS):
+        await call(site)
+    return 1000 * (site.cpu_seconds() - before) / _CALLS
+
+
+async def measure(few: Site, many: Site) -> bool:
+    async with AsyncExitStack() as clients:
+        for site in (few, many):
+            await site.sign_up(clients)
+            await site.play(_PAGE, rated=True)  # a page of history, and all that Redis makes once
+
+        print(f"Bytes of Redis's used memory for a game between steady bots, over {GAMES} games:")
+        sizes = [await bytes_per_game(many, rated=rated) for rated in (False, True)]
+        is_small = max(sizes) <= MOST_BYTES
+        print(f"  friendly {sizes[0]:,.0f}, rated {sizes[1]:,.0f}")
+        print(f"The target of {MOST_BYTES:,} is {'met' if is_small else 'MISSED'}.")
+
+        before = many.used_memory()
+        many.add_copies(STORED)
+        print(f"\n{STORED:,} copies of one take {(many.used_memory() - before) / 1e9:.2f} GB.")
+        for site in (few, many):
+            await site.north.invite_anyone()
+        print(f"Milliseconds of the server's and Redis's CPU, the median of {_ROUNDS} rounds:")
+        print(f"  {'with games stored':<20}{_PAGE:>8}{STORED:>12,}{'ratio':>8}")
+        ratios = []
+        for call in (open_a_stream, list_history, list_the_lobby):
+            # They take turns, so that a slow spell hits both.
+            rounds = [[await milliseconds(s, call) for s in (few, many)] for _ in range(_ROUNDS)]
+            small, large = map(median, zip(*rounds, strict=True))
+            ratios.append(large / small)
+            name = call.__name__.replace("_", " ")
+            print(f"  {name:<20}{small:>8.1f}{large:>12.1f}{ratios[-1]:>7.2f}x")
+        is_flat = max(ratios) <= MOST_RATIO
+        print(f"The target of {MOST_RATIO:g}x is {'met' if is_flat else 'MISSED'}.")
+    return is_small and is_flat
+
+
+def run() -> bool:
+    if (needed := STORED * MOST_BYTES) > psutil.virtual_memory().available:
+        print(f"This needs {needed / 1e9:g} GB of free memory.")
+        return False
+    with Site() as few, Site() as many:
+        return asyncio.run(measure(few, many))
