@@ -7,6 +7,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from pegboard.client import Client
 from pegboard.engine import Clock
+from pegboard.server.presence import BEAT_SECONDS
 from tests.processes import RedisProcess, WebServerProcess
 from tests.server.kit import Club, refusal, until
 from tests.server.operating.kit import get
@@ -53,26 +54,32 @@ async def test_readiness_follows_the_store(tmp_path, server_log):
             await until_readiness(url, (200, "ok\n"))
 
 
-@pytest.mark.parametrize("door", ["grpc", "http"])
-async def test_a_call_in_hand_is_answered_though_the_door_has_shut(club, ana, door, monkeypatch):
-    server, reached, go_on = club.servers[0], asyncio.Event(), asyncio.Event()
-    url = f"http://127.0.0.1:{server.open_http('127.0.0.1', 0)}"
-    stream, append = await Stream.open(ana), server.store.append
+async def sign_up_slowly(server, client):
+    """A call that is in hand, and the event that lets the store take it."""
+    reached, go_on, append = asyncio.Event(), asyncio.Event(), server.store.append
 
     async def slow_append(*arguments):
         reached.set()
         await go_on.wait()
         return await append(*arguments)
 
-    monkeypatch.setattr(server.store, "append", slow_append)
-    async with Client(url if door == "http" else server.address, patience=0) as cedo:
-        signing_up = asyncio.create_task(cedo.sign_up("Čedo"))
-        await reached.wait()
+    server.store.append = slow_append
+    signing_up = asyncio.create_task(client.sign_up("Ivo"))
+    await reached.wait()
+    return signing_up, go_on
+
+
+@pytest.mark.parametrize("door", ["grpc", "http"])
+async def test_a_call_in_hand_is_answered_though_the_door_has_shut(club, ana, door):
+    server, stream = club.servers[0], await Stream.open(ana)
+    url = f"http://127.0.0.1:{server.open_http('127.0.0.1', 0)}"
+    async with Client(url if door == "http" else server.address, patience=0) as ivo:
+        signing_up, go_on = await sign_up_slowly(server, ivo)
         stopping = asyncio.create_task(club.close_server(server))
         assert (await refusal(stream.answer())).reason == "SHUTTING_DOWN"
         await until_readiness(url, None)
         go_on.set()
-        assert (await signing_up).name == "Čedo"
+        assert (await signing_up).name == "Ivo"
         await stopping
 
 
@@ -85,16 +92,21 @@ async def test_a_clock_that_runs_out_while_its_server_stops_starts_afresh(redis_
         await duel.move(2)
         await club.pass_time(4.5)
 
-        await club.close_server(leaving)
-        await club.pass_time(1)  # her time is up, and the other server must not yet say so
+        signing_up, go_on = await sign_up_slowly(leaving, await club.visitor())
+        stopping = asyncio.create_task(club.close_server(leaving))
+        await until(leaving.why_not_ready)
+        await club.pass_time(1)  # her time is up, while her server lives on but turns her away
+        await asyncio.sleep(2 * BEAT_SECONDS)  # a chance for it to claim that all is well
+        await club.pass_time(0.1)
+        go_on.set()
+        await asyncio.gather(signing_up, stopping)
         assert not any(line["event"] == "timed_out" for line in server_log)
         await club.pass_time(2)
 
         async def has_time_again():
-            await club.do_chores()
+            await club.pass_time(0.1)
             return any(line["event"] == "grace" for line in server_log)
 
-        club.time += 0.5
         await until(has_time_again)
         duel.players = (await club.visitor(ana.token), cedo)
         update = await duel.view(FIRST)
