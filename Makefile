@@ -18,6 +18,8 @@ test-slow: .venv/.peers node_modules/.installed redis go-bot ## Installs, other 
 	@scripts/need curl
 	@scripts/need jq
 	@scripts/need chromium
+	@[ "$$(uname)" != Linux ] || scripts/need docker-compose docker-compose-v2
+	@[ "$$(uname)" != Linux ] || scripts/need systemd-analyze systemd
 	$(BIN)/pytest -n auto -m slow
 
 lint: .venv/.peers node_modules/.installed
@@ -78,5 +80,5 @@ node_modules/.installed: package-lock.json
 	@touch .venv/.run $@
 
 .venv/.peers: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	$(PIP) --editable '.[dev,peers]'
+	$(PIP) --editable '.[dev,peers,deploy-checks]'
 	@touch .venv/.run .venv/.dev $@
