@@ -81,11 +81,12 @@ class Visitors:
             context.close()
         assert not self.faults
 
-    def visit(self, address="", *, name=None, size=DESKTOP, locale="en-GB", **options):
-        """With a name, as a player who has signed up."""
-        options = {"reduced_motion": "reduce"} | options
-        if name:
-            options["storage_state"] = self._signed_up(name)
+    def visit(self, address="", *, name=None, size=DESKTOP, locale="en-GB", pace=0, **options):
+        """With a name, as a player who has signed up. At pace 0 a game makes no pauses."""
+        kept = {"pace": pace} | (self._sign_up(name) if name else {})
+        items = [{"name": f"pegboard.{key}", "value": json.dumps(kept[key])} for key in kept]
+        origin = {"origin": page_url(self.server)[:-1], "localStorage": items}
+        options = {"reduced_motion": "reduce", "storage_state": {"origins": [origin]}} | options
         context = self.browser.new_context(viewport=size, locale=locale, **options)
         self.contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
@@ -98,12 +99,10 @@ class Visitors:
         page.goto(page_url(self.server) + address)
         return page
 
-    def _signed_up(self, name):
+    def _sign_up(self, name):
         answer = call(self.server, "PlayerService/SignUp", name=name)
         token = answer["token"]
-        kept = {"token": token, "identities": [answer["player"] | {"token": token}]}
-        items = [{"name": f"pegboard.{key}", "value": json.dumps(kept[key])} for key in kept]
-        return {"origins": [{"origin": page_url(self.server)[:-1], "localStorage": items}]}
+        return {"token": token, "identities": [answer["player"] | {"token": token}]}
 
     def _hear(self, message):
         # Chromium itself logs each call that is refused or finds the server away.

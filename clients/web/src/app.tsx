@@ -1,8 +1,19 @@
 /** Which screen is at which address. */
 
-import { CodeBox, SignIn } from "./frame/codes";
+import { Calculator } from "./coach/calculator";
+import { Replay } from "./coach/replay";
+import { SignIn } from "./frame/codes";
 import { Frame } from "./frame/frame";
 import { lazy } from "./frame/lazy";
+import { MatchScreen } from "./game";
+import { Home } from "./home";
+import { Learn } from "./learn";
+import { Alerts } from "./matches/alerts";
+import { Join } from "./matches/join";
+import { Lobby } from "./matches/lobby";
+import { NewMatch } from "./matches/new-match";
+import { Leaderboard } from "./ratings/leaderboard";
+import { PlayerScreen } from "./ratings/player";
 import { href, route } from "./shell";
 import { words } from "./shell/words";
 import { Button, Screen } from "./ui";
@@ -11,21 +22,35 @@ const Tournaments = lazy(async () => (await import("./tournaments")).Tournaments
 
 export function App() {
   return (
-    <Frame>
+    <Frame alerts={<Alerts />}>
       <Routed />
     </Frame>
   );
 }
 
 function Routed() {
-  const [section = "", first, second] = route.value;
+  const [section = "", first = "", second] = route.value;
   switch (section) {
     case "":
-      return (
-        <Screen title={words.play} isNarrow>
-          <CodeBox />
-        </Screen>
-      );
+      return <Home />;
+    case "new":
+      return <NewMatch against={first} name={second} />;
+    case "lobby":
+      return <Lobby />;
+    case "join":
+      return <Join code={first} />;
+    case "match":
+      return <MatchScreen key={first} matchId={first} />;
+    case "replay":
+      return <Replay matchId={first} game={second} />;
+    case "hand":
+      return <Calculator hand={first} />;
+    case "ratings":
+      return <Leaderboard bots={first === "bots"} />;
+    case "player":
+      return <PlayerScreen playerId={first} />;
+    case "learn":
+      return <Learn />;
     case "sign-in":
       return <SignIn code={first} tournamentId={second} />;
     case "tournaments":

@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { href, isOffline, language, route } from "../shell";
+import { isDisowned } from "../shell/identity";
 import { chosenLanguage, LANGUAGES } from "../shell/language";
 import { isBare } from "../shell/screen";
 import { isResting } from "../shell/tabs";
@@ -13,7 +14,7 @@ import { Account, NameDialog } from "./account";
 
 export function Frame(props: { alerts?: ComponentChildren; children: ComponentChildren }) {
   const main = useRef<HTMLElement>(null);
-  const place = href(...route.value.slice(0, 2));
+  const place = href(...route.value.slice(0, route.value[0] === "hand" ? 1 : 2));
   const lastPlace = useRef(place);
   useEffect(() => {
     if (lastPlace.current === place) return;
@@ -27,11 +28,19 @@ export function Frame(props: { alerts?: ComponentChildren; children: ComponentCh
     <>
       {!isBare.value && <Masthead onSkip={() => main.current?.focus()} />}
       <main ref={main} tabIndex={-1}>
-        <div class="alerts">
+        <div class={`alerts ${isBare.value ? "floating" : ""}`}>
           {isOffline.value && <Notice kind="warning">{words.offline}</Notice>}
           {isResting.value && (
             <Notice kind="warning">
               {words.resting} <Button size="small">{words.wake}</Button>
+            </Notice>
+          )}
+          {isDisowned.value && (
+            <Notice kind="warning">
+              {words.refusals.TOKEN_UNKNOWN?.({})}{" "}
+              <Button size="small" onClick={() => (isDisowned.value = false)}>
+                {words.close}
+              </Button>
             </Notice>
           )}
           {props.alerts}

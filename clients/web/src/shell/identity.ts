@@ -21,6 +21,8 @@ const token = remembered("token", "");
 
 export const me = computed(() => identities.value.find((each) => each.token === token.value));
 export const isOperator = signal(false);
+/** Whether the server has disowned the last player, who should be told why they are nobody. */
+export const isDisowned = signal(false);
 
 /** Set while the dialog that asks for a name is open. It is called as that closes. */
 export const nameWanted = signal<(() => void) | undefined>(undefined);
@@ -29,6 +31,7 @@ token.subscribe((current) => {
   client.token = current || undefined;
   isOperator.value = false;
   if (!current) return;
+  isDisowned.value = false;
   client.players.getPlayer().then(
     (answer) => {
       if (token.peek() === current) isOperator.value = answer.isOperator;
@@ -87,5 +90,7 @@ export function forget(lost: string): void {
 /** The token is kept: the store may have been swapped for one evening. */
 export function signOutIfUnknown(error: unknown, used = token.peek()): void {
   const isUnknown = error instanceof ServerError && error.reason === "TOKEN_UNKNOWN";
-  if (isUnknown && token.peek() === used) token.value = "";
+  if (!isUnknown || token.peek() !== used) return;
+  token.value = "";
+  isDisowned.value = true;
 }

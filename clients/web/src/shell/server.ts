@@ -1,7 +1,7 @@
 /** The one connection that every screen shares. Its calls wait out any outage. */
 
 import { connect } from "@pegboard/client/web";
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 
 const SLOW_MS = 2500;
 const PROBE_MS = 8000;
@@ -11,14 +11,17 @@ const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/
 const here = new URL(".", location.href).href.replace(/\/$/, "");
 
 export const client = connect(here, { patience: Infinity, waitForServer: true });
-export const isOffline = signal(false);
+/** How many streams are trying to come back. The server may answer and still lack its store. */
+export const lostStreams = signal(0);
+const isSilent = signal(false);
+export const isOffline = computed(() => isSilent.value || lostStreams.value > 0);
 
 const urls = signal({ publicUrl: "", localUrl: "" });
 const impatient = connect(here, { patience: 0 });
 let isProbing = false;
 
 /** Asks after the server until it answers, and meanwhile says that the page is offline. */
-export async function probe(): Promise<void> {
+async function probe(): Promise<void> {
   if (isProbing) return;
   isProbing = true;
   for (;;) {
@@ -28,13 +31,13 @@ export async function probe(): Promise<void> {
       urls.value = await impatient.players.getServer({}, { signal: late.signal });
       break;
     } catch {
-      isOffline.value = true;
+      isSilent.value = true;
       await new Promise((resolve) => setTimeout(resolve, 1000));
     } finally {
       clearTimeout(timer);
     }
   }
-  isProbing = isOffline.value = false;
+  isProbing = isSilent.value = false;
 }
 
 /** Waits for something from the server, and finds out why if it is slow. */

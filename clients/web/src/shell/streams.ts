@@ -3,7 +3,7 @@
 import type { StreamOptions } from "@pegboard/client";
 import { useEffect, useState } from "preact/hooks";
 import { me, signOutIfUnknown } from "./identity";
-import { probe, watched } from "./server";
+import { lostStreams, watched } from "./server";
 import { post, wishForStream, type Wish } from "./tabs";
 
 const ASLEEP_MS = 10_000;
@@ -54,11 +54,17 @@ export class Stream {
   }
 
   private async run(signal: AbortSignal): Promise<void> {
-    let opened: (value?: unknown) => void;
-    void watched(new Promise((resolve) => (opened = resolve)));
-    const onConnection = (isConnected: boolean) => (isConnected ? opened() : void probe());
+    let isLost = false;
+    let settle: (value?: unknown) => void;
+    const onConnection = (isConnected: boolean) => {
+      settle();
+      lostStreams.value += Number(!isConnected) - Number(isLost);
+      isLost = !isConnected;
+    };
+    void watched(new Promise((resolve) => (settle = resolve)));
     try {
-      await this.read({ signal, onConnection }).finally(() => opened());
+      await Promise.resolve(); // so that a change of player has reached the client
+      await this.read({ signal, onConnection }).finally(() => onConnection(true));
     } catch (error) {
       if (signal.aborted) return;
       signOutIfUnknown(error);

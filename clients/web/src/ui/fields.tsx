@@ -53,6 +53,7 @@ function Label(props: {
 }
 
 export function Field({ label, hint, onChange, type, ...input }: Labelled<string> & InputProps) {
+  const kind = (type ?? "text") as "text"; // Preact's types take any one kind, but not a choice
   return (
     <Label
       label={label}
@@ -61,7 +62,7 @@ export function Field({ label, hint, onChange, type, ...input }: Labelled<string
         <input
           {...names}
           {...input}
-          type={(type ?? "text") as "text"}
+          type={kind}
           onInput={(event) => onChange(event.currentTarget.value)}
         />
       )}

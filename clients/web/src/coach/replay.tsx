@@ -1,0 +1,171 @@
+/** `#/replay/MATCH/GAME`: a finished game with every card, and the coach's review of it. */
+
+import { AnalysisService, type Match, type ReviewGameResponse } from "@pegboard/client/v1";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { nameOf } from "../cards/deck";
+import { namesIn } from "../matches/followed";
+import { client, href, percent, useLoad, useTask } from "../shell";
+import { wordGameResult } from "../table/results";
+import { of } from "../table/scene";
+import { Tableau } from "../table/tableau";
+import { words as tableWords } from "../table/words";
+import { Await, Button, Chart, Failure, Panel, Screen, Tabs } from "../ui";
+import { isWorthAMention, Slips, Splits, Verdict } from "./review";
+import { stepsOf } from "./steps";
+import { words } from "./words";
+import "./coach.css";
+
+export function Replay({ matchId, game }: { matchId: string; game?: string }) {
+  const gameNumber = /^\d{1,3}$/.test(game ?? "") ? Number(game) : 0;
+  const loaded = useLoad(
+    (options) =>
+      Promise.all([
+        client.matches.getMatch({ matchId }, options),
+        client
+          .service(AnalysisService)
+          .reviewGame({ game: { case: "matchId", value: matchId }, gameNumber }, options),
+      ]),
+    [matchId, gameNumber],
+  );
+  const [found, review] = loaded.value ?? [];
+  const match = found?.update?.match;
+  const games = match?.results.map((_, index) => index + 1) ?? [];
+  const shown = gameNumber || games.length;
+  const save = useTask(async () => {
+    const { records } = await client.matches.getRecords({ matchId });
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([records[shown - 1] ?? ""], { type: "text/plain" }));
+    link.download = `pegboard-${matchId}-${shown}.txt`;
+    link.click();
+  });
+
+  return (
+    <Screen
+      title={words.replay}
+      lead={match && review?.result && wordGameResult(review.result, namesIn(match))}
+      actions={
+        match && (
+          <Button size="small" onClick={save.run}>
+            {words.saveRecord}
+          </Button>
+        )
+      }
+    >
+      <Failure error={save.error} />
+      {games.length > 1 && (
+        <Tabs
+          label={words.games}
+          current={href("replay", matchId, shown)}
+          tabs={games.map((number) => [href("replay", matchId, number), tableWords.game(number)])}
+        />
+      )}
+      <Await loaded={loaded}>
+        {() =>
+          match &&
+          review && (
+            <Reviewed key={shown} match={match} review={review} near={found.update?.seat ?? 0} />
+          )
+        }
+      </Await>
+    </Screen>
+  );
+}
+
+function Reviewed({
+  match,
+  review,
+  near,
+}: {
+  match: Match;
+  review: ReviewGameResponse;
+  near: number;
+}) {
+  const { moments, decisions } = review;
+  const names = namesIn(match);
+  const steps = useMemo(() => stepsOf(moments), [review]);
+  const [place, setPlace] = useState(() =>
+    Math.max(
+      steps.findIndex(({ beat }) => beat.scene.dealNumber),
+      0,
+    ),
+  );
+  const within = (wanted: number) => Math.min(Math.max(wanted, 0), steps.length - 1);
+  const step = (by: number) => setPlace((now) => within(now + by));
+  const goTo = (wanted: number) =>
+    setPlace(within(steps.findIndex(({ moment }) => moment >= wanted)));
+  const { beat, moment = 0 } = steps[place] ?? {};
+  const chances = moments.map(({ winningChances }) => winningChances[near] ?? 0);
+  // A moment goes on through the show, but the verdict belongs only with the move itself.
+  const isTheMove = steps[place - 1]?.moment !== moment;
+  const decision = isTheMove ? decisions.find((each) => each.step === moment) : undefined;
+
+  useLayoutEffect(() => {
+    const listen = ({ key, target, altKey }: KeyboardEvent) => {
+      if (altKey || (target as Element).matches("input, dialog *")) return;
+      if (key === "ArrowLeft" || key === "ArrowRight") step(key === "ArrowLeft" ? -1 : 1);
+    };
+    addEventListener("keydown", listen);
+    return () => removeEventListener("keydown", listen);
+  }, []);
+
+  return (
+    <div class="replay">
+      <div class="baize">
+        <div class="table-box">
+          <Tableau
+            beat={beat}
+            names={names}
+            target={match.options?.target ?? 121}
+            near={near}
+            guidance={<p role="status">{decision && <Verdict decision={decision} />}</p>}
+          />
+        </div>
+        <div class="transport">
+          <Button label={words.back} onClick={() => step(-1)}>
+            ←
+          </Button>
+          <input
+            type="range"
+            aria-label={words.step}
+            aria-valuetext={`${names[beat?.line?.seat ?? -1] ?? ""} ${beat?.line?.text(names) ?? ""} ${beat?.line?.cards?.map(nameOf).join(", ") ?? ""}`}
+            min={0}
+            max={steps.length - 1}
+            value={place}
+            onInput={(event) => setPlace(event.currentTarget.valueAsNumber)}
+          />
+          <Button kind="primary" label={words.forward} onClick={() => step(1)}>
+            →
+          </Button>
+        </div>
+      </div>
+      <div class="stack">
+        <Panel
+          title={words.chances}
+          actions={
+            <b class="chance">
+              {of(names, near)} {percent(chances[moment] ?? 0)}
+            </b>
+          }
+        >
+          <Chart
+            label={words.chartOf(of(names, near))}
+            values={chances}
+            levels={[0, 0.5, 1].map((level) => [level, percent(level)])}
+            divisions={moments.flatMap((each, index) =>
+              each.dealNumber === moments[index - 1]?.dealNumber ? [] : [index],
+            )}
+            dots={decisions
+              .filter(isWorthAMention)
+              .map((each) => ({ index: each.step, class: `seat-${each.seat}` }))}
+            cursor={moment}
+            onPick={goTo}
+          />
+          <Splits splits={review.splits} names={names} near={near} />
+        </Panel>
+        <Panel title={words.coach}>
+          <Slips decisions={decisions} names={names} current={decision} onPick={goTo} />
+        </Panel>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,118 @@
+/** What the coach says of a game. */
+
+import type { Action, Decision, Split } from "@pegboard/client/v1";
+import { Chips } from "../cards/card";
+import { decimal, percent } from "../shell";
+import { PegMark } from "../table/board";
+import { of, type BySeat } from "../table/scene";
+import { words as tableWords } from "../table/words";
+import { Name, Table, Tag } from "../ui";
+import { words } from "./words";
+
+const WORTH_A_MENTION = 0.005;
+const SERIOUS = 0.03;
+
+export const isWorthAMention = ({ cost }: Decision) => cost >= WORTH_A_MENTION;
+
+function Move({ action }: { action: Action | undefined }) {
+  const kind = action?.kind;
+  switch (kind?.case) {
+    case "discard":
+      return <Chips cards={kind.value.cards} />;
+    case "play":
+      return <Chips cards={[kind.value.card]} />;
+    case "claim":
+      return <b>{words.claim(kind.value.points)}</b>;
+    case "muggins":
+      return <b>{kind.value.points ? words.call(kind.value.points) : words.accept}</b>;
+    default:
+      return null;
+  }
+}
+
+export function Verdict({ decision: { chosen, best, cost, timedOut } }: { decision: Decision }) {
+  const isBest = JSON.stringify(chosen) === JSON.stringify(best);
+  return (
+    <>
+      <Move action={chosen} /> {timedOut && words.byTheClock}{" "}
+      {isBest ? (
+        `✓ ${words.wasBest}`
+      ) : (
+        <>
+          {words.gaveUp(percent(cost, 1))} {words.better} <Move action={best} />
+        </>
+      )}
+    </>
+  );
+}
+
+export function Slips(props: {
+  decisions: Decision[];
+  names: BySeat<string>;
+  current: Decision | undefined;
+  onPick: (moment: number) => void;
+}) {
+  const slips = props.decisions.filter(isWorthAMention).sort((a, b) => b.cost - a.cost);
+  if (slips.length === 0) return <p class="empty">{words.noSlips}</p>;
+  const pick = (slip: Decision) => {
+    props.onPick(slip.step);
+    document.querySelector(".replay > .baize")?.scrollIntoView({ block: "nearest" });
+  };
+  return (
+    <ul class="slips">
+      {slips.map((slip) => (
+        <li>
+          <button type="button" aria-current={slip === props.current} onClick={() => pick(slip)}>
+            <span>
+              <small>
+                <PegMark seat={slip.seat} /> <Name>{of(props.names, slip.seat)}</Name> ·{" "}
+                {tableWords.theDeal(slip.view?.dealNumber ?? 0)}
+              </small>
+              <Move action={slip.chosen} /> <span class="soft">· {words.better}</span>{" "}
+              <Move action={slip.best} />
+            </span>
+            <Tag kind={slip.cost >= SERIOUS ? "bad" : "warning"}>−{percent(slip.cost, 1)}</Tag>
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Splits({
+  splits,
+  names,
+  near,
+}: {
+  splits: Split[];
+  names: BySeat<string>;
+  near: number;
+}) {
+  const change = (share = 0) => `${decimal(100 * share, 0, { signed: true })}%`;
+  return (
+    <>
+      <Table
+        label={words.luckAndSkill}
+        rows={[near, 1 - near]}
+        columns={[
+          {
+            title: words.player,
+            cell: (seat) => (
+              <span class="players">
+                <Name>{of(names, seat)}</Name>
+              </span>
+            ),
+          },
+          {
+            title: words.atStart,
+            cell: (seat) => percent(splits[seat]?.start ?? 0),
+            isNumber: true,
+          },
+          { title: words.cards, cell: (seat) => change(splits[seat]?.cards), isNumber: true },
+          { title: words.skill, cell: (seat) => change(splits[seat]?.play), isNumber: true },
+        ]}
+      />
+      <small>{words.splitNote}</small>
+    </>
+  );
+}

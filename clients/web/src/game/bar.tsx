@@ -1,0 +1,167 @@
+/** The strip above the table, with the way out, the story and the menu. */
+
+import type { MatchUpdate } from "@pegboard/client";
+import { useState } from "preact/hooks";
+import { Rules } from "../learn/rules";
+import { fairGames, unfairMatches } from "../matches/fairness";
+import { namesIn } from "../matches/followed";
+import { act } from "../matches/mine";
+import { wordTerms } from "../matches/terms";
+import { words as matchWords } from "../matches/words";
+import { href, language } from "../shell";
+import { chosenLanguage, LANGUAGES } from "../shell/language";
+import { words as shellWords } from "../shell/words";
+import type { Line } from "../table/beats";
+import { wordScores } from "../table/results";
+import { Story } from "../table/story";
+import { words as tableWords } from "../table/words";
+import { Button, Checkbox, Choice, Confirm, Dialog, Share, Tag } from "../ui";
+import { useTally } from "./tally";
+import { pace } from "./teller";
+import { wantsTips } from "./tips";
+import { words } from "./words";
+
+const ICONS = {
+  back: "M15 5l-7 7 7 7",
+  story: "M6 4h12v16H6zM9.5 9h5M9.5 13h5",
+  menu: "M4 7h16M4 12h16M4 17h16",
+};
+
+type Open = "menu" | "story" | "rules" | "share" | "resignGame" | "resignMatch";
+
+function Icon({ name }: { name: keyof typeof ICONS }) {
+  return (
+    <svg viewBox="0 0 24 24" aria-hidden="true">
+      <path d={ICONS[name]} />
+    </svg>
+  );
+}
+
+export function Bar({ update, lines }: { update: MatchUpdate; lines: Line[] }) {
+  const { match, seat } = update;
+  const { tournament } = match;
+  const [open, setOpen] = useState<Open>();
+  const close = () => setOpen(undefined);
+  const tally = useTally(match);
+  const isSeries = (match.options?.games ?? 1) > 1;
+  const heading = [
+    seat === undefined && words.watching,
+    (match.rematchOf || isSeries) && words.games(wordScores(tally, seat ?? 0)),
+    tournament ? matchWords.place(tournament.round, tournament.table) : wordTerms(match),
+  ];
+  const gameNumber = update.view?.gameNumber;
+
+  return (
+    <div class="bar">
+      <a
+        class="icon"
+        href={tournament ? href("t", tournament.tournamentId) : href()}
+        aria-label={words.leave}
+      >
+        <Icon name="back" />
+      </a>
+      <h1>
+        {match.paused && <Tag kind="warning">{words.clocksStopped}</Tag>}{" "}
+        {heading.filter(Boolean).join(" · ")}
+      </h1>
+      <button
+        type="button"
+        class="icon for-story"
+        aria-label={tableWords.story}
+        onClick={() => setOpen("story")}
+      >
+        <Icon name="story" />
+      </button>
+      <button type="button" class="icon" aria-label={words.menu} onClick={() => setOpen("menu")}>
+        <Icon name="menu" />
+      </button>
+
+      {open === "menu" && <Menu update={update} onOpen={setOpen} />}
+      {open === "story" && (
+        <Dialog title={tableWords.story} onClose={close}>
+          <Story lines={lines} names={namesIn(match)} />
+        </Dialog>
+      )}
+      {open === "rules" && (
+        <Dialog title={words.howToPlay} onClose={close}>
+          <Rules />
+        </Dialog>
+      )}
+      {open === "share" && (
+        <Dialog title={words.share} onClose={close}>
+          <Share to={href("match", match.id)} />
+        </Dialog>
+      )}
+      {(open === "resignGame" || open === "resignMatch") && (
+        <Confirm
+          key={gameNumber}
+          title={words[open]}
+          action={words.resign}
+          onClose={close}
+          onConfirm={() =>
+            act(
+              update,
+              open === "resignGame"
+                ? { case: open, value: { gameNumber } }
+                : { case: open, value: {} },
+            )
+          }
+        >
+          <p>{words.resignWarning}</p>
+        </Confirm>
+      )}
+    </div>
+  );
+}
+
+function Menu({
+  update: { match, seat },
+  onOpen,
+}: {
+  update: MatchUpdate;
+  onOpen: (open?: Open) => void;
+}) {
+  const checked = match.id in unfairMatches.value ? 0 : fairGames.value[match.id]?.length;
+  const opener = (open: Open, text: string) => <Button onClick={() => onOpen(open)}>{text}</Button>;
+  return (
+    <Dialog title={words.menu} onClose={() => onOpen()}>
+      <p class="soft">
+        {wordTerms(match)}. {checked ? words.gamesChecked(checked) : ""}{" "}
+        {match.paused && words.paused}
+      </p>
+      <Choice
+        label={words.pace}
+        options={[
+          [1.6, words.paces.slow],
+          [1, words.paces.usual],
+          [0.5, words.paces.quick],
+          [0, words.paces.instant],
+        ]}
+        value={pace.value}
+        onChange={(value) => (pace.value = value)}
+      />
+      <Choice<string>
+        label={shellWords.language}
+        options={Object.entries(LANGUAGES)}
+        value={language.value}
+        onChange={(value) => (chosenLanguage.value = value)}
+      />
+      <Checkbox
+        label={words.showTips}
+        value={wantsTips.value}
+        onChange={(value) => (wantsTips.value = value)}
+      />
+      <div class="pair">
+        {opener("rules", words.howToPlay)}
+        {opener("share", words.share)}
+        {seat !== undefined && !match.result && (
+          <>
+            {opener("resignGame", words.resignGame)}
+            {(match.options?.games ?? 1) > 1 && opener("resignMatch", words.resignMatch)}
+          </>
+        )}
+      </div>
+      <small class="keys">{words.keys}</small>
+    </Dialog>
+  );
+}

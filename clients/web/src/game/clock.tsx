@@ -1,0 +1,47 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Followed } from "../matches/followed";
+import { wordTime } from "../matches/terms";
+import { words } from "./words";
+
+/** A clock this long is there only so that nobody stalls, and is shown once it runs low. */
+const LONG_SECONDS = 300;
+const LOW_SHARE = 0.2;
+const URGENT_SECONDS = 10;
+
+export function Clock({
+  followed: { update, heardAt },
+  seat,
+}: {
+  followed: Followed;
+  seat: number;
+}) {
+  const clock = update.clocks[seat];
+  const isRunning = clock?.secondsLeft !== undefined;
+  const [, tick] = useState(0);
+  useEffect(() => {
+    if (!isRunning) return;
+    const timer = setInterval(() => tick(Date.now()), 500);
+    return () => clearInterval(timer);
+  }, [isRunning]);
+
+  const perMove = update.match.options?.clock?.perMoveSeconds;
+  if (!clock || !perMove || update.match.result) return null;
+  const seconds =
+    clock.secondsLeft === undefined
+      ? perMove + clock.reserveSeconds
+      : clock.secondsLeft - (Date.now() - heardAt) / 1000;
+  if (perMove >= LONG_SECONDS && seconds > LOW_SHARE * perMove) return null;
+  const isUrgent = isRunning && seconds <= URGENT_SECONDS;
+  return (
+    <>
+      <span class={`clock ${isUrgent ? "urgent" : isRunning ? "running" : ""}`} role="timer">
+        {wordTime(seconds)}
+      </span>
+      {isUrgent && seat === update.seat && (
+        <span class="unseen" role="alert">
+          {words.hurry}
+        </span>
+      )}
+    </>
+  );
+}

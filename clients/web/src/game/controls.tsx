@@ -1,0 +1,89 @@
+/** What a player touches: the cards in hand, and the numbers for a claim. Both take digits too. */
+
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Card } from "../cards/card";
+import { words } from "./words";
+
+const SECOND_DIGIT_MS = 1200;
+
+function useKeys(onDigit: (digit: number) => void, onEnter?: () => void): void {
+  useLayoutEffect(() => {
+    const listen = (event: KeyboardEvent) => {
+      const isElsewhere = document.querySelector("dialog[open]") !== null;
+      if (isElsewhere || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+      if (/^\d$/.test(event.key)) onDigit(Number(event.key));
+      if (event.key === "Enter" && onEnter && (event.target as Element).matches("body, .near *")) {
+        event.preventDefault();
+        onEnter();
+      }
+    };
+    addEventListener("keydown", listen);
+    return () => removeEventListener("keydown", listen);
+  });
+}
+
+interface HeldProps {
+  hand: string[];
+  raised: string[];
+  /** Given in the play. Without it, cards are being chosen for the crib. */
+  playable?: string[];
+  onPick: (card: string) => void;
+  onEnter?: () => void;
+}
+
+export function HeldCards({ hand, raised, playable, onPick, onEnter }: HeldProps) {
+  useKeys((digit) => {
+    const card = hand[digit - 1];
+    if (card) onPick(card);
+  }, onEnter);
+  return (
+    <div class="hand" role="group" aria-label={words.yourHand}>
+      {hand.map((card) => {
+        const isBarred = playable !== undefined && !playable.includes(card);
+        return (
+          <button
+            key={card}
+            type="button"
+            aria-pressed={playable ? undefined : raised.includes(card)}
+            aria-disabled={isBarred}
+            onClick={() => onPick(card)}
+          >
+            <Card card={card} state={raised.includes(card) ? "lit" : isBarred ? "dim" : ""} />
+          </button>
+        );
+      })}
+    </div>
+  );
+}
+
+interface PadProps {
+  label: string;
+  most: number;
+  value: number | undefined;
+  onChange: (points: number) => void;
+  onEnter?: () => void;
+}
+
+export function Pad({ label, most, value = -1, onChange, onEnter }: PadProps) {
+  const typedAt = useRef(0);
+  useKeys((digit) => {
+    const both = 10 * value + digit;
+    onChange(Date.now() - typedAt.current < SECOND_DIGIT_MS && both <= most ? both : digit);
+    typedAt.current = Date.now();
+  }, onEnter);
+  return (
+    <div class="pad" role="radiogroup" aria-label={label}>
+      {Array.from({ length: most + 1 }, (_, points) => (
+        <label>
+          <input
+            type="radio"
+            name="points"
+            checked={points === value}
+            onChange={() => onChange(points)}
+          />
+          <span>{points}</span>
+        </label>
+      ))}
+    </div>
+  );
+}

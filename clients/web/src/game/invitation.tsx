@@ -1,0 +1,79 @@
+/** A match that has not started. */
+
+import type { MatchUpdate } from "@pegboard/client";
+import { Access } from "@pegboard/client/v1";
+import { useEffect } from "preact/hooks";
+import { namesIn, opponentIn } from "../matches/followed";
+import { Players } from "../matches/list";
+import { act } from "../matches/mine";
+import { isReadyUnasked } from "../matches/starting";
+import { wordTerms } from "../matches/terms";
+import { words as matchWords } from "../matches/words";
+import { go, href, useTask } from "../shell";
+import { wordMatchResult } from "../table/results";
+import { Button, Failure, Notice, Panel, Screen, Share } from "../ui";
+import { words } from "./words";
+
+export function Invitation({ update }: { update: MatchUpdate }) {
+  const { match, seat, joinCode } = update;
+  const { tournament, result } = match;
+  const opponent = opponentIn(update);
+  const isAsked = update.prompt?.ask.case === "ready";
+  const ready = useTask(() => act(update, { case: "ready", value: {} }));
+  const decline = useTask(async () => {
+    await act(update, { case: "decline", value: {} });
+    go(href());
+  });
+  const isUnasked = isAsked && isReadyUnasked(update);
+  useEffect(() => {
+    if (isUnasked) ready.run();
+  }, [isUnasked]);
+
+  const mustAnswer =
+    isAsked && (opponent !== undefined || match.seeded) && (!isUnasked || Boolean(ready.error));
+  let title = opponent ? words.waitingToSit(opponent.name) : words.waitingForOpponent;
+  if (joinCode && !opponent) title = words.inviteFriend;
+  if (mustAnswer) title = words.areYouReady;
+  if (result || seat === undefined) title = words.invitation;
+
+  return (
+    <Screen title={title} isNarrow>
+      <Panel>
+        <div class="billing">
+          {tournament && (
+            <p>
+              {tournament.tournamentName} · {matchWords.place(tournament.round, tournament.table)}
+            </p>
+          )}
+          <Players match={match} />
+          <p class="soft">{wordTerms(match)}</p>
+        </div>
+        {result ? (
+          <Notice>{wordMatchResult(result, namesIn(match))}</Notice>
+        ) : (
+          <>
+            {match.seeded && <Notice kind="warning">{words.seeded}</Notice>}
+            {match.paused && <Notice>{words.paused}</Notice>}
+            {!opponent && joinCode && <Share to={href("join", joinCode)} code={joinCode} />}
+            {!opponent && match.access === Access.OPEN && <Notice>{words.inLobby}</Notice>}
+          </>
+        )}
+        <Failure error={ready.error ?? decline.error} />
+        {mustAnswer && (
+          <Button kind="primary" size="large" isBusy={ready.isBusy} onClick={ready.run}>
+            {words.ready}
+          </Button>
+        )}
+        {tournament ? (
+          <Button href={href("t", tournament.tournamentId)}>{words.toTournament}</Button>
+        ) : result || seat === undefined ? (
+          <Button href={href("lobby")}>{words.toLobby}</Button>
+        ) : (
+          <Button kind="quiet" isBusy={decline.isBusy} onClick={decline.run}>
+            {mustAnswer && seat === 1 ? matchWords.decline : words.withdraw}
+          </Button>
+        )}
+      </Panel>
+    </Screen>
+  );
+}

@@ -1,0 +1,154 @@
+/** Answering a prompt: what is asked, what to touch, and the button that sends it. */
+
+import type { MatchUpdate, Move } from "@pegboard/client";
+import { AnalysisService, PlayerKind } from "@pegboard/client/v1";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { nameOf, valueOf } from "../cards/deck";
+import { opponentIn } from "../matches/followed";
+import { act } from "../matches/mine";
+import { client, wordFailure } from "../shell";
+import { watched } from "../shell/server";
+import { of, type Scene } from "../table/scene";
+import { Button } from "../ui";
+import { HeldCards, Pad } from "./controls";
+import { words } from "./words";
+
+interface Turn {
+  ask: string;
+  controls: ComponentChildren;
+  actions?: ComponentChildren;
+}
+
+/** An answer in the making. */
+interface Draft {
+  promptId?: string;
+  cards?: string[];
+  points?: number;
+  isSent?: boolean;
+  /** Said in place of the question. */
+  remark?: string;
+}
+
+/** `scene` is undefined while the table has not caught up with the prompt. */
+export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | undefined {
+  const { prompt, seat, match } = update;
+  const [kept, keep] = useState<Draft>({});
+  if (!prompt || !scene || seat === undefined) return undefined;
+
+  const draft = kept.promptId === prompt.id ? kept : {};
+  const { cards = [], points = 0, isSent, remark } = draft;
+  const revise = (change: Draft) =>
+    keep({ ...draft, remark: undefined, promptId: prompt.id, ...change });
+  const fail = (error: unknown) => revise({ isSent: false, remark: wordFailure(error) });
+  const send = (move: Move, change?: Draft) => {
+    if (isSent) return;
+    revise({ isSent: true, ...change });
+    watched(act(update, move)).catch(fail);
+  };
+  const sender = (text: string, move: Move, disabled = false) => (
+    <Button
+      key="send"
+      kind="primary"
+      disabled={disabled}
+      isBusy={isSent}
+      onClick={() => send(move)}
+    >
+      {text}
+    </Button>
+  );
+  const hand = of(scene.hands, seat);
+
+  const { ask } = prompt;
+  switch (ask.case) {
+    case "discard": {
+      const isDealer = scene.dealer === seat;
+      const move: Move = { case: "discard", value: { cards } };
+      const toggle = (card: string) => {
+        const others = cards.filter((each) => each !== card);
+        if (!isSent) revise({ cards: cards.includes(card) ? others : [...others, card].slice(-2) });
+      };
+      const advise = async () => {
+        const [myScore, opponentScore] = [seat, 1 - seat].map(
+          (each) => of(scene.tracks, each).front,
+        );
+        const position = {
+          cards: hand,
+          isDealer,
+          myScore,
+          opponentScore,
+          target: match.options?.target,
+        };
+        const [best] = (await client.service(AnalysisService).rankDiscards(position)).discards;
+        const advice = { promptId: prompt.id, cards: best?.discard, remark: words.advice };
+        keep((now) => (now.isSent && now.promptId === prompt.id ? now : advice));
+      };
+      const isPractice =
+        opponentIn(update)?.kind === PlayerKind.HOUSE_BOT && !match.rated && !match.tournament;
+      return {
+        ask: remark ?? (isDealer ? words.discardOwn : words.discardTheirs),
+        controls: (
+          <HeldCards
+            hand={hand}
+            raised={cards}
+            onPick={toggle}
+            onEnter={cards.length === 2 ? () => send(move) : undefined}
+          />
+        ),
+        actions: (
+          <>
+            {sender(words.layAway, move, cards.length !== 2)}
+            {isPractice && <Button onClick={() => void advise().catch(fail)}>{words.hint}</Button>}
+          </>
+        ),
+      };
+    }
+    case "play": {
+      const playable = ask.value.cards;
+      const play = (card: string) => {
+        if (playable.includes(card)) send({ case: "play", value: { card } }, { cards: [card] });
+        else revise({ remark: words.tooHigh(nameOf(card), scene.count + valueOf(card)) });
+      };
+      return {
+        ask: remark ?? (scene.count ? words.yourPlay(scene.count) : words.yourLead),
+        controls: <HeldCards hand={hand} raised={cards} playable={playable} onPick={play} />,
+      };
+    }
+    case "claim":
+    case "muggins": {
+      const isClaim = ask.case === "claim";
+      const value = { points };
+      const move: Move = isClaim ? { case: "claim", value } : { case: "muggins", value };
+      const question = isClaim
+        ? scene.shown?.isCrib
+          ? words.claimCrib
+          : words.claimHand
+        : words.anyMissed(scene.shown?.claim ?? 0);
+      const answer = isClaim
+        ? words.claim(points)
+        : points
+          ? words.callMuggins(points)
+          : words.acceptClaim;
+      return {
+        ask: remark ?? question,
+        controls: (
+          <Pad
+            key={prompt.id}
+            label={question}
+            most={ask.value.most}
+            value={draft.points ?? (isClaim ? undefined : 0)}
+            onChange={(chosen) => revise({ points: chosen })}
+            onEnter={isClaim && draft.points === undefined ? undefined : () => send(move)}
+          />
+        ),
+        // No claim is chosen to begin with, or one tap too many on "Next" would claim nothing.
+        actions:
+          isClaim && draft.points === undefined
+            ? sender(words.chooseClaim, move, true)
+            : sender(answer, move),
+      };
+    }
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,29 @@
+import type { MatchUpdate } from "@pegboard/client";
+import type { Event, Match } from "@pegboard/client/v1";
+import type { BySeat } from "../table/scene";
+
+/** A match as it stands, with every event since its start. */
+export interface Followed {
+  update: MatchUpdate;
+  events: Event[];
+  /** When the update came, which its clocks count from. */
+  heardAt: number;
+}
+
+/** Undefined if the update does not follow on, as when the server has lost its last moves. */
+export function extended(known: Followed | undefined, update: MatchUpdate): Followed | undefined {
+  const before = update.lastEvent - update.events.length;
+  const heardAt = Date.now();
+  if (before === 0) return { update, events: update.events, heardAt };
+  const isSame = JSON.stringify(update.view) === JSON.stringify(known?.update.view);
+  if (known?.events.length !== before || (update.events.length === 0 && !isSame)) return undefined;
+  return { update, events: [...known.events, ...update.events], heardAt };
+}
+
+export function namesIn({ seats }: Match): BySeat<string> {
+  return [seats[0]?.player?.name ?? "", seats[1]?.player?.name ?? ""];
+}
+
+export function opponentIn({ match, seat = 0 }: MatchUpdate) {
+  return match.seats[1 - seat]?.player;
+}

@@ -1,0 +1,201 @@
+/** A match on the player's own terms. */
+
+import { Counting, Length, NextDealer, OnTimeout } from "@pegboard/client/v1";
+import { useState } from "preact/hooks";
+import { client, needName, needPlayer, remembered, useTask } from "../shell";
+import { Button, Checkbox, Choice, Failure, Field, Form, Panel, Screen } from "../ui";
+import { BotChoice } from "./bots";
+import { chosenBot, sitDownAt } from "./starting";
+import { words } from "./words";
+
+const OPPONENTS = ["friend", "bot", "player", "anyone"] as const;
+type Opponent = (typeof OPPONENTS)[number];
+
+const USUAL = {
+  target: 121,
+  counting: Counting.AUTOMATIC,
+  length: Length.UNSPECIFIED,
+  games: "3",
+  firstDealer: -1,
+  nextDealer: NextDealer.LOSER,
+  isTimed: false,
+  perMove: "30",
+  reserve: "120",
+  onTimeout: OnTimeout.FORFEIT,
+  rated: false,
+};
+type Terms = typeof USUAL;
+
+const lastTerms = remembered<Partial<Terms>>("terms", {});
+
+export function preferRated(): void {
+  lastTerms.value = { ...lastTerms.value, rated: true };
+}
+
+function optionsOf({ target, counting, length, nextDealer, onTimeout, ...terms }: Terms) {
+  const [perMoveSeconds, reserveSeconds] = [Number(terms.perMove), Number(terms.reserve)];
+  return {
+    target,
+    counting,
+    length,
+    nextDealer,
+    games: length === Length.UNSPECIFIED ? 1 : Number(terms.games),
+    firstDealer: terms.firstDealer < 0 ? undefined : terms.firstDealer,
+    clock: terms.isTimed ? { perMoveSeconds, reserveSeconds, onTimeout } : undefined,
+  };
+}
+
+/** `#/new/bot`, or `#/new/player/NAME`. */
+export function NewMatch({ against, name = "" }: { against?: string; name?: string }) {
+  const [opponent, setOpponent] = useState<Opponent>(
+    OPPONENTS.find((o) => o === against) ?? "friend",
+  );
+  const [playerName, setPlayerName] = useState(name);
+  const [seed, setSeed] = useState("");
+  const terms = { ...USUAL, ...lastTerms.value };
+  const bind = <Key extends keyof Terms>(key: Key) => ({
+    value: terms[key],
+    onChange: (value: Terms[Key]) => (lastTerms.value = { ...terms, [key]: value }),
+  });
+  const isPaired = opponent === "anyone";
+  const takesSeed = !terms.rated && !isPaired;
+
+  const create = useTask(async () => {
+    if (opponent === "bot" && !terms.rated) await needPlayer();
+    else if (!(await needName())) return;
+    const request = { options: optionsOf(terms), rated: terms.rated };
+    if (isPaired) {
+      sitDownAt(await client.matches.quickPair(request));
+      return;
+    }
+    const seats = {
+      friend: { case: "withCode", value: {} },
+      bot: { case: "houseBot", value: chosenBot.value },
+      player: { case: "playerName", value: playerName.trim() },
+    } as const;
+    const seeded = takesSeed && seed ? { seed } : {};
+    sitDownAt(
+      await client.matches.createMatch({ ...request, ...seeded, opponent: seats[opponent] }),
+    );
+  });
+
+  const isBestOf = terms.length === Length.BEST_OF;
+  return (
+    <Screen title={words.newMatch} isNarrow>
+      <Form onSubmit={create.run}>
+        <Panel>
+          <Choice
+            label={words.opponent}
+            hint={words.opponentHints[opponent]}
+            options={OPPONENTS.map((each) => [each, words.opponents[each]] as const)}
+            value={opponent}
+            onChange={setOpponent}
+          />
+          {opponent === "bot" && <BotChoice />}
+          {opponent === "player" && (
+            <Field label={words.theirName} value={playerName} onChange={setPlayerName} required />
+          )}
+        </Panel>
+        <Panel>
+          <Choice
+            label={words.playTo}
+            options={[
+              [121, "121"],
+              [61, "61"],
+            ]}
+            {...bind("target")}
+          />
+          <Choice
+            label={words.counting}
+            hint={words.countingHints[terms.counting - 1]}
+            options={[
+              [Counting.AUTOMATIC, words.countings.automatic],
+              [Counting.MANUAL, words.countings.manual],
+              [Counting.MUGGINS, words.countings.muggins],
+            ]}
+            {...bind("counting")}
+          />
+          <Choice
+            label={words.length}
+            options={[
+              [Length.UNSPECIFIED, words.lengths.one],
+              [Length.BEST_OF, words.lengths.bestOf],
+              [Length.FIXED, words.lengths.fixed],
+            ]}
+            {...bind("length")}
+          />
+          {terms.length !== Length.UNSPECIFIED && (
+            <Field
+              label={words.games}
+              type="number"
+              min={1}
+              max={100}
+              step={isBestOf ? 2 : 1}
+              required
+              {...bind("games")}
+            />
+          )}
+          <Checkbox label={words.isRated} hint={words.ratedHint} {...bind("rated")} />
+          <Checkbox label={words.isTimed} {...bind("isTimed")} />
+          {terms.isTimed && (
+            <>
+              <div class="pair">
+                <Field
+                  label={words.secondsPerMove}
+                  type="number"
+                  min={1}
+                  required
+                  {...bind("perMove")}
+                />
+                <Field label={words.secondsInReserve} type="number" min={0} {...bind("reserve")} />
+              </div>
+              <Choice
+                label={words.onTimeout}
+                options={[
+                  [OnTimeout.FORFEIT, words.forfeit],
+                  [OnTimeout.MOVE, words.movesForYou],
+                ]}
+                {...bind("onTimeout")}
+              />
+            </>
+          )}
+          <details>
+            <summary>{words.theDeal}</summary>
+            <div class="stack">
+              <Choice
+                label={words.firstDealer}
+                options={[
+                  [-1, words.byCut],
+                  [0, words.iDo],
+                  [1, words.theyDo],
+                ]}
+                {...bind("firstDealer")}
+              />
+              <Choice
+                label={words.nextDealer}
+                options={[
+                  [NextDealer.LOSER, words.theLoser],
+                  [NextDealer.ALTERNATE, words.inTurn],
+                ]}
+                {...bind("nextDealer")}
+              />
+              {takesSeed && (
+                <Field
+                  label={words.seed}
+                  hint={words.seedHint}
+                  value={seed}
+                  onChange={setSeed}
+                  maxLength={256}
+                />
+              )}
+            </div>
+          </details>
+        </Panel>
+        <Failure error={create.error} />
+        <Button kind="primary" size="large" submit isBusy={create.isBusy}>
+          {words.starts[opponent]}
+        </Button>
+      </Form>
+    </Screen>
+  );
+}

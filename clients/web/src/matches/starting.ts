@@ -1,0 +1,33 @@
+/** Sitting down. Whoever asked for a match is not asked again whether they are ready. */
+
+import type { MatchUpdate } from "@pegboard/client";
+import type { Update } from "@pegboard/client/v1";
+import { signal } from "@preact/signals";
+import { client, go, href, needPlayer, remembered } from "../shell";
+import { opponentIn } from "./followed";
+
+export const chosenBot = remembered("bot", "steady");
+
+const agreed = signal<string[]>([]);
+
+export function sitDown(matchId: string, options?: { replace: boolean }): void {
+  agreed.value = [...agreed.value, matchId];
+  go(href("match", matchId), options);
+}
+
+/** For the answer to any call that seats the player. */
+export function sitDownAt({ update }: { update?: Update }): void {
+  if (update?.match) sitDown(update.match.id);
+}
+
+export async function playBot(name: string): Promise<void> {
+  await needPlayer();
+  sitDownAt(await client.matches.createMatch({ opponent: { case: "houseBot", value: name } }));
+}
+
+export function isReadyUnasked(update: MatchUpdate): boolean {
+  const { id, seeded, options } = update.match;
+  // A clock must not start on somebody who wandered off while the other seat was empty.
+  const mayBeAway = options?.clock !== undefined && (!opponentIn(update) || document.hidden);
+  return agreed.value.includes(id) && !seeded && !mayBeAway;
+}

@@ -1,0 +1,134 @@
+/** Events as they are told: a scene at a time, each with its words and its pause. */
+
+import { ScoreReason, type Event, type Scored } from "@pegboard/client/v1";
+import { call, phrasesOf } from "../cards/call";
+import { wordGameResult } from "./results";
+import { after, EMPTY_TABLE, of, type BySeat, type Scene } from "./scene";
+import { words } from "./words";
+
+export interface Line {
+  /** Whose name it follows. */
+  seat?: number;
+  /** A function, so that what has been said changes with the language. */
+  text: (names: BySeat<string>) => string;
+  cards?: string[];
+  points?: number;
+  isHeading?: boolean;
+}
+
+export interface Beat {
+  event: Event;
+  scene: Scene;
+  /** How long it stays before the next, at the usual pace. */
+  ms: number;
+  /** What it adds to the story of the game. */
+  line?: Line;
+  /** What is called aloud. */
+  call?: Line;
+  lit?: string[];
+  /** While a hand is being counted, how many of its phrases have been called. */
+  called?: number;
+  /** Whether it would clear away a count or a result, and so waits for the reader. */
+  waits?: boolean;
+}
+
+export function beatsOf(last: Beat | undefined, event: Event, viewer?: number): Beat[] {
+  const before = last?.scene ?? EMPTY_TABLE;
+  const scene = after(before, event, viewer);
+  const told = (ms: number, line?: Line, more?: Partial<Beat>) => [
+    { event, scene, ms, line, ...more },
+  ];
+  const aloud = (ms: number, line: Line, more?: Partial<Beat>) =>
+    told(ms, line, { call: line, ...more });
+  const waits = before.shown?.counted !== undefined;
+
+  const { kind } = event;
+  switch (kind.case) {
+    case "gameStarted": {
+      const text = () => words.game(scene.gameNumber);
+      return told(200, { text, isHeading: true }, { waits: before.result !== undefined });
+    }
+    case "cutForDeal": {
+      const { cards, dealer } = kind.value;
+      const text = () => (dealer === undefined ? words.cutAgain : words.cutsLower);
+      const line = { seat: dealer, text };
+      return told(1900, { ...line, cards: cards.slice(dealer, (dealer ?? 1) + 1) }, { call: line });
+    }
+    case "dealt": {
+      const { dealNumber, dealer } = kind.value;
+      const text = (names: BySeat<string>) => words.deal(dealNumber, of(names, dealer));
+      return told(400, { text, isHeading: true }, { waits });
+    }
+    case "discarded": {
+      const { seat, cards } = kind.value;
+      return told(350, {
+        seat,
+        cards,
+        text: () => (cards.length ? words.laysAway : words.laysTwo),
+      });
+    }
+    case "starterTurned":
+      return told(800, { seat: scene.dealer, text: () => words.turns, cards: [kind.value.card] });
+    case "cardPlayed": {
+      const { seat, card } = kind.value;
+      return told(700, { seat, text: () => words.plays, cards: [card] });
+    }
+    case "saidGo":
+      return aloud(1000, { seat: kind.value.seat, text: () => words.saysGo });
+    case "countEnded":
+      return told(400, undefined, { call: last?.call });
+    case "handShown": {
+      const { seat, cards, isCrib } = kind.value;
+      const line = { seat, text: () => (isCrib ? words.showsCrib : words.showsHand) };
+      return told(700, { ...line, cards }, { call: line, waits });
+    }
+    case "claimed":
+      return aloud(900, { seat: kind.value.seat, text: () => words.claims(kind.value.points) });
+    case "mugginsCalled": {
+      const { seat, points } = kind.value;
+      return aloud(900, { seat, text: () => (points ? words.muggins(points) : words.accepts) });
+    }
+    case "handCounted": {
+      const { combinations, points } = kind.value;
+      const kept = { call: last?.call };
+      return [
+        ...phrasesOf(combinations).flatMap(({ cards }, place) =>
+          told(1000, undefined, { ...kept, lit: cards, called: place + 1 }),
+        ),
+        ...told(250, { text: () => words.trueCount(points, call(combinations)) }, kept),
+      ];
+    }
+    case "scored": {
+      const { seat, points, combinations } = kind.value;
+      const lit = combinations.flatMap(({ cards }) => cards);
+      return aloud(1400, { seat, points, text: () => wordScore(kind.value) }, { lit });
+    }
+    case "timedOut":
+      return aloud(1000, { seat: kind.value.seat, text: () => words.timedOut });
+    case "gameEnded": {
+      const { result } = kind.value;
+      return told(0, result && { text: (names) => wordGameResult(result, names) }, { waits });
+    }
+    case "matchEnded":
+      return told(0);
+    default:
+      return [];
+  }
+}
+
+function wordScore({ reason, combinations }: Scored): string {
+  switch (reason) {
+    case ScoreReason.HAND:
+      return words.forHand;
+    case ScoreReason.CRIB:
+      return words.forCrib;
+    case ScoreReason.MUGGINS:
+      return words.forMuggins;
+    case ScoreReason.OVERCLAIM:
+      return words.forOverclaim;
+    case ScoreReason.OVERCALL:
+      return words.forOvercall;
+    default:
+      return call(combinations);
+  }
+}

@@ -1,0 +1,29 @@
+import { Ending, Skunk, type GameResult, type MatchResult } from "@pegboard/client/v1";
+import { of, type BySeat } from "./scene";
+import { words } from "./words";
+
+/** The first number is that seat's. */
+export const wordScores = (numbers: readonly number[], seat: number) =>
+  `${numbers[seat] ?? 0}–${numbers[1 - seat] ?? 0}`;
+
+export function wordGameResult(result: GameResult, names: BySeat<string>): string {
+  const [winner, loser] = [of(names, result.winner), of(names, 1 - result.winner)];
+  const score = wordScores(result.scores, result.winner);
+  if (result.ending === Ending.RESIGNED) return words.resigned(winner, score, loser);
+  if (result.ending === Ending.OUT_OF_TIME) return words.outOfTime(winner, score);
+  return `${words.peggedOut(winner, score)} ${wordSkunk(result)}`.trim();
+}
+
+export function wordMatchResult({ ending, winner, wins }: MatchResult, names: BySeat<string>) {
+  if (ending === Ending.DECLINED) return words.declined;
+  if (ending === Ending.NO_SHOW) return words.noShow;
+  if (ending === Ending.CALLED_OFF) return words.calledOff;
+  if (winner === undefined) return words.drawn(wordScores(wins, 0));
+  return words.winsMatch(of(names, winner), wordScores(wins, winner));
+}
+
+function wordSkunk({ skunk, target }: GameResult): string {
+  if (skunk === Skunk.DOUBLE) return words.doubleSkunk;
+  if (skunk === Skunk.SINGLE) return target === 61 ? words.lurch : words.skunk;
+  return "";
+}

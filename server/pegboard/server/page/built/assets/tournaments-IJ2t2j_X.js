@@ -1,1 +1,0 @@
-import{n as e,r as t,t as n}from"./index-CGyy_zIZ.js";function r(){return e(n,{title:t.tournaments})}export{r as Tournaments};

@@ -1,0 +1,90 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.processes import WebServerProcess
+from tests.web.kit import Visitors, button, page_url
+from tests.web.table import answer, held, play_until, resign, sit_with_bot
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+
+OFFLINE = "The connection is lost"
+
+
+def test_a_move_made_while_the_server_is_down_is_played_when_it_is_back(visit, server):
+    page = visit(name="Ana")
+    sit_with_bot(server, page)
+    server.kill()
+    expect(page.get_by_text(OFFLINE)).to_be_visible()
+    answer(page, "discard")
+    server.start()
+    expect(held(page)).to_have_count(4)
+    expect(page.get_by_text(OFFLINE)).to_have_count(0)
+    resign(page)
+    expect(page.get_by_text("Deals checked")).to_be_visible()
+
+
+def test_a_phone_that_slept_catches_up(visit, server):
+    page = visit(name="Boris")
+    sit_with_bot(server, page)
+    page.context.set_offline(True)
+    expect(page.get_by_text(OFFLINE)).to_be_visible()
+    answer(page, "discard")
+    browser = page.context.new_cdp_session(page)
+    browser.send("Page.setWebLifecycleState", {"state": "frozen"})
+    page.context.set_offline(False)
+    browser.send("Page.setWebLifecycleState", {"state": "active"})
+    expect(held(page)).to_have_count(4)
+
+
+def test_eight_tabs_share_six_connections(visit, server):
+    first = visit(name="Cvita")
+    match_id = sit_with_bot(server, first)
+    tabs = [first]
+    for _ in range(7):
+        tabs.append(first.context.new_page())
+        tabs[-1].goto(f"{page_url(server)}#/match/{match_id}")
+        expect(held(tabs[-1])).to_have_count(6)
+    expect(first.get_by_text("This tab is resting")).to_be_visible()
+
+    answer(tabs[-1], "discard")
+    expect(held(tabs[-2])).to_have_count(4)
+    button(first, "Wake it").dispatch_event("pointerdown")
+    expect(held(first)).to_have_count(4)
+    play_until("next", first)
+
+
+def test_links_carry_the_public_address(browser, tmp_path):
+    with (
+        WebServerProcess(tmp_path, None, "--public-url", "https://club.example") as server,
+        Visitors(browser, server) as visitors,
+    ):
+        page = visitors.visit(name="Dora")
+        button(page, "Play a friend").click()
+        expect(page.get_by_text("https://club.example/#/join/")).to_be_visible()
+
+
+def test_a_player_whom_the_server_has_forgotten_is_told_and_can_play(visit):
+    page = visit(name="Ema")
+    page.evaluate(
+        """() => {
+          localStorage["pegboard.token"] = '"lost"';
+          localStorage["pegboard.identities"] = '[{"id": "1", "name": "Ema", "token": "lost"}]';
+        }"""
+    )
+    page.reload()
+    expect(page.get_by_text("The server no longer knows you")).to_be_visible()
+    button(page, "Play a bot").click()
+    expect(held(page)).to_have_count(6)
+
+
+def test_the_first_load_is_under_200_kb(visit):
+    page = visit(locale="hr-HR")  # which needs both of the font's files
+    expect(page.get_by_label("expert")).to_be_attached()
+    sizes = page.evaluate(
+        """async () => {
+          await document.fonts.ready;
+          return performance.getEntries().map((entry) => entry.transferSize ?? 0);
+        }"""
+    )
+    print(f"The first load is {sum(sizes)} bytes.")
+    assert 50_000 < sum(sizes) < 200_000
