@@ -77,3 +77,28 @@ def test_the_manual_lists_every_scenario():
     assert all(
         f"| `{name}` | {what} |" in page("conformance.md") for name, what in SCENARIOS.items()
     )
+
+
+POST = """
+import os, sys, time, urllib.request as http
+url = os.environ["PEGBOARD_HTTP_URL"] + "/pegboard.v1.PlayService/" + sys.argv[1]
+try:
+    http.urlopen(http.Request(url, sys.argv[3].encode(), {"content-type": sys.argv[2]})).read()
+finally:
+    time.sleep(100)
+"""
+
+
+@pytest.mark.parametrize(
+    ("request_", "cause"),
+    [
+        (("Act", "application/json", '{"action": {"play": {"cards": []}}}'), '"cards"'),
+        (("Watch", "application/json", "{}"), "application/connect+json"),
+        (("Watch", "application/connect+json", "{}"), "its length in four bytes"),
+    ],
+)
+def test_a_request_that_cannot_be_read_is_not_taken_for_silence(user, request_, cause):
+    words = "conformance", "--only", "deal", "--", sys.executable, "-c", POST, *request_
+    said = " ".join(user.run(*words, status=1).stdout.split())
+    assert f"Its {request_[0]}, sent as {request_[1]}, could not be read" in said
+    assert cause in said

@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import re
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, MutableMapping
 from contextlib import AbstractContextManager, aclosing, asynccontextmanager, nullcontext
+from contextvars import ContextVar
 from typing import Any
 
 import uvicorn
@@ -18,7 +20,9 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from protobuf import wkt
+from starlette.datastructures import Headers
 from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pegboard.conformance.relay import Relay
 from pegboard.conformance.services import HOST, SERVICES, CallFailed, cannot_listen, just, path_of
@@ -26,6 +30,7 @@ from pegboard.conformance.services import HOST, SERVICES, CallFailed, cannot_lis
 Context = RequestContext[Any, Any]
 
 _GRACE_SECONDS = 0.3
+_was_read: ContextVar[asyncio.Event] = ContextVar("was_read")
 
 
 class _Connect(ConnectASGIApplication[None]):
@@ -97,7 +102,7 @@ def _site(relay: Relay) -> CORSMiddleware:
     calls: Any = _Connect(service=None, endpoints=lambda _: endpoints, codecs=codecs)
     # The page under test may be served from anywhere, and these players are thrown away.
     return CORSMiddleware(
-        calls,
+        _noting_unread(calls, relay),
         allow_origins=["*"],
         allow_methods=["POST"],
         allow_headers=["*"],
@@ -105,14 +110,52 @@ def _site(relay: Relay) -> CORSMiddleware:
     )
 
 
+def _noting_unread(calls: ASGIApp, relay: Relay) -> ASGIApp:
+    """The library turns a malformed request away, and the relay would take that for silence."""
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        _was_read.set(was_read := asyncio.Event())
+        status, body = 0, b""
+
+        async def overhear(message: MutableMapping[str, Any]) -> None:
+            nonlocal status, body
+            if not was_read.is_set():
+                status, body = message.get("status", status), body + message.get("body", b"")
+            await send(message)
+
+        try:
+            await calls(scope, receive, overhear)
+        finally:
+            # A client that hangs up in the middle of a request is not at fault.
+            is_refused = status not in (0, 499) and b'"canceled"' not in body
+            if scope["method"] == "POST" and is_refused and not was_read.is_set():
+                relay.could_not_read(_why_unread(scope, status, body))
+
+    return app
+
+
+def _why_unread(scope: Scope, status: int, body: bytes) -> str:
+    call, kind = scope["path"].rpartition("/")[2], Headers(scope=scope).get("content-type", "")
+    said = re.search(rb'"message": ?("(?:[^"\\]|\\.)*")', body)
+    cause = json.loads(said[1]).partition("\n")[0] if said else f"HTTP status {status}."
+    if any(m.name == call and m.server_streaming for each in SERVICES for m in each.methods):
+        cause += (
+            " A stream's request has the content type application/connect+json, and before the"
+            " message a zero byte and its length in four bytes, highest first."
+        )
+    return f"Its {call}, sent as {kind or 'no content type'}, could not be read: {cause}"
+
+
 def _bind(relay: Relay, method: MethodDescriptor) -> Any:
     async def unary(request: Message, context: Context) -> Message:
+        _was_read.get().set()
         try:
             return await relay.call(method, _authorization(context), request)
         except CallFailed as failure:
             raise _connect_error(failure) from None
 
     async def streaming(request: Message, context: Context) -> AsyncIterator[Message]:
+        _was_read.get().set()
         try:
             responses = relay.stream(method, _authorization(context), just(request))
             async with aclosing(responses):

@@ -85,6 +85,10 @@ class Relay:
             stream.outgoing.put_nowait(how)
         self.silence_streams()
 
+    def could_not_read(self, what_happened: str) -> None:
+        """A door had a request that it could not pass on."""
+        self._witness.unread(what_happened)
+
     def silence_streams(self) -> None:
         """They stay open, and carry nothing either way."""
         self._witness.last_try = "It opened no new stream."

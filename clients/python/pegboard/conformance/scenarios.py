@@ -136,7 +136,8 @@ async def silent_stream(trial: Trial) -> None:
         card = await trial.relay.intercept("play")
         trial.advise(
             "The stream fell silent, as one does when a network goes away. When nothing has come "
-            "for three times the heartbeat's `interval_seconds`, close it and open a new one."
+            "for three times the heartbeat's `interval_seconds` (`intervalSeconds` in JSON), "
+            "close it and open a new one."
         )
         card.pass_on()
         trial.relay.silence_streams()

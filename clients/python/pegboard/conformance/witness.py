@@ -86,6 +86,9 @@ class Witness:
             expected = "One of the prompt's options, with the ids of the match and the prompt."
             self._accuse(expected, got, match_id)
 
+    def unread(self, got: str) -> None:
+        self._accuse("A request that the server can read. See docs/protocol.md.", got)
+
     def silence(self, seconds: float, *, has_stream: bool) -> Fault:
         """The fault of a client that has kept everybody waiting."""
         if not has_stream:
