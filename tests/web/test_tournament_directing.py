@@ -140,6 +140,7 @@ def test_settings_directors_a_pause_and_an_early_end(visit, server):
     expect(desk.get_by_role("row", name="real cards")).to_have_count(3)
     event.direct(start={})
     assert all(pairing["overTheBoard"] for pairing in event.state()["rounds"][0]["pairings"])
+    expect(desk.locator(".lead")).to_contain_text("Round 1 of 9")
 
     link(desk, "Settings").click()
     expect(desk.get_by_label("Format")).to_be_disabled()

@@ -125,6 +125,7 @@ def correct_round_one(desk, ivo):
     expect(desk.locator(".news")).to_contain_text("No pairing already made depends on it.")
     expect(ivo.get_by_role("row", name="Ana Babić")).to_contain_text(re.compile("88–121.*−33"))
     button(desk, "Show: Round 2").click()
+    expect(desk.get_by_role("heading", name="Results: Round 2")).to_be_visible()
 
 
 def enter_round_two(desk):

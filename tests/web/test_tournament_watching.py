@@ -42,12 +42,13 @@ def test_the_projector_follows_a_long_field_to_its_winner_untouched(visit, serve
     event.play_round()
     expect(wall.locator("footer")).to_contain_text("Page 1 of 3")
     assert_it_fits(wall)
-    seen = []
-    for page in (1, 2, 3):
-        while f"Page {page} of 3" not in wall.locator("footer").inner_text():
-            wall.clock.run_for(1000)
-        seen += wall.locator(".entry bdi").all_inner_texts()
-    assert sorted(filter(None, seen)) == sorted(2 * FIELD)  # once paired, and once in the standings
+    pages = {}
+    while len(pages) < 3:
+        *names, page = wall.locator(".entry bdi, footer > :first-child").all_inner_texts()
+        pages[page] = names
+        wall.clock.run_for(5000)
+    seen = sorted(name for names in pages.values() for name in names if name)
+    assert seen == sorted(2 * FIELD)  # once paired, and once in the standings
 
     link(desk, "Print the pairings").click()
     expect(desk.locator(".seat-finder p")).to_have_count(len(FIELD))
@@ -57,7 +58,7 @@ def test_the_projector_follows_a_long_field_to_its_winner_untouched(visit, serve
     event.play_round()
     expect(wall.locator("header")).to_contain_text("Quarter-finals")
     while not wall.locator(".bracket").count():
-        wall.clock.run_for(1000)
+        wall.clock.run_for(5000)
     expect(wall.locator(".meeting")).to_have_count(15)
     expect(wall.locator(".meeting", has_text="Bye")).to_have_count(5)
     assert_it_fits(wall)

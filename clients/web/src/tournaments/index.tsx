@@ -9,6 +9,7 @@ import "./styles/director.css";
 import "./styles/paper.css";
 import "./styles/players.css";
 import "./styles/projector.css";
+import "./styles/results.css";
 import { TournamentScreen } from "./tournament";
 
 export function Tournaments() {

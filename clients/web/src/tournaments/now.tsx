@@ -16,7 +16,7 @@ export function Now() {
   const { you } = chart;
   const isIn = you && !you.withdrawn;
   return (
-    <div class="columns">
+    <div class="columns now">
       <div class="stack">
         {chart.isFinished ? <Winners /> : isIn ? <NextGame you={you} /> : <Join />}
       </div>

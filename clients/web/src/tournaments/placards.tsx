@@ -24,7 +24,7 @@ export function PairingsPlacard({ title, pairings }: { title: string; pairings: 
   const player = (pairing: Pairing, side: number) => (
     <td class={`entry ${pairing.table && pairing.winner === pairing.entrants[side] ? "won" : ""}`}>
       <Fitted name={chart.name(pairing.entrants[side])} />
-      {side === 1 && !pairing.table && <em class="soft">{aloneName(pairing)}</em>}
+      {side === 1 && !pairing.table && <small>{aloneName(pairing)}</small>}
     </td>
   );
   return (
@@ -81,7 +81,9 @@ export function StandingsPlacard({ lines }: { lines: Standing[] }) {
               <td class={`entry ${isInReach(line) ? "won" : ""}`}>
                 <Fitted name={line.name} />
               </td>
-              <td class="figure total">{line.tally?.gamePoints}</td>
+              <td class="figure">
+                <strong>{line.tally?.gamePoints}</strong>
+              </td>
               {!forBots && (
                 <td class="figure">
                   {line.tally?.wins}–{line.tally?.losses}

@@ -1,6 +1,7 @@
 /** One tournament: its heading and tabs, and which part is at which address. */
 
 import { Format } from "@pegboard/client/v1";
+import { useEffect } from "preact/hooks";
 import { href } from "../shell";
 import { words as common } from "../shell/words";
 import { Button, Failure, Loading, Notice, Screen, Tabs, Tag } from "../ui";
@@ -23,6 +24,10 @@ import { words } from "./words";
 
 export function TournamentScreen({ address, parts }: { address: string; parts: string[] }) {
   const { live, error } = useWatch(address);
+  const [part = "", detail] = parts;
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, [part, detail]);
   if (error) {
     return (
       <Screen title={common.tournaments} isNarrow>
@@ -32,7 +37,6 @@ export function TournamentScreen({ address, parts }: { address: string; parts: s
     );
   }
   if (!live) return <Loading />;
-  const [part = "", detail] = parts;
   const number = Number(detail) || undefined;
   return (
     <LiveContext.Provider value={live}>
@@ -51,13 +55,13 @@ export function TournamentScreen({ address, parts }: { address: string; parts: s
 
 function Tabbed({ part, number }: { part: string; number?: number }) {
   const { chart, link } = useLive();
-  const { settings, tournament, latest } = chart;
+  const { settings, tournament } = chart;
   const { youDirect } = chart.state;
   const hasBracket = chart.knockout.length > 0 || settings.playoff;
   const tabs: [boolean, string, string][] = [
     [true, link(), youDirect ? words.desk : words.now],
     [youDirect, link("players"), words.players],
-    [latest !== undefined, link("pairings"), words.pairings],
+    [true, link("pairings"), words.pairings],
     [true, link("standings"), words.standings],
     [hasBracket || settings.format === Format.KNOCKOUT, link("bracket"), words.bracket],
     [youDirect, link("settings"), words.settings],
