@@ -115,7 +115,7 @@ def test_the_show_waits_for_the_reader_and_lights_each_score(visit, server):
     expect(page.locator(".call")).to_contain_text("for the hand")
     page.locator(".phrases button").first.click()
     expect(page.locator(".phrases button").first).to_have_text("fifteen two")
-    names = page.locator(".spread .lit").evaluate_all("all => all.map(card => card.ariaLabel)")
+    names = page.locator(".laid-out .lit").evaluate_all("all => all.map(card => card.ariaLabel)")
     ranks = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
     assert sum(min(ranks.index(name.split()[0]) + 1, 10) for name in names) == 15
 

@@ -13,7 +13,7 @@ export function Spread(props: {
 }) {
   const { cards, starter, lit } = props;
   return (
-    <div class="spread">
+    <div class="laid-out">
       {cards.map((card) => (
         <Card key={card} card={card} state={lighting(card, lit)} />
       ))}

@@ -73,9 +73,9 @@ export function Calculator({ hand = "" }: { hand?: string }) {
             <Count key={hand} cards={cards} />
           ) : (
             <div class="baize inset">
-              <div class="spread">
+              <div class="laid-out">
                 {Array.from({ length: DEALT }, (_, place) =>
-                  cards[place] ? <Card card={cards[place]} /> : <span class="card place" />,
+                  cards[place] ? <Card card={cards[place]} /> : <span class="card vacant" />,
                 )}
               </div>
             </div>

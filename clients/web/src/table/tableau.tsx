@@ -152,7 +152,7 @@ function Centre({ scene, near, lit }: { scene: Scene; near: number; lit: string[
         {scene.cribSize ? (
           <Card key={scene.cribSize} card={FACE_DOWN} />
         ) : (
-          <span class="card place" />
+          <span class="card vacant" />
         )}
         <figcaption>
           <PegMark seat={scene.dealer ?? 0} /> {words.crib}
