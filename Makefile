@@ -72,7 +72,8 @@ node_modules/.installed: package-lock.json
 	$(PYTHON) -m venv .venv
 
 .venv/.run: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	$(PIP) --editable .
+	@echo "Installing Pegboard in .venv, which takes a minute."
+	@$(PIP) --editable .
 	@touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | .venv/pyvenv.cfg

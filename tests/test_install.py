@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import venv
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -12,6 +14,8 @@ from tests.engine.pages import examples, page
 from tests.processes import REPOSITORY, clean_environment
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
+
+PAGE = REPOSITORY / "server" / "pegboard" / "server" / "page" / "built"
 
 
 def run(*command, cwd):
@@ -55,3 +59,20 @@ def test_installed_from(source, tmp_path):
     flags = "--port", "0", "--store", "club.sqlite", "--stop-when-input-ends"
     assert "pegboard play --server" in installed("pegboard-server", *flags)
     assert " won " in installed("python", "-c", examples(page("sdk.md"), "python")[0])
+
+    # With nothing on the path, so there is no Node.
+    with subprocess.Popen(
+        [programs / "pegboard-server", *flags],
+        cwd=tmp_path,
+        env={"PATH": ""},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as server:
+        server.stdout.readline()
+        url = server.stdout.readline().split()[-1]
+        fetch = build_opener(ProxyHandler({})).open
+        files = re.findall(r'(?:src|href)="\.?(/assets/[^"]+)"', fetch(url).read().decode())
+        assert any(name.endswith(".js") for name in files)
+        for name in files:
+            assert fetch(url + name).read() == (PAGE / name[1:]).read_bytes()

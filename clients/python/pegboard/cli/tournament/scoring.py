@@ -1,5 +1,6 @@
 """Commands with which a director enters and corrects results."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -133,7 +134,7 @@ async def forfeit(
     hall.tell(await _enter(hall, [(place, game or 0, given)]))
 
 
-async def _enter(hall: Hall, entries: list[tuple[Place, int, pb.PairingResult | None]]) -> str:
+async def _enter(hall: Hall, entries: Sequence[tuple[Place, int, pb.PairingResult | None]]) -> str:
     """Returns what was entered, in words, so that a score typed the wrong way round is noticed."""
     entered = [EnteredResult(pairing_id=p.pairing.id, game=g, result=r) for p, g, r in entries]
     await hall.direct(EnterResults(results=entered))
