@@ -65,14 +65,15 @@ class Running:
             self.input, their_input, their_output = os.dup(self.output), theirs, os.dup(theirs)
         else:
             (their_input, self.input), (self.output, their_output) = os.pipe(), os.pipe()
+        # Tests that were started in the background ignore Ctrl-C, and would pass that on. A handler
+        # is not passed on, and unlike preexec_fn it needs no fork, which gRPC's threads can wreck.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         self.process = subprocess.Popen(
             [program("pegboard"), *words],
             stdin=their_input,
             stdout=their_output,
             stderr=their_output,
             env=environment,
-            # Tests that were started in the background ignore Ctrl-C, and would pass that on.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         os.close(their_input)
         os.close(their_output)
