@@ -182,6 +182,7 @@ class TournamentServiceServicer:
 
     def Withdraw(self, request, context):
         """Leave. Your played games stand, and you forfeit any that you have been paired for.
+        Refused in the middle of an online game: finish it or resign first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -208,3 +208,17 @@ async def test_a_restart_loses_nothing_and_forfeits_nobody(any_club):
     await asyncio.gather(*[play_games(player, 1) for player in players])
     await event.until(lambda event: event.is_finished)
     assert max(result_of(event, 2).scores) == 61
+
+
+async def test_withdrawing_is_no_way_out_of_a_game_that_has_begun(club):
+    director, ana, bo = [await club.player(name) for name in ("Director", "Ana", "Bo")]
+    hers, his = await club.session(ana), await club.session(bo)
+    event = await Event.online(director, [ana, bo], rounds=1)
+    await his.act(await update_where(his), Ready())
+    playing = await play_until(hers, lambda update: update.view)
+
+    assert (await refusal(ana.tournaments.withdraw(event.id))).reason == "WRONG_STAGE"
+
+    await hers.act(playing, ResignGame(1))
+    await event.until(lambda event: event.state.winners)
+    assert [line.tally.game_points for line in event.state.standings] == [3, 0]

@@ -1,6 +1,5 @@
 """Carrying out a director's requests."""
 
-import asyncio
 import secrets
 
 from pegboard.server.errors import Reason, Refusal, bad_request, check_length
@@ -74,7 +73,8 @@ class Director:
             case "enter_results":
                 return lambda t: reporting.enter_results(t, request.enter_results.results)
             case "pair_again":
-                await self._check_no_game_has_started(tournament)
+                if await self._fixtures.started(tournament):
+                    raise directing.round_has_begun(len(tournament.rounds))
                 return lambda t: directing.pair_again(t, request.pair_again.pairs)
             case "pause":
                 return lambda t: directing.pause(t, paused=request.pause.paused)
@@ -118,12 +118,6 @@ class Director:
             return entering.reinstate(latest, entrant) if entrant else entering.enter(latest, [new])
 
         return decide
-
-    async def _check_no_game_has_started(self, tournament: Tournament) -> None:
-        pairings = tournament.latest.pairings if tournament.latest else []
-        matches = [tournament.match_id(p, g) for p in pairings for g in tournament.online_now(p)]
-        if any(await asyncio.gather(*map(self._fixtures.has_started, matches))):
-            raise directing.round_has_begun(len(tournament.rounds))
 
     async def _director_named(
         self, tournament: Tournament, caller: Player, act: pb.NewCode

@@ -1,5 +1,6 @@
 """The matches in which a tournament's online games are played."""
 
+import asyncio
 from contextlib import suppress
 from hashlib import sha256
 
@@ -44,9 +45,17 @@ class Fixtures:
             await self._pause(match_id, tournament.settings.wait_seconds, paused=is_paused)
         return None
 
-    async def has_started(self, match_id: str) -> bool:
-        summary = await read_summary(self._store, match_id)
-        return bool(summary and summary.has_started)
+    async def started(self, tournament: Tournament, entrant: int | None = None) -> list[Summary]:
+        """The matches that have begun, and whose results are not in: all, or one entrant's."""
+        pairings = tournament.latest.pairings if tournament.latest else []
+        matches = [
+            tournament.match_id(pairing, game)
+            for pairing in pairings
+            if entrant is None or entrant in pairing.entrants
+            for game in tournament.online_now(pairing)
+        ]
+        found = await asyncio.gather(*[read_summary(self._store, each) for each in matches])
+        return [summary for summary in found if summary and summary.has_started]
 
     async def call_off(self, match_id: str) -> None:
         with suppress(Refusal):  # it was never made

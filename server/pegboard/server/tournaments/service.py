@@ -23,7 +23,13 @@ from pegboard.server.tournaments import desks, entering, reporting, wording
 from pegboard.server.tournaments.desk import Desk
 from pegboard.server.tournaments.director import Director
 from pegboard.server.tournaments.downloads import Downloads
-from pegboard.server.tournaments.lookups import as_entrant, check_director, find_pairing
+from pegboard.server.tournaments.fixtures import Fixtures
+from pegboard.server.tournaments.lookups import (
+    as_entrant,
+    check_director,
+    find_pairing,
+    wrong_stage,
+)
 from pegboard.server.tournaments.messages import pairing_message, state_message, tournament_message
 from pegboard.server.tournaments.registry import Registry
 from pegboard.server.tournaments.runner import Runner
@@ -48,7 +54,9 @@ class TournamentService:
         director: Director,
         registry: Registry,
         downloads: Downloads,
+        fixtures: Fixtures,
     ) -> None:
+        self._fixtures = fixtures
         self._store = store
         self._desks = all_desks
         self._runner = runner
@@ -168,6 +176,12 @@ class TournamentService:
     @entrant
     async def withdraw(self, caller: Player, request: pb.WithdrawRequest) -> pb.WithdrawResponse:
         desk = await self._desks.find(request.tournament)
+        # A forfeit is a loss by 10 and is not rated, so it must be no way out of a bad game.
+        number = as_entrant(desk.tournament, caller).number
+        started = await self._fixtures.started(desk.tournament, number)
+        if not all(summary.result for summary in started):
+            raise wrong_stage("You are in the middle of a game. Finish it or resign first.")
+        await desk.change(lambda t: reporting.from_matches(t, started))
         await desk.change(
             lambda t: entering.withdraw(t, as_entrant(t, caller), by_director=False), caller
         )

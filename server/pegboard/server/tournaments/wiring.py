@@ -34,4 +34,5 @@ def wire_tournaments(
     runner = Runner(desks, fixtures, Errands(store, fixtures, ratings), background, now)
     director = Director(accounts, registry, fixtures)
     downloads = Downloads(tables, registry)
-    return TournamentService(store, desks, runner, director, registry, downloads), runner
+    service = TournamentService(store, desks, runner, director, registry, downloads, fixtures)
+    return service, runner

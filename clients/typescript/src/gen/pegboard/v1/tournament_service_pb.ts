@@ -1279,6 +1279,7 @@ export const TournamentService: GenService<{
   },
   /**
    * Leave. Your played games stand, and you forfeit any that you have been paired for.
+   * Refused in the middle of an online game: finish it or resign first.
    *
    * @generated from rpc pegboard.v1.TournamentService.Withdraw
    */
