@@ -1,6 +1,16 @@
+import signal
+
 import pytest
 
 from tests.processes import RedisProcess, ServerProcess
+
+
+def pytest_configure():
+    # A background job ignores these, and so would each program that a test sends one to.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 @pytest.fixture(scope="session")
