@@ -15,6 +15,8 @@ from tests.arena.kit import (
     write_bot,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_fixed_form_survives_a_bot_that_prints(tmp_path, server_address):
     write_bot(tmp_path / "bot.py", top="print('{')", play="os.write(1, b'{\"games\": 0}\\n')")
@@ -80,7 +82,6 @@ def test_ctrl_c_gives_the_result_so_far_and_leaves_no_process(tmp_path, how):
     assert not is_running(int((tmp_path / "pid").read_text()))
 
 
-@pytest.mark.slow
 def test_a_hanging_worker_ends_itself_if_the_arena_is_killed(tmp_path):
     with started(*hanging_in_game(1, tmp_path, HANG), folder=tmp_path) as arena:
         wait_until((tmp_path / "pid").exists)
@@ -88,7 +89,6 @@ def test_a_hanging_worker_ends_itself_if_the_arena_is_killed(tmp_path):
     wait_until(lambda: not is_running(int((tmp_path / "pid").read_text())))
 
 
-@pytest.mark.slow
 def test_a_competition_is_ranked_and_saved_in_a_new_folder(tmp_path):
     for name in ("ana", "ivo", "eva"):
         write_bot(tmp_path / "class" / f"{name}.py")

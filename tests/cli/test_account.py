@@ -1,7 +1,11 @@
 import json
 import subprocess
 
+import pytest
+
 from tests.processes import ServerProcess, program
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_player_signs_up_by_code_adds_a_device_signs_it_out_and_leaves(new_user, tmp_path):

@@ -13,6 +13,8 @@ from tests.cli.kit import FIRST_CARDS
 from tests.processes import WebServerProcess, program
 from tests.server.kit import play_until, until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def hosting(user):

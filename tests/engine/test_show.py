@@ -92,6 +92,7 @@ def test_a_hand_that_cannot_exist_is_refused():
         count_hand(cards("5H 5C 5S"), Card("5D"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("is_crib", "known"), [(False, HANDS), (True, CRIBS)], ids=["hand", "crib"]
 )

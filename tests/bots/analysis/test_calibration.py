@@ -13,6 +13,8 @@ from pegboard.bots.analysis import review
 from pegboard.engine import Seat
 from tests.bots.kit import Played
 
+pytestmark = pytest.mark.slow
+
 BANDS = (0.5, 0.65, 0.8, 0.95)
 
 
@@ -65,7 +67,6 @@ def test_chances_come_true_in_the_last_deals_of_self_play():
     assert abs(fmean(chance - won for game in made for chance, won in game["PLAY"])) < 0.05
 
 
-@pytest.mark.slow
 def test_chances_come_true_in_self_play():
     made = [forecasts(reviewed) for reviewed in reviews(Expert, Expert, 500, most_to_go=60)]
     for kind in ("score", "DISCARD", "PLAY", "chart"):
@@ -74,7 +75,6 @@ def test_chances_come_true_in_self_play():
         assert worst_miss([game[kind] for game in made], timid) > 3.3, kind
 
 
-@pytest.mark.slow
 def test_the_better_players_edge_is_put_down_to_play_and_the_cards_even_out():
     splits = [reviewed.split(Seat.FIRST) for reviewed in reviews(Expert, Greedy, 400, 60)]
     cards = [split.cards for split in splits]

@@ -14,6 +14,8 @@ from pegboard.engine import Ready
 from tests.cli.kit import FIRST_CARDS
 from tests.server.kit import update_where
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_script_joins_by_entry_code_and_plays_every_round(organiser, new_user, server_address):
     code = organiser.json("create Monday --set rounds=2 --set target=61")["entry_code"]

@@ -2,7 +2,11 @@ import json
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.processes import ServerProcess, program
+
+pytestmark = pytest.mark.slow
 
 
 def points(organiser):
