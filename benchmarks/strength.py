@@ -171,7 +171,7 @@ def self_play(games: int = 4_000, cores: int = CORES) -> bool:
 
 
 def ideas(
-    games: int = 1_500,
+    games: int = 2_000,
     cores: int = CORES,
     only: Sequence[str] = tuple(IDEAS),
     opponent: str = "steady",
@@ -184,7 +184,7 @@ def ideas(
 
 
 def run() -> bool:
-    print("This takes about half an hour of CPU. Each ± is a 95% interval.", flush=True)
+    print("This takes about 50 minutes of CPU. Each ± is a 95% interval.", flush=True)
     return all([baselines(), expert(), self_play()])
 
 
