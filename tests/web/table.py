@@ -1,7 +1,9 @@
 """Sitting at the page's table, and making whatever move it asks for."""
 
 import time
+from contextlib import suppress
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.web.kit import PATIENCE_MS, call, go, token_of
@@ -31,15 +33,15 @@ def scores(page):
     return [int(text) for text in page.locator(".plate .score").all_inner_texts()]
 
 
-def answer(page, question):
+def answer(page, question, patience_ms=PATIENCE_MS):
     if question == "discard":
         page.keyboard.type("12\n")
     elif question == "play":
-        page.locator(".near .hand [aria-disabled=false]").first.click()
+        page.locator(".near .hand [aria-disabled=false]").first.click(timeout=patience_ms)
     elif question == "claim":
         page.keyboard.type("2\n")
     elif question in ("muggins", "next"):
-        page.locator(".actions .primary").click()
+        page.locator(".actions .primary").click(timeout=patience_ms)
 
 
 def play_until(wanted, *pages, meanwhile=None):
@@ -51,8 +53,10 @@ def play_until(wanted, *pages, meanwhile=None):
             if page is pages[0] and question == wanted:
                 return
             if question not in ("", "nothing more"):
-                answer(page, question)
-                give_up_at = time.monotonic() + PATIENCE_MS / 1000
+                # The question can go away meanwhile: a resignation, or a timed show moving on.
+                with suppress(PlaywrightTimeout):
+                    answer(page, question, patience_ms=5000)
+                    give_up_at = time.monotonic() + PATIENCE_MS / 1000
         assert time.monotonic() < give_up_at, pages[0].locator("body").inner_text()
         if meanwhile:
             meanwhile()
