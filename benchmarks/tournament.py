@@ -202,7 +202,7 @@ def pairs_in_time() -> bool:
 
 
 def survives() -> bool:
-    kills, matches, faults = asyncio.run(play_through_kills(512, 9, tables_played_out=16))
+    kills, matches, faults = asyncio.run(play_through_kills(512, 9, tables_played_out=256))
     print(f"512 bots, 9 rounds, {kills} servers killed: {matches:,} matches, {len(faults)} faults.")
     print(*faults[:20] or ["Every pairing was played once and counted once."], sep="\n")
     return not faults
