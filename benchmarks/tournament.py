@@ -1,8 +1,8 @@
 """A large tournament: that it survives its servers, and that pairing it holds nothing up.
 
-512 bots play nine rounds on Redis, while two servers are killed in turn. Sixteen tables play each
-game out, and the rest resign in the second deal: starting and ending games is what is at stake. The
-checker then reads every match in the store. Apart from that, a Swiss of 1,000 is paired 20 times.
+512 bots play nine rounds on Redis, while two servers are killed in turn, and the checker then reads
+every match in the store. To be quicker, a test has most tables resign in the second deal. Apart
+from that, a Swiss of 1,000 is paired 20 times.
 """
 
 import asyncio
