@@ -36,3 +36,11 @@ def new_code(length: int) -> str:
 def read_code(typed: str) -> str:
     """A code in any case, and with any spaces or dashes, as it was issued."""
     return re.sub(r"[\s-]", "", typed).upper()
+
+
+def could_be_code(code: str, length: int) -> bool:
+    return len(code) == length and code.isascii() and code.isalnum()
+
+
+def as_printed(code: str) -> str:
+    return f"{code[: len(code) // 2]}-{code[len(code) // 2 :]}"

@@ -8,7 +8,7 @@ from pegboard.engine import MatchOptions, Seat, Secrets
 from pegboard.engine.match import next_first_dealer
 from pegboard.server.background import Now
 from pegboard.server.errors import Reason, Refusal, quote
-from pegboard.server.ids import derive_id, new_code, read_code
+from pegboard.server.ids import could_be_code, derive_id, new_code, read_code
 from pegboard.server.matches import entries
 from pegboard.server.matches.acting import seat_for
 from pegboard.server.matches.history import Change, History
@@ -84,7 +84,7 @@ class Invitations:
 
     async def join_by_code(self, typed_code: str, player: Player) -> Table:
         code = read_code(typed_code)
-        is_code = len(code) == _CODE_LENGTH and code.isascii() and code.isalnum()
+        is_code = could_be_code(code, _CODE_LENGTH)
         match_id = await keys.look_up(self._store, _code_log(code)) if is_code else None
         if match_id is None:
             raise Refusal(

@@ -13,7 +13,7 @@ from pegboard.server.ids import derive_id, id_for_request, is_id
 from pegboard.server.players.account import Account, log_of
 from pegboard.server.players.log_pb2 import PlayerEntry, SignedUp
 from pegboard.server.players.names import LONGEST_NAME, name_key, tidy_name
-from pegboard.server.players.player import HOUSE, Player
+from pegboard.server.players.player import HOUSE, HOUSE_BY_ID, Player
 from pegboard.server.policy import Policy, SignUp
 from pegboard.server.store import Store, keys, new_entry
 
@@ -30,7 +30,6 @@ _SHORTEST_REQUEST_ID = 16
 _OPERATOR = "Operator"
 _OPERATOR_ID = derive_id("operator")
 _RESERVED = {*HOUSE, name_key(_OPERATOR)}
-_HOUSE_BY_ID = {player.id: player for player in HOUSE.values()}
 
 
 class Accounts:
@@ -121,7 +120,7 @@ class Accounts:
         raise Refusal(Reason.PLAYER_NOT_FOUND, f"Nobody here is called {quote(name)}.", player=name)
 
     async def by_id(self, player_id: str) -> Player:
-        if house_bot := _HOUSE_BY_ID.get(player_id):
+        if house_bot := HOUSE_BY_ID.get(player_id):
             return house_bot
         if account := await self.read(player_id):
             return account.player
@@ -142,7 +141,7 @@ class Accounts:
                 return account
 
     async def _changeable(self, player_id: str) -> Account:
-        if player_id in _HOUSE_BY_ID or player_id == _OPERATOR_ID:
+        if player_id in HOUSE_BY_ID or player_id == _OPERATOR_ID:
             raise bad_request("player_id", "The operator and the house bots stay as they are.")
         if account := await self.read(player_id):
             return account

@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from pegboard.server.background import Now
 from pegboard.server.errors import Reason, Refusal
-from pegboard.server.ids import new_code, read_code
+from pegboard.server.ids import as_printed, new_code, read_code
 from pegboard.server.players.account import Account, log_of
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.log_pb2 import CodeIssued, DeviceCode, Grant, PlayerEntry
@@ -159,10 +159,6 @@ class Credentials:
 
     async def _grant(self, digest: str) -> Grant:
         return Grant.FromString(await keys.look_up(self._store, f"token/{digest}") or b"")
-
-
-def as_printed(code: str) -> str:
-    return f"{code[: len(code) // 2]}-{code[len(code) // 2 :]}"
 
 
 def token_id(digest: str) -> str:

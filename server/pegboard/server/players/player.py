@@ -26,3 +26,5 @@ class Player(NamedTuple):
 
 HOUSE = {name: Player(f"house-{name}", name, is_bot=True, is_house=True) for name in HOUSE_BOTS}
 """By name, from the weakest to the strongest. They have no accounts, and nobody can sign as one."""
+
+HOUSE_BY_ID = {player.id: player for player in HOUSE.values()}

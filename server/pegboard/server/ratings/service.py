@@ -6,7 +6,7 @@ from pegboard.server.background import Now
 from pegboard.server.doors.rpc import anyone, token_missing
 from pegboard.server.paging import page_of_numbers, read_page
 from pegboard.server.players.accounts import Accounts
-from pegboard.server.players.player import HOUSE, Player
+from pegboard.server.players.player import HOUSE_BY_ID, Player
 from pegboard.server.ratings.form import rating_at, rating_message
 from pegboard.server.ratings.log_pb2 import Form, Points, RatingEntry
 from pegboard.server.ratings.ratings import Ratings, leaderboard, rank_score
@@ -62,7 +62,7 @@ class RatingService:
     async def _in_good_standing(self, player_id: str) -> Player | None:
         if account := await self._accounts.read(player_id):
             return None if account.is_banned else account.player
-        return next((bot for bot in HOUSE.values() if bot.id == player_id), None)
+        return HOUSE_BY_ID.get(player_id)
 
     def _rated(self, player: Player, form: Form) -> pb.RatedPlayer:
         return pb.RatedPlayer(

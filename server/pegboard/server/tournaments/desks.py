@@ -5,7 +5,7 @@ from collections import OrderedDict
 from weakref import WeakValueDictionary
 
 from pegboard.server.background import Now
-from pegboard.server.ids import is_id, new_code, read_code
+from pegboard.server.ids import could_be_code, is_id, new_code, read_code
 from pegboard.server.players.player import Player
 from pegboard.server.store import Store, keys
 from pegboard.server.tournaments.desk import Desk, no_such_tournament
@@ -38,7 +38,7 @@ class Desks:
     async def find(self, id_or_code: str) -> Desk:
         """A tournament that exists, as the store has it now."""
         tournament_id, code = id_or_code, read_code(id_or_code)
-        if len(code) == _CODE_LENGTH and code.isascii() and code.isalnum():
+        if could_be_code(code, _CODE_LENGTH):
             tournament_id = (await keys.look_up(self._store, _code_log(code)) or b"").decode()
         if not is_id(tournament_id):
             raise no_such_tournament(id_or_code)

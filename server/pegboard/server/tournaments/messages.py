@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from pegboard.server.ids import as_printed
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments import places
 from pegboard.server.tournaments.lookups import may_direct, own_entry
@@ -43,7 +44,7 @@ def state_message(
     state.your_entrant = entrant.number if entrant else 0
     state.you_direct = may_direct(tournament, viewer)
     if state.you_direct or tournament.settings.entry is Entry.OPEN:
-        state.entry_code = f"{tournament.entry_code[:4]}-{tournament.entry_code[4:]}"
+        state.entry_code = as_printed(tournament.entry_code)
     return state
 
 

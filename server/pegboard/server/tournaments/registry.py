@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pegboard.server.errors import Reason, Refusal, bad_request, check_length, quote
+from pegboard.server.ids import as_printed
 from pegboard.server.players.accounts import Accounts
-from pegboard.server.players.credentials import Credentials, as_printed
+from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.members import Members
 from pegboard.server.players.names import name_key, tidy_name
 from pegboard.server.players.player import Player
