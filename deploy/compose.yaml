@@ -37,7 +37,9 @@ services:
   # It has no password, so it publishes no port.
   redis:
     image: redis:7.4
-    command: redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
+    command: >-
+      redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
+      --stream-node-max-bytes 512
     volumes:
       - games:/data
     healthcheck:

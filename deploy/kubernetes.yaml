@@ -90,7 +90,8 @@ spec:
         - name: redis
           image: redis:7.4
           args:
-            [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction]
+            [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction,
+             --stream-node-max-bytes, "512"]
           readinessProbe:
             exec: { command: [redis-cli, -e, ping] }
             periodSeconds: 2

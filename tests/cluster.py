@@ -24,6 +24,12 @@ class ClusterNode(RedisProcess):
         self.bus_port = settings["cluster-port"]
         flags = [word for name, value in settings.items() for word in (f"--{name}", str(value))]
         super().__init__(folder, *flags, *options, **how)
+        self.announced_port = self.port
+
+    def announce(self, port):
+        """Before it starts: have clients and replicas reach it by way of a relay's port."""
+        self.announced_port = port
+        self.options += ["--cluster-announce-port", str(port)]
 
     def cluster(self, *words):
         """The reply as Redis gives it: redis-py reshapes only those that it knows by one name."""
@@ -53,7 +59,6 @@ class RedisCluster(ExitStack):
             ClusterNode(Path(folder) / f"node-{n}", *options, **how)
             for n in range(primaries * (1 + replicas))
         ]
-        self.url = "redis://" + ",".join(f"127.0.0.1:{node.port}" for node in self.nodes)
 
     def __enter__(self):
         with ExitStack() as started:
@@ -62,6 +67,10 @@ class RedisCluster(ExitStack):
             self._form()
             self.push(started.pop_all())
         return self
+
+    @property
+    def url(self):
+        return "redis://" + ",".join(f"127.0.0.1:{node.announced_port}" for node in self.nodes)
 
     @property
     def running(self):
@@ -74,10 +83,10 @@ class RedisCluster(ExitStack):
     def primary_of(self, slot):
         slots = self.running[0].cluster("SLOTS")
         port = next(primary[1] for first, last, primary, *_ in slots if first <= slot <= last)
-        return next(node for node in self.nodes if node.port == port)
+        return next(node for node in self.nodes if node.announced_port == port)
 
     def replica_of(self, primary):
-        following = [b"slave", b"127.0.0.1", primary.port]
+        following = [b"slave", b"127.0.0.1", primary.announced_port]
         return next(node for node in self.running if node.command("ROLE")[:3] == following)
 
     def fail_over(self, primary, how=None):
@@ -109,11 +118,31 @@ class RedisCluster(ExitStack):
             return (
                 all(b"cluster_state:ok" in node.cluster("INFO") for node in nodes)
                 and all(each == maps[0] for each in maps)
-                and {port for _, _, port in maps[0]} == {node.port for node in self.primaries}
+                and {port for _, _, port in maps[0]} == {n.announced_port for n in self.primaries}
                 and all(role[0] == b"master" or role[3] == b"connected" for role in roles)
             )
 
         _wait_until(is_whole)
+
+    def wait_until_replicated(self, primary):
+        """The primary's own map has its replica as working, which takes a write and some gossip."""
+
+        def is_listed():
+            ranges = [s for s in primary.cluster("SLOTS") if s[2][1] == primary.announced_port]
+            return ranges and all(each[3:] for each in ranges)
+
+        _wait_until(is_listed)
+
+    def cut_off_replica(self, primary):
+        """Its replica gets no more writes, but stays in the cluster and can take its place."""
+        self.wait_until_replicated(primary)
+        replica = self.replica_of(primary)
+        replica.command("CONFIG", "SET", "masterauth", "wrong")
+        primary.command("CLIENT", "KILL", "TYPE", "replica")
+        return replica
+
+    def let_in(self, replica):
+        replica.command("CONFIG", "SET", "masterauth", "")
 
     def _form(self):
         primaries, replicas = self.nodes[: self._primaries], self.nodes[self._primaries :]

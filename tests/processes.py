@@ -7,7 +7,10 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
+from random import Random
 
 import redis
 
@@ -27,10 +30,22 @@ def clean_environment(**settings):
     return {k: v for k, v in os.environ.items() if not k.startswith("PEGBOARD_")} | settings
 
 
+def _own_ports():
+    """Below those that the system hands out, and apart from the other pytest workers'."""
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    ports = range(12_000 + worker, 32_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
+    return cycle(Random().sample(ports, len(ports)))
+
+
+_PORTS = _own_ports()
+
+
 def free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return listener.getsockname()[1]
+    """It stays free until it is bound, and while its server restarts."""
+    while True:
+        with socket.socket() as listener, suppress(OSError):
+            listener.bind(("127.0.0.1", port := next(_PORTS)))
+            return port
 
 
 class Process:
@@ -84,7 +99,7 @@ class ServerProcess(Process):
         """Without a store, it has an SQLite file in the folder."""
         self.log = Path(folder) / f"server-{time.monotonic_ns()}.log"
         self.store = str(store or Path(folder) / "games.sqlite")
-        self.options, self.port = options, 0
+        self.options, self.port = options, free_port()
 
     def start(self):
         command = [program("pegboard-server"), "--port", str(self.port), "--store", self.store]
@@ -107,10 +122,9 @@ class WebServerProcess(ServerProcess):
     """With its HTTP door open, at `url`."""
 
     def __init__(self, folder, store=None, *options):
-        super().__init__(folder, store, "--http", "--http-port", "0", *options)
+        super().__init__(folder, store, "--http", "--http-port", str(free_port()), *options)
 
     def start(self):
         super().start()
         self.url = self.process.stdout.readline().decode().split()[-1]
-        self.options += ("--http-port", self.url.rpartition(":")[2])
         return self

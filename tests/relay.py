@@ -5,13 +5,18 @@ from contextlib import suppress
 
 
 class Relay:
-    def __init__(self, port):
-        self._target = port
+    def __init__(self, port, *, spares=None):
+        """`port` may be a function that picks one for each connection, as a load balancer does.
+
+        No fault touches a connection once it has sent the bytes `spares`.
+        """
+        self._target = port if callable(port) else lambda: port
+        self._spares, self._spared = spares, set()
         self._lines = {}
         """Each connection's task, and the event that lets its bytes through."""
         self._lose_next_reply = False
         self.is_down = False
-        self.connections = 0
+        self.connections = self.replies_lost = 0
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0)
@@ -21,25 +26,33 @@ class Relay:
 
     async def __aexit__(self, *_):
         self._server.close()
+        self._spared.clear()
         await self.go_down()
 
     async def go_down(self):
-        """Close every connection, and turn new ones away until `come_back`."""
+        """Close every connection, and turn new ones away until `come_back`. Returns how many."""
         self.is_down = True
-        for task in self._lines:
+        tasks = [task for task, line in self._lines.items() if line not in self._spared]
+        for task in tasks:
             task.cancel()
-        await asyncio.gather(*self._lines, return_exceptions=True)
+        await asyncio.gather(*tasks, return_exceptions=True)
+        return len(tasks)
 
     def come_back(self):
         self.is_down = False
 
     def stall(self):
-        """The open connections stay open, and pass nothing until `flow`. New ones work."""
-        for flowing in self._lines.values():
-            flowing.clear()
+        """The open connections stay open, and pass nothing until `flow`. New ones work.
 
-    def flow(self):
-        for flowing in self._lines.values():
+        Returns those that it stalled.
+        """
+        lines = [line for line in self._lines.values() if line not in self._spared]
+        for flowing in lines:
+            flowing.clear()
+        return lines
+
+    def flow(self, lines=None):
+        for flowing in self._lines.values() if lines is None else lines:
             flowing.set()
 
     def lose_next_reply(self):
@@ -53,7 +66,7 @@ class Relay:
         try:
             if not self.is_down:
                 self.connections += 1
-                from_server, to_server = await asyncio.open_connection("127.0.0.1", self._target)
+                from_server, to_server = await asyncio.open_connection("127.0.0.1", self._target())
                 pumps = [
                     asyncio.create_task(self._pump(from_client, to_server, flowing, False)),
                     asyncio.create_task(self._pump(from_server, to_client, flowing, True)),
@@ -62,7 +75,7 @@ class Relay:
         except (OSError, asyncio.CancelledError):
             pass
         finally:
-            del self._lines[task]
+            self._spared.discard(self._lines.pop(task))
             for pump in pumps:
                 pump.cancel()
             for writer in filter(None, (to_client, to_server)):
@@ -72,8 +85,11 @@ class Relay:
         with suppress(OSError):
             while data := await reader.read(65536):
                 await flowing.wait()
-                if is_reply and self._lose_next_reply:
+                if not is_reply and self._spares and self._spares in data:
+                    self._spared.add(flowing)
+                if is_reply and self._lose_next_reply and flowing not in self._spared:
                     self._lose_next_reply = False
+                    self.replies_lost += 1
                     return
                 writer.write(data)
                 await writer.drain()

@@ -1,6 +1,7 @@
 import json
 import shlex
 import signal
+import subprocess
 
 import pytest
 
@@ -14,6 +15,7 @@ from tests.arena.kit import (
     wait_until,
     write_bot,
 )
+from tests.processes import clean_environment, program
 
 pytestmark = pytest.mark.slow
 
@@ -27,6 +29,16 @@ def test_the_fixed_form_survives_a_bot_that_prints(tmp_path, server_address):
     assert (here["wins"], here["digest"]) == (there["wins"], there["digest"])
 
 
+def test_the_usual_server_is_used_only_to_meet_an_online_bot(tmp_path, server_address):
+    def arena(*bots, server):
+        words = program("pegboard"), "arena", *bots, "--games", "1", "--jobs", "1"
+        environment = clean_environment(PEGBOARD_HOME=str(tmp_path), PEGBOARD_SERVER=server)
+        return subprocess.run(words, env=environment, capture_output=True, check=False).returncode
+
+    assert arena("random", "@greedy", server=server_address) == 0
+    assert arena("random", "greedy", server="not an address") == 0
+
+
 def test_a_forfeit_comes_with_the_command_that_repeats_it(tmp_path):
     write_bot(tmp_path / "my bot.py", play="assert view.count != 13, '\\x1b[2J'")
     form = "arena", "random", "my bot.py", "--games", 30, "--seed", 1, "--to", 61, "--jobs", 1
@@ -34,7 +46,7 @@ def test_a_forfeit_comes_with_the_command_that_repeats_it(tmp_path):
     assert "\x1b" not in report
     assert all(len(line) <= 80 for line in report.splitlines() if "To repeat" not in line)
     reason, _, command = report[report.index("my bot.py, line") :].partition("To repeat it: ")
-    assert reason in pegboard(*shlex.split(command)[1:], folder=tmp_path).stdout
+    assert reason in pegboard(*shlex.split(command.splitlines()[0])[1:], folder=tmp_path).stdout
 
 
 @pytest.mark.parametrize(
@@ -69,7 +81,7 @@ def hanging_in_game(number, folder, hang):
 )
 def test_ctrl_c_gives_the_result_so_far_and_leaves_no_process(tmp_path, how):
     with started(
-        *hanging_in_game(4, tmp_path, HANG_IN_C), "--out", "out", folder=tmp_path
+        *hanging_in_game(4, tmp_path, HANG_IN_C), "--output", "out", folder=tmp_path
     ) as arena:
         wait_until((tmp_path / "pid").exists)
         games = tmp_path / "out" / "games.crib"

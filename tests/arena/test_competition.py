@@ -26,7 +26,7 @@ def held(tmp_path_factory):
     (folder / "essay.pdf").touch()
     (folder / "empty").mkdir()
     (folder / ".DS_Store").touch()
-    return run_competition(folder, out=out, games=2, seed=1, move_time=10, jobs=2), out
+    return run_competition(folder, output=out, games=2, seed=1, move_time=10, jobs=2), out
 
 
 def log(out, name):
@@ -88,9 +88,9 @@ def test_the_ranking_is_in_order_and_its_names_stay_text(held):
 
 def test_a_folder_with_too_few_bots_gets_the_reasons(tmp_path):
     with pytest.raises(ArenaError, match="There is no folder"):
-        run_competition(tmp_path / "class", out=tmp_path / "out")
+        run_competition(tmp_path / "class", output=tmp_path / "out")
     with pytest.raises(ArenaError, match="has no submissions"):
-        run_competition(tmp_path, out=tmp_path / "out")
+        run_competition(tmp_path, output=tmp_path / "out")
     (tmp_path / "ana.py").write_text("import missing")
     with pytest.raises(ArenaError, match=r"0 loaded\.\nana: .*No module named 'missing'"):
-        run_competition(tmp_path, out=tmp_path / "out")
+        run_competition(tmp_path, output=tmp_path / "out")

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from pegboard.arena.estimates import Pairs, elo_of, ratings, win_rate_of
+from pegboard.arena.results.estimates import Pairs, elo_of, ratings, win_rate_of
 
 
 def coverage(won, lost, pairs, runs=2000):

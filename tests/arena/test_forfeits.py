@@ -34,7 +34,7 @@ def test_a_bot_forfeits_that_game_and_the_run_goes_on(tmp_path, misdeed, reason)
     results = []
     for place in (in_a_shared_worker, in_its_own_process):
         bot, out = place(tmp_path, play=f"{WHEN}: {misdeed}"), tmp_path / place.__name__
-        result = run_arena(bot, "random", games=3, seed=1, jobs=1, move_time=MOVE_TIME, out=out)
+        result = run_arena(bot, "random", games=3, seed=1, jobs=1, move_time=MOVE_TIME, output=out)
         (fault,) = result.faults
         assert reason in fault.reason
         assert "Position: game 1, deal 2, dealer" in fault.reason
@@ -43,6 +43,9 @@ def test_a_bot_forfeits_that_game_and_the_run_goes_on(tmp_path, misdeed, reason)
         lost = parse_records((out / "games.crib").read_bytes())[1]
         assert reason in lost.tags["Forfeit"]
         assert lost.players[verify(lost).game.result.winner] == "random"
+        lost_by_it = out / "entrants" / fault.entrant / "lost.crib"
+        assert lost.tags in [game.tags for game in parse_records(lost_by_it.read_bytes())]
+        assert lost_by_it.read_text().count("[Seed") == 3 - result.wins[0]
         results.append((result.digest, lost.deals))
     assert results[0] == results[1]
 

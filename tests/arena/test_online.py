@@ -27,7 +27,7 @@ def ask(address, question):
 
 
 async def being_played(client):
-    return [match async for match in client.playing()]
+    return [match async for match in client.watchable()]
 
 
 def test_a_server_gives_the_same_games(store_address, tmp_path):
@@ -124,7 +124,7 @@ def test_a_bot_that_has_gone_offline_is_left_no_invitations(server_address):
         run_arena("random", "@Sleepy", games=4, jobs=1, move_time=0.5, server=server_address)
 
     async def invitations(client):
-        return [match async for match in client.live(player.id)]
+        return [match async for match in client.unfinished(player.id)]
 
     assert ask(server_address, invitations) == []
 

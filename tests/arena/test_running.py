@@ -18,7 +18,7 @@ def saved_games(folder):
 @pytest.fixture(scope="module")
 def duel(tmp_path_factory):
     out = tmp_path_factory.mktemp("duel")
-    return run_arena("greedy", "random", games=21, seed=7, jobs=1, out=out), out
+    return run_arena("greedy", "random", games=21, seed=7, jobs=1, output=out), out
 
 
 def test_the_same_seed_gives_the_same_games_on_any_number_of_cores(duel):
@@ -72,17 +72,17 @@ def test_the_figures_are_those_of_the_saved_records(duel):
 
 def test_a_saved_games_seed_plays_it_again(duel, tmp_path):
     game = saved_games(duel[1])[13]
-    run_arena("greedy", "random", games=1, seed=game.tags["Seed"], jobs=1, out=tmp_path)
+    run_arena("greedy", "random", games=1, seed=game.tags["Seed"], jobs=1, output=tmp_path)
     assert saved_games(tmp_path) == [game]
 
 
 def test_an_earlier_result_is_never_overwritten(duel):
     with pytest.raises(ArenaError, match=r"games\.crib is there already"):
-        run_arena("greedy", "random", out=duel[1])
+        run_arena("greedy", "random", output=duel[1])
 
 
 def test_a_name_stays_text_in_the_plot(tmp_path):
-    run_arena(Entrant("greedy", name="<b>&\x1b"), "random", games=6, jobs=1, out=tmp_path)
+    run_arena(Entrant("greedy", name="<b>&\x1b"), "random", games=6, jobs=1, output=tmp_path)
     title = ElementTree.parse(tmp_path / "plot.svg").getroot()[0].text
     assert title == r"Win rate of <b>&\u{1b} against random"
 
@@ -143,14 +143,14 @@ def test_two_versions_keep_their_own_modules_of_the_same_name(tmp_path):
 
 def test_a_bots_seed_does_not_give_away_the_deals(tmp_path, capfd):
     bot = write_bot(tmp_path / "bot.py", discard="print(self._seed)")
-    run_arena(bot, "random", games=1, seed="sesame", jobs=1, out=tmp_path / "out")
+    run_arena(bot, "random", games=1, seed="sesame", jobs=1, output=tmp_path / "out")
     (game,) = saved_games(tmp_path / "out")
     assert set(capfd.readouterr().err.split()) == {f"|{game.commitment.hex()}"}  # which is public
 
 
 def test_it_plays_by_the_rules_that_it_is_given(tmp_path):
     rules = Rules(61, Counting.MUGGINS)
-    run_arena("random", "greedy", games=2, rules=rules, jobs=1, out=tmp_path)
+    run_arena("random", "greedy", games=2, rules=rules, jobs=1, output=tmp_path)
     assert [game.rules for game in saved_games(tmp_path)] == [rules, rules]
 
 

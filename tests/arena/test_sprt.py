@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
-from pegboard.arena import Sprt, Verdict, run_arena
-from pegboard.arena.estimates import win_rate_of
-from pegboard.arena.sprt import Trial
+from pegboard.arena import Sprt, SprtVerdict, run_arena
+from pegboard.arena.results.estimates import win_rate_of
+from pegboard.arena.results.sprt import Trial
 
 
 def simulate(test, elo, unsplit, runs):
@@ -15,11 +15,11 @@ def simulate(test, elo, unsplit, runs):
     won, passes, games = (unsplit + lead) / 2, 0, 0
     for _ in range(runs):
         trial = Trial(test)
-        while trial.verdict is Verdict.UNDECIDED:
+        while trial.verdict is SprtVerdict.UNDECIDED:
             luck = random.random()
             trial.add_pair(2 if luck < won else 0 if luck < unsplit else 1)
             games += 2
-        passes += trial.verdict is Verdict.PASSED
+        passes += trial.verdict is SprtVerdict.PASSED
     return passes / runs, games / runs
 
 
@@ -39,19 +39,22 @@ def test_they_hold_for_finer_questions(test):
 
 def test_a_bot_is_no_better_than_itself():
     result = run_arena("greedy", "greedy", sprt=Sprt(0, 60), seed=1, jobs=1)
-    assert result.verdict is Verdict.FAILED
+    assert result.verdict is SprtVerdict.FAILED
     assert result.pairings[0].pairs.split * 2 == result.games < 60
 
 
 @pytest.mark.slow
 def test_it_stops_at_the_same_game_on_any_number_of_cores():
     one, three = [run_arena("greedy", "random", sprt=Sprt(0, 60), seed=1, jobs=n) for n in (1, 3)]
-    assert one.verdict is Verdict.PASSED
+    assert one.verdict is SprtVerdict.PASSED
     assert (one.games, one.digest) == (three.games, three.digest)
     assert one.games < 100
 
 
-@pytest.mark.parametrize("settings", [(5, 5), (0, float("nan")), (0, 1e9), (0, 10, 0), (0, 10, 1)])
+@pytest.mark.parametrize(
+    "settings",
+    [{"elo0": 10}, {"elo1": float("nan")}, {"elo1": 1e9}, {"error_rate": 0}, {"error_rate": 1}],
+)
 def test_a_question_with_no_answer_is_refused(settings):
     with pytest.raises(ValueError, match="not"):
-        Sprt(*settings)
+        Sprt(**settings)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from pegboard.bots import Bot, BotError, respond
+from pegboard.bots.driver import new_bot
 from pegboard.engine import (
     CallMuggins,
     Card,
@@ -129,6 +130,30 @@ def test_an_exception_is_reported_at_the_bots_own_line_and_keeps_its_cause():
     assert str(raised.value).startswith(f"{line_of(Clumsy.play, 1)}: Clumsy.play raised CardError")
     assert "count 26 (KC QD 6S)" in str(raised.value)
     assert "is not a card" in str(raised.value.__cause__)
+
+
+def test_an_exception_in_another_file_is_traced_back_to_the_bot_and_a_recursion_told_once():
+    search = {}
+    exec(compile("def best(view):\n    return best(view)", "search.py", "exec"), search)
+
+    class Deep(Lowball):
+        def play(self, view):
+            return search["best"](view)
+
+    fault, callers, _ = complaint(Deep(), AT_26).splitlines()
+    assert fault.startswith("search.py, line 2: Deep.play raised RecursionError")
+    assert callers == f"Called from {line_of(Deep.play, 1)}."
+
+
+def test_a_fault_in_making_a_bot_names_its_line():
+    class Unready(Lowball):
+        def __init__(self):
+            raise OSError("no weights")
+
+    with pytest.raises(BotError) as raised:
+        new_bot(Unready)
+    where = line_of(Unready.__init__, 1)
+    assert str(raised.value) == f"{where}: Making the bot raised OSError: no weights"
 
 
 def test_a_bot_cannot_exit_the_program_but_ctrl_c_can():

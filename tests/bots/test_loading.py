@@ -56,6 +56,23 @@ def test_files_of_one_name_stay_apart_and_each_loads_once():
     assert load_bot(ana) is load_bot(f"./{ana}")
 
 
+def test_with_a_dot_each_bot_gets_its_own_neighbour_even_if_python_has_one_of_that_name():
+    for who in ("Ana", "Ivo"):
+        write(f"{who}/random.py", f"MOTTO = '{who}'")
+        write(f"{who}/bot.py", "from .random import MOTTO", "class A(Steady): motto = MOTTO")
+    assert [load_bot(f"{who}/bot.py").motto for who in ("Ana", "Ivo")] == ["Ana", "Ivo"]
+
+
+@pytest.mark.parametrize("spec", ["weighing_bot.py", "weighing_bot:Mine"])
+def test_a_fault_in_a_neighbour_is_reported_there_and_not_in_a_library(spec):
+    write("no_weights.py", "import json", "json.loads('')")
+    write("weighing_bot.py", "import no_weights")
+    fault, callers = complaint(spec).splitlines()
+    assert fault.startswith("no_weights.py, line 3: ")
+    assert "raised JSONDecodeError" in fault
+    assert callers == "Called from weighing_bot.py, line 2."
+
+
 def test_a_file_can_import_its_neighbour():
     write("club/a_neighbours_motto.py", "MOTTO = 'fifteen two'")
     write("club/bot.py", "from a_neighbours_motto import MOTTO", "class A(Steady): motto = MOTTO")

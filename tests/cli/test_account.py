@@ -12,9 +12,13 @@ def test_a_player_signs_up_by_code_adds_a_device_signs_it_out_and_leaves(new_use
     with ServerProcess(tmp_path, None, "--sign-up-code", "nineteen") as server:
         laptop, phone = new_user(server.address), new_user(server.address)
         assert "pegboard account sign-up" in laptop.refused("play")
-        laptop.run("account", "sign-up", "Čedo", "--code", "Nineteen")
+        laptop.run("account", "sign-up", "Čedo", "--sign-up-code", "Nineteen")
 
         phone.run("sign-in", laptop.json("account", "add-device")["code"])
+        assert "You are Čedomir" in laptop.run("account", "rename", "Čedomir").stdout
+        for device in (laptop, phone):
+            device.run("account", "devices")
+            device.run("account", "devices", "--name", "Čedomir")
         devices = laptop.json("account", "devices")["devices"]
         assert [device["current"] for device in devices] == [False, True]
         laptop.run("account", "revoke", devices[0]["id"])
@@ -22,15 +26,17 @@ def test_a_player_signs_up_by_code_adds_a_device_signs_it_out_and_leaves(new_use
         assert "only device" in laptop.refused("account", "revoke", devices[1]["id"])
 
         assert "give its name" in laptop.run("account", "delete", typing="y\n", status=1).stderr
-        assert "Čedo is deleted" in laptop.run("account", "delete", typing="čedo\n").stdout
+        assert "is deleted" in laptop.run("account", "delete", typing="čedomir\n").stdout
 
 
 def test_the_operator_renames_and_bans_a_player(new_user, tmp_path):
     with ServerProcess(tmp_path) as server:
-        host, pest = new_user(server.address), new_user(server.address)
+        host, pest = new_user(), new_user(server.address)
         pest.run("account", "sign-up", "[red]Rude")
         command = [program("pegboard-server"), "operator", "--store", server.store, "--json"]
-        host.run("sign-in", json.loads(subprocess.check_output(command))["code"])
+        assert "Sign in first" in host.refused("operator", "players")
+        code = json.loads(subprocess.check_output(command))["code"]
+        host.run("sign-in", code, "--server", server.address)
 
         host.run("operator", "rename", "[red]rude", "[red]Pest")
         host.run("operator", "ban", "[red]Pest")
@@ -38,4 +44,4 @@ def test_the_operator_renames_and_bans_a_player(new_user, tmp_path):
         assert "banned you" in pest.refused("play")
         (line,) = host.run("operator", "players", "[red]pest").stdout.splitlines()[1:]
         assert line.split()[::3] == ["[red]Pest", "banned"]
-        assert "no match" in host.refused("operator", "abort", "nothing")
+        assert "no match" in host.refused("operator", "call-off", "nothing")

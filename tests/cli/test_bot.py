@@ -1,5 +1,7 @@
 import json
 
+from tests.arena.kit import write_bot
+
 CLUMSY = """
 from pegboard.bots import Bot
 
@@ -47,6 +49,17 @@ def test_a_bot_that_raises_is_told_where_and_stays_online(new_user, server_addre
     done = new_user(server_address).run("bot", file, "--challenge", "random", "--matches", "2")
     assert done.stderr.count("clumsy.py, line 9: Clumsy.play raised ZeroDivisionError") == 2
     assert done.stdout.count("by resignation against random") == 2
+
+
+def test_a_folder_is_the_bots_working_directory_as_in_the_arena(new_user, server_address, tmp_path):
+    weigh = "os.stat('weights.json')"
+    write_bot(tmp_path / "weighty" / "bot.py", top=weigh, play=weigh)
+    (tmp_path / "weighty" / "weights.json").touch()
+    search = "--challenge", "random", "--matches", "1", "--to", "61"
+    done = new_user(server_address).run("bot", tmp_path / "weighty", *search)
+    assert "weighty is online" in done.stderr
+    assert "against random" in done.stdout
+    assert "resignation" not in done.stdout
 
 
 def test_a_bot_with_nobody_to_play_is_told_why(new_user, server_address):

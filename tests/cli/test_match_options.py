@@ -7,18 +7,18 @@ from pegboard.engine import OptionsError
 
 def test_every_option_reaches_the_match(new_user, server_address):
     user = new_user(server_address)
-    options = "--to 61 --counting manual --games 4 --dealer opponent --next-dealer alternate"
-    clock = "--clock 5m --reserve 1.5h --timeout move"
+    options = "--to 61 --counting manual --games 4 --first-dealer opponent --next-dealer alternate"
+    clock = "--clock 5m --reserve 1.5h --on-timeout move"
     said = user.run("play", "random", *options.split(), *clock.split()).stdout
     assert "Deal 1: random deals" in said
     assert "your clock keeps running" in said
-    assert user.json("games")["live"][0]["options"] == {
+    assert user.json("matches")["unfinished"][0]["options"] == {
         "rules": {"target": 61, "counting": "manual"},
         "games": 4,
         "length": "fixed",
         "first_dealer": 1,
         "next_dealer": "alternate",
-        "clock": {"per_move": 300, "reserve": 5400, "on_timeout": "move"},
+        "clock": {"per_move_seconds": 300, "reserve_seconds": 5400, "on_timeout": "move"},
     }
 
 

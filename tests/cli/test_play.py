@@ -35,7 +35,9 @@ def test_a_resumed_game_is_checked_against_what_was_promised_before(new_user, se
     user = new_user(server_address, "Wary")
     user.run("play")
     (file,) = user.home.glob("servers/*/*/pledges/*.json")
-    file.write_text(json.dumps(json.loads(file.read_text()) | {"its commitment": "00"}))
+    saved = json.loads(file.read_text())
+    saved["pledged"]["its commitment"] = "00"
+    file.write_text(json.dumps(saved))
     said = " ".join(user.run("play", typing="resign\n", status=1).stdout.split())
     assert "the server changed its commitment" in said
     assert CHECKED not in said
@@ -69,7 +71,7 @@ def test_two_friends_play_by_code_while_a_third_watches(new_user, server_address
     bo.expect("Lay away")
 
     onlooker = new_user(server_address)
-    (match,) = [m for m in onlooker.json("lobby")["playing"] if m["players"] == ["Ana", "[b]Bo"]]
+    (match,) = [m for m in onlooker.json("lobby")["watchable"] if m["players"] == ["Ana", "[b]Bo"]]
     watching = onlooker.start("watch", match["id"])
     watching.expect("Deal 1")
     ana.type(FIRST_CARDS)
@@ -84,7 +86,7 @@ def test_two_friends_play_by_code_while_a_third_watches(new_user, server_address
     assert result in bo.text
     assert result in watching.text
     assert set(re.findall("lays away (.*)", watching.text)) == {"two cards"}
-    assert match["id"] in onlooker.run("games", "ana").stdout
+    assert match["id"] in onlooker.run("matches", "ana").stdout
 
 
 @pytest.mark.parametrize(("way", "how"), [("--open", signal.SIGINT), ("--quick", signal.SIGHUP)])

@@ -30,6 +30,13 @@ def test_replay_writes_the_record_out_but_over_no_other_file(user, tmp_path):
     assert parse_records(copy.read_bytes()) == parse_records(RECORD)
 
 
+def test_replay_picks_one_game_from_a_file_of_many(user):
+    typing = "\n".join([RECORD, RECORD.replace("An example", "The second")])
+    (game,) = user.json("replay", "-", "--game", "2", typing=typing)["games"]
+    assert game["tags"]["Event"] == "The second"
+    assert "There is no game 2" in user.refused("replay", FILE, "--game", "2")
+
+
 def test_names_and_tags_stay_text(user):
     record = RECORD.replace('"Ana"', '"[red]:smile:[/]"').replace("An example", "a\x1b[2Jb")
     said = user.run("replay", "-", typing=record).stdout

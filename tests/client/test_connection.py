@@ -1,5 +1,6 @@
 import asyncio
 import pickle
+from contextlib import suppress
 
 import grpc
 import pytest
@@ -57,7 +58,7 @@ async def test_a_call_waits_out_an_outage_and_takes_effect_once(ana, far_ana, re
     relay.flow()
     match_id = (await inviting).match_id
     await until(lambda: relay.connections == 2)
-    assert await ids(ana.live()) == [match_id]
+    assert await ids(ana.unfinished()) == [match_id]
 
 
 async def test_a_refusal_has_its_reason_and_facts_and_survives_pickling(ana):
@@ -89,3 +90,45 @@ async def test_one_that_cannot_start_says_why(tmp_path):
     with pytest.raises(NoServer, match=r"did not start\. Cannot use .* as a store"):
         async with private_server(tmp_path):
             pass
+
+
+async def test_its_reason_keeps_its_letters_whatever_the_local_encoding(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1250")
+    (folder := tmp_path / "Đuro").mkdir()
+    with pytest.raises(NoServer, match="Đuro as a store"):
+        async with private_server(folder):
+            pass
+
+
+async def lose_a_cancellation():
+    """As gRPC and connectrpc do, when it comes just as a call fails."""
+    asyncio.current_task().cancel()
+    with suppress(asyncio.CancelledError):
+        await asyncio.sleep(0)
+
+
+@pytest.mark.parametrize("tries_before", [0, 2])
+async def test_a_call_is_not_tried_again_once_it_has_been_cancelled(ana, tries_before):
+    tries = []
+
+    async def method(*_, **__):
+        tries.append(1)
+        if len(tries) == tries_before + 1:
+            await lose_a_cancellation()
+        raise grpc.aio.AioRpcError(grpc.StatusCode.UNAVAILABLE, *[grpc.aio.Metadata()] * 2)
+
+    ana._connection.patience = 30
+    call = asyncio.create_task(ana._connection.call(method, None))
+    await asyncio.wait([call])
+    assert call.cancelled()
+    assert len(tries) == tries_before + 1
+
+
+async def test_a_call_made_while_tidying_up_after_a_cancellation_is_tried_again(far_ana, relay):
+    async def tidy_up():
+        await lose_a_cancellation()
+        relay.lose_next_reply()
+        return await far_ana.get_player()
+
+    assert await asyncio.create_task(tidy_up()) == far_ana.me
+    assert relay.replies_lost == 1

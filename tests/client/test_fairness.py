@@ -21,6 +21,7 @@ from pegboard.engine import (
 from pegboard.engine import match as engine_match
 from pegboard.engine.shuffle import Stacked
 from pegboard.server.matches import feed, house, match_service, play_service
+from pegboard.v1.match_pb2 import Update
 from tests.server.kit import update_where
 from tests.server.wire import FIRST, Duel
 
@@ -99,7 +100,7 @@ async def test_our_randomness_swapped_for_the_servers_own(ana, monkeypatch, answ
     decode_action = play_service.decode_action
     monkeypatch.setattr(play_service, "decode_action", swap)
     if not answers:
-        monkeypatch.setattr(feed.Feed, "answer", lambda *_: None)
+        monkeypatch.setattr(feed.Feed, "accept", lambda *_: None)
     await is_caught(ana, "the server changed seat 0's randomness")
 
 
@@ -122,9 +123,10 @@ async def test_the_winner_made_to_deal_in_the_last_game_is_raised_on_leaving(ana
 
 
 async def test_saved_pledges_catch_a_change_between_two_runs(ana, monkeypatch):
-    def changed(message, *rest):
-        write_update(message, *rest)
-        message.match.commitment = bytes(32)
+    def changed(*arguments):
+        return (
+            write_update(*arguments) + Update(match={"commitment": bytes(32)}).SerializeToString()
+        )
 
     await ana.invite_anyone()
     async with ana.play(pledges=(pledges := {})) as session:

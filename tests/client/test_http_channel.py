@@ -4,10 +4,11 @@ import asyncio
 
 import pytest
 
-from pegboard.client import Client, NoServer
+from pegboard.client import Client, ClientError, NoServer
 from pegboard.engine import Counting, MatchOptions, PlayCard, Rules
 from pegboard.v1.tournament_service_pb2 import EXPORT_KIND_STANDINGS
 from tests.processes import WebServerProcess, free_port
+from tests.relay import Relay
 from tests.server.kit import play_until, refusal
 
 
@@ -61,3 +62,27 @@ async def test_a_link_to_nothing_fails_at_once():
     async with Client(url) as client:
         with pytest.raises(NoServer, match=f"No server answers at {url}"):
             await client.house_bots()
+
+
+async def test_this_machine_is_never_reached_by_way_of_a_proxy(server, monkeypatch):
+    async with Relay(free_port()) as proxy:
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        for name in ("http_proxy", "HTTP_PROXY"):
+            monkeypatch.setenv(name, f"http://{proxy.address}")
+        for address in (server.url, server.url.replace("127.0.0.1", "localhost"), server.address):
+            async with Client(address) as client:
+                assert (await client.get_server()).version
+        assert proxy.connections == 0
+
+
+async def test_closing_a_client_ends_whatever_still_reads_from_it(server):
+    async with Client(server.url, patience=None) as ana:
+        await ana.sign_up("Ana")
+        watching = ana.spectate((await ana.invite_anyone()).match_id)
+        async with ana.play() as session:
+            await anext(session), await anext(watching)
+            await ana.close()
+            for updates in (session, watching):
+                with pytest.raises(ClientError, match="has been closed"):
+                    await asyncio.wait_for(anext(updates), 60)

@@ -205,3 +205,14 @@ async def test_a_spectator_resumes_too(ana, far_ana, relay, cedo):
         events += update.message.events
     assert [event.number for event in events] == list(range(1, update.engine.last_event + 1))
     assert update.result
+
+
+async def test_a_refused_action_that_nobody_waits_for_leaves_its_prompt_open(club):
+    ana, cedo = await club.player("Ana"), await club.player("Čedo")
+    duel = await Duel.start(ana, cedo)
+    async with ana.play() as session:
+        asked = await update_where(session, lambda update: update.prompt)
+        session.act(asked, Discard(asked.view.hand[:1])).cancel()
+        await until(lambda: not session._outbox._sent and not session._outbox._unsent)
+        await duel.act(SECOND)
+        assert (await anext(session)).prompt == asked.prompt

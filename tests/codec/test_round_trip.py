@@ -13,8 +13,6 @@ from pegboard.codec import (
     encode_options,
     encode_update,
 )
-from pegboard.codec.actions import fill_prompt
-from pegboard.codec.updates import add_own_cards
 from pegboard.engine import (
     Action,
     Clock,
@@ -82,17 +80,6 @@ def test_every_update_of_whole_matches(steps, viewer):
         update = update_for(match, viewer, events, now)
         assert decode_update(sent(encode_update(update))) == update
     assert {type(event) for _, _, events, _ in steps for event in events} == set(get_args(Event))
-
-
-@pytest.mark.parametrize("seat", Seat)
-def test_a_seats_update_is_a_spectators_with_its_own_cards_and_prompt(steps, seat):
-    for _, match, events, now in steps:
-        own = update_for(match, seat, events, now)
-        message = encode_update(update_for(match, None, events, now))
-        add_own_cards(message, seat, own.events, own.view)
-        if own.prompt:
-            fill_prompt(message.prompt, own.prompt)
-        assert message == encode_update(own)
 
 
 def test_every_action(steps):

@@ -1,6 +1,7 @@
 import pytest
 
-from pegboard.engine import Hole, Pegs, Row, hole, view_for
+from pegboard.engine import Pegs, view_for
+from pegboard.engine.board import Hole, Row, hole
 from tests.engine.kit import DEALER, PONE, up_to_the_show
 
 

@@ -64,9 +64,15 @@ def test_a_mistake_is_named(typed, message):
     assert str(error.value).startswith(message)
 
 
-def test_a_message_quotes_little_and_nothing_that_a_terminal_would_obey():
+def test_a_long_row_of_accents_is_refused_unread():
+    with pytest.raises(CardError, match="120,000 characters, too many to be cards"):
+        Card("\u0301\u0316" * 60_000)
+
+
+@pytest.mark.parametrize("length", [900, 10_000])
+def test_a_message_quotes_little_and_nothing_that_a_terminal_would_obey(length):
     with pytest.raises(CardError) as error:
-        parse_cards("5H\x1b[2J" + "x" * 10_000)
+        parse_cards("5H\x1b[2J" + "x" * length)
     assert str(error.value).isprintable()
     assert len(str(error.value)) < 200
 

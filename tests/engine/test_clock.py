@@ -24,7 +24,7 @@ def timed(reserve=0, on_timeout=OnTimeout.FORFEIT, **options):
 def test_a_friendly_game_is_untimed():
     match = Room().start().match
     update = update_for(match, PONE, now=1e9)
-    assert (match.next_deadline(), update.clocks, update.prompt.time_left) == (None, (), None)
+    assert (match.next_deadline(), update.clocks, update.prompt.seconds_left) == (None, (), None)
 
 
 def test_no_clock_runs_during_the_invitation():
@@ -47,8 +47,8 @@ def test_a_slow_move_draws_on_the_reserve():
     room = timed(reserve=30).move(DEALER, now=101).move(PONE, now=122)
     assert room.match.next_deadline() == (122 + 10 + 18, PONE)
     update = update_for(room.match, PONE, now=125)
-    assert update.clocks == (ClockView(reserve=18, time_left=25), ClockView(30, None))
-    assert update.prompt.time_left == 25
+    assert update.clocks == (ClockView(reserve_seconds=18, seconds_left=25), ClockView(30, None))
+    assert update.prompt.seconds_left == 25
 
 
 def test_the_reserve_is_for_the_whole_match_and_a_slow_resignation_draws_on_it_too():
@@ -57,11 +57,11 @@ def test_the_reserve_is_for_the_whole_match_and_a_slow_resignation_draws_on_it_t
 
 
 def test_a_clock_that_steps_backwards_adds_nothing_to_the_reserve():
-    assert timed(reserve=30).move(PONE, now=50).match.clocks[PONE].reserve == 30
+    assert timed(reserve=30).move(PONE, now=50).match.clocks[PONE].reserve_seconds == 30
 
 
-def test_time_left_is_never_negative():
-    assert update_for(timed().match, PONE, now=500).prompt.time_left == 0
+def test_seconds_left_is_never_negative():
+    assert update_for(timed().match, PONE, now=500).prompt.seconds_left == 0
 
 
 def test_a_seat_that_runs_out_forfeits_the_whole_match():
@@ -121,4 +121,4 @@ def test_restarting_the_clocks_gives_open_prompts_their_time_afresh_and_changes_
     assert (after.deadline(PONE), after.deadline(DEALER)) == (None, 1040)
     assert after._replace(clocks=before.clocks) == before
     moved, _ = after.act(DEALER, after.game.legal_moves(DEALER)[0], now=1005)
-    assert [clock.reserve for clock in moved.clocks] == [25, 30]
+    assert [clock.reserve_seconds for clock in moved.clocks] == [25, 30]

@@ -174,10 +174,19 @@ def test_a_new_game_spends_the_prompts_of_the_last():
         (lambda: Clock(0.5), "not 0.5 seconds"),
         (lambda: Clock(float("nan")), "not nan seconds"),
         (lambda: Clock(float("inf")), "not inf seconds"),
-        (lambda: Clock(10, reserve=-1), "The reserve is from 0"),
+        (lambda: Clock(10, reserve_seconds=-1), "The reserve is from 0"),
         (lambda: Match.invite(MatchOptions(games=3), Secrets.from_seed("x")), "secrets for only 1"),
     ],
 )
 def test_options_that_no_match_can_have(make, message):
     with pytest.raises(OptionsError, match=message):
         make()
+
+
+def test_nobody_is_to_move_in_a_match_that_was_called_off():
+    room = Room().act(FIRST, Ready()).act(SECOND, Ready())
+    match, _ = room.match.call_off()
+    for viewer in (FIRST, SECOND, None):
+        update = update_for(match, viewer)
+        assert (update.view.phase, update.view.to_move, update.prompt) == (Phase.OVER, (), None)
+        assert update.match.results == ()

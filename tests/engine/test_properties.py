@@ -35,7 +35,7 @@ from tests.engine import obvious
 from tests.engine.record.kit import position, read, record_of, seated, some_move
 
 LENGTHS = [(1, Length.BEST_OF), (3, Length.BEST_OF), (2, Length.FIXED)]
-CLOCKS = [None, Clock(30), Clock(5, reserve=20, on_timeout=OnTimeout.MOVE)]
+CLOCKS = [None, Clock(30), Clock(5, reserve_seconds=20, on_timeout=OnTimeout.MOVE)]
 EVERY_OPTION = [
     MatchOptions(Rules(target, counting), *length, first_dealer, next_dealer, clock)
     for target, counting, length, first_dealer, next_dealer, clock in product(

@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import time
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import pytest
 
@@ -11,7 +11,7 @@ from pegboard.bots import Steady, respond
 from pegboard.client import Client, ServerError
 from pegboard.server.app import App
 from pegboard.server.presence import LAPSE_SECONDS
-from pegboard.server.store import EMPTY, open_store
+from pegboard.server.store import EMPTY, StoreUnavailable, open_store
 
 
 class Club(AsyncExitStack):
@@ -97,6 +97,16 @@ async def update_where(session, condition=lambda update: True):
         while not condition(update := await anext(session)):
             pass
     return update
+
+
+async def in_the_end(call):
+    """What the call gives, once the store is available."""
+
+    async def answer():
+        with suppress(StoreUnavailable):
+            return [await call()]
+
+    return (await until(answer))[0]
 
 
 async def play_until(session, condition=lambda update: update.result, bot=Steady):

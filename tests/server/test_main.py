@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 from hashlib import sha256
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from pegboard.client import Client
 from pegboard.server.addresses import hosts_to_join, join_address
 from pegboard.server.main import command
 from tests.engine.pages import page
-from tests.processes import ServerProcess, clean_environment, free_port, program
+from tests.processes import RedisProcess, ServerProcess, clean_environment, free_port, program
 from tests.server.kit import refusal
 from tests.server.wire import Stream
 
@@ -112,3 +113,43 @@ async def test_it_stops_cleanly_and_has_neither_stored_nor_logged_a_token(tmp_pa
     on_disk = b"".join(file.read_bytes() for file in tmp_path.iterdir())
     assert sha256(token).hexdigest().encode() in on_disk
     assert token[4:] not in on_disk
+
+
+def test_the_operators_code_is_all_that_is_printed_even_if_redis_may_lose_games(tmp_path):
+    with RedisProcess(tmp_path) as redis:
+        redis.command("CONFIG", "SET", "appendonly", "no")
+        done = run_server(tmp_path, "operator", "--store", redis.url, "--json")
+    assert list(json.loads(done.stdout)) == ["code"]
+
+
+def test_a_mistyped_store_gets_no_operator(tmp_path):
+    done = run_server(tmp_path, "operator", "--store", "clbu.sqlite")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr.startswith("There is no store at")
+    assert not (tmp_path / "clbu.sqlite").exists()
+
+
+def test_a_letter_that_the_pipes_encoding_lacks_does_not_stop_it(tmp_path):
+    done = run_server(tmp_path, "--port", "0", "--store", "Đuro.db", PYTHONIOENCODING="cp1252")
+    assert (done.returncode, "Games are kept in \\u0110uro.db" in done.stdout) == (0, True)
+
+
+def test_a_star_is_not_taken_for_the_files_in_the_folder(tmp_path):
+    (tmp_path / "roster.csv").touch()
+    assert run_server(tmp_path, "--port", "0", "--allow-origin", "*").returncode == 0
+
+
+def test_what_it_starts_or_loads_does_not_share_the_pipe_that_it_waits_on():
+    script = """
+import asyncio, os
+from pegboard.server.stopping import Stopping
+async def main():
+    (stopping := Stopping()).heed_terminal(with_parent=True)
+    print(os.read(0, 1), stopping.asked.is_set(), flush=True)
+    await stopping.asked.wait()
+asyncio.run(main())
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as server:
+        assert server.stdout.readline() == "b'' False\n"
+    assert server.returncode == 0

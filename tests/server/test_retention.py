@@ -1,4 +1,4 @@
-"""`--keep-games` and `--keep-guests`."""
+"""`--keep-matches` and `--keep-guests`."""
 
 import asyncio
 
@@ -16,7 +16,7 @@ DAY = 86_400
 
 async def sweep(club, days_on, *, games=None, guests=None):
     """As every server would, at once, so many days from now."""
-    policy = Policy(keep_games_days=games, keep_guests_days=guests)
+    policy = Policy(keep_matches_days=games, keep_guests_days=guests)
 
     def then():
         return club.time + days_on * DAY
@@ -69,7 +69,7 @@ async def test_a_tournaments_games_grow_old_only_once_it_is_over(club, ana, cedo
     event = await Event.online(await club.player("Vesna"), [ana, cedo], rounds=2)
 
     async def play_a_round():
-        (match_id,) = await until(lambda: ids(ana.live()))
+        (match_id,) = await until(lambda: ids(ana.unfinished()))
         return await resign(club, await start(match_id, ana, cedo), cedo)
 
     first = await play_a_round()

@@ -1,6 +1,6 @@
 /** Players at the server that test_library.py started. */
 
-import type { Client, MatchUpdate, Move, Session } from "@pegboard/client";
+import type { Action, Client, MatchUpdate, Session } from "@pegboard/client";
 import { connect } from "@pegboard/client/node";
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
@@ -23,7 +23,7 @@ export async function challengeTheHouse(client: Client, games = 1): Promise<Matc
   return update as MatchUpdate;
 }
 
-export function firstOption({ prompt }: MatchUpdate): Move {
+export function firstOption({ prompt }: MatchUpdate): Action {
   switch (prompt?.ask.case) {
     case "discard":
       return { case: "discard", value: { cards: prompt.ask.value.cards.slice(0, 2) } };

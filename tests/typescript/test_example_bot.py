@@ -9,6 +9,7 @@ from pegboard.client import Client
 from pegboard.engine import Counting, MatchOptions, Rules
 from pegboard.server.matches import feed
 from pegboard.v1 import event_pb2
+from pegboard.v1.play_service_pb2 import PlayResponse
 from tests.processes import REPOSITORY, WebServerProcess, clean_environment, free_port
 from tests.relay import Relay
 from tests.server.kit import Club, play_until
@@ -94,10 +95,10 @@ async def test_it_plays_on_when_the_line_dies_between_an_action_and_its_answer(t
 
 async def test_it_passes_over_fields_events_and_notices_that_it_has_never_seen(table, monkeypatch):
     ana, session, _, says = table
-    fill = feed.Feed.fill
+    news = feed.Feed.news
 
-    async def from_a_later_version(self, response):
-        notices = (await fill(self, response)).notices
+    async def from_a_later_version(self):
+        notices = (response := PlayResponse.FromString(await news(self))).notices
         for update in (notice.update for notice in notices if notice.HasField("update")):
             update.MergeFromString(FIELD_1000)
             for event in update.events:
@@ -107,7 +108,7 @@ async def test_it_passes_over_fields_events_and_notices_that_it_has_never_seen(t
         notices.add().MergeFromString(FIELD_1000)
         return response
 
-    monkeypatch.setattr(feed.Feed, "fill", from_a_later_version)
+    monkeypatch.setattr(feed.Feed, "news", from_a_later_version)
     await ana.challenge("Lowball", SHORT)
     await play_until(session)
     await says("Won", "Lost")

@@ -16,7 +16,8 @@ STORIES = sorted(path.name for path in (REPOSITORY / "tests" / "typescript").glo
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
-    with WebServerProcess(folder, None, "--allow-origin", "https://club.example") as server:
+    flags = "--allow-origin", "https://club.example", "--limit", "player-calls-a-minute=20"
+    with WebServerProcess(folder, None, *flags) as server:
         yield server
 
 

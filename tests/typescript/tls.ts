@@ -1,6 +1,7 @@
 /** Run by tests/server/operating/test_tls.py, against one door of a server with a private CA. */
 
 import assert from "node:assert/strict";
+import { NoServer } from "../../clients/typescript/src/index.js";
 import { connect } from "../../clients/typescript/src/node.js";
 
 const [byName = "", byNumber = "", caFile = "", name = ""] = process.argv.slice(2);
@@ -16,6 +17,7 @@ async function signUp(address: string, as: string, options = {}) {
 
 const distrusted = (message: RegExp) => ({ name: "UntrustedCertificate", message });
 await assert.rejects(signUp(byName, name), distrusted(/is not trusted/));
+await assert.rejects(signUp(byName, name, { waitForServer: true, patience: Infinity }), NoServer);
 await assert.rejects(signUp(byNumber, name, { caFile }), distrusted(/is for another name/));
 assert.throws(() => connect(byName, { caFile: `${caFile}.missing` }), /cannot read/);
 assert.throws(() => connect("localhost", { caFile }), /is not encrypted/);

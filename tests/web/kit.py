@@ -1,11 +1,12 @@
 """Real Chromium, reaching a real server as a phone at a club does: by plain HTTP, not localhost."""
 
 import json
+import subprocess
 from urllib.request import ProxyHandler, Request, build_opener
 
 from playwright.sync_api import expect
 
-from tests.processes import REPOSITORY, program
+from tests.processes import REPOSITORY, clean_environment, program
 
 HOST = "club.test"
 PATIENCE_MS = 60_000
@@ -37,6 +38,11 @@ def call(server, method, token=None, **request):
     post = Request(f"{server.url}/pegboard.v1.{method}", json.dumps(request).encode(), headers)
     with build_opener(ProxyHandler({})).open(post, timeout=60) as response:
         return json.load(response)
+
+
+def operator_code(server):
+    command = [program("pegboard-server"), "operator", "--store", server.store, "--json"]
+    return json.loads(subprocess.check_output(command, env=clean_environment()))["code"]
 
 
 def token_of(page):

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.processes import WebServerProcess
-from tests.web.kit import Visitors, button, page_url
+from tests.web.kit import PHONE, Visitors, button, page_url
 from tests.web.table import answer, held, play_until, resign, sit_with_bot
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
@@ -24,15 +24,18 @@ def test_a_move_made_while_the_server_is_down_is_played_when_it_is_back(visit, s
 
 
 def test_a_phone_that_slept_catches_up(visit, server):
-    page = visit(name="Boris")
+    page = visit(name="Boris", size=PHONE)
     sit_with_bot(server, page)
     page.context.set_offline(True)
     expect(page.get_by_text(OFFLINE)).to_be_visible()
     answer(page, "discard")
+    expect(page.get_by_text("Your move waits for the connection")).to_be_visible()
+    button(page, "Menu").click()  # the warning is not in its way
     browser = page.context.new_cdp_session(page)
     browser.send("Page.setWebLifecycleState", {"state": "frozen"})
     page.context.set_offline(False)
     browser.send("Page.setWebLifecycleState", {"state": "active"})
+    button(page, "Close").click()
     expect(held(page)).to_have_count(4)
 
 
@@ -73,6 +76,7 @@ def test_a_player_whom_the_server_has_forgotten_is_told_and_can_play(visit):
     )
     page.reload()
     expect(page.get_by_text("The server no longer knows you")).to_be_visible()
+    button(page, "Understood").click()
     button(page, "Play a bot").click()
     expect(held(page)).to_have_count(6)
 

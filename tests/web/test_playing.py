@@ -178,7 +178,7 @@ def test_a_tournament_game_calls_pauses_and_leads_back(visit, server):
     expect(page.get_by_text("Clocks stopped")).to_be_visible()
     address = page.url
     direct(finish={})
-    expect(page.get_by_text("The director has called this game off.")).to_be_visible()
+    expect(page.get_by_text("This game has been called off.")).to_be_visible()
     expect(button(page, "Rematch")).to_have_count(0)
     page.get_by_role("link", name="Back to the tournament").click()
     page.wait_for_url(f"**/#/t/{tournament}")

@@ -44,6 +44,7 @@ def test_a_rated_game_is_reviewed_and_reaches_the_leaderboard(visit, server):
 
     page.get_by_role("link", name="Review the game").click()
     expect(page.locator(".replay .hand [role=img]")).to_have_count(12)
+    expect(button(page, "Step forward")).to_be_in_viewport()
     button(page, "Step forward").click()
     expect(page.locator(".replay .hand [role=img]")).to_have_count(10)
     expect(page.locator(".caption")).to_contain_text(re.compile("Nothing was better|Better:"))

@@ -1,15 +1,15 @@
-import subprocess
+from urllib.error import HTTPError
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.processes import clean_environment, program
-from tests.web.kit import MARKUP, PHONE, assert_accessible, button
+from tests.web.kit import MARKUP, PHONE, assert_accessible, button, call, operator_code, token_of
+from tests.web.tournament_kit import confirm
 
 pytestmark = pytest.mark.slow
 
 
-def test_a_guest_gives_only_a_name_and_is_remembered(visit):
+def test_a_guest_gives_only_a_name_and_is_remembered_until_they_sign_out(visit, server):
     page = visit(size=PHONE)
     assert not page.evaluate("isSecureContext")
     button(page, "Sign in").click()
@@ -18,7 +18,13 @@ def test_a_guest_gives_only_a_name_and_is_remembered(visit):
     page.keyboard.press("Enter")
     expect(button(page, MARKUP)).to_be_visible()
     page.reload()
-    expect(button(page, MARKUP)).to_be_visible()
+    button(page, MARKUP).click()
+
+    token = token_of(page)
+    with page.expect_response("**/RevokeToken"):
+        confirm(page, "Sign out")
+    with pytest.raises(HTTPError, match="401"):
+        call(server, "PlayerService/GetPlayer", token)
 
 
 def test_a_taken_name_is_refused_in_the_readers_language(visit):
@@ -31,10 +37,7 @@ def test_a_taken_name_is_refused_in_the_readers_language(visit):
 
 
 def test_a_link_signs_in_hides_its_code_and_keeps_the_earlier_player(visit, server):
-    command = [program("pegboard-server"), "operator", "--store", server.store]
-    said = subprocess.check_output(command, text=True, env=clean_environment())
-    code = said.partition("pegboard sign-in ")[2].split()[0]
-    page = visit(f"#/sign-in/{code}", name="Boris")
+    page = visit(f"#/sign-in/{operator_code(server)}", name="Boris")
     page.wait_for_url("**/#/")
     page.locator(".who > button").click()
     button(page, "Play as Boris").click()

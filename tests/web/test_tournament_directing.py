@@ -30,6 +30,8 @@ def test_the_form_shows_each_preset_as_the_server_has_it(visit):
 
 def test_a_settings_file_is_taken_once_it_is_mended(visit):
     desk = visit("#/tournaments/new", name="Filer")
+    upload(desk, "Create from a settings file (TOML)…", "cup.toml", b"")
+    expect(desk.get_by_text("That file is empty")).to_be_visible()
     upload(desk, "Create from a settings file (TOML)…", "cup.toml", b"ronds = 3")
     expect(desk.get_by_role("alert")).to_contain_text("Did you mean rounds?")
     upload(desk, "Create from a settings file (TOML)…", "cup.toml", b'format = "swiss"\nrounds = 3')
@@ -58,6 +60,12 @@ def test_people_come_late_leave_early_and_lose_their_slips(visit, server):
     assert_accessible(desk)
     ema = visit("#" + desk.locator(".share .link").inner_text().partition("#")[2], size=PHONE)
     expect(ema.locator(".next-game")).to_contain_text("You are not in this round")
+    old_code = desk.locator(".share .code").inner_text()
+    confirm(desk, "Give a new code")
+    expect(ema.get_by_role("dialog")).to_contain_text("Your code has been replaced")
+    expect(desk.locator(".share .code")).not_to_have_text(old_code)
+    ema.get_by_label("Your sign-in code").fill(desk.locator(".share .code").inner_text())
+    ema.keyboard.press("Enter")
     desk.keyboard.press("Escape")
 
     button(desk, "Manage: Dino").click()

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
@@ -167,6 +168,9 @@ def export(desk):
     link(desk, "Log and files").click()
     expect(desk.get_by_role("row", name="Vesna").first).to_be_visible()
     assert_accessible(desk)
+    with desk.expect_download() as download:
+        button(desk, "Workbook (Excel)").click()
+    assert zipfile.is_zipfile(download.value.path())
     with desk.expect_download() as download:
         button(desk, "Standings (CSV)").click()
     assert download.value.suggested_filename.endswith("standings.csv")

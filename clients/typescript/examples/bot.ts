@@ -1,7 +1,7 @@
 // A bot that accepts every invitation. It plays at PEGBOARD_SERVER as the player whose token is
 // PEGBOARD_TOKEN, or without one signs up by the name that you give it.
 
-import { ClientError, type MatchUpdate, type Move } from "@pegboard/client";
+import { ClientError, type Action, type MatchUpdate } from "@pegboard/client";
 import { connect } from "@pegboard/client/node";
 import { AnalysisService, type View } from "@pegboard/client/v1";
 
@@ -25,7 +25,7 @@ async function play(): Promise<void> {
     return { points, claim };
   }
 
-  async function decide({ prompt, view }: MatchUpdate): Promise<Move | undefined> {
+  async function decide({ prompt, view }: MatchUpdate): Promise<Action | undefined> {
     switch (prompt?.ask.case) {
       case "ready":
         return { case: "ready", value: {} };

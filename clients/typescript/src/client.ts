@@ -87,13 +87,14 @@ export class Client {
   }
 
   /** Become a new player, whose token this client uses from now on. */
-  async signUp(name: string, { isBot = false } = {}): Promise<Player> {
-    const { player, token } = await this.players.signUp({ name, isBot }, { signed: false });
+  async signUp(name: string, { isBot = false, signUpCode = "" } = {}): Promise<Player> {
+    const request = { name, isBot, signUpCode };
+    const { player, token } = await this.players.signUp(request, { signed: false });
     this.token = token;
     return player as Player;
   }
 
-  /** Your stream. It opens with each of your live matches as it stands. */
+  /** Your stream. It opens with each of your unfinished matches as it stands. */
   play(options: SessionOptions = {}): Session {
     const session: Session = new Session(this.connection, options, () => {
       this.sessions.delete(session);

@@ -11,7 +11,7 @@ import {
   type MessageShape,
 } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
-import { ClientError, fromCall, NoServer, willPass } from "./errors.js";
+import { ClientError, fromCall, NoServer, retrySeconds, willPass } from "./errors.js";
 import { HeartbeatSchema } from "./gen/pegboard/v1/play_service_pb.js";
 import { linked, pause } from "./waiting.js";
 
@@ -29,15 +29,18 @@ export interface Door {
 
 export interface ClientOptions {
   token?: string | undefined;
-  /** For how many seconds calls and streams wait out an outage: 120 by default, or `Infinity`. */
+  /** For how many seconds to wait out an outage or a rate limit: 120 by default, or `Infinity`. */
   patience?: number;
   /** Wait even for a server that has never answered. By default that is a wrong address. */
   waitForServer?: boolean;
+  /** Hears why, each time a call or a stream waits to try again. */
+  onWait?: (cause: unknown) => void;
 }
 
 export class Connection {
   token: string | undefined;
   readonly patience: number;
+  readonly onWait: ClientOptions["onWait"];
   hasAnswered: boolean;
   readonly closing = new AbortController();
 
@@ -47,6 +50,7 @@ export class Connection {
   ) {
     this.token = options.token;
     this.patience = options.patience ?? 120;
+    this.onWait = options.onWait;
     this.hasAnswered = options.waitForServer ?? false;
   }
 
@@ -133,15 +137,18 @@ export class Retries {
     this.seconds = 0.05;
   }
 
-  /** Throws the error instead, if another try is no use or patience has run out. */
+  /** Throws the error instead, if another try is no use or would outlast our patience. */
   async wait(error: unknown, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     const { connection } = this;
     connection.hasAnswered ||= willPass(error) && !(error instanceof NoServer);
     this.since ??= performance.now();
-    const hasPatience = performance.now() - this.since < connection.patience * 1000;
+    const asked = retrySeconds(error);
+    const hasPatience = (performance.now() - this.since) / 1000 + asked < connection.patience;
     if (!(willPass(error) && connection.hasAnswered && hasPatience)) throw error;
-    await pause(this.seconds * (0.5 + Math.random() / 2), signal); // a crowd must not return as one
+    connection.onWait?.(error);
+    const spread = 0.5 + Math.random() / 2; // a crowd must not return as one
+    await pause(asked + this.seconds * spread, signal);
     this.seconds = Math.min(2 * this.seconds, 1);
   }
 }

@@ -14,14 +14,10 @@ export class ClientError extends Error {
 /** No server answered, for as long as the client was willing to wait. */
 export class NoServer extends ClientError {
   override name = "NoServer";
-
-  constructor(address: string, options?: ErrorOptions) {
-    super(`No server answers at ${address}. Start one with \`pegboard-server\`.`, options);
-  }
 }
 
 /** Something answered, but could not prove that it is the server. Nothing was sent to it. */
-export class UntrustedCertificate extends ClientError {
+export class UntrustedCertificate extends NoServer {
   override name = "UntrustedCertificate";
 }
 
@@ -60,7 +56,19 @@ const PASSING: readonly Reason[] = [
 
 /** Whether the same call is worth making again. */
 export function willPass(error: unknown): boolean {
-  return error instanceof ServerError ? PASSING.includes(error.reason) : error instanceof NoServer;
+  if (error instanceof ServerError) return PASSING.includes(error.reason);
+  return error instanceof NoServer && !(error instanceof UntrustedCertificate);
+}
+
+/** How long the server asked to be left alone, or 0. */
+export function retrySeconds(error: unknown): number {
+  const asked = error instanceof ServerError ? Number(error.facts.retry_seconds) : 0;
+  return asked > 0 ? asked : 0;
+}
+
+export function noServer(address: string, options?: ErrorOptions): NoServer {
+  const sentence = `No server answers at ${address}. Start one with \`pegboard-server\`.`;
+  return new NoServer(sentence, options);
 }
 
 export function fromMessage(refusal: Refusal): ServerError {
@@ -85,7 +93,7 @@ export function fromCall(cause: unknown, address: string): ClientError {
       return new ServerError("UNSPECIFIED", `${address} answered: ${error.rawMessage}`);
     default:
       // A connection that dies is reported by almost any code, depending on the moment.
-      return distrust(cause, address) ?? new NoServer(address, { cause });
+      return distrust(cause, address) ?? noServer(address, { cause });
   }
 }
 

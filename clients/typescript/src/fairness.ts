@@ -1,9 +1,11 @@
 /** Checking each game against what the server promised before it, and the cards that we saw. */
 
+import { equals } from "@bufbuild/protobuf";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { checkDeals } from "./deals.js";
 import { UnfairDeal } from "./errors.js";
 import type { Event } from "./gen/pegboard/v1/event_pb.js";
+import { ViewSchema, type View } from "./gen/pegboard/v1/game_pb.js";
 import type { Match, Update } from "./gen/pegboard/v1/match_pb.js";
 import { PlayerKind } from "./gen/pegboard/v1/player_pb.js";
 
@@ -27,6 +29,7 @@ export class DealChecker {
   private readonly pledged: Map<string, string>;
   private events: Event[] = [];
   private lastEvent = 0;
+  private lastView: View | undefined;
 
   constructor(
     private readonly matchId: string,
@@ -48,7 +51,11 @@ export class DealChecker {
   see(update: Update, match: Match): void {
     // After a gap, what follows may belong to another deal.
     if (update.lastEvent - update.events.length !== this.lastEvent) this.events = [];
-    this.lastEvent = update.lastEvent;
+    // After a failover, other moves can have made as many events.
+    if (update.lastEvent === this.lastEvent && update.view && this.lastView) {
+      if (!equals(ViewSchema, update.view, this.lastView)) this.events = [];
+    }
+    [this.lastEvent, this.lastView] = [update.lastEvent, update.view];
     const games = new Map<Event[], number>();
     for (const event of update.events) {
       this.events.push(event);

@@ -20,4 +20,4 @@ export type { Pledges } from "./fairness.js";
 export type { StreamOptions } from "./following.js";
 export type { Session, SessionOptions } from "./session.js";
 export type { SpectateOptions } from "./spectating.js";
-export type { MatchUpdate, Move } from "./update.js";
+export type { Action, MatchUpdate } from "./update.js";

@@ -1,7 +1,7 @@
 /** A player's stream: all of their matches, through any number of lost connections. */
 
 import { checked, Retries, type Connection } from "./connection.js";
-import { ClientError, fromMessage, NoServer, UnfairDeal, type ServerError } from "./errors.js";
+import { ClientError, fromMessage, noServer, UnfairDeal, type ServerError } from "./errors.js";
 import { DealChecker, type FairnessOptions } from "./fairness.js";
 import { only, type StreamOptions } from "./following.js";
 import {
@@ -11,7 +11,7 @@ import {
   type Notice,
 } from "./gen/pegboard/v1/play_service_pb.js";
 import { CallOutbox, StreamOutbox } from "./outbox.js";
-import { updateIn, type MatchUpdate, type Move } from "./update.js";
+import { updateIn, type Action, type MatchUpdate } from "./update.js";
 import { Bell, linked, type Linked } from "./waiting.js";
 
 const ENDED_REMEMBERED = 1000;
@@ -27,6 +27,8 @@ export interface SessionOptions extends StreamOptions, FairnessOptions {
 interface Followed {
   checker: DealChecker;
   resumePoint: string;
+  /** In the latest update. */
+  promptId?: string | undefined;
   answered?: { promptId: string; request: ActRequest; isAccepted: boolean } | undefined;
 }
 
@@ -98,19 +100,19 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
    *
    * Gives the number of the first event that it caused, or rejects with a `ServerError`.
    */
-  async act(update: MatchUpdate, move: Move): Promise<number> {
+  async act(update: MatchUpdate, action: Action): Promise<number> {
     this.stop.signal.throwIfAborted();
     const { match, prompt, seat } = update;
     const followed = this.expect(match.id);
     let randomness: Uint8Array | undefined;
-    if (move.case === "ready") {
+    if (action.case === "ready") {
       followed?.checker.pledgeCommitment(match);
-      randomness = move.value.randomness ?? crypto.getRandomValues(new Uint8Array(16));
-      move = { case: "ready", value: { randomness } };
+      randomness = action.value.randomness ?? crypto.getRandomValues(new Uint8Array(16));
+      action = { case: "ready", value: { randomness } };
     }
-    const promptId = NEED_NO_PROMPT.includes(move.case) ? "" : (prompt?.id ?? "");
-    const action = { kind: move };
-    const request = checked(ActRequestSchema, { matchId: match.id, promptId, action });
+    const promptId = NEED_NO_PROMPT.includes(action.case) ? "" : (prompt?.id ?? "");
+    const fields = { matchId: match.id, promptId, action: { kind: action } };
+    const request = checked(ActRequestSchema, fields);
     const answered = { promptId: prompt?.id ?? "", request, isAccepted: false };
     // After a double tap, it is the first answer that stands.
     if (followed && prompt && followed.answered?.promptId !== prompt.id) {
@@ -144,21 +146,27 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
     const followed = this.matches.get(update.match.id);
     const answered = followed?.answered;
     if (!update.prompt || (followed && update.prompt.id !== answered?.promptId)) return update;
-    // Either this update set out before our answer arrived, or a failover lost the answer.
-    // Sending it again is harmless in the one case, and mends the other.
-    if (followed && answered?.isAccepted) {
-      this.outbox.post(answered.request).catch(() => {
-        if (followed.answered === answered) followed.answered = undefined;
-      });
-    }
+    if (followed) this.repeatAnswerInDoubt(followed);
     return { ...update, prompt: undefined };
+  }
+
+  /**
+   * If the latest update still asks, either it set out before our answer arrived, or a failover
+   * lost the answer. Sending it again is harmless in the one case, and mends the other.
+   */
+  private repeatAnswerInDoubt(followed: Followed): void {
+    const { answered } = followed;
+    if (!answered?.isAccepted || answered.promptId !== followed.promptId) return;
+    this.outbox.post(answered.request).catch(() => {
+      if (followed.answered === answered) followed.answered = undefined;
+    });
   }
 
   private async stayConnected(): Promise<void> {
     const retries = new Retries(this.connection);
     try {
       for (;;) {
-        let error: unknown = new NoServer(this.connection.door.address);
+        let error: unknown = noServer(this.connection.door.address);
         this.stream = linked(this.stop.signal);
         try {
           for await (const { notices } of this.open(this.stream.signal)) {
@@ -201,6 +209,10 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
   private take(notice: Notice): void {
     const update = updateIn(notice);
     if (update) this.takeUpdate(update);
+    // If an answer was lost before our stream's server had read it, no update would ever say so.
+    if (notice.kind.case === "heartbeat") {
+      for (const followed of this.matches.values()) this.repeatAnswerInDoubt(followed);
+    }
     if (notice.kind.case !== "answer") return;
     const answer = notice.kind.value;
     if (this.outbox instanceof StreamOutbox && this.outbox.settle(answer)) return;
@@ -213,9 +225,13 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
 
   private takeUpdate(update: MatchUpdate): void {
     const { match } = update;
+    // A store that lost its last writes can take back an ending.
+    const place = match.result || this.matches.has(match.id) ? -1 : this.ended.indexOf(match.id);
+    if (place >= 0) this.ended.splice(place, 1);
     const followed = this.expect(match.id);
     if (!followed) return;
     followed.resumePoint = update.resumePoint;
+    followed.promptId = update.prompt?.id;
     this.inbox.push(update);
     if (match.result) {
       this.matches.delete(match.id);

@@ -8,8 +8,8 @@ import type { Notice } from "./gen/pegboard/v1/play_service_pb.js";
 /** All that you need to show a match and to act in it. None follows one with `match.result`. */
 export type MatchUpdate = Update & { match: Match };
 
-/** One kind of `Action`, such as `{ case: "play", value: { card: "5H" } }`. */
-export type Move = Exclude<
+/** Anything that a player sends, such as `{ case: "play", value: { card: "5H" } }`. */
+export type Action = Exclude<
   NonNullable<MessageInitShape<typeof ActionSchema>["kind"]>,
   { case: undefined }
 >;

@@ -18,6 +18,8 @@ import { href, route } from "./shell";
 import { words } from "./shell/words";
 import { Button, Screen } from "./ui";
 
+const Account = lazy(async () => (await import("./account")).Account);
+const Operator = lazy(async () => (await import("./operator")).Operator);
 const Tournaments = lazy(async () => (await import("./tournaments")).Tournaments);
 
 export function App() {
@@ -53,6 +55,10 @@ function Routed() {
       return <Learn />;
     case "sign-in":
       return <SignIn code={first} tournamentId={second} />;
+    case "account":
+      return <Account />;
+    case "operator":
+      return <Operator />;
     case "tournaments":
     case "t":
     case "season":

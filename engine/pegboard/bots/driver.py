@@ -2,12 +2,12 @@
 
 import inspect
 import operator
-import traceback
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, SupportsIndex
 
+from pegboard.bots.blame import blame
 from pegboard.bots.bot import Bot
 from pegboard.engine import (
     DECK,
@@ -36,6 +36,13 @@ from pegboard.engine.legality import check_card, check_discard, check_points
 
 class BotError(Exception):
     """A bot could not be loaded, raised an exception, or chose an illegal move."""
+
+
+def new_bot(make: Callable[[], Bot]) -> Bot:
+    try:
+        return make()
+    except (Exception, SystemExit) as error:
+        raise BotError(blame(error, "Making the bot")) from error
 
 
 def respond(bot: Bot, update: Update, *, seed: str = "", randomness: bytes = b"") -> Action | None:
@@ -123,17 +130,11 @@ def _call(bot: Bot, method: Callable[..., object], view: View | None, *arguments
         # A generator or a `map` runs only when it is read: it may raise then, or never end.
         return tuple(islice(result, len(DECK))) if isinstance(result, Iterator) else result
     except (Exception, SystemExit) as error:
-        where = raised_at(error, _file_of(method)) or _defined_at(method)
+        fault = blame(
+            error, _name(bot, method), file=_file_of(method), otherwise=_defined_at(method)
+        )
         position = f"\n{describe_position(view)}" if view else ""
-        raise BotError(
-            f"{where}: {_name(bot, method)} raised {type(error).__name__}: {error}{position}"
-        ) from error
-
-
-def raised_at(error: BaseException, file: str) -> str | None:
-    """The last line of `file` that the exception passed through."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-    return f"{Path(file).name}, line {frames[-1].lineno}" if frames else None
+        raise BotError(fault + position) from error
 
 
 def _code_of(method: Callable[..., object]) -> Any:

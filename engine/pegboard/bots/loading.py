@@ -8,8 +8,9 @@ from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 
+from pegboard.bots.blame import blame
 from pegboard.bots.bot import Bot
-from pegboard.bots.driver import BotError, raised_at
+from pegboard.bots.driver import BotError
 from pegboard.bots.house import HOUSE_BOTS
 
 
@@ -38,16 +39,19 @@ def _import_file(path: Path) -> ModuleType:
     name = f"pegboard_bot_{sha256(bytes(path)).hexdigest()[:12]}"
     if name in sys.modules:
         return sys.modules[name]
-    spec = importlib.util.spec_from_file_location(name, path)
+    # As a package, so that it can import its neighbours with a dot as well as without.
+    spec = importlib.util.spec_from_file_location(
+        name, path, submodule_search_locations=[str(path.parent)]
+    )
     if spec is None or spec.loader is None:
         raise BotError(f"{path.name} is not a Python file: its name must end in .py.")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    _search_in(path.parent)  # so that it can import its neighbours
+    _search_in(path.parent)
     try:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
         del sys.modules[name]
-        raise _failed_to_load(error, path) from error
+        raise _failed_to_load(error, "loading it", path) from error
     return module
 
 
@@ -56,7 +60,7 @@ def _import_module(name: str) -> ModuleType:
     try:
         return importlib.import_module(name)
     except (Exception, SystemExit) as error:
-        raise BotError(f"Importing {name} raised {type(error).__name__}: {error}") from error
+        raise _failed_to_load(error, f"Importing {name}") from error
 
 
 def _search_in(folder: Path) -> None:
@@ -64,11 +68,10 @@ def _search_in(folder: Path) -> None:
         sys.path.append(str(folder))
 
 
-def _failed_to_load(error: BaseException, path: Path) -> BotError:
+def _failed_to_load(error: BaseException, culprit: str, path: Path | None = None) -> BotError:
     if isinstance(error, SyntaxError) and error.filename:
         return BotError(f"{Path(error.filename).name}, line {error.lineno}: {error.msg}")
-    where = raised_at(error, str(path)) or path.name
-    return BotError(f"{where}: loading it raised {type(error).__name__}: {error}")
+    return BotError(blame(error, culprit, file=str(path), otherwise=path.name if path else ""))
 
 
 def _pick_class(module: ModuleType, source: str, name: str) -> type[Bot]:

@@ -26,7 +26,7 @@ from pegboard.engine.actions import (
     ResignMatch,
 )
 from pegboard.engine.audit import check_deals
-from pegboard.engine.board import Hole, Pegs, Row, hole
+from pegboard.engine.board import Pegs
 from pegboard.engine.calls import call
 from pegboard.engine.cards import DECK, Card, Cards, Rank, Suit, format_cards, parse_cards
 from pegboard.engine.combinations import Combination, CombinationKind, Combinations, total
@@ -81,7 +81,6 @@ __all__ = [
     "Event",
     "Game",
     "GameResult",
-    "Hole",
     "IllegalMove",
     "Length",
     "Match",
@@ -101,7 +100,6 @@ __all__ = [
     "Ready",
     "ResignGame",
     "ResignMatch",
-    "Row",
     "Rule",
     "Rules",
     "Seat",
@@ -121,7 +119,6 @@ __all__ = [
     "count_hand",
     "events",
     "format_cards",
-    "hole",
     "parse_cards",
     "sample_game",
     "score_hand",

@@ -84,7 +84,7 @@ class AskDiscard:
     cards: Cards
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class AskPlay:
     """Answer with a `PlayCard` of one of these cards."""
 
@@ -114,5 +114,5 @@ class Prompt:
 
     id: str
     ask: Ask
-    time_left: float | None = None
+    seconds_left: float | None = None
     """Seconds, reserve included. None without a clock."""

@@ -130,6 +130,7 @@ _SUIT = f"[{''.join(_SUITS)}]"
 _CARD = re.compile(f"({_RANK})({_SUIT})|({_SUIT})({_RANK})", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[\s,\-\u2010-\u2015\u2212]+")
 _EMOJI_SELECTORS = dict.fromkeys((0xFE0E, 0xFE0F))
+_LONGEST_TEXT = 1000  # normalising a long row of accents takes time by its square
 
 
 def parse_cards(text: str, *, count: int | None = None) -> Cards:
@@ -137,6 +138,8 @@ def parse_cards(text: str, *, count: int | None = None) -> Cards:
 
     Raises `CardError` for an unknown or repeated card, or if there are not `count` of them.
     """
+    if len(text) > _LONGEST_TEXT:
+        raise CardError(f"{text[:24]!r}… has {len(text):,} characters, too many to be cards.")
     plain = unicodedata.normalize("NFKC", text).translate(_EMOJI_SELECTORS)
     cards = tuple(card for word in _SEPARATORS.split(plain) for card in _read_word(word))
     check_cards(cards, count=count)

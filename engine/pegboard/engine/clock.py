@@ -10,22 +10,26 @@ TIMEOUTS_TO_FORFEIT = 3
 
 
 class SeatClock(NamedTuple):
-    reserve: float = 0
+    reserve_seconds: float = 0
     started_at: float | None = None
     """When its prompt opened, or None while it has none."""
     timeouts: int = 0
     """How many times in a row it has run out."""
 
     def deadline(self, clock: Clock) -> float | None:
-        return None if self.started_at is None else self.started_at + clock.per_move + self.reserve
+        return (
+            None
+            if self.started_at is None
+            else self.started_at + clock.per_move_seconds + self.reserve_seconds
+        )
 
     def start(self, now: float) -> SeatClock:
-        return SeatClock(self.reserve, now, self.timeouts)
+        return SeatClock(self.reserve_seconds, now, self.timeouts)
 
     def stop(self, clock: Clock, now: float) -> SeatClock:
         """The seat moved: whatever it took beyond its time for a move comes off the reserve."""
         taken = 0 if self.started_at is None else now - self.started_at
-        return SeatClock(max(self.reserve - max(taken - clock.per_move, 0), 0))
+        return SeatClock(max(self.reserve_seconds - max(taken - clock.per_move_seconds, 0), 0))
 
     def run_out(self) -> SeatClock:
         return SeatClock(timeouts=self.timeouts + 1)

@@ -10,6 +10,29 @@ from pegboard.engine.results import GameResult, MatchResult
 from pegboard.engine.seats import Seat
 from pegboard.engine.show import count_hand
 
+__all__ = [
+    "CardPlayed",
+    "Claimed",
+    "CountEnded",
+    "CutForDeal",
+    "DealEnded",
+    "Dealt",
+    "Discarded",
+    "Event",
+    "GameEnded",
+    "GameStarted",
+    "HandCounted",
+    "HandShown",
+    "MatchEnded",
+    "MugginsCalled",
+    "Readied",
+    "SaidGo",
+    "ScoreReason",
+    "Scored",
+    "StarterTurned",
+    "TimedOut",
+]
+
 
 @frozen
 class Readied:
@@ -21,6 +44,8 @@ class Readied:
 @frozen
 class GameStarted:
     number: int
+    scores: tuple[int, int] = (0, 0)
+    """Always 0-0 in a match. A record may begin in the middle of a game."""
 
 
 @frozen

@@ -65,7 +65,7 @@ class Game(NamedTuple):
             raise OptionsError(
                 f"A game to {rules.target} cannot start from {scores[0]}-{scores[1]}."
             )
-        events: list[Event] = [ev.GameStarted(number)]
+        events: list[Event] = [ev.GameStarted(number, scores)]
         if dealer is None:
             cuts = [ev.CutForDeal(*cut) for cut in cut_for_deal(decks)]
             events += cuts

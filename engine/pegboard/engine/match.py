@@ -18,6 +18,7 @@ from pegboard.engine.actions import (
     Decline,
     Discard,
     Move,
+    Phase,
     PlayCard,
     Ready,
     ResignGame,
@@ -64,7 +65,7 @@ class Match(NamedTuple):
         """A match that waits for both seats to be `Ready`."""
         if (games := len(secrets.chain) - 1) < options.games:
             raise OptionsError(f"A match of {options.games} games has secrets for only {games}.")
-        clock = SeatClock(options.clock.reserve if options.clock else 0)
+        clock = SeatClock(options.clock.reserve_seconds if options.clock else 0)
         return Match(options, secrets, expires_at, (clock, clock))
 
     @property
@@ -148,9 +149,11 @@ class Match(NamedTuple):
         return change.done(seat, now)
 
     def call_off(self) -> tuple[Match, list[Event]]:
-        """End the match with no winner, leaving any game as it stands."""
+        """End the match with no winner, leaving any game over where it stands, with no result."""
         self._check_not_over()
         change = _Change(self)
+        if self.game:
+            change.game = self.game._replace(phase=Phase.OVER)
         change.end(None, Ending.CALLED_OFF)
         return change.done(Seat.FIRST, 0)
 

@@ -55,17 +55,20 @@ class OnTimeout(Enum):
 class Clock:
     """Seconds for each move, and a reserve for the whole match that slower moves draw on."""
 
-    per_move: float
-    reserve: float = 0
+    per_move_seconds: float
+    reserve_seconds: float = 0
     on_timeout: OnTimeout = OnTimeout.FORFEIT
 
     def __post_init__(self) -> None:
-        if not 1 <= self.per_move <= LONGEST_CLOCK:
+        if not 1 <= self.per_move_seconds <= LONGEST_CLOCK:
             raise OptionsError(
-                f"The time for a move is from 1 second to 30 days, not {self.per_move:g} seconds."
+                "The time for a move is from 1 second to 30 days, "
+                f"not {self.per_move_seconds:g} seconds."
             )
-        if not 0 <= self.reserve <= LONGEST_CLOCK:
-            raise OptionsError(f"The reserve is from 0 to 30 days, not {self.reserve:g} seconds.")
+        if not 0 <= self.reserve_seconds <= LONGEST_CLOCK:
+            raise OptionsError(
+                f"The reserve is from 0 to 30 days, not {self.reserve_seconds:g} seconds."
+            )
 
 
 @dataclass(frozen=True, slots=True)

@@ -103,9 +103,9 @@ class MatchView:
 
 @frozen
 class ClockView:
-    reserve: float
+    reserve_seconds: float
     """As it stood before the open prompt, if there is one."""
-    time_left: float | None
+    seconds_left: float | None
     """For the open prompt, reserve included."""
 
 
@@ -145,7 +145,7 @@ def view_for(game: Game, viewer: Seat | None) -> View:
     play = deal.play
     hand = discards = playable = _NO_CARDS
     if viewer is not None:
-        hand, discards = play.hands[viewer], deal.discards[viewer]
+        hand, discards = own_cards(game, viewer)
         if game.phase is PLAY and play.turn is viewer:
             playable = play.playable(viewer)
     return View(
@@ -169,6 +169,11 @@ def view_for(game: Game, viewer: Seat | None) -> View:
     )
 
 
+def own_cards(game: Game, seat: Seat) -> tuple[Cards, Cards]:
+    """What a seat sees and a spectator does not: the cards that it holds, and its discards."""
+    return game.deal.play.hands[seat], game.deal.discards[seat]
+
+
 def match_view(match: Match) -> MatchView:
     return MatchView(
         match.options,
@@ -184,13 +189,15 @@ def match_view(match: Match) -> MatchView:
 def clock_views(match: Match, now: float) -> tuple[ClockView, ...]:
     if not match.options.clock:
         return ()
-    return tuple([ClockView(match.clocks[s].reserve, _time_left(match, s, now)) for s in SEATS])
+    return tuple(
+        [ClockView(match.clocks[s].reserve_seconds, seconds_left(match, s, now)) for s in SEATS]
+    )
 
 
 def prompt_for(match: Match, viewer: Seat | None, now: float) -> Prompt | None:
     if viewer is None or (ask := match.ask(viewer)) is None:
         return None
-    return Prompt(str(match.prompts[viewer]), ask, _time_left(match, viewer, now))
+    return Prompt(str(match.prompts[viewer]), ask, seconds_left(match, viewer, now))
 
 
 def event_for(event: Event, viewer: Seat | None) -> Event:
@@ -220,7 +227,7 @@ def finished_games(events: Iterable[Event]) -> list[list[Event]]:
     return games
 
 
-def _time_left(match: Match, seat: Seat, now: float) -> float | None:
+def seconds_left(match: Match, seat: Seat, now: float) -> float | None:
     deadline = match.deadline(seat)
     return None if deadline is None else max(deadline - now, 0)
 

@@ -1,4 +1,4 @@
-"""Engine values to `pegboard.v1` messages, and back."""
+"""Engine values to `pegboard.v1` messages, and back. It is not public."""
 
 from pegboard.codec.actions import decode_action, encode_action
 from pegboard.codec.game import (

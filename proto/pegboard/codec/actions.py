@@ -2,6 +2,7 @@
 
 from pegboard.codec.game import decode_cards, encode_cards
 from pegboard.engine import (
+    DECK,
     Action,
     Ask,
     AskClaim,
@@ -21,6 +22,8 @@ from pegboard.engine import (
     ResignMatch,
 )
 from pegboard.v1 import action_pb2 as pb
+
+_PLAYS = {card.name: PlayCard(card) for card in DECK}
 
 
 def encode_action(action: Action) -> pb.Action:
@@ -47,7 +50,7 @@ def decode_action(message: pb.Action) -> Action | None:
     """None if the message holds no action that this version knows. Raises `CardError`."""
     match message.WhichOneof("kind"):
         case "play":
-            return PlayCard(Card(message.play.card))
+            return _PLAYS.get(name := message.play.card) or PlayCard(Card(name))
         case "discard":
             return Discard(decode_cards(message.discard.cards))
         case "claim":
@@ -63,23 +66,6 @@ def decode_action(message: pb.Action) -> Action | None:
         case "resign_match":
             return ResignMatch()
     return None
-
-
-def fill_prompt(message: pb.Prompt, prompt: Prompt) -> None:
-    message.id = prompt.id
-    if prompt.time_left is not None:
-        message.seconds_left = prompt.time_left
-    match prompt.ask:
-        case AskPlay(cards):
-            message.play.cards.extend(encode_cards(cards))
-        case AskDiscard(cards):
-            message.discard.cards.extend(encode_cards(cards))
-        case AskClaim(most):
-            message.claim.most = most
-        case AskMuggins(most):
-            message.muggins.most = most
-        case AskReady():
-            message.ready.SetInParent()
 
 
 def decode_prompt(message: pb.Prompt) -> Prompt | None:
@@ -98,5 +84,5 @@ def decode_prompt(message: pb.Prompt) -> Prompt | None:
             ask = AskReady()
         case _:
             return None
-    time_left = message.seconds_left if message.HasField("seconds_left") else None
-    return Prompt(message.id, ask, time_left)
+    seconds_left = message.seconds_left if message.HasField("seconds_left") else None
+    return Prompt(message.id, ask, seconds_left)

@@ -9,90 +9,113 @@ from pegboard.codec.game import (
     decode_combinations,
     decode_game_result,
     decode_match_result,
-    encode_cards,
-    encode_combinations,
     encode_game_result,
     encode_match_result,
 )
-from pegboard.engine import Card, Cards, Event, Pegs, Seat
+from pegboard.codec.wire import Field, Fields
+from pegboard.engine import Card, Cards, Combinations, Event, Pegs, Seat
 from pegboard.engine import events as ev
 from pegboard.engine.seats import SEATS, by_seat
 from pegboard.v1 import event_pb2 as pb
+from pegboard.v1 import game_pb2
 
-Fields = dict[str, Any]
-
-
-def event_fields(event: Event, number: int, viewer: Seat | None) -> Fields:
-    """An `Event` message as nested dicts, which protobuf builds faster than nested messages."""
-    kind, fields = _ENCODERS[type(event)]
-    message = {"number": number, kind: fields(event)}
-    if isinstance(event, ev.Dealt) and viewer is not None:
-        message[kind]["hand"] = encode_cards(event.hands[viewer])
-    return message
+_EVENT = Fields(pb.Event)
+_COMBINATION, _PEGS = Fields(game_pb2.Combination), Fields(game_pb2.Pegs)
 
 
-_SHOWN = ("pone_hand", "dealer_hand", "crib")
-_ENCODERS: dict[type, tuple[str, Callable[[Any], Any]]] = {
-    ev.Readied: ("readied", lambda e: {"seat": e.seat, "randomness": e.randomness}),
-    ev.GameStarted: ("game_started", lambda e: {"game_number": e.number}),
-    ev.CutForDeal: ("cut_for_deal", lambda e: {"cards": encode_cards(e.cards), "dealer": e.dealer}),
-    ev.Dealt: ("dealt", lambda e: {"deal_number": e.number, "dealer": e.dealer}),
-    ev.Discarded: ("discarded", lambda e: {"seat": e.seat, "cards": encode_cards(e.cards)}),
-    ev.StarterTurned: ("starter_turned", lambda e: {"card": e.card.name}),
-    ev.CardPlayed: (
-        "card_played",
-        lambda e: {"seat": e.seat, "card": e.card.name, "count": e.count},
+def write_event(event: Event, number: int, viewer: Seat | None) -> bytes:
+    """An encoded `Event` message."""
+    kind, fields, write = _WRITERS[type(event)]
+    encoded = write(event, fields)
+    if type(event) is ev.Dealt and viewer is not None:
+        encoded += fields.hand.cards(event.hands[viewer])
+    return _EVENT.number[number] + kind.holding(encoded)
+
+
+def write_pegs(pegs: Pegs) -> bytes:
+    return _PEGS.front[pegs.front] + _PEGS.back[pegs.back]
+
+
+def _combinations(field: Field, combinations: Combinations) -> bytes:
+    encoded, kinds, to = b"", enums.COMBINATION_KIND.encode, _COMBINATION
+    for each in combinations:
+        what = to.kind[kinds[each.kind]] + to.points[each.points]
+        encoded += field.holding(what + to.cards.cards(each.cards))
+    return encoded
+
+
+def _shown(event: ev.HandShown | ev.HandCounted, to: Fields) -> bytes:
+    return to.seat[event.seat] + to.cards.cards(event.cards) + to.is_crib[event.is_crib]
+
+
+def _hand_counted(event: ev.HandCounted, to: Fields) -> bytes:
+    count = to.points[event.points] + _combinations(to.combinations, event.combinations)
+    return _shown(event, to) + to.starter[event.starter.name] + count
+
+
+def _scored(event: ev.Scored, to: Fields) -> bytes:
+    return (
+        to.seat[event.seat]
+        + to.reason[enums.SCORE_REASON.encode[event.reason]]
+        + to.points[event.points]
+        + to.pegs.holding(write_pegs(event.pegs))
+        + _combinations(to.combinations, event.combinations)
+    )
+
+
+def _deal_ended(event: ev.DealEnded, to: Fields) -> bytes:
+    parts = [
+        to.deal_number[event.number],
+        to.dealer[event.dealer],
+        *map(Field.cards, (to.pone_hand, to.dealer_hand, to.crib), event.shown),
+        to.starter[event.starter and event.starter.name],
+        to.points[event.points],
+        to.scores[event.scores],
+    ]
+    return b"".join(parts)
+
+
+def _game_ended(event: ev.GameEnded, to: Fields) -> bytes:
+    result = to.result.once(encode_game_result(event.result))
+    return to.game_number[event.number] + result + to.secret.once(event.secret)
+
+
+_Write = Callable[[Any, Fields], bytes]
+
+
+def _kind(field: Field, write: _Write) -> tuple[Field, Fields, _Write]:
+    return field, field.inner(), write
+
+
+_WRITERS: dict[type, tuple[Field, Fields, _Write]] = {
+    ev.Readied: _kind(
+        _EVENT.readied, lambda e, to: to.seat[e.seat] + to.randomness.once(e.randomness)
     ),
-    ev.SaidGo: ("said_go", lambda e: {"seat": e.seat}),
-    ev.CountEnded: ("count_ended", lambda e: {}),
-    ev.HandShown: (
-        "hand_shown",
-        lambda e: {"seat": e.seat, "cards": encode_cards(e.cards), "is_crib": e.is_crib},
+    ev.GameStarted: _kind(_EVENT.game_started, lambda e, to: to.game_number[e.number]),
+    ev.CutForDeal: _kind(
+        _EVENT.cut_for_deal, lambda e, to: to.cards.cards(e.cards) + to.dealer[e.dealer]
     ),
-    ev.Claimed: ("claimed", lambda e: {"seat": e.seat, "points": e.points}),
-    ev.MugginsCalled: ("muggins_called", lambda e: {"seat": e.seat, "points": e.points}),
-    ev.HandCounted: (
-        "hand_counted",
-        lambda e: {
-            "seat": e.seat,
-            "cards": encode_cards(e.cards),
-            "starter": e.starter.name,
-            "is_crib": e.is_crib,
-            "points": e.points,
-            "combinations": encode_combinations(e.combinations),
-        },
+    ev.Dealt: _kind(_EVENT.dealt, lambda e, to: to.deal_number[e.number] + to.dealer[e.dealer]),
+    ev.Discarded: _kind(_EVENT.discarded, lambda e, to: to.seat[e.seat] + to.cards.cards(e.cards)),
+    ev.StarterTurned: _kind(_EVENT.starter_turned, lambda e, to: to.card[e.card.name]),
+    ev.CardPlayed: _kind(
+        _EVENT.card_played, lambda e, to: to.seat[e.seat] + to.card[e.card.name] + to.count[e.count]
     ),
-    ev.Scored: (
-        "scored",
-        lambda e: {
-            "seat": e.seat,
-            "reason": enums.SCORE_REASON.encode[e.reason],
-            "points": e.points,
-            "pegs": {"front": e.pegs.front, "back": e.pegs.back},
-            "combinations": encode_combinations(e.combinations),
-        },
+    ev.SaidGo: _kind(_EVENT.said_go, lambda e, to: to.seat[e.seat]),
+    ev.CountEnded: _kind(_EVENT.count_ended, lambda e, to: b""),
+    ev.HandShown: _kind(_EVENT.hand_shown, _shown),
+    ev.Claimed: _kind(_EVENT.claimed, lambda e, to: to.seat[e.seat] + to.points[e.points]),
+    ev.MugginsCalled: _kind(
+        _EVENT.muggins_called, lambda e, to: to.seat[e.seat] + to.points[e.points]
     ),
-    ev.DealEnded: (
-        "deal_ended",
-        lambda e: {
-            "deal_number": e.number,
-            "dealer": e.dealer,
-            **dict(zip(_SHOWN, map(encode_cards, e.shown), strict=False)),
-            "starter": e.starter and e.starter.name,
-            "points": e.points,
-            "scores": e.scores,
-        },
+    ev.HandCounted: _kind(_EVENT.hand_counted, _hand_counted),
+    ev.Scored: _kind(_EVENT.scored, _scored),
+    ev.DealEnded: _kind(_EVENT.deal_ended, _deal_ended),
+    ev.TimedOut: _kind(_EVENT.timed_out, lambda e, to: to.seat[e.seat]),
+    ev.GameEnded: _kind(_EVENT.game_ended, _game_ended),
+    ev.MatchEnded: _kind(
+        _EVENT.match_ended, lambda e, to: to.result.once(encode_match_result(e.result))
     ),
-    ev.TimedOut: ("timed_out", lambda e: {"seat": e.seat}),
-    ev.GameEnded: (
-        "game_ended",
-        lambda e: {
-            "game_number": e.number,
-            "result": encode_game_result(e.result),
-            "secret": e.secret,
-        },
-    ),
-    ev.MatchEnded: ("match_ended", lambda e: {"result": encode_match_result(e.result)}),
 }
 
 

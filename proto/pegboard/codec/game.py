@@ -42,8 +42,8 @@ def encode_options(options: MatchOptions) -> pb.MatchOptions:
 
 def _encode_clock(clock: Clock) -> pb.Clock:
     return pb.Clock(
-        per_move_seconds=clock.per_move,
-        reserve_seconds=clock.reserve,
+        per_move_seconds=clock.per_move_seconds,
+        reserve_seconds=clock.reserve_seconds,
         on_timeout=enums.ON_TIMEOUT.encode[clock.on_timeout],
     )
 

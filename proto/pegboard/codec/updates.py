@@ -1,17 +1,15 @@
 """Views and whole updates."""
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from pegboard.codec import enums
-from pegboard.codec.actions import decode_prompt, fill_prompt
-from pegboard.codec.events import Fields, decode_event, event_fields
+from pegboard.codec import enums, parts
+from pegboard.codec.actions import decode_prompt
+from pegboard.codec.events import decode_event
 from pegboard.codec.game import (
     decode_cards,
     decode_game_result,
     decode_match_result,
     decode_options,
-    encode_cards,
     encode_game_result,
     encode_match_result,
     encode_options,
@@ -21,7 +19,6 @@ from pegboard.engine import (
     Card,
     Cards,
     ClockView,
-    Event,
     MatchView,
     Pegs,
     Rules,
@@ -31,7 +28,6 @@ from pegboard.engine import (
     Update,
     View,
 )
-from pegboard.engine.events import Dealt, Discarded
 from pegboard.engine.seats import SEATS
 from pegboard.v1 import game_pb2, match_pb2
 
@@ -62,41 +58,25 @@ def decode_match(message: match_pb2.Match) -> MatchView:
     )
 
 
-def encode_update(update: Update, match: match_pb2.Match | None = None) -> match_pb2.Update:
-    """`match` stands in for `update.match`, for a caller that keeps a fuller encoding of it."""
-    first = update.last_event - len(update.events) + 1
-    fields: Fields = {
-        "match": match or encode_match(update.match),
-        "seat": update.viewer,
-        "events": [event_fields(e, n, update.viewer) for n, e in enumerate(update.events, first)],
-        "last_event": update.last_event,
-        "view": update.view and view_fields(update.view),
-    }
-    message = match_pb2.Update(**fields)
-    add_clocks(message, update.clocks)
-    if update.prompt:
-        fill_prompt(message.prompt, update.prompt)
-    return message
-
-
-def add_clocks(message: match_pb2.Update, clocks: Iterable[ClockView]) -> None:
-    for clock in clocks:
-        message.clocks.add(reserve_seconds=clock.reserve, seconds_left=clock.time_left)
-
-
-def add_own_cards(
-    message: match_pb2.Update, seat: Seat, events: Iterable[Event], view: View | None
-) -> None:
-    """Make a spectator's update into a seat's, given the events and the view as it sees them."""
-    message.seat = seat
-    for place, event in enumerate(events):
-        if type(event) is Dealt:
-            message.events[place].dealt.hand.extend(encode_cards(event.hands[seat]))
-        elif type(event) is Discarded:
-            message.events[place].discarded.cards.extend(encode_cards(event.cards))
+def encode_update(update: Update) -> match_pb2.Update:
+    viewer, view, prompt = update.viewer, update.view, update.prompt
+    encoded = parts.match_part(encode_match(update.match)) + parts.place_part(update.last_event)
+    for number, event in enumerate(update.events, update.last_event - len(update.events) + 1):
+        encoded += parts.event_part(event, number, viewer)
+    encoded += parts.seat_part(viewer) + parts.clocks_part(update.clocks)
     if view:
-        message.view.hand.extend(encode_cards(view.hand))
-        message.view.discards.extend(encode_cards(view.discards))
+        encoded += _view_part(view)
+    if prompt:
+        encoded += parts.prompt_part(prompt.id, prompt.ask, prompt.seconds_left)
+    return match_pb2.Update.FromString(encoded)
+
+
+def encode_view(view: View) -> game_pb2.View:
+    return match_pb2.Update.FromString(_view_part(view)).view
+
+
+def _view_part(view: View) -> bytes:
+    return parts.view_part(parts.write_table(view), view.hand, view.discards)
 
 
 def decode_update(message: match_pb2.Update) -> Update:
@@ -125,35 +105,8 @@ def _decode_match_once(encoded: bytes) -> MatchView:
 
 
 def _decode_clock(message: match_pb2.SeatClock) -> ClockView:
-    time_left = message.seconds_left if message.HasField("seconds_left") else None
-    return ClockView(message.reserve_seconds, time_left)
-
-
-def view_fields(view: View) -> Fields:
-    return {
-        "game_number": view.game_number,
-        "deal_number": view.deal_number,
-        "dealer": view.dealer,
-        "phase": enums.PHASE.encode[view.phase],
-        "to_move": view.to_move,
-        "pegs": [{"front": front, "back": back} for front, back in view.pegs],
-        "cards_held": view.cards_held,
-        "starter": view.starter and view.starter.name,
-        "turns": [_encode_turn(seat, card and card.name) for seat, card in view.turns],
-        "pile": encode_cards(view.pile),
-        "count": view.count,
-        "shown": [
-            {"seat": s.seat, "cards": encode_cards(s.cards), "is_crib": s.is_crib, "claim": s.claim}
-            for s in view.shown
-        ],
-        "hand": encode_cards(view.hand),
-        "discards": encode_cards(view.discards),
-    }
-
-
-@cache
-def _encode_turn(seat: Seat, card: str | None) -> game_pb2.Turn:
-    return game_pb2.Turn(seat=seat, card=card or "")
+    seconds_left = message.seconds_left if message.HasField("seconds_left") else None
+    return ClockView(message.reserve_seconds, seconds_left)
 
 
 @cache

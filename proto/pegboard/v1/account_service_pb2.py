@@ -23,9 +23,10 @@ _sym_db = _symbol_database.Default()
 
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from pegboard.v1 import player_pb2 as pegboard_dot_v1_dot_player__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pegboard/v1/account_service.proto\x12\x0bpegboard.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x19\n\x17\x43reateDeviceCodeRequest\"Y\n\x18\x43reateDeviceCodeResponse\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x13\n\x11ListTokensRequest\"8\n\x12ListTokensResponse\x12\"\n\x06tokens\x18\x01 \x03(\x0b\x32\x12.pegboard.v1.Token\"X\n\x05Token\x12\n\n\x02id\x18\x01 \x01(\t\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nis_current\x18\x03 \x01(\x08\"G\n\x12RevokeTokenRequest\x12\x12\n\x08token_id\x18\x01 \x01(\tH\x00\x12\x14\n\nall_others\x18\x02 \x01(\x08H\x00\x42\x07\n\x05which\"\x15\n\x13RevokeTokenResponse\"$\n\x14\x44\x65leteAccountRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteAccountResponse2\xea\x02\n\x0e\x41\x63\x63ountService\x12_\n\x10\x43reateDeviceCode\x12$.pegboard.v1.CreateDeviceCodeRequest\x1a%.pegboard.v1.CreateDeviceCodeResponse\x12M\n\nListTokens\x12\x1e.pegboard.v1.ListTokensRequest\x1a\x1f.pegboard.v1.ListTokensResponse\x12P\n\x0bRevokeToken\x12\x1f.pegboard.v1.RevokeTokenRequest\x1a .pegboard.v1.RevokeTokenResponse\x12V\n\rDeleteAccount\x12!.pegboard.v1.DeleteAccountRequest\x1a\".pegboard.v1.DeleteAccountResponseBJ\n\x0bpegboard.v1B\x13\x41\x63\x63ountServiceProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pegboard/v1/account_service.proto\x12\x0bpegboard.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18pegboard/v1/player.proto\"$\n\x14RenameAccountRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"<\n\x15RenameAccountResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Player\"\x19\n\x17\x43reateDeviceCodeRequest\"Y\n\x18\x43reateDeviceCodeResponse\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x13\n\x11ListTokensRequest\"8\n\x12ListTokensResponse\x12\"\n\x06tokens\x18\x01 \x03(\x0b\x32\x12.pegboard.v1.Token\"X\n\x05Token\x12\n\n\x02id\x18\x01 \x01(\t\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nis_current\x18\x03 \x01(\x08\"G\n\x12RevokeTokenRequest\x12\x12\n\x08token_id\x18\x01 \x01(\tH\x00\x12\x14\n\nall_others\x18\x02 \x01(\x08H\x00\x42\x07\n\x05which\"\x15\n\x13RevokeTokenResponse\"$\n\x14\x44\x65leteAccountRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteAccountResponse2\xc2\x03\n\x0e\x41\x63\x63ountService\x12V\n\rRenameAccount\x12!.pegboard.v1.RenameAccountRequest\x1a\".pegboard.v1.RenameAccountResponse\x12_\n\x10\x43reateDeviceCode\x12$.pegboard.v1.CreateDeviceCodeRequest\x1a%.pegboard.v1.CreateDeviceCodeResponse\x12M\n\nListTokens\x12\x1e.pegboard.v1.ListTokensRequest\x1a\x1f.pegboard.v1.ListTokensResponse\x12P\n\x0bRevokeToken\x12\x1f.pegboard.v1.RevokeTokenRequest\x1a .pegboard.v1.RevokeTokenResponse\x12V\n\rDeleteAccount\x12!.pegboard.v1.DeleteAccountRequest\x1a\".pegboard.v1.DeleteAccountResponseBJ\n\x0bpegboard.v1B\x13\x41\x63\x63ountServiceProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,24 +34,28 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pegboard.v1.account_service
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013pegboard.v1B\023AccountServiceProtoP\001Z\026pegboard/v1;pegboardv1\252\002\013Pegboard.V1'
-  _globals['_CREATEDEVICECODEREQUEST']._serialized_start=83
-  _globals['_CREATEDEVICECODEREQUEST']._serialized_end=108
-  _globals['_CREATEDEVICECODERESPONSE']._serialized_start=110
-  _globals['_CREATEDEVICECODERESPONSE']._serialized_end=199
-  _globals['_LISTTOKENSREQUEST']._serialized_start=201
-  _globals['_LISTTOKENSREQUEST']._serialized_end=220
-  _globals['_LISTTOKENSRESPONSE']._serialized_start=222
-  _globals['_LISTTOKENSRESPONSE']._serialized_end=278
-  _globals['_TOKEN']._serialized_start=280
-  _globals['_TOKEN']._serialized_end=368
-  _globals['_REVOKETOKENREQUEST']._serialized_start=370
-  _globals['_REVOKETOKENREQUEST']._serialized_end=441
-  _globals['_REVOKETOKENRESPONSE']._serialized_start=443
-  _globals['_REVOKETOKENRESPONSE']._serialized_end=464
-  _globals['_DELETEACCOUNTREQUEST']._serialized_start=466
-  _globals['_DELETEACCOUNTREQUEST']._serialized_end=502
-  _globals['_DELETEACCOUNTRESPONSE']._serialized_start=504
-  _globals['_DELETEACCOUNTRESPONSE']._serialized_end=527
-  _globals['_ACCOUNTSERVICE']._serialized_start=530
-  _globals['_ACCOUNTSERVICE']._serialized_end=892
+  _globals['_RENAMEACCOUNTREQUEST']._serialized_start=109
+  _globals['_RENAMEACCOUNTREQUEST']._serialized_end=145
+  _globals['_RENAMEACCOUNTRESPONSE']._serialized_start=147
+  _globals['_RENAMEACCOUNTRESPONSE']._serialized_end=207
+  _globals['_CREATEDEVICECODEREQUEST']._serialized_start=209
+  _globals['_CREATEDEVICECODEREQUEST']._serialized_end=234
+  _globals['_CREATEDEVICECODERESPONSE']._serialized_start=236
+  _globals['_CREATEDEVICECODERESPONSE']._serialized_end=325
+  _globals['_LISTTOKENSREQUEST']._serialized_start=327
+  _globals['_LISTTOKENSREQUEST']._serialized_end=346
+  _globals['_LISTTOKENSRESPONSE']._serialized_start=348
+  _globals['_LISTTOKENSRESPONSE']._serialized_end=404
+  _globals['_TOKEN']._serialized_start=406
+  _globals['_TOKEN']._serialized_end=494
+  _globals['_REVOKETOKENREQUEST']._serialized_start=496
+  _globals['_REVOKETOKENREQUEST']._serialized_end=567
+  _globals['_REVOKETOKENRESPONSE']._serialized_start=569
+  _globals['_REVOKETOKENRESPONSE']._serialized_end=590
+  _globals['_DELETEACCOUNTREQUEST']._serialized_start=592
+  _globals['_DELETEACCOUNTREQUEST']._serialized_end=628
+  _globals['_DELETEACCOUNTRESPONSE']._serialized_start=630
+  _globals['_DELETEACCOUNTRESPONSE']._serialized_end=653
+  _globals['_ACCOUNTSERVICE']._serialized_start=656
+  _globals['_ACCOUNTSERVICE']._serialized_end=1106
 # @@protoc_insertion_point(module_scope)

@@ -35,6 +35,11 @@ class AccountServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.RenameAccount = channel.unary_unary(
+                '/pegboard.v1.AccountService/RenameAccount',
+                request_serializer=pegboard_dot_v1_dot_account__service__pb2.RenameAccountRequest.SerializeToString,
+                response_deserializer=pegboard_dot_v1_dot_account__service__pb2.RenameAccountResponse.FromString,
+                _registered_method=True)
         self.CreateDeviceCode = channel.unary_unary(
                 '/pegboard.v1.AccountService/CreateDeviceCode',
                 request_serializer=pegboard_dot_v1_dot_account__service__pb2.CreateDeviceCodeRequest.SerializeToString,
@@ -60,6 +65,15 @@ class AccountServiceStub:
 class AccountServiceServicer:
     """Looking after your own account. Each call needs a token that is not limited to one tournament.
     """
+
+    def RenameAccount(self, request, context):
+        """Change your name, and keep all else. The old one becomes free. Matches and tournaments keep the
+        name that they began with. A name from the operator or a roster is not yours to change.
+        Repeating it is safe.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def CreateDeviceCode(self, request, context):
         """A code that signs another device in as you, by `PlayerService.SignIn`.
@@ -93,6 +107,11 @@ class AccountServiceServicer:
 
 def add_AccountServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'RenameAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenameAccount,
+                    request_deserializer=pegboard_dot_v1_dot_account__service__pb2.RenameAccountRequest.FromString,
+                    response_serializer=pegboard_dot_v1_dot_account__service__pb2.RenameAccountResponse.SerializeToString,
+            ),
             'CreateDeviceCode': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateDeviceCode,
                     request_deserializer=pegboard_dot_v1_dot_account__service__pb2.CreateDeviceCodeRequest.FromString,
@@ -124,6 +143,33 @@ def add_AccountServiceServicer_to_server(servicer, server):
 class AccountService:
     """Looking after your own account. Each call needs a token that is not limited to one tournament.
     """
+
+    @staticmethod
+    def RenameAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pegboard.v1.AccountService/RenameAccount',
+            pegboard_dot_v1_dot_account__service__pb2.RenameAccountRequest.SerializeToString,
+            pegboard_dot_v1_dot_account__service__pb2.RenameAccountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def CreateDeviceCode(request,

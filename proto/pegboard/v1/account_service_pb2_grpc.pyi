@@ -33,6 +33,11 @@ class AccountServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AccountServiceAsyncStub: ...
+    RenameAccount: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.RenameAccountRequest, _account_service_pb2.RenameAccountResponse]
+    """Change your name, and keep all else. The old one becomes free. Matches and tournaments keep the
+    name that they began with. A name from the operator or a roster is not yours to change.
+    Repeating it is safe.
+    """
     CreateDeviceCode: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.CreateDeviceCodeRequest, _account_service_pb2.CreateDeviceCodeResponse]
     """A code that signs another device in as you, by `PlayerService.SignIn`."""
     ListTokens: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.ListTokensRequest, _account_service_pb2.ListTokensResponse]
@@ -49,6 +54,11 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """Looking after your own account. Each call needs a token that is not limited to one tournament."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    RenameAccount: _aio.UnaryUnaryMultiCallable[_account_service_pb2.RenameAccountRequest, _account_service_pb2.RenameAccountResponse]  # type: ignore[assignment]
+    """Change your name, and keep all else. The old one becomes free. Matches and tournaments keep the
+    name that they began with. A name from the operator or a roster is not yours to change.
+    Repeating it is safe.
+    """
     CreateDeviceCode: _aio.UnaryUnaryMultiCallable[_account_service_pb2.CreateDeviceCodeRequest, _account_service_pb2.CreateDeviceCodeResponse]  # type: ignore[assignment]
     """A code that signs another device in as you, by `PlayerService.SignIn`."""
     ListTokens: _aio.UnaryUnaryMultiCallable[_account_service_pb2.ListTokensRequest, _account_service_pb2.ListTokensResponse]  # type: ignore[assignment]
@@ -62,6 +72,17 @@ class AccountServiceAsyncStub(AccountServiceStub):
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     """Looking after your own account. Each call needs a token that is not limited to one tournament."""
+
+    @_abc_1.abstractmethod
+    def RenameAccount(
+        self,
+        request: _account_service_pb2.RenameAccountRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_service_pb2.RenameAccountResponse, _abc.Awaitable[_account_service_pb2.RenameAccountResponse]]:
+        """Change your name, and keep all else. The old one becomes free. Matches and tournaments keep the
+        name that they began with. A name from the operator or a roster is not yours to change.
+        Repeating it is safe.
+        """
 
     @_abc_1.abstractmethod
     def CreateDeviceCode(

@@ -53,7 +53,9 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     Facts: limit, retry_seconds.
     """
     ERROR_REASON_LIMIT_REACHED: _ErrorReason.ValueType  # 11
-    """RESOURCE_EXHAUSTED. Too many streams, invitations or matches are open. Facts: limit, most."""
+    """RESOURCE_EXHAUSTED. Too many streams, invitations, matches or changes of name.
+    Facts: limit, most.
+    """
     ERROR_REASON_TOKEN_MISSING: _ErrorReason.ValueType  # 20
     """UNAUTHENTICATED. The call needs an `authorization: Bearer TOKEN` header."""
     ERROR_REASON_TOKEN_UNKNOWN: _ErrorReason.ValueType  # 21
@@ -74,6 +76,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """PERMISSION_DENIED. The operator has banned the player."""
     ERROR_REASON_NOT_OPERATOR: _ErrorReason.ValueType  # 28
     """PERMISSION_DENIED. Only the server's operator may do that."""
+    ERROR_REASON_NAME_FIXED: _ErrorReason.ValueType  # 29
+    """PERMISSION_DENIED. Only the operator can change the player's name.
+    Facts: given_by ("operator" or "roster").
+    """
     ERROR_REASON_MATCH_NOT_FOUND: _ErrorReason.ValueType  # 40
     """NOT_FOUND. Facts: match_id."""
     ERROR_REASON_CODE_NOT_FOUND: _ErrorReason.ValueType  # 41
@@ -158,7 +164,9 @@ ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 10
 Facts: limit, retry_seconds.
 """
 ERROR_REASON_LIMIT_REACHED: ErrorReason.ValueType  # 11
-"""RESOURCE_EXHAUSTED. Too many streams, invitations or matches are open. Facts: limit, most."""
+"""RESOURCE_EXHAUSTED. Too many streams, invitations, matches or changes of name.
+Facts: limit, most.
+"""
 ERROR_REASON_TOKEN_MISSING: ErrorReason.ValueType  # 20
 """UNAUTHENTICATED. The call needs an `authorization: Bearer TOKEN` header."""
 ERROR_REASON_TOKEN_UNKNOWN: ErrorReason.ValueType  # 21
@@ -179,6 +187,10 @@ ERROR_REASON_BANNED: ErrorReason.ValueType  # 27
 """PERMISSION_DENIED. The operator has banned the player."""
 ERROR_REASON_NOT_OPERATOR: ErrorReason.ValueType  # 28
 """PERMISSION_DENIED. Only the server's operator may do that."""
+ERROR_REASON_NAME_FIXED: ErrorReason.ValueType  # 29
+"""PERMISSION_DENIED. Only the operator can change the player's name.
+Facts: given_by ("operator" or "roster").
+"""
 ERROR_REASON_MATCH_NOT_FOUND: ErrorReason.ValueType  # 40
 """NOT_FOUND. Facts: match_id."""
 ERROR_REASON_CODE_NOT_FOUND: ErrorReason.ValueType  # 41

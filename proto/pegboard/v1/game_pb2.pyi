@@ -169,6 +169,7 @@ class _PhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Phase.ValueType
     PHASE_CLAIM: _Phase.ValueType  # 3
     PHASE_MUGGINS: _Phase.ValueType  # 4
     PHASE_OVER: _Phase.ValueType  # 5
+    """Nothing: the game has ended, or its match was called off and it has no result."""
 
 class Phase(_Phase, metaclass=_PhaseEnumTypeWrapper):
     """What a game is waiting for."""
@@ -179,6 +180,7 @@ PHASE_PLAY: Phase.ValueType  # 2
 PHASE_CLAIM: Phase.ValueType  # 3
 PHASE_MUGGINS: Phase.ValueType  # 4
 PHASE_OVER: Phase.ValueType  # 5
+"""Nothing: the game has ended, or its match was called off and it has no result."""
 Global___Phase: _TypeAlias = Phase  # noqa: Y015
 
 class _Ending:

@@ -30,9 +30,9 @@ class _MatchListEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MatchList.V
     MATCH_LIST_UNSPECIFIED: _MatchList.ValueType  # 0
     MATCH_LIST_LOBBY: _MatchList.ValueType  # 1
     """Invitations that anyone may join."""
-    MATCH_LIST_PLAYING: _MatchList.ValueType  # 2
+    MATCH_LIST_WATCHABLE: _MatchList.ValueType  # 2
     """Matches being played, which anyone may watch."""
-    MATCH_LIST_LIVE: _MatchList.ValueType  # 3
+    MATCH_LIST_UNFINISHED: _MatchList.ValueType  # 3
     """One player's invitations and unfinished matches."""
     MATCH_LIST_HISTORY: _MatchList.ValueType  # 4
     """One player's finished matches, leaving out invitations that came to nothing."""
@@ -43,9 +43,9 @@ class MatchList(_MatchList, metaclass=_MatchListEnumTypeWrapper):
 MATCH_LIST_UNSPECIFIED: MatchList.ValueType  # 0
 MATCH_LIST_LOBBY: MatchList.ValueType  # 1
 """Invitations that anyone may join."""
-MATCH_LIST_PLAYING: MatchList.ValueType  # 2
+MATCH_LIST_WATCHABLE: MatchList.ValueType  # 2
 """Matches being played, which anyone may watch."""
-MATCH_LIST_LIVE: MatchList.ValueType  # 3
+MATCH_LIST_UNFINISHED: MatchList.ValueType  # 3
 """One player's invitations and unfinished matches."""
 MATCH_LIST_HISTORY: MatchList.ValueType  # 4
 """One player's finished matches, leaving out invitations that came to nothing."""

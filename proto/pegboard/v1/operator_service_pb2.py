@@ -27,7 +27,7 @@ from pegboard.v1 import match_pb2 as pegboard_dot_v1_dot_match__pb2
 from pegboard.v1 import player_pb2 as pegboard_dot_v1_dot_player__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"pegboard/v1/operator_service.proto\x12\x0bpegboard.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17pegboard/v1/match.proto\x1a\x18pegboard/v1/player.proto\"\x84\x01\n\x07\x41\x63\x63ount\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Player\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x62\x61nned\x18\x03 \x01(\x08\x12\x13\n\x0b\x66rom_roster\x18\x04 \x01(\x08\"I\n\x12ListPlayersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\"V\n\x13ListPlayersResponse\x12&\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x14.pegboard.v1.Account\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"5\n\x10\x42\x61nPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\":\n\x11\x42\x61nPlayerResponse\x12%\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x14.pegboard.v1.Account\"6\n\x13RenamePlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"=\n\x14RenamePlayerResponse\x12%\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x14.pegboard.v1.Account\"%\n\x11\x41\x62ortMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"7\n\x12\x41\x62ortMatchResponse\x12!\n\x05match\x18\x01 \x01(\x0b\x32\x12.pegboard.v1.Match2\xd3\x02\n\x0fOperatorService\x12P\n\x0bListPlayers\x12\x1f.pegboard.v1.ListPlayersRequest\x1a .pegboard.v1.ListPlayersResponse\x12J\n\tBanPlayer\x12\x1d.pegboard.v1.BanPlayerRequest\x1a\x1e.pegboard.v1.BanPlayerResponse\x12S\n\x0cRenamePlayer\x12 .pegboard.v1.RenamePlayerRequest\x1a!.pegboard.v1.RenamePlayerResponse\x12M\n\nAbortMatch\x12\x1e.pegboard.v1.AbortMatchRequest\x1a\x1f.pegboard.v1.AbortMatchResponseBK\n\x0bpegboard.v1B\x14OperatorServiceProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"pegboard/v1/operator_service.proto\x12\x0bpegboard.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17pegboard/v1/match.proto\x1a\x18pegboard/v1/player.proto\"\x84\x01\n\x07\x41\x63\x63ount\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Player\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x62\x61nned\x18\x03 \x01(\x08\x12\x13\n\x0b\x66rom_roster\x18\x04 \x01(\x08\"I\n\x12ListPlayersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\"V\n\x13ListPlayersResponse\x12&\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x14.pegboard.v1.Account\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"5\n\x10\x42\x61nPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\":\n\x11\x42\x61nPlayerResponse\x12%\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x14.pegboard.v1.Account\"6\n\x13RenamePlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"=\n\x14RenamePlayerResponse\x12%\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x14.pegboard.v1.Account\"\'\n\x13\x43\x61llOffMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"9\n\x14\x43\x61llOffMatchResponse\x12!\n\x05match\x18\x01 \x01(\x0b\x32\x12.pegboard.v1.Match2\xd9\x02\n\x0fOperatorService\x12P\n\x0bListPlayers\x12\x1f.pegboard.v1.ListPlayersRequest\x1a .pegboard.v1.ListPlayersResponse\x12J\n\tBanPlayer\x12\x1d.pegboard.v1.BanPlayerRequest\x1a\x1e.pegboard.v1.BanPlayerResponse\x12S\n\x0cRenamePlayer\x12 .pegboard.v1.RenamePlayerRequest\x1a!.pegboard.v1.RenamePlayerResponse\x12S\n\x0c\x43\x61llOffMatch\x12 .pegboard.v1.CallOffMatchRequest\x1a!.pegboard.v1.CallOffMatchResponseBK\n\x0bpegboard.v1B\x14OperatorServiceProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,10 +49,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RENAMEPLAYERREQUEST']._serialized_end=602
   _globals['_RENAMEPLAYERRESPONSE']._serialized_start=604
   _globals['_RENAMEPLAYERRESPONSE']._serialized_end=665
-  _globals['_ABORTMATCHREQUEST']._serialized_start=667
-  _globals['_ABORTMATCHREQUEST']._serialized_end=704
-  _globals['_ABORTMATCHRESPONSE']._serialized_start=706
-  _globals['_ABORTMATCHRESPONSE']._serialized_end=761
-  _globals['_OPERATORSERVICE']._serialized_start=764
-  _globals['_OPERATORSERVICE']._serialized_end=1103
+  _globals['_CALLOFFMATCHREQUEST']._serialized_start=667
+  _globals['_CALLOFFMATCHREQUEST']._serialized_end=706
+  _globals['_CALLOFFMATCHRESPONSE']._serialized_start=708
+  _globals['_CALLOFFMATCHRESPONSE']._serialized_end=765
+  _globals['_OPERATORSERVICE']._serialized_start=768
+  _globals['_OPERATORSERVICE']._serialized_end=1113
 # @@protoc_insertion_point(module_scope)

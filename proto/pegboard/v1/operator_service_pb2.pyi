@@ -193,7 +193,7 @@ class RenamePlayerResponse(_message.Message):
 Global___RenamePlayerResponse: _TypeAlias = RenamePlayerResponse  # noqa: Y015
 
 @_typing.final
-class AbortMatchRequest(_message.Message):
+class CallOffMatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MATCH_ID_FIELD_NUMBER: _builtins.int
@@ -209,10 +209,10 @@ class AbortMatchRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___AbortMatchRequest: _TypeAlias = AbortMatchRequest  # noqa: Y015
+Global___CallOffMatchRequest: _TypeAlias = CallOffMatchRequest  # noqa: Y015
 
 @_typing.final
-class AbortMatchResponse(_message.Message):
+class CallOffMatchResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MATCH_FIELD_NUMBER: _builtins.int
@@ -231,4 +231,4 @@ class AbortMatchResponse(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___AbortMatchResponse: _TypeAlias = AbortMatchResponse  # noqa: Y015
+Global___CallOffMatchResponse: _TypeAlias = CallOffMatchResponse  # noqa: Y015

@@ -51,10 +51,10 @@ class OperatorServiceStub:
                 request_serializer=pegboard_dot_v1_dot_operator__service__pb2.RenamePlayerRequest.SerializeToString,
                 response_deserializer=pegboard_dot_v1_dot_operator__service__pb2.RenamePlayerResponse.FromString,
                 _registered_method=True)
-        self.AbortMatch = channel.unary_unary(
-                '/pegboard.v1.OperatorService/AbortMatch',
-                request_serializer=pegboard_dot_v1_dot_operator__service__pb2.AbortMatchRequest.SerializeToString,
-                response_deserializer=pegboard_dot_v1_dot_operator__service__pb2.AbortMatchResponse.FromString,
+        self.CallOffMatch = channel.unary_unary(
+                '/pegboard.v1.OperatorService/CallOffMatch',
+                request_serializer=pegboard_dot_v1_dot_operator__service__pb2.CallOffMatchRequest.SerializeToString,
+                response_deserializer=pegboard_dot_v1_dot_operator__service__pb2.CallOffMatchResponse.FromString,
                 _registered_method=True)
 
 
@@ -85,7 +85,7 @@ class OperatorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def AbortMatch(self, request, context):
+    def CallOffMatch(self, request, context):
         """End a match with no winner. A tournament's game is then dealt afresh.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -110,10 +110,10 @@ def add_OperatorServiceServicer_to_server(servicer, server):
                     request_deserializer=pegboard_dot_v1_dot_operator__service__pb2.RenamePlayerRequest.FromString,
                     response_serializer=pegboard_dot_v1_dot_operator__service__pb2.RenamePlayerResponse.SerializeToString,
             ),
-            'AbortMatch': grpc.unary_unary_rpc_method_handler(
-                    servicer.AbortMatch,
-                    request_deserializer=pegboard_dot_v1_dot_operator__service__pb2.AbortMatchRequest.FromString,
-                    response_serializer=pegboard_dot_v1_dot_operator__service__pb2.AbortMatchResponse.SerializeToString,
+            'CallOffMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.CallOffMatch,
+                    request_deserializer=pegboard_dot_v1_dot_operator__service__pb2.CallOffMatchRequest.FromString,
+                    response_serializer=pegboard_dot_v1_dot_operator__service__pb2.CallOffMatchResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -210,7 +210,7 @@ class OperatorService:
             _registered_method=True)
 
     @staticmethod
-    def AbortMatch(request,
+    def CallOffMatch(request,
             target,
             options=(),
             channel_credentials=None,
@@ -223,9 +223,9 @@ class OperatorService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/pegboard.v1.OperatorService/AbortMatch',
-            pegboard_dot_v1_dot_operator__service__pb2.AbortMatchRequest.SerializeToString,
-            pegboard_dot_v1_dot_operator__service__pb2.AbortMatchResponse.FromString,
+            '/pegboard.v1.OperatorService/CallOffMatch',
+            pegboard_dot_v1_dot_operator__service__pb2.CallOffMatchRequest.SerializeToString,
+            pegboard_dot_v1_dot_operator__service__pb2.CallOffMatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

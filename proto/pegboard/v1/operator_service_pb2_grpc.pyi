@@ -43,7 +43,7 @@ class OperatorServiceStub:
     """
     RenamePlayer: _grpc.UnaryUnaryMultiCallable[_operator_service_pb2.RenamePlayerRequest, _operator_service_pb2.RenamePlayerResponse]
     """The old name becomes free. Matches and tournaments keep the name that they began with."""
-    AbortMatch: _grpc.UnaryUnaryMultiCallable[_operator_service_pb2.AbortMatchRequest, _operator_service_pb2.AbortMatchResponse]
+    CallOffMatch: _grpc.UnaryUnaryMultiCallable[_operator_service_pb2.CallOffMatchRequest, _operator_service_pb2.CallOffMatchResponse]
     """End a match with no winner. A tournament's game is then dealt afresh."""
 
 @_typing.type_check_only
@@ -61,7 +61,7 @@ class OperatorServiceAsyncStub(OperatorServiceStub):
     """
     RenamePlayer: _aio.UnaryUnaryMultiCallable[_operator_service_pb2.RenamePlayerRequest, _operator_service_pb2.RenamePlayerResponse]  # type: ignore[assignment]
     """The old name becomes free. Matches and tournaments keep the name that they began with."""
-    AbortMatch: _aio.UnaryUnaryMultiCallable[_operator_service_pb2.AbortMatchRequest, _operator_service_pb2.AbortMatchResponse]  # type: ignore[assignment]
+    CallOffMatch: _aio.UnaryUnaryMultiCallable[_operator_service_pb2.CallOffMatchRequest, _operator_service_pb2.CallOffMatchResponse]  # type: ignore[assignment]
     """End a match with no winner. A tournament's game is then dealt afresh."""
 
 class OperatorServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -96,11 +96,11 @@ class OperatorServiceServicer(metaclass=_abc_1.ABCMeta):
         """The old name becomes free. Matches and tournaments keep the name that they began with."""
 
     @_abc_1.abstractmethod
-    def AbortMatch(
+    def CallOffMatch(
         self,
-        request: _operator_service_pb2.AbortMatchRequest,
+        request: _operator_service_pb2.CallOffMatchRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_operator_service_pb2.AbortMatchResponse, _abc.Awaitable[_operator_service_pb2.AbortMatchResponse]]:
+    ) -> _typing.Union[_operator_service_pb2.CallOffMatchResponse, _abc.Awaitable[_operator_service_pb2.CallOffMatchResponse]]:
         """End a match with no winner. A tournament's game is then dealt afresh."""
 
 def add_OperatorServiceServicer_to_server(servicer: OperatorServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -265,6 +265,7 @@ class GetServerResponse(_message.Message):
     PUBLIC_URL_FIELD_NUMBER: _builtins.int
     LOCAL_URL_FIELD_NUMBER: _builtins.int
     SIGN_UP_FIELD_NUMBER: _builtins.int
+    SERVER_ID_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     """Of Pegboard, such as "0.1.0"."""
     public_url: _builtins.str
@@ -276,6 +277,10 @@ class GetServerResponse(_message.Message):
     Make links from it if there is no `public_url`, and you reach the server as localhost.
     """
     sign_up: Global___SignUpMode.ValueType
+    server_id: _builtins.str
+    """Opaque. The same at both doors and on every machine of one server, and after a restore. It
+    proves nothing, since any server could give it: never send a token to another host for it.
+    """
     def __init__(
         self,
         *,
@@ -283,10 +288,11 @@ class GetServerResponse(_message.Message):
         public_url: _builtins.str = ...,
         local_url: _builtins.str = ...,
         sign_up: Global___SignUpMode.ValueType = ...,
+        server_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["local_url", b"local_url", "public_url", b"public_url", "sign_up", b"sign_up", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["local_url", b"local_url", "public_url", b"public_url", "server_id", b"server_id", "sign_up", b"sign_up", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -38,9 +38,13 @@ class _ExportKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ExportKind
     """The record of every game that was played online, in the format of docs/records.md."""
     EXPORT_KIND_CODE_SHEET: _ExportKind.ValueType  # 5
     """HTML to print and cut up: a slip for each entrant who has a sign-in code."""
+    EXPORT_KIND_SEASON: _ExportKind.ValueType  # 6
+    """CSV: a row for each player of the tournament's season, with their standings summed."""
+    EXPORT_KIND_WORKBOOK: _ExportKind.ValueType  # 7
+    """An .xlsx file, with a sheet each for the standings, the results and any season."""
 
 class ExportKind(_ExportKind, metaclass=_ExportKindEnumTypeWrapper):
-    """The files that a tournament can be saved as. All are UTF-8."""
+    """The files that a tournament can be saved as. All but the workbook are UTF-8."""
 
 EXPORT_KIND_UNSPECIFIED: ExportKind.ValueType  # 0
 EXPORT_KIND_STANDINGS: ExportKind.ValueType  # 1
@@ -53,6 +57,10 @@ EXPORT_KIND_RECORDS: ExportKind.ValueType  # 4
 """The record of every game that was played online, in the format of docs/records.md."""
 EXPORT_KIND_CODE_SHEET: ExportKind.ValueType  # 5
 """HTML to print and cut up: a slip for each entrant who has a sign-in code."""
+EXPORT_KIND_SEASON: ExportKind.ValueType  # 6
+"""CSV: a row for each player of the tournament's season, with their standings summed."""
+EXPORT_KIND_WORKBOOK: ExportKind.ValueType  # 7
+"""An .xlsx file, with a sheet each for the standings, the results and any season."""
 Global___ExportKind: _TypeAlias = ExportKind  # noqa: Y015
 
 @_typing.final

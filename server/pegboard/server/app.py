@@ -83,7 +83,7 @@ class App:
             },
         )
         self.services: list[Service] = [
-            PlayerService(accounts, credentials, self.urls, policy),
+            PlayerService(store, accounts, credentials, self.urls, policy),
             AccountService(accounts, credentials, housekeeping),
             OperatorService(store, accounts, housekeeping, referee),
             MatchService(store, now, accounts, tables, invitations, queues, quotas),

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
+from contextvars import Context
 from typing import Any, TypeVar
 
 from pegboard.server.errors import Refusal, log_fault
@@ -12,6 +13,8 @@ T = TypeVar("T")
 Now = Callable[[], float]
 """The time, in seconds since 1970. It is passed in, so that tests need not sleep."""
 
+_CANCEL_AGAIN_SECONDS = 1
+
 
 class Background:
     """Keeps tasks alive, logs their faults, and ends them when the server stops."""
@@ -21,7 +24,7 @@ class Background:
 
     def start(self, work: Coroutine[Any, Any, T], **about: str) -> asyncio.Task[T]:
         """`about` has the ids to log with a fault."""
-        task = asyncio.create_task(work)
+        task = asyncio.create_task(work, context=Context())  # so that no caller pays for its effort
         self._tasks[task] = about
         task.add_done_callback(self._finished)
         return task
@@ -41,7 +44,8 @@ class Background:
         while self._tasks:
             for task in self._tasks:
                 task.cancel()
-            await asyncio.wait(self._tasks)
+            # A `gather` whose part has just failed raises that error, and loses the cancellation.
+            await asyncio.wait(self._tasks, timeout=_CANCEL_AGAIN_SECONDS)
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         about = self._tasks.pop(task)

@@ -1,23 +1,25 @@
 """The `pegboard-server` command."""
 
 import asyncio
+import io
 import json
 import os
+import sys
 from dataclasses import replace
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from pegboard.server import operating_flags, policy_flags
 from pegboard.server.addresses import read_public_url
 from pegboard.server.backup.commands import backup, restore
 from pegboard.server.doors.http.options import HttpOptions, read_origin
 from pegboard.server.doors.ports import CannotListen
 from pegboard.server.doors.tls import tls_files
+from pegboard.server.flags import operating, public
+from pegboard.server.flags.store import StoreOption, chosen_store, default_store
 from pegboard.server.logs import LogFormat, LogLevel, set_up_logs
 from pegboard.server.settings import Settings
-from pegboard.server.store_flag import StoreOption, chosen_store, default_store
 
 DEFAULT_PORT = 50051
 
@@ -105,18 +107,18 @@ def serve(
         ),
     ] = "",
     store: StoreOption = None,
-    sign_up: policy_flags.SignUpMode = None,
-    sign_up_code: policy_flags.SignUpCode = "",
-    limit: policy_flags.Limit = None,
-    trust_proxy: policy_flags.TrustProxy = None,
-    keep_games: policy_flags.KeepGames = None,
-    keep_guests: policy_flags.KeepGuests = None,
-    workers: operating_flags.Workers = 1,
-    drain_seconds: operating_flags.DrainSeconds = 0,
-    tls_cert: operating_flags.TlsCert = None,
-    tls_key: operating_flags.TlsKey = None,
-    metrics_port: operating_flags.MetricsPort = None,
-    metrics_host: operating_flags.MetricsHost = "127.0.0.1",
+    sign_up: public.SignUpMode = None,
+    sign_up_code: public.SignUpCode = "",
+    limit: public.Limit = None,
+    trust_proxy: public.TrustProxy = None,
+    keep_matches: public.KeepMatches = None,
+    keep_guests: public.KeepGuests = None,
+    workers: operating.Workers = 1,
+    drain_seconds: operating.DrainSeconds = 0,
+    tls_cert: operating.TlsCert = None,
+    tls_key: operating.TlsKey = None,
+    metrics_port: operating.MetricsPort = None,
+    metrics_host: operating.MetricsHost = "127.0.0.1",
     log_level: Annotated[LogLevel, typer.Option(envvar="PEGBOARD_LOG_LEVEL")] = LogLevel.INFO,
     log_format: Annotated[LogFormat, typer.Option(envvar="PEGBOARD_LOG_FORMAT")] = LogFormat.TEXT,
     with_parent: Annotated[bool, typer.Option("--stop-when-input-ends", hidden=True)] = False,
@@ -127,8 +129,8 @@ def serve(
     """Run a cribbage server."""
     if context.invoked_subcommand:
         return
-    policy = policy_flags.read_policy(sign_up, sign_up_code, limit, trust_proxy)
-    policy = replace(policy, keep_games_days=keep_games, keep_guests_days=keep_guests)
+    policy = public.read_policy(sign_up, sign_up_code, limit, trust_proxy)
+    policy = replace(policy, keep_matches_days=keep_matches, keep_guests_days=keep_guests)
     # gRPC's own log repeats our errors less clearly. It reads this when it is imported.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     from pegboard.server.store import StoreError
@@ -173,6 +175,7 @@ def operator(
     from pegboard.server.store import StoreError, StoreUnavailable
     from pegboard.server.store.opening import without_password
 
+    set_up_logs(LogLevel.ERROR, LogFormat.TEXT)  # or a warning about Redis would spoil the output
     address = chosen_store(context, store)
     try:
         code = asyncio.run(operator_code(address, replace=not current))
@@ -187,4 +190,8 @@ def operator(
 
 
 def main() -> None:
-    command(prog_name="pegboard-server")
+    # On Windows a pipe has the local code page, which may lack a letter of the user's own folder.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Typer there would also turn `--allow-origin *` into the names of files.
+    command(prog_name="pegboard-server", windows_expand_args=False)

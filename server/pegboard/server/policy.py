@@ -15,7 +15,7 @@ class SignUp(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """Each is for one address or one player, in one server process. The last two are for all."""
+    """Each is for one address or one player, in one server process. The last three are for all."""
 
     address_calls_a_minute: int = 30_000
     player_calls_a_minute: int = 6000
@@ -29,6 +29,7 @@ class Limits:
     player_streams: int = 30
     player_invitations: int = 500
     player_matches: int = 2000
+    player_renames: int = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,7 @@ class Policy:
     limits: Limits = Limits()  # frozen, so safe to share
     proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     """Whose word is taken for a caller's address, besides this machine's own."""
-    keep_games_days: int | None = None
+    keep_matches_days: int | None = None
     keep_guests_days: int | None = None
     """None keeps them for good."""
 

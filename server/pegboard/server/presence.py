@@ -29,6 +29,7 @@ class Presence:
         self._own_beat = 0.0
         self._oldest_beat = 0.0
         self._last_lapse = 0.0
+        self._was_whole = True
         self.store_answers = True
 
     def lapsed_since(self, moment: float) -> bool:
@@ -54,29 +55,35 @@ class Presence:
 
     async def _beat(self) -> None:
         # A lapse is always stored before the beat or the removal that would hide it.
-        now = self._now()
-        if now - self._own_beat > LAPSE_SECONDS or not await self._store_is_whole():
-            await self._store.index_put(HEARTBEATS, _LAPSE, now)
-        await self._store.index_put(HEARTBEATS, self._process, now)
+        now, was_whole = self._now(), self._was_whole
+        is_late = now - self._own_beat > LAPSE_SECONDS
+        if is_late or not await self._store_is_whole() or not was_whole:  # it lasted until now
+            await self._store.index_note(HEARTBEATS, _LAPSE, now)
+        await self._store.index_note(HEARTBEATS, self._process, now)
 
         beats = dict(await self._store.index_page(HEARTBEATS))
         last_lapse = beats.pop(_LAPSE, now)
         for process, beat in list(beats.items()):
             if process != self._process and self._is_stale(beat):
                 last_lapse = self._now()
-                await self._store.index_put(HEARTBEATS, _LAPSE, last_lapse)
-                await self._store.index_put(HEARTBEATS, process, None)
+                await self._store.index_note(HEARTBEATS, _LAPSE, last_lapse)
+                await self._store.index_note(HEARTBEATS, process, None)
                 del beats[process]
-        self._own_beat, self._last_lapse = now, last_lapse
+        # A write that was held up on its way can put an older lapse back.
+        self._own_beat, self._last_lapse = now, max(last_lapse, self._last_lapse)
         self._oldest_beat = min(beats.values(), default=0)
 
     async def _store_is_whole(self) -> bool:
-        """A cluster may take heartbeats on one primary while another refuses moves."""
+        """It may take heartbeats while a primary refuses moves, or while no wake-ups come."""
         try:
             await self._store.probe()
-        except StoreUnavailable:
-            return False
-        return True
+        except StoreUnavailable as error:
+            if self._was_whole:
+                log.warning("store_impaired", cause=str(error))
+            self._was_whole = False
+        else:
+            self._was_whole = True
+        return self._was_whole
 
     def _is_stale(self, beat: float) -> bool:
         return self._now() - beat > LAPSE_SECONDS

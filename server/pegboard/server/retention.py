@@ -12,7 +12,7 @@ from contextlib import suppress
 import structlog
 
 from pegboard.server.background import Now
-from pegboard.server.errors import Refusal
+from pegboard.server.errors import Refusal, log_fault
 from pegboard.server.matches import lists
 from pegboard.server.matches.invitations import DAY, HOUR
 from pegboard.server.matches.summary import Summary
@@ -40,7 +40,7 @@ class Retention:
         self._kinds = [
             (index, days * DAY, delete)
             for index, days, delete in [
-                (lists.ENDED, policy.keep_games_days, self._delete_match),
+                (lists.ENDED, policy.keep_matches_days, self._delete_match),
                 (PLAYERS, policy.keep_guests_days, self._delete_guest),
             ]
             if days is not None
@@ -65,7 +65,7 @@ class Retention:
             except StoreUnavailable:
                 raise
             except Exception as error:  # one damaged log must not keep all older ones for ever
-                log.error("fault", exc_info=error)
+                log_fault(error)
                 return False
 
         deleted, place = 0, ("", before)

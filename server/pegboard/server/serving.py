@@ -1,11 +1,10 @@
 """One server process, from opening its store to a signal."""
 
 import asyncio
-import gc
 import sys
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack, ExitStack, suppress
 from typing import Any
 
 import structlog
@@ -13,6 +12,7 @@ import structlog
 from pegboard.server import metrics
 from pegboard.server.addresses import local_url
 from pegboard.server.app import App
+from pegboard.server.collector import keep_collecting
 from pegboard.server.doors.ports import take_http_port
 from pegboard.server.settings import Settings
 from pegboard.server.stopping import Stopping
@@ -22,11 +22,20 @@ from pegboard.server.welcome import Ports, welcome
 log = structlog.get_logger()
 
 _LAG_SECONDS = 0.1
+_SWITCH_SECONDS = 0.0002
+"""While a house bot thinks, a move waits this long for Python's lock, a dozen times over. The
+default is 5 ms."""
+_OPEN_FILES = (1_048_576, 65_536, 24_576, 10_240)
+"""To try in turn: macOS calls its limit infinite, and refuses more than it has."""
+_FEW_OPEN_FILES = 4096
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
     if sys.platform == "win32":
-        asyncio.run(main)
+        from pegboard.server.windows_loop import new_event_loop
+
+        with asyncio.Runner(loop_factory=new_event_loop) as runner:
+            runner.run(main)
     else:
         import uvloop
 
@@ -53,6 +62,7 @@ async def serve(
     settings: Settings, stopping: Stopping, on_listening: Callable[[Ports], None]
 ) -> None:
     certificate = settings.tls.read() if settings.tls else None
+    _allow_many_connections()
     async with AsyncExitStack() as stack:
         store = await open_store(settings.store)
         stack.push_async_callback(store.close)
@@ -66,7 +76,8 @@ async def serve(
         ports = await _open_doors(app, settings)
         if settings.metrics_port is not None:
             stack.callback(asyncio.create_task(_measure_lag()).cancel)
-        _spare_the_collector()
+        stack.callback(asyncio.create_task(keep_collecting()).cancel)
+        sys.setswitchinterval(_SWITCH_SECONDS)
         on_listening(ports)
 
         await stopping.asked.wait()
@@ -95,7 +106,19 @@ async def _measure_lag() -> None:
         metrics.LOOP_LAG.add(max(time.perf_counter() - due, 0))
 
 
-def _spare_the_collector() -> None:
-    """Moves make many small values and few cycles, so Python's default looks far too often."""
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+def _allow_many_connections() -> None:
+    """Each is an open file, and a process starts with room for only 256 or 1,024 of those."""
+    if sys.platform == "win32":  # its sockets have no such limit
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY:
+        return
+    for most in _OPEN_FILES:
+        if (wanted := most if hard == resource.RLIM_INFINITY else min(most, hard)) > soft:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                soft = wanted
+    if soft < _FEW_OPEN_FILES:
+        log.warning("few_open_files", most=soft, remedy="Raise the limit that `ulimit -Hn` shows.")

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import signal
-import sys
 import threading
 from contextlib import suppress
 
@@ -29,7 +28,9 @@ class Stopping:
     def heed_terminal(self, *, with_parent: bool) -> None:
         signal.signal(signal.SIGINT, self.hurry)
         if with_parent:
-            threading.Thread(target=self._when_input_ends, daemon=True).start()
+            threading.Thread(
+                target=self._when_input_ends, args=[_take_input()], daemon=True
+            ).start()
 
     async def linger(self, seconds: float) -> None:
         with suppress(TimeoutError):
@@ -39,8 +40,20 @@ class Stopping:
         with suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(event.set)
 
-    def _when_input_ends(self) -> None:
+    def _when_input_ends(self, pipe: int) -> None:
         """The pipe closes however the parent dies, and on every system."""
-        while os.read(sys.stdin.fileno(), 1024):
+        while os.read(pipe, 1024):
             pass
         self.hurry()
+
+
+def _take_input() -> int:
+    """Move it out of everyone's way.
+
+    On Windows, all who touch a pipe wait behind a thread that is reading it. NumPy touches standard
+    input as it loads, and so does each program that we start.
+    """
+    pipe, nothing = os.dup(0), os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    return pipe

@@ -29,9 +29,12 @@ def welcome(settings: Settings, ports: Ports, metrics_url: str | None) -> str:
         lines += [f"Metrics are at {metrics_url}"]
     if settings.workers > 1:
         lines += [f"{settings.workers} workers share the work"]
-    if settings.tls and settings.http and (name := urlsplit(settings.http.public_url).hostname):
+    name = urlsplit(settings.http.public_url).hostname if settings.http else None
+    if settings.tls and name:
         hosts = [name]  # a certificate is for a name, and seldom for an address
     lines += ["", *[f"  pegboard play --server {grpc}{join_address(h, ports.grpc)}" for h in hosts]]
+    if settings.tls and not name:
+        lines += ["", "Put the certificate's name in place of the address, or give --public-url."]
     if is_loopback(host):
         lines += ["", "Only this machine can join. To let others in, add --host 0.0.0.0"]
     return "\n".join(lines)

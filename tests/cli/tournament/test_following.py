@@ -17,6 +17,13 @@ from tests.server.kit import update_where
 pytestmark = pytest.mark.slow
 
 
+def test_a_player_who_leaves_the_server_out_is_told_so(organiser, new_user, server_address):
+    organiser("create")
+    player = new_user()
+    player.run("sign-in", organiser.json("add Ana")["code"], "--server", server_address)
+    assert f"pegboard play --server {server_address}" in player.run("play", typing="").stdout
+
+
 def test_a_script_joins_by_entry_code_and_plays_every_round(organiser, new_user, server_address):
     code = organiser.json("create Monday --set rounds=2 --set target=61")["entry_code"]
     organiser("add random --player")
@@ -92,7 +99,7 @@ def test_bots_register_or_sign_in_and_stop_at_the_end(organiser, new_user, serve
     owner = new_user(server_address)
     bots = [
         owner.start("bot", "random", "--tournament", entry_code, *how)
-        for how in (["--code", code, "--json"], ["--name", "Rival"])
+        for how in (["--sign-in-code", code, "--json"], ["--name", "Rival"])
     ]
     for bot in bots:
         bot.expect("It is in League")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.processes import ServerProcess, program
+from tests.processes import ServerProcess, WebServerProcess, program
 
 pytestmark = pytest.mark.slow
 
@@ -22,6 +22,14 @@ def test_with_no_server_it_says_what_to_do_and_then_remembers_it(new_typist, ser
     assert "pegboard tournament import ROSTER.csv pegboard" in created
     assert "Their sign-in code is" in newcomer("add Ana")
     assert "It takes two" in newcomer.refused("start")
+
+
+def test_both_doors_have_the_same_current_tournament(new_typist, tmp_path):
+    organiser = new_typist()
+    with WebServerProcess(tmp_path, None) as server:
+        organiser(f"create Monday --server {server.url}")
+        organiser(f"create Friday --server {server.address}")
+        assert "Friday" in organiser(f"show --server {server.url}")
 
 
 def test_entrants_go_by_enough_of_their_names(evening):
@@ -44,6 +52,42 @@ def test_a_score_goes_by_table_or_by_the_player_named(evening):
         "Anamarija": (0, -24),
         "Ana": (0, -31),
     }
+
+
+def test_names_and_scores_need_no_quotes(evening):
+    assert "Entered Ivo Late." in evening("add Ivo Late")
+    assert "Ivo Late has left." in evening("withdraw ivo late")
+    assert "Bo Kos beat Anamarija Kos 121-97." in evening("result bo kos 121 97")
+    assert "Anamarija Kos beat Bo Kos 121-97." in evening("correct 2 121 - 97")
+    assert "That was its result already." in evening("correct bo kos 97-121")
+    assert "no result yet" in evening("correct bo kos none")
+    assert "Give a table or a name" in evening.refused("result 121-97")
+    assert "Created Friday night," in evening("create Friday night --over-the-board")
+
+
+def test_a_director_hears_of_a_report_that_they_overrule(evening, new_typist, server_address):
+    ana = new_typist(server_address)
+    ana(f"sign-in {evening.json('codes')['codes'][0]['code']}")
+    ana("report 121 90")
+    entered = evening("result cedo 121-90")
+    assert "But Ana Horvat had reported Ana Horvat 121, Čedo Babić 90." in entered
+
+
+def test_an_evening_with_some_tables_online(organiser, new_user, server_address):
+    for line in ("create", "add Ana", "add Bo", "add Cy", "add Di", "over-the-board cy", "start"):
+        organiser(line)
+    organiser("pair-again ana bo cy di")
+    assert "Ana Bo online, waiting for both" in organiser("pairings")
+    ana = new_user(server_address)
+    ana.run("sign-in", organiser.json("codes")["codes"][0]["code"])
+    ana.start("play").expect("Waiting for Bo")
+    assert "Ana Bo online, waiting for Bo" in organiser("pairings")
+
+    asked = organiser.user.run("tournament", "results", typing="121-97\n121-97\n").stdout
+    assert "Cy beat Di 121-97." in asked
+    assert "Entered 1 result." in asked
+    assert "Every table that is left is online" in organiser.refused("results")
+    assert "Ana beat Bo 121-3. Their online game is called off." in organiser("result 1 121-3")
 
 
 def test_a_whole_round_and_then_a_correction(evening):
@@ -82,7 +126,7 @@ def test_coming_late_and_leaving_early(evening):
     assert "goes to Bo Kos by forfeit" in evening("withdraw ivo")
     assert "Ivo Late (left)" in evening("standings")
     evening("bring-back ivo")
-    assert evening.json("show")["tournament"]["entrants"] == 5
+    assert evening.json("show")["tournament"]["entrant_count"] == 5
     assert "To carry on after all" in evening("finish")
     assert "carries on" in evening("start")
 
@@ -136,6 +180,7 @@ def test_the_operator_restores_a_director(new_typist, tmp_path):
 
 def test_settings_print_as_a_file_that_makes_the_same_again(organiser):
     assert "Did you mean rounds?" in organiser.refused("create --set round=3")
+    assert "Did you mean games_per_pairing?" in organiser.refused("create --set games=4")
     assert "is one of qualifying, swiss" in organiser.refused("create --set format=ladder")
     organiser("create 'Čaj \"2\"' --preset open --set odd-field=play-afterwards")
     assert "playoff is false" in organiser("settings playoff=no wait_seconds=1.5")

@@ -69,3 +69,7 @@ def test_a_mangled_record_is_read_or_refused():
 def test_any_bytes_are_read_or_refused(encoding, place, noise):
     saved = ONE_DEAL.encode(encoding)
     assert outcome(saved[:place] + noise + saved[place:]) in ("read", RecordError, IllegalRecord)
+
+
+def test_a_card_that_is_played_twice_is_written_so_that_it_can_be_read():
+    assert outcome(ONE_DEAL.replace("9D 2S (2)", "9D | KC")) is IllegalRecord

@@ -232,3 +232,7 @@ def test_lines_are_counted_through_the_whole_file():
 
 def test_an_error_can_cross_between_processes():
     assert str(pickle.loads(pickle.dumps(RecordError("No.", 3)))) == "Line 3: No."
+
+
+def test_a_record_copied_with_its_code_fence():
+    assert read(f"```record\n{ONE_DEAL}```\n") == read(ONE_DEAL)

@@ -118,6 +118,18 @@ def test_a_game_may_start_from_any_score(seed, first, second, counting):
 
 
 @pytest.mark.parametrize("counting", Counting)
+def test_an_unfinished_game_keeps_its_start_though_nobody_has_scored_yet(counting):
+    rng, rules = random.Random(1), Rules(121, counting)
+    game, happened = Game.start(rules, Shuffle(rng.randbytes(32)), scores=(104, 90))
+    while not game.result:
+        record = through_text(record_game(happened, rules=rules, players=PLAYERS))
+        assert record.start_scores == (104, 90)
+        assert replay(record).game.scores == game.scores
+        game, more = game.move(game.to_move[0], some_move(game, game.to_move[0], rng))
+        happened += more
+
+
+@pytest.mark.parametrize("counting", Counting)
 def test_each_step_leads_to_the_next(counting):
     replayed = replay(a_record(counting=counting))
     positions = [step.before for step in replayed.steps[1:]] + [replayed.game]

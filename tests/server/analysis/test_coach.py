@@ -69,7 +69,9 @@ async def test_a_game_cannot_be_reviewed_until_it_has_ended(club):
 
     review = await ana.coach.review(match_id)
     assert review.moments[-1].events[-1].game_ended.game_number == 1
-    assert review.splits[0].cost > 0.3
+    given_up = review.moments[-2].winning_chances[0]
+    assert given_up > 0
+    assert review.splits[0].cost == pytest.approx(given_up)
     for number in (2, -1):
         assert (await refusal(ana.coach.review(match_id, number))).reason == "MATCH_NOT_FINISHED"
 

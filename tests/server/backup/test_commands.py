@@ -3,9 +3,11 @@
 import asyncio
 import gzip
 import io
+import sqlite3
 import subprocess
 import sys
 import tracemalloc
+import zlib
 
 import pytest
 
@@ -15,6 +17,8 @@ from pegboard.server.store import EMPTY, Copy, StoreError, new_entry, open_store
 from tests.processes import RedisProcess, clean_environment, program
 from tests.server.backup.kit import beats
 from tests.server.kit import Club, opened_store
+
+CUT_ENTRY = zlib.compress(zlib.decompress(packing.pack([new_entry(b"whole")]))[:-1])
 
 
 def run(*words, **settings):
@@ -85,6 +89,14 @@ def test_a_file_cut_anywhere_or_with_any_byte_changed_is_refused(file):
             Backup(io.BytesIO(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :]), "it")
 
 
+def test_so_is_one_that_changes_after_it_was_checked(file):
+    held = io.BytesIO(file.read_bytes())
+    backup = Backup(held, "it")
+    held.getbuffer()[held.getvalue().index(b"lobby")] = ord("h")
+    with pytest.raises(BackupError, match="damaged"):
+        list(backup.records())
+
+
 @pytest.mark.parametrize(
     ("harm", "says"),
     [
@@ -104,11 +116,31 @@ async def test_a_bad_file_is_refused_before_the_store_is_touched(file, tmp_path,
     assert list(tmp_path.iterdir()) == [file]
 
 
-@pytest.mark.parametrize("content", [b"", b"not zlib", packing.pack([])])
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"not zlib", packing.pack([]), CUT_ENTRY],
+    ids=["empty", "not zlib", "no entries", "a cut entry"],
+)
 async def test_so_is_nonsense_with_a_good_checksum(tmp_path, content):
     file = write_backup(tmp_path / "odd", a_log("code/a"), Log("b", Copy(content, True, None)))
     assert "is damaged" in await refused(restore(file, str(tmp_path / "new.sqlite")))
     assert list(tmp_path.iterdir()) == [file]
+
+
+async def test_a_damaged_log_is_named_and_does_not_stop_a_backup(file, tmp_path):
+    store, new = str(tmp_path / "games.sqlite"), str(tmp_path / "new.sqlite")
+    nonsense = packing.pack([new_entry(b"\xff")])
+    logs = [Log(name, Copy(nonsense, False, None)) for name in ("match/a", "player/b", "name/c")]
+    await restore(write_backup(file, a_log("code/a"), a_log("match/d"), *logs), store)
+    db = sqlite3.connect(store, isolation_level=None)
+    db.execute("UPDATE logs SET packed = x'00' WHERE name = 'match/d'")
+    db.close()
+
+    wrote = run("backup", file, "--store", store)
+    assert wrote.returncode == 0
+    assert all(name in wrote.stderr for name in ("match/a", "player/b", "match/d"))
+    await restore(file, new)
+    assert set((await everything_in(new))[0]) == {"code/a", "match/a", "player/b"}
 
 
 async def test_a_path_that_leads_nowhere_is_named(file, tmp_path):
@@ -178,3 +210,20 @@ async def test_memory_does_not_grow_with_the_store(store_address, tmp_path):
         return peak
 
     assert await peak_with(range(2000)) + 1_000_000 > await peak_with(range(2000, 12_000))
+
+
+async def test_a_restore_brings_the_servers_id_to_a_store_that_had_only_its_own(
+    club, ana, redis_url, tmp_path
+):
+    original = (await ana.get_server()).server_id
+    await back_up(club.store_address, tmp_path / "club.backup")
+    async with Club(redis_url) as new:
+        server = await new.open_server()
+        assert (await (await new.visitor()).get_server()).server_id not in ("", original)
+        await new.close_server(server)
+        assert "is empty" in await refused(back_up(redis_url, tmp_path / "empty.backup"))
+
+        await restore(tmp_path / "club.backup", redis_url, lambda: new.time + 60)
+
+        await new.open_server()
+        assert (await (await new.visitor()).get_server()).server_id == original

@@ -88,7 +88,7 @@ async def test_rated_matches_and_a_tournament_play_on_and_each_result_counts_onc
         resigned = []
 
         async def a_tournament_game():
-            games = [m for p in players async for m in p.live() if m.HasField("tournament")]
+            games = [m for p in players async for m in p.unfinished() if m.HasField("tournament")]
             return games and games[0]
 
         async def two_more_results(_):
@@ -121,14 +121,14 @@ async def test_rated_matches_and_a_tournament_play_on_and_each_result_counts_onc
         games = [g for r in event.state.rounds for p in r.pairings for g in p.games]
         assert len(games) == 18
         assert {g.match_id for g in games} == {m.id for m in played if m.HasField("tournament")}
-        assert not await ids(players[0].playing())
+        assert not await ids(players[0].watchable())
         for player_id, player in zip(by_id, players, strict=True):
             theirs = Counter(m.id for m in played if player_id in [s.player.id for s in m.seats])
             rating = await player.ratings.get()
             assert Counter([c.match_id async for c in player.ratings.history()]) == theirs
             assert rating.wins + rating.losses == len(theirs)
             assert Counter(await ids(player.history())) == theirs
-            assert not await ids(player.live())
+            assert not await ids(player.unfinished())
 
 
 async def test_accounts_that_come_go_and_change_meanwhile_keep_their_names_and_no_others(

@@ -69,9 +69,9 @@ async def test_a_caller_that_gives_up_does_not_stop_a_call_between_its_writes(cl
     inviting = asyncio.create_task(ana.invite_with_code())
     await has_begun.wait()
     inviting.cancel()
-    assert await ids(ana.live()) == []
+    assert await ids(ana.unfinished()) == []
     may_go_on.set()
-    await until(lambda: ids(ana.live()))
+    await until(lambda: ids(ana.unfinished()))
 
 
 async def test_anyone_may_score_a_hand(club):

@@ -13,8 +13,8 @@ async def ana_to_lead(club, clock, **options):
     return duel
 
 
-async def time_left(duel, seat=FIRST):
-    return round((await duel.view(seat)).prompt.time_left, 2)
+async def seconds_left(duel, seat=FIRST):
+    return round((await duel.view(seat)).prompt.seconds_left, 2)
 
 
 async def comes_to(duel, condition):
@@ -25,8 +25,8 @@ async def comes_to(duel, condition):
 
 
 async def gets_one_period_of_grace(club, duel):
-    await comes_to(duel, lambda update: update.result or update.prompt.time_left)
-    assert await time_left(duel) == 10
+    await comes_to(duel, lambda update: update.result or update.prompt.seconds_left)
+    assert await seconds_left(duel) == 10
     await club.pass_time(10)
     result = (await comes_to(duel, lambda update: update.result)).result
     assert (result.winner, result.ending) == (SECOND, Ending.OUT_OF_TIME)
@@ -37,7 +37,7 @@ async def test_a_friendly_game_is_untimed(club):
     await club.sleep_through(365 * 86_400)
     await club.pass_time(61)
     update = await duel.view()
-    assert (update.stage, update.prompt.time_left, update.engine.clocks) == (
+    assert (update.stage, update.prompt.seconds_left, update.engine.clocks) == (
         Stage.PLAYING,
         None,
         (),
@@ -48,7 +48,7 @@ async def test_a_seat_that_runs_out_of_time_forfeits_the_match(any_club):
     duel = await ana_to_lead(any_club, Clock(10), games=3)
     stream = await Stream.open(duel.players[SECOND])
     await any_club.pass_time(9.5)
-    assert await time_left(duel) == 0.5
+    assert await seconds_left(duel) == 0.5
 
     await any_club.pass_time(0.5)
     ended = await stream.update(lambda update: update.result)
@@ -57,13 +57,13 @@ async def test_a_seat_that_runs_out_of_time_forfeits_the_match(any_club):
 
 
 async def test_a_slow_move_draws_on_the_reserve(club):
-    duel = await ana_to_lead(club, Clock(10, reserve=20))
-    assert await time_left(duel) == 30
+    duel = await ana_to_lead(club, Clock(10, reserve_seconds=20))
+    assert await seconds_left(duel) == 30
     await club.pass_time(14)
     await duel.move(2)
-    assert [clock.reserve for clock in (await duel.view()).engine.clocks] == [16, 20]
+    assert [clock.reserve_seconds for clock in (await duel.view()).engine.clocks] == [16, 20]
     await club.pass_time(25)
-    assert await time_left(duel) == 1
+    assert await seconds_left(duel) == 1
     await club.pass_time(1)
     await comes_to(duel, lambda update: update.result)
 
@@ -135,13 +135,13 @@ async def test_a_lapse_before_the_prompt_earns_nothing(club):
 
 
 async def test_a_lapse_costs_no_reserve(club):
-    duel = await ana_to_lead(club, Clock(10, reserve=60))
+    duel = await ana_to_lead(club, Clock(10, reserve_seconds=60))
     await club.sleep_through(40)
     await duel.move()
-    assert [clock.reserve for clock in (await duel.view()).engine.clocks] == [60, 60]
+    assert [clock.reserve_seconds for clock in (await duel.view()).engine.clocks] == [60, 60]
 
 
 async def test_an_invitation_that_lapsed_while_the_server_was_away_gets_a_minute(club, ana, cedo):
     duel = await Duel.invite(ana, cedo)
     await club.sleep_through(2 * 86_400)
-    await comes_to(duel, lambda update: update.prompt.time_left == 60)
+    await comes_to(duel, lambda update: update.prompt.seconds_left == 60)

@@ -47,7 +47,7 @@ async def test_either_seat_may_call_it_off_which_leaves_no_history(ana, cedo, se
     assert await act(duel.players[seat], declined) == 1
     result = (await duel.view()).result
     assert (result.winner, result.ending) == (None, Ending.DECLINED)
-    assert await ids(ana.live()) == await ids(ana.history()) == []
+    assert await ids(ana.unfinished()) == await ids(ana.history()) == []
 
 
 async def test_an_open_seat_is_in_the_lobby_until_somebody_takes_it(club, ana, cedo):
@@ -58,7 +58,7 @@ async def test_an_open_seat_is_in_the_lobby_until_somebody_takes_it(club, ana, c
 
     assert await cedo.join(sent.match_id) == await cedo.join(sent.match_id)
     assert await ids(ana.lobby()) == []
-    assert await ids(cedo.live()) == [sent.match_id]
+    assert await ids(cedo.unfinished()) == [sent.match_id]
     li = await club.player("李")
     assert (await refusal(call(li, "JoinMatch", match_id=sent.match_id))).reason == "SEAT_TAKEN"
 
@@ -78,7 +78,7 @@ async def test_a_join_code_is_the_only_way_in_and_only_its_maker_is_told_it(club
     code, match_id = sent.join_code, sent.match_id
     assert (len(code), sent.message.match.access) == (6, ACCESS_CODE)
     assert await ids(cedo.lobby()) == []
-    told = await cedo.get_match(match_id, with_events=True), await anext(cedo.live(ana.me.id))
+    told = await cedo.get_match(match_id, with_events=True), await anext(cedo.unfinished(ana.me.id))
     assert code not in str(told)
     assert (await refusal(call(cedo, "JoinMatch", match_id=match_id))).reason == "NOT_YOUR_SEAT"
     for wrong in ("", "000000", "李" * 6, code[:5]):
@@ -112,7 +112,7 @@ async def test_an_unanswered_invitation_lapses(club, ana, cedo, method, fields, 
     await club.pass_time(1)
     result = (await stream.update(lambda update: update.result)).result
     assert (result.winner, result.ending) == (None, Ending.NO_SHOW)
-    assert await ids(ana.lobby()) == await ids(ana.live()) == await ids(ana.history()) == []
+    assert await ids(ana.lobby()) == await ids(ana.unfinished()) == await ids(ana.history()) == []
     assert (await refusal(act(ana, request_for(waiting)))).reason == "TOO_LATE"
 
     async def only_the_match_is_left():
@@ -131,7 +131,7 @@ async def test_a_withdrawn_invitation_cannot_be_joined(ana, cedo):
 async def test_whoever_joins_at_the_last_moment_has_a_minute_to_be_ready(club, ana, cedo):
     sent = await ana.invite_anyone()
     await club.sleep_through(HOUR - 1)
-    assert (await cedo.join(sent.match_id)).prompt.time_left == 60
+    assert (await cedo.join(sent.match_id)).prompt.seconds_left == 60
 
 
 @pytest.mark.parametrize("opponent", [{"anyone": {}}, {"with_code": {}}, {"player_name": "Čedo"}])
@@ -141,7 +141,7 @@ async def test_a_repeated_request_makes_one_match_and_is_each_callers_own(
     tries = [call(ana, "CreateMatch", request_id="r", **opponent) for _ in range(3)]
     first, *again = await asyncio.gather(*tries)
     assert again == [first, first]
-    assert await ids(ana.live()) == [first.update.match.id]
+    assert await ids(ana.unfinished()) == [first.update.match.id]
     other = await call(await club.player("李"), "CreateMatch", request_id="r", **opponent)
     assert other.update.match.id != first.update.match.id
 
@@ -170,7 +170,7 @@ async def test_invitations_that_make_no_sense(ana):
     ]:
         assert (await refusal(call(ana, "CreateMatch", **fields))).reason == reason
     assert (await refusal(call(ana, "JoinMatch"))).reason == "BAD_REQUEST"
-    assert await ids(ana.live()) == []
+    assert await ids(ana.unfinished()) == []
 
 
 async def test_both_seats_are_told_of_a_seed_which_alone_makes_the_deal(ana, cedo):
@@ -201,7 +201,7 @@ async def test_both_players_get_the_same_rematch(club, ana, cedo, rule, dealer):
     assert hers.engine.match.options == MatchOptions(
         Rules(61), first_dealer=dealer, next_dealer=rule
     )
-    assert (hers.engine.match.seeded, hers.prompt.time_left) == (False, HOUR)
+    assert (hers.engine.match.seeded, hers.prompt.seconds_left) == (False, HOUR)
 
     await act(cedo, request_for(his, Decline()))
     offered_again = await cedo.rematch(duel.id)

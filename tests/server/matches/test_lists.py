@@ -11,8 +11,8 @@ async def test_a_match_moves_from_list_to_list(any_club):
     async def listed_in():
         lists = {
             "lobby": visitor.lobby(),
-            "playing": visitor.playing(),
-            "live": visitor.live(cedo.me.id),
+            "playing": visitor.watchable(),
+            "live": visitor.unfinished(cedo.me.id),
             "history": visitor.history(cedo.me.id),
         }
         return [name for name, matches in lists.items() if await ids(matches)]
@@ -69,7 +69,7 @@ async def test_a_match_that_a_slow_process_put_back_is_not_listed(club, ana, ced
     duel = await Duel.start(ana, cedo)
     await duel.act(FIRST, ResignMatch())
     await club.servers[0].store.index_put("playing", duel.id, 1)
-    assert await ids(ana.playing()) == []
+    assert await ids(ana.watchable()) == []
     assert await club.servers[0].store.index_page("playing") == []
 
 
@@ -80,7 +80,7 @@ async def test_requests_for_lists_that_make_no_sense(any_club):
         ({"list": 99}, "BAD_REQUEST"),
         ({**lobby, "page_size": -1}, "BAD_REQUEST"),
         *[({**lobby, "page_token": token}, "BAD_REQUEST") for token in ("x", "nan_a", "1e999_a")],
-        ({"list": pb.MATCH_LIST_LIVE}, "TOKEN_MISSING"),
+        ({"list": pb.MATCH_LIST_UNFINISHED}, "TOKEN_MISSING"),
         ({"list": pb.MATCH_LIST_HISTORY, "player_id": "Ana"}, "PLAYER_NOT_FOUND"),
     ]:
         assert (await refusal(call(visitor, "ListMatches", **fields))).reason == reason

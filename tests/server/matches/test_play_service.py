@@ -276,6 +276,15 @@ async def test_a_spectator_follows_a_match_to_its_end_and_no_further(club, ana, 
     assert error.reason == "MATCH_NOT_FOUND"
 
 
+async def test_actions_for_a_thousand_unknown_matches_leave_nothing_behind(ana):
+    stream = await Stream.open(ana)
+    tasks = len(asyncio.all_tasks())
+    await stream.send(actions=[ActRequest(match_id=str(number)) for number in range(1000)])
+    for _ in range(1000):
+        assert (await stream.notice()).answer.HasField("refused")
+    assert len(asyncio.all_tasks()) < tasks + 10
+
+
 async def test_a_reader_that_falls_behind_is_cut_off_and_holds_up_nobody(
     club, ana, cedo, monkeypatch
 ):

@@ -36,6 +36,23 @@ async def test_so_does_a_repeat_that_overtakes_its_first_try(ana, cedo):
     assert len({answer.update.match.id for answer in answers}) == 1
 
 
+async def test_so_does_one_that_races_its_first_try_through_another_server(any_club):
+    servers = [any_club.servers[0], await any_club.open_server()]
+
+    async def ask_twice(name):
+        player = await any_club.player(name, server=servers[0])
+        again = await any_club.visitor(server=servers[1])
+        again.token = player.token
+        tries = [call(each, "QuickPair", request_id="r") for each in (player, again) * 2]
+        (match_id,) = {answer.update.match.id for answer in await asyncio.gather(*tries)}
+        assert await ids(player.unfinished()) == [match_id]
+        return match_id
+
+    in_turn = [await ask_twice(f"P{n}") for n in range(8)]
+    assert list(Counter(in_turn).values()) == [2] * 4
+    await asyncio.gather(*[ask_twice(f"Q{n}") for n in range(8)])
+
+
 async def test_nobody_is_seated_at_a_table_that_was_left_or_filled_from_the_lobby(club, ana, cedo):
     await act(ana, request_for(await ana.quick_pair(), Decline()))
     waiting = await cedo.quick_pair()

@@ -28,6 +28,7 @@ from pegboard.engine import (
 from pegboard.engine.deal import Deal
 from pegboard.engine.shuffle import Shuffle, Stacked, stack
 from pegboard.server.matches import updates
+from pegboard.v1.match_pb2 import Update
 from pegboard.v1.match_service_pb2 import MatchList
 from tests.server.kit import Club
 from tests.server.wire import FIRST, METHODS, SECOND, Duel, Stream, act, call
@@ -188,9 +189,9 @@ async def test_so_is_a_leak_of_the_starter(first_differences, monkeypatch):
 
 
 async def test_and_of_the_secret_behind_the_shuffle(first_differences, monkeypatch):
-    def careless(message, history, *rest):
-        write_update(message, history, *rest)
-        message.match.rematch_of = history.summary.invitation.secret.hex()
+    def careless(history, *rest):
+        leak = Update(match={"rematch_of": history.summary.invitation.secret.hex()})
+        return write_update(history, *rest) + leak.SerializeToString()
 
     write_update = updates.write_update
     monkeypatch.setattr(updates, "write_update", careless)

@@ -110,5 +110,5 @@ async def test_a_clock_that_runs_out_while_its_server_stops_starts_afresh(redis_
         await until(has_time_again)
         duel.players = (await club.visitor(ana.token), cedo)
         update = await duel.view(FIRST)
-        assert not update.result and update.prompt.time_left > 4
+        assert not update.result and update.prompt.seconds_left > 4
         await duel.move(1)

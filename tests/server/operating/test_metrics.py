@@ -40,7 +40,11 @@ async def test_what_happens_is_counted_and_logged_by_id(tmp_path):
             async def is_closed():
                 return not (await Scrape.of(url)).total("pegboard_open_streams")
 
+            async def has_measured_lag():
+                return (await Scrape.of(url)).total("pegboard_event_loop_lag_seconds_count")
+
             await until(is_closed)
+            await until(has_measured_lag)
 
     assert scrape.total("pegboard_calls_total", method="SignUp", reason="OK") == 3
     assert scrape.total("pegboard_calls_total", reason="PLAYER_NOT_FOUND") == 1
@@ -48,7 +52,6 @@ async def test_what_happens_is_counted_and_logged_by_id(tmp_path):
     assert scrape.total("pegboard_moves_total") == 5  # two are ready, two discard, and one leads
     assert scrape.total("pegboard_matches_started_total") == 1
     assert scrape.total("pegboard_store_round_trip_seconds_bucket", le="+Inf") >= 5
-    assert scrape.total("pegboard_event_loop_lag_seconds_count") > 0
     assert "Nobody" not in scrape.text and "192.0.2.1" not in scrape.text
     (started,) = logged(server, "match_started")
     assert started["players"] == [ana.me.id, cedo.me.id]

@@ -25,6 +25,11 @@ async def failure(address, **how):
     return raised.value
 
 
+def test_it_says_to_join_by_the_certificates_name(tmp_path, pem):
+    flags = "--port", "0", "--tls-cert", pem.cert, "--tls-key", pem.key
+    assert "Put the certificate's name in place" in run_server(tmp_path, *flags).stdout
+
+
 def test_printed_addresses_say_that_they_are_encrypted(tls_server):
     assert tls_server.address.startswith("grpcs://127.0.0.1:")
     assert tls_server.url.startswith("https://127.0.0.1:")

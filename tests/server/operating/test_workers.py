@@ -26,7 +26,8 @@ def pids(server):
 
 
 async def test_workers_share_both_ports_and_one_that_dies_is_replaced(tmp_path, redis_url):
-    with WebServerProcess(tmp_path, redis_url, *TWO_WORKERS) as server:
+    any_ports = "--port", "0", "--http-port", "0"
+    with WebServerProcess(tmp_path, redis_url, *TWO_WORKERS, *any_ports) as server:
         url = metrics_url(server)
         for door, call in (server.address, "get_server"), (server.url, "house_bots"):
             async with AsyncExitStack() as clients:

@@ -1,5 +1,8 @@
 """A server with a policy and both doors open, and callers who seem to come from elsewhere."""
 
+import pyqwest
+import pytest
+
 from pegboard.client import Client
 from pegboard.client.connection import Connection
 from pegboard.server.app import App
@@ -7,6 +10,10 @@ from pegboard.server.players.operator_code import operator_code
 from pegboard.server.policy import Limits, Policy
 from pegboard.server.store import open_store
 from tests.server.kit import Club
+
+# Addresses kept for documentation. They are only ever text in a header.
+CLUB, ELSEWHERE = "203.0.113.7", "198.51.100.9"
+DOORS = pytest.mark.parametrize("door", ["grpc", "http"])
 
 
 class _Forwarded(Connection):
@@ -35,10 +42,11 @@ class PublicClub(Club):
         self.push_async_callback(self.close_server, server)
         return server
 
-    async def through(self, door, token=None, *, forwarded_for=None):
+    async def through(self, door, token=None, *, forwarded_for=None, patience=0):
         """Every connection is on loopback. The header is what a proxy there would add."""
         server = self.servers[0]
-        client = Client(server.url if door == "http" else server.address, token, patience=0)
+        address = server.url if door == "http" else server.address
+        client = Client(address, token, patience=patience)
         if forwarded_for:
             client._connection.__class__ = _Forwarded
             client._connection.forwarded_for = forwarded_for
@@ -49,3 +57,9 @@ class PublicClub(Club):
         client = await self.visitor()
         client.me = await client.sign_in(await operator_code(self.store_address, replace=False))
         return client
+
+
+async def post(url, body, **headers):
+    async with pyqwest.HTTPTransport() as transport:
+        headers = {"content-type": "application/json", **headers}
+        return await pyqwest.Client(transport).post(url, headers, body)

@@ -2,7 +2,9 @@ import pytest
 
 from pegboard.client import ServerError
 from pegboard.engine import Ending, Ready
+from pegboard.server.players import credentials
 from pegboard.server.policy import SignUp
+from pegboard.server.store import StoreUnavailable
 from pegboard.v1 import player_service_pb2 as players
 from pegboard.v1 import tournament_service_pb2 as events
 from tests.server.kit import play_until, refusal, until, update_where
@@ -74,6 +76,31 @@ async def test_revoking_a_lost_phone_ends_its_stream_on_another_server_and_its_c
     assert await why_it_ended(stream) == "TOKEN_UNKNOWN"
     assert (await refusal(phone.sign_in(spare))).reason == "CODE_NOT_FOUND"
     assert await ana.account.tokens() == [own]
+
+
+async def test_a_revoked_stream_ends_though_the_store_fails_as_it_is_checked(public, monkeypatch):
+    monkeypatch.setattr(credentials, "_RECHECK_SECONDS", 3600)
+    ana = await public.player("Ana")
+    phone = await second_device(public, ana)
+    stream, store = await public.session(phone), public.servers[0].store
+    put, read, failed = store.index_put, store.read, []
+
+    async def fail_at_the_first_token(log, *start):
+        if log.startswith("token/") and not failed:
+            failed.append(log)
+            raise StoreUnavailable("A moment's outage.")
+        return await read(log, *start)
+
+    async def raise_the_alarm_once(index, member, score):
+        if member == "now" and score:
+            store.read = fail_at_the_first_token
+        if member != "now" or score:
+            await put(index, member, score)
+
+    store.index_put = raise_the_alarm_once
+    await ana.account.revoke_others()
+    assert await why_it_ended(stream) == "TOKEN_UNKNOWN"
+    assert failed
 
 
 async def test_a_player_revokes_only_their_own_tokens(public):
@@ -164,7 +191,7 @@ async def test_renaming_frees_the_old_name_and_keeps_the_token(public):
     await operator.operator.rename(rude.me.id, "Polite")
 
     assert (await rude.get_player()).name == (await rude.get_player("POLITE")).name == "Polite"
-    public.time += 1
+    public.time += 600  # the operator was made by the real clock
     await public.player("Rude")
     listed = [account.player.name async for account in operator.operator.players()]
     assert (listed[0], sorted(listed)) == ("Rude", ["Ana", "Operator", "Polite", "Rude"])
@@ -186,7 +213,7 @@ async def test_a_tournament_game_that_is_aborted_is_dealt_afresh(public):
     await operator.tournaments.direct(event, events.Start())
     first = await play_until(session, lambda update: update.view)
 
-    await operator.operator.abort(first.match_id)
+    await operator.operator.call_off(first.match_id)
 
     again = await update_where(session, lambda update: update.match_id != first.match_id)
     assert again.message.match.tournament == first.message.match.tournament

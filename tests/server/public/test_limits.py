@@ -3,16 +3,16 @@ from ipaddress import ip_network
 
 import pytest
 
-from pegboard.engine import Decline, ResignMatch
+from pegboard.client.connection import Retries
+from pegboard.engine import Decline, ResignMatch, parse_cards
+from pegboard.server.analysis import service as analysis
 from pegboard.server.doors.limiter import Limiter
 from pegboard.server.doors.visitor import Visitor
 from pegboard.server.errors import Refusal
+from pegboard.server.matches import lists
 from pegboard.server.policy import Limits, read_limits
 from tests.server.kit import play_until, refusal, until
-
-# Addresses kept for documentation. They are only ever text in a header.
-CLUB, ELSEWHERE = "203.0.113.7", "198.51.100.9"
-DOORS = pytest.mark.parametrize("door", ["grpc", "http"])
+from tests.server.public.kit import CLUB, DOORS, ELSEWHERE
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,15 @@ async def test_an_allowance_can_be_spent_at_once_and_comes_back_with_time():
     assert not limiter._paid_up_at
 
 
+async def test_a_call_counts_once_more_for_each_four_kilobytes():
+    limit = "address_calls_a_minute"
+    limiter = Limiter(Limits(address_calls_a_minute=60), lambda: 1000.0)  # ten at once
+    await limiter.spend(limit, CLUB, size=8 * 4096)
+    await limiter.spend(limit, CLUB)
+    with pytest.raises(Refusal, match="Too many calls"):
+        await limiter.spend(limit, CLUB)
+
+
 async def test_a_stream_that_sends_too_much_is_read_more_slowly(monkeypatch):
     waits = []
 
@@ -87,6 +96,32 @@ async def test_a_player_who_floods_does_not_use_up_their_clubs_calls(unopened, d
 
     assert (await refusal(ana.get_player())).facts["limit"] == "player-calls-a-minute"
     assert (await iva.get_player()).name == "Iva"
+
+
+async def test_our_client_waits_as_long_as_it_is_told_and_so_asks_only_once_more(
+    unopened, monkeypatch
+):
+    refusals, wait = [], Retries.wait
+
+    async def noted(retries, error):
+        refusals.append(error.reason)
+        await wait(retries, error)
+
+    monkeypatch.setattr(Retries, "wait", noted)
+    await unopened.open_public({"player_calls_a_minute": 20})
+    ana = await unopened.through("grpc", forwarded_for=CLUB, patience=60)
+    await ana.sign_up("Ana")
+    while not refusals:
+        assert (await ana.get_player()).name == "Ana"
+    assert refusals == ["RATE_LIMITED"]
+
+
+@pytest.mark.timeout(60)
+async def test_our_client_does_not_begin_a_wait_that_would_outlast_its_patience(unopened):
+    await unopened.open_public({"address_sign_ups_an_hour": 1})
+    crowd = await unopened.through("grpc", forwarded_for=CLUB, patience=600)
+    await crowd.sign_up("Ana")
+    assert (await refusal(crowd.sign_up("Iva"))).reason == "RATE_LIMITED"
 
 
 async def test_a_whole_club_behind_one_address_fits_the_usual_limits(public):
@@ -134,6 +169,45 @@ async def test_a_player_at_their_most_matches_has_room_once_one_ends(unopened):
     assert (await refusal(ana.quick_pair())).facts == {"limit": "player-matches", "most": "1"}
     await session.act(playing, ResignMatch())
     await ana.quick_pair()
+
+
+@pytest.mark.parametrize("index_of", [lists.offers_of, lists.playing_of])
+async def test_a_match_that_a_slow_process_listed_after_its_end_takes_no_room(unopened, index_of):
+    server = await unopened.open_public({"player_matches": 1})
+    ana = await unopened.player("Ana")
+    withdrawn = await ana.invite_anyone()
+    await (await unopened.session(ana)).act(withdrawn, Decline())
+    await server.store.index_put(index_of(ana.me.id), withdrawn.match_id, 1)
+
+    await ana.invite_anyone()
+    assert (await refusal(ana.invite_anyone())).facts["limit"] == "player-matches"
+
+
+@DOORS
+async def test_one_address_cannot_take_all_of_the_coachs_places(unopened, door, monkeypatch):
+    await unopened.open_public()
+    club = await unopened.through(door, forwarded_for=CLUB)
+    other = await unopened.through(door, forwarded_for=ELSEWHERE)
+    ask, waiting, may_answer = analysis._COACH.ask, [], asyncio.Event()
+
+    async def held_up(*question):
+        waiting.append(question)
+        await may_answer.wait()
+        return await ask(*question)
+
+    def hint(client):
+        return client.coach.rank_discards(parse_cards("5H 5D JS 4C 9D KC"), is_dealer=True)
+
+    monkeypatch.setattr(analysis._COACH, "ask", held_up)
+    hints = []
+    try:
+        for client, places in ((club, 12), (other, 4)):
+            hints += [asyncio.create_task(hint(client)) for _ in range(places)]
+            await until(lambda: len(waiting) == len(hints))  # noqa: B023 (called at once)
+            assert (await refusal(hint(client))).facts["limit"] == "waiting-analyses"
+    finally:
+        may_answer.set()
+    assert await asyncio.gather(*hints) == [await hint(club)] * 16
 
 
 @pytest.mark.parametrize(

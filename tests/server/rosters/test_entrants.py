@@ -1,5 +1,6 @@
 import pytest
 
+from pegboard.server.rosters import RosterError, member_number
 from tests.server.rosters.kit import names, notes, players, read, refusal
 
 
@@ -59,6 +60,17 @@ def test_seeds_come_before_ranks():
     assert [row.seed for row in read(file).rows] == [1, 2, None]
     assert [row.seed for row in read("Name,Rank\nAna,T3\n").rows] == [3]
     assert [row.seed for row in read("Name,Rank\nAna,Master\n").rows] == [None]
+
+
+def test_a_member_number_unlike_the_rest_is_noted():
+    file = "Name,Member number\nAna,{}1\nIvan,{}2\nMia,{}\n"
+    assert notes(file.format("", "", "about 3")).endswith('only digits: line 4 ("ABOUT 3").')
+    assert notes(file.format("CA", "WI", "3")) == ""
+
+
+def test_a_typed_member_number_is_measured_before_it_is_read():
+    with pytest.raises(RosterError, match="no member number"):
+        member_number(f"7{' ' * 1000}", 1)
 
 
 def test_letters_lost_in_saving_are_noted():

@@ -1,5 +1,10 @@
+import re
+import subprocess
+import sys
 from datetime import date
 from zipfile import ZIP_BZIP2
+
+import pytest
 
 from tests.server.rosters.kit import (
     SHEET,
@@ -80,6 +85,12 @@ def test_a_far_row_and_a_merge_of_the_whole_sheet_are_passed():
     assert names(file) == ["Ana Horvat", "Ivan"]
 
 
+@pytest.mark.parametrize("row", ["0", "-1", "1048577", "1e300"])
+def test_a_row_that_no_sheet_has_is_damage(row):
+    file = edited(workbook(["Ana Horvat"]), '<row r="1"', f'<row r="{row}"')
+    assert "damaged" in str(refusal(file))
+
+
 def test_a_million_empty_rows_are_refused():
     file = edited(ana(), "</sheetData>", f"{'<row/>' * 1_000_000}</sheetData>")
     assert "a great many empty rows" in str(refusal(file))
@@ -106,3 +117,30 @@ def test_xml_entities_are_not_expanded():
 
 def test_a_workbook_that_is_cut_off():
     assert "cut off" in str(refusal(saved(ana())[:-100]))
+
+
+def test_a_great_many_merged_cells_are_refused():
+    book = workbook(("Name",), *[(f"bot{n}",) for n in range(1001)])
+    merges = '<mergeCell ref="B2:B1002"/>' * 101
+    file = edited(book, "</sheetData>", f"</sheetData><mergeCells>{merges}</mergeCells>")
+    assert "Too many cells are merged" in str(refusal(file))
+
+
+def test_a_part_that_is_named_many_times_counts_each_time():
+    parts = unzipped(saved(workbook(["Ana Horvat"])))
+    parts[SHEET] = parts[SHEET].replace(b"<sheetData>", b"<sheetData>" + b" " * (4 << 20))
+    sheet = re.search(b"<sheet .*?>", parts["xl/workbook.xml"])[0]
+    assert names(zipped(parts)) == ["Ana Horvat"]
+    parts["xl/workbook.xml"] = parts["xl/workbook.xml"].replace(sheet, sheet * 100)
+    assert "holds too much" in str(refusal(zipped(parts)))
+
+
+def test_an_odd_cell_puts_nothing_in_the_servers_log():
+    book = workbook(("Name", "Joined"), ("Ana", date(2020, 1, 1)))
+    file = edited(book, "<v>43831</v>", "<v>1e12</v>")
+    program = (
+        "import sys; from pegboard.server.rosters import read_roster;"
+        "print(read_roster(sys.stdin.buffer.read(), '').rows[0].name, end='')"
+    )
+    ran = subprocess.run([sys.executable, "-c", program], input=file, capture_output=True)
+    assert (ran.stdout, ran.stderr) == (b"Ana", b"")

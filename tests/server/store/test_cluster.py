@@ -3,7 +3,6 @@
 import asyncio
 import signal
 from collections import Counter
-from contextlib import suppress
 from itertools import count
 
 import pytest
@@ -14,7 +13,7 @@ from pegboard.server.store import EMPTY, StoreError, StoreUnavailable, new_entry
 from pegboard.server.store.redis_shards import SHARDS, shard_of
 from tests.cluster import ClusterNode, RedisCluster
 from tests.processes import free_port
-from tests.server.kit import opened_store, until
+from tests.server.kit import in_the_end, opened_store, until
 
 pytestmark = pytest.mark.slow
 
@@ -39,14 +38,6 @@ def bare_cluster(tmp_path):
 def a_log_on(cluster, primary):
     names = (f"match/{n}" for n in count())
     return next(name for name in names if cluster.primary_of(shard_of(name).slot) is primary)
-
-
-async def in_the_end(call):
-    async def answer():
-        with suppress(StoreUnavailable):
-            return [await call()]
-
-    return (await until(answer))[0]
 
 
 async def following(store, name):
@@ -141,6 +132,9 @@ async def test_a_primary_that_is_down_stalls_only_its_own_logs(bare_cluster, how
             ill.process.send_signal(signal.SIGCONT)
         assert await in_the_end(lambda: store.append(theirs, EMPTY.after(CUT), DEAL))
         assert await store.read(theirs) == [CUT, DEAL]
+        now = 102
+        await presence.beat()
+        assert presence.lapsed_since(101.5), "it was still down after the last beat"
 
 
 async def test_a_log_is_followed_while_its_slot_moves_to_another_primary(bare_cluster):
@@ -165,3 +159,24 @@ async def test_a_log_is_followed_while_its_slot_moves_to_another_primary(bare_cl
         assert await other.read(LOG) == [CUT, DEAL]
         await until(lambda: target.command("PUBSUB", "SHARDCHANNELS"))
         assert [log async for log in store.logs()] == [LOG]
+
+
+@pytest.mark.parametrize("change", ["slot moved", "primary killed"])
+async def test_wake_ups_find_the_new_primary_though_no_command_leads_there(cluster, change):
+    old = cluster.primary_of(SLOT)
+    async with opened_store(cluster.url) as listener:
+        woken = await following(listener, LOG)
+        if change == "slot moved":
+            new = next(node for node in cluster.primaries if node is not old)
+            new.cluster("SETSLOT", SLOT, "IMPORTING", old.id)
+            for node in (new, old):
+                node.cluster("SETSLOT", SLOT, "NODE", new.id)
+        else:
+            new = cluster.replica_of(old)
+            old.kill()
+        await until(lambda: new.command("PUBSUB", "SHARDCHANNELS") and woken.is_set())
+        await asyncio.sleep(0.1)  # for the wake-up that subscribing brings
+        woken.clear()
+        async with opened_store(new.url) as writer:
+            assert await in_the_end(lambda: writer.append(LOG, EMPTY, CUT))
+        await until(woken.is_set)

@@ -1,12 +1,15 @@
 """What can go wrong with a Redis."""
 
 import asyncio
+import re
 import signal
 
 import pytest
 from structlog.testing import capture_logs
 
 from pegboard.server.store import EMPTY, StoreError, StoreUnavailable, new_entry, open_store
+from pegboard.server.store.redis_opening import check_info
+from tests.engine.pages import page
 from tests.processes import RedisProcess, free_port
 from tests.relay import Relay
 from tests.server.kit import opened_store, until
@@ -40,7 +43,7 @@ async def test_an_append_whose_reply_is_lost_is_stored_once(redis):
         relay.lose_next_reply()
         assert await store.append("match/a", EMPTY.after(CUT), DEAL)
         assert await store.read("match/a") == [CUT, DEAL]
-        assert relay.connections == 3
+        assert relay.replies_lost == 1
 
 
 async def test_a_redis_that_was_killed_has_its_logs_and_gets_its_scripts_again(redis, store):
@@ -76,6 +79,72 @@ async def test_a_redis_that_hangs_is_an_outage_and_its_late_replies_are_not_mist
     assert await store.read("match/b") == []
     assert await store.append("match/a", EMPTY.after(CUT), DEAL)
     assert await store.read("match/a") == [CUT, DEAL]
+
+
+async def test_a_writer_that_stops_following_while_its_append_waits_still_wakes_another(
+    redis, store
+):
+    def listeners():
+        (channel,) = redis.command("PUBSUB CHANNELS")
+        return redis.command("PUBSUB NUMSUB", channel)[0][1]
+
+    async with opened_store(redis.url) as writer:
+        ours, theirs = asyncio.Event(), asyncio.Event()
+        unfollow = writer.follow("match/a", ours.set)
+        store.follow("match/a", theirs.set)
+        await ours.wait(), await theirs.wait()
+        theirs.clear()
+
+        pipeline, may_go = writer._nodes._node._pipeline, asyncio.Event()
+        exchange = pipeline._exchange
+
+        async def held_up(commands):
+            await may_go.wait()
+            return await exchange(commands)
+
+        pipeline._exchange = held_up
+        appending = asyncio.create_task(writer.append("match/a", EMPTY.after(CUT), DEAL))
+        await asyncio.sleep(0)
+        unfollow()
+        await asyncio.sleep(0.2)  # in which it must not leave
+        may_go.set()
+        assert await appending
+        await asyncio.wait_for(theirs.wait(), 5)
+        await until(lambda: listeners() == 1)
+
+
+@pytest.mark.parametrize("cut_before", [False, True])
+async def test_a_probe_finds_wake_ups_that_have_died_in_silence_and_brings_them_back(
+    redis, cut_before
+):
+    async with Relay(redis.port) as relay, opened_store(f"redis://{relay.address}") as far:
+        woken = asyncio.Event()
+        far.follow("match/a", woken.set)
+        await woken.wait()
+        if cut_before:
+            woken.clear()
+            redis.command("CLIENT", "KILL", "TYPE", "pubsub")
+            await woken.wait()
+        await far.probe()
+        relay.stall()
+        woken.clear()
+        with pytest.raises(StoreUnavailable, match="wake-ups"):
+            await far.probe()
+        await until(woken.is_set)
+
+
+@pytest.mark.parametrize("turns", range(8))
+async def test_a_store_closes_at_any_moment_of_losing_its_wake_ups(redis, turns):
+    closing = await open_store(redis.url)
+    woken = asyncio.Event()
+    closing.follow("match/a", woken.set)
+    await woken.wait()
+    redis.command("CLIENT", "KILL", "TYPE", "pubsub")
+    for _ in range(turns):
+        await asyncio.sleep(0)
+    async with asyncio.timeout(20):
+        await closing.close()
+    await until(lambda: not redis.command("PUBSUB CHANNELS"))
 
 
 async def test_a_full_redis_takes_no_part_of_a_write_and_can_still_be_read(redis, store):
@@ -160,3 +229,94 @@ async def test_no_mistake_in_an_address_shows_its_password(address, tmp_path, mo
     message = await cannot_open(address.format(port=port))
     assert f"127.0.0.1:{port}" in message
     assert "hunter" not in message
+
+
+@pytest.mark.parametrize("option", ["protocol=3", "decode_responses=True"])
+async def test_an_address_cannot_change_the_shape_of_replies(redis, option):
+    async with opened_store(f"{redis.url}?{option}") as store:
+        await store.append("match/a", EMPTY, CUT)
+        await store.index_put("lobby", "a", 1.5)
+        assert await store.read("match/a") == [CUT]
+        assert await store.index_page("lobby") == [("a", 1.5)]
+
+
+@pytest.mark.parametrize("path", ["/club", "/1/2", "/db1"])
+async def test_a_database_that_is_not_a_number_is_not_taken_for_the_first(redis_url, path):
+    assert "only a database's number" in await cannot_open(redis_url + path)
+
+
+async def test_the_manuals_user_can_play_and_one_without_channels_is_refused(redis):
+    redis.command(*re.search("`(ACL SETUSER.*?)`", page("data.md"))[1].split())
+    address, woken = f"redis://pegboard:PASSWORD@127.0.0.1:{redis.port}/1", []
+    async with opened_store(address) as store, opened_store(address) as other:
+        other.follow("match/a", lambda: woken.append(True))
+        await until(lambda: woken)
+        woken.clear()
+        assert await store.append("match/a", EMPTY, CUT)
+        await until(lambda: woken)
+        assert [name async for name in other.logs()] == ["match/a"]
+    redis.command("ACL", "SETUSER", "pegboard", "resetchannels")
+    assert "Add &pegboard:*" in await cannot_open(address)
+
+
+async def test_a_replica_can_only_be_read(redis, store):
+    redis.command("REPLICAOF", "127.0.0.1", free_port())
+    assert "is a replica" in await cannot_open(redis.url)
+    async with await open_store(redis.url, to_read=True) as replica:
+        assert await replica.read("match/a") == [CUT]
+
+
+async def test_a_name_that_moves_to_a_new_primary_is_followed(redis, tmp_path):
+    primary, woken = redis, []
+    with RedisProcess(tmp_path / "new") as new:
+        async with (
+            Relay(lambda: primary.port) as name,
+            opened_store(f"redis://{name.address}") as store,
+            opened_store(new.url) as other,
+        ):
+            store.follow("match/a", lambda: woken.append(True))
+            await until(lambda: woken)
+            redis.command("REPLICAOF", "127.0.0.1", free_port())
+            primary = new
+            with pytest.raises(StoreUnavailable):
+                await store.append("match/a", EMPTY, CUT)
+            assert await store.append("match/a", EMPTY, CUT)
+
+            await until(lambda: new.command("PUBSUB", "CHANNELS"))
+            await store.probe()
+            woken.clear()
+            assert await other.append("match/a", EMPTY.after(CUT), DEAL)
+            await until(lambda: woken)
+
+
+async def test_wake_ups_follow_the_name_though_the_old_primary_never_says_so(redis, tmp_path):
+    primary, woken = redis, asyncio.Event()
+    with RedisProcess(tmp_path / "new") as new:
+        async with (
+            Relay(lambda: primary.port, spares=b"SUBSCRIBE") as name,
+            opened_store(f"redis://{name.address}") as store,
+        ):
+            store.follow("match/a", woken.set)
+            await woken.wait()
+            primary = new
+            await name.go_down()  # for commands alone
+            name.come_back()
+            assert await store.append("match/a", EMPTY, CUT)
+            await store.probe()
+            await until(lambda: new.command("PUBSUB", "CHANNELS"))
+
+
+@pytest.mark.parametrize(
+    ("version", "cluster", "says"),
+    [("3.0.504", "0", "Pegboard needs Redis 5 or"), ("6.2.5", "1", "A cluster needs Redis 7 or")],
+)
+def test_a_redis_that_lacks_our_commands_is_refused(version, cluster, says):
+    with pytest.raises(StoreError, match=f"{says}.* here:6379 is {version}"):
+        check_info({"redis_version": version, "cluster_enabled": cluster}, "here:6379")
+
+
+@pytest.mark.parametrize("info", [{}, {"redis_version": "10.0.1", "cluster_enabled": "1"}])
+def test_a_later_redis_or_one_that_says_little_brings_no_warning(info):
+    with capture_logs() as log:
+        check_info(info, "here:6379")
+    assert log == []

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from pegboard.server.store import EMPTY, StoreError, new_entry, open_store
+from pegboard.server.store.sqlite_file import connect
 from tests.server.kit import opened_store
 
 
@@ -17,7 +18,8 @@ def run_sql(path, statement):
 
 
 async def test_a_new_file_gets_its_folders_and_only_its_owner_can_read_the_cards(tmp_path):
-    path = tmp_path / "new folder" / "Čedo's games?.sqlite"
+    mark = "#" if sys.platform == "win32" else "?"  # either would end the path in a URL
+    path = tmp_path / "new folder" / f"Čedo's games{mark}.sqlite"
     async with opened_store(f"sqlite://{path}") as store:
         await store.append("match/a", EMPTY, new_entry(b"deal"))
         assert path.is_file()
@@ -76,3 +78,42 @@ async def test_one_damaged_log_does_not_fail_the_rest_of_its_batch(tmp_path):
         assert isinstance(damaged, Exception)
         assert taken is True
         assert await store.read("match/b") == [entry]
+
+
+async def test_a_backup_opens_the_file_while_a_server_has_its_lock(tmp_path):
+    with closing(connect(path := tmp_path / "games.sqlite", must_exist=False)) as server:
+        server.execute("BEGIN IMMEDIATE")
+        async with await open_store(str(path), to_read=True) as store:
+            assert await store.read("match/a") == []
+
+
+def test_a_commit_reaches_the_disk_itself_on_macos_too(tmp_path):
+    with closing(connect(tmp_path / "games.sqlite", must_exist=False)) as db:
+        settings = "SELECT * FROM pragma_journal_mode, pragma_synchronous"
+        assert db.execute(settings).fetchone() == ("wal", 2)
+        assert db.execute("PRAGMA fullfsync").fetchone() == (1,)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no file can have these names")
+@pytest.mark.parametrize(
+    ("address", "file"),
+    [("file::memory:", "file::memory:"), ("sqlite:///C:/club.sqlite", "C:/club.sqlite")],
+)
+async def test_a_name_is_a_path_and_never_a_uri(address, file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with opened_store(address) as store:
+        await store.append("match/a", EMPTY, entry := new_entry(b"deal"))
+    async with opened_store(str(tmp_path / file)) as store:
+        assert await store.read("match/a") == [entry]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows guesses at any user's folder")
+async def test_a_home_folder_that_does_not_exist_is_named():
+    with pytest.raises(StoreError, match="Cannot find the home folder in ~nobody-here"):
+        await open_store("~nobody-here/games.sqlite")
+
+
+async def test_an_sqlite_that_could_not_page_a_list_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 7, 17))
+    with pytest.raises(StoreError, match=r"needs 3\.15 or later"):
+        await open_store(str(tmp_path / "games.sqlite"))

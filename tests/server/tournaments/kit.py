@@ -47,7 +47,9 @@ class Event:
         return event
 
     async def import_roster(self, data):
-        response = await self.director.tournaments.import_roster(self.id, data, "club.csv")
+        response = await self.director.tournaments.import_roster(
+            self.id, data, file_name="club.csv"
+        )
         self.state = response.state
         return response
 

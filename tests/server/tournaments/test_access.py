@@ -94,6 +94,31 @@ async def test_namesakes_on_a_roster_are_all_entered_once(director):
         assert list(players(event)) == ["Ana", "Ana (2)"]
 
 
+async def test_a_namesake_has_one_name_in_the_tournament_and_in_their_games(director):
+    event = await Event.create(director)
+    await event.import_roster(b"Name,Member number\nTom Walsh,106\nTom Walsh,107")
+    assert [(each.name, each.player.name) for each in event.state.entrants] == [
+        ("Tom Walsh", "Tom Walsh"),
+        ("Tom Walsh (107)", "Tom Walsh (107)"),
+    ]
+
+
+async def test_a_regular_who_is_spelt_differently_is_noticed(director):
+    regulars = ["Ivo Marić", "Ana Horvat", "Marija Kovač", "Tom Walsh"]
+    await Event.create(director, regulars, season="Winter")
+    tonight = await Event.create(director, ["Tom Walsh"], season="Winter")
+    for typed, meant in zip(("maric ivo", "Anna Horvat"), regulars, strict=False):
+        (note,) = (await tonight.direct(pb.AddEntrant(name=typed))).notes
+        assert note.startswith(f"{typed} is new this season, but {meant} has played")
+    assert not (await tonight.import_roster(roster(["Tim Walsh", "Mario Kos", "Ivo Marić"]))).notes
+
+
+async def test_among_bots_a_house_bots_name_means_that_bot(director):
+    event = await Event.create(director, preset="bot-league")
+    added = await event.direct(pb.AddEntrant(name="Greedy"))
+    assert (players(event), added.code.code) == ({"greedy": "house-greedy"}, "")
+
+
 async def test_a_workbook_with_the_clubs_logo_is_not_too_large(director):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in ("Name", "Ana", "Bo"):
@@ -138,7 +163,7 @@ async def test_a_code_for_one_who_signed_up_alone_is_kept_to_its_tournament(
     assert await reason(borrowed.tournaments.register(other.id)) == "TOKEN_LIMITED"
     assert await reason(borrowed.tournaments.withdraw(other.id)) == "NOT_ENTERED"
     assert (await borrowed.tournaments.register(event.id)).your_entrant == 1
-    assert game.match_id in await ids(borrowed.live())
+    assert game.match_id in await ids(borrowed.unfinished())
 
 
 async def only_in(event, club, name):

@@ -84,7 +84,7 @@ async def test_a_score_stands_once_the_opponent_reports_the_same(club, director)
 async def test_over_the_board_nobody_is_called_and_nobody_forfeits(club, director):
     event = await Event.with_cards(director, 2, wait_seconds=5)
     await club.pass_time(30)
-    assert [match async for match in (await event.signed_in(club, "Ana")).live()] == []
+    assert [match async for match in (await event.signed_in(club, "Ana")).unfinished()] == []
     assert not (await event.look()).pairing("Ana").decided
 
 

@@ -4,8 +4,10 @@ import io
 import json
 import re
 
+import openpyxl
 import pytest
 
+from pegboard.client import ServerError
 from pegboard.engine.record import parse_records, replay
 from pegboard.v1 import tournament_service_pb2 as pb
 from tests.server.tournaments.kit import Event, play_games
@@ -46,6 +48,37 @@ async def test_no_cell_is_a_formula_whichever_separator_the_spreadsheet_expects(
     for kind in (pb.EXPORT_KIND_STANDINGS, pb.EXPORT_KIND_RESULTS):
         cells = [cell for row in await rows(event, kind, delimiter) for cell in row]
         assert not [cell for cell in cells if cell.startswith(("=", "+", "@"))]
+
+
+async def workbook(event):
+    exported = await event.director.tournaments.export(event.id, pb.EXPORT_KIND_WORKBOOK)
+    return openpyxl.load_workbook(io.BytesIO(exported.data))
+
+
+async def test_a_workbook_has_numbers_as_numbers_and_names_as_they_are(event):
+    book = await workbook(event)
+    assert book.sheetnames == ["Standings", "Results"]
+    _, first, _, last = book["Standings"].values
+    assert first[:7] == (1, FORMULA, None, 3, 1, 0, 31)
+    assert last[:7] == (3, MARKUP, None, 0, 0, 1, -31)
+    assert "f" not in {cell.data_type for sheet in book for row in sheet for cell in row}
+
+
+async def test_too_many_rows_for_a_workbook_are_refused(event, monkeypatch):
+    monkeypatch.setattr("pegboard.server.tournaments.exports.downloads._MOST_WORKBOOK_ROWS", 3)
+    with pytest.raises(ServerError, match="Export CSV"):
+        await workbook(event)
+
+
+async def test_a_season_as_csv_and_in_the_workbook(director, event):
+    with pytest.raises(ServerError, match="in no season"):
+        await event.export(pb.EXPORT_KIND_SEASON)
+    for score in (100, 80):
+        night = await Event.with_cards(director, 2, rounds=1, season="Winter")
+        await night.wins("Bo", score)
+    _, bo, _ = await rows(night, pb.EXPORT_KIND_SEASON)
+    assert bo == ["1", "Bo", "", "5", "2", "0", "62", "62", "1", "2"]
+    assert list((await workbook(night))["Season"].values)[1][:4] == (1, "Bo", None, 5)
 
 
 async def test_exported_standings_import_as_the_same_players(director, event):

@@ -104,7 +104,7 @@ async def test_a_pause_stops_every_clock(club, director, ana, cedo):
 
     await event.direct(pb.Pause(paused=True))
     await event.wins("Ana")
-    assert (event.round, await ids(ana.live())) == (2, [])
+    assert (event.round, await ids(ana.unfinished())) == (2, [])
 
 
 async def test_a_directors_word_calls_a_game_off_and_can_have_it_replayed(
@@ -138,12 +138,12 @@ async def test_real_cards_and_online_games_share_an_event(club, director):
     )
     assert event.pairing("Ana").over_the_board
     player = await event.signed_in(club, name)
-    assert await ids(player.live()) == [online.games[0].match_id]
+    assert await ids(player.unfinished()) == [online.games[0].match_id]
     refused = await refusal(player.tournaments.report(event.id, online.id, [121, 0]))
     assert "played online" in refused.message
 
     await event.direct(pb.SetVenue(pairing_id=online.id, over_the_board=True))
-    assert await ids(player.live()) == []
+    assert await ids(player.unfinished()) == []
     assert (await player.tournaments.report(event.id, online.id, [121, 0])).games[0].reports
 
 
@@ -166,7 +166,7 @@ async def first_deals(bots, event):
 
 async def test_bots_play_a_pairings_games_at_once_on_independent_deals(club, director):
     bots, event = await bot_league(club, director, games_per_pairing=4)
-    assert len(await ids(bots[0].live())) == 4
+    assert len(await ids(bots[0].unfinished())) == 4
     dealers, deals = await first_deals(bots, event)
     assert (dealers[0] != dealers[1], dealers[:2], len(set(deals))) == (True, dealers[2:], 4)
     for line in event.state.standings:

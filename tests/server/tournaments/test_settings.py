@@ -35,9 +35,14 @@ async def test_a_file_from_a_word_processor_is_read_as_it_was_meant(director):
     assert (made.name, made.rounds, made.season) == ("Final", 7, "2026")
 
 
+async def test_so_is_one_copied_with_its_code_fence(director):
+    assert (await settings_from(director, toml=b"```toml\r\nrounds = 7\r\n```\r\n")).rounds == 7
+
+
 async def test_a_mistake_in_a_file_is_named(director):
     for toml, sentence in {
         "round = 9": "Did you mean rounds?",
+        "games = 9": "Did you mean games_per_pairing?",
         'rounds = "nine"': "rounds is a whole number",
         "rounds = 0": "rounds is from 1 to 50",
         "wait_seconds = nan": "wait_seconds is from 1",
@@ -46,6 +51,10 @@ async def test_a_mistake_in_a_file_is_named(director):
         "name = Tuesday": "line 1",
         "duplicate = true": "need for_bots",
         "target = 100": "121",
+        f"rounds = 0x{'f' * 4000}": "Line 1 of the settings file is over 500 characters",
+        f"rounds = 0x{'f' * 400}": "rounds is from 1 to 50",
+        f"\n{'a.' * 4000}a = 1": "Line 2 of the settings file is over 500 characters",
+        "# a remark\n" * 2000: "over 16 KB",
     }.items():
         refused = await refusal(settings_from(director, toml=toml.encode()))
         assert (refused.reason, sentence in refused.message) == ("BAD_SETTINGS", True), refused

@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from pegboard.server.tournaments.scoring import Tally
+from pegboard.server.tournaments.standings import win_rate_interval
 from pegboard.v1 import tournament_pb2 as pb
 from pegboard.v1.tournament_service_pb2 import EnteredResult, EnterResults, Start
 from tests.engine.kit import outside_data
@@ -110,6 +112,12 @@ async def test_a_season_sums_its_nights(club, director):
         (line.name, line.tournaments, line.tally.game_points, line.tally.spread)
         for line in season.standings
     ] == [("Bo", 2, 5, 62), ("Ana", 2, 0, -62)]
+
+
+def test_the_interval_of_a_clean_sweep_reaches_its_end():
+    for games in range(1, 200):
+        assert win_rate_interval(Tally(wins=games))[1] == 1
+        assert win_rate_interval(Tally(losses=games))[0] == 0
 
 
 def scorecard(game_points, wins, net_spread):

@@ -1,24 +1,24 @@
 """Measure bots against each other, in as few games as statistics allows. See docs/arena.md."""
 
+from pegboard.arena.contests import run_arena, run_competition
 from pegboard.arena.entrants import Entrant
 from pegboard.arena.errors import ArenaError, Interrupted
-from pegboard.arena.result import Fault, Pairing, Points, Result, Standing
+from pegboard.arena.results.result import BotFault, Pairing, Points, Result, Standing
+from pegboard.arena.results.sprt import Sprt, SprtVerdict
 from pegboard.arena.run import Progress
-from pegboard.arena.running import run_arena, run_competition
-from pegboard.arena.sprt import Sprt, Verdict
 
 __all__ = [
     "ArenaError",
+    "BotFault",
     "Entrant",
-    "Fault",
     "Interrupted",
     "Pairing",
     "Points",
     "Progress",
     "Result",
     "Sprt",
+    "SprtVerdict",
     "Standing",
-    "Verdict",
     "run_arena",
     "run_competition",
 ]

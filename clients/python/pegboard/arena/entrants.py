@@ -9,7 +9,7 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -31,6 +31,7 @@ class Entrant:
     """A house bot's name, a file, a folder, `module:Class`, `cmd:PROGRAM` or `@name`."""
     parameters: Mapping[str, object] = field(default_factory=dict)
     """Keyword arguments for a Python bot's class."""
+    _: KW_ONLY
     name: str = ""
     """What the results call it. By default, a name made from its source."""
     folder: Path | None = None
@@ -45,7 +46,8 @@ class Entrant:
         if text.startswith(("cmd:", "@")):
             return Entrant(text, name=name)
         source, *rest = _PARAMETER.split(text)
-        return Entrant(source, dict(zip(rest[::2], map(_value, rest[1::2]), strict=True)), name)
+        parameters = dict(zip(rest[::2], map(_value, rest[1::2]), strict=True))
+        return Entrant(source, parameters, name=name)
 
     @property
     def is_online(self) -> bool:
@@ -97,8 +99,8 @@ def enter(bots: Iterable[str | os.PathLike[str] | type[Bot] | Entrant]) -> list[
     named = []
     for entrant in entrants:
         name = _usual_name(entrant)
-        if usual[name] > 1 and not entrant.name and entrant.file:
-            name = _usual_name(entrant, entrant.source)  # as with old/bot.py and new/bot.py
+        if usual[name] > 1:  # as with old/bot.py and new/bot.py
+            name = _usual_name(entrant, in_full=True)
         name = stem = visible(name)[:_LONGEST_NAME]
         copies = 1
         while name.casefold() in taken:
@@ -119,7 +121,7 @@ def submissions(folder: Path) -> tuple[list[Entrant], dict[str, str]]:
             continue
         try:
             if path.is_dir():
-                entrants.append(_in_folder(path))
+                entrants.append(replace(_in_folder(path), name=path.name))
             elif path.suffix == ".py":
                 entrants.append(Entrant(str(path), name=path.stem, folder=path.parent))
             else:
@@ -137,24 +139,33 @@ def as_entrant(bot: str | os.PathLike[str] | type[Bot] | Entrant) -> Entrant:
     entrant = bot if isinstance(bot, Entrant) else Entrant.parse(os.fspath(bot))
     if not entrant.source.strip("@ "):
         raise ArenaError(f"An entrant has no name. Try one of {', '.join(HOUSE_BOTS)}, or a file.")
-    if entrant.is_house_bot or not os.path.isdir(entrant.source):  # noqa: PTH112  # as above
+    if entrant.is_house_bot or not os.path.exists(entrant.source):  # noqa: PTH110  # as above
         return entrant
-    found = _in_folder(Path(entrant.source).resolve())
-    return replace(found, parameters=entrant.parameters, name=entrant.name or found.name)
+    if not (folder := Path(entrant.source).resolve()).is_dir():
+        if entrant.file:
+            return entrant
+        raise ArenaError(
+            f"{entrant.source} is not a Python file. For a program, give the command that starts "
+            'it, in quotes: cmd:"node bot.js", or cmd:./bot.'
+        )
+    found = _in_folder(folder)
+    if found.is_program and entrant.parameters:
+        raise ArenaError(f"{folder.name} is a program. Put its arguments in its {_COMMAND_FILE}.")
+    return replace(found, parameters=entrant.parameters, name=entrant.name)
 
 
 def _in_folder(folder: Path) -> Entrant:
     try:
         if (folder / _COMMAND_FILE).is_file():
             command = (folder / _COMMAND_FILE).read_text("utf-8-sig", "replace").strip()
-            return Entrant(f"cmd:{command}", name=folder.name, folder=folder)
+            return Entrant(f"cmd:{command}", folder=folder)
         files = [path for path in folder.iterdir() if path.suffix == ".py" and path.is_file()]
     except OSError as error:
         raise ArenaError(f"{folder.name} cannot be read: {error.strerror}.") from None
     chosen = [path for path in files if path.name == "bot.py"] or files
     if len(chosen) != 1:
         raise ArenaError(f"The folder {folder.name} needs a bot.py or a {_COMMAND_FILE}.")
-    return Entrant(str(chosen[0]), name=folder.name, folder=folder)
+    return Entrant(str(chosen[0]), folder=folder)
 
 
 def _source_of(bot: type[Bot]) -> str:
@@ -169,13 +180,16 @@ def _source_of(bot: type[Bot]) -> str:
     return f"{bot.__module__ if in_package else file}:{bot.__name__}"
 
 
-def _usual_name(entrant: Entrant, source: str = "") -> str:
+def _usual_name(entrant: Entrant, *, in_full: bool = False) -> str:
     if entrant.name:
         return entrant.name
-    if not source and entrant.file:
-        source = Path(entrant.source).name.replace(".py", "", 1)
+    source = entrant.source.removeprefix("cmd:")
+    if folder := entrant.folder:
+        source = f"{folder.parent.name}/{folder.name}" if in_full else folder.name
+    elif entrant.file and not in_full:
+        source = Path(source).name.replace(".py", "", 1)
     parameters = [f"{key}={value}" for key, value in entrant.parameters.items()]
-    return ",".join([source or entrant.source.removeprefix("cmd:"), *parameters])
+    return ",".join([source, *parameters])
 
 
 def _value(text: str) -> object:

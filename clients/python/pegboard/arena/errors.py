@@ -1,6 +1,6 @@
 """Why a run did not finish. A bot's fault in a game is not among them: that is a forfeit."""
 
-from pegboard.arena.result import Result
+from pegboard.arena.results.result import Result
 
 
 class ArenaError(Exception):

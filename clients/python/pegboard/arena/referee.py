@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pegboard.arena.outcome import Outcome, outcome_of
-from pegboard.arena.players import Player, Sitting
+from pegboard.arena.players.player import Player
+from pegboard.arena.players.sitting import Sitting
+from pegboard.arena.results.outcome import Outcome, outcome_of
 from pegboard.arena.schedule import Fixture
 from pegboard.engine import Event, Match, MatchOptions, Rules, Seat, Secrets, update_for
 from pegboard.engine.record import record_game, write_record

@@ -10,20 +10,20 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
 
 from pegboard.arena.errors import ArenaError, Interrupted
-from pegboard.arena.outcome import Outcome
-from pegboard.arena.players import Conduct
-from pegboard.arena.result import Result
-from pegboard.arena.saving import Saver
+from pegboard.arena.players.sitting import Conduct
+from pegboard.arena.results.outcome import Outcome
+from pegboard.arena.results.result import Result
+from pegboard.arena.results.saving import Saver
+from pegboard.arena.results.sprt import Sprt, SprtVerdict, Trial
+from pegboard.arena.results.tally import Tally, estimate
 from pegboard.arena.schedule import Fixture, Schedule
-from pegboard.arena.sprt import Sprt, Trial, Verdict
-from pegboard.arena.tally import Tally, estimate
-from pegboard.arena.venues import Venue
+from pegboard.arena.venues.venue import Venue
 from pegboard.bots import BotError
 
 T = TypeVar("T")
@@ -54,6 +54,8 @@ class Run:
     on_progress: Callable[[Progress], object] | None
     sprt: Sprt | None = None
     is_competition: bool = False
+    is_debugging: bool = False
+    """Then the venue plays in this thread: one game at a time, and Ctrl-C must reach the bot."""
     skipped: dict[str, str] = field(default_factory=dict)
     _withdrawn: list[int] = field(default_factory=list)
     _interrupt: threading.Event = field(default_factory=threading.Event)
@@ -64,7 +66,7 @@ class Run:
     def at(self, open_venue: Callable[[], Venue]) -> Result:
         started = time.monotonic()
         tally = Tally({})
-        with _ctrl_c_sets(self._interrupt):
+        with nullcontext() if self.is_debugging else _ctrl_c_sets(self._interrupt):
             venue = open_venue()
             try:
                 tally = Tally(self._load(venue))
@@ -97,12 +99,13 @@ class Run:
         total = self.schedule.games * len(self.schedule.pairings(entrants))
         fixtures = self.schedule.fixtures(entrants)
         ahead: deque[tuple[Fixture, Future[Outcome] | None]] = deque()
+        most_ahead = 1 if self.is_debugging else _AHEAD
         reported = 0.0
-        while tally.games < total and self._verdict() in (None, Verdict.UNDECIDED):
+        while tally.games < total and self._verdict() in (None, SprtVerdict.UNDECIDED):
             if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
                 reported = time.monotonic()
                 self._report(tally, total)
-            for fixture in islice(fixtures, _AHEAD - len(ahead)):
+            for fixture in islice(fixtures, most_ahead - len(ahead)):
                 ahead.append((fixture, None if self._walkover(fixture) else venue.play(fixture)))
             fixture, playing = ahead.popleft()
             if not (outcome := self._walkover(fixture)):
@@ -136,7 +139,7 @@ class Run:
                 return future.result()
         raise Interrupted
 
-    def _verdict(self) -> Verdict | None:
+    def _verdict(self) -> SprtVerdict | None:
         return self._trial.verdict if self._trial else None
 
     def _report(self, tally: Tally, total: int) -> None:

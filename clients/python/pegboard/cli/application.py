@@ -13,7 +13,7 @@ from pegboard.cli.output import set_up_streams
 def run(commands: Mapping[str, str]) -> None:
     set_up_streams()
     with reporting_mistakes():
-        _application(commands)(prog_name="pegboard")
+        application(commands)(prog_name="pegboard")
 
 
 def _show_version(asked: bool) -> None:
@@ -32,7 +32,7 @@ def _pegboard(
     """Cribbage in your terminal. Start with `pegboard play`."""
 
 
-def _application(commands: Mapping[str, str]) -> typer.Typer:
+def application(commands: Mapping[str, str]) -> typer.Typer:
     app = typer.Typer(
         callback=_pegboard,
         no_args_is_help=True,

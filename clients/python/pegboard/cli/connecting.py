@@ -9,11 +9,10 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pegboard.cli.codes import Code, kind_of_code
 from pegboard.cli.errors import Mistake
 from pegboard.cli.home import private_store, writable
-from pegboard.cli.identities import Identities
+from pegboard.cli.identities import PRIVATE, Identities, folder_name, follow_into_tls
 from pegboard.cli.output import warn
 from pegboard.cli.words import word
 from pegboard.client import Client, ServerError, private_server
-from pegboard.client.connection import full_address
 from pegboard.v1.player_pb2 import PLAYER_KIND_PERSON, Player
 
 _NUMBERED_NAMES = 50
@@ -32,8 +31,12 @@ async def connect(server: str | None, *, patience: float | None = 20) -> AsyncIt
         yield await stack.enter_async_context(Client(address, patience=patience))
 
 
-def identities_on(server: str | None) -> Identities:
-    return Identities(full_address(server) if server else None)
+async def identities_on(client: Client, server: str | None) -> Identities:
+    if not server:
+        return Identities(PRIVATE)
+    server_id = (await client.get_server()).server_id
+    follow_into_tls(client.address, server_id)
+    return Identities(folder_name(client.address, server_id))
 
 
 async def recall(client: Client, server: str | None, name: str | None = None) -> Player | None:
@@ -42,11 +45,12 @@ async def recall(client: Client, server: str | None, name: str | None = None) ->
         if player := await _holder_of(token, client):
             return player
         raise Mistake(word("sign_in.bad_token"))
-    identities = identities_on(server)
+    identities = await identities_on(client, server)
     name, replaced = name or identities.last_name or _user_name(), None
     for token in identities.tokens(name):
         try:
             if player := await _holder_of(token, client):
+                identities.follow_rename(name, player.name, token)
                 return player
         except SignedOut as error:
             replaced = error
@@ -59,7 +63,7 @@ async def sign_in(
     client: Client, server: str | None, name: str | None = None, *, is_bot: bool = False
 ) -> Player:
     """Come back as that player, or sign up and remember the token. It asks no questions."""
-    identities = identities_on(server)
+    identities = await identities_on(client, server)
     player = await recall(client, server, name)
     if os.environ.get("PEGBOARD_TOKEN", "").strip():
         assert player
@@ -76,7 +80,8 @@ async def sign_in_with_code(client: Client, server: str | None, code: str) -> Pl
     """Become that code's player, and remember the token."""
     if kind_of_code(code) is not Code.SIGN_IN:
         raise Mistake(word("sign_in.not_a_code"))
-    player, identities = await client.sign_in(code), identities_on(server)
+    identities = await identities_on(client, server)
+    player = await client.sign_in(code)
     assert client.token
     identities.remember(player.name, client.token)
     if player.kind == PLAYER_KIND_PERSON:
@@ -87,7 +92,7 @@ async def sign_in_with_code(client: Client, server: str | None, code: str) -> Pl
 async def _sign_up(
     client: Client, server: str | None, wanted: str, *, is_bot: bool, may_number: bool
 ) -> Player:
-    identities = identities_on(server)
+    identities = await identities_on(client, server)
     if identities.tokens(wanted):
         warn(word("sign_in.forgotten", name=wanted))
     # A name whose token could not be saved would be lost for good, so find that out first.

@@ -3,35 +3,69 @@
 Each name and each match has a file to itself, so two processes never overwrite each other's news.
 """
 
-import json
 import unicodedata
 from collections.abc import Iterator, MutableMapping
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote, unquote
+from shutil import copytree
+from tempfile import TemporaryDirectory
+from urllib.parse import quote, unquote, urlsplit
 
-from pegboard.cli.errors import Mistake
-from pegboard.cli.home import home, write_privately
+from pegboard.cli.home import home
+from pegboard.cli.saved import Damaged, load, save
+
+PRIVATE = "private"
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
+def folder_name(address: str, server_id: str) -> str:
+    """The same for both of a server's doors, given as full addresses.
+
+    The id alone would not do: any server can claim another's, and would be sent its tokens. For
+    the same reason, a token that came by TLS is never offered without it.
+    """
+    parts = urlsplit(address if "://" in address else f"grpc://{address}")
+    host = "localhost" if parts.hostname in _THIS_MACHINE else parts.hostname or ""
+    is_secure = parts.scheme in ("grpcs", "https")
+    digest = sha256(f"{host} {is_secure} {server_id}".encode()).hexdigest()[:16]
+    return f"{host.replace(':', '_')[:60]}-{digest}"
+
+
+def follow_into_tls(address: str, server_id: str) -> None:
+    """A server that turns TLS on is the same server, so its players stay who they were."""
+    addresses = address, address.rpartition("://")[2]
+    secure, plain = (home() / "servers" / folder_name(each, server_id) for each in addresses)
+    if plain.exists() and not secure.exists():
+        # Renamed whole, so that another process never sees half. If it is first, its copy stands.
+        with suppress(OSError), TemporaryDirectory(dir=plain.parent) as spare:
+            copytree(plain, Path(spare, "copy")).rename(secure)
 
 
 class Identities:
-    """One server's. With no address, the private server's."""
+    """One server's."""
 
-    def __init__(self, address: str | None) -> None:
-        self._folder = home() / "servers" / quote(address or "private", safe="").replace("%3A", "_")
+    def __init__(self, folder: str) -> None:
+        self._folder = home() / "servers" / folder
 
     def tokens(self, name: str) -> list[str]:
-        """The newest first. There are several if the address has had several servers."""
+        """The newest first. There are several if the name has been signed in more than once."""
         path = self.token_file(name)
-        tokens = _read(path).get("tokens", [])
+        tokens = load(path).get("tokens", [])
         if not (isinstance(tokens, list) and all(isinstance(token, str) for token in tokens)):
-            raise _damaged(path)
+            raise Damaged(path)
         return tokens
 
     def remember(self, name: str, token: str) -> None:
         tokens = list(dict.fromkeys([token, *self.tokens(name)]))
-        write_privately(self.token_file(name), json.dumps({"name": name, "tokens": tokens}))
+        save(self.token_file(name), name=name, tokens=tokens)
+
+    def follow_rename(self, old: str, new: str, token: str) -> None:
+        """The old name still finds the player, so a script that gives it goes on working."""
+        if token not in self.tokens(new):
+            self.remember(new, token)
+        if old != new and self._folder_of(self.last_name or "") == self._folder_of(old):
+            self.last_name = new
 
     def token_file(self, name: str) -> Path:
         return self._folder_of(name) / "token.json"
@@ -39,11 +73,11 @@ class Identities:
     @property
     def last_name(self) -> str | None:
         """The person who last played here."""
-        return str(_read(self._folder / "last.json").get("name", "")) or None
+        return str(load(self._folder / "last.json").get("name", "")) or None
 
     @last_name.setter
     def last_name(self, name: str) -> None:
-        write_privately(self._folder / "last.json", json.dumps({"name": name}))
+        save(self._folder / "last.json", name=name)
 
     def pledges(self, name: str) -> "SavedPledges":
         return SavedPledges(self._folder_of(name) / "pledges")
@@ -60,12 +94,14 @@ class SavedPledges(MutableMapping[str, dict[str, str]]):
         self._folder = folder
 
     def __getitem__(self, match_id: str) -> dict[str, str]:
-        if pledged := _read(self._file(match_id)):
-            return pledged
-        raise KeyError(match_id)
+        if not (saved := load(path := self._file(match_id))):
+            raise KeyError(match_id)
+        if not isinstance(pledged := saved.get("pledged"), dict):
+            raise Damaged(path)
+        return pledged
 
     def __setitem__(self, match_id: str, pledged: dict[str, str]) -> None:
-        write_privately(self._file(match_id), json.dumps(pledged))
+        save(self._file(match_id), pledged=pledged)
 
     def __delitem__(self, match_id: str) -> None:
         self._file(match_id).unlink(missing_ok=True)
@@ -78,19 +114,3 @@ class SavedPledges(MutableMapping[str, dict[str, str]]):
 
     def _file(self, match_id: str) -> Path:
         return self._folder / f"{quote(match_id, safe='')}.json"  # the server chose the id
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        saved = json.loads(path.read_bytes())
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
-    except ValueError:
-        raise _damaged(path) from None
-    if not isinstance(saved, dict):
-        raise _damaged(path)
-    return saved
-
-
-def _damaged(path: Path) -> Mistake:
-    return Mistake(f"{path} is damaged. Restore it from a backup, or delete it to start afresh.")

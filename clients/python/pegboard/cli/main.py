@@ -14,9 +14,10 @@ COMMANDS = {
     "host": "Play",
     "account": "You and your server",
     "operator": "You and your server",
+    "load": "You and your server",
     "sign-in": "Tournaments",
     "tournament": "Tournaments",
-    "games": "Look back",
+    "matches": "Look back",
     "replay": "Look back",
     "verify": "Look back",
     "review": "Look back",
@@ -36,6 +37,8 @@ COMMANDS = {
 def main() -> None:
     # gRPC's own log repeats our errors less clearly. It reads this when it is imported.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    # Its own resolver asks only DNS, and so cannot find laptop.local as the system does.
+    os.environ.setdefault("GRPC_DNS_RESOLVER", "native")
     asked = {name: COMMANDS[name] for name in sys.argv[1:2] if name in COMMANDS}
     try:
         from pegboard.cli.application import run  # Ctrl-C may come while this loads

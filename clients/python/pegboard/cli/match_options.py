@@ -45,7 +45,7 @@ Games = Annotated[
 ]
 FirstDealer = Annotated[
     Literal["cut", "me", "opponent"],
-    typer.Option("--dealer", help="Who deals first.", rich_help_panel=_PANEL),
+    typer.Option("--first-dealer", help="Who deals first.", rich_help_panel=_PANEL),
 ]
 WhoDealsNext = Annotated[
     Literal["loser", "alternate"],
@@ -74,7 +74,7 @@ Reserve = Annotated[
 Timeout = Annotated[
     Literal["forfeit", "move"] | None,
     typer.Option(
-        "--timeout",
+        "--on-timeout",
         help="Out of time, forfeit (the default) or have a move made.",
         rich_help_panel=_PANEL,
     ),
@@ -106,7 +106,7 @@ def match_options(
     if best_of is not None and games is not None:
         raise Mistake("A match is the best of N or a fixed number. Give --best-of or --games.")
     if clock is None and (reserve is not None or timeout):
-        raise Mistake("--reserve and --timeout need a clock. Add one, as in --clock 30s.")
+        raise Mistake("--reserve and --on-timeout need a clock. Add one, as in --clock 30s.")
     on_timeout = OnTimeout[(timeout or "forfeit").upper()]
     return MatchOptions(
         rules=Rules(to, Counting[counting.upper()]),

@@ -3,6 +3,8 @@
 import codecs
 import io
 import json
+import shlex
+import subprocess
 import sys
 import unicodedata
 from functools import cache
@@ -52,6 +54,11 @@ def print_json(value: object) -> None:
 def plain(text: str, style: str = "") -> Text:
     """Somebody's text, with a question mark for anything that a terminal would obey."""
     return Text("".join([c if _is_harmless(c) else "?" for c in text]), style)
+
+
+def command_line(words: list[str]) -> str:
+    """Quoted for this system's shell, so that it can be copied."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def fitted(text: str, width: int, *, pad: bool = False) -> Text:

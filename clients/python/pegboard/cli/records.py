@@ -37,6 +37,12 @@ def load_records(source: str, server: str | None) -> list[Record]:
         raise blame(source, error) from None
 
 
+def game_in(records: list[Record], number: int) -> Record:
+    if number > len(records):
+        raise Mistake(f"There is no game {number}: the last there is game {len(records)}.")
+    return records[number - 1]
+
+
 def blame(source: str, error: Exception) -> Mistake:
     where = "The input" if source == "-" else source
     if isinstance(error, RecordError) and error.line:

@@ -12,13 +12,25 @@ def run_until_stopped(work: Awaitable[None]) -> None:
     async def stoppable() -> None:
         task = asyncio.current_task()
         assert task
-        if sys.platform != "win32":
-            for number in (signal.SIGTERM, signal.SIGHUP):
-                if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
-                    asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        for number in _signals_to_stop():
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         await work
 
     try:
         asyncio.run(stoppable())
     except asyncio.CancelledError:
         sys.exit(128 + signal.SIGTERM)
+
+
+def treat_stopping_as_ctrl_c() -> None:
+    """The same, for work that has no event loop."""
+    for number in _signals_to_stop():
+        signal.signal(number, lambda *_: signal.raise_signal(signal.SIGINT))
+
+
+def _signals_to_stop() -> list[signal.Signals]:
+    """But for those that are ignored, as under nohup."""
+    if sys.platform == "win32":
+        return []
+    both = signal.SIGTERM, signal.SIGHUP
+    return [number for number in both if signal.getsignal(number) is not signal.SIG_IGN]

@@ -1,19 +1,30 @@
 """The Python SDK: a typed client that reconnects and resumes by itself. See docs/sdk.md."""
 
+from pegboard.client.accounts import Account, Operator
 from pegboard.client.bots import answer_prompts, run_bot
 from pegboard.client.client import Client
+from pegboard.client.coach import Coach
 from pegboard.client.errors import ClientError, NoServer, ServerError, UntrustedCertificate
+from pegboard.client.fairness import Pledges
 from pegboard.client.private_server import private_server
+from pegboard.client.ratings import Ratings
 from pegboard.client.session import Session
+from pegboard.client.tournaments import Tournaments
 from pegboard.client.update import MatchUpdate
 
 __all__ = [
+    "Account",
     "Client",
     "ClientError",
+    "Coach",
     "MatchUpdate",
     "NoServer",
+    "Operator",
+    "Pledges",
+    "Ratings",
     "ServerError",
     "Session",
+    "Tournaments",
     "UntrustedCertificate",
     "answer_prompts",
     "private_server",

@@ -8,6 +8,7 @@ from pegboard.v1 import operator_service_pb2 as ops
 from pegboard.v1.account_service_pb2_grpc import AccountServiceStub
 from pegboard.v1.match_pb2 import Match
 from pegboard.v1.operator_service_pb2_grpc import OperatorServiceStub
+from pegboard.v1.player_pb2 import Player
 
 
 class Account:
@@ -16,6 +17,11 @@ class Account:
     def __init__(self, connection: Connection) -> None:
         self._call = connection.call
         self._stub = AccountServiceStub(connection.channel)
+
+    async def rename(self, name: str) -> Player:
+        """Your games and rating stay yours. Refused if the operator or a roster named you."""
+        request = own.RenameAccountRequest(name=name)
+        return (await self._call(self._stub.RenameAccount, request)).player
 
     async def device_code(self) -> str:
         """For ten minutes, `Client.sign_in` takes it on another device."""
@@ -59,6 +65,6 @@ class Operator:
         request = ops.RenamePlayerRequest(player_id=player_id, name=name)
         return (await self._call(self._stub.RenamePlayer, request)).account
 
-    async def abort(self, match_id: str) -> Match:
-        request = ops.AbortMatchRequest(match_id=match_id)
-        return (await self._call(self._stub.AbortMatch, request)).match
+    async def call_off(self, match_id: str) -> Match:
+        request = ops.CallOffMatchRequest(match_id=match_id)
+        return (await self._call(self._stub.CallOffMatch, request)).match

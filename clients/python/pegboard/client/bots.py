@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
 
 from pegboard.bots import Bot, BotError, respond
+from pegboard.bots.driver import new_bot
 from pegboard.client.errors import ServerError
 from pegboard.client.session import Session
 from pegboard.client.update import MatchUpdate
@@ -27,10 +28,7 @@ def run_bot(
     bots: dict[str, Bot] = {}
 
     def decide(update: MatchUpdate) -> Action | None:
-        try:
-            bot = bots.pop(update.match_id, None) or make_bot()
-        except Exception as error:
-            raise BotError(f"Making the bot raised {type(error).__name__}: {error}") from error
+        bot = bots.pop(update.match_id, None) or new_bot(make_bot)
         if not update.result:
             bots[update.match_id] = bot
         # The commitment differs from match to match, except where they have the same seed.

@@ -31,8 +31,8 @@ _USUAL = MatchOptions()
 class Client:
     """One player's connection to one server. Enter it with `async with`.
 
-    Once the server has answered, calls and streams wait out an outage of up to `patience` seconds,
-    or with None for ever. Calls raise `ServerError` and `NoServer`.
+    Once the server has answered, calls and streams wait out an outage or a rate limit of up to
+    `patience` seconds, or with None for ever. Calls raise `ServerError` and `NoServer`.
 
     `grpcs://` and `https://` addresses use TLS. `ca_file`, or else SSL_CERT_FILE, names the
     certificates to trust in place of the system's.
@@ -106,7 +106,7 @@ class Client:
         return (await self._call(self._players.GetPlayer, request)).player
 
     async def get_server(self) -> players.GetServerResponse:
-        return await self._call(self._players.GetServer, players.GetServerRequest())
+        return await self._call(self._players.GetServer, players.GetServerRequest(), signed=False)
 
     async def house_bots(self) -> list[player_pb2.Player]:
         """From the weakest to the strongest."""
@@ -175,13 +175,13 @@ class Client:
         """Invitations that anyone may join. Each list has the newest first."""
         return self._list(matches.MATCH_LIST_LOBBY)
 
-    def playing(self) -> AsyncIterator[match_pb2.Match]:
-        """Matches being played, which anyone may watch."""
-        return self._list(matches.MATCH_LIST_PLAYING)
+    def watchable(self) -> AsyncIterator[match_pb2.Match]:
+        """Everybody's matches that are being played, which anyone may watch."""
+        return self._list(matches.MATCH_LIST_WATCHABLE)
 
-    def live(self, player_id: str = "") -> AsyncIterator[match_pb2.Match]:
-        """A player's invitations and unfinished matches. By default, your own."""
-        return self._list(matches.MATCH_LIST_LIVE, player_id)
+    def unfinished(self, player_id: str = "") -> AsyncIterator[match_pb2.Match]:
+        """A player's invitations and matches under way. By default, your own."""
+        return self._list(matches.MATCH_LIST_UNFINISHED, player_id)
 
     def history(self, player_id: str = "") -> AsyncIterator[match_pb2.Match]:
         """A player's finished matches. By default, your own."""
@@ -194,7 +194,7 @@ class Client:
         pledges: Pledges | None = None,
         on_connection: Callable[[bool], object] | None = None,
     ) -> Session:
-        """Your stream. It opens with each of your live matches as it stands.
+        """Your stream. It opens with each of your unfinished matches as it stands.
 
         The matches whose ids are in `resume` come with every event since their start. To check a
         match's deals across runs of your program, give a mapping that you save as `pledges`.

@@ -1,6 +1,7 @@
 """A channel to one server, and when to try again."""
 
 import asyncio
+import math
 import random
 import re
 import secrets
@@ -11,7 +12,14 @@ from typing import Any, TypeVar, cast
 
 import grpc
 
-from pegboard.client.errors import ClientError, NoServer, from_call, no_server, will_pass
+from pegboard.client.errors import (
+    ClientError,
+    NoServer,
+    from_call,
+    no_server,
+    retry_seconds,
+    will_pass,
+)
 from pegboard.client.trust import CaFile, private_authorities, system_authorities
 from pegboard.v1.play_service_pb2 import Heartbeat, Notice
 
@@ -24,6 +32,7 @@ _CALL_SECONDS = 30
 _ADDRESS = re.compile(r"(?P<host>\[[0-9a-fA-F:.]+\]|[\w.-]+)(:(?P<port>\d{1,5}))?")
 _LINK = re.compile(r"https?://(?P<place>[^/#?]*)", re.IGNORECASE)
 _GRPCS = "grpcs://"
+_THIS_MACHINE = re.compile(r"(\w+://)?(localhost|127\.[\d.]+|\[::1\])(:\d+)?")
 _OPTIONS = (
     ("grpc.max_receive_message_length", 64 * 1024 * 1024),
     # gRPC's own waits grow to two minutes, by when a clock has run out.
@@ -64,13 +73,14 @@ def _channel_to(address: str, ca_file: CaFile) -> grpc.aio.Channel:
     if ca_file and not is_secure:
         raise ClientError(f"{address} is not encrypted. With a ca_file, give grpcs:// or https://.")
     authorities = private_authorities(ca_file) if is_secure else None
+    may_use_proxy = not _THIS_MACHINE.fullmatch(address)  # to a proxy, that is another machine
     if _LINK.match(address):
         from pegboard.client.http_channel import HttpChannel  # slow to import
 
-        return cast(grpc.aio.Channel, HttpChannel(address, authorities))
+        channel = HttpChannel(address, authorities, may_use_proxy=may_use_proxy)
+        return cast(grpc.aio.Channel, channel)
     address = address.removeprefix(_GRPCS)
-    is_local = address.startswith(("localhost:", "127.", "[::1]"))
-    options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_local)))
+    options = (*_OPTIONS, ("grpc.enable_http_proxy", int(may_use_proxy)))
     if is_secure:
         credentials = grpc.ssl_channel_credentials(authorities or system_authorities())
         return grpc.aio.secure_channel(f"dns:///{address}", credentials, options)
@@ -166,20 +176,31 @@ class Retries:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.reset()
+        self._cancellations: float = _cancellations()
 
     def reset(self) -> None:
         self._since: float | None = None
         self._pause = 0.05
+        self._cancellations = math.inf  # the caller's code runs next, and may leave one counted
 
     async def wait(self, error: ClientError) -> None:
-        """Raises the error instead, if another try is no use or patience has run out."""
+        """Raises the error instead, if another try is no use or would outlast our patience."""
+        # gRPC and connectrpc each lose a cancellation that comes just as a call fails.
+        if _cancellations() > self._cancellations:
+            raise asyncio.CancelledError
         connection = self._connection
         connection.has_answered |= not isinstance(error, NoServer)
         self._since = self._since or time.monotonic()
-        waited = time.monotonic() - self._since
-        has_patience = connection.patience is None or waited < connection.patience
+        waited, asked = time.monotonic() - self._since, retry_seconds(error)
+        has_patience = connection.patience is None or waited + asked < connection.patience
         # A server that has never answered is more likely a wrong address than an outage.
         if not (will_pass(error) and connection.has_answered and has_patience):
             raise error from None
-        await asyncio.sleep(self._pause * random.uniform(0.5, 1))  # a crowd must not return as one
-        self._pause = min(2 * self._pause, 1)
+        spread = random.uniform(0.5, 1)  # a crowd must not return as one
+        await asyncio.sleep(asked + self._pause * spread)
+        self._pause, self._cancellations = min(2 * self._pause, 1), _cancellations()
+
+
+def _cancellations() -> int:
+    task = asyncio.current_task()
+    return task.cancelling() if task else 0

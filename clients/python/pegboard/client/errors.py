@@ -65,6 +65,12 @@ def will_pass(error: ClientError) -> bool:
     return error.reason in _PASSING if isinstance(error, ServerError) else type(error) is NoServer
 
 
+def retry_seconds(error: ClientError) -> int:
+    """How long the server asked to be left alone, or 0."""
+    asked = error.facts.get("retry_seconds", "") if isinstance(error, ServerError) else ""
+    return int(asked) if asked.isdecimal() else 0
+
+
 def from_message(error: error_pb2.Error) -> ServerError:
     known = error_pb2.ErrorReason.DESCRIPTOR.values_by_number.get(error.reason)
     reason = known.name.removeprefix("ERROR_REASON_") if known else "UNSPECIFIED"

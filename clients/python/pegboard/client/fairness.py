@@ -4,7 +4,7 @@ import os
 from collections.abc import MutableMapping
 
 from pegboard.client.update import MatchUpdate
-from pegboard.engine import Event, MatchView, UnfairDeal, check_deals
+from pegboard.engine import Event, MatchView, UnfairDeal, View, check_deals
 from pegboard.engine.events import CutForDeal, GameEnded, GameStarted
 from pegboard.engine.match import next_first_dealer
 from pegboard.v1.player_pb2 import PLAYER_KIND_HOUSE_BOT
@@ -21,6 +21,7 @@ class DealChecker:
         self._pledges = pledges
         self._events: list[Event] = []
         self._last_event = 0
+        self._last_view: View | None = None
         self._last_seen: object = None
         self._offer: tuple[MatchUpdate, bytes] | None = None
         """The invitation that we answered, and our randomness, unless the server refused it."""
@@ -42,7 +43,9 @@ class DealChecker:
         match, last_event = update.engine.match, update.engine.last_event
         if last_event - len(update.message.events) != self._last_event:
             self._events.clear()  # a gap: what follows may belong to another deal
-        self._last_event = last_event
+        elif last_event == self._last_event and update.view != self._last_view:
+            self._events.clear()  # after a failover, other moves have made as many events
+        self._last_event, self._last_view = last_event, update.view
         games = []
         for event in update.events:
             self._events.append(event)

@@ -5,10 +5,11 @@ A link to a game leads there, and so does a tunnel. `Play` cannot pass through i
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 import grpc
 import pyqwest
@@ -21,7 +22,7 @@ from google.protobuf import descriptor_pool
 from google.protobuf.message_factory import GetMessageClass
 from google.rpc import status_pb2
 
-from pegboard.client.errors import refusal_in
+from pegboard.client.errors import ClientError, refusal_in
 from pegboard.v1 import play_service_pb2 as pb
 from pegboard.v1.play_service_pb2_grpc import PlayServiceStub
 
@@ -29,17 +30,22 @@ Headers = tuple[tuple[str, str], ...]
 
 _ACT_SECONDS = 30
 _UPDATE_SECONDS = 5
+_ENDED_REMEMBERED = 1000
+# The library heeds HTTP_PROXY unless it is given a proxy. This one is never used.
+_NO_PROXY = pyqwest.Proxy("http://127.0.0.1:0", no_proxy="*,0.0.0.0/0,::/0")
 
 
 class HttpChannel:
-    def __init__(self, url: str, authorities: bytes | None = None) -> None:
+    def __init__(self, url: str, authorities: bytes | None, *, may_use_proxy: bool) -> None:
         self._transport = pyqwest.HTTPTransport(
             tls_ca_cert=authorities,
             tls_include_system_certs=url.startswith("https:") and not authorities,
             use_system_dns=True,  # as a browser does, so that club.local is found
             pool_max_idle_per_host=32,
             follow_redirects=False,
+            proxy=None if may_use_proxy else _NO_PROXY,
         )
+        self._streams: WeakSet[_Stream] = WeakSet()
         self._client: Any = ConnectClient(
             url,
             codec=google_protobuf_binary_codec(),
@@ -63,17 +69,23 @@ class HttpChannel:
 
     def unary_stream(self, path: str, **_: object) -> Callable[..., "_Stream"]:
         method = _describe(path, StreamType.SERVER_STREAM)
-        return lambda request, *, metadata: _Stream(
-            self._client.execute_server_stream(
+
+        def call(request: object, *, metadata: Headers) -> _Stream:
+            responses = self._client.execute_server_stream(
                 request=request, method=method, headers=dict(metadata)
             )
-        )
+            self._streams.add(stream := _Stream(responses))
+            return stream
+
+        return call
 
     def stream_stream(self, path: str, **_: object) -> Callable[..., "_Play"]:
         channel: Any = self
         return lambda *, metadata: _Play(PlayServiceStub(channel), metadata)
 
     async def close(self) -> None:
+        for stream in self._streams:
+            stream.end(ClientError("This client has been closed."))
         await self._transport.aclose()
 
 
@@ -87,6 +99,12 @@ class _Stream:
 
     def cancel(self) -> None:
         self._reader.cancel()
+
+    def end(self, error: Exception) -> None:
+        self.cancel()
+        if self._inbox.full():
+            self._inbox.get_nowait()
+        self._inbox.put_nowait(error)
 
     async def _read_all(self, responses: AsyncIterator[object]) -> None:
         try:
@@ -106,6 +124,7 @@ class _Play:
         self._watch: _Stream | None = None
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._last_events: dict[str, int] = {}
+        self._ended: deque[str] = deque()
         self._news = asyncio.Condition()
 
     async def write(self, request: pb.PlayRequest) -> None:
@@ -125,15 +144,14 @@ class _Play:
         if self._watch:
             self._watch.cancel()
 
-    def _start(self, work: Awaitable[None]) -> None:
-        async def ending_the_stream_if_it_fails() -> None:
-            try:
-                await work
-            except grpc.aio.AioRpcError as error:
-                self._inbox.put_nowait(error)
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._end_stream_if_failed)
 
-        self._tasks.add(task := asyncio.create_task(ending_the_stream_if_it_fails()))
-        task.add_done_callback(self._tasks.discard)
+    def _end_stream_if_failed(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            self._inbox.put_nowait(error)
 
     async def _pass_on(self, watch: _Stream) -> None:
         while (response := await watch.read()) is not grpc.aio.EOF:
@@ -141,6 +159,10 @@ class _Play:
             async with self._news:
                 for update in (notice.update for notice in response.notices):
                     self._last_events[update.match.id] = update.last_event
+                    if update.match.HasField("result"):
+                        self._ended.append(update.match.id)
+                while len(self._ended) > _ENDED_REMEMBERED:
+                    self._last_events.pop(self._ended.popleft(), None)
                 self._news.notify_all()
         self._inbox.put_nowait(response)
 

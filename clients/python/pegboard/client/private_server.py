@@ -54,7 +54,7 @@ async def child_server(
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=log,
-        env=env,
+        env={**(os.environ if env is None else env), "PYTHONIOENCODING": "utf-8"},
         **_OUT_OF_REACH_OF_CTRL_C,
     )
     assert server.stdin and server.stdout

@@ -6,8 +6,9 @@ import asyncio
 import math
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self
 
 from pegboard.client.connection import Connection, Retries, write_all
@@ -30,6 +31,10 @@ class _Followed:
     resume_point: str = ""
     answered: dict[str, float] = field(default_factory=dict)
     """Prompts that we have answered, and the last arrival that may still repeat each."""
+    prompt_id: str = ""
+    """In the latest update."""
+    in_doubt: pb.ActRequest | None = None
+    """An accepted answer that no update has shown. A failover may have lost it."""
 
 
 class Session:
@@ -118,14 +123,14 @@ class Session:
                 action = Ready(followed.checker.offer(update, action.randomness))
         needs_prompt = not isinstance(action, Decline | ResignGame | ResignMatch)
         prompt_id = update.prompt.id if update.prompt and needs_prompt else ""
-        outcome = self._outbox.post(
-            pb.ActRequest(
-                match_id=update.match_id, prompt_id=prompt_id, action=encode_action(action)
-            )
+        request = pb.ActRequest(
+            match_id=update.match_id, prompt_id=prompt_id, action=encode_action(action)
         )
+        outcome = self._outbox.post(request)
         if update.prompt and followed:
             followed.answered[update.prompt.id] = math.inf
-            outcome.add_done_callback(lambda _: self._answered(followed, update, action, outcome))
+            outcome.add_done_callback(partial(self._answered, followed, update, action, request))
+            return _echo(outcome)
         return outcome
 
     def _expect(self, match_id: str) -> _Followed | None:
@@ -145,14 +150,21 @@ class Session:
         return True
 
     def _answered(
-        self, followed: _Followed, update: MatchUpdate, action: Action, outcome: asyncio.Future[int]
+        self,
+        followed: _Followed,
+        update: MatchUpdate,
+        action: Action,
+        request: pb.ActRequest,
+        outcome: asyncio.Future[int],
     ) -> None:
         assert update.prompt
-        if outcome.cancelled():  # nobody waits for it, but it is still on its way
+        if outcome.cancelled():  # the session has closed
             return
         is_accepted = not outcome.exception()
         if is_accepted:
             followed.answered[update.prompt.id] = self._arrivals
+            if request.prompt_id and request.prompt_id == followed.prompt_id:
+                followed.in_doubt = request
         else:
             followed.answered.pop(update.prompt.id, None)
         if isinstance(action, Ready) and update.match_id in self._matches:
@@ -210,6 +222,15 @@ class Session:
             self._take_update(MatchUpdate.of(notice.update))
         elif kind == "answer" and not self._outbox.settle(notice.answer):
             self._take_unasked(notice.answer)
+        elif kind == "heartbeat":
+            self._repeat_answers_in_doubt()
+
+    def _repeat_answers_in_doubt(self) -> None:
+        """If one was lost before our stream's server had read it, no update would ever say so."""
+        for followed in self._matches.values():
+            if followed.in_doubt:
+                outcome = self._outbox.post(followed.in_doubt)
+                outcome.cancel()  # it goes all the same, and an update will tell the rest
 
     def _take_unasked(self, answer: pb.Answer) -> None:
         if answer.HasField("refused"):
@@ -217,9 +238,13 @@ class Session:
             self._inbox.put_nowait(from_message(answer.refused))
 
     def _take_update(self, update: MatchUpdate) -> None:
+        if update.match_id not in self._matches and not update.result:
+            with suppress(ValueError):  # a store that lost its last writes can take back an ending
+                self._ended.remove(update.match_id)
         if not (followed := self._expect(update.match_id)):
             return
         followed.resume_point = update.message.resume_point
+        followed.prompt_id, followed.in_doubt = update.prompt.id if update.prompt else "", None
         self._arrivals += 1
         self._inbox.put_nowait((self._arrivals, update))
         if update.result:
@@ -236,3 +261,20 @@ class Session:
             if self._on_connection and self._opened.is_set():
                 self._on_connection(is_connected)
             self._opened.set()
+
+
+def _echo(outcome: asyncio.Future[int]) -> asyncio.Future[int]:
+    """For the caller, who may stop waiting. The session must hear the answer all the same."""
+    echo: asyncio.Future[int] = outcome.get_loop().create_future()
+
+    def repeat(_: object) -> None:
+        if echo.done() or outcome.cancelled():
+            echo.cancel()
+        elif error := outcome.exception():
+            echo.set_exception(error)
+            echo.exception()  # the caller need not await it
+        else:
+            echo.set_result(outcome.result())
+
+    outcome.add_done_callback(repeat)
+    return echo

@@ -127,7 +127,7 @@ class Tournaments:
         return (await self._call(self._stub.ReportScore, request)).pairing
 
     async def import_roster(
-        self, tournament: str, data: bytes, file_name: str = ""
+        self, tournament: str, data: bytes, *, file_name: str = ""
     ) -> pb.ImportRosterResponse:
         request = pb.ImportRosterRequest(tournament=tournament, data=data, file_name=file_name)
         return await self._call(self._stub.ImportRoster, request)

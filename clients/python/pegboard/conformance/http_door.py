@@ -5,13 +5,13 @@ import json
 import re
 import socket
 from collections.abc import AsyncIterator, MutableMapping
-from contextlib import AbstractContextManager, aclosing, asynccontextmanager, nullcontext
+from contextlib import aclosing, asynccontextmanager
 from contextvars import ContextVar
 from typing import Any
 
 import uvicorn
 from connectrpc.code import Code
-from connectrpc.errors import ConnectError, ErrorDetail
+from connectrpc.errors import ConnectError
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
@@ -19,11 +19,11 @@ from google.protobuf import json_format
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
-from protobuf import wkt
 from starlette.datastructures import Headers
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from pegboard._connect import BinaryWriter, Detail, GuestServer, JsonWriter
 from pegboard.conformance.relay import Relay
 from pegboard.conformance.services import HOST, SERVICES, CallFailed, cannot_listen, just, path_of
 
@@ -37,31 +37,12 @@ class _Connect(ConnectASGIApplication[None]):
     path = "/"
 
 
-class _Uvicorn(uvicorn.Server):
-    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
-        return nullcontext()  # they stop the whole run, which then closes this door
-
-
-class _Binary:
-    def name(self) -> str:
-        return "proto"
-
-    def encode(self, message: Message) -> bytes:
-        return message.SerializeToString()
-
+class _Binary(BinaryWriter):
     def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Message:
         return message_class.FromString(bytes(data))
 
 
-class _Json:
-    def name(self) -> str:
-        return "json"
-
-    def encode(self, message: Message) -> bytes:
-        # As the server writes it: with every default, and on a line of its own.
-        fields = json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
-        return f"{json.dumps(fields, ensure_ascii=False, separators=(',', ':'))}\n".encode()
-
+class _Json(JsonWriter):
     def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Message:
         try:
             return json_format.Parse(bytes(data).strip() or b"{}", message_class())
@@ -80,7 +61,7 @@ async def http_door(relay: Relay, port: int) -> AsyncIterator[int]:
     config = uvicorn.Config(
         _site(relay), lifespan="off", ws="none", log_config=None, log_level="critical"
     )
-    server = _Uvicorn(config)
+    server = GuestServer(config)
     serving = asyncio.create_task(server.serve([listener]))
     try:
         yield listener.getsockname()[1]
@@ -181,18 +162,5 @@ def _authorization(context: Context) -> str:
     return context.request_headers.get("authorization") or ""
 
 
-class _Detail(ErrorDetail):
-    """The library has protobuf classes of its own, and this carries one of ours."""
-
-    def __init__(self, detail: Message) -> None:
-        type_url = f"type.googleapis.com/{detail.DESCRIPTOR.full_name}"
-        super().__init__(wkt.Any(type_url=type_url, value=detail.SerializeToString()))
-        self._fields = json_format.MessageToDict(detail)
-
-    def value(self, desc_or_registry: object = None) -> Any:
-        """Goes beside the base64 as "debug"."""
-        return wkt.Struct.from_python(self._fields)
-
-
 def _connect_error(failure: CallFailed) -> ConnectError:
-    return ConnectError(Code[failure.code.name], str(failure), map(_Detail, failure.details))
+    return ConnectError(Code[failure.code.name], str(failure), map(Detail, failure.details))

@@ -56,7 +56,7 @@ export function Calculator({ hand = "" }: { hand?: string }) {
               </div>
             ))}
           </div>
-          <div class="code-box">
+          <div class="one-line code-box">
             <Field
               label={words.orType}
               placeholder="5H 5C 5D JS 5S"

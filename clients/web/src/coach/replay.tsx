@@ -9,7 +9,7 @@ import { wordGameResult } from "../table/results";
 import { of } from "../table/scene";
 import { Tableau } from "../table/tableau";
 import { words as tableWords } from "../table/words";
-import { Await, Button, Chart, Failure, Panel, Screen, Tabs } from "../ui";
+import { Await, Button, Chart, Failure, Panel, saveFile, Screen, Tabs } from "../ui";
 import { isWorthAMention, Slips, Splits, Verdict } from "./review";
 import { stepsOf } from "./steps";
 import { words } from "./words";
@@ -33,10 +33,8 @@ export function Replay({ matchId, game }: { matchId: string; game?: string }) {
   const shown = gameNumber || games.length;
   const save = useTask(async () => {
     const { records } = await client.matches.getRecords({ matchId });
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([records[shown - 1] ?? ""], { type: "text/plain" }));
-    link.download = `pegboard-${matchId}-${shown}.txt`;
-    link.click();
+    const record = new Blob([records[shown - 1] ?? ""], { type: "text/plain" });
+    saveFile(`pegboard-${matchId}-${shown}.txt`, record);
   });
 
   return (

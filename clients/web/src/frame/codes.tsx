@@ -1,17 +1,24 @@
-/** Codes that people type or scan. Their lengths tell them apart. */
+/** Codes that people type, scan or paste with their links. Their lengths tell them apart. */
 
 import { useEffect, useState } from "preact/hooks";
 import { go, href, route, useTask } from "../shell";
-import { signIn } from "../shell/identity";
+import { signIn } from "../shell/signing-in";
 import { words } from "../shell/words";
 import { Button, Failure, Field, Form, Loading, Panel, Screen } from "../ui";
 
 const LENGTHS = { match: 6, tournament: 8, signIn: 10 };
 
-export function CodeBox({ onUsed }: { onUsed?: () => void }) {
+interface Props {
+  label?: string;
+  hint?: string;
+  onUsed?: () => void;
+}
+
+export function CodeBox({ label = words.code, hint = words.codeHint, onUsed }: Props) {
   const [typed, setTyped] = useState("");
   const task = useTask(async () => {
-    const code = typed.replace(/[\s\p{Pd}]/gu, "").toUpperCase();
+    const [, inLink] = /#\/(?:join|t|sign-in)\/([^/]+)/.exec(typed) ?? [];
+    const code = (inLink ?? typed).replace(/[\s\p{Pd}]/gu, "").toUpperCase();
     if (code.length === LENGTHS.match) go(href("join", code));
     else if (code.length === LENGTHS.tournament) go(href("t", code));
     else if (code.length === LENGTHS.signIn) {
@@ -22,9 +29,9 @@ export function CodeBox({ onUsed }: { onUsed?: () => void }) {
     onUsed?.();
   });
   return (
-    <Form class="code-box" onSubmit={task.run}>
+    <Form class="one-line code-box" onSubmit={task.run}>
       <Field
-        label={words.code}
+        label={label}
         value={typed}
         onChange={setTyped}
         autocomplete="off"
@@ -34,7 +41,7 @@ export function CodeBox({ onUsed }: { onUsed?: () => void }) {
       <Button submit isBusy={task.isBusy}>
         {words.codeGo}
       </Button>
-      {task.error ? <Failure error={task.error} /> : <small>{words.codeHint}</small>}
+      {task.error ? <Failure error={task.error} /> : hint && <small>{hint}</small>}
     </Form>
   );
 }

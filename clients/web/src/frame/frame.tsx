@@ -2,15 +2,16 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { href, isOffline, language, route } from "../shell";
-import { isDisowned } from "../shell/identity";
+import { href, language, route } from "../shell";
 import { chosenLanguage, LANGUAGES } from "../shell/language";
 import { isBare } from "../shell/screen";
 import { isResting } from "../shell/tabs";
 import { words } from "../shell/words";
-import { Button, Notice } from "../ui";
+import { Button, Holdup, Notice } from "../ui";
 import mark from "../ui/mark.svg";
-import { Account, NameDialog } from "./account";
+import { NameDialog } from "./naming";
+import { PartingDialog } from "./parting";
+import { Who } from "./who";
 
 export function Frame(props: { alerts?: ComponentChildren; children: ComponentChildren }) {
   const main = useRef<HTMLElement>(null);
@@ -29,18 +30,10 @@ export function Frame(props: { alerts?: ComponentChildren; children: ComponentCh
       {!isBare.value && <Masthead onSkip={() => main.current?.focus()} />}
       <main ref={main} tabIndex={-1}>
         <div class={`alerts ${isBare.value ? "floating" : ""}`}>
-          {isOffline.value && <Notice kind="warning">{words.offline}</Notice>}
+          <Holdup />
           {isResting.value && (
             <Notice kind="warning">
               {words.resting} <Button size="small">{words.wake}</Button>
-            </Notice>
-          )}
-          {isDisowned.value && (
-            <Notice kind="warning">
-              {words.refusals.TOKEN_UNKNOWN?.({})}{" "}
-              <Button size="small" onClick={() => (isDisowned.value = false)}>
-                {words.close}
-              </Button>
             </Notice>
           )}
           {props.alerts}
@@ -49,6 +42,7 @@ export function Frame(props: { alerts?: ComponentChildren; children: ComponentCh
       </main>
       {!isBare.value && <Colophon />}
       <NameDialog />
+      <PartingDialog />
     </>
   );
 }
@@ -83,7 +77,7 @@ function Masthead({ onSkip }: { onSkip: () => void }) {
             </a>
           ))}
         </nav>
-        <Account />
+        <Who />
       </div>
     </header>
   );

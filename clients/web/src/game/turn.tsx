@@ -1,6 +1,6 @@
 /** Answering a prompt: what is asked, what to touch, and the button that sends it. */
 
-import type { MatchUpdate, Move } from "@pegboard/client";
+import type { Action, MatchUpdate } from "@pegboard/client";
 import { AnalysisService, PlayerKind } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
@@ -8,7 +8,7 @@ import { nameOf, valueOf } from "../cards/deck";
 import { opponentIn } from "../matches/followed";
 import { act } from "../matches/mine";
 import { client, wordFailure } from "../shell";
-import { watched } from "../shell/server";
+import { isOffline, watched } from "../shell/server";
 import { of, type Scene } from "../table/scene";
 import { Button } from "../ui";
 import { HeldCards, Pad } from "./controls";
@@ -37,16 +37,17 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
   if (!prompt || !scene || seat === undefined) return undefined;
 
   const draft = kept.promptId === prompt.id ? kept : {};
-  const { cards = [], points = 0, isSent, remark } = draft;
+  const { cards = [], points = 0, isSent } = draft;
+  const remark = isSent && isOffline.value ? words.willBeSent : draft.remark;
   const revise = (change: Draft) =>
     keep({ ...draft, remark: undefined, promptId: prompt.id, ...change });
   const fail = (error: unknown) => revise({ isSent: false, remark: wordFailure(error) });
-  const send = (move: Move, change?: Draft) => {
+  const send = (move: Action, change?: Draft) => {
     if (isSent) return;
     revise({ isSent: true, ...change });
     watched(act(update, move)).catch(fail);
   };
-  const sender = (text: string, move: Move, disabled = false) => (
+  const sender = (text: string, move: Action, disabled = false) => (
     <Button
       key="send"
       kind="primary"
@@ -63,7 +64,7 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
   switch (ask.case) {
     case "discard": {
       const isDealer = scene.dealer === seat;
-      const move: Move = { case: "discard", value: { cards } };
+      const move: Action = { case: "discard", value: { cards } };
       const toggle = (card: string) => {
         const others = cards.filter((each) => each !== card);
         if (!isSent) revise({ cards: cards.includes(card) ? others : [...others, card].slice(-2) });
@@ -118,7 +119,7 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
     case "muggins": {
       const isClaim = ask.case === "claim";
       const value = { points };
-      const move: Move = isClaim ? { case: "claim", value } : { case: "muggins", value };
+      const move: Action = isClaim ? { case: "claim", value } : { case: "muggins", value };
       const question = isClaim
         ? scene.shown?.isCrib
           ? words.claimCrib

@@ -5,9 +5,10 @@ import { MatchRows } from "../matches/list";
 import { liveMatches } from "../matches/mine";
 import { chosenBot, playBot, sitDownAt } from "../matches/starting";
 import { words as matchWords } from "../matches/words";
-import { client, href, needName, useTask, useTitle } from "../shell";
+import { client, href, me, needName, useTask, useTitle } from "../shell";
 import { Board } from "../table/board";
-import { Button, Failure, Panel, Tag } from "../ui";
+import { Button, Failure, Name, Panel, Tag } from "../ui";
+import { entered } from "./entered";
 import { words } from "./words";
 import "./home.css";
 
@@ -52,6 +53,7 @@ export function Home() {
         </div>
       </div>
       <div class="screen stack">
+        <YourTournament />
         <YourMatches />
         <div class="columns level">
           <Panel title={words.join}>
@@ -74,6 +76,23 @@ export function Home() {
         </div>
       </div>
     </>
+  );
+}
+
+function YourTournament() {
+  const tournament = entered.value;
+  if (!tournament || tournament.playerId !== me.value?.id) return null;
+  return (
+    <Panel title={words.yourTournament}>
+      <ul class="rows">
+        <li>
+          <p class="players">
+            <Name>{tournament.name}</Name>
+          </p>
+          <Button href={href("t", tournament.id)}>{words.toTournament}</Button>
+        </li>
+      </ul>
+    </Panel>
   );
 }
 

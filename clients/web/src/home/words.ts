@@ -2,9 +2,11 @@ import { catalogue } from "../shell";
 
 const en = {
   motto: "Fifteen two, fifteen four, and a seat for you.",
-  lead: "Cribbage with a friend, a bot or the whole club. No account, and deals that you can check.",
+  lead: "Cribbage with a friend, a bot or the whole club. No password, and deals that you can check.",
   playBot: "Play a bot",
   playFriend: "Play a friend",
+  yourTournament: "Your tournament",
+  toTournament: "Go back to it",
   yourMatches: "Your matches",
   yourMove: "your move",
   join: "Join in",
@@ -21,9 +23,11 @@ const en = {
 // Model-translated.
 const hr: typeof en = {
   motto: "Petnaest dva, petnaest četiri, i mjesto za tebe.",
-  lead: "Ubadaljka s prijateljem, botom ili cijelim klubom. Bez računa, uz dijeljenja koja možeš provjeriti.",
+  lead: "Ubadaljka s prijateljem, botom ili cijelim klubom. Bez lozinke, uz dijeljenja koja možeš provjeriti.",
   playBot: "Igraj s botom",
   playFriend: "Igraj s prijateljem",
+  yourTournament: "Tvoj turnir",
+  toTournament: "Vrati se",
   yourMatches: "Tvoji mečevi",
   yourMove: "tvoj potez",
   join: "Pridruži se",

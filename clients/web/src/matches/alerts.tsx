@@ -4,6 +4,7 @@ import type { MatchUpdate } from "@pegboard/client";
 import { PlayerKind, Stage } from "@pegboard/client/v1";
 import { useEffect, useState } from "preact/hooks";
 import { route, useTask } from "../shell";
+import { words as common } from "../shell/words";
 import { Button, Failure, Notice } from "../ui";
 import { unfairMatches } from "./fairness";
 import { opponentIn } from "./followed";
@@ -29,7 +30,7 @@ export function Alerts() {
         <Notice kind="bad">
           <b>{words.unfair}</b> {fault}{" "}
           <Button size="small" onClick={() => dismiss(matchId)}>
-            {words.understood}
+            {common.understood}
           </Button>
         </Notice>
       ))}

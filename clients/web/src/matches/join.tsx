@@ -1,18 +1,17 @@
 /** Where a friend's link leads. */
 
 import { Counting } from "@pegboard/client/v1";
-import { NameForm } from "../frame/account";
 import { CodeBox } from "../frame/codes";
-import { client, go, href, me, useLoad } from "../shell";
+import { WaysIn } from "../frame/naming";
+import { client, go, href, isNamed, useLoad } from "../shell";
 import { Failure, Loading, Panel, Screen } from "../ui";
 import { sitDown } from "./starting";
 import { words } from "./words";
 
 export function Join({ code }: { code: string }) {
-  const isNamed = me.value !== undefined && !me.value.isUnnamed;
   const { error } = useLoad(
     async (options) => {
-      if (!isNamed) return;
+      if (!isNamed.value) return;
       const invitation = { case: "joinCode", value: code } as const;
       const match = (await client.matches.joinMatch({ invitation }, options)).update?.match;
       if (!match) return;
@@ -22,13 +21,13 @@ export function Join({ code }: { code: string }) {
       if (isPlain) sitDown(match.id, { replace: true });
       else go(href("match", match.id), { replace: true });
     },
-    [code],
+    [code, isNamed.value],
   );
   return (
     <Screen title={words.invited} isNarrow>
       <Panel>
         <Failure error={error} />
-        {!isNamed ? <NameForm action={words.sitDown} /> : error ? <CodeBox /> : <Loading />}
+        {!isNamed.value ? <WaysIn action={words.sitDown} /> : error ? <CodeBox /> : <Loading />}
       </Panel>
     </Screen>
   );

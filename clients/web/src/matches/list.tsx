@@ -1,21 +1,44 @@
-import type { Match } from "@pegboard/client/v1";
+import type { Match, MatchList } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
-import { Name } from "../ui";
+import { client, usePages } from "../shell";
+import { Await, More, Name } from "../ui";
 import { wordTerms } from "./terms";
 import { words } from "./words";
 
 interface Props {
-  matches: readonly Match[];
   empty: string;
   /** Goes before the terms. */
   note?: (match: Match) => ComponentChildren;
   action: (match: Match) => ComponentChildren;
 }
 
-export function MatchRows({ matches, empty, note, action }: Props) {
+interface Source {
+  list: MatchList;
+  playerId?: string;
+  refreshSeconds?: number;
+}
+
+/** One of the server's lists, a page at a time. */
+export function ListedMatches({ list, playerId, refreshSeconds, ...rows }: Props & Source) {
+  const paged = usePages(
+    (pageToken) => client.matches.listMatches({ list, playerId, pageToken }, { signed: false }),
+    [list, playerId],
+    refreshSeconds,
+  );
+  return (
+    <>
+      <Await loaded={paged}>
+        {(pages) => <MatchRows matches={pages.flatMap((page) => page.matches)} {...rows} />}
+      </Await>
+      <More of={paged} />
+    </>
+  );
+}
+
+export function MatchRows({ matches, empty, note, action }: Props & { matches: readonly Match[] }) {
   if (matches.length === 0) return <p class="empty">{empty}</p>;
   return (
-    <ul class="match-rows">
+    <ul class="rows">
       {matches.map((match) => (
         <li key={match.id}>
           <div>

@@ -1,6 +1,6 @@
 /** The player's own matches, from the one stream that stays open on every screen. */
 
-import { UnfairDeal, type MatchUpdate, type Move, type Session } from "@pegboard/client";
+import { UnfairDeal, type Action, type MatchUpdate, type Session } from "@pegboard/client";
 import { computed, effect, signal } from "@preact/signals";
 import { client, me } from "../shell";
 import { isWanted } from "../shell/screen";
@@ -28,7 +28,7 @@ export function follow(matchId: string): void {
 }
 
 /** Sends it again if the stream is replaced meanwhile, which is always safe. */
-export async function act(update: MatchUpdate, move: Move): Promise<void> {
+export async function act(update: MatchUpdate, move: Action): Promise<void> {
   if (move.case === "ready") {
     move = { case: "ready", value: { randomness: crypto.getRandomValues(new Uint8Array(16)) } };
   }

@@ -61,8 +61,7 @@ export function NewMatch({ against, name = "" }: { against?: string; name?: stri
   const takesSeed = !terms.rated && !isPaired;
 
   const create = useTask(async () => {
-    if (opponent === "bot" && !terms.rated) await needPlayer();
-    else if (!(await needName())) return;
+    if (!(await (opponent === "bot" && !terms.rated ? needPlayer() : needName()))) return;
     const request = { options: optionsOf(terms), rated: terms.rated };
     if (isPaired) {
       sitDownAt(await client.matches.quickPair(request));

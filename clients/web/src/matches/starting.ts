@@ -21,7 +21,7 @@ export function sitDownAt({ update }: { update?: Update }): void {
 }
 
 export async function playBot(name: string): Promise<void> {
-  await needPlayer();
+  if (!(await needPlayer())) return;
   sitDownAt(await client.matches.createMatch({ opponent: { case: "houseBot", value: name } }));
 }
 

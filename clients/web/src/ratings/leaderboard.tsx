@@ -1,7 +1,7 @@
 import { RatingService, type RatedPlayer, type Rating } from "@pegboard/client/v1";
 import { preferRated } from "../matches/new-match";
 import { client, decimal, href, me, usePages } from "../shell";
-import { Await, Button, More, Name, Panel, Screen, Table, Tabs } from "../ui";
+import { Await, Button, More, Panel, PlayerLink, Screen, Table, Tabs } from "../ui";
 import { words } from "./words";
 
 /** With a question mark while few games are behind it. */
@@ -45,11 +45,7 @@ export function Leaderboard({ bots }: { bots: boolean }) {
                 { title: "#", cell: (_, index) => index + 1 },
                 {
                   title: words.player,
-                  cell: ({ player }) => (
-                    <a class="players" href={href("player", player?.id ?? "")}>
-                      <Name>{player?.name}</Name>
-                    </a>
-                  ),
+                  cell: ({ player }) => <PlayerLink player={player} />,
                 },
                 {
                   title: words.rating,

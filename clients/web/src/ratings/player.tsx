@@ -8,11 +8,12 @@ import {
   type RatedPlayer,
   type RatingChange,
 } from "@pegboard/client/v1";
-import { MatchRows } from "../matches/list";
+import { ListedMatches } from "../matches/list";
 import { playBot } from "../matches/starting";
-import { client, day, decimal, href, me, usePages, useTask } from "../shell";
+import { client, day, decimal, href, isOperator, me, usePages, useTask } from "../shell";
+import { words as common } from "../shell/words";
 import { wordScores } from "../table/results";
-import { Await, Button, Chart, Failure, More, Name, Panel, Screen, Table, Tag } from "../ui";
+import { Await, Button, Chart, Failure, More, Panel, PlayerLink, Screen, Table, Tag } from "../ui";
 import { wordRating } from "./leaderboard";
 import { words } from "./words";
 import "./ratings.css";
@@ -39,8 +40,17 @@ export function PlayerScreen({ playerId }: { playerId: string }) {
       )
     );
 
+  const actions = playerId !== me.value?.id && (
+    <>
+      {isOperator.value && player && player.kind !== PlayerKind.HOUSE_BOT && (
+        <Button href={href("operator", "players", player.name)}>{common.operatorsDesk}</Button>
+      )}
+      {challenge}
+    </>
+  );
+
   return (
-    <Screen title={player?.name ?? words.player} actions={playerId !== me.value?.id && challenge}>
+    <Screen title={player?.name ?? words.player} actions={actions}>
       <Failure error={play.error} />
       <Await loaded={paged}>
         {() => (
@@ -111,10 +121,7 @@ function History({ history }: { history: RatingChange[] }) {
             title: words.opponent,
             cell: ({ opponent, isCorrection }) => (
               <>
-                <a class="players" href={href("player", opponent?.id ?? "")}>
-                  <Name>{opponent?.name}</Name>
-                </a>{" "}
-                {isCorrection && <Tag>{words.correction}</Tag>}
+                <PlayerLink player={opponent} /> {isCorrection && <Tag>{words.correction}</Tag>}
               </>
             ),
           },
@@ -149,10 +156,6 @@ function Averages({ rated }: { rated: RatedPlayer }) {
 }
 
 function Matches({ playerId }: { playerId: string }) {
-  const paged = usePages(
-    (pageToken) => client.matches.listMatches({ list: MatchList.HISTORY, playerId, pageToken }),
-    [playerId],
-  );
   const note = ({ seats, result, results, endTime }: Match) => {
     const seat = seats.findIndex(({ player }) => player?.id === playerId);
     const score = wordScores(
@@ -175,23 +178,19 @@ function Matches({ playerId }: { playerId: string }) {
   };
   return (
     <Panel title={words.matches}>
-      <Await loaded={paged}>
-        {(pages) => (
-          <MatchRows
-            matches={pages.flatMap((page) => page.matches)}
-            empty={words.noMatches}
-            note={note}
-            action={({ id, results }) =>
-              results.length > 0 && (
-                <Button size="small" href={href("replay", id, 1)}>
-                  {words.replay}
-                </Button>
-              )
-            }
-          />
-        )}
-      </Await>
-      <More of={paged} />
+      <ListedMatches
+        list={MatchList.HISTORY}
+        playerId={playerId}
+        empty={words.noMatches}
+        note={note}
+        action={({ id, results }) =>
+          results.length > 0 && (
+            <Button size="small" href={href("replay", id, 1)}>
+              {words.replay}
+            </Button>
+          )
+        }
+      />
     </Panel>
   );
 }

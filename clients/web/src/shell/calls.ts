@@ -1,7 +1,7 @@
 /** Making calls from a component. */
 
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { me, signOutIfUnknown } from "./identity";
+import { doubtIdentity, me } from "./identity";
 import { watched } from "./server";
 
 export interface Loaded<T> {
@@ -19,29 +19,32 @@ export function useLoad<T>(
 ): Loaded<T> {
   const all = [...inputs, me.value?.token];
   const key = useMemo(() => ({}), all);
-  const [state, setState] = useState<{ key?: object; value?: T; error?: unknown }>({});
+  const [state, setState] = useState<{ key?: object; round?: number; value?: T; error?: unknown }>(
+    {},
+  );
   const [round, setRound] = useState(0);
   const reload = () => setRound((last) => last + 1);
 
   useEffect(() => {
     const stop = new AbortController();
-    let timer: number | undefined;
     const settle = (outcome: { value: T } | { error: unknown }) => {
       if (stop.signal.aborted) return;
-      if ("error" in outcome) signOutIfUnknown(outcome.error);
-      setState({ key, ...outcome });
-      if (!refreshSeconds) return;
-      timer = window.setInterval(() => document.hidden || reload(), refreshSeconds * 1000);
+      if ("error" in outcome) doubtIdentity(outcome.error);
+      setState({ key, round, ...outcome });
     };
     watched(load({ signal: stop.signal })).then(
       (value) => settle({ value }),
       (error: unknown) => settle({ error }),
     );
-    return () => {
-      stop.abort();
-      clearInterval(timer);
-    };
+    return () => stop.abort();
   }, [key, round]);
+
+  const isSettled = state.key === key && state.round === round;
+  useEffect(() => {
+    if (!isSettled || !refreshSeconds) return;
+    const timer = setInterval(() => document.hidden || reload(), refreshSeconds * 1000);
+    return () => clearInterval(timer);
+  }, [isSettled, refreshSeconds]);
   return state.key === key ? { value: state.value, error: state.error, reload } : { reload };
 }
 
@@ -64,7 +67,7 @@ export function useTask<Args extends unknown[]>(
     setState({ isBusy: true });
     const finish = (error?: unknown) => {
       isRunning.current = false;
-      signOutIfUnknown(error);
+      doubtIdentity(error);
       setState({ isBusy: false, error });
     };
     watched(task(...args)).then(() => finish(), finish);

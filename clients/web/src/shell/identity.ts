@@ -1,10 +1,9 @@
 /** Who is playing. A token cannot be had again, so the page keeps every one that it is given. */
 
-import { ServerError } from "@pegboard/client";
-import { computed, signal } from "@preact/signals";
-import { client } from "./server";
+import { AccountService } from "@pegboard/client/v1";
+import { computed } from "@preact/signals";
+import { client, clientFor, isRefusal } from "./server";
 import { remembered } from "./storage";
-import { words } from "./words";
 
 export interface Identity {
   id: string;
@@ -14,66 +13,33 @@ export interface Identity {
   onlyTournamentId?: string;
   /** Whether the page made the name up, to start a game against a bot at once. */
   isUnnamed?: boolean;
+  isOperator?: boolean;
 }
+
+type Parting = "banned" | "revoked" | "replaced" | "unknown" | "deleted";
 
 export const identities = remembered<Identity[]>("identities", []);
 const token = remembered("token", "");
 
 export const me = computed(() => identities.value.find((each) => each.token === token.value));
-export const isOperator = signal(false);
-/** Whether the server has disowned the last player, who should be told why they are nobody. */
-export const isDisowned = signal(false);
+export const isNamed = computed(() => me.value !== undefined && !me.value.isUnnamed);
+export const isOperator = computed(() =>
+  Boolean(me.value?.isOperator && !me.value.onlyTournamentId),
+);
+/** Why the last player is signed out, until they have read it in any tab. */
+export const parting = remembered<{ id: string; name: string; why: Parting } | null>(
+  "parting",
+  null,
+);
 
-/** Set while the dialog that asks for a name is open. It is called as that closes. */
-export const nameWanted = signal<(() => void) | undefined>(undefined);
+export const accounts = client.service(AccountService);
 
 token.subscribe((current) => {
   client.token = current || undefined;
-  isOperator.value = false;
-  if (!current) return;
-  isDisowned.value = false;
-  client.players.getPlayer().then(
-    (answer) => {
-      if (token.peek() === current) isOperator.value = answer.isOperator;
-    },
-    (error: unknown) => signOutIfUnknown(error, current),
-  );
+  if (current) parting.value = null;
+  void confirmIdentity();
 });
-
-/** Asks for a name unless there is one. False if the person would rather not give it. */
-export async function needName(): Promise<boolean> {
-  const isNamed = () => me.value !== undefined && !me.value.isUnnamed;
-  if (!isNamed()) await new Promise<void>((resolve) => (nameWanted.value = resolve));
-  return isNamed();
-}
-
-/** Makes a name up unless there is one. */
-export async function needPlayer(): Promise<void> {
-  for (let digits = 4; !me.value; digits++) {
-    try {
-      await signUp(words.guest(Math.floor(10 ** (digits - 1) * (1 + 9 * Math.random()))), true);
-    } catch (error) {
-      if (!(error instanceof ServerError && error.reason === "NAME_TAKEN")) throw error;
-    }
-  }
-}
-
-export async function signUp(name: string, isUnnamed = false): Promise<void> {
-  const { player, token } = await client.players.signUp({ name }, { signed: false });
-  if (player) become({ id: player.id, name: player.name, token, isUnnamed });
-}
-
-/** Gives the id of the one tournament that the code is for, or "". */
-export async function signIn(code: string): Promise<string> {
-  const answer = await client.players.signIn({ code }, { signed: false });
-  const { player, token, onlyTournamentId } = answer;
-  if (!player) return "";
-  const full = identities.value.find((each) => each.id === player.id && !each.onlyTournamentId);
-  // A token that is good everywhere is not given up for one that is not.
-  if (full && onlyTournamentId) become(full);
-  else become({ id: player.id, name: player.name, token, onlyTournamentId });
-  return onlyTournamentId;
-}
+document.addEventListener("visibilitychange", () => document.hidden || void confirmIdentity());
 
 export function become(identity: Identity): void {
   const place = ({ id, onlyTournamentId = "" }: Identity) => `${id} ${onlyTournamentId}`;
@@ -82,15 +48,71 @@ export function become(identity: Identity): void {
   token.value = identity.token;
 }
 
-export function forget(lost: string): void {
-  if (token.value === lost) token.value = "";
-  identities.value = identities.value.filter((each) => each.token !== lost);
+export async function rename(name: string): Promise<void> {
+  const { player } = await accounts.renameAccount({ name });
+  if (player) noteName(player);
 }
 
-/** The token is kept: the store may have been swapped for one evening. */
-export function signOutIfUnknown(error: unknown, used = token.peek()): void {
-  const isUnknown = error instanceof ServerError && error.reason === "TOKEN_UNKNOWN";
-  if (!isUnknown || token.peek() !== used) return;
-  token.value = "";
-  isDisowned.value = true;
+/** Forgets the player at once. Their token is ended too, if the server can be told. */
+export function signOut(player: Identity): void {
+  forget(player);
+  const theirs = clientFor(player.token).service(AccountService);
+  const revoke = async () => {
+    const current = (await theirs.listTokens()).tokens.find(({ isCurrent }) => isCurrent);
+    if (current) await theirs.revokeToken({ which: { case: "tokenId", value: current.id } });
+  };
+  revoke().catch(() => undefined);
+}
+
+export async function deleteAccount(player: Identity, typedName: string): Promise<void> {
+  await accounts.deleteAccount({ name: typedName });
+  forget(player);
+  parting.value = { id: player.id, name: player.name, why: "deleted" };
+}
+
+/** For any call's error. It may be about somebody else's code, so the server is asked outright. */
+export function doubtIdentity(error: unknown): void {
+  if (isRefusal(error, "TOKEN_UNKNOWN", "BANNED", "NAME_FIXED")) void confirmIdentity();
+}
+
+async function confirmIdentity(): Promise<void> {
+  const asker = me.peek();
+  if (!asker) return;
+  const isStillPlaying = () => token.peek() === asker.token;
+  try {
+    const { player, isOperator } = await client.players.getPlayer();
+    if (!isStillPlaying()) return;
+    if (isOperator && !asker.isOperator) revise(asker.id, { isOperator });
+    if (player && player.name !== asker.name) noteName(player);
+  } catch (error) {
+    const why = await partingFor(error, asker);
+    if (!why || !isStillPlaying()) return;
+    token.value = "";
+    // Other tokens may work again: a ban can be lifted, and a store swapped back.
+    if (why === "revoked" || why === "replaced") forget(asker);
+    parting.value = { id: asker.id, name: asker.name, why };
+  }
+}
+
+async function partingFor(error: unknown, { id }: Identity): Promise<Parting | undefined> {
+  if (isRefusal(error, "BANNED")) return "banned";
+  if (!isRefusal(error, "TOKEN_UNKNOWN")) return undefined;
+  if (error.facts.replaced) return "replaced";
+  return client.players.getPlayer({ player: { case: "id", value: id } }, { signed: false }).then(
+    () => "revoked" as const,
+    () => "unknown" as const,
+  );
+}
+
+function noteName({ id, name }: { id: string; name: string }): void {
+  revise(id, { name, isUnnamed: false });
+}
+
+function revise(id: string, news: Partial<Identity>): void {
+  identities.value = identities.value.map((each) => (each.id === id ? { ...each, ...news } : each));
+}
+
+function forget(lost: Identity): void {
+  if (token.value === lost.token) token.value = "";
+  identities.value = identities.value.filter((each) => each.token !== lost.token);
 }

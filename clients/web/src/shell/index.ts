@@ -1,11 +1,12 @@
 /** What every screen builds on. The components are in ../ui. */
 
-export { useLoad, useTask, type Loaded, type Task } from "./calls";
-export { isOperator, me, needName, needPlayer } from "./identity";
-export { catalogue, day, decimal, language, percent, plural } from "./language";
-export { usePages, type Paged } from "./pages";
+export { useLoad, useTask, type Loaded } from "./calls";
+export { isNamed, isOperator, me } from "./identity";
+export { catalogue, day, decimal, language, moment, percent, plainly, plural } from "./language";
+export { usePages } from "./pages";
 export { go, href, route } from "./router";
-export { client, isOffline, linkForOthers } from "./server";
+export { client, isRefusal, linkForOthers } from "./server";
+export { needName, needPlayer } from "./signing-in";
 export { remembered } from "./storage";
 export { useStream } from "./streams";
 export { useBareScreen, useTitle } from "./screen";

@@ -43,7 +43,22 @@ export function percent(share: number, digits = 0): string {
   return `${decimal(100 * share, digits)}%`;
 }
 
-export function day(time: { seconds: bigint } | undefined): string {
-  const date = time && new Date(Number(time.seconds) * 1000);
-  return date?.toLocaleDateString(language.value, { dateStyle: "medium" }) ?? "";
+type Time = { seconds: bigint } | undefined;
+
+export function moment(
+  time: Time,
+  style: Intl.DateTimeFormatOptions = { dateStyle: "medium", timeStyle: "short" },
+): string {
+  const region = navigator.languages.find((tag) => tag.startsWith(language.value));
+  const locale = region ?? language.value;
+  return time ? new Date(Number(time.seconds) * 1000).toLocaleString(locale, style) : "";
+}
+
+export function day(time: Time): string {
+  return moment(time, { dateStyle: "medium" });
+}
+
+/** For searching, so that "babic" finds Babić. */
+export function plainly(text: string): string {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("đ", "d").trim();
 }

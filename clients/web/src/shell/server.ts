@@ -1,36 +1,66 @@
 /** The one connection that every screen shares. Its calls wait out any outage. */
 
+import { ServerError, type Reason } from "@pegboard/client";
+import { SignUpMode } from "@pegboard/client/v1";
 import { connect } from "@pegboard/client/web";
 import { computed, signal } from "@preact/signals";
 
 const SLOW_MS = 2500;
 const PROBE_MS = 8000;
+const HOLDUP_SECONDS = 2;
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
 // With the path, for a proxy that puts the server under one.
 const here = new URL(".", location.href).href.replace(/\/$/, "");
 
-export const client = connect(here, { patience: Infinity, waitForServer: true });
+export const client = connect(here, {
+  patience: Infinity,
+  waitForServer: true,
+  onWait: noteHoldup,
+});
 /** How many streams are trying to come back. The server may answer and still lack its store. */
 export const lostStreams = signal(0);
 const isSilent = signal(false);
 export const isOffline = computed(() => isSilent.value || lostStreams.value > 0);
 
-const urls = signal({ publicUrl: "", localUrl: "" });
+/** Why a server that does answer is keeping a call or a stream waiting. */
+export const holdup = signal<ServerError | undefined>(undefined);
+let holdupTimer: number | undefined;
+
+const about = signal({ publicUrl: "", localUrl: "", signUp: SignUpMode.OPEN });
+export const signUpMode = computed(() => about.value.signUp);
 const impatient = connect(here, { patience: 0 });
 let isProbing = false;
 
+/** For a call that is not the present player's. */
+export function clientFor(token: string) {
+  return connect(here, { token });
+}
+
+export function isRefusal(error: unknown, ...reasons: Reason[]): error is ServerError {
+  return error instanceof ServerError && reasons.includes(error.reason);
+}
+
+export function noteHoldup(cause: unknown, seconds = 0): void {
+  if (!isRefusal(cause, "RATE_LIMITED", "LIMIT_REACHED", "STORE_UNAVAILABLE")) return;
+  holdup.value = cause;
+  clearTimeout(holdupTimer);
+  const lasts = Number(cause.facts.retry_seconds ?? seconds) + HOLDUP_SECONDS;
+  holdupTimer = window.setTimeout(() => (holdup.value = undefined), lasts * 1000);
+}
+
 /** Asks after the server until it answers, and meanwhile says that the page is offline. */
-async function probe(): Promise<void> {
+export async function probe(): Promise<void> {
   if (isProbing) return;
   isProbing = true;
   for (;;) {
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), PROBE_MS);
     try {
-      urls.value = await impatient.players.getServer({}, { signal: late.signal });
+      about.value = await impatient.players.getServer({}, { signal: late.signal });
       break;
-    } catch {
+    } catch (error) {
+      noteHoldup(error);
       isSilent.value = true;
       await new Promise((resolve) => setTimeout(resolve, 1000));
     } finally {
@@ -52,7 +82,7 @@ export async function watched<T>(answer: Promise<T>): Promise<T> {
 
 /** A link for somebody else, from one of `href`. It follows signals, so call it while rendering. */
 export function linkForOthers(to: string): string {
-  const { publicUrl, localUrl } = urls.value;
+  const { publicUrl, localUrl } = about.value;
   return `${publicUrl || (LOOPBACK.test(location.hostname) && localUrl) || here}/${to}`;
 }
 

@@ -2,11 +2,12 @@
 
 import type { StreamOptions } from "@pegboard/client";
 import { useEffect, useState } from "preact/hooks";
-import { me, signOutIfUnknown } from "./identity";
-import { lostStreams, watched } from "./server";
+import { doubtIdentity, me } from "./identity";
+import { isRefusal, lostStreams, noteHoldup, watched } from "./server";
 import { post, wishForStream, type Wish } from "./tabs";
 
 const ASLEEP_MS = 10_000;
+const CROWDED_SECONDS = 5;
 
 /** Passes the options to a stream and reads it to its end. It may be called again and again. */
 export type Reader = (options: StreamOptions & { signal: AbortSignal }) => Promise<void>;
@@ -67,7 +68,12 @@ export class Stream {
       await this.read({ signal, onConnection }).finally(() => onConnection(true));
     } catch (error) {
       if (signal.aborted) return;
-      signOutIfUnknown(error);
+      if (isRefusal(error, "LIMIT_REACHED")) {
+        noteHoldup(error, CROWDED_SECONDS);
+        setTimeout(() => signal.aborted || this.reopen(), CROWDED_SECONDS * 1000);
+        return;
+      }
+      doubtIdentity(error);
       this.onFailure(error);
     }
     if (!signal.aborted) this.close();

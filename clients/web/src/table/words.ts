@@ -47,7 +47,7 @@ const en = {
   drawn: (score: string) => `The match is drawn, ${score}.`,
   declined: "The invitation was declined or withdrawn.",
   noShow: "The invitation has expired.",
-  calledOff: "The director has called this game off.",
+  calledOff: "This game has been called off.",
 };
 
 // Model-translated. Sentences are in the present tense and keep names in the nominative.
@@ -96,7 +96,7 @@ const hr: typeof en = {
   drawn: (score) => `Meč je neriješen, ${score}.`,
   declined: "Poziv je odbijen ili povučen.",
   noShow: "Poziv je istekao.",
-  calledOff: "Voditelj je otkazao ovu partiju.",
+  calledOff: "Ova je partija otkazana.",
 };
 
 export const words = catalogue(en, hr);

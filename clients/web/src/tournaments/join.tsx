@@ -1,11 +1,8 @@
-import { ServerError } from "@pegboard/client";
 import { Entry } from "@pegboard/client/v1";
-import { useState } from "preact/hooks";
 import { CodeBox } from "../frame/codes";
-import { me, useTask } from "../shell";
-import { signUp } from "../shell/identity";
-import { words as common } from "../shell/words";
-import { Button, Failure, Field, Form, Notice, Panel } from "../ui";
+import { NameForm, OtherIdentities } from "../frame/naming";
+import { isNamed, me, useTask } from "../shell";
+import { Button, Failure, Panel } from "../ui";
 import { tournaments, useLive } from "./live";
 import { words } from "./words";
 
@@ -42,31 +39,26 @@ export function Join() {
 
 function EntryForm() {
   const { chart, code, show } = useLive();
-  const [name, setName] = useState("");
-  const known = me.value?.isUnnamed && !chart.you ? undefined : me.value;
+  const player = isNamed.value || chart.you ? me.value : undefined;
   const task = useTask(async () => {
-    if (!known) await signUp(name);
     show((await tournaments.register({ tournament: code || chart.id })).state);
   });
-  const isTaken = task.error instanceof ServerError && task.error.reason === "NAME_TAKEN";
   return (
-    <Form onSubmit={task.run}>
-      {!known && (
-        <Field
-          label={common.name}
-          value={name}
-          onChange={setName}
-          required
-          maxLength={32}
-          autocomplete="name"
-          autocapitalize="words"
-        />
+    <>
+      {player ? (
+        <>
+          <Failure error={task.error} />
+          <Button kind="primary" size="large" isBusy={task.isBusy} onClick={task.run}>
+            {chart.you ? words.comeBack : words.joinAs(player.name)}
+          </Button>
+        </>
+      ) : (
+        <>
+          <NameForm action={words.join} ifTaken={words.nameTaken} onNamed={task.run} />
+          <OtherIdentities />
+        </>
       )}
-      {isTaken ? <Notice kind="bad">{words.nameTaken}</Notice> : <Failure error={task.error} />}
-      <Button submit kind="primary" size="large" isBusy={task.isBusy}>
-        {chart.you ? words.comeBack : known ? words.joinAs(known.name) : words.join}
-      </Button>
       {!chart.isRegistering && <small>{words.lateEntry}</small>}
-    </Form>
+    </>
   );
 }

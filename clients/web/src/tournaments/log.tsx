@@ -1,8 +1,9 @@
-/** The exports, and who did what. */
+/** Who did what, under the files to save. */
 
-import { ExportKind, type TournamentAct } from "@pegboard/client/v1";
-import { href, language, linkForOthers, useLoad, useTask } from "../shell";
-import { Await, Button, Failure, Name, Panel, Table } from "../ui";
+import type { TournamentAct } from "@pegboard/client/v1";
+import { moment, useLoad } from "../shell";
+import { Await, Button, Name, Panel, Table } from "../ui";
+import { Files } from "./files";
 import { tournaments, useLive } from "./live";
 import { words } from "./words";
 
@@ -41,43 +42,6 @@ export function Log() {
   );
 }
 
-export function Files() {
-  const { chart } = useLive();
-  const task = useTask((kind: ExportKind) => download(chart.id, kind));
-  const files: [ExportKind, string[]][] = [
-    [ExportKind.STANDINGS, words.standingsFile],
-    [ExportKind.RESULTS, words.resultsFile],
-    [ExportKind.JSON, words.jsonFile],
-    [ExportKind.RECORDS, words.recordsFile],
-  ];
-  if (chart.state.youDirect) files.push([ExportKind.CODE_SHEET, words.codesFile]);
-  return (
-    <Panel title={words.files}>
-      <ul class="files">
-        {files.map(([kind, [name, hint]]) => (
-          <li>
-            <Button isBusy={task.isBusy} onClick={() => task.run(kind)}>
-              {name}
-            </Button>
-            <small>{hint}</small>
-          </li>
-        ))}
-      </ul>
-      <Failure error={task.error} />
-    </Panel>
-  );
-}
-
-async function download(tournament: string, kind: ExportKind): Promise<void> {
-  const pageUrl = linkForOthers(href()).replace(/\/#\/$/, "");
-  const pieces = [];
-  for await (const piece of tournaments.export({ tournament, kind, pageUrl })) pieces.push(piece);
-  const data = pieces.map((piece) => new Uint8Array(piece.data));
-  const file = URL.createObjectURL(new Blob(data, { type: pieces[0]?.contentType }));
-  Object.assign(document.createElement("a"), { href: file, download: pieces[0]?.fileName }).click();
-  setTimeout(() => URL.revokeObjectURL(file), 60_000); // the browser may yet ask where to save it
-}
-
 async function newestFirst(tournament: string, options: { signal: AbortSignal }) {
   const acts: TournamentAct[] = [];
   let pageToken = "";
@@ -92,5 +56,5 @@ async function newestFirst(tournament: string, options: { signal: AbortSignal })
 function when({ time }: TournamentAct): string {
   const date = new Date(Number(time?.seconds) * 1000);
   const dateStyle = date.toDateString() === new Date().toDateString() ? undefined : "short";
-  return date.toLocaleString(language.value, { dateStyle, timeStyle: "short" });
+  return moment(time, { dateStyle, timeStyle: "short" });
 }

@@ -1,7 +1,6 @@
 /** What a player sees first: how to get in, or what to do now. */
 
-import { useState } from "preact/hooks";
-import { Button, Confirm, Name, Panel } from "../ui";
+import { ConfirmButton, Name, Panel } from "../ui";
 import { byName } from "./chart";
 import { Join } from "./join";
 import { tournaments, useLive } from "./live";
@@ -23,7 +22,7 @@ export function Now() {
       <div class="stack">
         {chart.isRegistering ? (
           <Panel title={words.whoIsIn}>
-            <Field />
+            <WhoIsIn />
           </Panel>
         ) : you ? (
           <Scorecard number={you.number} />
@@ -37,7 +36,7 @@ export function Now() {
 }
 
 /** Everyone who has entered. */
-export function Field() {
+export function WhoIsIn() {
   const { chart } = useLive();
   if (chart.active.length === 0) return <p class="empty">{words.nobodyYet}</p>;
   return (
@@ -53,23 +52,18 @@ export function Field() {
 
 function Withdraw() {
   const { chart, show } = useLive();
-  const [isAsking, setAsking] = useState(false);
   const withdraw = async () => show((await tournaments.withdraw({ tournament: chart.id })).state);
   return (
     <div class="row middle">
-      <Button kind="quiet" onClick={() => setAsking(true)}>
+      <ConfirmButton
+        kind="quiet"
+        question={words.withdrawAsk}
+        detail={chart.isRegistering ? words.withdrawEarly : words.withdrawWarning}
+        action={words.withdraw}
+        onConfirm={withdraw}
+      >
         {words.withdrawMe}
-      </Button>
-      {isAsking && (
-        <Confirm
-          title={words.withdrawAsk}
-          action={words.withdraw}
-          onConfirm={withdraw}
-          onClose={() => setAsking(false)}
-        >
-          <p>{chart.isRegistering ? words.withdrawEarly : words.withdrawWarning}</p>
-        </Confirm>
-      )}
+      </ConfirmButton>
     </div>
   );
 }

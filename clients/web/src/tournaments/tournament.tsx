@@ -2,7 +2,8 @@
 
 import { Format } from "@pegboard/client/v1";
 import { useEffect } from "preact/hooks";
-import { href } from "../shell";
+import { entered } from "../home/entered";
+import { href, me } from "../shell";
 import { words as common } from "../shell/words";
 import { Button, Failure, Loading, Notice, Screen, Tabs, Tag } from "../ui";
 import { Bracket } from "./bracket";
@@ -57,6 +58,7 @@ function Tabbed({ part, number }: { part: string; number?: number }) {
   const { chart, link } = useLive();
   const { settings, tournament } = chart;
   const { youDirect } = chart.state;
+  useWayBack();
   const hasBracket = chart.knockout.length > 0 || settings.playoff;
   const tabs: [boolean, string, string][] = [
     [true, link(), youDirect ? words.desk : words.now],
@@ -93,6 +95,17 @@ function Tabbed({ part, number }: { part: string; number?: number }) {
       {youDirect && <News />}
     </Screen>
   );
+}
+
+/** For a phone that is put away between rounds, and opened again at the first screen. */
+function useWayBack(): void {
+  const { id, settings, you, state, isFinished } = useLive().chart;
+  const isIn = !isFinished && (state.youDirect || (you !== undefined && !you.withdrawn));
+  useEffect(() => {
+    const playerId = me.value?.id;
+    if (isIn && playerId) entered.value = { id, name: settings.name, playerId };
+    else if (entered.value?.id === id && entered.value.playerId === playerId) entered.value = null;
+  }, [isIn, settings.name]);
 }
 
 function Part({ part, number }: { part: string; number?: number }) {

@@ -1,9 +1,9 @@
-import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import type { ComponentChildren, ComponentProps } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTask } from "../shell/calls";
 import { words } from "../shell/words";
 import { Button } from "./button";
-import { Failure } from "./notices";
+import { Failure, Holdup } from "./notices";
 
 interface Props {
   title: string;
@@ -25,6 +25,7 @@ export function Dialog({ title, onClose, children }: Props) {
       <div class="stack">
         <h2 id={id}>{title}</h2>
         {children}
+        <Holdup />
       </div>
       <button type="button" class="dismiss" aria-label={words.close} onClick={onClose}>
         ×
@@ -50,5 +51,36 @@ export function Confirm(props: Props & { action: string; onConfirm: () => unknow
         </Button>
       </div>
     </Dialog>
+  );
+}
+
+interface Asking extends Omit<ComponentProps<typeof Button>, "onClick"> {
+  question: string;
+  /** What to know before answering. */
+  detail: ComponentChildren;
+  /** By default, the button's own text. */
+  action?: string;
+  onConfirm: () => unknown;
+  children: string;
+}
+
+/** A button that asks first. */
+export function ConfirmButton({ question, detail, action, onConfirm, ...button }: Asking) {
+  const [isAsking, setAsking] = useState(false);
+  const close = () => setAsking(false);
+  return (
+    <>
+      <Button {...button} onClick={() => setAsking(true)} />
+      {isAsking && (
+        <Confirm
+          title={question}
+          action={action ?? button.children}
+          onConfirm={onConfirm}
+          onClose={close}
+        >
+          <p>{detail}</p>
+        </Confirm>
+      )}
+    </>
   );
 }

@@ -70,18 +70,6 @@ export function Field({ label, hint, onChange, type, ...input }: Labelled<string
   );
 }
 
-export function TextArea({ label, hint, onChange, ...area }: Labelled<string> & { rows?: number }) {
-  return (
-    <Label
-      label={label}
-      hint={hint}
-      control={(names) => (
-        <textarea {...names} {...area} onInput={(event) => onChange(event.currentTarget.value)} />
-      )}
-    />
-  );
-}
-
 export function Select<T>({
   options,
   value,

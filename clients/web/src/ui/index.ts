@@ -2,10 +2,12 @@
 
 export { Button } from "./button";
 export { Chart } from "./chart";
-export { Confirm, Dialog } from "./dialog";
-export { Checkbox, Choice, Field, Form, Select, TextArea } from "./fields";
+export { Confirm, ConfirmButton, Dialog } from "./dialog";
+export { Checkbox, Choice, Field, Form, Select } from "./fields";
+export { saveFile } from "./file";
 export { More } from "./more";
-export { Await, Failure, Loading, Notice } from "./notices";
-export { Name, Panel, Screen, Tabs, Tag } from "./screen";
+export { Await, Failure, Holdup, Loading, Notice } from "./notices";
+export { Name, PlayerLink } from "./name";
+export { Panel, Screen, Tabs, Tag } from "./screen";
 export { QrCode, Share } from "./share";
 export { Table, type Column } from "./table";

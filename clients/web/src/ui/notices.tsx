@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Loaded } from "../shell/calls";
+import { holdup, isOffline } from "../shell/server";
 import { wordFailure, words } from "../shell/words";
 
 interface Props {
@@ -18,6 +19,16 @@ export function Notice({ kind = "info", children }: Props) {
 /** Nothing, unless there is an error. */
 export function Failure({ error }: { error: unknown }) {
   return error ? <Notice kind="bad">{wordFailure(error)}</Notice> : null;
+}
+
+/** Nothing, unless the page is being kept waiting. */
+export function Holdup() {
+  const why = holdup.value ? wordFailure(holdup.value) : isOffline.value && words.offline;
+  return why ? (
+    <div class="holdup">
+      <Notice kind="warning">{why}</Notice>
+    </div>
+  ) : null;
 }
 
 export function Loading() {

@@ -59,8 +59,3 @@ export function Tabs(props: {
 export function Tag(props: { kind?: "good" | "warning" | "bad"; children: ComponentChildren }) {
   return <span class={`tag ${props.kind ?? ""}`}>{props.children}</span>;
 }
-
-/** A name, kept from reordering the text around it if it is written right to left. */
-export function Name({ children }: { children: string | undefined }) {
-  return <bdi>{children}</bdi>;
-}

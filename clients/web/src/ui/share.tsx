@@ -27,6 +27,7 @@ export function Share({ to, code }: { to: string; code?: string }) {
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- plain HTTP has no clipboard API
     setCopied(document.execCommand("copy"));
   };
+  const send = () => void navigator.share({ url: link }).catch(() => undefined); // if they cancel
   return (
     <div class="share">
       <QrCode text={link} />
@@ -34,7 +35,10 @@ export function Share({ to, code }: { to: string; code?: string }) {
       <p class="link" ref={text}>
         {link}
       </p>
-      <Button onClick={copy}>{isCopied ? `✓ ${words.copied}` : words.copy}</Button>
+      <div class="row middle">
+        <Button onClick={copy}>{isCopied ? `✓ ${words.copied}` : words.copy}</Button>
+        {"share" in navigator && <Button onClick={send}>{words.send}</Button>}
+      </div>
       {worksOnlyHere(link) && <Notice kind="warning">{words.onlyHere}</Notice>}
     </div>
   );

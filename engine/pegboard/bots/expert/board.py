@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pegboard.bots.expert.arrays import Floats
-from pegboard.bots.expert.tables import DEALER, PONE, shipped
+from pegboard.bots.expert.tables import DEALER, LONG_GAME, PONE, shipped
 from pegboard.engine import View
 
-_LONG_GAME = 121
 _MOST_IN_A_DEAL = 100
 
 POINT = 1e-7
@@ -34,13 +33,13 @@ class Position(NamedTuple):
 
     def before_the_deal(self) -> float:
         """The player's chance of winning."""
-        mine, theirs = _LONG_GAME - self.need, _LONG_GAME - self.opponent_need
+        mine, theirs = LONG_GAME - self.need, LONG_GAME - self.opponent_need
         wins = shipped().dealer_wins
         return float(wins[mine, theirs] if self.is_dealer else 1 - wins[theirs, mine])
 
     def after_the_show(self) -> Floats:
         """The player's chance by the points that each gains, if nobody pegs out in the play."""
-        mine, theirs = _LONG_GAME - self.need, _LONG_GAME - self.opponent_need
+        mine, theirs = LONG_GAME - self.need, LONG_GAME - self.opponent_need
         return _after_the_show(self.is_dealer)[mine:, theirs:]
 
 
@@ -48,7 +47,7 @@ class Position(NamedTuple):
 def _after_the_show(is_dealer: bool) -> Floats:
     if is_dealer:
         return np.ascontiguousarray(1 - _after_the_show(False).T)
-    pone_wins = np.zeros((_LONG_GAME + _MOST_IN_A_DEAL,) * 2)
-    pone_wins[:_LONG_GAME, :_LONG_GAME] = shipped().dealer_wins  # pone deals next
-    pone_wins[_LONG_GAME:] = 1  # pone counts first, so it is no matter what the dealer holds
+    pone_wins = np.zeros((LONG_GAME + _MOST_IN_A_DEAL,) * 2)
+    pone_wins[:LONG_GAME, :LONG_GAME] = shipped().dealer_wins  # pone deals next
+    pone_wins[LONG_GAME:] = 1  # pone counts first, so it is no matter what the dealer holds
     return pone_wins

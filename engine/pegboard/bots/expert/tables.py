@@ -15,6 +15,8 @@ from pegboard.bots.expert.piles import Piles
 FILE = "tables.npz"
 
 PONE, DEALER = 0, 1
+LONG_GAME = 121
+"""The tables are for a game to 121. One to 61 is its last 61 holes."""
 SHOW_SIZE = 30
 """A hand or a crib holds 0 to 29 points."""
 PLAY_SIZE = 24

@@ -17,7 +17,7 @@ from pegboard.engine.record.model import (
     check_game_number,
     check_player,
 )
-from pegboard.engine.record.phrases import plain, read_number, read_scores
+from pegboard.engine.record.values import plain, read_number, read_scores
 
 T = TypeVar("T")
 

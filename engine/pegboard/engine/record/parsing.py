@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cached_property
 
 from pegboard.engine.cards import parse_cards
 from pegboard.engine.errors import CardError
@@ -11,6 +12,7 @@ from pegboard.engine.record.header import Header
 from pegboard.engine.record.model import Cut, Record, RecordedDeal, Result, Score
 from pegboard.engine.record.tags import read_tags
 from pegboard.engine.record.text import numbered_lines
+from pegboard.engine.record.values import Names, plain, read_scores
 
 _WORDS = ("cut", "deal", "pone", "dealer", "starter", "play", "show", "score", "result")
 _FIRST_WORD = re.compile(f"({'|'.join(_WORDS)})(?![a-z])[ :]*", re.IGNORECASE | re.ASCII)
@@ -34,7 +36,7 @@ def parse_records(text: str | bytes, *, code_page: str = "cp1252") -> list[Recor
                 for name, value in read_tags(line):
                     reader.header.add(name, value, number)
             else:
-                reader.read(phrases.plain(line.partition("#")[0]), number)
+                reader.read(plain(line.partition("#")[0]), number)
     if reader is None:
         raise RecordError("There is no game here. Check that this is the right file.", 1)
     return [*records, reader.record()]
@@ -53,6 +55,10 @@ class _GameReader:
     @property
     def has_begun(self) -> bool:
         return bool(self.cuts or self.deals)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.header.players())
 
     def record(self) -> Record:
         self._check_last_deal()
@@ -78,7 +84,7 @@ class _GameReader:
         elif not self.deals:
             raise RecordError(f"{word.title()} comes before any deal. Put the hands above it.")
         elif word == "result":
-            self.result = phrases.read_result(rest, self.header.players(), line)
+            self.result = phrases.read_result(rest, self.names, line)
         else:
             self.deals[-1] = _continued(self.deals[-1], word, rest, line)
 
@@ -104,7 +110,7 @@ class _GameReader:
 
     def _deal(self, text: str, line: int) -> None:
         self._check_last_deal()
-        number, dealer = phrases.read_deal(text, self.header.players())
+        number, dealer = phrases.read_deal(text, self.names)
         due = len(self.deals) + 1
         if number is not None and number != due:
             raise RecordError(
@@ -154,7 +160,7 @@ def _continued(deal: RecordedDeal, word: str, text: str, line: int) -> RecordedD
         phrases.read_show(text, show, line)
         return replace(deal, show=tuple(show))
     if word == "score" and not deal.score:
-        return replace(deal, score=Score(phrases.read_scores(text), line=line))
+        return replace(deal, score=Score(read_scores(text), line=line))
     raise RecordError(
         f"This {word.title()} line is out of place. "
         "After its hands, give a deal one Starter, then Play, then Show, then one Score."

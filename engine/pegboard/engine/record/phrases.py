@@ -1,7 +1,6 @@
 """Reading what follows the first word of a line. The text has been made `plain`."""
 
 import re
-import unicodedata
 from dataclasses import replace
 
 from pegboard.engine.cards import check_cards, format_cards, in_order, parse_cards
@@ -16,12 +15,10 @@ from pegboard.engine.record.model import (
     Showing,
     Starter,
 )
+from pegboard.engine.record.values import SCORES, Names, read_number, read_scores
 from pegboard.engine.results import Ending
 from pegboard.engine.seats import SEATS, Seat
 
-_DASHES = dict.fromkeys((*range(0x2010, 0x2016), 0x2212), "-")
-_INVISIBLE = dict.fromkeys((0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF))
-_SCORES = r"([0-9]+)(?: ?[-:,] ?| to | )([0-9]+)"
 _POINTS = r"\( ?\+?(?P<points>[0-9]+) ?\)"
 
 
@@ -29,45 +26,15 @@ def _pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE | re.ASCII)
 
 
-def plain(text: str) -> str:
-    """Without what keyboards and word processors add: wide forms, long dashes, odd spaces."""
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES | _INVISIBLE).split())
-
-
-def read_number(text: str) -> int:
-    digits = plain(text)
-    if not re.fullmatch("[0-9]{1,3}", digits):
-        raise RecordError(f"{quoted(text)} cannot be right. Write a number of up to three digits.")
-    return int(digits)
-
-
-def read_scores(text: str) -> tuple[int, int]:
-    found = _pattern(_SCORES).fullmatch(plain(text))
-    if not found:
-        raise RecordError(
-            f"{quoted(text)} is not a score. Write First's and then Second's, as in 12-7."
-        )
-    return read_number(found[1]), read_number(found[2])
-
-
-def read_seat(text: str, players: tuple[str, str]) -> Seat:
-    """First, Second, or a player's name. The seats' own names win, so they always work."""
-    for names in (("First", "Second"), players):
-        seats = [seat for seat in SEATS if plain(names[seat]).casefold() == text.casefold()]
-        if len(seats) == 1:
-            return seats[0]
-    raise RecordError(f"{quoted(text)} does not name one player. Write First or Second.")
-
-
 _DEAL = _pattern(r"([0-9]+)?[ ,:.-]*(?:by (.+)|(.+) deals|(.+))?")
 
 
-def read_deal(text: str, players: tuple[str, str]) -> tuple[int | None, Seat | None]:
+def read_deal(text: str, names: Names) -> tuple[int | None, Seat | None]:
     """`3 by First`: the deal's number and its dealer, as far as they are given."""
     found = _DEAL.fullmatch(text)
     assert found, "every part is optional"
     number, dealer = found[1], found[2] or found[3] or found[4]
-    return read_number(number) if number else None, read_seat(dealer, players) if dealer else None
+    return read_number(number) if number else None, names.seat(dealer) if dealer else None
 
 
 def read_hand(text: str, *, is_dealers: bool, line: int) -> Hand:
@@ -183,16 +150,16 @@ def _with_word(hand: Counted, word: re.Match[str]) -> Counted:
 
 _ENDING_BY_WORDS = {words: ending for ending, words in ENDINGS.items()}
 _RESULT = _pattern(
-    rf"(?:(?P<before>{_SCORES})(?:[ ,]+|$))?"
+    rf"(?:(?P<before>{SCORES})(?:[ ,]+|$))?"
     r"(?:(?P<player>[^ ,].*) (?P<verb>wins|resigns))?"
-    rf"(?:[ ,]*(?P<between>{_SCORES}))?"
+    rf"(?:[ ,]*(?P<between>{SCORES}))?"
     r"(?:[ ,]*(?P<how>by resignation|on time))?"
-    rf"(?:[ ,]*(?P<after>{_SCORES}))?\.?"
+    rf"(?:[ ,]*(?P<after>{SCORES}))?\.?"
 )
 _LONGEST_RESULT = 200  # the pattern backtracks
 
 
-def read_result(text: str, players: tuple[str, str], line: int) -> Result:
+def read_result(text: str, names: Names, line: int) -> Result:
     """`98-121, Second wins`, `First wins on time 40-52`, `First resigns`, `121-98`."""
     found = _RESULT.fullmatch(text) if len(text) <= _LONGEST_RESULT else None
     stated = [part for part in found.group("before", "between", "after") if part] if found else []
@@ -201,9 +168,9 @@ def read_result(text: str, players: tuple[str, str], line: int) -> Result:
         verb, how = (found["verb"] or "").lower(), (found["how"] or "").lower()
         if verb == "wins":
             ending = _ENDING_BY_WORDS[f"wins {how}".strip()]
-            return Result(read_seat(found["player"], players), ending, scores, line=line)
+            return Result(names.seat(found["player"]), ending, scores, line=line)
         if verb == "resigns" and not how:
-            loser = read_seat(found["player"], players)
+            loser = names.seat(found["player"])
             return Result(loser.other, Ending.RESIGNED, scores, line=line)
         if scores and not how:
             return Result(SEATS[scores[1] > scores[0]], Ending.PEGGED_OUT, scores, line=line)

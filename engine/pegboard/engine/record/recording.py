@@ -1,6 +1,6 @@
 """From a game's events to its record."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from pegboard.engine import events as ev
@@ -54,7 +54,7 @@ def record_game(
         rules,
         tuple([deal.written() for deal in deals]),
         number=started[0].number,
-        start_scores=(_start_score(events, Seat.FIRST), _start_score(events, Seat.SECOND)),
+        start_scores=started[0].scores,
         cuts=tuple([Cut(event.cards) for event in events if isinstance(event, ev.CutForDeal)]),
         result=Result(result.winner, result.ending, result.scores) if result else None,
         secret=ended.secret if ended else b"",
@@ -62,15 +62,6 @@ def record_game(
         randomness=(randomness[0], randomness[1]),
         tags=tags or {},
     )
-
-
-def _start_score(events: Sequence[Event], seat: Seat) -> int:
-    for event in events:
-        if isinstance(event, ev.Scored) and event.seat == seat:
-            return event.pegs.back
-        if isinstance(event, ev.DealEnded):
-            return event.scores[seat]
-    return 0
 
 
 class _Scorer:

@@ -21,7 +21,7 @@ _LITTER = "\ufeff\u200b\x1a"
 
 
 def numbered_lines(text: str | bytes, code_page: str) -> Iterator[tuple[int, str]]:
-    """Each line that is neither blank nor a comment, stripped."""
+    """Each line that is not blank, a comment or the fence of a code block, stripped."""
     if not isinstance(text, str):
         text = _decode(text, code_page)
     for number, line in enumerate(_LINE_END.split(text), 1):
@@ -30,7 +30,7 @@ def numbered_lines(text: str | bytes, code_page: str) -> Iterator[tuple[int, str
                 f"This line has {len(line):,} characters. Keep each to {LONGEST_LINE:,}.", number
             )
         line = line.strip().strip(_LITTER).strip()
-        if line and not line.startswith("#"):
+        if line and not line.startswith(("#", "```")):
             yield number, line
 
 

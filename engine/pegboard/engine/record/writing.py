@@ -57,7 +57,9 @@ def _hand(hand: Hand) -> str:
 def _counts(play: Sequence[Played]) -> Iterator[str]:
     """The play, with a new line after each count that is stated."""
     words: list[str] = []
-    for played in play:
+    for place, played in enumerate(play):
+        if any(earlier.card is played.card for earlier in play[:place]):
+            words.append("|")  # no legal play, but one list of cards cannot name a card twice
         words.append(
             f"{played.card}{_timeout(played.timed_out)}{_points(played.points)}"
             f"{' go' * played.gos}{_points(played.go_points)}"

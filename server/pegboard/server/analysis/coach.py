@@ -1,18 +1,18 @@
-"""The coach's answers as messages. They take a while, so they are made off the event loop."""
+"""The coach's answers as messages. They take a while, so `consulting` has them made elsewhere."""
 
 from itertools import zip_longest
 
 from pegboard.bots import analysis
 from pegboard.codec import encode_action, encode_cards
-from pegboard.codec.events import event_fields
+from pegboard.codec.events import write_event
 from pegboard.codec.game import encode_game_result
-from pegboard.codec.updates import view_fields
+from pegboard.codec.updates import encode_view
 from pegboard.engine import Card, Game, view_for
-from pegboard.engine.record import Record, replay
+from pegboard.engine.record import Record, RecordError, parse_records, replay
 from pegboard.engine.seats import SEATS
 from pegboard.engine.views import event_for
 from pegboard.v1 import analysis_service_pb2 as pb
-from pegboard.v1.game_pb2 import View
+from pegboard.v1.event_pb2 import Event
 
 
 def rank_discards(request: pb.RankDiscardsRequest) -> pb.RankDiscardsResponse:
@@ -26,8 +26,11 @@ def rank_discards(request: pb.RankDiscardsRequest) -> pb.RankDiscardsResponse:
     return pb.RankDiscardsResponse(discards=map(_discard, ranked))
 
 
-def review(record: Record) -> pb.ReviewGameResponse:
-    reviewed = analysis.review(record)
+def review(text: str) -> pb.ReviewGameResponse:
+    records = parse_records(text)
+    if len(records) != 1:
+        raise RecordError(f"The text has {len(records)} games. Give one.")
+    reviewed = analysis.review(record := records[0])
     response = pb.ReviewGameResponse(
         players=reviewed.players,
         result=encode_game_result(reviewed.result) if reviewed.result else None,
@@ -61,7 +64,7 @@ def _decision(decision: analysis.Decision) -> pb.Decision:
     return pb.Decision(
         step=decision.step,
         seat=decision.seat,
-        view=View(**view_fields(decision.view)),
+        view=encode_view(decision.view),
         chosen=encode_action(decision.chosen),
         best=encode_action(decision.best),
         winning_chance=decision.winning_chance,
@@ -92,9 +95,9 @@ def _add_moments(
             deal_number=moment.deal_number,
             scores=moment.scores,
             winning_chances=moment.winning_chances,
-            views=[view_fields(view_for(game or replayed.game, seat)) for seat in SEATS],
+            views=[encode_view(view_for(game or replayed.game, seat)) for seat in SEATS],
             events=[
-                event_fields(event_for(event, None), number, None)
+                Event.FromString(write_event(event_for(event, None), number, None))
                 for number, event in enumerate(events, told + 1)
             ],
         )

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
+from pegboard.server.flags.store import StoreOption, chosen_store
 from pegboard.server.logs import LogFormat, LogLevel, set_up_logs
-from pegboard.server.store_flag import StoreOption, chosen_store
 
 File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False, readable=False)]
 

@@ -11,6 +11,7 @@ from pegboard.server.background import Now
 from pegboard.server.backup.file import Backup, BackupError, Log, Record, opened, writing
 from pegboard.server.backup.reading import Reading
 from pegboard.server.presence import HEARTBEATS, LAPSE_SECONDS
+from pegboard.server.server_id import SERVER_ID
 from pegboard.server.store import Store, StoreUnavailable, keys, open_store
 from pegboard.server.store.opening import (
     UNFINISHED_RESTORE,
@@ -82,8 +83,11 @@ async def _fill(store: Store, where: str, backup: Backup, now: Now) -> Contents:
 
 
 async def _check_unused(store: Store, where: str, now: Now) -> None:
-    async for _ in store.logs():
-        raise BackupError(f"{where} is not empty, so nothing was restored. Give an empty --store.")
+    async for name in store.logs():
+        if name != SERVER_ID:
+            raise BackupError(
+                f"{where} is not empty, so nothing was restored. Give an empty --store."
+            )
     for _, latest_beat in await store.index_page(HEARTBEATS, 1):
         if abs(now() - latest_beat) < LAPSE_SECONDS:
             raise BackupError(f"A server is running on {where}. Stop it, and then restore.")
@@ -102,5 +106,5 @@ def _in_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
 
 
 def _count(contents: Contents, record: Record) -> None:
-    if isinstance(record, Log):
+    if isinstance(record, Log) and record.name != SERVER_ID:
         contents[record.name.partition("/")[0]] += 1

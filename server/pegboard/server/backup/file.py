@@ -91,7 +91,7 @@ class Backup:
         self._check_header()
         self.checksum = self._checksum()
         for record in self.records():
-            if isinstance(record, Log) and not _unpacks(record.copy.content):
+            if isinstance(record, Log) and not is_whole(record.copy):
                 raise self._damaged()
 
     def records(self) -> Iterator[Record]:
@@ -202,8 +202,8 @@ def _decode(kind: bytes, number: float, name: str, data: bytes) -> Record:
     raise ValueError
 
 
-def _unpacks(content: bytes) -> bool:
+def is_whole(copy: Copy) -> bool:
     try:
-        return bool(packing.unpack(content))
-    except (zlib.error, struct.error):
+        return bool(packing.unpack(copy.content))
+    except (zlib.error, struct.error, ValueError):
         return False

@@ -4,25 +4,31 @@ The reading is not one instant, so its order matters. A result flows from a matc
 its players' ratings and the lists. Those are read before the match, so none has a result that the
 match lacks. They may lack one that it has, so the match is made due, and hands it on again, which
 is always safe. In the same way, an account is read after all that can name it.
+
+One damaged log must not cost a club all its backups, so it gets a warning and no more.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable
-from contextlib import ExitStack, closing
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from hashlib import sha256
 from typing import TypeVar
 
-from pegboard.server.backup.file import Log, Record, Row
+import structlog
+
+from pegboard.server.backup.file import Log, Record, Row, is_whole
 from pegboard.server.backup.notebook import Notebook
 from pegboard.server.matches.log_pb2 import MatchEntry
 from pegboard.server.players.account import Account
 from pegboard.server.players.accounts import PLAYERS, name_log
 from pegboard.server.presence import HEARTBEATS
-from pegboard.server.store import Copy, Store, new_entry, packing
+from pegboard.server.store import Copy, Store, StoreUnavailable, new_entry, packing
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.tournament import Tournament
 
 T = TypeVar("T")
+
+logger = structlog.get_logger()
 
 _AT_ONCE = 100
 _ROWS = 1000
@@ -78,17 +84,25 @@ class Reading(ExitStack):
 
     async def _other_matches(self) -> AsyncIterator[Log]:
         async for log in self._logs("match/"):
-            if not await self._is_ahead_of_its_tournament(log.copy):
+            is_ahead = False
+            with _unless_damaged(log):
+                is_ahead = await self._is_ahead_of_its_tournament(log.copy)
+            if not is_ahead:
                 yield _due(log)
 
     async def _accounts(self) -> AsyncIterator[Record]:
         async for log in self._logs("player/"):
-            account = Account.of(log.name.removeprefix("player/"), packing.unpack(log.copy.content))
+            yield self._due_if_changed(log)
+            account = None
+            with _unless_damaged(log):
+                entries = packing.unpack(log.copy.content)
+                account = Account.of(log.name.removeprefix("player/"), entries)
+            if account is None:
+                continue
             for name in account.names:
                 self._ever_named[f"{name_log(name)} {account.player.id}"] = b""
             if not account.is_deleted:
                 self._names[name_log(account.player.name)] = account.player.id.encode()
-            yield self._due_if_changed(log)
             if log.name not in self._at_rest:  # it may be newer than the list of accounts
                 yield Row(PLAYERS, account.player.id, account.created_at)
 
@@ -103,10 +117,8 @@ class Reading(ExitStack):
     async def _name_keys(self) -> AsyncIterator[Log]:
         """Each name leads to an account that had it when copied, and each account keeps its own."""
         async for log in self._logs("name/"):
-            if (
-                f"{log.name} {packing.unpack(log.copy.content)[0].data.decode()}"
-                in self._ever_named
-            ):
+            holder = packing.unpack(log.copy.content)[0].data.decode(errors="replace")
+            if f"{log.name} {holder}" in self._ever_named:
                 yield log
         for name, player_id in self._names.items():
             if name not in self._copied:
@@ -133,11 +145,12 @@ class Reading(ExitStack):
             if not entries:
                 return None
             first, *rest = [TournamentEntry.FromString(entry.data) for entry in entries]
+            tournament = Tournament(tournament_id, first)
+            for record in rest:
+                tournament.apply(record)
             if len(self._tournaments) == _FOLDED:
                 del self._tournaments[next(iter(self._tournaments))]
-            self._tournaments[name] = Tournament(tournament_id, first)
-            for record in rest:
-                self._tournaments[name].apply(record)
+            self._tournaments[name] = tournament
         return self._tournaments[name]
 
     async def _logs(self, prefix: str, but: tuple[str, ...] = ()) -> AsyncIterator[Log]:
@@ -149,7 +162,14 @@ class Reading(ExitStack):
         """Of those that exist, and have not been copied yet."""
         new = [name for name in names if name not in self._copied]
         copies = await asyncio.gather(*map(self._store.copy, new))
-        return [Log(name, copy) for name, copy in zip(new, copies, strict=True) if copy]
+        logs = []
+        for name, copy in zip(new, copies, strict=True):
+            if copy and is_whole(copy):
+                logs.append(Log(name, copy))
+            elif copy:  # with it, the whole backup would be refused
+                logger.warning("left out a log that cannot be unpacked", log=name)
+                self._copied[name] = b""
+        return logs
 
     async def _rows(self, prefix: str = "", but: str | tuple[()] = ()) -> AsyncIterator[Row]:
         async for batch in _in_batches(self._store.indexes(prefix)):
@@ -162,6 +182,16 @@ class Reading(ExitStack):
                         yield Row(name, member, score)
                     is_last = len(page) < _ROWS
                     page = [] if is_last else await self._store.index_page(name, _ROWS, page[-1])
+
+
+@contextmanager
+def _unless_damaged(log: Log) -> Iterator[None]:
+    try:
+        yield
+    except StoreUnavailable:
+        raise
+    except Exception as error:  # entries that make no sense fail in many ways
+        logger.warning("copied a log that cannot be read", log=log.name, cause=repr(error))
 
 
 def _due(log: Log) -> Log:

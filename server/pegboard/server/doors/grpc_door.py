@@ -18,7 +18,7 @@ from pegboard.server.doors.ports import grpc_port_refused, one_address
 from pegboard.server.doors.rpc import Rpc, Service, rpcs_of
 from pegboard.server.doors.tls import Certificate
 from pegboard.server.doors.visitor import Visitor
-from pegboard.server.errors import Refusal
+from pegboard.server.errors import Refusal, bad_request
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
@@ -83,34 +83,46 @@ class GrpcDoor:
 
     def _bind(self, rpc: Rpc) -> "grpc.RpcMethodHandler[Any, Any]":
         # Handlers take and give bytes, so that a message that cannot be read gets our own error.
-        async def unary(data: bytes, context: Context) -> bytes:
+        # Each is bound as a stream of requests, or gRPC would take in megabytes before its turn.
+        async def receive(visitor: Visitor, stream: AsyncIterator[bytes], context: Context) -> Any:
+            address = self._porter.line_of(visitor, rpc)
+            await self._porter.turns.take(address, is_stream=rpc.method.server_streaming)
+            if rpc.method.client_streaming:
+                return _read_requests(rpc, stream)
+            if not isinstance(data := await context.read(), bytes):
+                raise bad_request("", "The call has no message.")
+            self._porter.turns.charge(address, size=len(data))
+            return read_request(rpc, data)
+
+        async def unary(stream: AsyncIterator[bytes], context: Context) -> bytes:
             try:
                 with counted(rpc):
-                    request = read_request(rpc, data)
-                    response = await self._porter.call(rpc, _visitor(context), request)
+                    visitor = _visitor(context)
+                    response = await self._porter.call(
+                        rpc, visitor, await receive(visitor, stream, context)
+                    )
             except Refusal as refusal:
                 await _abort(context, refusal)
             return response.SerializeToString()
 
-        async def streaming(data: Any, context: Context) -> None:
-            async def send(response: Message) -> None:
+        async def streaming(stream: AsyncIterator[bytes], context: Context) -> None:
+            async def send(response: Message | bytes) -> None:
+                data = response if isinstance(response, bytes) else response.SerializeToString()
                 try:
-                    await context.write(response.SerializeToString())
+                    await context.write(data)
                 except (grpc.aio.BaseError, asyncio.InvalidStateError):
                     raise asyncio.CancelledError from None  # the client has gone
 
             try:
-                read = _read_requests if rpc.method.client_streaming else read_request
                 with counted(rpc):
-                    await self._porter.stream(rpc, _visitor(context), read(rpc, data), send)
+                    request = await receive(visitor := _visitor(context), stream, context)
+                    await self._porter.stream(rpc, visitor, request, send)
             except Refusal as refusal:
                 await _abort(context, refusal)
 
-        if rpc.method.client_streaming:
-            return grpc.stream_stream_rpc_method_handler(streaming)
         if rpc.method.server_streaming:
-            return grpc.unary_stream_rpc_method_handler(streaming)
-        return grpc.unary_unary_rpc_method_handler(unary)
+            return grpc.stream_stream_rpc_method_handler(streaming)
+        return grpc.stream_unary_rpc_method_handler(unary)
 
 
 async def _read_requests(
@@ -120,7 +132,8 @@ async def _read_requests(
         try:
             yield read_request(rpc, data)
         except Refusal as refusal:
-            yield refusal
+            data = b""  # megabytes, perhaps, and the stream may now stand still
+            yield refusal.with_traceback(None)
 
 
 def _visitor(context: Context) -> Visitor:
@@ -133,6 +146,8 @@ def _visitor(context: Context) -> Visitor:
 
 
 async def _abort(context: Context, refusal: Refusal) -> NoReturn:
+    # gRPC leaves this in a cycle, and its frames would keep the message until the next collection.
+    refusal.__traceback__ = refusal.__context__ = None
     code = refusal.reason.code
     status = status_pb2.Status(code=code.value[0], message=refusal.sentence)
     for detail in refusal.details():

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from pegboard.server import metrics
+from pegboard.server.doors.turns import Turns
 from pegboard.server.errors import Reason, Refusal, limit_reached
 from pegboard.server.policy import Limits
 
@@ -24,6 +25,7 @@ class Limiter:
     def __init__(self, limits: Limits, now: Callable[[], float] = time.monotonic) -> None:
         self._limits = limits
         self._now = now
+        self.turns = Turns(limits.address_calls_a_minute, now)
         self._paid_up_at: dict[tuple[str, str], float] = {}
         """When each allowance will be whole again. One that is whole has no entry."""
         self._streams: Counter[tuple[str, str]] = Counter()
@@ -65,6 +67,7 @@ class Limiter:
                 del self._streams[key]
 
     async def forget(self) -> None:
+        self.turns.forget()
         now = self._now()
         self._paid_up_at = {key: at for key, at in self._paid_up_at.items() if at > now}
 

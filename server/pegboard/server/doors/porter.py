@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import ExitStack, aclosing
+from contextlib import ExitStack, aclosing, nullcontext
 
 from google.protobuf.message import DecodeError, Message
 
+from pegboard.server import effort
 from pegboard.server.background import Background
 from pegboard.server.doors.limiter import Limiter
 from pegboard.server.doors.rpc import Access, Rpc, token_limited, token_missing
@@ -20,6 +21,8 @@ LAST_CALL_SECONDS = 10
 LARGEST_MESSAGE = 256 * 1024
 _LARGEST_WITH_A_FILE = {"ImportRoster": 6 * 1024 * 1024}  # 4 MB, even as base64 in JSON
 _ITEMS_IN_A_FAULT = 1000  # a message that could not be read may have been megabytes
+_USUAL_ANSWER = 64 * 1024
+_ANSWER_BYTES_IN_AN_ITEM = 2048  # a large one has yet to be encoded and compressed
 
 Requests = AsyncIterator[Message | Refusal]
 
@@ -29,6 +32,7 @@ class Porter:
 
     def __init__(self, credentials: Credentials, background: Background, policy: Policy) -> None:
         self.limiter = Limiter(policy.limits)
+        self.turns = self.limiter.turns
         self._credentials = credentials
         self._background = background
         self._proxies = policy.proxies
@@ -36,14 +40,27 @@ class Porter:
         self._calls: set[asyncio.Task[Message]] = set()
         self._closing = False
 
+    def line_of(self, visitor: Visitor, rpc: Rpc | None = None) -> str | None:
+        """Where the call waits its turn. A hall's moves must not wait behind its bulk."""
+        address = visitor.address(self._proxies)
+        return f"{address}, bulk" if address and rpc and _is_bulky(rpc) else address
+
     async def call(self, rpc: Rpc, visitor: Visitor, request: Message) -> Message:
         async def answer() -> Message:
-            caller = None
+            caller, line = None, self.line_of(visitor, rpc)
+            effort.charge_to(self.turns, line)
             try:
                 caller = await self._admit(rpc, visitor, request)
-                response: Message = await rpc.handler(caller, request)
+                with rpc.room.place(visitor.address(self._proxies)) if rpc.room else nullcontext():
+                    response: Message = await rpc.handler(caller, request)
+            except asyncio.CancelledError:  # by `finish_calls`: its door still owes an answer
+                raise _shutting_down() from None
             except Exception as error:
                 raise refusal_for(error, **_about(rpc, caller, request)) from None
+            if hasattr(response, "next_page_token"):  # each row was a read of its own
+                self.turns.charge(line, items=_items_in(response))
+            elif line and (excess := response.ByteSize() - _USUAL_ANSWER) > 0:
+                self.turns.charge(line, items=excess // _ANSWER_BYTES_IN_AN_ITEM)
             return response
 
         # A client that gives up must not stop a handler between two of its writes.
@@ -56,12 +73,13 @@ class Porter:
         rpc: Rpc,
         visitor: Visitor,
         request: Message | Requests,
-        send: Callable[[Message], Awaitable[None]],
+        send: Callable[[Message | bytes], Awaitable[None]],
     ) -> None:
         task = asyncio.current_task()
         assert task
         self._streams.add(task)
         guard = caller = None
+        bill = effort.charge_to(self.turns, self.line_of(visitor, rpc))
         try:
             if caller := await self._admit(rpc, visitor, request):
                 guard = self._background.start(self._end_when_signed_out(task, caller))
@@ -75,6 +93,8 @@ class Porter:
                 async with aclosing(rpc.handler(caller, request)) as responses:
                     async for response in responses:
                         await send(response)
+                        if bill.has_grown:
+                            await effort.rest()
         except asyncio.CancelledError:
             signed_out = guard and guard.done() and not guard.cancelled() and guard.result()
             if not (self._closing or signed_out):
@@ -97,6 +117,8 @@ class Porter:
     async def finish_calls(self) -> None:
         if self._calls:
             await asyncio.wait(self._calls, timeout=LAST_CALL_SECONDS)
+        for call in self._calls:
+            call.cancel()
 
     async def _end_when_signed_out(self, stream: asyncio.Task[object], caller: Player) -> Refusal:
         """A lost phone must not play on once its token has ended."""
@@ -111,6 +133,7 @@ class Porter:
             raise _shutting_down()
         size = request.ByteSize() if isinstance(request, Message) else 0
         if address := visitor.address(self._proxies):
+            self.turns.charge(address, items=len(getattr(request, "resume", ())))
             await self.limiter.spend("address_calls_a_minute", address, size)
         caller = await self._identify(rpc, visitor.authorization)
         if address and caller:
@@ -134,12 +157,19 @@ class Porter:
 
     async def _paced(self, requests: Requests, address: str, caller: Player) -> Requests:
         async for request in requests:
+            self.turns.charge(address, items=len(getattr(request, "resume", ())))
             count = (
                 max(_items_in(request), 1) if isinstance(request, Message) else _ITEMS_IN_A_FAULT
             )
             await self.limiter.pace("address_actions_a_minute", address, count)
             await self.limiter.pace("player_actions_a_minute", caller.id, count)
             yield request
+
+
+def _is_bulky(rpc: Rpc) -> bool:
+    """Whether it gives a list, a whole tournament, records or their like."""
+    gives = rpc.method.output_type.fields_by_name
+    return "next_page_token" in gives or "state" in gives or rpc.limit == "address_analyses_an_hour"
 
 
 def _about(rpc: Rpc, caller: Player | None, request: object) -> dict[str, str]:
@@ -152,9 +182,12 @@ def _items_in(request: Message) -> int:
     return sum([len(value) for field, value in request.ListFields() if field.is_repeated])
 
 
+def largest_request(rpc: Rpc) -> int:
+    return _LARGEST_WITH_A_FILE.get(rpc.method.name, LARGEST_MESSAGE)
+
+
 def check_size(rpc: Rpc, data: bytes) -> None:
-    most = _LARGEST_WITH_A_FILE.get(rpc.method.name, LARGEST_MESSAGE)
-    if len(data) > most:
+    if len(data) > (most := largest_request(rpc)):
         raise Refusal(
             Reason.MESSAGE_TOO_LARGE,
             f"The message has {len(data):,} bytes. The most is {most:,}.",

@@ -1,6 +1,7 @@
 """Taking ports. Workers share theirs on purpose, and nobody shares one by accident."""
 
 import socket
+import sys
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -67,6 +68,8 @@ def reserve(host: str, port: int, refused: Refused) -> socket.socket:
 
     Every server first asks for its port unshared, as this does, and so a second one is refused.
     """
+    if sys.platform == "win32":  # it has no way to share one
+        raise refused(host, port)
     try:
         with listen(host, port) as alone:
             family, address = alone.family, alone.getsockname()

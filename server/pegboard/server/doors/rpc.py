@@ -10,6 +10,7 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from pegboard.server.doors.waiting_room import WaitingRoom
 from pegboard.server.errors import Reason, Refusal
 from pegboard.server.players.player import Player
 
@@ -55,6 +56,16 @@ def costs(limit: str) -> Callable[[Handler], Handler]:
     return declare
 
 
+def waits_in(room: WaitingRoom) -> Callable[[Handler], Handler]:
+    """Each call holds a place there until it is answered, and is refused if it finds none."""
+
+    def declare(handler: Handler) -> Handler:
+        vars(handler)["room"] = room
+        return handler
+
+    return declare
+
+
 def token_limited(caller: Player) -> Refusal:
     return Refusal(
         Reason.TOKEN_LIMITED,
@@ -81,14 +92,16 @@ class Rpc:
     request_type: type[Message]
     access: Access
     limit: str | None
+    room: WaitingRoom | None
     handler: Callable[..., Any]
     """Takes the caller and the request. For a stream of requests, it takes an iterator of them,
-    with a `Refusal` in place of any that could not be read."""
+    with a `Refusal` in place of any that could not be read. A stream's responses may be encoded
+    already."""
 
 
 def rpcs_of(service: Service) -> Iterator[Rpc]:
     """Fails, and so stops the server starting, if an RPC lacks a handler or a declared access."""
     for method in service.descriptor.methods:
         handler = getattr(service, re.sub(r"\B([A-Z])", r"_\1", method.name).lower())
-        request_type, limit = GetMessageClass(method.input_type), getattr(handler, "limit", None)
-        yield Rpc(method, request_type, handler.access, limit, handler)
+        limit, room = getattr(handler, "limit", None), getattr(handler, "room", None)
+        yield Rpc(method, GetMessageClass(method.input_type), handler.access, limit, room, handler)

@@ -37,7 +37,7 @@ def judge(history: History, player: Player, prompt_id: str, action: Action, now:
             _check_not_repeat(history, seat, action)
             raise
 
-    open_prompt = history.steps[-1].prompts[seat]
+    open_prompt = history.prompts[seat]
     if prompt_id and prompt_id != open_prompt:
         raise _answer_old_prompt(history, seat, prompt_id, action)
     if open_prompt and not prompt_id:

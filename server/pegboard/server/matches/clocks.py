@@ -28,9 +28,11 @@ def spare_reserve(presence: Presence, seat: Seat, history: History, now: float) 
     clock, running = history.match.options.clock, history.match.clocks[seat]
     if not clock or not history.match.game or history.match.prompts[seat] is None:
         return None
-    if not running.reserve or running.started_at is None:
+    if not running.reserve_seconds or running.started_at is None:
         return None
-    if now - running.started_at > clock.per_move and presence.lapsed_since(running.started_at):
+    if now - running.started_at > clock.per_move_seconds and presence.lapsed_since(
+        running.started_at
+    ):
         return _restart(history, now)
     return None
 

@@ -33,10 +33,18 @@ def new_record(now: float, seat: Seat = Seat.FIRST) -> pb.MatchEntry:
     return pb.MatchEntry(time_ms=round(now * 1000), seat=seat)
 
 
-def write_action(record: pb.MatchEntry, action: Action) -> None:
+def is_milestone(data: bytes) -> bool:
+    """Whether the entry makes, seats or starts a match, or ends a game: others rely on those."""
+    record = pb.MatchEntry.FromString(data)
+    has_outcome = record.HasField("game_outcome") or record.HasField("match_outcome")
+    return has_outcome or record.WhichOneof("kind") in ("invited", "seated", "ready")
+
+
+def record_of(action: Action, seat: Seat, time_ms: int) -> pb.MatchEntry:
+    if isinstance(action, PlayCard):  # four moves in five
+        return pb.MatchEntry(time_ms=time_ms, seat=seat, play=action.card.index)
+    record = pb.MatchEntry(time_ms=time_ms, seat=seat)
     match action:
-        case PlayCard(card):
-            record.play = card.index
         case Discard(cards):
             record.discard = bytes([card.index for card in cards])
         case Claim(points):
@@ -51,6 +59,7 @@ def write_action(record: pb.MatchEntry, action: Action) -> None:
             record.resign_game = game_number
         case ResignMatch():
             record.resign_match = True
+    return record
 
 
 def read_action(record: pb.MatchEntry) -> Action | None:
@@ -85,7 +94,7 @@ def write_options(options: MatchOptions) -> pb.Options:
         next_dealer=options.next_dealer.name,
     )
     if clock := options.clock:
-        stored.per_move, stored.reserve = clock.per_move, clock.reserve
+        stored.per_move, stored.reserve = clock.per_move_seconds, clock.reserve_seconds
         stored.on_timeout = clock.on_timeout.name
     return stored
 

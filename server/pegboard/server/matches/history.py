@@ -26,9 +26,23 @@ class Change(NamedTuple):
     """What an entry would make of a history. Nothing has changed until it is added."""
 
     step: Step
+    head: Head
+    point: str
     match: Match
     summary: Summary
     events: list[Event]
+
+
+class Told(NamedTuple):
+    """A spectator's update, encoded. A seat's is made from it."""
+
+    event_count: int
+    start: bytes
+    """The match, and the place in it."""
+    table: bytes
+    events: list[bytes]
+    with_hidden_cards: list[int]
+    """The places of the events in which a seat may see more."""
 
 
 class History:
@@ -36,16 +50,22 @@ class History:
         self.summary = summary = Summary.of(match_id, [invitation])
         self.match = Match.invite(summary.options, summary.secrets, summary.expires_at)
         self.head = Head(1, invitation.id)
+        self.point = _point_of(self.head)
+        """The head as clients hold it, to resume from."""
+        self.prompts = f"{self.point}-0", f"{self.point}-1"
+        self.steps = [Step(invitation, 0, self.prompts)]
         self.events: list[Event] = []
         """With every card. They reach a viewer only through the engine's projection."""
-        first, second = (_prompt_id(self.head, seat) for seat in SEATS)
-        self.steps = [Step(invitation, 0, (first, second))]
+        self.told: Told | None = None
+        """Kept by whoever first makes an update at this head."""
 
     def propose_action(self, seat: Seat, action: Action, now: float) -> Change:
         """Raises `IllegalMove`."""
-        record = entries.new_record(now, seat)
-        match, events = self.match.act(seat, action, record.time_ms / 1000)
-        entries.write_action(record, action)
+        time_ms = round(now * 1000)
+        match, events = self.match.act(seat, action, time_ms / 1000)
+        record = entries.record_of(action, seat, time_ms)
+        if self.match.game and match.results is self.match.results:  # a move that ends nothing
+            return self._change(new_entry(record.SerializeToString()), match, self.summary, events)
         return self._propose(record, match, events)
 
     def propose(self, record: MatchEntry) -> Change:
@@ -54,22 +74,24 @@ class History:
     def replay(self, entry: Entry) -> None:
         try:
             record = MatchEntry.FromString(entry.data)
-            self.add(self._change(entry, record, *self._play(record)))
+            match, events = self._play(record)
+            self.add(self._change(entry, match, self.summary.after(record), events))
         except Exception as error:
             # Whatever it was, it must not reach a client as that client's own illegal move.
             where = f"Entry {self.head.length + 1} of match {self.summary.id}"
             raise RuntimeError(f"{where} does not replay.") from error
 
     def add(self, change: Change) -> None:
-        self.steps.append(change.step)
-        self.events += change.events
-        self.head = self.head.after(change.step.entry)
-        self.match, self.summary = change.match, change.summary
+        step, self.head, self.point, self.match, self.summary, events = change
+        self.steps.append(step)
+        self.events += events
+        self.prompts, self.told = step.prompts, None
 
     def step_at(self, head: Head) -> Step | None:
         """None if the head is from another history, such as one that a failover lost."""
-        if 0 < head.length <= len(self.steps) and self.steps[head.length - 1].entry.id == head.id:
-            return self.steps[head.length - 1]
+        if 0 < head.length <= len(self.steps):
+            step = self.steps[head.length - 1]
+            return step if step.entry.id == head.id else None
         return None
 
     def _play(self, record: MatchEntry) -> tuple[Match, list[Event]]:
@@ -95,23 +117,23 @@ class History:
             record.game_outcome.CopyFrom(entries.write_game_result(match.results[-1]))
         if match.result:
             record.match_outcome.CopyFrom(entries.write_match_result(match.result))
-        return self._change(new_entry(record.SerializeToString()), record, match, events)
+        entry = new_entry(record.SerializeToString())
+        return self._change(entry, match, self.summary.after(record), events)
 
-    def _change(
-        self, entry: Entry, record: MatchEntry, match: Match, events: list[Event]
-    ) -> Change:
-        prompts = list(self.steps[-1].prompts)
-        for seat in SEATS:
-            if match.prompts[seat] is None:
-                prompts[seat] = ""
-            elif match.prompts[seat] != self.match.prompts[seat]:
-                prompts[seat] = _prompt_id(self.head.after(entry), seat)
-        step = Step(entry, match.last_event, (prompts[0], prompts[1]))
-        return Change(step, match, self.summary.after(record), events)
+    def _change(self, entry: Entry, match: Match, summary: Summary, events: list[Event]) -> Change:
+        head = self.head.after(entry)
+        point = _point_of(head)
+        (first, second), before, now = self.prompts, self.match.prompts, match.prompts
+        if now[0] != before[0]:
+            first = "" if now[0] is None else f"{point}-0"
+        if now[1] != before[1]:
+            second = "" if now[1] is None else f"{point}-1"
+        step = Step(entry, match.last_event, (first, second))
+        return Change(step, head, point, match, summary, events)
 
 
-def point_of(head: Head) -> str:
-    """A place in a log as clients hold it. It is tied to its entry, not just to a length."""
+def _point_of(head: Head) -> str:
+    """It is tied to its entry, not just to a length. A prompt's id is this and the seat."""
     return f"{head.length}-{head.id.hex()}"
 
 
@@ -122,7 +144,3 @@ def head_of(point: str) -> Head:
         return Head(int(length), bytes.fromhex(entry_id))
     except ValueError:
         return Head(-1, b"")
-
-
-def _prompt_id(head: Head, seat: Seat) -> str:
-    return f"{point_of(head)}-{seat:d}"

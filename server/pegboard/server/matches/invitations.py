@@ -24,6 +24,7 @@ WEEK = 7 * DAY
 _CODE_LENGTH = 6
 
 RatingOf = Callable[[str], Awaitable[SitterRating]]
+Renamed = Callable[[Player], Awaitable[Player]]
 
 
 class Invitations:
@@ -119,7 +120,7 @@ class Invitations:
         await table.change(decide)
         return table
 
-    async def rematch(self, match_id: str, player: Player) -> Table:
+    async def rematch(self, match_id: str, player: Player, as_named_now: Renamed) -> Table:
         history = (await self._tables.read(match_id)).history
         seat_for(history, player)
         played = history.summary
@@ -128,6 +129,7 @@ class Invitations:
             raise Refusal(
                 Reason.MATCH_NOT_FINISHED, "A rematch follows a match that was played to its end."
             )
+        first, second = await as_named_now(first), await as_named_now(second)
         dealer = next_first_dealer(played.results[-1], played.options.next_dealer)
         options = replace(played.options, first_dealer=dealer)
         rated = played.invitation.rated

@@ -1,10 +1,7 @@
 """The lobby and the other lists of matches. Each is an index that follows from the logs."""
 
-import asyncio
-
 from pegboard.engine import Stage
 from pegboard.server.matches.summary import Summary
-from pegboard.server.paging import PageRequest, read_page
 from pegboard.server.store import Store
 
 LOBBY = "lobby"
@@ -66,19 +63,3 @@ def listing_of(summary: Summary) -> Listing:
 async def read_summary(store: Store, match_id: str) -> Summary | None:
     log = await store.read(log_of(match_id))
     return Summary.of(match_id, log) if log else None
-
-
-async def read_list(store: Store, index: str, request: PageRequest) -> tuple[list[Summary], str]:
-    """A page of matches, and the token of the next page."""
-
-    async def read(match_id: str) -> Summary | None:
-        summary = await read_summary(store, match_id)
-        if summary and listing_of(summary).get(index) is not None:
-            return summary
-        # A slow process can put a match back after a faster one took it out for good.
-        await store.index_put(index, match_id, None)
-        return None
-
-    page = await read_page(store, index, request)
-    found = await asyncio.gather(*[read(match_id) for match_id, _ in page.rows])
-    return [summary for summary in found if summary], page.next_token

@@ -2,17 +2,20 @@
 
 from pegboard.codec import decode_options
 from pegboard.engine.record import write_record
+from pegboard.engine.views import finished_games
+from pegboard.server import effort
 from pegboard.server.background import Now
 from pegboard.server.doors.rpc import anyone, costs, signed_in, token_missing
 from pegboard.server.errors import Reason, Refusal, bad_request, check_length, quote
 from pegboard.server.ids import id_for_request
 from pegboard.server.matches import lists
 from pegboard.server.matches.invitations import DAY, HOUR, WEEK, Invitations
+from pegboard.server.matches.list_reader import ListReader
 from pegboard.server.matches.queues import Queues
 from pegboard.server.matches.quotas import Quotas
 from pegboard.server.matches.table import Table
 from pegboard.server.matches.tables import Tables
-from pegboard.server.matches.updates import records_of, update_since
+from pegboard.server.matches.updates import record_of, update_since
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import HOUSE, Player
 from pegboard.server.store import EMPTY, Head, Store
@@ -37,7 +40,7 @@ class MatchService:
         quotas: Quotas,
     ) -> None:
         self._quotas = quotas
-        self._store = store
+        self._reader = ListReader(store)
         self._now = now
         self._accounts = accounts
         self._tables = tables
@@ -93,7 +96,9 @@ class MatchService:
     @signed_in
     async def rematch(self, caller: Player, request: pb.RematchRequest) -> pb.RematchResponse:
         await self._quotas.check_room(caller, to_invite=False)
-        table = await self._invitations.rematch(request.match_id, caller)
+        table = await self._invitations.rematch(
+            request.match_id, caller, self._accounts.as_named_now
+        )
         return pb.RematchResponse(update=self._update(table, caller))
 
     @anyone
@@ -101,15 +106,17 @@ class MatchService:
         self, caller: Player | None, request: pb.GetMatchRequest
     ) -> pb.GetMatchResponse:
         table = await self._tables.read(request.match_id)
-        seen = EMPTY if request.with_events else None
-        return pb.GetMatchResponse(update=self._update(table, caller, seen))
+        if not request.with_events:
+            return pb.GetMatchResponse(update=self._update(table, caller))
+        await effort.rest()
+        return pb.GetMatchResponse(update=self._update(table, caller, EMPTY))
 
     @anyone
     async def list_matches(
         self, caller: Player | None, request: pb.ListMatchesRequest
     ) -> pb.ListMatchesResponse:
         index = await self._index(caller, request)
-        found, next_page_token = await lists.read_list(self._store, index, request)
+        found, next_page_token = await self._reader.page(index, request)
         matches = [summary.message for summary in found]
         return pb.ListMatchesResponse(matches=matches, next_page_token=next_page_token)
 
@@ -119,7 +126,12 @@ class MatchService:
         self, _: Player | None, request: pb.GetRecordsRequest
     ) -> pb.GetRecordsResponse:
         table = await self._tables.read(request.match_id)
-        return pb.GetRecordsResponse(records=map(write_record, records_of(table.history)))
+        history, response = table.history, pb.GetRecordsResponse()
+        for game in finished_games(history.events):
+            await effort.rest()
+            with effort.measured():
+                response.records.append(write_record(record_of(history, game)))
+        return response
 
     def _update(
         self, table: Table, caller: Player | None, seen: Head | None = None
@@ -141,12 +153,12 @@ class MatchService:
         )
 
     async def _index(self, caller: Player | None, request: pb.ListMatchesRequest) -> str:
-        if request.list in (pb.MATCH_LIST_LOBBY, pb.MATCH_LIST_PLAYING):
+        if request.list in (pb.MATCH_LIST_LOBBY, pb.MATCH_LIST_WATCHABLE):
             return lists.LOBBY if request.list == pb.MATCH_LIST_LOBBY else lists.PLAYING
-        if request.list not in (pb.MATCH_LIST_LIVE, pb.MATCH_LIST_HISTORY):
-            raise bad_request("list", "Choose a list: the lobby, playing, live or history.")
+        if request.list not in (pb.MATCH_LIST_UNFINISHED, pb.MATCH_LIST_HISTORY):
+            raise bad_request("list", "Choose a list: the lobby, watchable, unfinished or history.")
         player = await self._accounts.by_id(request.player_id) if request.player_id else caller
         if player is None:
             raise token_missing()
-        index_of = lists.live_of if request.list == pb.MATCH_LIST_LIVE else lists.history_of
+        index_of = lists.live_of if request.list == pb.MATCH_LIST_UNFINISHED else lists.history_of
         return index_of(player.id)

@@ -3,17 +3,34 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
 
+from pegboard.server import effort
 from pegboard.server.background import Background, Now
-from pegboard.server.errors import refusal_for
+from pegboard.server.errors import Refusal, refusal_for
 from pegboard.server.matches import lists
 from pegboard.server.matches.acting import seat_for
-from pegboard.server.matches.feed import HEARTBEAT_SECONDS, Feed, refused, seen_at
-from pegboard.server.matches.table import RETRY_SECONDS
+from pegboard.server.matches.feed import HEARTBEAT_SECONDS, Feed, seen_at
+from pegboard.server.matches.sweeping import sweep
+from pegboard.server.matches.table import RETRY_SECONDS, Table
 from pegboard.server.matches.tables import Tables
 from pegboard.server.players.player import Player
 from pegboard.server.store import EMPTY, Head, Store, StoreUnavailable
 from pegboard.v1 import play_service_pb2 as pb
+
+_READS_AT_ONCE = 16
+"""For one stream. It can name thousands of matches, and must not hold the other streams up."""
+
+
+@dataclass(slots=True)
+class _Follower:
+    player: Player
+    looking: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_READS_AT_ONCE))
+    is_open: bool = False
+    is_behind: bool = False
+    """Whether the player's list of matches may have changed since it was read."""
+    keeper: asyncio.Task[None] | None = None
 
 
 class PlayerFeeds:
@@ -22,65 +39,93 @@ class PlayerFeeds:
         self._now = now
         self._background = background
         self._tables = tables
+        self._followers: dict[Feed, _Follower] = {}
+        self._sweeper: asyncio.Task[None] | None = None
 
     @asynccontextmanager
     async def open(self, player: Player, resume: Iterable[pb.Resume]) -> AsyncIterator[Feed]:
-        feed, changed = Feed(self._now), asyncio.Event()
-        unfollow = self._store.follow(lists.live_of(player.id), changed.set)
-        keeper = None
+        feed = Feed(self._now)
+        self._followers[feed] = follower = _Follower(player)
+        self._sweeper = self._sweeper or self._background.repeat(self._sweep, HEARTBEAT_SECONDS)
+        unfollow = self._store.follow(lists.live_of(player.id), partial(self._wake, feed))
         try:
             wanted: dict[str, Head | None] = dict.fromkeys(await self._live(player))
             wanted |= {point.match_id: seen_at(point.resume_point) for point in resume}
             await self._show(feed, player, wanted)
-            keeper = self._background.start(self._keep_up(feed, player, changed))
+            follower.is_open = True
+            if follower.is_behind:
+                self._wake(feed)
             yield feed
         finally:
-            if keeper:
-                keeper.cancel()
+            del self._followers[feed]
+            if follower.keeper:
+                follower.keeper.cancel()
             unfollow()
             feed.close()
 
     async def add_if_live(self, feed: Feed, player: Player, match_id: str) -> None:
-        table = await self._tables.read(match_id)
+        if (follower := self._followers.get(feed)) is None:
+            return
+        async with follower.looking:
+            await effort.rest()
+            table = await self._tables.read(match_id)
         seat = table.history.summary.seat_of(player)
         if seat is not None and not table.history.match.result:
+            feed.ended.discard(match_id)
             feed.show(table, seat, EMPTY)
 
-    async def _keep_up(self, feed: Feed, player: Player, changed: asyncio.Event) -> None:
-        while True:
-            with suppress(TimeoutError):  # wake-ups can be lost
-                async with asyncio.timeout(HEARTBEAT_SECONDS):
-                    await changed.wait()
-            changed.clear()
+    async def _sweep(self) -> None:
+        await sweep(self._followers, self._wake)
+
+    def _wake(self, feed: Feed) -> None:
+        if follower := self._followers.get(feed):
+            follower.is_behind = True
+            if follower.is_open and (follower.keeper is None or follower.keeper.done()):
+                follower.keeper = self._background.start(self._catch_up(feed, follower))
+
+    async def _catch_up(self, feed: Feed, follower: _Follower) -> None:
+        while follower.is_behind:
+            follower.is_behind = False
             try:
-                live = await self._live(player)
-                await self._show(feed, player, {id_: EMPTY for id_ in live if id_ not in feed})
+                live = await self._live(follower.player)
+                if new := [id_ for id_ in live if id_ not in feed]:
+                    await self._show(feed, follower.player, dict.fromkeys(new, EMPTY))
                 feed.ended.intersection_update(live)
+                for match_id in list(feed.ended):  # a store that lost writes can undo an ending
+                    with suppress(Refusal, RuntimeError):  # the reader has been told of those
+                        await self.add_if_live(feed, follower.player, match_id)
             except StoreUnavailable:
                 await asyncio.sleep(RETRY_SECONDS)
-                changed.set()
+                follower.is_behind = True
+        follower.keeper = None
 
     async def _live(self, player: Player) -> list[str]:
         """Oldest first."""
         return [id_ for id_, _ in await self._store.index_page(lists.live_of(player.id))][::-1]
 
     async def _show(self, feed: Feed, player: Player, wanted: dict[str, Head | None]) -> None:
-        found = await asyncio.gather(*map(self._tables.read, wanted), return_exceptions=True)
-        stale = []
-        for (match_id, seen), table in zip(wanted.items(), found, strict=True):
-            try:
-                if isinstance(table, BaseException):
-                    raise table
-                if table.history.summary.is_closed_to(player):
-                    feed.ended.add(match_id)
-                    continue
-                feed.show(table, seat_for(table.history, player), seen)
-                if table.history.match.result:
-                    stale.append(match_id)
-            except StoreUnavailable:
-                raise
-            except Exception as error:  # one bad match must not keep a player from the others
-                feed.answer(refused(match_id, "", refusal_for(error)))
-                feed.ended.add(match_id)
-        for match_id in stale:
-            await self._store.index_put(lists.live_of(player.id), match_id, None)
+        ids = list(wanted)
+        for start in range(0, len(ids), _READS_AT_ONCE):
+            some = ids[start : start + _READS_AT_ONCE]
+            found = await asyncio.gather(*map(self._tables.read, some), return_exceptions=True)
+            for match_id, table in zip(some, found, strict=True):
+                if _show_one(feed, player, match_id, table, wanted[match_id]):
+                    await self._store.index_put(lists.live_of(player.id), match_id, None)
+
+
+def _show_one(
+    feed: Feed, player: Player, match_id: str, table: Table | BaseException, seen: Head | None
+) -> bool:
+    """Returns whether the match has ended, and so should not be in the player's list."""
+    try:
+        if isinstance(table, BaseException):
+            raise table
+        if not table.history.summary.is_closed_to(player):
+            feed.show(table, seat_for(table.history, player), seen)
+            return table.history.match.result is not None
+    except StoreUnavailable:
+        raise
+    except Exception as error:  # one bad match must not keep a player from the others
+        feed.refuse(match_id, "", refusal_for(error))
+    feed.ended.add(match_id)
+    return False

@@ -61,7 +61,7 @@ class Referee:
         """Do the next chore. One that changes the match brings this back for any that are left."""
         history = table.history
         if (seat := house_to_move(history.match, history.summary)) is not None:
-            player, prompt_id = history.summary.players[seat], history.steps[-1].prompts[seat]
+            player, prompt_id = history.summary.players[seat], history.prompts[seat]
             assert player
             await self.act(table, player, prompt_id, await house.think(history, seat))
         elif not await table.change(partial(clocks.judge_deadline, self._presence)):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from pegboard.codec import encode_match
+from pegboard.codec import encode_match, parts
 from pegboard.engine import GameResult, MatchOptions, MatchResult, MatchView, Seat, Secrets, Stage
 from pegboard.engine.seats import SEATS, with_seat
 from pegboard.server.matches import entries
@@ -39,18 +39,21 @@ class Summary:
 
     @staticmethod
     def of(match_id: str, log: Sequence[Entry]) -> Summary:
-        first, *rest = [MatchEntry.FromString(entry.data) for entry in log]
+        first = MatchEntry.FromString(log[0].data)
         invitation = first.invited
-        summary = Summary(
+        return Summary(
             match_id,
             invitation,
             entries.read_options(invitation.options),
             first.time_ms / 1000,
             invitation.expires_ms / 1000,
             (invitation.first, invitation.second),
-        )
-        for record in rest:
-            summary = summary.after(record)
+        ).after_all(log[1:])
+
+    def after_all(self, log: Sequence[Entry]) -> Summary:
+        summary = self
+        for entry in log:
+            summary = summary.after(MatchEntry.FromString(entry.data))
         return summary
 
     def after(self, record: MatchEntry) -> Summary:
@@ -99,6 +102,11 @@ class Summary:
     def is_for_anyone(self) -> bool:
         return not self.invitation.HasField("second") and not self.invitation.join_code
 
+    @property
+    def open_join_code(self) -> str:
+        """For its creator, while it is of any use."""
+        return "" if self.players[1] or self.result else self.invitation.join_code
+
     @cached_property
     def secrets(self) -> Secrets:
         invitation = self.invitation
@@ -107,10 +115,15 @@ class Summary:
     def seat_of(self, player: Player | None) -> Seat | None:
         if not player or (player.only_in and self.is_closed_to(player)):
             return None
-        for seat, sitter in zip(SEATS, self.players, strict=True):
-            if sitter and sitter.id == player.id:
-                return seat
-        return None
+        return self._seats.get(player.id)
+
+    @cached_property
+    def _seats(self) -> dict[str, Seat]:
+        return {player.id: seat for seat in SEATS if (player := self.players[seat])}
+
+    @cached_property
+    def house_seats(self) -> list[Seat]:
+        return [seat for seat in SEATS if self.sitters[seat].is_house]
 
     def is_closed_to(self, player: Player) -> bool:
         """Whether their token is for one tournament, and this is not a game of it."""
@@ -147,6 +160,11 @@ class Summary:
         if self.ended_at is not None:
             message.end_time.FromMilliseconds(round(self.ended_at * 1000))
         return message
+
+    @cached_property
+    def encoded(self) -> bytes:
+        """The message as it goes into every update."""
+        return parts.match_part(self.message)
 
 
 def _tournament_game(fixture: Fixture) -> match_pb2.TournamentGame:

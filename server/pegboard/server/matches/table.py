@@ -7,15 +7,17 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pegboard.engine import Match, Seat
+from pegboard.server import effort
 from pegboard.server.background import Background, Now
 from pegboard.server.chores import LEASE_SECONDS
 from pegboard.server.errors import Reason, Refusal, quote
 from pegboard.server.matches import journal
+from pegboard.server.matches.entries import is_milestone
 from pegboard.server.matches.history import Change, History
 from pegboard.server.matches.lists import Listing, listing_of, log_of
 from pegboard.server.matches.log_pb2 import MatchEntry
 from pegboard.server.matches.summary import Summary
-from pegboard.server.store import EMPTY, Entry, Store, StoreUnavailable, new_entry
+from pegboard.server.store import EMPTY, Entry, Head, Store, StoreUnavailable, new_entry
 
 RETRY_SECONDS = 0.25
 _REPLAYED_AT_ONCE = 200
@@ -62,6 +64,7 @@ class Table:
                 await self._catch_up()
                 await self._relist(self.history.summary)
                 return
+            await self._confirm(0, [entry])
             self._history = History(self.id, entry)
             with suppress(StoreUnavailable):
                 await self._relist(self._history.summary)
@@ -93,9 +96,9 @@ class Table:
         async with self._lock:
             history = self.history
             await self._relist(history.summary)
-            await self._store.set_due(
-                self._log, history.head, self._due(history.match, history.summary)
-            )
+            has_chores = self._has_chores(history.match, history.summary)
+            due = self._due(history.match, has_chores=has_chores)
+            await self._store.set_due(self._log, history.head, due)
 
     async def pack(self) -> None:
         await self._store.pack(self._log, self.history.head)
@@ -127,14 +130,16 @@ class Table:
             self.refresh()
 
     async def _commit(self, change: Change) -> bool:
-        history, due = self.history, self._due(change.match, change.summary)
+        history, has_chores = self.history, self._has_chores(change.match, change.summary)
+        due = self._due(change.match, has_chores=has_chores)
         try:
             if not await self._store.append(self._log, history.head, change.step.entry, due):
                 return False
+            if change.summary is not history.summary:
+                await self._confirm(history.head.length, [change.step.entry])
         except StoreUnavailable:
             self.refresh()  # it may have been stored all the same
             raise
-        has_chores = self._has_chores(change.match, change.summary)
         if has_chores:
             # First, so that whoever hears that a match has ended finds it in their history.
             with suppress(StoreUnavailable):
@@ -152,6 +157,7 @@ class Table:
         if history:
             entries = await self._store.read(self._log, history.head.length - 1)
             if entries and entries[0].id == history.head.id:
+                await self._confirm(history.head.length, entries[1:])
                 await _replay(history, entries[1:])
                 if entries[1:]:
                     self._announce()
@@ -159,12 +165,18 @@ class Table:
 
         # Either it has not been read yet, or a failover has lost entries that were read.
         entries = await self._store.read(self._log)
+        await self._confirm(0, entries)
         reread = History(self.id, entries[0]) if entries else None
         if reread:
             await _replay(reread, entries[1:])
         self._history, self._listed = reread, None
         self._announce()
         return reread is not history
+
+    async def _confirm(self, start: int, new: list[Entry]) -> None:
+        """Nobody hears of a milestone until it is confirmed, so only the last can be in doubt."""
+        if new and is_milestone(new[-1].data):
+            await self._store.confirm(self._log, Head(start + len(new), new[-1].id))
 
     async def _relist(self, summary: Summary) -> None:
         if summary is self._listed:
@@ -179,9 +191,9 @@ class Table:
         )
         self._listed = summary
 
-    def _due(self, match: Match, summary: Summary) -> float | None:
+    def _due(self, match: Match, *, has_chores: bool) -> float | None:
         deadline = match.next_deadline()
-        if self._has_chores(match, summary):
+        if has_chores:
             soon = self._now() + LEASE_SECONDS
             return min(soon, deadline[0]) if deadline else soon
         return deadline[0] if deadline else None
@@ -197,8 +209,8 @@ class Table:
 
 
 def house_to_move(match: Match, summary: Summary) -> Seat | None:
-    for seat in match.to_move:
-        if (player := summary.players[seat]) and player.is_house:
+    for seat in summary.house_seats:
+        if match.prompts[seat] is not None:
             return seat
     return None
 
@@ -210,7 +222,9 @@ def no_such_match(match_id: str) -> Refusal:
 
 
 async def _replay(history: History, entries: list[Entry]) -> None:
-    for number, entry in enumerate(entries, 1):
-        history.replay(entry)
-        if number % _REPLAYED_AT_ONCE == 0:
+    for start in range(0, len(entries), _REPLAYED_AT_ONCE):
+        if start:
             await asyncio.sleep(0)  # a long match must not hold up the others
+        with effort.measured():
+            for entry in entries[start : start + _REPLAYED_AT_ONCE]:
+                history.replay(entry)

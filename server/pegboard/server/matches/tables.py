@@ -1,35 +1,32 @@
 """The matches in this process's memory."""
 
-from collections import OrderedDict
 from collections.abc import Callable
-from weakref import WeakValueDictionary
 
+from pegboard.server.cache import Cache
 from pegboard.server.ids import is_id
+from pegboard.server.matches.sweeping import sweep
 from pegboard.server.matches.table import Table, no_such_match
 
 SWEEP_SECONDS = 10
 _KEPT_UNUSED = 256
+_ENTRIES_KEPT_UNUSED = 40_000
+"""Some 40 MB. A match of 100 games has 10,000."""
+_LONG = 1000
 
 
 class Tables:
-    """Each match has one table for as long as anything uses it. The latest few are kept longer."""
-
     def __init__(self, make: Callable[[str], Table]) -> None:
         self._make = make
-        self._in_use: WeakValueDictionary[str, Table] = WeakValueDictionary()
-        self._recent: OrderedDict[str, Table] = OrderedDict()
+        self._cache: Cache[Table] = Cache(_KEPT_UNUSED)
 
     def get(self, match_id: str) -> Table:
         """A table that may be behind the store, or not read yet. That is enough for a change."""
-        table = self._in_use.get(match_id)
+        table = self._cache.in_use.get(match_id)
         if table is None:
             if not is_id(match_id):
                 raise no_such_match(match_id)
-            table = self._in_use[match_id] = self._make(match_id)
-        self._recent[match_id] = table
-        self._recent.move_to_end(match_id)
-        if len(self._recent) > _KEPT_UNUSED:
-            self._recent.popitem(last=False)
+            table = self._cache.in_use[match_id] = self._make(match_id)
+        self._cache.keep(match_id, table)
         return table
 
     async def read(self, match_id: str) -> Table:
@@ -38,9 +35,18 @@ class Tables:
         await table.catch_up()
         if not table.exists:
             raise no_such_match(match_id)
+        if _entries_in(table) > _LONG:
+            self._trim()
         return table
 
     async def sweep(self) -> None:
-        """Wake-ups can be lost, so every watched table also reads from time to time."""
-        for table in list(self._in_use.values()):
-            table.refresh()
+        self._trim()
+        await sweep(self._cache.in_use.values(), Table.refresh)
+
+    def _trim(self) -> None:
+        self._cache.trim(_entries_in, _ENTRIES_KEPT_UNUSED)
+
+
+def _entries_in(table: Table) -> int:
+    """Only an ended match counts. A client with no stream would have a live one replayed often."""
+    return table.history.head.length if table.exists and table.history.match.result else 0

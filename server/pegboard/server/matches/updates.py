@@ -1,76 +1,103 @@
 """All that leaves the server about a match's cards, by way of the engine's projection."""
 
 from datetime import UTC, datetime
-from weakref import WeakKeyDictionary
 
-from pegboard.codec import encode_update
-from pegboard.codec.actions import fill_prompt
-from pegboard.codec.updates import add_clocks, add_own_cards
-from pegboard.engine import Event, Seat, update_for
+from pegboard.codec import parts
+from pegboard.engine import Seat
+from pegboard.engine.events import Event
 from pegboard.engine.record import Record, record_game
-from pegboard.engine.views import clock_views, event_for, finished_games, prompt_for, view_for
-from pegboard.server.matches.history import History, point_of
+from pegboard.engine.views import (
+    clock_views,
+    event_for,
+    finished_games,
+    own_cards,
+    seconds_left,
+    view_for,
+)
+from pegboard.server import effort
+from pegboard.server.matches.history import History, Told
 from pegboard.server.store import EMPTY, Head
-from pegboard.v1 import match_pb2
+from pegboard.v1.match_pb2 import Update
 
-_last_public: WeakKeyDictionary[History, tuple[Head, int, bytes]] = WeakKeyDictionary()
-
-
-def update_since(
-    history: History, viewer: Seat | None, seen: Head | None, now: float
-) -> match_pb2.Update:
-    """The viewer's update, with the events after `seen`: all for EMPTY, and none if unknown."""
-    write_update(message := match_pb2.Update(), history, viewer, seen, now)
-    return message
+_USUAL_EVENTS = 50
+"""More than any one move brings."""
 
 
-def write_update(
-    message: match_pb2.Update, history: History, viewer: Seat | None, seen: Head | None, now: float
-) -> None:
-    """A seat's update is a spectator's, with the seat's own cards and prompt added."""
-    match, summary = history.match, history.summary
-    events = history.events if seen == EMPTY else []
+def update_since(history: History, viewer: Seat | None, seen: Head | None, now: float) -> Update:
+    return Update.FromString(write_update(history, viewer, events_since(history, seen), now))
+
+
+def events_since(history: History, seen: Head | None) -> int:
+    """How many come after `seen`: all for EMPTY, and none if it is unknown."""
     if seen and (step := history.step_at(seen)):
-        events = history.events[step.last_event :]
-    message.MergeFromString(_public(history, events))
-    add_clocks(message, clock_views(match, now))
+        return len(history.events) - step.last_event
+    return len(history.events) if seen == EMPTY else 0
+
+
+def write_update(history: History, viewer: Seat | None, event_count: int, now: float) -> bytes:
+    """An encoded `Update`, with that many of the latest events."""
+    if event_count <= _USUAL_EVENTS:
+        return _write(history, viewer, event_count, now)
+    with effort.measured():
+        return _write(history, viewer, event_count, now)
+
+
+def _write(history: History, viewer: Seat | None, event_count: int, now: float) -> bytes:
+    """A seat's update is a spectator's, with its own cards and prompt added.
+
+    So the two seats and any number of spectators share most of the work.
+    """
+    match, told = history.match, history.told
+    if told is None or told.event_count != event_count:
+        told = history.told = _tell_everyone(history, event_count)
+    events = told.events
+    if told.with_hidden_cards and viewer is not None:
+        events, first = events.copy(), match.last_event - event_count
+        for place in told.with_hidden_cards:
+            event = event_for(history.events[first + place], viewer)
+            events[place] = parts.event_part(event, first + place + 1, viewer)
+    update = told.start + b"".join(events)
+    if match.options.clock:
+        update += parts.clocks_part(clock_views(match, now))
     if viewer is None:
-        return
-    view = view_for(match.game, viewer) if match.game else None
-    add_own_cards(message, viewer, [event_for(event, viewer) for event in events], view)
-    if prompt := prompt_for(match, viewer, now):
-        fill_prompt(message.prompt, prompt)
-        message.prompt.id = history.steps[-1].prompts[viewer]
-    if not summary.players[1] and not summary.result:
-        message.join_code = summary.invitation.join_code
+        return update + parts.view_part(told.table) if match.game else update
+    update += parts.seat_part(viewer)
+    if match.game:
+        update += parts.view_part(told.table, *own_cards(match.game, viewer))
+    else:
+        update += parts.join_code_part(history.summary.open_join_code)
+    if ask := match.ask(viewer):
+        update += parts.prompt_part(history.prompts[viewer], ask, seconds_left(match, viewer, now))
+    return update
 
 
-def _public(history: History, events: list[Event]) -> bytes:
-    """Encoding costs more than the rules do, so all who are at the same place share one."""
-    head, event_count, encoded = _last_public.get(history, (EMPTY, 0, b""))
-    if head != history.head or event_count != len(events):
-        message = encode_update(update_for(history.match, None, events), history.summary.message)
-        message.ClearField("clocks")  # they run on
-        message.resume_point = point_of(history.head)
-        encoded = message.SerializeToString()
-        _last_public[history] = history.head, len(events), encoded
-    return encoded
+def _tell_everyone(history: History, event_count: int) -> Told:
+    match, first = history.match, history.match.last_event - event_count
+    start = history.summary.encoded + parts.place_part(match.last_event, history.point)
+    table = parts.write_table(view_for(match.game, None)) if match.game else b""
+    events, with_hidden_cards = [], []
+    for place, event in enumerate(history.events[first:]):
+        public = event_for(event, None)
+        events.append(parts.event_part(public, first + place + 1, None))
+        if public is not event:
+            with_hidden_cards.append(place)
+    return Told(event_count, start, table, events, with_hidden_cards)
 
 
 def records_of(history: History) -> list[Record]:
     """The games that have ended, with every card."""
+    return [record_of(history, events) for events in finished_games(history.events)]
+
+
+def record_of(history: History, game: list[Event]) -> Record:
     summary = history.summary
     first, second = (player.name if player else "" for player in summary.players)
-    randomness = summary.randomness[0] or b"", summary.randomness[1] or b""
     date = datetime.fromtimestamp(summary.created_at, UTC).date().isoformat()
-    return [
-        record_game(
-            events,
-            rules=summary.options.rules,
-            players=(first, second),
-            commitment=summary.secrets.commitment,
-            randomness=randomness,
-            tags={"Date": date, "Match": summary.id},
-        )
-        for events in finished_games(history.events)
-    ]
+    return record_game(
+        game,
+        rules=summary.options.rules,
+        players=(first, second),
+        commitment=summary.secrets.commitment,
+        randomness=(summary.randomness[0] or b"", summary.randomness[1] or b""),
+        tags={"Date": date, "Match": summary.id},
+    )

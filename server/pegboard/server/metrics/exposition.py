@@ -9,7 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 
 from pegboard.server.addresses import join_address
-from pegboard.server.doors.ports import CannotListen, one_address
+from pegboard.server.doors.ports import CannotListen, listen, one_address
 from pegboard.server.metrics.tallies import ALL, Count, Durations, Level
 
 Readings = Callable[[], Mapping[int, list[Metric]]]
@@ -29,6 +29,8 @@ def exposed(host: str, port: int, readings: Readings) -> Iterator[str]:
     registry = CollectorRegistry()
     registry.register(_ByWorker(readings))
     try:
+        # The library asks for SO_REUSEADDR, which on Windows means to share a port that is in use.
+        listen(host, port).close()
         server, _ = start_http_server(port, one_address(host), registry)
     except (OSError, UnicodeError):
         raise CannotListen(

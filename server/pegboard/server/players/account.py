@@ -21,6 +21,7 @@ class Account(NamedTuple):
     """The ids of all the calls that have issued a code."""
     names: tuple[str, ...]
     """Every name that it has had."""
+    is_named_by_operator: bool
     is_banned: bool
     is_deleted: bool
     head: Head
@@ -29,7 +30,7 @@ class Account(NamedTuple):
     def of(player_id: str, log: Sequence[Entry]) -> Account:
         first, *rest = [PlayerEntry.FromString(entry.data) for entry in log]
         signed_up = first.signed_up
-        names = signed_up.name, *[entry.renamed for entry in rest if entry.renamed]
+        names = signed_up.name, *filter(None, [e.renamed or e.renamed_themselves for e in rest])
         bans = [entry.banned for entry in rest if entry.HasField("banned")]
         return Account(
             Player(player_id, names[-1], signed_up.is_bot, is_operator=signed_up.is_operator),
@@ -38,6 +39,7 @@ class Account(NamedTuple):
             {e.code_issued.only_in: e.code_issued for e in rest if e.HasField("code_issued")},
             frozenset([entry.code_issued.request_id for entry in rest]),
             names,
+            any(entry.renamed for entry in rest),
             bool(bans and bans[-1]),
             any(entry.deleted for entry in rest),
             Head(len(log), log[-1].id),

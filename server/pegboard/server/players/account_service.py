@@ -1,5 +1,7 @@
 """The RPCs of account_service.proto."""
 
+import structlog
+
 from pegboard.server.doors.rpc import signed_in
 from pegboard.server.errors import bad_request
 from pegboard.server.players.accounts import Accounts
@@ -8,6 +10,8 @@ from pegboard.server.players.housekeeping import Housekeeping
 from pegboard.server.players.names import name_key
 from pegboard.server.players.player import Player
 from pegboard.v1 import account_service_pb2 as pb
+
+log = structlog.get_logger()
 
 
 class AccountService:
@@ -19,6 +23,15 @@ class AccountService:
         self._accounts = accounts
         self._credentials = credentials
         self._housekeeping = housekeeping
+
+    @signed_in
+    async def rename_account(
+        self, caller: Player, request: pb.RenameAccountRequest
+    ) -> pb.RenameAccountResponse:
+        account = await self._accounts.rename_own(caller.id, request.name)
+        log.info("renamed_themselves", player=caller.id, name=account.player.name)
+        await self._housekeeping.tidy(caller.id)
+        return pb.RenameAccountResponse(player=account.player.message())
 
     @signed_in
     async def create_device_code(

@@ -1,18 +1,18 @@
 """Making and finding players. A player's log holds their account, and their name is a key to it."""
 
+from collections.abc import Callable
 from hashlib import sha256
 from hmac import compare_digest
-from itertools import count
 
 import structlog
 
 from pegboard.server.background import Now
 from pegboard.server.chores import LEASE_SECONDS
-from pegboard.server.errors import Reason, Refusal, bad_request, quote
+from pegboard.server.errors import Reason, Refusal, bad_request, limit_reached, quote
 from pegboard.server.ids import derive_id, id_for_request, is_id
 from pegboard.server.players.account import Account, log_of
 from pegboard.server.players.log_pb2 import PlayerEntry, SignedUp
-from pegboard.server.players.names import LONGEST_NAME, name_key, tidy_name
+from pegboard.server.players.names import LONGEST_NAME, name_key, suffixes, tidy_name
 from pegboard.server.players.player import HOUSE, HOUSE_BY_ID, Player
 from pegboard.server.policy import Policy, SignUp
 from pegboard.server.store import Store, keys, new_entry
@@ -30,6 +30,9 @@ _SHORTEST_REQUEST_ID = 16
 _OPERATOR = "Operator"
 _OPERATOR_ID = derive_id("operator")
 _RESERVED = {*HOUSE, name_key(_OPERATOR)}
+
+_Check = Callable[[Account], None]
+"""Raises `Refusal` if the account, as it stands, may not have a change."""
 
 
 class Accounts:
@@ -64,8 +67,10 @@ class Accounts:
         log.info("signed_up", player=player_id, name=name)
         return account.player
 
-    async def make_member(self, player_id: str, name: str, club: str, *, is_bot: bool) -> Player:
-        """A player from a roster. If somebody else has the name, they get a number after it."""
+    async def make_member(
+        self, player_id: str, name: str, member_number: str, club: str, *, is_bot: bool
+    ) -> Player:
+        """A player from a roster. If the name is taken, it is marked as a tournament marks it."""
         if account := await self.read(player_id):
             return account.player
         if self._policy.sign_up is not SignUp.OPEN and club != _OPERATOR_ID:
@@ -73,8 +78,7 @@ class Accounts:
                 Reason.SIGN_UP_CLOSED,
                 "Sign-up is not open here, so only the operator's tournaments can make players.",
             )
-        for number in count(1):
-            suffix = f" ({number})" if number > 1 else ""
+        for suffix in suffixes(member_number):
             free = name[: LONGEST_NAME - len(suffix)].rstrip() + suffix
             if name_key(free) not in _RESERVED and await self._take_name(free, player_id):
                 break
@@ -85,12 +89,14 @@ class Accounts:
         return (await self._create(_OPERATOR_ID, SignedUp(name=_OPERATOR, is_operator=True))).player
 
     async def rename(self, player_id: str, typed_name: str) -> Account:
-        name, account = tidy_name(typed_name), await self._changeable(player_id)
-        if name_key(name) in _RESERVED or not await self._take_name(name, player_id):
-            raise _taken(name)
-        if name == account.player.name:
-            return account
-        return await self._change(player_id, PlayerEntry(renamed=name))
+        """As the operator, whose word is final."""
+        name = tidy_name(typed_name)
+        return await self._rename(player_id, name, PlayerEntry(renamed=name))
+
+    async def rename_own(self, player_id: str, typed_name: str) -> Account:
+        name = tidy_name(typed_name)
+        record = PlayerEntry(renamed_themselves=name)
+        return await self._rename(player_id, name, record, self._check_may_rename)
 
     async def ban(self, player_id: str, *, banned: bool) -> Account:
         if (account := await self._changeable(player_id)).is_banned == banned:
@@ -106,6 +112,9 @@ class Accounts:
         for name in account.names:
             if name_key(name) != kept:
                 await keys.release(self._store, name_log(name), account.player.id.encode())
+        # They may have gone back to one of those names meanwhile.
+        if len(account.names) > 1 and (latest := await self.read(account.player.id)):
+            await self._take_name(latest.player.name, latest.player.id)
 
     async def erase(self, account: Account) -> None:
         await self._store.index_put(PLAYERS, account.player.id, None)
@@ -125,6 +134,10 @@ class Accounts:
         if account := await self.read(player_id):
             return account.player
         raise _not_found(player_id)
+
+    async def as_named_now(self, player: Player) -> Player:
+        account = await self.read(player.id)
+        return account.player if account else player
 
     async def read(self, player_id: str, *, even_if_deleted: bool = False) -> Account | None:
         entries = await self._store.read(log_of(player_id)) if is_id(player_id) else []
@@ -147,20 +160,50 @@ class Accounts:
             return account
         raise _not_found(player_id)
 
-    async def _change(self, player_id: str, record: PlayerEntry) -> Account:
+    async def _rename(
+        self, player_id: str, name: str, record: PlayerEntry, check: _Check | None = None
+    ) -> Account:
+        if (account := await self._changeable(player_id)).player.name == name:
+            return account
+        if check:
+            check(account)
+        if name_key(name) in _RESERVED or not await self._take_name(name, player_id):
+            raise _taken(name)
+        try:
+            return await self._change(player_id, record, check)
+        except Refusal:  # another change came first, and this name must not stay taken
+            latest = await self.read(player_id)
+            if not latest or name_key(latest.player.name) != name_key(name):
+                await keys.release(self._store, name_log(name), player_id.encode())
+            raise
+
+    async def _change(
+        self, player_id: str, record: PlayerEntry, check: _Check | None = None
+    ) -> Account:
         record.time_ms = round(self._now() * 1000)
         while True:
-            head, entry = (
-                (await self._changeable(player_id)).head,
-                new_entry(record.SerializeToString()),
-            )
-            if await self._store.append(
-                log_of(player_id), head, entry, self._now() + LEASE_SECONDS
-            ):
+            before = await self._changeable(player_id)
+            if check:
+                check(before)
+            entry, due = new_entry(record.SerializeToString()), self._now() + LEASE_SECONDS
+            if await self._store.append(log_of(player_id), before.head, entry, due):
                 break
+        await self._store.confirm(log_of(player_id), before.head.after(entry))
         if account := await self.read(player_id, even_if_deleted=True):
             return account
         raise _not_found(player_id)
+
+    def _check_may_rename(self, account: Account) -> None:
+        if account.is_named_by_operator:
+            sentence = "The server's operator gave you your name. Ask them to change it."
+            raise Refusal(Reason.NAME_FIXED, sentence, given_by="operator")
+        if account.club:
+            sentence = "Your name is from a club's roster. Ask the server's operator to change it."
+            raise Refusal(Reason.NAME_FIXED, sentence, given_by="roster")
+        # For good, not by the hour: each one lengthens a log that all their calls read.
+        if len(account.names) > (most := self._policy.limits.player_renames):
+            sentence = f"You have had all {most} changes of name. Ask the server's operator."
+            raise limit_reached("player_renames", most, sentence)
 
     def _check_open(self, code: str) -> None:
         policy = self._policy

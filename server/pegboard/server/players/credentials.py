@@ -17,6 +17,7 @@ from pegboard.server.store import Store, StoreUnavailable, keys, new_entry
 
 _CODE_LENGTH = 10
 _RECHECK_SECONDS = 60
+_RETRY_SECONDS = 1
 _DEVICE_CODE_SECONDS = 600
 _MOST_TOKENS = 50
 
@@ -75,10 +76,14 @@ class Credentials:
         try:
             while True:
                 changed.clear()
-                with suppress(StoreUnavailable):
+                try:
                     await self._by_digest(caller.token_digest)
+                except StoreUnavailable:
+                    await asyncio.sleep(_RETRY_SECONDS)
+                    continue
                 with suppress(TimeoutError):  # wake-ups can be lost
-                    await asyncio.wait_for(changed.wait(), _RECHECK_SECONDS)
+                    async with asyncio.timeout(_RECHECK_SECONDS):
+                        await changed.wait()
         except Refusal as refusal:
             return refusal
         finally:
@@ -122,6 +127,7 @@ class Credentials:
             if holder == player_id.encode() and await self._store.append(
                 log_of(player_id), account.head, entry
             ):
+                await self._store.confirm(log_of(player_id), account.head.after(entry))
                 if old:
                     await self.recheck_streams(player_id)
                     await self._store.delete(_key("sign-in", old.code))

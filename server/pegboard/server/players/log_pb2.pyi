@@ -26,11 +26,14 @@ class PlayerEntry(_message.Message):
     RENAMED_FIELD_NUMBER: _builtins.int
     BANNED_FIELD_NUMBER: _builtins.int
     DELETED_FIELD_NUMBER: _builtins.int
+    RENAMED_THEMSELVES_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
     renamed: _builtins.str
+    """By the operator."""
     banned: _builtins.bool
     deleted: _builtins.bool
     """The log is erased once all that hangs on it has been."""
+    renamed_themselves: _builtins.str
     @_builtins.property
     def signed_up(self) -> Global___SignedUp: ...
     @_builtins.property
@@ -44,12 +47,13 @@ class PlayerEntry(_message.Message):
         renamed: _builtins.str = ...,
         banned: _builtins.bool = ...,
         deleted: _builtins.bool = ...,
+        renamed_themselves: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "code_issued", b"code_issued", "deleted", b"deleted", "kind", b"kind", "renamed", b"renamed", "signed_up", b"signed_up"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "code_issued", b"code_issued", "deleted", b"deleted", "kind", b"kind", "renamed", b"renamed", "renamed_themselves", b"renamed_themselves", "signed_up", b"signed_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "code_issued", b"code_issued", "deleted", b"deleted", "kind", b"kind", "renamed", b"renamed", "signed_up", b"signed_up", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "code_issued", b"code_issued", "deleted", b"deleted", "kind", b"kind", "renamed", b"renamed", "renamed_themselves", b"renamed_themselves", "signed_up", b"signed_up", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["signed_up", "code_issued", "renamed", "banned", "deleted"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["signed_up", "code_issued", "renamed", "banned", "deleted", "renamed_themselves"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

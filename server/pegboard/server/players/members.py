@@ -42,7 +42,7 @@ class Members:
             player_id = ids.get((name, number)) or await self._take(key, key)
             if not number and player_id in taken:
                 player_id = derive_id("namesake of", player_id)
-            return await self._accounts.make_member(player_id, name, club, is_bot=is_bot)
+            return await self._accounts.make_member(player_id, name, number, club, is_bot=is_bot)
 
         return await asyncio.gather(*[member(*row) for row in roster])
 

@@ -1,6 +1,8 @@
 """What a name may be, and when two names are the same."""
 
 import unicodedata
+from collections.abc import Iterator
+from itertools import count
 
 from pegboard.server.errors import Reason, Refusal, quote
 
@@ -37,6 +39,14 @@ def name_key(name: str) -> str:
     shown = "".join([c for c in name if c not in _JOINERS and not _is_variation_selector(c)])
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", shown).casefold())
     return " ".join(folded.replace("’", "'").split())  # phones curl an apostrophe by themselves
+
+
+def suffixes(member_number: str) -> Iterator[str]:
+    """What to put after a name, in turn, until it is nobody else's."""
+    yield ""
+    if 0 < len(member_number) <= LONGEST_NAME // 2:
+        yield f" ({member_number})"
+    yield from (f" ({number})" for number in count(2))
 
 
 def _too_long(name: str) -> Refusal:

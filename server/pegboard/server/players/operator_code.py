@@ -9,6 +9,8 @@ from pegboard.server.store import open_store
 
 
 async def operator_code(store_address: str, *, replace: bool) -> str:
+    # A mistyped path must not become a new store, with a code that no server knows.
+    await (await open_store(store_address, to_read=True)).close()
     store = await open_store(store_address)
     try:
         accounts = Accounts(store, time.time)

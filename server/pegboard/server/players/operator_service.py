@@ -61,11 +61,13 @@ class OperatorService:
         return pb.RenamePlayerResponse(account=_message(account))
 
     @operator
-    async def abort_match(self, _: Player, request: pb.AbortMatchRequest) -> pb.AbortMatchResponse:
+    async def call_off_match(
+        self, _: Player, request: pb.CallOffMatchRequest
+    ) -> pb.CallOffMatchResponse:
         table = await self._referee.tables.read(request.match_id)
         await call_off(table)
-        log.info("aborted", match=table.id)
-        return pb.AbortMatchResponse(match=table.history.summary.message)
+        log.info("called_off", match=table.id)
+        return pb.CallOffMatchResponse(match=table.history.summary.message)
 
 
 def _message(account: Account) -> pb.Account:

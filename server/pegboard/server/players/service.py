@@ -8,6 +8,8 @@ from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.player import HOUSE, Player
 from pegboard.server.policy import Policy
+from pegboard.server.server_id import server_id
+from pegboard.server.store import Store
 from pegboard.v1 import player_service_pb2 as pb
 
 _VERSION = version("pegboard")
@@ -17,8 +19,14 @@ class PlayerService:
     descriptor = pb.DESCRIPTOR.services_by_name["PlayerService"]
 
     def __init__(
-        self, accounts: Accounts, credentials: Credentials, urls: PageUrls, policy: Policy
+        self,
+        store: Store,
+        accounts: Accounts,
+        credentials: Credentials,
+        urls: PageUrls,
+        policy: Policy,
     ) -> None:
+        self._store = store
         self._policy = policy
         self._urls = urls
         self._accounts = accounts
@@ -70,6 +78,7 @@ class PlayerService:
     ) -> pb.GetServerResponse:
         return pb.GetServerResponse(
             version=_VERSION,
+            server_id=await server_id(self._store),
             public_url=self._urls.public,
             local_url=self._urls.local,
             sign_up=pb.SignUpMode.Value(f"SIGN_UP_MODE_{self._policy.sign_up.name}"),

@@ -34,6 +34,7 @@ def read_entrants(lines: list[Line], columns: Columns, notes: list[str]) -> list
         seed = values.seed(_text(line, columns.seed), line.number)
         rows.append(RosterRow(line.number, name, number, seed))
     _check_nobody_is_twice(rows)
+    _note_odd_numbers(rows, notes)
     note_skipped(nameless, "for want of a name", notes)
     notes.extend(f"{remark}: {listed(where, 3)}." for remark, where in remarks.items())
     return rows
@@ -110,3 +111,12 @@ def _check_nobody_is_twice(rows: list[RosterRow]) -> None:
                 " Give one of them another name or a member number.",
                 row.line,
             )
+
+
+def _note_odd_numbers(rows: list[RosterRow], notes: list[str]) -> None:
+    """A member number is how a player is known next week, so "pending" must not pass unseen."""
+    numbered = [row for row in rows if row.member_number]
+    odd = [row for row in numbered if not row.member_number.isdigit()]
+    if 0 < 2 * len(odd) < len(numbered):
+        where = listed([f"line {row.line} ({quoted(row.member_number)})" for row in odd], 3)
+        notes.append(f"Took for a member number, though most are only digits: {where}.")

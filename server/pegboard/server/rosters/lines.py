@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pegboard.server.rosters.roster import MOST_PLAYERS, RosterError, listed, quoted
 
 MOST_COLUMNS = 256
+LONGEST_CELL = 200  # far longer than any name, so only remarks are cut
 TOO_MANY = f"A roster has at most {MOST_PLAYERS:,} players. Split this one into several events."
 
 _MOST_LINES = 3 * MOST_PLAYERS  # room for titles, totals and numbered lines not yet filled in
 _MOST_CELLS = 200_000
-_LONGEST_CELL = 200  # far longer than any name, so only remarks are cut
 
 # Soft hyphens, zero-width spaces, direction marks, stray byte-order marks and DOS's end of file.
 _LITTER = re.compile("[\x1a\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
@@ -65,6 +65,10 @@ def note_skipped(lines: list[Line], why: str, notes: list[str]) -> None:
         notes.append(f"Skipped {why}: {which}.")
 
 
+def most(answers: list[bool]) -> bool:
+    return 2 * sum(answers) > len(answers)
+
+
 def _tidy(text: str) -> str:
     shown = _STRAY_JOINERS.sub("", _LITTER.sub("", text))
-    return " ".join(shown.split())[:_LONGEST_CELL]
+    return " ".join(shown.split())[:LONGEST_CELL]

@@ -1,9 +1,10 @@
-"""From a file's bytes to its lines, from lines to columns, and from columns to players."""
+"""From a file's bytes to its lines, then to their layout, its columns and its players."""
 
 from pegboard.server.rosters.columns import find_columns
 from pegboard.server.rosters.delimited import read_delimited
 from pegboard.server.rosters.encoding import decode
 from pegboard.server.rosters.entrants import read_entrants
+from pegboard.server.rosters.layout import find_layout
 from pegboard.server.rosters.lines import Line
 from pegboard.server.rosters.roster import SAVE_AGAIN, Roster, RosterError
 
@@ -31,8 +32,8 @@ def read_roster(data: bytes, file_name: str) -> Roster:
         lines = _read_lines(data, notes)
         if not lines:
             raise RosterError("The file is empty. Put one player on each line, and save it.")
-        columns, body = find_columns(lines, notes)
-        return Roster(read_entrants(body, columns, notes), notes)
+        layout = find_layout(lines, notes)
+        return Roster(read_entrants(layout.body, find_columns(layout, notes), notes), notes)
     except RosterError as error:
         raise RosterError(error.cause, error.line, file_name) from None
 

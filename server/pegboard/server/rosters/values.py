@@ -5,6 +5,7 @@ import unicodedata
 from contextlib import suppress
 from decimal import Decimal
 
+from pegboard.server.rosters.lines import LONGEST_CELL
 from pegboard.server.rosters.roster import RosterError, quoted
 
 _LONGEST_MEMBER_NUMBER = 32
@@ -37,6 +38,10 @@ def is_words(text: str) -> bool:
     return bool(letters) and all(unicodedata.category(c)[0] in "LM" for c in letters)
 
 
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
 def ungarbled(name: str) -> str:
     """Excel opens UTF-8 as a code page, and then saves "José" as "JosÃ©"."""
     for code_page in ("cp1252", "cp1250") if _GARBLED.search(name) else ():
@@ -63,6 +68,8 @@ def whole_number(text: str) -> int | None:
 
 def member_number(text: str, line: int) -> str:
     """The same for 001234, 1234.0 and 1,234, which are one number saved in three ways."""
+    if len(text) > LONGEST_CELL:  # normalising a long row of accents takes time by its square
+        raise _no_member_number(text, line)
     number = unicodedata.normalize("NFKC", text).upper().removeprefix("#").strip()
     number = re.sub("[‐‑–—−]", "-", number)
     if _NOTHING.fullmatch(number):
@@ -74,11 +81,7 @@ def member_number(text: str, line: int) -> str:
     if _DATE.fullmatch(number):
         raise _spoilt(text, "was turned into a date", line)
     if len(number) > _LONGEST_MEMBER_NUMBER or not number.isprintable():
-        raise RosterError(
-            f"{quoted(text)} is no member number. One has at most {_LONGEST_MEMBER_NUMBER}"
-            " letters, digits and signs.",
-            line,
-        )
+        raise _no_member_number(text, line)
     whole = whole_number(number)
     return number if whole is None else str(whole)
 
@@ -92,6 +95,14 @@ def seed(text: str, line: int) -> int | None:
             f"{quoted(text)} is no seed. Write a whole number from 1, or leave it empty.", line
         )
     return int(place[1]) or None
+
+
+def _no_member_number(text: str, line: int) -> RosterError:
+    return RosterError(
+        f"{quoted(text)} is no member number. One has at most {_LONGEST_MEMBER_NUMBER}"
+        " letters, digits and signs.",
+        line,
+    )
 
 
 def _spoilt(text: str, how: str, line: int) -> RosterError:

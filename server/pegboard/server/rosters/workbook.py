@@ -1,6 +1,7 @@
 """The rows of the sheet that holds a workbook's players."""
 
 import re
+import warnings
 from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import date, time, timedelta
@@ -8,6 +9,7 @@ from typing import Any
 
 from openpyxl import load_workbook
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.xml.constants import MAX_ROW
 
 from pegboard.server.rosters.archive import unpack
 from pegboard.server.rosters.headings import find_header, header_strength
@@ -21,6 +23,9 @@ _NO_RESULT = (
     " or put an apostrophe first if it is meant as text."
 )
 _A_DATE = "was turned into a date. Format its column as text, and type it again."
+
+# Its remarks on a stranger's file, one for each odd cell, would land in the middle of the log.
+warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 
 
 def read_workbook(data: bytes, notes: list[str]) -> list[Line]:
@@ -95,12 +100,14 @@ class _Sheet(WorkSheetParser):
         return cell
 
     def parse_formatting(self, element: Any) -> None:
-        """Of no use here, and openpyxl prints warnings about it."""
+        """Of no use here, and one more way to fail."""
 
     parse_extensions = parse_formatting
 
     def _rows(self) -> Iterator[Line]:
         for number, row in self.parse():
+            if not 1 <= number <= MAX_ROW:
+                raise ValueError("No sheet has such a row.")
             cells = {cell["column"] - 1: cell for cell in row if cell["value"] is not None}
             texts = {column: _text(cell["value"]) for column, cell in cells.items()}
             faults = {column: cell["fault"] for column, cell in cells.items() if "fault" in cell}

@@ -1,14 +1,15 @@
 """What every store promises. One suite of tests holds both stores to it."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable
+from random import Random
 from typing import NamedTuple, Self
 
 FORMAT = 1
 """The version of everything stored: the keys or tables, and the entries in them."""
 
 ID_SIZE = 6
+_IDS = Random()  # they must differ, but are no secret, so they need no call to the system
 
 
 class StoreUnavailable(Exception):
@@ -26,7 +27,7 @@ class Entry(NamedTuple):
 
 
 def new_entry(data: bytes) -> Entry:
-    return Entry(os.urandom(ID_SIZE), data)
+    return Entry(_IDS.randbytes(ID_SIZE), data)
 
 
 class Head(NamedTuple):
@@ -75,13 +76,22 @@ class Store(ABC):
     async def read(self, log: str, start: int = 0) -> list[Entry]:
         """The entries after the first `start`. A log that does not exist has none."""
 
+    async def confirm(self, log: str, head: Head) -> None:  # noqa: B027  # only a cluster has work
+        """Return once no failover can take the log back before `head`, which was read or written.
+
+        A failover takes back only some logs. So confirm an entry before anything else rests on it.
+        """
+
     @abstractmethod
     async def pack(self, log: str, head: Head) -> bool:
         """If the log ends at `head`, store it compactly and for good. It is never due again."""
 
     @abstractmethod
     async def delete(self, log: str, head: Head | None = None) -> None:
-        """Delete the log and its due time. With a `head`, only if it is unpacked and ends there."""
+        """Delete the log and its due time. With a `head`, only if it is unpacked and ends there.
+
+        It is confirmed when this returns, or a failover could bring a revoked token back.
+        """
 
     @abstractmethod
     async def copy(self, log: str) -> Copy | None:
@@ -111,7 +121,11 @@ class Store(ABC):
 
     @abstractmethod
     async def index_put(self, index: str, member: str, score: float | None) -> None:
-        """Give a member its score, or with None take it out."""
+        """Give a member its score, or with None take it out. It is confirmed when this returns."""
+
+    async def index_note(self, index: str, member: str, score: float | None) -> None:
+        """The same, but unconfirmed: for what is soon written again."""
+        await self.index_put(index, member, score)
 
     @abstractmethod
     async def index_page(
@@ -130,7 +144,7 @@ class Store(ABC):
 
     @abstractmethod
     async def probe(self) -> None:
-        """Raise `StoreUnavailable` if a store of several parts has one that takes no writes."""
+        """Raise `StoreUnavailable` if any part cannot write, confirm or deliver wake-ups."""
 
     @abstractmethod
     async def close(self) -> None: ...

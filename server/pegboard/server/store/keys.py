@@ -5,10 +5,14 @@ from pegboard.server.store.contract import EMPTY, Head, Store, new_entry
 
 async def take(store: Store, key: str, value: bytes, expires_at: float | None = None) -> bytes:
     """Give the key this value unless it has one. Returns the value that it has now."""
-    while not await store.append(key, EMPTY, new_entry(value), expires_at):
-        if (holder := await look_up(store, key)) is not None:
-            return holder
-    return value
+    entry = new_entry(value)
+    while not await store.append(key, EMPTY, entry, expires_at):
+        if entries := await store.read(key):
+            entry = entries[0]
+            break
+    if expires_at is None:  # a failover must not give it to two, but one that expires may be gone
+        await store.confirm(key, EMPTY.after(entry))
+    return entry.data
 
 
 async def look_up(store: Store, key: str) -> bytes | None:

@@ -8,7 +8,7 @@ from pegboard.server.store.sqlite import SqliteStore
 
 # Taking localhost:6379 for a file's name would hide the mistake until the data was wanted.
 _NOT_A_FILE = re.compile(r"|:memory:|(rediss?|sqlite)(:.*)?|(.*@)?([\w.-]+:\d+,?)+(/\d+)?")
-
+_BEFORE_A_DRIVE = re.compile(r"^/(?=[A-Za-z]:[/\\])")  # as a URL spells it: sqlite:///C:/club
 
 UNFINISHED_RESTORE = "restore/unfinished"
 """A restore writes this key first and deletes it last."""
@@ -42,9 +42,9 @@ async def open_even_half_restored(address: str, *, to_read: bool = False) -> Sto
                 f"{without_password(address)} has a /, ? or # in its password. "
                 "Write them as %2F, %3F and %23."
             )
-        return await open_redis(address, without_password(address))
+        return await open_redis(address, without_password(address), to_read=to_read)
     if is_url and scheme == "sqlite" and rest:
-        return _open_file(rest, to_read=to_read)
+        return _open_file(_BEFORE_A_DRIVE.sub("", rest), to_read=to_read)
     if is_url or _NOT_A_FILE.fullmatch(address):
         raise StoreError(
             f"{without_password(address)!r} is not a store. "
@@ -59,4 +59,8 @@ def without_password(address: str) -> str:
 
 
 def _open_file(name: str, *, to_read: bool) -> Store:
-    return SqliteStore(Path(name).expanduser(), to_read=to_read)
+    try:
+        path = Path(name).expanduser()
+    except RuntimeError:
+        raise StoreError(f"Cannot find the home folder in {name}. Give the full path.") from None
+    return SqliteStore(path, to_read=to_read)

@@ -2,25 +2,39 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import lru_cache
 from typing import Any
 
+from pegboard.server import effort
 from pegboard.server.store import packing
 from pegboard.server.store import redis_scripts as scripts
-from pegboard.server.store.contract import EMPTY, ID_SIZE, Copy, Entry, Head, Store, Wake
+from pegboard.server.store.contract import (
+    EMPTY,
+    ID_SIZE,
+    Copy,
+    Entry,
+    Head,
+    Store,
+    StoreUnavailable,
+    Wake,
+)
 from pegboard.server.store.redis_node import Nodes
 from pegboard.server.store.redis_scripts import Script
 from pegboard.server.store.redis_shards import SHARDS, Shard, name_in, pattern, shard_of
+
+_PLACES_KEPT = 4096
 
 
 class RedisStore(Store):
     def __init__(self, nodes: Nodes, database: int) -> None:
         self._nodes = nodes
         self._database = database
+        self._place_of = lru_cache(_PLACES_KEPT)(self._find_place)
 
     async def append(self, log: str, head: Head, entry: Entry, due: float | None = None) -> bool:
-        channel = self._channel(shard_of(log), log)
+        slot, start, channel = self._place_of(log)
         values = entry.id + entry.data, _or_blank(due), channel, self._nodes.writer(channel)
-        return bool(await self._on_log(self._nodes.append_script, log, head, *values))
+        return bool(await self._nodes.do(slot, (*start, *head, *values)))
 
     async def set_due(self, log: str, head: Head, due: float | None) -> bool:
         return bool(await self._on_log(scripts.SET_DUE, log, head, _or_blank(due)))
@@ -28,9 +42,20 @@ class RedisStore(Store):
     async def read(self, log: str, start: int = 0) -> list[Entry]:
         shard = shard_of(log)
         found = await self._do(shard, "EVALSHA", scripts.READ.sha, 1, shard.log(log), start)
-        if isinstance(found, bytes):
-            return packing.unpack(found)[start:]
-        return _entries(found)
+        with effort.measured():
+            return packing.unpack(found, start) if isinstance(found, bytes) else _entries(found)
+
+    async def confirm(self, log: str, head: Head) -> None:
+        shard, start = shard_of(log), head.length - 1
+        if not (replicated := self._nodes.replication(shard)):
+            return
+        found = await self._do(shard, "EVALSHA", scripts.READ.sha, 1, shard.log(log), start)
+        is_packed = isinstance(found, bytes)  # which comes after confirming
+        entries = packing.unpack(found, start) if is_packed else _entries(found)
+        if not entries or entries[0].id != head.id:
+            raise StoreUnavailable("Redis: a failover has lost a write.")
+        if not is_packed:
+            await replicated()
 
     async def pack(self, log: str, head: Head) -> bool:
         entries = await self.read(log)
@@ -39,7 +64,10 @@ class RedisStore(Store):
         return bool(await self._on_log(scripts.PACK, log, head, packing.pack(entries)))
 
     async def delete(self, log: str, head: Head | None = None) -> None:
+        replicated = self._nodes.replication(shard_of(log))
         await self._on_log(scripts.DELETE, log, head or Head(-1, b""))
+        if replicated:
+            await replicated()
 
     async def copy(self, log: str) -> Copy | None:
         found, due = await self._on_log(scripts.COPY, log, EMPTY)
@@ -72,6 +100,12 @@ class RedisStore(Store):
         return [name.decode() for names in answers if isinstance(names, list) for name in names]
 
     async def index_put(self, index: str, member: str, score: float | None) -> None:
+        replicated = self._nodes.replication(shard_of(index))
+        await self.index_note(index, member, score)
+        if replicated:
+            await replicated()
+
+    async def index_note(self, index: str, member: str, score: float | None) -> None:
         shard = shard_of(index)
         values = member, _or_blank(score), self._nodes.publish, self._channel(shard, index)
         await self._do(shard, "EVALSHA", scripts.INDEX_PUT.sha, 1, shard.index(index), *values)
@@ -109,6 +143,12 @@ class RedisStore(Store):
         async for key in self._nodes.scan(pattern(kind, prefix)):
             if (name := name_in(key, kind)) is not None and name.startswith(prefix):
                 yield name
+
+    def _find_place(self, log: str) -> tuple[int, tuple[bytes, ...], str]:
+        """What is the same in all of a log's appends: its slot, their start, and its channel."""
+        shard, script = shard_of(log), self._nodes.append_script
+        start = "EVALSHA", script.sha, "2", shard.log(log), shard.due, log
+        return shard.slot, tuple([word.encode() for word in start]), self._channel(shard, log)
 
     def _channel(self, shard: Shard, name: str) -> str:
         # Channels are shared by all of a Redis's databases.

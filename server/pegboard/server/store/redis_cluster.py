@@ -6,7 +6,7 @@ pipelines do not recover from NOSCRIPT, and it polls the nodes in turn for wake-
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -17,9 +17,10 @@ from redis.exceptions import AskError, ClusterDownError, MovedError, TryAgainErr
 from pegboard.server.store import redis_scripts as scripts
 from pegboard.server.store.contract import StoreUnavailable, Wake
 from pegboard.server.store.followers import Followers
-from pegboard.server.store.redis_node import Node
+from pegboard.server.store.redis_node import TIMEOUT_SECONDS, Node
 from pegboard.server.store.redis_pipeline import Command, Refused
-from pegboard.server.store.redis_shards import FORMAT_SLOT, SHARDS
+from pegboard.server.store.redis_replicas import Replicas
+from pegboard.server.store.redis_shards import FORMAT_SLOT, SHARDS, Shard
 from pegboard.server.store.redis_wakeups import Wakeups
 
 _SLOTS = [FORMAT_SLOT, *(shard.slot for shard in SHARDS)]
@@ -33,16 +34,30 @@ _Address = tuple[str, int]
 class _Member(Node):
     """A primary or a replica. It connects when it is first used."""
 
-    def __init__(self, pool: ConnectionPool, writer: bytes) -> None:
+    def __init__(
+        self,
+        pool: ConnectionPool,
+        writer: bytes,
+        on_unheard: Callable[["_Member", Exception], None],
+    ) -> None:
+        """`on_unheard` is told why, each time that its wake-ups stop."""
         super().__init__(pool)
         self._writer = writer
+        self._on_unheard = partial(on_unheard, self)
         self._wakeups: Wakeups | None = None
+        self.replicas = Replicas(pool, self.address)
         self.outage: str | None = None
         """Why it is thought to be down. Until it answers again, nobody waits for it."""
 
     def follow(self, channel: str, wake: Wake) -> Callable[[], None]:
-        self._wakeups = self._wakeups or Wakeups(self.pool, sharded_as=self._writer)
+        self._wakeups = self._wakeups or Wakeups(
+            self.pool, sharded_as=self._writer, on_interruption=self._on_unheard
+        )
         return self._wakeups.follow(channel, wake)
+
+    async def probe_wakeups(self) -> None:
+        if self._wakeups:
+            await self._wakeups.probe(TIMEOUT_SECONDS)
 
     async def stop_listening(self) -> None:
         wakeups, self._wakeups = self._wakeups, None
@@ -51,6 +66,7 @@ class _Member(Node):
 
     async def close(self) -> None:
         await self.stop_listening()
+        await self.replicas.close()
         await super().close()
 
 
@@ -109,14 +125,22 @@ class Cluster:
     def writer(self, _channel: str, /) -> bytes:
         return self._writer
 
+    def replication(self, shard: Shard, /) -> Callable[[], Awaitable[Any]]:
+        return partial(self._owner(shard.slot).replicas.caught_up, shard)
+
     async def probe(self) -> None:
         one_each = {self._owners.get(shard.slot): shard for shard in SHARDS}.values()
-        await asyncio.gather(*[self.do(s.slot, ("SET", f"{s.prefix}probe", "")) for s in one_each])
+        await asyncio.gather(*map(self._probe, one_each))
 
     async def close(self) -> None:
         self._watcher.cancel()
         await asyncio.wait([self._watcher])
         await asyncio.gather(*[member.close() for member in self._members.values()])
+
+    async def _probe(self, shard: Shard) -> None:
+        await self.do(shard.slot, ("SET", shard.probe, ""))
+        primary = self._owner(shard.slot)
+        await asyncio.gather(primary.replicas.caught_up(shard), primary.probe_wakeups())
 
     def _owner(self, slot: int) -> _Member:
         if slot not in self._owners:
@@ -128,15 +152,14 @@ class Cluster:
         if (host, port) not in self._members:
             settings: dict[str, Any] = {**self._pool.connection_kwargs, "host": host, "port": port}
             pool = ConnectionPool(self._pool.connection_class, **settings)
-            self._members[host, port] = _Member(pool, self._writer)
+            self._members[host, port] = _Member(pool, self._writer, self._seek_wakeups)
         return self._members[host, port]
 
     async def _redirect(self, slot: int, member: _Member, refused: Refused) -> _Member | None:
         """Get ready for another try. Returns the node to ask, if it is not the slot's owner."""
         match reply := refused.reply:
             case MovedError():
-                self._assign({slot: self._member(reply.host or member.host, reply.port)})
-                self._in_doubt.set()
+                self._heed(member, reply)
             case AskError():
                 return self._member(reply.host or member.host, reply.port)
             case TryAgainError():
@@ -147,6 +170,17 @@ class Cluster:
             case _:
                 raise refused
         return None
+
+    def _seek_wakeups(self, member: _Member, error: Exception) -> None:
+        """A process that only listens to a slot has no command to show it that the slot moved."""
+        if isinstance(error, MovedError):
+            self._heed(member, error)
+        else:
+            self._in_doubt.set()
+
+    def _heed(self, member: _Member, moved: MovedError) -> None:
+        self._assign({moved.slot_id: self._member(moved.host or member.host, moved.port)})
+        self._in_doubt.set()
 
     def _learn(self, asked: Node, slots: list[Any]) -> None:
         owners: dict[int, _Member] = {}

@@ -9,7 +9,8 @@ from redis.asyncio import ConnectionPool
 from pegboard.server.store import redis_scripts as scripts
 from pegboard.server.store.batching import Batcher
 from pegboard.server.store.contract import Wake
-from pegboard.server.store.redis_pipeline import Command, Pipeline
+from pegboard.server.store.redis_pipeline import Command, Pipeline, Refused
+from pegboard.server.store.redis_shards import Shard
 from pegboard.server.store.redis_wakeups import Wakeups
 
 TIMEOUT_SECONDS = 3
@@ -22,7 +23,10 @@ class Node:
         self.host: str = settings.get("host", "localhost")
         self.address: str = settings.get("path") or f"{self.host}:{settings.get('port', 6379)}"
         self._pipeline = Pipeline(pool, TIMEOUT_SECONDS)
-        self._batcher: Batcher[Command] = Batcher(self._pipeline.run)
+        self._batcher: Batcher[Command] = Batcher(self._run)
+        self._times_closed = 0
+        self.on_moving: Callable[[], None] = lambda: None
+        """Called when its address may have come to lead to another process."""
 
     def do(self, command: Command) -> asyncio.Future[Any]:
         return self._batcher.submit(command)
@@ -37,6 +41,17 @@ class Node:
     async def close(self) -> None:
         await self._batcher.close()
         await self._pipeline.close()
+
+    async def _run(self, commands: list[Command]) -> list[Any]:
+        """A hosted Redis fails over by moving its name, and leaves us with the old primary."""
+        replies = await self._pipeline.run(commands)
+        # By its words, because before Redis 7 a script's error has lost its kind.
+        if any(type(reply) is Refused and "read only replica" in str(reply) for reply in replies):
+            await self._pipeline.close()
+        elif self._times_closed != self._pipeline.times_closed:
+            self._times_closed = self._pipeline.times_closed
+            self.on_moving()
+        return replies
 
 
 class Nodes(Protocol):
@@ -56,6 +71,12 @@ class Nodes(Protocol):
     def writer(self, channel: str) -> int | bytes:
         """What the append script needs, to spare a process the news of its own append."""
 
+    def replication(self, shard: Shard, /) -> Callable[[], Awaitable[Any]] | None:
+        """How to wait for the replicas of the shard's present primary. Ask before the command.
+
+        None if the store can only go back as a whole, so that its logs always agree.
+        """
+
     async def probe(self) -> None: ...
 
     async def close(self) -> None: ...
@@ -67,7 +88,9 @@ class LoneNode:
 
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._wakeups = Wakeups(node.pool)
+        # An append still on its way would take another process's subscription for this one's.
+        self._wakeups = Wakeups(node.pool, before_leaving=lambda: node.do(("PING",)))
+        node.on_moving = self._wakeups.reconnect
 
     def do(self, _slot: int, command: Command, /) -> Awaitable[Any]:
         return self._node.do(command)
@@ -84,8 +107,11 @@ class LoneNode:
     def writer(self, channel: str) -> int:
         return int(channel in self._wakeups.subscribed)
 
+    def replication(self, _shard: Shard, /) -> None:
+        return None
+
     async def probe(self) -> None:
-        pass
+        await self._wakeups.probe(TIMEOUT_SECONDS)
 
     async def close(self) -> None:
         await self._wakeups.close()

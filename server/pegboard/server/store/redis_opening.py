@@ -2,10 +2,13 @@
 
 import asyncio
 import re
+from typing import Any
+from urllib.parse import urlsplit
 
 import structlog
 from redis.asyncio import ConnectionPool
-from redis.exceptions import RedisError
+from redis.asyncio.connection import parse_url
+from redis.exceptions import NoPermissionError, RedisError
 
 from pegboard.server.store.contract import FORMAT, StoreError, StoreUnavailable, check_format
 from pegboard.server.store.redis import RedisStore
@@ -17,9 +20,12 @@ from pegboard.server.store.redis_shards import FORMAT_KEY, FORMAT_SLOT
 log = structlog.get_logger()
 
 _HOSTS = re.compile(r"(rediss?://(?:[^/?#]*@)?)([^/?#]*,[^/?#]*)(.*)")
+_OLDEST, _OLDEST_CLUSTER = 5, 7  # for streams, and for sharded pub/sub
+# An address may set any of redis-py's options, but the store depends on these.
+_FIXED: dict[str, Any] = {"protocol": 2, "decode_responses": False, "socket_timeout": None}
 
 
-async def open_redis(url: str, shown_as: str) -> RedisStore:
+async def open_redis(url: str, shown_as: str, *, to_read: bool = False) -> RedisStore:
     try:
         seeds = [Node(_pool(each)) for each in _one_for_each_host(url)]
     except (ValueError, TypeError, RedisError) as error:
@@ -27,8 +33,8 @@ async def open_redis(url: str, shown_as: str) -> RedisStore:
     try:
         nodes = await _meet(seeds, shown_as)
         try:
+            await asyncio.gather(*[_check_node(each, to_read) for each in nodes.primaries()])
             await _check_format(nodes, shown_as)
-            await asyncio.gather(*[_check_settings(primary) for primary in nodes.primaries()])
         except BaseException:
             await nodes.close()
             raise
@@ -49,9 +55,11 @@ def _one_for_each_host(url: str) -> list[str]:
 
 
 def _pool(url: str) -> ConnectionPool:
-    return ConnectionPool.from_url(
-        url, protocol=2, socket_timeout=None, socket_connect_timeout=TIMEOUT_SECONDS
-    )
+    # redis-py would take any other path for database 0, which may be another club's.
+    if not (url.startswith("unix:") or re.fullmatch(r"/?[0-9]*/?", urlsplit(url).path)):
+        raise ValueError("only a database's number can follow the port, as in /0.")
+    settings: dict[str, Any] = {"socket_connect_timeout": TIMEOUT_SECONDS, **parse_url(url)}
+    return ConnectionPool(**settings | _FIXED)
 
 
 async def _meet(seeds: list[Node], shown_as: str) -> Nodes:
@@ -84,16 +92,41 @@ async def _check_format(nodes: Nodes, shown_as: str) -> None:
     check_format(int(found or FORMAT), shown_as)
 
 
-async def _check_settings(primary: Node) -> None:
+async def _check_node(node: Node, to_read: bool) -> None:
+    if not to_read:
+        await _check_channels(node)
     try:
-        info = (await primary.do(("INFO",))).decode(errors="replace")
+        text = (await node.do(("INFO",))).decode(errors="replace")
     except StoreUnavailable:  # a hosted Redis may not allow it
         return
-    lines, node = info.split(), primary.address
-    if "cluster_enabled:1" in lines and re.search(r"^redis_version:[1-6]\.", info, re.MULTILINE):
-        raise StoreError(f"A cluster needs Redis 7 or later, or Valkey. Upgrade {node}.")
-    if "aof_enabled:0" in lines:
+    info = dict(re.findall(r"^(\w+):(\S*)", text, re.MULTILINE))
+    check_info(info, node.address, to_read=to_read)
+
+
+async def _check_channels(node: Node) -> None:
+    """A new user of Redis 7 may use none. Moves would then be stored, and nobody would hear."""
+    try:
+        await node.do(("PUBLISH", "pegboard:hello", ""))
+    except Refused as refused:
+        if isinstance(refused.reply, NoPermissionError):
+            raise StoreError(
+                f"This user may not use pub/sub on {node.address}. "
+                "Add &pegboard:* +@pubsub to it, with ACL SETUSER."
+            ) from None
+    except StoreUnavailable:  # the cluster's other primaries can serve meanwhile
+        return
+
+
+def check_info(info: dict[str, str], node: str, *, to_read: bool = False) -> None:
+    """A service that only resembles Redis may leave out any of these."""
+    is_cluster, version = info.get("cluster_enabled") == "1", info.get("redis_version", "")
+    what, oldest = ("A cluster", _OLDEST_CLUSTER) if is_cluster else ("Pegboard", _OLDEST)
+    if (major := version.partition(".")[0]).isdecimal() and int(major) < oldest:
+        raise StoreError(f"{what} needs Redis {oldest} or later, or Valkey. {node} is {version}.")
+    if info.get("role") == "slave" and not (is_cluster or to_read):
+        raise StoreError(f"{node} is a replica, and takes no writes. Give --store its primary.")
+    if info.get("aof_enabled") == "0":
         log.warning("redis_may_lose_games", node=node, advice="Set appendonly to yes.")
-    if "maxmemory:0" not in lines and "maxmemory_policy:noeviction" not in lines:
+    if info.get("maxmemory", "0") != "0" and info.get("maxmemory_policy") != "noeviction":
         advice = "Set maxmemory-policy to noeviction."
         log.warning("redis_may_evict_games", node=node, advice=advice)

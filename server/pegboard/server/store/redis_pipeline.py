@@ -35,6 +35,7 @@ class Pipeline:
     def __init__(self, pool: ConnectionPool, timeout: float) -> None:
         self._connection = pool.make_connection()  # type: ignore[no-untyped-call]
         self._timeout = timeout
+        self.times_closed = 0
 
     async def run(self, commands: list[Command]) -> list[Any]:
         """Each command's reply, or its `Refused`."""
@@ -54,6 +55,7 @@ class Pipeline:
         return [Refused(reply) if isinstance(reply, ResponseError) else reply for reply in replies]
 
     async def close(self) -> None:
+        self.times_closed += 1
         await self._connection.disconnect(nowait=True)
 
     async def _load_scripts_and_repeat(

@@ -32,6 +32,10 @@ class Shard:
     def due(self) -> str:
         return f"{self.prefix}due"
 
+    @property
+    def probe(self) -> str:
+        return f"{self.prefix}probe"
+
 
 def _shard(number: int) -> Shard:
     """The tags are spread evenly over the slots, so that each primary gets its share of them."""

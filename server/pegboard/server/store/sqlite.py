@@ -156,19 +156,19 @@ class SqliteStore(Store):
     def _read(self, log: str, start: int) -> list[Entry]:
         row = self._db.execute("SELECT packed FROM logs WHERE name = ?", (log,)).fetchone()
         if row and row[0]:
-            return packing.unpack(row[0])[start:]
+            return packing.unpack(row[0], start)
         query = "SELECT id, data FROM entries WHERE log = ? AND position >= ? ORDER BY position"
         return [Entry(*row) for row in self._db.execute(query, (log, start))]
 
     async def _names(self, table: str, prefix: str) -> AsyncIterator[str]:
-        query = f"SELECT DISTINCT name FROM {table} WHERE name >= ? ORDER BY name LIMIT ?"
-        least = prefix
-        while rows := await self._rows(query, least, _PAGE):
+        query = "SELECT DISTINCT name FROM {} WHERE name {} ? ORDER BY name LIMIT ?"
+        comparison, name = ">=", prefix
+        while rows := await self._rows(query.format(table, comparison), name, _PAGE):
             for (name,) in rows:
                 if not name.startswith(prefix):
                     return
                 yield name
-            least = f"{name}\0"
+            comparison = ">"
 
     async def _rows(self, query: str, *values: object) -> list[Any]:
         return await self._do(lambda: self._db.execute(query, values).fetchall())

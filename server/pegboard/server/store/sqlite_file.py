@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pegboard.server.store.contract import FORMAT, StoreError, check_format
 
+_OLDEST = (3, 15)  # the first to compare (score, member) as one value
 _APPLICATION_ID = int.from_bytes(b"PEGB")
 _SCHEMA = (
     """CREATE TABLE logs (
@@ -25,13 +26,19 @@ _SCHEMA = (
 
 
 def connect(path: Path, *, must_exist: bool) -> sqlite3.Connection:
+    if sqlite3.sqlite_version_info < _OLDEST:
+        raise StoreError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Pegboard needs 3.15 or later. "
+            "Use another Python, or Redis."
+        )
     try:
         if must_exist and not path.exists():
             raise StoreError(f"There is no store at {path}. Give the --store that the server has.")
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             path.touch(mode=0o600)  # it holds every live match's cards
-        db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        # In full, or some builds of SQLite would take file:NAME for a URI, and open another file.
+        db = sqlite3.connect(path.absolute(), isolation_level=None, check_same_thread=False)
         try:
             _prepare(db, path)
         except BaseException:
@@ -44,12 +51,18 @@ def connect(path: Path, *, must_exist: bool) -> sqlite3.Connection:
 
 def _prepare(db: sqlite3.Connection, path: Path) -> None:
     with db:
-        db.execute("BEGIN IMMEDIATE")
-        if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            for statement in _SCHEMA:
-                db.execute(statement)
+        if _is_new(db):  # a backup must not have to wait for a busy server's lock
+            db.execute("BEGIN IMMEDIATE")
+            if _is_new(db):
+                for statement in _SCHEMA:
+                    db.execute(statement)
     if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise StoreError(f"{path} is another program's database. Give --store another file.")
     check_format(db.execute("PRAGMA user_version").fetchone()[0], str(path))
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = FULL")
+    db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync stops at the drive's cache
+
+
+def _is_new(db: sqlite3.Connection) -> bool:
+    return not db.execute("SELECT 1 FROM sqlite_master").fetchone()

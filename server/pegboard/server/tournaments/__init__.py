@@ -1,6 +1,9 @@
-"""Tournaments. Each is a log, and `tournament` folds it.
+"""Tournaments. Each is a log, which `tournament` folds into `rounds`. A `desk` caches one.
 
-The pure parts are `standings`, `pairing`, `bracket` and `schedule`, and the decisions in
-`entering`, `reporting` and `directing`. The `runner` pairs rounds, starts their matches and takes
-in their results.
+- The rules, all pure: `settings`, `scoring`, `standings` and `places`; and for each new round
+  `schedule`, `pairing` and `bracket`.
+- What a request adds to the log: `entering`, `reporting` and `directing` decide it, with `lookups`.
+  The `director` fetches what they need from other logs, through the `registry` for accounts.
+- What follows by itself: the `runner` pairs rounds, makes their `fixtures` and runs `errands`.
+- What callers see: the `service` answers with `messages`, `notes`, `acts`, `seasons` and `exports`.
 """

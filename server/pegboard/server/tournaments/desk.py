@@ -81,6 +81,7 @@ class Desk:
         entry = new_entry(record.SerializeToString())
         if not await self._store.append(self._log, self.head, entry, self._now() + LEASE_SECONDS):
             return False
+        await self._store.confirm(self._log, self.head.after(entry))
         self._fold(entry)
         for changed in self._watchers:
             changed.set()
@@ -88,10 +89,14 @@ class Desk:
 
     async def _catch_up(self) -> None:
         entries = await self._store.read(self._log, max(self.head.length - 1, 0))
+        start = self.head
         if self._tournament and entries and entries[0].id == self.head.id:
             del entries[0]
         elif self._tournament:  # a failover has lost entries that were read
-            entries = await self._store.read(self._log)
+            start, entries = EMPTY, await self._store.read(self._log)
+        if entries:  # matches and ratings will rest on them
+            await self._store.confirm(self._log, Head(start.length + len(entries), entries[-1].id))
+        if start == EMPTY:  # only now, or an outage would leave watchers with no tournament
             self._tournament, self.head = None, EMPTY
         for number, entry in enumerate(entries, 1):
             self._fold(entry)

@@ -1,16 +1,19 @@
 """Finding tournaments: by id, by entry code, and in lists."""
 
 import os
-from collections import OrderedDict
-from weakref import WeakValueDictionary
+from collections.abc import Iterable
+from contextlib import suppress
 
 from pegboard.server.background import Now
+from pegboard.server.cache import Cache
+from pegboard.server.errors import Refusal
 from pegboard.server.ids import could_be_code, is_id, new_code, read_code
 from pegboard.server.players.player import Player
 from pegboard.server.store import Store, keys
 from pegboard.server.tournaments.desk import Desk, no_such_tournament
 from pegboard.server.tournaments.log_pb2 import Created, TournamentEntry
 from pegboard.server.tournaments.settings import Settings, to_json
+from pegboard.server.tournaments.tournament import Tournament
 
 ALL = "tournaments"
 
@@ -22,8 +25,7 @@ class Desks:
     def __init__(self, store: Store, now: Now) -> None:
         self._store = store
         self._now = now
-        self._in_use: WeakValueDictionary[str, Desk] = WeakValueDictionary()
-        self._recent: OrderedDict[str, Desk] = OrderedDict()
+        self._cache: Cache[Desk] = Cache(_KEPT_UNUSED)
 
     async def create(self, tournament_id: str, settings: Settings, creator: Player) -> Desk:
         holder = None
@@ -44,14 +46,25 @@ class Desks:
             raise no_such_tournament(id_or_code)
         desk = self._desk(tournament_id)
         await desk.read()
-        self._recent[desk.id] = desk
-        self._recent.move_to_end(desk.id)
-        if len(self._recent) > _KEPT_UNUSED:
-            self._recent.popitem(last=False)
+        self._cache.keep(desk.id, desk)
         return desk
 
+    async def read_all(self, ids: Iterable[str]) -> list[Tournament]:
+        found = []
+        for tournament_id in ids:
+            with suppress(Refusal):  # a failover lost it
+                found.append((await self.find(tournament_id)).tournament)
+        return found
+
+    async def season(self, season_id: str) -> list[Tournament]:
+        """Oldest first."""
+        rows = await self._store.index_page(season_index(season_id)) if is_id(season_id) else []
+        listed = await self.read_all(tournament_id for tournament_id, _ in reversed(rows))
+        return [each for each in listed if each.season_id == season_id]  # one may have left it
+
     def _desk(self, tournament_id: str) -> Desk:
-        return self._in_use.setdefault(tournament_id, Desk(tournament_id, self._store, self._now))
+        fresh = Desk(tournament_id, self._store, self._now)
+        return self._cache.in_use.setdefault(tournament_id, fresh)
 
 
 def tournaments_of(player_id: str) -> str:

@@ -5,19 +5,25 @@ import secrets
 from pegboard.server.errors import Reason, Refusal, bad_request, check_length
 from pegboard.server.ids import LONGEST_REQUEST_ID
 from pegboard.server.players.accounts import Accounts
-from pegboard.server.players.player import Player
+from pegboard.server.players.names import name_key
+from pegboard.server.players.player import HOUSE, Player
 from pegboard.server.tournaments import directing, entering, notes, reporting
 from pegboard.server.tournaments.desk import Decide, Desk
+from pegboard.server.tournaments.desks import Desks
 from pegboard.server.tournaments.fixtures import Fixtures
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.lookups import check_director, find_entrant
 from pegboard.server.tournaments.registry import Registry, entrant_for, roster_in, typed_row
+from pegboard.server.tournaments.seasons import lookalikes
 from pegboard.server.tournaments.tournament import Tournament, write_person
 from pegboard.v1 import tournament_service_pb2 as pb
 
 
 class Director:
-    def __init__(self, accounts: Accounts, registry: Registry, fixtures: Fixtures) -> None:
+    def __init__(
+        self, desks: Desks, accounts: Accounts, registry: Registry, fixtures: Fixtures
+    ) -> None:
+        self._desks = desks
         self._accounts = accounts
         self._registry = registry
         self._fixtures = fixtures
@@ -34,7 +40,7 @@ class Director:
 
         tournament, response = desk.tournament, pb.DirectResponse()
         if entry:
-            response.notes.extend(notes.after(tournament, entry))
+            response.notes.extend(await self._notes(tournament, entry))
         elif request.HasField("add_entrant") and not is_repeat:
             response.notes.append("They are in it already.")
         if code := await self._code(tournament, caller, request):
@@ -55,8 +61,14 @@ class Director:
         if passed_over := len(roster.rows) - len(response.entered):
             response.notes.append(f"{passed_over} of the {len(roster.rows)} had entered already.")
         if entry:
-            response.notes.extend(notes.after(tournament, entry))
+            response.notes.extend(await self._notes(tournament, entry))
         return response
+
+    async def _notes(self, tournament: Tournament, entry: TournamentEntry) -> list[str]:
+        found = list(notes.after(tournament, entry))
+        if entered := [tournament.by_player[new.player.id] for new in entry.entered.entrants]:
+            found += lookalikes(await self._desks.season(tournament.season_id), tournament, entered)
+        return found
 
     async def _decision(
         self, tournament: Tournament, caller: Player, request: pb.DirectRequest
@@ -103,8 +115,9 @@ class Director:
     ) -> Decide:
         if act.HasField("entrant"):
             return lambda t: entering.reinstate(t, find_entrant(t, act.entrant))
-        if act.HasField("player_name"):
-            new = await self._registry.guest(tournament, caller, act.player_name)
+        is_house_bot = tournament.settings.for_bots and name_key(act.name) in HOUSE
+        if act.HasField("player_name") or is_house_bot:
+            new = await self._registry.guest(tournament, caller, act.player_name or act.name)
         elif act.HasField("name"):
             row = typed_row(act.name, act.member_number)
             if known := entrant_for(tournament, row):

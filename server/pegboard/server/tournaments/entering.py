@@ -1,10 +1,9 @@
 """Coming and going. Each function decides on an entry for the log, or None if nothing changes."""
 
 from collections.abc import Iterable
-from itertools import chain, count
 
 from pegboard.server.errors import Reason, Refusal
-from pegboard.server.players.names import name_key
+from pegboard.server.players.names import name_key, suffixes
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments import log_pb2 as pb
 from pegboard.server.tournaments.lookups import wrong_stage
@@ -49,8 +48,7 @@ def enter(tournament: Tournament, wanted: Iterable[pb.NewEntrant]) -> pb.Tournam
     for each in entry.entered.entrants:
         if tournament.settings.for_bots and not each.player.is_bot:
             raise Refusal(Reason.NOT_ENTERED, f"This is for bots, and {each.name} is a person.")
-        marks = chain(filter(None, [each.member_number]), count(2))
-        names = chain([each.name], (f"{each.name} ({mark})" for mark in marks))
+        names = (each.name + suffix for suffix in suffixes(each.member_number))
         each.name = next(name for name in names if name_key(name) not in taken)
         taken.add(name_key(each.name))
     return entry

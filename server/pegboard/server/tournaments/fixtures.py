@@ -34,13 +34,14 @@ class Fixtures:
         if is_off or game.result or not tournament.stands(pairing):  # since the caller looked
             return None
         match_id, is_paused = tournament.match_id(pairing, game), tournament.is_paused
-        invitation = self._invitation(tournament, pairing, game)
         summary = await read_summary(self._store, match_id)
         if summary is None:
-            if not is_paused:
-                await self._invitations.send(match_id, invitation)
-        elif summary.result:
-            return summary
+            # An act during that read may have called it off, and so given the game another id.
+            if not is_paused and match_id == tournament.match_id(pairing, game):
+                await self._invitations.send(match_id, self._invitation(tournament, pairing, game))
+        elif summary.result:  # a table has only an ending that no failover can undo
+            summary = (await self._tables.read(match_id)).history.summary
+            return summary if summary.result else None
         elif summary.is_paused != is_paused:
             await self._pause(match_id, tournament.settings.wait_seconds, paused=is_paused)
         return None

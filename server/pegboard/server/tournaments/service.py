@@ -14,15 +14,15 @@ from pegboard.server.doors.rpc import (
     token_missing,
 )
 from pegboard.server.errors import Reason, Refusal, quote
-from pegboard.server.ids import id_for_request, is_id, read_code
+from pegboard.server.ids import id_for_request, read_code
 from pegboard.server.matches.feed import HEARTBEAT_SECONDS
 from pegboard.server.paging import page_of_numbers, read_page
 from pegboard.server.players.player import Player
 from pegboard.server.store import Store, StoreUnavailable
-from pegboard.server.tournaments import desks, entering, reporting, wording
+from pegboard.server.tournaments import acts, desks, entering, reporting
 from pegboard.server.tournaments.desk import Desk
 from pegboard.server.tournaments.director import Director
-from pegboard.server.tournaments.downloads import Downloads
+from pegboard.server.tournaments.exports.downloads import Downloads
 from pegboard.server.tournaments.fixtures import Fixtures
 from pegboard.server.tournaments.lookups import (
     as_entrant,
@@ -102,7 +102,8 @@ class TournamentService:
                     # Results can come in floods, and a large event's standings take a while.
                     await asyncio.sleep(min(_LEAST_PAUSE + 10 * (time.monotonic() - started), 5))
                 try:
-                    await asyncio.wait_for(changed.wait(), HEARTBEAT_SECONDS)
+                    async with asyncio.timeout(HEARTBEAT_SECONDS):
+                        await changed.wait()
                 except TimeoutError:
                     yield beat
 
@@ -122,9 +123,9 @@ class TournamentService:
             raise token_missing()
         index = desks.tournaments_of(caller.id) if request.mine and caller else desks.ALL
         page = await read_page(self._store, index, request)
+        found = await self._desks.read_all(tournament_id for tournament_id, _ in page.rows)
         return pb.ListTournamentsResponse(
-            tournaments=map(tournament_message, await self._read_all(page.rows)),
-            next_page_token=page.next_token,
+            tournaments=map(tournament_message, found), next_page_token=page.next_token
         )
 
     @anyone
@@ -132,10 +133,7 @@ class TournamentService:
         self, _: Player | None, request: pb.GetSeasonRequest
     ) -> pb.GetSeasonResponse:
         season_id = request.season_id
-        rows = (
-            await self._store.index_page(desks.season_index(season_id)) if is_id(season_id) else []
-        )
-        if found := [t for t in await self._read_all(rows[::-1]) if t.season_id == season_id]:
+        if found := await self._desks.season(season_id):
             return season_message(found)
         raise Refusal(
             Reason.TOURNAMENT_NOT_FOUND, f"No season has the id {quote(season_id)}.", id=season_id
@@ -144,12 +142,12 @@ class TournamentService:
     @anyone
     async def list_acts(self, _: Player | None, request: pb.ListActsRequest) -> pb.ListActsResponse:
         tournament = (await self._desks.find(request.tournament)).tournament
-        acts = [place for place, entry in enumerate(tournament.log) if wording.is_act(entry)]
-        page, next_token = page_of_numbers(range(len(acts)), request)
+        places = [place for place, entry in enumerate(tournament.log) if acts.is_act(entry)]
+        page, next_token = page_of_numbers(range(len(places)), request)
         response = pb.ListActsResponse(next_page_token=next_token)
-        for place in (acts[number] for number in page):
+        for place in (places[number] for number in page):
             entry = tournament.log[place]
-            act = response.acts.add(description=wording.describe(tournament, place))
+            act = response.acts.add(description=acts.describe(tournament, place))
             act.time.FromMilliseconds(entry.time_ms)
             if entry.HasField("actor"):
                 act.actor.CopyFrom(read_person(entry.actor).message())
@@ -231,10 +229,3 @@ class TournamentService:
     async def _settle(self, desk: Desk) -> None:
         with suppress(StoreUnavailable):  # the act is stored, and the rest is due
             await self._runner.settle(desk)
-
-    async def _read_all(self, rows: list[tuple[str, float]]) -> list[Tournament]:
-        found = []
-        for tournament_id, _ in rows:
-            with suppress(Refusal):  # a failover lost it
-                found.append((await self._desks.find(tournament_id)).tournament)
-        return found

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping
@@ -100,6 +101,9 @@ _RANGES = {
     "reserve_seconds": (0, 7 * 24 * 3600),
 }
 _LONGEST_TEXT = 80
+# Reading a key of many dots, or a long row of accents, takes time and memory by its square.
+_LONGEST_LINE = 500
+_MOST_KILOBYTES = 16
 
 
 def read_settings(preset: str, toml: bytes, given: pb.TournamentSettings) -> Settings:
@@ -144,6 +148,8 @@ def from_json(text: str) -> Settings:
 
 
 def _parse_toml(data: bytes) -> dict[str, object]:
+    if len(data) > _MOST_KILOBYTES * 1024:
+        raise _bad("", f"The settings file is over {_MOST_KILOBYTES} KB. Is it the right file?")
     encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     try:
         table = _load_as_typed(data.decode(encoding))
@@ -158,18 +164,26 @@ def _parse_toml(data: bytes) -> dict[str, object]:
 
 
 def _load_as_typed(text: str) -> dict[str, Any]:
-    """Word processors curl quotes and harden spaces, and old Macs end a line with CR alone."""
+    """Word processors curl quotes and harden spaces, old Macs end a line with CR alone, and a
+    chat puts a fence around it all."""
+    for number, line in enumerate(re.split("\r\n?|\n", text), 1):
+        if len(line) > _LONGEST_LINE:
+            raise _bad(
+                "", f"Line {number} of the settings file is over {_LONGEST_LINE} characters."
+            )
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError:
         straightened = str.maketrans("“”„\N{NO-BREAK SPACE}\r", '""" \n')
-        return tomllib.loads(text.replace("\r\n", "\n").translate(straightened))
+        text = text.replace("\r\n", "\n").translate(straightened)
+        return tomllib.loads(re.sub(r"(?m)^```\w* *$", "", text))
 
 
 def _read(name: str, value: object) -> Any:
     kind = _TYPES.get(name)
     if kind is None:
-        near = difflib.get_close_matches(name[:40], _TYPES, 1)
+        near = [known for known in _TYPES if name in known.split("_")]
+        near = near or difflib.get_close_matches(name[:40], _TYPES, 1)
         hint = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(_TYPES)}."
         raise _bad(name, f"There is no setting {quote(name)}. {hint}")
     if issubclass(kind, StrEnum):
@@ -195,7 +209,7 @@ def _as_choice(typed: object) -> str:
 
 
 def _read_text(name: str, typed: str) -> str:
-    text = " ".join(unicodedata.normalize("NFC", typed).split())
+    text = unicodedata.normalize("NFC", " ".join(typed.split())[:_LONGEST_LINE])
     if len(text) > _LONGEST_TEXT or not text.replace("\u200d", "").isprintable():
         raise _bad(name, f"{name} has up to {_LONGEST_TEXT} characters, all of which must show.")
     return text

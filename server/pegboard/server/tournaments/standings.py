@@ -51,4 +51,5 @@ def win_rate_interval(tally: Tally) -> tuple[float, float]:
         return 0, 1
     middle = (tally.wins + z**2 / 2) / (games + z**2)
     margin = z * math.sqrt(tally.wins * tally.losses / games + z**2 / 4) / (games + z**2)
-    return max(middle - margin, 0), min(middle + margin, 1)
+    # Rounding would leave an unbeaten player's own rate just outside it.
+    return middle - margin if tally.wins else 0, middle + margin if tally.losses else 1

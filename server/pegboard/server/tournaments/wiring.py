@@ -10,8 +10,8 @@ from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.store import Store
 from pegboard.server.tournaments.desks import Desks
 from pegboard.server.tournaments.director import Director
-from pegboard.server.tournaments.downloads import Downloads
 from pegboard.server.tournaments.errands import Errands
+from pegboard.server.tournaments.exports.downloads import Downloads
 from pegboard.server.tournaments.fixtures import Fixtures
 from pegboard.server.tournaments.registry import Registry
 from pegboard.server.tournaments.runner import Runner
@@ -32,7 +32,7 @@ def wire_tournaments(
     fixtures = Fixtures(store, tables, invitations)
     registry = Registry(accounts, Members(store, accounts), credentials)
     runner = Runner(desks, fixtures, Errands(store, fixtures, ratings), background, now)
-    director = Director(accounts, registry, fixtures)
-    downloads = Downloads(tables, registry)
+    director = Director(desks, accounts, registry, fixtures)
+    downloads = Downloads(desks, tables, registry)
     service = TournamentService(store, desks, runner, director, registry, downloads, fixtures)
     return service, runner

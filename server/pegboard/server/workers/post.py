@@ -3,6 +3,7 @@
 import asyncio
 import multiprocessing
 import signal
+import sys
 import threading
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -33,6 +34,8 @@ class Post:
         self._owes_report = False
 
     def spawn(self) -> None:
+        if sys.platform == "win32":
+            raise CannotListen("--workers needs Linux.")
         ours, theirs = _SPAWN.Pipe()
         process = _SPAWN.Process(target=work, args=(self._settings, self.number, theirs))
         # The child inherits this, or a Ctrl-C during its imports would print a traceback.

@@ -19,24 +19,24 @@ from pegboard.v1.player_pb2 import Player
 T = TypeVar("T")
 
 account = typer.Typer(
-    no_args_is_help=True, help="Sign up with a code, add or remove a device, or leave for good."
+    no_args_is_help=True, help="Sign up, change your name, add or remove a device, or leave."
 )
 
 
 @account.command("sign-up")
 def sign_up(
     name: Annotated[str, typer.Argument(help="The name to play under.")],
-    code: Annotated[str, typer.Option(help="The server's sign-up code, if it has one.")] = "",
+    sign_up_code: Annotated[str, typer.Option(help="If the server has one.")] = "",
     is_bot: Annotated[bool, typer.Option("--bot", help="For `pegboard bot --name`.")] = False,
     server: Server = None,
 ) -> None:
     """Become a player. Where sign-up is open, `pegboard play` does this by itself."""
 
     async def become() -> Player:
-        identities = identities_on(server)
-        writable(identities.token_file(name).parent)  # or the name would be lost for good
         async with connect(server) as client:
-            player = await client.sign_up(name, is_bot=is_bot, sign_up_code=code)
+            identities = await identities_on(client, server)
+            writable(identities.token_file(name).parent)  # or the name would be lost for good
+            player = await client.sign_up(name, is_bot=is_bot, sign_up_code=sign_up_code)
             assert client.token
             identities.remember(player.name, client.token)
             if not is_bot:
@@ -44,6 +44,24 @@ def sign_up(
             return player
 
     say(f"You are {asyncio.run(become()).name} there.")
+
+
+@account.command()
+def rename(
+    new_name: Annotated[str, typer.Argument(metavar="NEW", help="The name to play under.")],
+    server: Server = None,
+    name: Name = None,
+) -> None:
+    """Change your name, and keep your games and rating."""
+
+    async def change(client: Client, me: Player) -> Player:
+        player = await client.account.rename(new_name)
+        assert client.token
+        identities = await identities_on(client, server)
+        identities.follow_rename(me.name, player.name, client.token)
+        return player
+
+    say(f"You are {as_yourself(server, name, change).name} there.")
 
 
 @account.command("add-device")

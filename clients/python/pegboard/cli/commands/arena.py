@@ -1,7 +1,8 @@
 """`pegboard arena`"""
 
-import signal
+import os
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -11,21 +12,23 @@ import typer
 
 from pegboard.arena import (
     ArenaError,
+    Entrant,
     Interrupted,
     Result,
     Sprt,
-    Verdict,
+    SprtVerdict,
     run_arena,
     run_competition,
 )
-from pegboard.cli.arena_progress import progress_bar
-from pegboard.cli.arena_report import Report
+from pegboard.cli.arena.progress import progress_bar
+from pegboard.cli.arena.report import Report
 from pegboard.cli.errors import Mistake
 from pegboard.cli.match_options import To, WhoCounts, match_options
 from pegboard.cli.options import Json
 from pegboard.cli.output import print_json, warn
+from pegboard.cli.stopping import treat_stopping_as_ctrl_c
 
-_STATUS = {None: 0, Verdict.PASSED: 0, Verdict.FAILED: 3, Verdict.UNDECIDED: 4}
+_STATUS = {None: 0, SprtVerdict.PASSED: 0, SprtVerdict.FAILED: 3, SprtVerdict.UNDECIDED: 4}
 
 
 def _option(name: str, metavar: str | None, text: str, panel: str | None = None) -> Any:
@@ -53,7 +56,7 @@ def arena(
         str | None, _option("--server", "HOST:PORT", "Play through this server.")
     ] = None,
     out: Annotated[
-        Path | None, _option("--out", "DIR", "Save records, JSON, a ranking and a plot here.")
+        Path | None, _option("--output", "DIR", "Save records, JSON, a ranking and a plot here.")
     ] = None,
     jobs: Annotated[int | None, _option("--jobs", "N", "Cores to use. By default, all.")] = None,
     move_time: Annotated[
@@ -62,6 +65,10 @@ def arena(
     no_duplicate: Annotated[
         bool, _option("--no-duplicate", None, "Deal new cards for every game.")
     ] = False,
+    debug: Annotated[
+        str | None,
+        _option("--debug", "NAME", "Run this bot with no time limit, where `breakpoint()` works."),
+    ] = None,
     sprt: Annotated[
         bool, _test("--sprt", None, "Stop once it is known whether A is better; if not, fail.")
     ] = False,
@@ -90,30 +97,34 @@ def arena(
     settings = _given(games=games, seed=seed, jobs=jobs, move_time=move_time, rules=rules)
     run: Callable[..., Result]
     if competition:
-        if len(bots) != 1 or sprt or gauntlet or server:
-            raise Mistake("--competition takes one folder, and no --sprt, --gauntlet or --server.")
+        if len(bots) != 1 or sprt or gauntlet or server or debug:
+            raise Mistake(
+                "--competition takes one folder, and no --sprt, --gauntlet, --server or --debug."
+            )
         out = out or _unused_folder()
-        run = partial(run_competition, bots[0], out=out, **settings)
+        run = partial(run_competition, bots[0], output=out, **settings)
     else:
         if len(bots) == 1 and Path(bots[0]).is_dir():
             raise Mistake(f"Name a bot for {bots[0]} to play, or add --competition.")
+        if any(Entrant.parse(bot).is_online for bot in bots):
+            # Only then: the variable must not send every run through a server.
+            server = server or os.environ.get("PEGBOARD_SERVER")
         settings |= _given(duplicate=not no_duplicate, gauntlet=gauntlet, sprt=test, server=server)
-        run = partial(run_arena, *bots, out=out, **settings)
+        run = partial(run_arena, *bots, output=out, debug=debug, **settings)
 
     same = _given(to=None if to == 121 else to, server=server, move_time=move_time)
     same |= _given(counting=None if counting == "automatic" else counting)
-    report = Report(() if competition else bots, same, out)
+    report = Report(() if competition else bots, same, out, offers_debug=not (server or debug))
     show: Callable[[Result], None] = _show_json if as_json else report.show
-    raise typer.Exit(_STATUS[_run_and_show(run, show).verdict])
+    raise typer.Exit(_STATUS[_run_and_show(run, show, has_bar=not debug).verdict])
 
 
-def _run_and_show(run: Callable[..., Result], show: Callable[[Result], None]) -> Result:
-    for name in ("SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)
-        if number and signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
-            signal.signal(number, lambda *_: signal.raise_signal(signal.SIGINT))
+def _run_and_show(
+    run: Callable[..., Result], show: Callable[[Result], None], *, has_bar: bool
+) -> Result:
+    treat_stopping_as_ctrl_c()
     try:
-        with progress_bar() as on_progress:
+        with progress_bar() if has_bar else nullcontext() as on_progress:
             result = run(on_progress=on_progress)
     except (ArenaError, Interrupted) as stop:
         if stop.result:

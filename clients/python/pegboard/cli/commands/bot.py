@@ -1,32 +1,28 @@
 """`pegboard bot`"""
 
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import Awaitable
 from contextlib import aclosing
 from typing import Annotated
 
 import typer
 
-from pegboard.bots import HOUSE_BOTS
 from pegboard.cli import match_options as match
-from pegboard.cli.arena_entrants import program_name, program_player, read_entrant
+from pegboard.cli.bot.players import LoadedBot, loaded
+from pegboard.cli.bot.scorebook import Scorebook
+from pegboard.cli.bot.seeker import Search, Seeker
 from pegboard.cli.codes import Code, kind_of_code
 from pegboard.cli.connecting import connect, sign_in, sign_in_with_code
 from pegboard.cli.errors import Mistake
-from pegboard.cli.online.scorebook import Scorebook
-from pegboard.cli.online.seeker import Search, Seeker
 from pegboard.cli.options import Json, Server
 from pegboard.cli.stopping import run_until_stopped
 from pegboard.cli.words import word
-from pegboard.client import Client, MatchUpdate, Session, run_bot
+from pegboard.client import Client, MatchUpdate, answer_prompts
 from pegboard.v1.player_pb2 import PLAYER_KIND_PERSON
-
-Answerer = Callable[[Session, Callable[[Exception], None]], AsyncGenerator[MatchUpdate, None]]
-"""Answers a session's prompts, reports errors to the callback, and yields each finished match."""
 
 
 def bot(
     file_or_name: Annotated[
-        str, typer.Argument(help="A file, module:Class, cmd:PROGRAM or a house bot, as in `arena`.")
+        str, typer.Argument(help="Any entrant of `arena`: a file, a folder, cmd:PROGRAM and so on.")
     ],
     server: Server = None,
     name: Annotated[
@@ -35,7 +31,10 @@ def bot(
     code: Annotated[
         str | None,
         typer.Option(
-            "--code", envvar="PEGBOARD_CODE", metavar="CODE", help="Sign in with a director's code."
+            "--sign-in-code",
+            envvar="PEGBOARD_SIGN_IN_CODE",
+            metavar="CODE",
+            help="Sign in with a director's code.",
         ),
     ] = None,
     tournament: Annotated[
@@ -50,7 +49,7 @@ def bot(
         int | None, typer.Option(min=1, metavar="N", help="Stop after N matches.")
     ] = None,
     at_once: Annotated[
-        int, typer.Option(min=1, max=500, metavar="N", help="How many it goes and finds at a time.")
+        int, typer.Option(min=1, max=500, metavar="N", help="Matches to find and play at a time.")
     ] = 1,
     as_json: Json = False,
     to: match.To = 121,
@@ -85,9 +84,6 @@ def bot(
         raise Mistake("The code says who the bot is. Leave --name out.")
     if code and kind_of_code(code) is Code.ENTRY:
         raise Mistake("That is an entry code. Give it as --tournament.")
-    usual_name, answerer = _load(file_or_name)
-    if not (server or challenge):
-        raise Mistake(word("seat.needs_server"))
 
     def find(client: Client, number: int) -> Awaitable[MatchUpdate]:
         if not challenge:
@@ -95,44 +91,27 @@ def bot(
         return client.challenge(challenge, options, rated=rated, seed=seed and f"{seed}/{number}")
 
     search = Search(find, matches, at_once if challenge or quick else 0, tournament)
-    run_until_stopped(
-        _stay_online(server, name or usual_name, code, answerer, search, as_json=as_json)
-    )
-
-
-def _load(file_or_name: str) -> tuple[str, Answerer]:
-    """What answers the prompts, and the name that it has unless it is given another."""
-    entrant = read_entrant(file_or_name)
-    if entrant.is_program:
-        return program_name(entrant), program_player(entrant)
-    make_bot = entrant.load()
-    name = entrant.name or make_bot.func.__name__[:28]
-    if name.lower() in HOUSE_BOTS or (make_bot.func in HOUSE_BOTS.values() and not entrant.name):
-        name = f"{name.lower().removesuffix('bot')}-bot"  # the house has the plain name
-    return name, lambda session, on_error: run_bot(session, make_bot, on_error=on_error)
+    with loaded(file_or_name, name) as player:
+        if not (server or challenge):
+            raise Mistake(word("seat.needs_server"))
+        run_until_stopped(_stay_online(server, player, code, search, as_json=as_json))
 
 
 async def _stay_online(
-    server: str | None,
-    name: str,
-    code: str | None,
-    answerer: Answerer,
-    search: Search,
-    *,
-    as_json: bool,
+    server: str | None, player: LoadedBot, code: str | None, search: Search, *, as_json: bool
 ) -> None:
     async with connect(server, patience=None) as client:
         if code:
             me = await sign_in_with_code(client, server, code)
         else:
-            me = await sign_in(client, server, name, is_bot=True)
+            me = await sign_in(client, server, player.name, is_bot=True)
         if me.kind == PLAYER_KIND_PERSON:
             remedy = "a code from a tournament for bots" if code else "a --name of its own"
             raise Mistake(f"{me.name} is a person here. Give the bot {remedy}.")
         book = Scorebook(as_json=as_json)
         async with (
             client.play(on_connection=book.connection) as session,
-            aclosing(answerer(session, book.error)) as finished,
+            aclosing(answer_prompts(session, player.decide, on_error=book.error)) as finished,
         ):
             book.open(me.name, client.address)
             seeker = Seeker(client, search, book)

@@ -9,7 +9,7 @@ from pegboard.cli.drawing.cards import cards_text
 from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json
 from pegboard.cli.output import print_json, say, table
-from pegboard.cli.reports import cards_json
+from pegboard.cli.reports.values import cards_json
 
 if TYPE_CHECKING:
     from pegboard.bots.analysis import DiscardValue
@@ -38,7 +38,7 @@ def hint(
         " ".join(cards), is_dealer=is_dealer, my_score=mine, opponent_score=theirs, target=to
     )
     if as_json:
-        position = {"dealer": is_dealer, "score": [mine, theirs], "target": to}
+        position = {"is_dealer": is_dealer, "score": [mine, theirs], "target": to}
         print_json({**position, "discards": [*map(_json, ranked)]})
         return
 

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from pegboard.cli.connecting import connect
-from pegboard.cli.listing import first
 from pegboard.cli.options import Json, Server
 from pegboard.cli.output import fitted, print_json, say, table
-from pegboard.cli.ratings import PROVISIONAL, rated_json, rating_text
+from pegboard.cli.paging import first
+from pegboard.cli.reports.ratings import PROVISIONAL, rated_json, rating_text
 from pegboard.v1.rating_service_pb2 import RatedPlayer
 
 _NUMBERS = ("", "Rating", "Won", "Lost", "Skunks", "Spread")

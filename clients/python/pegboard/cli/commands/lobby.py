@@ -3,9 +3,10 @@
 import asyncio
 
 from pegboard.cli.connecting import connect
-from pegboard.cli.listing import Limit, first, match_json, say_matches
 from pegboard.cli.options import Json, Language, Server
 from pegboard.cli.output import print_json, say
+from pegboard.cli.paging import first
+from pegboard.cli.reports.matches import Limit, match_json, say_matches
 from pegboard.cli.words import word
 from pegboard.v1.match_pb2 import Match
 
@@ -17,7 +18,7 @@ def lobby(
     invitations, playing = asyncio.run(_fetch(server, limit))
     if as_json:
         print_json(
-            {"open": [*map(match_json, invitations)], "playing": [*map(match_json, playing)]}
+            {"open": [*map(match_json, invitations)], "watchable": [*map(match_json, playing)]}
         )
         return
     say_matches(word("lists.open"), invitations)
@@ -29,4 +30,4 @@ def lobby(
 
 async def _fetch(server: str | None, limit: int) -> tuple[list[Match], list[Match]]:
     async with connect(server) as client:
-        return await first(limit, client.lobby()), await first(limit, client.playing())
+        return await first(limit, client.lobby()), await first(limit, client.watchable())

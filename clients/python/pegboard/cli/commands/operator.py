@@ -7,9 +7,11 @@ from typing import Annotated, TypeVar
 import typer
 
 from pegboard.cli.commands.account import as_yourself
-from pegboard.cli.listing import first
-from pegboard.cli.options import Json, Server
+from pegboard.cli.errors import Mistake
+from pegboard.cli.options import Json
 from pegboard.cli.output import fitted, print_json, say, table
+from pegboard.cli.paging import first
+from pegboard.cli.tournament.memory import last_used
 from pegboard.client import Client
 from pegboard.v1.game_pb2 import ENDING_CALLED_OFF
 from pegboard.v1.operator_service_pb2 import Account
@@ -22,6 +24,12 @@ operator = typer.Typer(
     help="Keep order. First `sign-in` with the code from `pegboard-server operator`.",
 )
 
+Server = Annotated[
+    str | None,
+    typer.Option(
+        envvar="PEGBOARD_SERVER", metavar="HOST:PORT", help="By default, where you last signed in."
+    ),
+]
 Who = Annotated[str, typer.Argument(metavar="PLAYER", help="Their name.")]
 
 
@@ -40,7 +48,11 @@ def players(
     listing = table("Name", "Since", "")
     for each in accounts:
         facts = _json(each)
-        remarks = [key.replace("_", " ") for key in ("bot", "from_roster", "banned") if facts[key]]
+        remarks = [
+            key.removeprefix("is_").replace("_", " ")
+            for key in ("is_bot", "from_roster", "banned")
+            if facts[key]
+        ]
         since = f"{each.create_time.ToDatetime(UTC).astimezone():%Y-%m-%d %H:%M}"
         listing.add_row(fitted(each.player.name, 32), since, ", ".join(remarks))
     say(listing if accounts else "Nobody has that name.")
@@ -69,12 +81,12 @@ def rename(player: Who, new_name: str, server: Server = None) -> None:
 
 
 @operator.command()
-def abort(
+def call_off(
     match_id: Annotated[str, typer.Argument(metavar="MATCH", help="From `pegboard lobby`.")],
     server: Server = None,
 ) -> None:
     """End a match with no winner. A tournament's game is dealt afresh."""
-    match = _as_operator(server, lambda client: client.operator.abort(match_id))
+    match = _as_operator(server, lambda client: client.operator.call_off(match_id))
     is_off = match.result.ending == ENDING_CALLED_OFF
     say("It is called off." if is_off else "It had ended already, and its result stands.")
 
@@ -87,7 +99,9 @@ def _set_ban(server: str | None, name: str, *, banned: bool) -> str:
 
 
 def _as_operator(server: str | None, act: Callable[[Client], Awaitable[T]]) -> T:
-    return as_yourself(server, "Operator", lambda client, _: act(client))
+    if not (address := server or last_used().server):
+        raise Mistake("Sign in first: `pegboard sign-in CODE --server HOST`.")
+    return as_yourself(address, "Operator", lambda client, _: act(client))
 
 
 def _json(account: Account) -> dict[str, object]:
@@ -95,7 +109,7 @@ def _json(account: Account) -> dict[str, object]:
         "id": account.player.id,
         "name": account.player.name,
         "created": account.create_time.ToDatetime(UTC).isoformat(timespec="seconds"),
-        "bot": account.player.kind == PLAYER_KIND_BOT,
+        "is_bot": account.player.kind == PLAYER_KIND_BOT,
         "from_roster": account.from_roster,
         "banned": account.banned,
     }

@@ -10,7 +10,7 @@ from pegboard.cli.drawing.cards import card_text
 from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json, Language
 from pegboard.cli.output import print_json, say
-from pegboard.cli.reports import combinations_json
+from pegboard.cli.reports.values import combinations_json
 from pegboard.cli.words import word
 from pegboard.cli.words.calls import call
 from pegboard.engine import Card, CardError, Cards, Combinations, Play, Seat, parse_cards, total

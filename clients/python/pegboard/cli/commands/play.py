@@ -7,10 +7,11 @@ import typer
 from pegboard.cli import match_options as match
 from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Language, Name, Server
-from pegboard.cli.output import say
+from pegboard.cli.output import say, say_unbroken
 from pegboard.cli.sitting import visit
 from pegboard.cli.sitting.seating import Following, How, Seating, challenge, pick_up
 from pegboard.cli.stopping import run_until_stopped
+from pegboard.cli.tournament.memory import tonights_server
 from pegboard.cli.words import word
 from pegboard.client import Client
 from pegboard.engine import MatchOptions
@@ -64,7 +65,11 @@ def play(
     if wants_anyone and seed is not None:
         raise Mistake("--seed is for a house bot or a named player. Name one, or leave it out.")
     if quick and dealer != "cut":
-        raise Mistake("In quick pairing the players cut for deal. Leave --dealer out.")
+        raise Mistake("In quick pairing the players cut for deal. Leave --first-dealer out.")
+
+    if not (server or opponent) and (elsewhere := tonights_server()):
+        say(word("seat.not_the_tournament"), "yellow")
+        say_unbroken(f"    pegboard play --server {elsewhere}\n", "bold")
 
     async def find_seat(client: Client, me: Player) -> Seating | Following:
         if invite:

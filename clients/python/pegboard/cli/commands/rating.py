@@ -8,10 +8,10 @@ import typer
 
 from pegboard.cli.connecting import connect, recall
 from pegboard.cli.errors import Mistake
-from pegboard.cli.listing import first
 from pegboard.cli.options import Json, Name, Server
 from pegboard.cli.output import fitted, print_json, say, table
-from pegboard.cli.ratings import PROVISIONAL, change_json, rated_json, rating_text
+from pegboard.cli.paging import first
+from pegboard.cli.reports.ratings import PROVISIONAL, change_json, rated_json, rating_text
 from pegboard.v1.rating_service_pb2 import RatedPlayer, RatingChange
 
 _AVERAGES = ("Deals", "Hand", "Crib", "Play")

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from pegboard.cli.errors import Mistake
-from pegboard.cli.narrator import Narrator
 from pegboard.cli.options import Json, Language, Server
 from pegboard.cli.output import fitted, print_json, say
-from pegboard.cli.records import Source, blame, load_records, names_in
-from pegboard.cli.reports import event_json, game_result_json
+from pegboard.cli.records import Source, blame, game_in, load_records, names_in
+from pegboard.cli.reports.narrator import Narrator
+from pegboard.cli.reports.values import event_json, game_result_json
 from pegboard.cli.words import word
 from pegboard.cli.words.results import word_terms
 from pegboard.engine import MatchOptions
@@ -23,6 +23,9 @@ _LONGEST_TAG = 200
 
 def replay(
     source: Source,
+    game: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Which game. By default, all of them.")
+    ] = None,
     output: Annotated[
         str | None,
         typer.Option(
@@ -39,14 +42,16 @@ def replay(
     """Tell a finished game again with every card showing, or write out its record."""
     if output == "-" and as_json:
         raise Mistake("The record and the JSON cannot share the output. Name a file for --output.")
+    found = load_records(source, server)
+    chosen = [game_in(found, game)] if game else found
     try:
-        games = [(record, records.replay(record)) for record in load_records(source, server)]
+        games = [(record, records.replay(record)) for record in chosen]
     except RecordError as error:
         raise blame(source, error) from None
     if output is not None:
         _write(output, "\n".join(records.write_record(record) for record, _ in games))
     if as_json:
-        print_json({"games": [_json(*game) for game in games]})
+        print_json({"games": [_json(*each) for each in games]})
     elif output is None:
         for record, replayed in games:
             _tell(record, replayed, of=len(games))
@@ -72,7 +77,7 @@ def _tell(record: Record, replayed: Replay, *, of: int) -> None:
     say(word("seat.match", first=first, second=second, terms=terms), "bold")
     for tag, value in record.tags.items():
         say(fitted(f"{tag}: {value}", _LONGEST_TAG))
-    narrator = Narrator(names, record.rules, games=of, start_scores=record.start_scores)
+    narrator = Narrator(names, record.rules, games=of)
     narrator.tell(replayed.events)
     if not replayed.game.result:
         say(word("record.unfinished", score="{}-{}".format(*replayed.game.scores)), "bold")

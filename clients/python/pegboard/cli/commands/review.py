@@ -4,10 +4,9 @@ from typing import Annotated
 
 import typer
 
-from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json, Server
 from pegboard.cli.output import print_json
-from pegboard.cli.records import Source, blame, load_records, names_in
+from pegboard.cli.records import Source, blame, game_in, load_records, names_in
 from pegboard.engine.record import RecordError
 
 
@@ -24,19 +23,17 @@ def review(
 ) -> None:
     """Go through a game: what each decision cost, and how much was cards and how much play."""
     from pegboard.bots import analysis  # the help must not wait for NumPy
-    from pegboard.cli.coaching import review_json, say_review
+    from pegboard.cli.reports.reviews import review_json, say_review
 
     records = load_records(source, server)
     number = game or len(records)
-    if number > len(records):
-        raise Mistake(f"There is no game {number}: the last there is game {len(records)}.")
-    record = records[number - 1]
+    record = game_in(records, number)
     try:
         reviewed = analysis.review(record)
     except RecordError as error:
         raise blame(source, error) from None
     if as_json:
-        print_json({"game": number, "games": len(records), **review_json(reviewed)})
+        print_json({"game": number, "game_count": len(records), **review_json(reviewed)})
     else:
         which = f"Game {number} of {len(records)}: " if len(records) > 1 else ""
         say_review(reviewed, names_in(record), which, every_move=every_move)

@@ -9,7 +9,7 @@ from pegboard.cli.drawing.cards import cards_text, draw_cards
 from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json, Language
 from pegboard.cli.output import plain, print_json, say
-from pegboard.cli.reports import cards_json, combinations_json
+from pegboard.cli.reports.values import cards_json, combinations_json
 from pegboard.cli.words import word
 from pegboard.cli.words.calls import call, name_of
 from pegboard.engine import Card, Cards, Combinations, count_hand, format_cards, parse_cards, total
@@ -36,7 +36,7 @@ def score(
             "points": total(combinations),
             "hand": cards_json(hand),
             "starter": starter.name if starter else None,
-            "crib": crib,
+            "is_crib": crib,
             "combinations": combinations_json(combinations),
             "call": call(combinations),
         }

@@ -7,10 +7,10 @@ import typer
 
 from pegboard.cli.connecting import connect, sign_in_with_code
 from pegboard.cli.errors import Mistake
-from pegboard.cli.listing import first
 from pegboard.cli.options import Json, Language, Server
 from pegboard.cli.output import print_json, say, say_unbroken
-from pegboard.cli.tournament.memory import recollect, remember
+from pegboard.cli.paging import first
+from pegboard.cli.tournament.memory import last_used, remember
 from pegboard.cli.words import word
 from pegboard.v1.player_pb2 import PLAYER_KIND_PERSON
 from pegboard.v1.tournament_pb2 import TOURNAMENT_STAGE_FINISHED, Tournament
@@ -23,7 +23,7 @@ def sign_in(
     as_json: Json = False,
 ) -> None:
     """Become the player whose sign-in code this is, on this machine from now on."""
-    if not (address := server or recollect().server):
+    if not (address := server or last_used().server):
         raise Mistake(word("sign_in.needs_server"))
     asyncio.run(_sign_in(address, code, as_json=as_json))
 
@@ -32,8 +32,9 @@ async def _sign_in(server: str, code: str, *, as_json: bool) -> None:
     async with connect(server) as client:
         me = await sign_in_with_code(client, server, code)
         recent = await first(1, client.tournaments.all(mine=True))
+        about = await client.get_server()
     event = next((each for each in recent if each.stage != TOURNAMENT_STAGE_FINISHED), Tournament())
-    remember(server, event.id or recollect(server).tournament)
+    remember(server, about.server_id, event.id)
     if as_json:
         print_json({"name": me.name, "id": me.id, "tournament": event.id or None})
         return

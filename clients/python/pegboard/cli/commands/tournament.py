@@ -4,26 +4,33 @@ from collections.abc import Awaitable, Callable
 
 import typer
 
-from pegboard.cli.tournament import events, looking, people, reporting, rounds, scoring
-from pegboard.cli.tournament.exporting import export
+from pegboard.cli.tournament.commands import (
+    entrants,
+    following,
+    results,
+    rounds,
+    setting_up,
+    taking_part,
+)
+from pegboard.cli.tournament.commands.export import export
+from pegboard.cli.tournament.commands.rehearse import rehearse
 from pegboard.cli.tournament.frame import in_the_hall
-from pegboard.cli.tournament.rehearsal import rehearse
 
 _COMMANDS: dict[str, list[Callable[..., Awaitable[None]]]] = {
     "Set up": [
-        *(events.create, people.import_, people.add, people.codes, events.settings),
-        *(people.director, events.list_, events.use),
+        *(setting_up.create, entrants.import_, entrants.add, entrants.codes, setting_up.settings),
+        *(entrants.director, setting_up.list_, setting_up.use),
     ],
     "Run it": [
-        *(rounds.start, scoring.result, scoring.results, scoring.correct, scoring.forfeit),
-        *(people.withdraw, people.bring_back, people.new_code, rounds.pair_again),
+        *(rounds.start, results.result, results.results, results.correct, results.forfeit),
+        *(entrants.withdraw, entrants.bring_back, entrants.new_code, rounds.pair_again),
         *(rounds.over_the_board, rounds.pause, rounds.resume, rounds.finish),
     ],
     "Follow it": [
-        *(events.show, looking.pairings, looking.standings, looking.scorecard),
-        *(looking.bracket, looking.season, looking.log, export),
+        *(setting_up.show, following.pairings, following.standings, following.scorecard),
+        *(following.bracket, following.season, following.log, export),
     ],
-    "Play in it": [events.register, reporting.report, reporting.confirm],
+    "Play in it": [taking_part.register, taking_part.report, taking_part.confirm],
 }
 
 tournament = typer.Typer(
@@ -32,7 +39,7 @@ tournament = typer.Typer(
 )
 for heading, commands in _COMMANDS.items():
     for work in commands:
-        takes_tournament = work not in (events.create, events.list_, events.use)
+        takes_tournament = work not in (setting_up.create, setting_up.list_, setting_up.use)
         register = tournament.command(
             work.__name__.rstrip("_").replace("_", "-"), rich_help_panel=heading
         )

@@ -8,13 +8,13 @@ from typing import Annotated
 import typer
 
 from pegboard.cli.connecting import connect
+from pegboard.cli.drawing.screen import Screen
 from pegboard.cli.drawing.table import draw_table
-from pegboard.cli.listing import match_json
-from pegboard.cli.narrator import Narrator
 from pegboard.cli.options import Json, Language, Server
 from pegboard.cli.output import print_json, say
-from pegboard.cli.reports import event_json
-from pegboard.cli.screen import Screen
+from pegboard.cli.reports.matches import match_json
+from pegboard.cli.reports.narrator import Narrator
+from pegboard.cli.reports.values import event_json
 from pegboard.cli.words import word
 from pegboard.cli.words.results import word_match_result, word_terms
 from pegboard.client import MatchUpdate

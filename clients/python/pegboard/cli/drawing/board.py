@@ -5,8 +5,8 @@ from rich.text import Text
 from pegboard.cli.drawing.cards import drawn
 from pegboard.cli.output import fitted
 from pegboard.cli.words import word
-from pegboard.engine import Hole, Pegs, Row, Seat, hole
-from pegboard.engine.board import HOLES_IN_A_ROW
+from pegboard.engine import Pegs, Seat
+from pegboard.engine.board import HOLES_IN_A_ROW, Hole, Row, hole
 
 INKS = ("cyan", "yellow")
 """By seat."""

@@ -8,9 +8,9 @@ from pegboard.cli.output import has_unicode
 from pegboard.engine import Card, Rank, Suit
 
 CARD_WIDTH = 6
-CARD_HEIGHT = 4
 
-_IN_ASCII = str.maketrans("╭╮╰╯─│░●○·◎→←", "..''-|#@o.*><")
+_CARD_HEIGHT = 4
+_IN_ASCII = str.maketrans("╭╮╰╯─│░●○·→←", "..''-|#@o.><")
 
 
 def drawn(picture: str) -> str:
@@ -30,7 +30,7 @@ def draw_cards(
     cards: Sequence[Card | None], *, faint: Collection[Card] = (), fanned: bool = False
 ) -> Text:
     """Side by side, or `fanned` so that each covers half of the last. None is face down."""
-    rows = [Text() for _ in range(CARD_HEIGHT)]
+    rows = [Text() for _ in range(_CARD_HEIGHT)]
     for place, card in enumerate(cards, 1):
         is_covered = fanned and place < len(cards)
         for row, part in zip(rows, _face(card), strict=True):

@@ -9,14 +9,13 @@ from typing import Any
 
 from rich.console import RenderableType
 
+from pegboard.cli.drawing.screen import Screen
 from pegboard.cli.output import console, say
-from pegboard.cli.screen import Screen
-from pegboard.cli.sitting.keyboard import Keyboard
+from pegboard.cli.sitting.keyboard import LAST_LOOK_SECONDS, Keyboard
 from pegboard.cli.sitting.news import News
 from pegboard.cli.words import means, word
 
 _TICK_SECONDS = 0.25
-_LAST_LOOK_SECONDS = 3
 
 
 class Left(Exception):
@@ -91,7 +90,7 @@ class Asker:
                 self.screen.draw(part)
         elif question.sentence:
             say(question.sentence)
-        give_up_at = time.monotonic() + _LAST_LOOK_SECONDS if question.sentence else math.inf
+        give_up_at = time.monotonic() + LAST_LOOK_SECONDS if question.sentence else math.inf
         while not question.is_moot():
             if self._news.asides:
                 self.tell_asides()

@@ -5,29 +5,20 @@ from contextlib import aclosing
 
 from pegboard.cli.errors import Mistake
 from pegboard.cli.output import console, say
+from pegboard.cli.racing import first_to_end
 from pegboard.cli.sitting.asking import Left
-from pegboard.cli.sitting.keyboard import Keyboard
+from pegboard.cli.sitting.keyboard import LAST_LOOK_SECONDS, Keyboard
 from pegboard.cli.sitting.seating import is_out
 from pegboard.cli.words import means, word
 from pegboard.client import Client, MatchUpdate, ServerError
 from pegboard.v1 import tournament_pb2 as pb
 
-_LAST_LOOK_SECONDS = 3
-
 
 async def next_game(client: Client, keyboard: Keyboard, tournament_id: str) -> MatchUpdate | None:
     """None if there will be no more. Raises `Left`."""
-    tasks = [
-        asyncio.create_task(work)
-        for work in (_call(client, tournament_id), _tell(client, tournament_id), _listen(keyboard))
-    ]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        return min(done, key=tasks.index).result()
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+    return await first_to_end(
+        _call(client, tournament_id), _tell(client, tournament_id), _listen(keyboard)
+    )
 
 
 def word_place(state: pb.TournamentState) -> str:
@@ -114,7 +105,7 @@ async def _listen(keyboard: Keyboard) -> MatchUpdate | None:
         # The line outlives this wait: the next question takes it up.
         typed = await asyncio.shield(keyboard.next_line())
         if typed is None:
-            await asyncio.sleep(0 if keyboard.is_terminal else _LAST_LOOK_SECONDS)
+            await asyncio.sleep(0 if keyboard.is_terminal else LAST_LOOK_SECONDS)
             raise Left
         if means("keys.quit", typed):
             raise Left

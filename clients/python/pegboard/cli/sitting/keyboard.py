@@ -6,6 +6,9 @@ import sys
 import threading
 from contextlib import suppress
 
+LAST_LOOK_SECONDS = 3
+"""For how long a script whose input has ended still waits for news."""
+
 _CHUNK = 4096
 
 

@@ -9,8 +9,8 @@ from rich.console import RenderableType
 
 from pegboard.cli.drawing.table import draw_table
 from pegboard.cli.errors import Mistake, sentence_for
-from pegboard.cli.narrator import Narrator
 from pegboard.cli.output import say
+from pegboard.cli.reports.narrator import Narrator
 from pegboard.cli.sitting.answers import read_move
 from pegboard.cli.sitting.asking import Asker, Question, Resigned
 from pegboard.cli.sitting.news import News
@@ -54,7 +54,6 @@ class Sitting:
         self._wins = [0, 0]
         self._is_introduced = False
         self._has_more_to_read = self._has_declined = False
-        self._is_fixture = seated.message.match.HasField("tournament")
 
     async def play(self) -> None:
         """Until the match has ended. Raises `Left`."""
@@ -68,7 +67,7 @@ class Sitting:
                 await self._resign(whole_match=resigned.whole_match)
         self._asker.tell_asides()
         result = news.latest.result
-        if result.ending in (Ending.NO_SHOW, Ending.DECLINED) and self._is_fixture:
+        if result.ending in (Ending.NO_SHOW, Ending.DECLINED) and news.is_fixture:
             seats = news.latest.message.match.seats
             we_came = seats[self._seat].ready and not seats[self._seat.other].ready
             is_ours = we_came if result.ending is Ending.NO_SHOW else not self._has_declined

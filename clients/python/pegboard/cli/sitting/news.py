@@ -16,6 +16,7 @@ _LOW_SECONDS = 120
 class News:
     def __init__(self, seated: MatchUpdate) -> None:
         self.latest = seated
+        self.is_fixture = seated.message.match.HasField("tournament")
         self.has_begun = False
         """Whether `latest` came from the stream, with every event before it."""
         self.prompt: Prompt | None = None
@@ -32,16 +33,19 @@ class News:
     def deadline(self, seat: Seat) -> float | None:
         """When that seat's clock runs out, by `time.monotonic`."""
         clocks = self.latest.engine.clocks if self.latest.view and not self.latest.result else ()
-        left = clocks[seat].time_left if clocks else None
+        left = clocks[seat].seconds_left if clocks else None
         return None if left is None else self._arrived_at + left
 
     @property
     def has_long_clock(self) -> bool:
         """An untimed tournament game has one, only so that nobody can stall its round."""
-        match = self.latest.message.match
         clock = self.latest.engine.match.options.clock
-        is_long = clock is not None and clock.per_move >= _LONG_CLOCK_SECONDS and not clock.reserve
-        return is_long and match.HasField("tournament")
+        is_long = (
+            clock is not None
+            and clock.per_move_seconds >= _LONG_CLOCK_SECONDS
+            and not clock.reserve_seconds
+        )
+        return is_long and self.is_fixture
 
     def shown_deadline(self, seat: Seat) -> float | None:
         deadline = self.deadline(seat)
@@ -106,7 +110,7 @@ class News:
             if is_rematch:
                 self.rematch_offer = other
             kind = "called" if other.message.match.HasField("tournament") else "invited"
-            if kind == "invited" or not self.latest.message.match.HasField("tournament"):
+            if kind == "invited" or not self.is_fixture:
                 self._aside(word("news.rematch" if is_rematch else f"news.{kind}", name=name))
 
     def _aside(self, sentence: str) -> None:

@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from pegboard.cli.codes import Code, kind_of_code
 from pegboard.cli.errors import Mistake
-from pegboard.cli.listing import first
 from pegboard.cli.output import say
+from pegboard.cli.paging import first
 from pegboard.cli.words import word
 from pegboard.client import Client, MatchUpdate, ServerError
 from pegboard.engine import MatchOptions
@@ -54,13 +54,15 @@ async def pick_up(client: Client, me: Player) -> Seating | Following | None:
         is_house = opponent.kind == PLAYER_KIND_HOUSE_BOT
         return not opponent.id, is_house, match.stage == STAGE_INVITATION
 
-    live = sorted([match async for match in client.live()], key=urgency)
-    for match in (match for match in live if match.HasField("tournament")):
-        return Following(match.tournament.tournament_id)
+    unfinished = sorted([match async for match in client.unfinished()], key=urgency)
+    for match in unfinished:
+        if match.HasField("tournament"):
+            return Following(match.tournament.tournament_id)
     entered = await _tournaments_to_play(client)
-    for event in (event for event in entered if event.stage == TOURNAMENT_STAGE_RUNNING):
-        return Following(event.id)
-    for match in live:
+    for event in entered:
+        if event.stage == TOURNAMENT_STAGE_RUNNING:
+            return Following(event.id)
+    for match in unfinished:
         if not (update := await client.get_match(match.id)).result:
             return Seating(update, How.FOUND)
     return Following(entered[0].id) if entered else None
@@ -85,7 +87,7 @@ async def challenge(
             return seating
         bots = ", ".join(bot.name for bot in await client.house_bots())
         raise Mistake(word("seat.nobody", name=opponent[:40], bots=bots)) from None
-    async for match in client.live():
+    async for match in client.unfinished():
         # Two friends who each name the other must not wait at two tables.
         theirs = _opposite(me, match)
         is_waiting = match.stage == STAGE_INVITATION and theirs.ready

@@ -1,9 +1,7 @@
 """A visit to a server: sign in, sit down, play for as long as both want to, and leave tidily."""
 
 import asyncio
-import shlex
 import shutil
-import subprocess
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -12,7 +10,7 @@ from dataclasses import dataclass, field
 import typer
 
 from pegboard.cli.connecting import connect, identities_on, sign_in
-from pegboard.cli.output import say, say_unbroken
+from pegboard.cli.output import command_line, say, say_unbroken
 from pegboard.cli.sitting.asking import Asker, Left, Resigned
 from pegboard.cli.sitting.following import next_game
 from pegboard.cli.sitting.keyboard import Keyboard
@@ -64,14 +62,14 @@ class _Visitor:
     async def follow(self, tournament_id: str) -> None:
         """Play each of its games as it comes."""
         if self.server:
-            remember(self.server, tournament_id)
+            remember(self.server, (await self.client.get_server()).server_id, tournament_id)
         try:
             while call := await next_game(self.client, self.keyboard, tournament_id):
                 if not await self.sit(Seating(call, How.JOINED)):
                     return
         except Left:
             say(word("tournament.left"))
-            self._suggest("play", *(("--name", self.me.name) if self.is_named else ()))
+            self._suggest("play", *self._name_flag)
         else:
             say(word("tournament.standings"))
             self._suggest("tournament", "standings")
@@ -80,7 +78,7 @@ class _Visitor:
         """Play that match. Returns whether the player wants another."""
         news = News(seating.update)
         asker = Asker(self.keyboard, news)
-        pledges = identities_on(self.server).pledges(self.me.name)
+        pledges = (await identities_on(self.client, self.server)).pledges(self.me.name)
         # Matches that ended while the player was away are resumed too, to check their deals.
         resume = {seating.update.match_id, *pledges}
         async with self.client.play(
@@ -90,8 +88,7 @@ class _Visitor:
             try:
                 self._greet(seating)
                 await Sitting(session, news, asker, seating.how).play()
-                is_fixture = news.latest.message.match.HasField("tournament")
-                return is_fixture or await self._offer_rematch(session, news, asker)
+                return news.is_fixture or await self._offer_rematch(session, news, asker)
             except (Left, Resigned):
                 return False
             finally:
@@ -111,7 +108,7 @@ class _Visitor:
         if update.join_code and not all(update.names):
             say(word("seat.code", code=update.join_code))
             join = ["pegboard", "join", update.join_code, "--server", self.client.address]
-            say_unbroken(f"\n    {_command(join)}\n", "bold")
+            say_unbroken(f"\n    {command_line(join)}\n", "bold")
             if self.client.address.startswith(("localhost:", "127.", "[::1]")):
                 say(word("seat.loopback"))
 
@@ -144,17 +141,20 @@ class _Visitor:
         elif not last.result:
             has_clock = last.view and last.engine.match.options.clock
             say(word("leave.clock_runs" if has_clock else "leave.saved"))
-            name = ("--name", self.me.name) if self.is_named else ()
-            self._suggest("play", *name)
+            self._suggest("play", *self._name_flag)
             say(word("leave.by_id"))
-            self._suggest("join", last.match_id, *name)
+            self._suggest("join", last.match_id, *self._name_flag)
+
+    @property
+    def _name_flag(self) -> tuple[str, ...]:
+        return ("--name", self.me.name) if self.is_named else ()
 
     def _suggest(self, *words: str) -> None:
         # After `make run`, the program is in a virtual environment and not on the path.
         is_hidden = not shutil.which("pegboard") and shutil.which(sys.argv[0])
         server = ["--server", self.server] if self.server else []
         command = [sys.argv[0] if is_hidden else "pegboard", *words, *server]
-        say_unbroken(f"    {_command(command)}", "bold")
+        say_unbroken(f"    {command_line(command)}", "bold")
 
 
 async def _decline(session: Session, invitation: MatchUpdate) -> bool:
@@ -162,7 +162,3 @@ async def _decline(session: Session, invitation: MatchUpdate) -> bool:
         await asyncio.wait_for(session.act(invitation, Decline()), _WITHDRAWING_SECONDS)
         return True
     return False
-
-
-def _command(words: list[str]) -> str:
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

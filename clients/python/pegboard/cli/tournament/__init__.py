@@ -1,4 +1,5 @@
 """`pegboard tournament`, for an organiser who is no programmer.
 
-Each command is a function of the `Hall` and of what was typed. `commands/tournament.py` lists them.
+Each of the `commands` is a function of the `Hall` and of what was typed. `finding` and `settings`
+read what was typed, `showing` and `advice` answer people, and `reports` answers `--json`.
 """

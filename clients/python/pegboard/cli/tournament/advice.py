@@ -49,7 +49,7 @@ def outcome(state: pb.TournamentState) -> str:
     return f"It has finished, and {winners[0]} wins." if winners else "It has finished."
 
 
-_AFTERWARDS = ("tournament standings", "tournament export")
+_AFTERWARDS = ("tournament standings", "tournament export workbook")
 
 
 def _before_the_start(state: pb.TournamentState) -> Advice:

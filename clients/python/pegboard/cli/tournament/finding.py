@@ -115,6 +115,16 @@ def check_not_typed_twice(state: pb.TournamentState, scores: Mapping[str, str]) 
         )
 
 
+def split_score(typed: str) -> tuple[str, str]:
+    """A table or a name, and the score that follows it. Either may have spaces."""
+    if found := re.fullmatch(rf"(.+?)\s({_SCORE.pattern})", typed):
+        return found[1], found[2]
+    what, _, score = typed.strip().rpartition(" ")
+    if not what:
+        raise Mistake("Give a table or a name, and then the score, as in Ana 121-97.")
+    return what, score
+
+
 def read_score(typed: str) -> tuple[int, int]:
     if found := _SCORE.fullmatch(typed):
         return int(found[1]), int(found[2])

@@ -2,16 +2,17 @@
 
 import inspect
 from collections.abc import Awaitable, Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
+from typer.models import ArgumentInfo
 
 from pegboard.cli.connecting import connect
 from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json, Name
 from pegboard.cli.stopping import run_until_stopped
 from pegboard.cli.tournament.hall import Hall
-from pegboard.cli.tournament.memory import recollect
+from pegboard.cli.tournament.memory import last_used
 
 Which = Annotated[
     str | None,
@@ -55,14 +56,30 @@ def in_the_hall(
                 about = await client.get_server()
                 await work(Hall(client, address, name, tournament, as_json, about), **typed)
 
-        if not (address := server or recollect().server):
+        for key in phrases:
+            typed[key] = " ".join(typed[key] or ())
+        if not (address := server or last_used().server):
             raise Mistake(_NO_SERVER)
         run_until_stopped(run(address))
 
     _, *own = inspect.signature(work).parameters.values()
+    phrases = [each.name for each in own if _is_phrase(each)]
+    own = [_as_words(each) if each.name in phrases else each for each in own]
     which, *shared, _ = inspect.signature(command).parameters.values()
     parameters = [*own, *[which] * takes_tournament, *shared]
     vars(command)["__signature__"] = inspect.Signature(parameters)
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     command.__doc__ = work.__doc__
     return command
+
+
+def _is_phrase(parameter: inspect.Parameter) -> bool:
+    kind, about = get_args(parameter.annotation)
+    return kind is str and isinstance(about, ArgumentInfo)
+
+
+def _as_words(phrase: inspect.Parameter) -> inspect.Parameter:
+    """An argument that is text takes all the words, so that `add Ana Horvat` needs no quotes."""
+    _, about = get_args(phrase.annotation)
+    default = phrase.empty if phrase.default is phrase.empty else None
+    return phrase.replace(annotation=Annotated[list[str], about], default=default)

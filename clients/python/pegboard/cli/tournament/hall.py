@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 from pegboard.cli.connecting import SignedOut, recall
 from pegboard.cli.errors import Mistake
-from pegboard.cli.listing import first
 from pegboard.cli.output import print_json, say, say_unbroken
+from pegboard.cli.paging import first
 from pegboard.cli.tournament import reports
 from pegboard.cli.tournament.advice import Advice, advice_for
-from pegboard.cli.tournament.memory import recollect
+from pegboard.cli.tournament.memory import Memory, last_used, recollect, remember
 from pegboard.cli.tournament.showing import say_round
 from pegboard.client import Client, ServerError
 from pegboard.client.tournaments import Act
@@ -44,11 +44,18 @@ class Hall:
     def title(self) -> str:
         return self.state.tournament.settings.name
 
+    @property
+    def memory(self) -> Memory:
+        return recollect(self.server, self.about.server_id)
+
+    def make_current(self, *, organiser: str = "") -> None:
+        remember(self.server, self.about.server_id, self.id, organiser=organiser)
+
     async def look(self) -> TournamentState:
         """As whoever the user is already. Looking signs nobody up."""
         with suppress(SignedOut):
             await recall(self.client, self.server, self.name)
-        wanted = self.named or recollect(self.server).tournament or await self._only_one()
+        wanted = self.named or self.memory.tournament or await self._only_one()
         try:
             self.state = await self.client.tournaments.get(wanted.strip())
         except ServerError as error:
@@ -117,8 +124,8 @@ class Hall:
         """The command as the user must type it, to reach this server and this tournament."""
         if not words.startswith("tournament "):  # a player's, on a machine of their own
             return f"pegboard {words} --server {self._address_for_others()}"
-        server = f" --server {self.server}" * (recollect().server != self.client.address)
-        which = f" -t {self.id}" * (recollect(self.server).tournament != self.id)
+        server = f" --server {self.server}" * (last_used().server != self.client.address)
+        which = f" -t {self.id}" * (self.memory.tournament != self.id)
         return f"pegboard {words}{which}{server}"
 
     def _address_for_others(self) -> str:

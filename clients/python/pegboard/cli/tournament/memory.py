@@ -1,13 +1,17 @@
 """The current tournament on each server, so that nobody has to type an id."""
 
-import json
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
 
-from pegboard.cli.home import home, write_privately
+from pegboard.cli.home import home
+from pegboard.cli.identities import folder_name
+from pegboard.cli.saved import Damaged, load, save
 from pegboard.client.connection import full_address
+
+_AN_EVENING_SECONDS = 12 * 3600
+_LAST = "last"
 
 
 class Memory(NamedTuple):
@@ -17,19 +21,42 @@ class Memory(NamedTuple):
     """Who last created one there. Rosters and seasons go by that player."""
 
 
-def recollect(server: str | None = None) -> Memory:
-    """With no server, of the one that was used last."""
-    with suppress(OSError, ValueError, TypeError):  # `use` can put back all that is lost
-        return Memory(*map(str, json.loads(_file(server).read_bytes())))
+def recollect(server: str, server_id: str) -> Memory:
+    """The same by both of a server's doors."""
+    return _read(_file_for(server, server_id))
+
+
+def last_used() -> Memory:
+    return _read(_file(_LAST))
+
+
+def tonights_server() -> str:
+    """Where the user has lately signed in to a tournament, or played in one, if anywhere."""
+    with suppress(OSError):
+        is_recent = time.time() - _file(_LAST).stat().st_mtime < _AN_EVENING_SECONDS
+        if is_recent and (last := last_used()).tournament:
+            return last.server
+    return ""
+
+
+def remember(server: str, server_id: str, tournament: str = "", *, organiser: str = "") -> None:
+    """What is not given stays as it was."""
+    old = recollect(server, server_id)
+    new = Memory(full_address(server), tournament or old.tournament, organiser or old.organiser)
+    for path in (_file_for(server, server_id), _file(_LAST)):
+        save(path, **new._asdict())
+
+
+def _read(path: Path) -> Memory:
+    with suppress(OSError, Damaged):  # `use` can put back all that is lost
+        saved = load(path)
+        return Memory(*[str(saved.get(key, "")) for key in Memory._fields])
     return Memory()
 
 
-def remember(server: str, tournament: str, organiser: str = "") -> None:
-    memory = Memory(full_address(server), tournament, organiser or recollect(server).organiser)
-    for path in (_file(server), _file(None)):
-        write_privately(path, json.dumps(memory))
+def _file_for(server: str, server_id: str) -> Path:
+    return _file(folder_name(full_address(server), server_id))
 
 
-def _file(server: str | None) -> Path:
-    name = quote(full_address(server), safe="") if server else "last"
+def _file(name: str) -> Path:
     return home() / "tournaments" / f"{name}.json"

@@ -17,7 +17,7 @@ def tournament_json(tournament: pb.Tournament) -> Report:
         "stage": _word(pb.TournamentStage.Name(tournament.stage), "TOURNAMENT_STAGE_"),
         "paused": tournament.paused,
         "round": tournament.round,
-        "entrants": tournament.entrant_count,
+        "entrant_count": tournament.entrant_count,
         "directors": [director.name for director in tournament.directors],
         "created": tournament.create_time.ToDatetime(UTC).isoformat(timespec="seconds"),
         "settings": settings_json(tournament.settings),

@@ -31,7 +31,8 @@ def read_changes(typed: Iterable[str] | None) -> TournamentSettings:
         key, equals, value = change.partition("=")
         key = key.strip().lower().replace("-", "_")
         if key not in _FIELDS:
-            near = difflib.get_close_matches(key, list(_FIELDS), 1)
+            near = [name for name in _FIELDS if key in name.split("_")]
+            near = near or difflib.get_close_matches(key, list(_FIELDS), 1)
             hint = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(_FIELDS)}."
             raise Mistake(f'There is no setting "{key}". {hint}')
         if not equals:

@@ -1,6 +1,6 @@
 """Standings, pairings and scorecards, for people."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pegboard.cli.output import plain, say, table
 from pegboard.v1 import tournament_pb2 as pb
@@ -70,14 +70,18 @@ def say_lines(
     say(listing)
 
 
-def say_round(state: pb.TournamentState, shown: pb.Round) -> None:
+def say_round(
+    state: pb.TournamentState, shown: pb.Round, remarks: Mapping[int, str] | None = None
+) -> None:
+    """`remarks` are by table."""
     say(round_title(state, shown), "bold underline")
     listing = table("Table", "Deals first", "Opponent", "Result", right=("Table",))
     for pairing in shown.pairings:
         entrants = [state.entrants[number - 1] for number in pairing.entrants]
         is_seeded = shown.kind == pb.ROUND_KIND_KNOCKOUT
         first, second, *_ = [f"({e.seed}) " * is_seeded + e.name for e in entrants] + [""]
-        standing = plain(_standing(state, pairing, is_begun=shown.begun))
+        how = [_standing(state, pairing, is_begun=shown.begun), (remarks or {}).get(pairing.table)]
+        standing = plain(", ".join(filter(None, how)))
         listing.add_row(str(pairing.table or ""), plain(first), plain(second), standing)
     say(listing)
 

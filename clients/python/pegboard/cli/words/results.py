@@ -26,9 +26,9 @@ def word_terms(options: MatchOptions, *, rated: bool = False) -> str:
     if options.rules.counting is not Counting.AUTOMATIC:
         terms.append(word(f"terms.{options.rules.counting.name.lower()}"))
     if clock := options.clock:
-        terms.append(word("terms.clock", time=word_time(clock.per_move)))
-        if clock.reserve:
-            terms.append(word("terms.reserve", time=word_time(clock.reserve)))
+        terms.append(word("terms.clock", time=word_time(clock.per_move_seconds)))
+        if clock.reserve_seconds:
+            terms.append(word("terms.reserve", time=word_time(clock.reserve_seconds)))
         if clock.on_timeout is OnTimeout.MOVE:
             terms.append(word("terms.lenient"))
     if rated:

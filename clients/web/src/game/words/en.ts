@@ -33,6 +33,7 @@ export const en = {
   acceptClaim: "Accept the claim",
   callMuggins: (points: number) => `Muggins for ${points}!`,
   waitingFor: (name: string) => `Waiting for ${name}.`,
+  willBeSent: "Your move waits for the connection.",
   hurry: "Your time is nearly out.",
   skip: "Skip",
   next: {

@@ -36,6 +36,7 @@ export const hr: typeof en = {
   acceptClaim: "Prihvati prijavu",
   callMuggins: (points) => `Otimam ${points}!`,
   waitingFor: (name) => `Na redu je ${name}.`,
+  willBeSent: "Tvoj potez čeka vezu.",
   hurry: "Vrijeme ti uskoro istječe.",
   skip: "Preskoči",
   next: {

@@ -15,7 +15,6 @@ export const en = {
   emptySeat: "an empty seat",
 
   unfair: "Warning: the deals of a match fail their check.",
-  understood: "Understood",
   invites: (name: string) => `${name} invites you to a match.`,
   offersRematch: (name: string) => `${name} offers a rematch.`,
   yourGame: (name: string) => `Your game is ready: you play ${name}.`,

@@ -20,7 +20,6 @@ export const hr: typeof en = {
   emptySeat: "slobodno mjesto",
 
   unfair: "Upozorenje: dijeljenja u meču ne prolaze provjeru.",
-  understood: "Razumijem",
   invites: (name) => `${name} te poziva na meč.`,
   offersRematch: (name) => `${name} nudi uzvrat.`,
   yourGame: (name) => `Tvoja je partija spremna: čeka te ${name}.`,

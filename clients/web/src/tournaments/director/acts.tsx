@@ -7,7 +7,7 @@ import type { ComponentChildren, ComponentProps } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useTask } from "../../shell";
 import { words as common } from "../../shell/words";
-import { Button, Confirm, Failure } from "../../ui";
+import { Button, ConfirmButton, Failure } from "../../ui";
 import { tournaments, useLive } from "../live";
 
 const NEWS_SECONDS = 5;
@@ -84,26 +84,16 @@ interface Props extends Pick<
 
 export function ActButton({ act, done, ask, onDone, ...button }: Props) {
   const direct = useDirect();
-  const [isAsking, setAsking] = useState(false);
   const run = async () => {
     const answer = await direct(act, done);
     onDone?.(answer);
   };
   const task = useTask(run);
+  if (ask) return <ConfirmButton {...button} question={ask[0]} detail={ask[1]} onConfirm={run} />;
   return (
     <>
-      <Button {...button} isBusy={task.isBusy} onClick={ask ? () => setAsking(true) : task.run} />
+      <Button {...button} isBusy={task.isBusy} onClick={task.run} />
       <Failure error={task.error} />
-      {isAsking && ask && (
-        <Confirm
-          title={ask[0]}
-          action={button.children}
-          onConfirm={run}
-          onClose={() => setAsking(false)}
-        >
-          <p>{ask[1]}</p>
-        </Confirm>
-      )}
     </>
   );
 }

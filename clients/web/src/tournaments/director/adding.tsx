@@ -11,7 +11,7 @@ import { SignInCode } from "./entrant";
 import { FileButton } from "./file-button";
 import { words } from "./words";
 
-export function WaysIn() {
+export function AddingTools() {
   const { chart, link, show } = useLive();
   const importRoster = async (data: Uint8Array, fileName: string) => {
     const answer = await tournaments.importRoster({ tournament: chart.id, data, fileName });
@@ -48,7 +48,7 @@ export function AddEntrant({ onClose }: { onClose: () => void }) {
     const answer = await direct({ case: "addEntrant", value: { who, memberNumber } });
     setAdded({ name: answer.code?.name ?? value, answer });
     setName((typed) => (typed === name ? "" : typed));
-    setMemberNumber("");
+    setMemberNumber((typed) => (typed === memberNumber ? "" : typed));
     fields.current?.querySelector("input")?.focus();
   });
   return (

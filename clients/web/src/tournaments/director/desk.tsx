@@ -6,14 +6,14 @@ import { href } from "../../shell";
 import { Button, Panel, Share } from "../../ui";
 import { isDisputed, openTables, pairingOf, tables, type Chart } from "../chart";
 import { useLive } from "../live";
-import { Files } from "../log";
+import { Files } from "../files";
 import { NextGame } from "../next-game";
-import { Field } from "../now";
+import { WhoIsIn } from "../now";
 import { Winners } from "../winners";
 import { formatName, roundName } from "../wording";
 import { words as shared } from "../words";
 import { ActButton, Opener } from "./acts";
-import { AddEntrant, WaysIn } from "./adding";
+import { AddEntrant, AddingTools } from "./adding";
 import { canPairAgain, PairAgain } from "./pair-again";
 import { Results } from "./results";
 import { words } from "./words";
@@ -74,8 +74,8 @@ function BeforeStart() {
       </Step>
       <div class="columns">
         <Panel title={`${shared.whoIsIn} (${active.length})`}>
-          <WaysIn />
-          <Field />
+          <AddingTools />
+          <WhoIsIn />
         </Panel>
         {settings.entry !== Entry.ROSTER && (
           <Panel title={settings.forBots ? words.codeForBots : words.letThemScan}>

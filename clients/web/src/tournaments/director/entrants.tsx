@@ -1,12 +1,12 @@
 import type { Entrant } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
-import { href } from "../../shell";
+import { href, plainly } from "../../shell";
 import { Button, Dialog, Field, Name, Panel, Share, Table, Tag } from "../../ui";
 import { byName } from "../chart";
 import { useLive } from "../live";
 import { words as shared } from "../words";
 import { Opener } from "./acts";
-import { WaysIn } from "./adding";
+import { AddingTools } from "./adding";
 import { EntrantDialog } from "./entrant";
 import { words } from "./words";
 
@@ -19,7 +19,7 @@ export function Entrants() {
   const opened = chart.entrant(open);
   const { entrants } = chart.state;
   const rows = byName(entrants).filter(({ name, memberNumber }) =>
-    plain(`${name} ${memberNumber}`).includes(plain(wanted)),
+    plainly(`${name} ${memberNumber}`).includes(plainly(wanted)),
   );
   const name = (entrant: Entrant) => (
     <>
@@ -49,7 +49,7 @@ export function Entrants() {
   );
   return (
     <Panel title={shared.players} actions={invitation}>
-      <WaysIn />
+      <AddingTools />
       {entrants.length > FEW && (
         <Field type="search" label={words.find} value={wanted} onChange={setWanted} />
       )}
@@ -67,9 +67,4 @@ export function Entrants() {
       {opened && <EntrantDialog entrant={opened} onClose={() => setOpen(undefined)} />}
     </Panel>
   );
-}
-
-/** So that "babic" finds Babić. */
-function plain(text: string): string {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("đ", "d").trim();
 }

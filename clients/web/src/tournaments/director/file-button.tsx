@@ -12,6 +12,7 @@ export function FileButton(props: {
 }) {
   const input = useRef<HTMLInputElement>(null);
   const task = useTask(async (file: File) => {
+    if (!file.size) throw new Error(words.emptyFile);
     if (file.size > MOST_MEGABYTES * 2 ** 20) throw new Error(words.tooLarge(MOST_MEGABYTES));
     await props.onFile(new Uint8Array(await file.arrayBuffer()), file.name);
   });

@@ -2,7 +2,7 @@
 
 import type { EntrantCode } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
-import { isOperator, me, useTask } from "../../shell";
+import { client, isOperator, me, useLoad, useTask } from "../../shell";
 import { Button, Dialog, Failure, Field, Form, Name, Panel } from "../../ui";
 import type { Settings } from "../chart";
 import { useLive } from "../live";
@@ -18,7 +18,7 @@ export function Setup() {
   const [edits, setEdits] = useState<Partial<Settings>>({});
   const task = useTask(async () => {
     await direct({ case: "changeSettings", value: edits }, words.settingsSaved);
-    setEdits({});
+    setEdits((now) => (now === edits ? {} : now));
   });
   return (
     <>
@@ -38,7 +38,20 @@ export function Setup() {
 }
 
 function Directors() {
-  const { directors } = useLive().chart.tournament;
+  const listed = useLive().chart.tournament.directors;
+  // A tournament keeps the names that it was given, but its acts take those of today.
+  const current = useLoad(
+    (options) =>
+      Promise.all(
+        listed.map(async (director) => {
+          const request = { player: { case: "id", value: director.id } } as const;
+          const found = await client.players.getPlayer(request, options).catch(() => undefined);
+          return found?.player ?? director;
+        }),
+      ),
+    [listed.map(({ id }) => id).join()],
+  );
+  const directors = current.value ?? listed;
   const direct = useDirect();
   const [typed, setTyped] = useState("");
   const [issued, setIssued] = useState<EntrantCode>();

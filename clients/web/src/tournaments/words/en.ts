@@ -193,6 +193,8 @@ export const en = {
   when: "When",
   byItself: "the server",
   files: "Save as a file",
+  workbookFile: ["Workbook (Excel)", "The standings, the results and any season, a sheet each."],
+  seasonFile: ["Season (CSV)", "For a spreadsheet: every evening, added up."],
   standingsFile: ["Standings (CSV)", "For a spreadsheet: a row for each player."],
   resultsFile: ["Results (CSV)", "For a spreadsheet: a row for each game."],
   jsonFile: ["Everything (JSON)", "For a program."],

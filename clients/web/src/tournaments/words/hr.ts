@@ -193,6 +193,8 @@ export const hr: typeof en = {
   when: "Kada",
   byItself: "poslužitelj",
   files: "Spremi u datoteku",
+  workbookFile: ["Radna knjiga (Excel)", "Poredak, rezultati i sezona, svako na svom listu."],
+  seasonFile: ["Sezona (CSV)", "Za tablicu: zbroj svih večeri."],
   standingsFile: ["Poredak (CSV)", "Za tablicu: redak za svakog igrača."],
   resultsFile: ["Rezultati (CSV)", "Za tablicu: redak za svaku partiju."],
   jsonFile: ["Sve (JSON)", "Za programe."],

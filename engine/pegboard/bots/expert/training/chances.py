@@ -6,20 +6,18 @@ A deal is a column of scores that go to pone and the dealer by turns, pone first
 import numpy as np
 
 from pegboard.bots.expert.arrays import Floats, Ints
-from pegboard.bots.expert.tables import DEALER, PLAY_SIZE, PONE
-
-_TARGET = 121
+from pegboard.bots.expert.tables import DEALER, LONG_GAME, PLAY_SIZE, PONE
 
 
 def dealer_wins(deals: Ints) -> Floats:
     """By the dealer's score and pone's. Every deal moves a peg, so it fills from the end back."""
-    first = _dealer_first(deals, _TARGET + 1)
-    totals = _totals(deals, _TARGET + 1)
-    wins = np.zeros((_TARGET, _TARGET))
-    for together in reversed(range(2 * _TARGET - 1)):
-        for dealer in range(max(together - _TARGET + 1, 0), min(together + 1, _TARGET)):
+    first = _dealer_first(deals, LONG_GAME + 1)
+    totals = _totals(deals, LONG_GAME + 1)
+    wins = np.zeros((LONG_GAME, LONG_GAME))
+    for together in reversed(range(2 * LONG_GAME - 1)):
+        for dealer in range(max(together - LONG_GAME + 1, 0), min(together + 1, LONG_GAME)):
             pone = together - dealer
-            needs = _TARGET - dealer, _TARGET - pone
+            needs = LONG_GAME - dealer, LONG_GAME - pone
             later = totals[: needs[0], : needs[1]] * (1 - wins[pone:, dealer:].T)
             wins[dealer, pone] = first[needs] + later.sum()
     return wins.clip(0, 1)

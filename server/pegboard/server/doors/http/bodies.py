@@ -1,6 +1,7 @@
 """Messages as they travel over HTTP: in protobuf's binary form, or as JSON."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,9 +10,16 @@ from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from pegboard._connect import BinaryWriter, JsonWriter
+from pegboard.server import effort
 from pegboard.server.doors.porter import check_size, read_request
 from pegboard.server.doors.rpc import Rpc
 from pegboard.server.errors import Refusal, bad_request, quote
+
+_MOST_VALUES = 10_000
+"""Each is parsed in Python, while every game waits. Resuming 2,000 matches takes 6,000."""
+_USUAL_BYTES = 4096
+"""More than any one move brings, so that playing by JSON costs no turns."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +39,9 @@ class Body:
             fields = None
         if not isinstance(fields, dict):
             raise bad_request("", "The message is not a JSON object. Check its quotes and commas.")
+        if _values_in(fields) > _MOST_VALUES:
+            sentence = f"The message has over {_MOST_VALUES:,} values. Send it in binary form."
+            raise bad_request("", sentence)
         # JSON is typed by hand, so a name that we do not know is a slip, and is refused.
         request = _parse(fields, rpc.method.input_type)
         if request is None:
@@ -38,31 +49,32 @@ class Body:
         return request
 
 
-class _Binary:
-    def name(self) -> str:
-        return "proto"
-
-    def encode(self, message: Message) -> bytes:
-        return message.SerializeToString()
-
+class _Binary(BinaryWriter):
     def decode(self, data: bytes | bytearray, message_class: object) -> Body:
         return Body(bytes(data), is_json=False)
 
 
-class _Json:
-    def name(self) -> str:
-        return "json"
-
-    def encode(self, message: Message) -> bytes:
-        # Seat 0 and a count of 0 would otherwise be left out, and look like no answer.
-        fields = json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
-        return f"{json.dumps(fields, ensure_ascii=False, separators=(',', ':'))}\n".encode()
-
+class _Json(JsonWriter):
     def decode(self, data: bytes | bytearray, message_class: object) -> Body:
         return Body(bytes(data), is_json=True)
 
+    def encode(self, message: Message) -> bytes:
+        with effort.measured() if message.ByteSize() > _USUAL_BYTES else nullcontext():
+            return super().encode(message)
+
 
 CODECS = (_Binary(), _Json())
+
+
+def _values_in(fields: dict[str, Any]) -> int:
+    """It stops counting once there are too many."""
+    values: list[Any] = [fields]
+    for value in values:  # which grows
+        if isinstance(value, dict | list):
+            values += value.values() if isinstance(value, dict) else value
+        if len(values) > _MOST_VALUES:
+            break
+    return len(values)
 
 
 def _parse(fields: dict[str, Any], kind: Descriptor) -> Message | None:

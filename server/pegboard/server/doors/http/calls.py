@@ -12,10 +12,12 @@ from google.protobuf.message_factory import GetMessageClass
 from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
+from pegboard.server import effort
 from pegboard.server.doors.counting import counted
 from pegboard.server.doors.http.bodies import CODECS, Body
-from pegboard.server.doors.http.errors import LARGEST_BODY, InOurWords, turn_away
-from pegboard.server.doors.porter import Porter
+from pegboard.server.doors.http.errors import InOurWords, turn_away
+from pegboard.server.doors.http.in_turn import in_turn, receiving_in_turn
+from pegboard.server.doors.porter import Porter, largest_request
 from pegboard.server.doors.rpc import Rpc, Service, rpcs_of
 from pegboard.server.doors.visitor import Visitor
 from pegboard.server.errors import Refusal, bad_request, quote
@@ -41,22 +43,33 @@ class Calls:
             for service in services
             for rpc in rpcs_of(service)
         }
-        endpoints = {path: self._bind(rpc) for path, rpc in self._rpcs.items()}
-        self._connect: Any = _Connect(
-            service=None,
-            endpoints=lambda _: endpoints,
-            interceptors=[InOurWords()],
-            read_max_bytes=LARGEST_BODY,
-            codecs=CODECS,
-        )
+        self._apps = {path: self._app(path, rpc) for path, rpc in self._rpcs.items()}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # The library takes headers for UTF-8, and would tell the client of its exception.
         headers = [(name, value.decode("latin-1").encode()) for name, value in scope["headers"]]
         if objection := self._objection(scope):
-            await turn_away(*objection)(scope, receive, send)
+            await in_turn(turn_away(*objection), self._porter)(scope, receive, send)
         else:
-            await self._connect({**scope, "headers": headers}, receive, send)
+            receive = receiving_in_turn(self._rpcs[scope["path"]], scope, receive, self._porter)
+            await self._apps[scope["path"]]({**scope, "headers": headers}, receive, send)
+
+    def _app(self, path: str, rpc: Rpc) -> Any:
+        """One for each RPC, because an application has one limit on size."""
+        endpoints, in_our_words = {path: self._bind(rpc)}, InOurWords(largest_request(rpc))
+        return _Connect(
+            service=None,
+            endpoints=lambda _: endpoints,
+            interceptors=[in_our_words],
+            read_max_bytes=in_our_words.largest_body,
+            codecs=CODECS,
+        )
+
+    def _bill(self, rpc: Rpc, context: Context) -> Visitor:
+        """From the request's own task, in which the library also writes the response."""
+        visitor = _visitor(context)
+        effort.charge_to(self._porter.turns, self._porter.line_of(visitor, rpc))
+        return visitor
 
     def _objection(self, scope: Scope) -> tuple[int, Refusal] | None:
         """The mistakes of a first try with curl, to which the library gives a status alone."""
@@ -82,10 +95,10 @@ class Calls:
     def _bind(self, rpc: Rpc) -> Any:
         async def unary(body: Body, context: Context) -> Message:
             with counted(rpc):
-                return await self._porter.call(rpc, _visitor(context), body.read(rpc))
+                return await self._porter.call(rpc, self._bill(rpc, context), _read(rpc, body))
 
         def streaming(body: Body, context: Context) -> AsyncIterator[Message]:
-            return self._responses(rpc, _visitor(context), body)
+            return self._responses(rpc, self._bill(rpc, context), body)
 
         def both_ways(*_: object) -> AsyncIterator[Message]:
             raise _needs_grpc(rpc)
@@ -102,13 +115,15 @@ class Calls:
         """The porter pushes and the library pulls, so the porter gets a task of its own."""
         outgoing: asyncio.Queue[Message | None] = asyncio.Queue()
 
-        async def send(response: Message) -> None:
+        async def send(response: Message | bytes) -> None:
+            if isinstance(response, bytes):
+                response = GetMessageClass(rpc.method.output_type).FromString(response)
             outgoing.put_nowait(response)
             await outgoing.join()  # so that a slow reader holds the stream back, as with gRPC
 
         async def push() -> None:
             with counted(rpc):
-                await self._porter.stream(rpc, visitor, body.read(rpc), send)
+                await self._porter.stream(rpc, visitor, _read(rpc, body), send)
 
         stream = asyncio.create_task(push())
         stream.add_done_callback(lambda _: outgoing.put_nowait(None))
@@ -120,6 +135,12 @@ class Calls:
         finally:
             stream.cancel()
             await asyncio.gather(stream, return_exceptions=True)
+
+
+def _read(rpc: Rpc, body: Body) -> Message:
+    """JSON can be a thousand times the work of the binary form."""
+    with effort.measured():
+        return body.read(rpc)
 
 
 def _describe(rpc: Rpc, stream_type: StreamType) -> MethodInfo[Any, Any]:

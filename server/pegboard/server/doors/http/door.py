@@ -2,10 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 
 import uvicorn
 
+from pegboard._connect import GuestServer
 from pegboard.server.doors.http.site import site
 from pegboard.server.doors.porter import Porter
 from pegboard.server.doors.ports import http_port_refused, listen
@@ -14,11 +14,6 @@ from pegboard.server.doors.tls import Certificate
 
 _GRACE_SECONDS = 1
 _IDLE_SECONDS = 75  # longer than a proxy keeps a connection, so that it is the one to close it
-
-
-class _Uvicorn(uvicorn.Server):
-    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
-        return nullcontext()  # they stop the whole server, which then closes this door
 
 
 class HttpDoor:
@@ -43,7 +38,7 @@ class HttpDoor:
             proxy_headers=False,  # the porter reads them, in the same way for both doors
             timeout_keep_alive=_IDLE_SECONDS,
         )
-        self._server = _Uvicorn(config)
+        self._server = GuestServer(config)
         self._serving: asyncio.Task[None] | None = None
 
     def open(self, host: str, port: int, *, shared: bool) -> int:

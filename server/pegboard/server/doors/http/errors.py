@@ -2,31 +2,40 @@
 
 import json
 from base64 import b64encode
-from typing import Any
+from dataclasses import dataclass
 
 from connectrpc.code import Code
-from connectrpc.errors import ConnectError, ErrorDetail
+from connectrpc.errors import ConnectError
 from google.protobuf.json_format import MessageToDict
-from google.protobuf.message import Message
-from protobuf import wkt
 from starlette.responses import Response
 
-from pegboard.server.doors.porter import LARGEST_MESSAGE
+from pegboard._connect import Detail
 from pegboard.server.errors import Reason, Refusal, bad_request, refusal_for
 
-LARGEST_BODY = 8 * 1024 * 1024
+LARGEST_BODY = 1024 * 1024
 """How much is read or unpacked. Up to this, a message that is too large is told its size."""
+LARGEST_UPLOAD = 8 * 1024 * 1024
+"""The same, for a call that carries a file."""
 
 
+@dataclass(frozen=True)
 class InOurWords:
     """An interceptor that every error passes through, ours and the library's own."""
+
+    largest_message: int
+
+    @property
+    def largest_body(self) -> int:
+        return LARGEST_BODY if self.largest_message < LARGEST_BODY else LARGEST_UPLOAD
 
     async def on_start(self, ctx: object) -> None:
         pass
 
     async def on_end(self, token: None, ctx: object, error: Exception | None, /) -> None:
-        if error is not None and (refusal := _refusal(error)):
-            details = map(_Detail, refusal.details())
+        if error is not None and (refusal := _refusal(error, self)):
+            # The library leaves it in a cycle, where its frames would keep the body.
+            error.__traceback__ = error.__context__ = None
+            details = map(Detail, refusal.details())
             raise ConnectError(_code(refusal), refusal.sentence, details)
 
 
@@ -47,24 +56,11 @@ def turn_away(status: int, refusal: Refusal) -> Response:
     return Response(f"{body}\n", status, headers, media_type="application/json")
 
 
-class _Detail(ErrorDetail):
-    """The library has protobuf classes of its own, and this carries one of ours."""
-
-    def __init__(self, detail: Message) -> None:
-        type_url = f"type.googleapis.com/{detail.DESCRIPTOR.full_name}"
-        super().__init__(wkt.Any(type_url=type_url, value=detail.SerializeToString()))
-        self._detail = detail
-
-    def value(self, desc_or_registry: object = None) -> Any:
-        """Goes beside the base64 as "debug", which is where curl's users can read the reason."""
-        return wkt.Struct.from_python(MessageToDict(self._detail))
-
-
 def _code(refusal: Refusal) -> Code:
     return Code[refusal.reason.code.name]
 
 
-def _refusal(error: Exception) -> Refusal | None:
+def _refusal(error: Exception, sizes: InOurWords) -> Refusal | None:
     if not isinstance(error, ConnectError):
         return refusal_for(error)
     if error.code in (Code.CANCELED, Code.DEADLINE_EXCEEDED):
@@ -72,9 +68,10 @@ def _refusal(error: Exception) -> Refusal | None:
     if error.code is Code.RESOURCE_EXHAUSTED:
         return Refusal(
             Reason.MESSAGE_TOO_LARGE,
-            f"The message has over {LARGEST_BODY:,} bytes. The most is {LARGEST_MESSAGE:,}.",
-            size=LARGEST_BODY + 1,
-            most=LARGEST_MESSAGE,
+            f"The message has over {sizes.largest_body:,} bytes. "
+            f"The most is {sizes.largest_message:,}.",
+            size=sizes.largest_body + 1,
+            most=sizes.largest_message,
         )
     return bad_request(
         "",

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pegboard.server.doors.http.calls import Calls
 from pegboard.server.doors.http.grpc_web_text import WithGrpcWebText
+from pegboard.server.doors.http.in_turn import in_turn
 from pegboard.server.doors.porter import Porter
 from pegboard.server.doors.rpc import Service
 from pegboard.server.errors import refusal_for
@@ -36,7 +37,7 @@ def site(
         Route("/pegboard.{call:path}", WithGrpcWebText(Calls(services, porter))),
         Route("/healthz", alive),
         Route("/readyz", ready),
-        Mount("/", Page()),
+        Mount("/", in_turn(Page(), porter)),
     ]
     app: ASGIApp = Router(routes, redirect_slashes=False)
     if origins:

@@ -6,13 +6,51 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { Player } from "./player_pb.js";
+import { file_pegboard_v1_player } from "./player_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file pegboard/v1/account_service.proto.
  */
 export const file_pegboard_v1_account_service: GenFile = /*@__PURE__*/
-  fileDesc("CiFwZWdib2FyZC92MS9hY2NvdW50X3NlcnZpY2UucHJvdG8SC3BlZ2JvYXJkLnYxIhkKF0NyZWF0ZURldmljZUNvZGVSZXF1ZXN0IlkKGENyZWF0ZURldmljZUNvZGVSZXNwb25zZRIMCgRjb2RlGAEgASgJEi8KC2V4cGlyZV90aW1lGAIgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCITChFMaXN0VG9rZW5zUmVxdWVzdCI4ChJMaXN0VG9rZW5zUmVzcG9uc2USIgoGdG9rZW5zGAEgAygLMhIucGVnYm9hcmQudjEuVG9rZW4iWAoFVG9rZW4SCgoCaWQYASABKAkSLwoLY3JlYXRlX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhIKCmlzX2N1cnJlbnQYAyABKAgiRwoSUmV2b2tlVG9rZW5SZXF1ZXN0EhIKCHRva2VuX2lkGAEgASgJSAASFAoKYWxsX290aGVycxgCIAEoCEgAQgcKBXdoaWNoIhUKE1Jldm9rZVRva2VuUmVzcG9uc2UiJAoURGVsZXRlQWNjb3VudFJlcXVlc3QSDAoEbmFtZRgBIAEoCSIXChVEZWxldGVBY2NvdW50UmVzcG9uc2Uy6gIKDkFjY291bnRTZXJ2aWNlEl8KEENyZWF0ZURldmljZUNvZGUSJC5wZWdib2FyZC52MS5DcmVhdGVEZXZpY2VDb2RlUmVxdWVzdBolLnBlZ2JvYXJkLnYxLkNyZWF0ZURldmljZUNvZGVSZXNwb25zZRJNCgpMaXN0VG9rZW5zEh4ucGVnYm9hcmQudjEuTGlzdFRva2Vuc1JlcXVlc3QaHy5wZWdib2FyZC52MS5MaXN0VG9rZW5zUmVzcG9uc2USUAoLUmV2b2tlVG9rZW4SHy5wZWdib2FyZC52MS5SZXZva2VUb2tlblJlcXVlc3QaIC5wZWdib2FyZC52MS5SZXZva2VUb2tlblJlc3BvbnNlElYKDURlbGV0ZUFjY291bnQSIS5wZWdib2FyZC52MS5EZWxldGVBY2NvdW50UmVxdWVzdBoiLnBlZ2JvYXJkLnYxLkRlbGV0ZUFjY291bnRSZXNwb25zZUJKCgtwZWdib2FyZC52MUITQWNjb3VudFNlcnZpY2VQcm90b1ABWhZwZWdib2FyZC92MTtwZWdib2FyZHYxqgILUGVnYm9hcmQuVjFiBnByb3RvMw", [file_google_protobuf_timestamp]);
+  fileDesc("CiFwZWdib2FyZC92MS9hY2NvdW50X3NlcnZpY2UucHJvdG8SC3BlZ2JvYXJkLnYxIiQKFFJlbmFtZUFjY291bnRSZXF1ZXN0EgwKBG5hbWUYASABKAkiPAoVUmVuYW1lQWNjb3VudFJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLnBlZ2JvYXJkLnYxLlBsYXllciIZChdDcmVhdGVEZXZpY2VDb2RlUmVxdWVzdCJZChhDcmVhdGVEZXZpY2VDb2RlUmVzcG9uc2USDAoEY29kZRgBIAEoCRIvCgtleHBpcmVfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiEwoRTGlzdFRva2Vuc1JlcXVlc3QiOAoSTGlzdFRva2Vuc1Jlc3BvbnNlEiIKBnRva2VucxgBIAMoCzISLnBlZ2JvYXJkLnYxLlRva2VuIlgKBVRva2VuEgoKAmlkGAEgASgJEi8KC2NyZWF0ZV90aW1lGAIgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBISCgppc19jdXJyZW50GAMgASgIIkcKElJldm9rZVRva2VuUmVxdWVzdBISCgh0b2tlbl9pZBgBIAEoCUgAEhQKCmFsbF9vdGhlcnMYAiABKAhIAEIHCgV3aGljaCIVChNSZXZva2VUb2tlblJlc3BvbnNlIiQKFERlbGV0ZUFjY291bnRSZXF1ZXN0EgwKBG5hbWUYASABKAkiFwoVRGVsZXRlQWNjb3VudFJlc3BvbnNlMsIDCg5BY2NvdW50U2VydmljZRJWCg1SZW5hbWVBY2NvdW50EiEucGVnYm9hcmQudjEuUmVuYW1lQWNjb3VudFJlcXVlc3QaIi5wZWdib2FyZC52MS5SZW5hbWVBY2NvdW50UmVzcG9uc2USXwoQQ3JlYXRlRGV2aWNlQ29kZRIkLnBlZ2JvYXJkLnYxLkNyZWF0ZURldmljZUNvZGVSZXF1ZXN0GiUucGVnYm9hcmQudjEuQ3JlYXRlRGV2aWNlQ29kZVJlc3BvbnNlEk0KCkxpc3RUb2tlbnMSHi5wZWdib2FyZC52MS5MaXN0VG9rZW5zUmVxdWVzdBofLnBlZ2JvYXJkLnYxLkxpc3RUb2tlbnNSZXNwb25zZRJQCgtSZXZva2VUb2tlbhIfLnBlZ2JvYXJkLnYxLlJldm9rZVRva2VuUmVxdWVzdBogLnBlZ2JvYXJkLnYxLlJldm9rZVRva2VuUmVzcG9uc2USVgoNRGVsZXRlQWNjb3VudBIhLnBlZ2JvYXJkLnYxLkRlbGV0ZUFjY291bnRSZXF1ZXN0GiIucGVnYm9hcmQudjEuRGVsZXRlQWNjb3VudFJlc3BvbnNlQkoKC3BlZ2JvYXJkLnYxQhNBY2NvdW50U2VydmljZVByb3RvUAFaFnBlZ2JvYXJkL3YxO3BlZ2JvYXJkdjGqAgtQZWdib2FyZC5WMWIGcHJvdG8z", [file_google_protobuf_timestamp, file_pegboard_v1_player]);
+
+/**
+ * @generated from message pegboard.v1.RenameAccountRequest
+ */
+export type RenameAccountRequest = Message<"pegboard.v1.RenameAccountRequest"> & {
+  /**
+   * As in `SignUp`.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message pegboard.v1.RenameAccountRequest.
+ * Use `create(RenameAccountRequestSchema)` to create a new message.
+ */
+export const RenameAccountRequestSchema: GenMessage<RenameAccountRequest> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_account_service, 0);
+
+/**
+ * @generated from message pegboard.v1.RenameAccountResponse
+ */
+export type RenameAccountResponse = Message<"pegboard.v1.RenameAccountResponse"> & {
+  /**
+   * @generated from field: pegboard.v1.Player player = 1;
+   */
+  player?: Player | undefined;
+};
+
+/**
+ * Describes the message pegboard.v1.RenameAccountResponse.
+ * Use `create(RenameAccountResponseSchema)` to create a new message.
+ */
+export const RenameAccountResponseSchema: GenMessage<RenameAccountResponse> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_account_service, 1);
 
 /**
  * @generated from message pegboard.v1.CreateDeviceCodeRequest
@@ -25,7 +63,7 @@ export type CreateDeviceCodeRequest = Message<"pegboard.v1.CreateDeviceCodeReque
  * Use `create(CreateDeviceCodeRequestSchema)` to create a new message.
  */
 export const CreateDeviceCodeRequestSchema: GenMessage<CreateDeviceCodeRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_account_service, 0);
+  messageDesc(file_pegboard_v1_account_service, 2);
 
 /**
  * @generated from message pegboard.v1.CreateDeviceCodeResponse
@@ -49,7 +87,7 @@ export type CreateDeviceCodeResponse = Message<"pegboard.v1.CreateDeviceCodeResp
  * Use `create(CreateDeviceCodeResponseSchema)` to create a new message.
  */
 export const CreateDeviceCodeResponseSchema: GenMessage<CreateDeviceCodeResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_account_service, 1);
+  messageDesc(file_pegboard_v1_account_service, 3);
 
 /**
  * @generated from message pegboard.v1.ListTokensRequest
@@ -62,7 +100,7 @@ export type ListTokensRequest = Message<"pegboard.v1.ListTokensRequest"> & {
  * Use `create(ListTokensRequestSchema)` to create a new message.
  */
 export const ListTokensRequestSchema: GenMessage<ListTokensRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_account_service, 2);
+  messageDesc(file_pegboard_v1_account_service, 4);
 
 /**
  * @generated from message pegboard.v1.ListTokensResponse
@@ -81,7 +119,7 @@ export type ListTokensResponse = Message<"pegboard.v1.ListTokensResponse"> & {
  * Use `create(ListTokensResponseSchema)` to create a new message.
  */
 export const ListTokensResponseSchema: GenMessage<ListTokensResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_account_service, 3);
+  messageDesc(file_pegboard_v1_account_service, 5);
 
 /**
  * What can be told of a token, which is not the token itself.
@@ -112,7 +150,7 @@ export type Token = Message<"pegboard.v1.Token"> & {
  * Use `create(TokenSchema)` to create a new message.
  */
 export const TokenSchema: GenMessage<Token> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_account_service, 4);
+  messageDesc(file_pegboard_v1_account_service, 6);
 
 /**
  * @generated from message pegboard.v1.RevokeTokenRequest
@@ -147,7 +185,7 @@ export type RevokeTokenRequest = Message<"pegboard.v1.RevokeTokenRequest"> & {
  * Use `create(RevokeTokenRequestSchema)` to create a new message.
  */
 export const RevokeTokenRequestSchema: GenMessage<RevokeTokenRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_account_service, 5);
+  messageDesc(file_pegboard_v1_account_service, 7);
 
 /**
  * @generated from message pegboard.v1.RevokeTokenResponse
@@ -160,7 +198,7 @@ export type RevokeTokenResponse = Message<"pegboard.v1.RevokeTokenResponse"> & {
  * Use `create(RevokeTokenResponseSchema)` to create a new message.
  */
 export const RevokeTokenResponseSchema: GenMessage<RevokeTokenResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_account_service, 6);
+  messageDesc(file_pegboard_v1_account_service, 8);
 
 /**
  * @generated from message pegboard.v1.DeleteAccountRequest
@@ -179,7 +217,7 @@ export type DeleteAccountRequest = Message<"pegboard.v1.DeleteAccountRequest"> &
  * Use `create(DeleteAccountRequestSchema)` to create a new message.
  */
 export const DeleteAccountRequestSchema: GenMessage<DeleteAccountRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_account_service, 7);
+  messageDesc(file_pegboard_v1_account_service, 9);
 
 /**
  * @generated from message pegboard.v1.DeleteAccountResponse
@@ -192,7 +230,7 @@ export type DeleteAccountResponse = Message<"pegboard.v1.DeleteAccountResponse">
  * Use `create(DeleteAccountResponseSchema)` to create a new message.
  */
 export const DeleteAccountResponseSchema: GenMessage<DeleteAccountResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_account_service, 8);
+  messageDesc(file_pegboard_v1_account_service, 10);
 
 /**
  * Looking after your own account. Each call needs a token that is not limited to one tournament.
@@ -200,6 +238,18 @@ export const DeleteAccountResponseSchema: GenMessage<DeleteAccountResponse> = /*
  * @generated from service pegboard.v1.AccountService
  */
 export const AccountService: GenService<{
+  /**
+   * Change your name, and keep all else. The old one becomes free. Matches and tournaments keep the
+   * name that they began with. A name from the operator or a roster is not yours to change.
+   * Repeating it is safe.
+   *
+   * @generated from rpc pegboard.v1.AccountService.RenameAccount
+   */
+  renameAccount: {
+    methodKind: "unary";
+    input: typeof RenameAccountRequestSchema;
+    output: typeof RenameAccountResponseSchema;
+  },
   /**
    * A code that signs another device in as you, by `PlayerService.SignIn`.
    *

@@ -663,6 +663,8 @@ export enum Phase {
   MUGGINS = 4,
 
   /**
+   * Nothing: the game has ended, or its match was called off and it has no result.
+   *
    * @generated from enum value: PHASE_OVER = 5;
    */
   OVER = 5,

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file pegboard/v1/operator_service.proto.
  */
 export const file_pegboard_v1_operator_service: GenFile = /*@__PURE__*/
-  fileDesc("CiJwZWdib2FyZC92MS9vcGVyYXRvcl9zZXJ2aWNlLnByb3RvEgtwZWdib2FyZC52MSKEAQoHQWNjb3VudBIjCgZwbGF5ZXIYASABKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISLwoLY3JlYXRlX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg4KBmJhbm5lZBgDIAEoCBITCgtmcm9tX3Jvc3RlchgEIAEoCCJJChJMaXN0UGxheWVyc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkSDAoEbmFtZRgDIAEoCSJWChNMaXN0UGxheWVyc1Jlc3BvbnNlEiYKCGFjY291bnRzGAEgAygLMhQucGVnYm9hcmQudjEuQWNjb3VudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiNQoQQmFuUGxheWVyUmVxdWVzdBIRCglwbGF5ZXJfaWQYASABKAkSDgoGYmFubmVkGAIgASgIIjoKEUJhblBsYXllclJlc3BvbnNlEiUKB2FjY291bnQYASABKAsyFC5wZWdib2FyZC52MS5BY2NvdW50IjYKE1JlbmFtZVBsYXllclJlcXVlc3QSEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkiPQoUUmVuYW1lUGxheWVyUmVzcG9uc2USJQoHYWNjb3VudBgBIAEoCzIULnBlZ2JvYXJkLnYxLkFjY291bnQiJQoRQWJvcnRNYXRjaFJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkiNwoSQWJvcnRNYXRjaFJlc3BvbnNlEiEKBW1hdGNoGAEgASgLMhIucGVnYm9hcmQudjEuTWF0Y2gy0wIKD09wZXJhdG9yU2VydmljZRJQCgtMaXN0UGxheWVycxIfLnBlZ2JvYXJkLnYxLkxpc3RQbGF5ZXJzUmVxdWVzdBogLnBlZ2JvYXJkLnYxLkxpc3RQbGF5ZXJzUmVzcG9uc2USSgoJQmFuUGxheWVyEh0ucGVnYm9hcmQudjEuQmFuUGxheWVyUmVxdWVzdBoeLnBlZ2JvYXJkLnYxLkJhblBsYXllclJlc3BvbnNlElMKDFJlbmFtZVBsYXllchIgLnBlZ2JvYXJkLnYxLlJlbmFtZVBsYXllclJlcXVlc3QaIS5wZWdib2FyZC52MS5SZW5hbWVQbGF5ZXJSZXNwb25zZRJNCgpBYm9ydE1hdGNoEh4ucGVnYm9hcmQudjEuQWJvcnRNYXRjaFJlcXVlc3QaHy5wZWdib2FyZC52MS5BYm9ydE1hdGNoUmVzcG9uc2VCSwoLcGVnYm9hcmQudjFCFE9wZXJhdG9yU2VydmljZVByb3RvUAFaFnBlZ2JvYXJkL3YxO3BlZ2JvYXJkdjGqAgtQZWdib2FyZC5WMWIGcHJvdG8z", [file_google_protobuf_timestamp, file_pegboard_v1_match, file_pegboard_v1_player]);
+  fileDesc("CiJwZWdib2FyZC92MS9vcGVyYXRvcl9zZXJ2aWNlLnByb3RvEgtwZWdib2FyZC52MSKEAQoHQWNjb3VudBIjCgZwbGF5ZXIYASABKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISLwoLY3JlYXRlX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg4KBmJhbm5lZBgDIAEoCBITCgtmcm9tX3Jvc3RlchgEIAEoCCJJChJMaXN0UGxheWVyc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkSDAoEbmFtZRgDIAEoCSJWChNMaXN0UGxheWVyc1Jlc3BvbnNlEiYKCGFjY291bnRzGAEgAygLMhQucGVnYm9hcmQudjEuQWNjb3VudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiNQoQQmFuUGxheWVyUmVxdWVzdBIRCglwbGF5ZXJfaWQYASABKAkSDgoGYmFubmVkGAIgASgIIjoKEUJhblBsYXllclJlc3BvbnNlEiUKB2FjY291bnQYASABKAsyFC5wZWdib2FyZC52MS5BY2NvdW50IjYKE1JlbmFtZVBsYXllclJlcXVlc3QSEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkiPQoUUmVuYW1lUGxheWVyUmVzcG9uc2USJQoHYWNjb3VudBgBIAEoCzIULnBlZ2JvYXJkLnYxLkFjY291bnQiJwoTQ2FsbE9mZk1hdGNoUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCSI5ChRDYWxsT2ZmTWF0Y2hSZXNwb25zZRIhCgVtYXRjaBgBIAEoCzISLnBlZ2JvYXJkLnYxLk1hdGNoMtkCCg9PcGVyYXRvclNlcnZpY2USUAoLTGlzdFBsYXllcnMSHy5wZWdib2FyZC52MS5MaXN0UGxheWVyc1JlcXVlc3QaIC5wZWdib2FyZC52MS5MaXN0UGxheWVyc1Jlc3BvbnNlEkoKCUJhblBsYXllchIdLnBlZ2JvYXJkLnYxLkJhblBsYXllclJlcXVlc3QaHi5wZWdib2FyZC52MS5CYW5QbGF5ZXJSZXNwb25zZRJTCgxSZW5hbWVQbGF5ZXISIC5wZWdib2FyZC52MS5SZW5hbWVQbGF5ZXJSZXF1ZXN0GiEucGVnYm9hcmQudjEuUmVuYW1lUGxheWVyUmVzcG9uc2USUwoMQ2FsbE9mZk1hdGNoEiAucGVnYm9hcmQudjEuQ2FsbE9mZk1hdGNoUmVxdWVzdBohLnBlZ2JvYXJkLnYxLkNhbGxPZmZNYXRjaFJlc3BvbnNlQksKC3BlZ2JvYXJkLnYxQhRPcGVyYXRvclNlcnZpY2VQcm90b1ABWhZwZWdib2FyZC92MTtwZWdib2FyZHYxqgILUGVnYm9hcmQuVjFiBnByb3RvMw", [file_google_protobuf_timestamp, file_pegboard_v1_match, file_pegboard_v1_player]);
 
 /**
  * A player as the operator sees them.
@@ -194,9 +194,9 @@ export const RenamePlayerResponseSchema: GenMessage<RenamePlayerResponse> = /*@_
   messageDesc(file_pegboard_v1_operator_service, 6);
 
 /**
- * @generated from message pegboard.v1.AbortMatchRequest
+ * @generated from message pegboard.v1.CallOffMatchRequest
  */
-export type AbortMatchRequest = Message<"pegboard.v1.AbortMatchRequest"> & {
+export type CallOffMatchRequest = Message<"pegboard.v1.CallOffMatchRequest"> & {
   /**
    * @generated from field: string match_id = 1;
    */
@@ -204,16 +204,16 @@ export type AbortMatchRequest = Message<"pegboard.v1.AbortMatchRequest"> & {
 };
 
 /**
- * Describes the message pegboard.v1.AbortMatchRequest.
- * Use `create(AbortMatchRequestSchema)` to create a new message.
+ * Describes the message pegboard.v1.CallOffMatchRequest.
+ * Use `create(CallOffMatchRequestSchema)` to create a new message.
  */
-export const AbortMatchRequestSchema: GenMessage<AbortMatchRequest> = /*@__PURE__*/
+export const CallOffMatchRequestSchema: GenMessage<CallOffMatchRequest> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_operator_service, 7);
 
 /**
- * @generated from message pegboard.v1.AbortMatchResponse
+ * @generated from message pegboard.v1.CallOffMatchResponse
  */
-export type AbortMatchResponse = Message<"pegboard.v1.AbortMatchResponse"> & {
+export type CallOffMatchResponse = Message<"pegboard.v1.CallOffMatchResponse"> & {
   /**
    * A match that had ended already stands as it was.
    *
@@ -223,10 +223,10 @@ export type AbortMatchResponse = Message<"pegboard.v1.AbortMatchResponse"> & {
 };
 
 /**
- * Describes the message pegboard.v1.AbortMatchResponse.
- * Use `create(AbortMatchResponseSchema)` to create a new message.
+ * Describes the message pegboard.v1.CallOffMatchResponse.
+ * Use `create(CallOffMatchResponseSchema)` to create a new message.
  */
-export const AbortMatchResponseSchema: GenMessage<AbortMatchResponse> = /*@__PURE__*/
+export const CallOffMatchResponseSchema: GenMessage<CallOffMatchResponse> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_operator_service, 8);
 
 /**
@@ -270,12 +270,12 @@ export const OperatorService: GenService<{
   /**
    * End a match with no winner. A tournament's game is then dealt afresh.
    *
-   * @generated from rpc pegboard.v1.OperatorService.AbortMatch
+   * @generated from rpc pegboard.v1.OperatorService.CallOffMatch
    */
-  abortMatch: {
+  callOffMatch: {
     methodKind: "unary";
-    input: typeof AbortMatchRequestSchema;
-    output: typeof AbortMatchResponseSchema;
+    input: typeof CallOffMatchRequestSchema;
+    output: typeof CallOffMatchResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_pegboard_v1_operator_service, 0);

@@ -63,6 +63,7 @@ export const en = {
   },
   create: "Create the tournament",
   fromToml: "Create from a settings file (TOML)…",
+  emptyFile: "That file is empty. Save it again, or choose another.",
   tooLarge: (megabytes: number) => `That file is over ${megabytes} MB. Is it the right one?`,
   settings,
   theEvent: "The event",

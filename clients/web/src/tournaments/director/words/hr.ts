@@ -12,6 +12,7 @@ export const hr: typeof en = {
   },
   create: "Otvori turnir",
   fromToml: "Otvori iz datoteke s postavkama (TOML)…",
+  emptyFile: "Ta je datoteka prazna. Spremite je ponovno ili odaberite drugu.",
   tooLarge: (megabytes) => `Ta je datoteka veća od ${megabytes} MB. Je li to ona prava?`,
   settings: {
     name: { label: "Naziv" },

@@ -1,0 +1,1 @@
+"""Bots once they are loaded, and the processes that they run in."""

@@ -1,0 +1,1 @@
+"""Where games are played: on this machine, or through a server."""

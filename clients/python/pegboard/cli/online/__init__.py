@@ -1,1 +1,0 @@
-"""A bot that stays online: finding it matches, and keeping its score."""

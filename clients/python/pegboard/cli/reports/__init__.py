@@ -1,0 +1,1 @@
+"""What several commands tell of games, matches and players, in words and as JSON."""

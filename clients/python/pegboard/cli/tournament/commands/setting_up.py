@@ -1,0 +1,152 @@
+"""Commands that make, find and describe tournaments."""
+
+from datetime import UTC
+from typing import Annotated
+
+import typer
+
+from pegboard.cli.connecting import recall, sign_in
+from pegboard.cli.output import plain, print_json, say, say_unbroken, table
+from pegboard.cli.paging import first
+from pegboard.cli.tournament import reports
+from pegboard.cli.tournament.hall import Hall
+from pegboard.cli.tournament.settings import (
+    Changes,
+    File,
+    Preset,
+    read_changes,
+    read_file,
+    settings_json,
+    settings_toml,
+)
+from pegboard.cli.tournament.showing import counted
+from pegboard.v1 import tournament_pb2 as pb
+
+
+async def create(
+    hall: Hall,
+    title: Annotated[str, typer.Argument(metavar="TITLE", help='Such as "Tuesday night".')] = "",
+    preset: Preset = "",
+    with_cards: Annotated[
+        bool, typer.Option("--over-the-board", help="Play with real cards.")
+    ] = False,
+    season: Annotated[
+        str, typer.Option(metavar="NAME", help="Sum its standings with others.")
+    ] = "",
+    file: File = None,
+    changes: Changes = None,
+) -> None:
+    """Make a tournament, which you direct. It becomes the current one."""
+    given, toml = read_changes(changes), read_file(file)
+    given.MergeFrom(
+        pb.TournamentSettings(
+            name=title or None, season=season or None, over_the_board=with_cards or None
+        )
+    )
+    organiser = hall.name or hall.memory.organiser or None
+    me = await sign_in(hall.client, hall.server, organiser)
+    hall.state = await hall.client.tournaments.create(preset, given, toml=toml)
+    hall.make_current(organiser=me.name)
+    sentence = f"Created {hall.title}, directed by {me.name}."
+    hall.tell(sentence, _about(hall), entry_code=hall.state.entry_code)
+
+
+async def use(hall: Hall, which: Annotated[str, typer.Argument(metavar="ID")]) -> None:
+    """Make a tournament the current one, by its id or entry code."""
+    hall.named = which
+    await hall.look()
+    hall.make_current()
+    hall.tell(f"{hall.title} is now the current tournament.")
+
+
+async def list_(
+    hall: Hall,
+    mine: Annotated[bool, typer.Option("--mine", help="Those that you direct or entered.")] = False,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most to list.")] = 20,
+) -> None:
+    """List the server's tournaments, the newest first."""
+    is_stranger = mine and not await recall(hall.client, hall.server, hall.name)
+    found = [] if is_stranger else await first(limit, hall.client.tournaments.all(mine=mine))
+    if hall.as_json:
+        print_json({"tournaments": [reports.tournament_json(each) for each in found]})
+        return
+    if not found:
+        say("There are none. `pegboard tournament create` makes one.")
+        return
+    listing = table("", "Id", "Created", "Name", "Entrants", "Stage", right=("Entrants",))
+    listing.columns[1].no_wrap = True  # an id is for copying
+    current = hall.memory.tournament
+    for each in found:
+        stage = {pb.TOURNAMENT_STAGE_REGISTRATION: "to start", pb.TOURNAMENT_STAGE_FINISHED: "over"}
+        listing.add_row(
+            "*" * (each.id == current),
+            plain(each.id),
+            f"{each.create_time.ToDatetime(UTC).astimezone():%Y-%m-%d}",
+            plain(each.settings.name),
+            str(each.entrant_count),
+            stage.get(each.stage, f"round {each.round}"),
+        )
+    say(listing)
+    if any(each.id == current for each in found):
+        say("\n* is the current one. `pegboard tournament use ID` chooses another.")
+    else:
+        say("\n`pegboard tournament use ID` chooses one.")
+
+
+async def show(hall: Hall) -> None:
+    """Say how the tournament stands, who is in it, and what to do next."""
+    state = await hall.look()
+    if hall.as_json:
+        about = {"tournament": reports.tournament_json(state.tournament)}
+        entrants = [reports.entrant_json(each) for each in state.entrants]
+        print_json({**about, "entry_code": state.entry_code or None, "entrants": entrants})
+        return
+    directors = ", ".join(each.name for each in state.tournament.directors)
+    say(f"{hall.title} ({hall.id}), directed by {directors}", "bold underline")
+    for sentence in _about(hall):
+        say_unbroken(sentence)
+    listing = table("Name", "Member number", "")
+    for each in state.entrants:
+        remark = "left" if each.withdrawn else "over the board" * each.over_the_board
+        listing.add_row(plain(each.name), plain(each.member_number), remark)
+    if state.entrants:
+        say()
+        say(listing)
+    hall.advise()
+
+
+async def settings(
+    hall: Hall,
+    changes: Annotated[
+        list[str] | None, typer.Argument(metavar="SETTING=VALUE", help="Such as rounds=7.")
+    ] = None,
+) -> None:
+    """Change settings, or with no change, print them all as a TOML file."""
+    if changes:
+        given = read_changes(changes)
+        await hall.look_as_director()
+        now = settings_json((await hall.direct(given)).state.tournament.settings)
+        told = ", ".join(f"{field.name} is {now[field.name]}" for field, _ in given.ListFields())
+        hall.tell(f"Now {told.replace(' is True', ' is true').replace(' is False', ' is false')}.")
+    elif hall.as_json:
+        print_json(settings_json((await hall.look()).tournament.settings))
+    else:
+        say_unbroken("\n".join(settings_toml((await hall.look()).tournament.settings)))
+
+
+def _about(hall: Hall) -> list[str]:
+    settings, code = hall.state.tournament.settings, hall.state.entry_code
+    rounds = counted(settings.rounds, "round")
+    how = {
+        pb.FORMAT_QUALIFYING: f"{rounds} of qualifying",
+        pb.FORMAT_SWISS: f"A Swiss of {rounds}",
+        pb.FORMAT_ROUND_ROBIN: "A round robin",
+    }.get(settings.format, f"A knockout, best of {settings.best_of}")
+    if settings.games_per_pairing > 1 and settings.format != pb.FORMAT_KNOCKOUT:
+        how += f", {settings.games_per_pairing} games a pairing"
+    how += ", then a playoff" * settings.playoff
+    about = [f"{how}, played {'with real cards' if settings.over_the_board else 'online'}."]
+    if code and settings.entry != pb.ENTRY_ROSTER:
+        words = f"bot FILE --tournament {code}" if settings.for_bots else f"join {code}"
+        about.append(f"The entry code is {code}, for: {hall.typed(words)}")
+    return about

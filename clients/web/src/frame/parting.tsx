@@ -1,0 +1,32 @@
+import { identities, parting } from "../shell/identity";
+import { words } from "../shell/words";
+import { Button, Dialog } from "../ui";
+import { CodeBox } from "./codes";
+
+/** Tells a player why they have just been signed out, whatever screen they are on. */
+export function PartingDialog() {
+  if (!parting.value) return null;
+  const { id, name, why } = parting.value;
+  const { title, detail } = words.partings[why];
+  const close = () => (parting.value = null);
+  const forget = () => {
+    identities.value = identities.value.filter((each) => each.id !== id);
+    close();
+  };
+  return (
+    <Dialog title={title} onClose={close}>
+      <p>{detail(name)}</p>
+      <Button kind="primary" onClick={close}>
+        {words.understood}
+      </Button>
+      {(why === "banned" || why === "unknown") && (
+        <Button kind="quiet" onClick={forget}>
+          {words.forget(name)}
+        </Button>
+      )}
+      {(why === "revoked" || why === "replaced") && (
+        <CodeBox label={words.signInCodeAlone} hint="" onUsed={close} />
+      )}
+    </Dialog>
+  );
+}

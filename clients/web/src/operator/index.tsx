@@ -1,0 +1,40 @@
+/** `#/operator`: keeping order on the whole server. */
+
+import { CodeBox } from "../frame/codes";
+import { href, isOperator, route } from "../shell";
+import { words as common } from "../shell/words";
+import { Panel, Screen, Tabs } from "../ui";
+import { Matches } from "./matches";
+import { Players } from "./players";
+import { words } from "./words";
+
+export function Operator() {
+  const [, part, name = ""] = route.value;
+  if (!isOperator.value) {
+    return (
+      <Screen title={common.operatorsDesk} isNarrow>
+        <Panel>
+          <p>{words.howToSignIn}</p>
+          <p>
+            <code>pegboard-server operator</code>
+          </p>
+          <CodeBox label={words.code} hint={words.codeHint} />
+        </Panel>
+      </Screen>
+    );
+  }
+  const [players, matches] = [href("operator"), href("operator", "matches")];
+  return (
+    <Screen title={common.operatorsDesk}>
+      <Tabs
+        label={common.operatorsDesk}
+        current={part === "matches" ? matches : players}
+        tabs={[
+          [players, words.players],
+          [matches, words.matches],
+        ]}
+      />
+      {part === "matches" ? <Matches /> : <Players key={name} name={name} />}
+    </Screen>
+  );
+}

@@ -1,0 +1,1 @@
+"""The flags of `pegboard-server`, by subject. `main` reads them into `Settings`."""

@@ -1,0 +1,1 @@
+"""A tournament as files. `downloads` sends them, and the other modules make them."""

@@ -1,0 +1,82 @@
+"""What a process remembers of long matches. Here a few entries count as long."""
+
+import gc
+
+import pytest
+
+from pegboard.engine import ResignGame, ResignMatch, Stage
+from pegboard.server.matches import list_reader, lists, tables
+from pegboard.server.store import EMPTY
+from pegboard.v1.match_service_pb2 import ListMatchesRequest
+from tests.server.kit import opened_store, until
+from tests.server.wire import FIRST, Duel
+
+
+@pytest.fixture
+async def reading(club, monkeypatch):
+    """A reader of lists on a store of its own, which notes where each of its reads starts."""
+    monkeypatch.setattr(list_reader, "_LONG", 2)
+    async with opened_store(club.store_address) as store:
+        reader, read, store.starts = list_reader.ListReader(store), store.read, []
+
+        async def noted(log, start=0):
+            store.starts.append(start)
+            return await read(log, start)
+
+        async def listed(index):
+            store.starts.clear()
+            return (await reader.page(index, ListMatchesRequest()))[0]
+
+        store.read = noted
+        yield store, listed
+
+
+async def test_a_list_reads_only_what_is_new_and_nothing_once_it_has_ended(ana, cedo, reading):
+    store, listed = reading
+    duel = await Duel.start(ana, cedo, games=3)  # an invitation, and two who are ready
+    assert [match.results for match in await listed(lists.PLAYING)] == [()]
+    await duel.act(FIRST, ResignGame(1))
+    assert [len(match.results) for match in await listed(lists.PLAYING)] == [1]
+    assert store.starts == [2]
+
+    await duel.act(FIRST, ResignMatch())
+    for starts in ([3], []):
+        (match,) = await listed(lists.history_of(ana.me.id))
+        assert (match.stage, store.starts) == (Stage.FINISHED, starts)
+
+
+async def test_an_ending_that_a_failover_took_back_is_forgotten(club, ana, cedo, reading):
+    store, listed = reading
+    duel = await Duel.start(ana, cedo)
+    await duel.act(FIRST, ResignMatch())
+    await club.close_server(club.servers[0])
+    assert await listed(lists.history_of(ana.me.id))
+
+    log, head = lists.log_of(duel.id), EMPTY
+    *kept, _ = await store.read(log)
+    await store.delete(log)
+    for entry in kept:
+        await store.append(log, head, entry)
+        head = head.after(entry)
+    await store.index_put(lists.PLAYING, duel.id, 1)
+    assert [match.stage for match in await listed(lists.PLAYING)] == [Stage.PLAYING]
+
+
+async def test_ended_matches_are_kept_by_their_size_and_live_ones_regardless(
+    club, ana, cedo, monkeypatch
+):
+    monkeypatch.setattr(tables, "_ENTRIES_KEPT_UNUSED", 9)
+    live, *ended = [await Duel.start(ana, cedo) for _ in range(4)]
+    for duel in ended:
+        await duel.act(FIRST, ResignMatch())  # its fourth entry
+    in_memory = club.servers[0]._tables
+
+    async def only_two_are_left():
+        await in_memory.sweep()
+        gc.collect()
+        return len(in_memory._cache.in_use) == 3
+
+    await until(only_two_are_left)
+    assert live.id in in_memory._cache.in_use
+    for duel in ended:
+        assert (await ana.get_match(duel.id)).stage is Stage.FINISHED

@@ -1,0 +1,49 @@
+"""The server joins each update from parts that its viewers share."""
+
+from random import Random
+
+import pytest
+
+from pegboard.codec import encode_update
+from pegboard.engine import Clock, Counting, MatchOptions, Ready, Rules, Seat, update_for
+from pegboard.server.matches import entries
+from pegboard.server.matches.history import History
+from pegboard.server.matches.log_pb2 import Invitation, MatchEntry, Sitter
+from pegboard.server.matches.updates import write_update
+from pegboard.server.store import new_entry
+from pegboard.v1.match_pb2 import Update
+
+
+def whole_match(options, random):
+    invited = Invitation(
+        options=entries.write_options(options),
+        secret=random.randbytes(32),
+        first=Sitter(player_id="ana", name="Ana"),
+        second=Sitter(player_id="li", name="李"),
+    )
+    history, now = History("m", new_entry(MatchEntry(invited=invited).SerializeToString())), 0
+    yield history, 0, now
+    while (match := history.match).to_move:
+        seat, now = random.choice(match.to_move), now + 1
+        action = random.choice(match.game.legal_moves(seat)[:8]) if match.game else Ready(b"mine")
+        history.add(change := history.propose_action(seat, action, now))
+        yield history, len(change.events), now
+    yield history, len(history.events), now
+
+
+@pytest.mark.parametrize(
+    "options", [MatchOptions(), MatchOptions(Rules(61, Counting.MUGGINS), games=3, clock=Clock(30))]
+)
+def test_each_viewer_gets_just_what_the_projection_allows_in_an_ordinary_encoding(options):
+    for history, count, now in whole_match(options, random := Random(1)):
+        for viewer in random.sample([*Seat, None], 3):
+            events = history.events[len(history.events) - count :]
+            allowed = encode_update(update_for(history.match, viewer, events, now))
+            allowed.match.CopyFrom(history.summary.message)
+            allowed.resume_point = history.point
+            if allowed.HasField("prompt"):
+                allowed.prompt.id = history.prompts[viewer]
+
+            encoded = write_update(history, viewer, count, now)
+            assert Update.FromString(encoded) == allowed
+            assert len(encoded) == allowed.ByteSize(), "no field is given twice"

@@ -1,0 +1,178 @@
+"""Getting in where sign-up is not open, a player's own account, and the operator's desk."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.processes import WebServerProcess
+from tests.web.kit import (
+    MARKUP,
+    PHONE,
+    Visitors,
+    assert_accessible,
+    button,
+    call,
+    go,
+    operator_code,
+    token_of,
+)
+from tests.web.table import create_match, held, sit_with_bot
+from tests.web.tournament_kit import Event, confirm, link
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
+
+
+def player_id(server, page):
+    return call(server, "PlayerService/GetPlayer", token_of(page))["player"]["id"]
+
+
+def test_a_guest_takes_a_name_moves_to_a_second_device_and_leaves(visit, server):
+    phone = visit(size=PHONE)
+    button(phone, "Play a bot").click()
+    expect(held(phone)).to_have_count(6)
+    guest, table = player_id(server, phone), phone.url[phone.url.index("#") :]
+    code = create_match(server, visit(name="Ana"), withCode={})["joinCode"]
+    go(phone, f"#/join/{code}")
+    phone.get_by_label("Your name").fill("Boris")
+    button(phone, "Sit down").click()
+    expect(phone.locator(".billing")).to_contain_text("Boris")
+    assert player_id(server, phone) == guest
+
+    button(phone, "Boris").click()
+    link(phone, "Name and devices").click()
+    phone.get_by_label("Your name").fill(MARKUP)
+    phone.keyboard.press("Enter")
+    expect(phone.get_by_text(f"You are now {MARKUP}.")).to_be_visible()
+    button(phone, "Add a device").click()
+    address = phone.locator(".share .link").inner_text()
+    assert_accessible(phone)
+    laptop = visit()
+    laptop.get_by_label("Have a code?").fill(address)
+    laptop.keyboard.press("Enter")
+    expect(phone.get_by_text("Your other device is signed in")).to_be_visible()
+    button(phone, "Continue").click()
+    assert_accessible(phone)
+
+    go(phone, table)
+    expect(held(phone)).to_have_count(6)
+    go(laptop, "#/account")
+    laptop.get_by_role("button", name="Sign out:").click()
+    button(laptop.get_by_role("dialog"), "Sign out").click()
+    expect(phone.get_by_role("dialog")).to_contain_text("This device was signed out")
+    assert_accessible(phone)
+
+    button(laptop, "Delete my account").click()
+    laptop.get_by_label("Type your name").fill("Boris")
+    laptop.keyboard.press("Enter")
+    expect(laptop.get_by_role("alert")).to_contain_text("Nothing is deleted")
+    assert_accessible(laptop)
+    laptop.get_by_label("Type your name").fill(MARKUP)
+    laptop.keyboard.press("Enter")
+    expect(laptop.get_by_role("dialog")).to_contain_text("Your account is deleted")
+    call(server, "PlayerService/SignUp", name=MARKUP)  # which is free again
+
+
+def test_the_operator_calls_a_match_off_renames_a_player_and_bans_them(visit, server):
+    pest, desk = visit(name="<b>Rude</b>", size=PHONE), visit("#/operator")
+    sit_with_bot(server, pest)
+    assert_accessible(desk)
+    desk.get_by_label("The operator’s code").fill(operator_code(server))
+    desk.keyboard.press("Enter")
+    link(desk, "Matches").click()
+    call_off = button(desk, "Call off: <b>Rude</b> – greedy")
+    expect(call_off).to_be_visible()
+    assert_accessible(desk)
+    call_off.click()
+    button(desk, "Call off").click()
+    expect(pest.get_by_text("No winner")).to_be_visible()
+
+    sit_with_bot(server, pest)
+    link(desk, "Players").click()
+    desk.get_by_label("Find a player").fill("rude")
+    expect(desk.locator("tbody tr")).to_have_count(1)
+    button(desk, "Manage: <b>Rude</b>").click()
+    desk.get_by_label("New name").fill("Polite")
+    desk.keyboard.press("Enter")
+    expect(desk.get_by_role("heading", name="Polite")).to_be_visible()
+    assert_accessible(desk)
+    confirm(desk, "Ban")
+    expect(pest.get_by_role("dialog")).to_contain_text("You have been banned")
+    assert_accessible(pest)
+
+    button(desk, "Lift the ban").click()
+    expect(button(desk, "Ban")).to_be_visible()
+    button(desk, "Close").click()
+    desk.get_by_label("Find a player").fill("")
+    assert_accessible(desk)
+    button(pest, "Understood").click()
+    go(pest, "#/account")
+    button(pest, "Play as <b>Rude</b>").click()
+    expect(button(pest, "Polite")).to_be_visible()
+    pest.get_by_label("Your name").fill("Rude")
+    pest.keyboard.press("Enter")
+    expect(pest.get_by_role("alert")).to_contain_text("only they can change it")
+
+
+def test_each_way_in_asks_for_the_sign_up_code_or_says_that_there_is_none(browser, tmp_path):
+    with (
+        WebServerProcess(tmp_path, None, "--sign-up-code", "nineteen") as server,
+        Visitors(browser, server) as visitors,
+    ):
+        ana = visitors.visit(size=PHONE)
+        button(ana, "Play a bot").click()
+        ana.get_by_label("Your name").fill("Ana")
+        ana.get_by_label("Sign-up code").fill("twenty")
+        ana.keyboard.press("Enter")
+        expect(ana.get_by_role("alert")).to_contain_text("That is not the sign-up code")
+        assert_accessible(ana)
+        ana.get_by_label("Sign-up code").fill("Nineteen")
+        ana.keyboard.press("Enter")
+        expect(held(ana)).to_have_count(6)
+
+        invitation = f"#/join/{create_match(server, ana, withCode={})['joinCode']}"
+        entry = f"#/t/{Event(server, ana).code}"
+        for name, address, then in (("Iva", invitation, "Ana"), ("Mia", entry, "You are in")):
+            page = visitors.visit(address, size=PHONE)
+            page.get_by_label("Your name").fill(name)
+            page.get_by_label("Sign-up code").fill("nineteen")
+            page.keyboard.press("Enter")
+            expect(page.get_by_role("heading", name=then)).to_be_visible()
+        go(page, "#/")
+        expect(link(page, "Go back to it")).to_be_in_viewport()
+
+    with (
+        WebServerProcess(tmp_path, server.store, "--sign-up", "closed") as server,
+        Visitors(browser, server) as visitors,
+    ):
+        page = visitors.visit(size=PHONE, locale="hr-HR")
+        for address in (invitation, entry, "#/"):
+            go(page, address)
+            if address == "#/":
+                button(page, "Igraj s botom").click()
+            expect(page.get_by_text("ne prima nove igrače")).to_be_visible()
+            expect(page.get_by_label("Tvoje ime")).to_have_count(0)
+        assert_accessible(page)
+        page.get_by_label("Tvoj kod za prijavu").fill(operator_code(server))
+        page.keyboard.press("Enter")
+        expect(page.locator(".near .hand button")).to_have_count(6)
+
+
+def test_a_page_that_meets_a_limit_says_why_it_waits(browser, tmp_path):
+    limits = "--limit", "address-sign-ups-an-hour=1", "--limit", "player-streams=1"
+    # This machine has no limits, so the browser comes as if through a proxy here.
+    afar = {"extra_http_headers": {"x-forwarded-for": "192.0.2.7"}, "size": PHONE}
+    with WebServerProcess(tmp_path, None, *limits) as server, Visitors(browser, server) as visitors:
+        first = visitors.visit(**afar)
+        button(first, "Play a bot").click()
+        expect(held(first)).to_have_count(6)
+        tab = first.context.new_page()
+        tab.goto(first.url)
+        expect(tab.get_by_text("You have too many pages open")).to_be_visible()
+        first.close()
+        expect(held(tab)).to_have_count(6)
+
+        second = visitors.visit(**afar)
+        button(second, "Sign in").click()
+        second.get_by_label("Your name").fill("Ana")
+        second.keyboard.press("Enter")
+        expect(second.get_by_role("dialog")).to_contain_text("go on by itself in about")
+        assert_accessible(second)
