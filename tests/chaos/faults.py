@@ -1,0 +1,190 @@
+"""The harm that is done. Each fault mends what it broke, and returns whether it really happened."""
+
+import asyncio
+import signal
+import time
+from contextlib import contextmanager, suppress
+
+from pegboard.server.presence import LAPSE_SECONDS
+from pegboard.server.store.redis_shards import SHARDS
+from tests.chaos.ledger import Loss, Outage
+from tests.chaos.site import in_thread
+from tests.chaos.tails import is_within, slots_of, unreplicated_tails
+
+OUTAGE_SECONDS = LAPSE_SECONDS + 1
+LOSSY = "fail_over_losing_writes"
+
+_LINE_SECONDS = 2
+"""A player's own line is no outage of the server's, so its faults are well inside any clock."""
+_BLACK_HOLE_SECONDS = 12
+_PATIENCE_SECONDS = 10
+_REPLIES_DROPPED = 5
+_BALLAST_BYTES = 32 * 2**20
+
+
+class Faults:
+    def __init__(self, site, ledger, chance):
+        self._site, self._ledger, self._chance = site, ledger, chance
+
+    def of_servers(self):
+        return [
+            self.kill_server,
+            self.drain_server,
+            self.cut_clients,
+            self.stall_clients,
+            self.drop_server_replies,
+        ]
+
+    def of_store(self):
+        failovers = [self.fail_over_as_planned, self.fail_over_losing_writes]
+        return [
+            self.kill_redis,
+            self.cut_redis,
+            self.stall_redis,
+            self.drop_redis_replies,
+            self.fill_redis,
+            *(failovers if self._site.cluster else []),
+        ]
+
+    async def kill_server(self):
+        return await self._replace_server(signal.SIGKILL) == -signal.SIGKILL
+
+    async def drain_server(self):
+        return await self._replace_server(signal.SIGTERM) == 0
+
+    async def cut_clients(self):
+        return all(await asyncio.gather(*[_cut(door, 0.5) for door in self._site.doors.values()]))
+
+    async def stall_clients(self):
+        stalled = {door: door.stall() for door in self._site.doors.values()}
+        await asyncio.sleep(_LINE_SECONDS)
+        for door in stalled:
+            door.flow()
+        return all(stalled.values())
+
+    async def drop_server_replies(self):
+        return all([await _drop_replies(door) for door in self._site.doors.values()])
+
+    async def kill_redis(self):
+        """In a cluster, a primary and its replica together, as when the power fails."""
+        cluster, primary = self._site.cluster, await self._a_primary()
+        nodes = [primary, *([await in_thread(cluster.replica_of, primary)] if cluster else [])]
+        codes = [node.stop(signal.SIGKILL) for node in nodes]
+        with self._outage("Redis was killed"):
+            await asyncio.sleep(OUTAGE_SECONDS)
+        for node in nodes:
+            await in_thread(node.start)
+        if cluster:
+            await in_thread(cluster.wait_until_whole)
+        return set(codes) == {-signal.SIGKILL}
+
+    async def cut_redis(self):
+        relay = self._site.relays[await self._a_primary()]
+        with self._outage("the lines to Redis were cut"):
+            return await _cut(relay, OUTAGE_SECONDS) > 0
+
+    async def stall_redis(self):
+        """The servers must give those lines up. What was on its way then arrives, far too late."""
+        relay = self._site.relays[await self._a_primary()]
+        with self._outage("the lines to Redis were stalled"):
+            lines = relay.stall()
+            asyncio.get_running_loop().call_later(_BLACK_HOLE_SECONDS, relay.flow, lines)
+            await asyncio.sleep(OUTAGE_SECONDS)
+        return bool(lines)
+
+    async def drop_redis_replies(self):
+        return await _drop_replies(self._site.relays[await self._a_primary()])
+
+    async def fill_redis(self):
+        node = await self._a_primary()
+        slots = await in_thread(slots_of, node) if self._site.cluster else [range(2**14)]
+        shard = next(each for each in SHARDS if any(each.slot in run for run in slots))
+        ballast = shard.prefix.removeprefix("pegboard:") + "ballast"
+
+        def fill():
+            most = node.command("INFO")["used_memory"] + _BALLAST_BYTES // 2
+            node.command("CONFIG", "SET", "maxmemory", most)
+            node.command("SETRANGE", ballast, _BALLAST_BYTES, "x")
+
+        def refusals():
+            return node.command("INFO").get("errorstat_OOM", {"count": 0})["count"]
+
+        before = await in_thread(refusals)
+        await in_thread(fill)
+        with self._outage("Redis was full"):
+            await asyncio.sleep(OUTAGE_SECONDS)
+        await in_thread(node.command, "DEL", ballast)
+        await in_thread(node.command, "CONFIG", "SET", "maxmemory", 0)
+        return await in_thread(refusals) > before
+
+    async def fail_over_as_planned(self):
+        cluster, primary = self._site.cluster, await self._a_primary()
+        await in_thread(cluster.fail_over, primary)
+        await in_thread(cluster.wait_until_whole)
+        return not await in_thread(lambda: primary.is_primary)
+
+    async def fail_over_losing_writes(self):
+        """The primary goes on taking moves that its replica never gets, and then it dies."""
+        cluster, primary = self._site.cluster, await self._a_primary()
+        await in_thread(cluster.wait_until_replicated, primary)
+        slots, since = await in_thread(slots_of, primary), time.time()
+        replica = await in_thread(cluster.cut_off_replica, primary)
+        has_lost = await self._until_a_move_is_acknowledged(slots)
+        await in_thread(primary.command, "CLIENT", "PAUSE", 600_000, "WRITE")
+        with self._outage("a primary was replaced"):
+            tails = await in_thread(unreplicated_tails, primary, replica)
+            primary.kill()
+            await in_thread(cluster.let_in, replica)
+            self._ledger.losses.append(Loss(slots, since, time.time(), tails))
+        await in_thread(cluster.fail_over, primary, "FORCE")
+        await in_thread(primary.start)
+        await in_thread(cluster.wait_until_whole)
+        return has_lost and bool(tails)
+
+    async def _replace_server(self, how):
+        server = self._chance.choice(self._site.serving)
+        self._site.serving.remove(server)
+        since = time.time()
+        code = await in_thread(server.stop, how)
+        if how == signal.SIGKILL:
+            self._ledger.outages.append(Outage("a server was killed", since, time.time()))
+        while True:
+            with suppress(AssertionError):  # a server will not start while its store is down
+                await self._site.start_server()
+                return code
+
+    async def _until_a_move_is_acknowledged(self, slots):
+        """In a match in those slots, and sent from now on. False if none is for a long time."""
+        matches = self._ledger.matches
+        before = {match: len(told.sent) for match, told in matches.items()}
+        await asyncio.sleep(OUTAGE_SECONDS)
+        for _ in range(_PATIENCE_SECONDS):
+            for match in filter(lambda match: is_within(f"match/{match}", slots), matches):
+                if any(each.event_number for each in matches[match].sent[before.get(match, 0) :]):
+                    return True
+            await asyncio.sleep(1)
+        return False
+
+    async def _a_primary(self):
+        return self._chance.choice(await self._site.primaries())
+
+    @contextmanager
+    def _outage(self, fault):
+        since = time.time()
+        yield
+        self._ledger.outages.append(Outage(fault, since, time.time()))
+
+
+async def _cut(relay, seconds):
+    lines = await relay.go_down()
+    await asyncio.sleep(seconds)
+    relay.come_back()
+    return lines
+
+
+async def _drop_replies(relay):
+    before = relay.replies_lost
+    for _ in range(_REPLIES_DROPPED):
+        relay.lose_next_reply()
+        await asyncio.sleep(0.2)
+    return relay.replies_lost > before

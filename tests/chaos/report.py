@@ -1,0 +1,28 @@
+"""What a run did and showed, for a person to read."""
+
+from tests.chaos.checker import PROMISES
+
+_SHOWN = 8
+_LOST = ("matches taken back", "entries lost", "acknowledged actions lost", "endings lost")
+
+
+def report(run, verdict):
+    ledger, counts = run.ledger, verdict.counts
+    played = {name: count for name, count in sorted(counts.items()) if name not in _LOST}
+    played |= {f"actions acknowledged by {door}": count for door, count in ledger.doors.items()}
+    lines = _figures("Played", played)
+    lines += _figures("Inflicted", {k.replace("_", " "): ledger.inflicted[k] for k in run.kinds})
+    if ledger.losses:
+        lines += _figures("Lost in failovers", {name: counts[name] for name in _LOST})
+    lines.append("Checked")
+    for promise, sentence in PROMISES.items():
+        details = [breach.detail for breach in verdict.breaches if breach.promise == promise]
+        lines.append(f"  {'BROKEN' if details else 'yes':>9}  {sentence}")
+        lines += [f"{'':15}{detail}" for detail in details[:_SHOWN]]
+        if details[_SHOWN:]:
+            lines.append(f"{'':15}And {len(details) - _SHOWN:,} more.")
+    return "\n".join(lines)
+
+
+def _figures(heading, figures):
+    return [heading, *(f"  {count:9,}  {name}" for name, count in figures.items())]
