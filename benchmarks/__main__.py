@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -28,6 +29,12 @@ def meets_targets(name: str) -> bool:
         return False
 
 
+def meets_targets_apart(name: str) -> bool:
+    """In a process of its own, since what one leaves in memory can halve the next one's speed."""
+    check = f"from benchmarks.__main__ import meets_targets; exit(not meets_targets({name!r}))"
+    return subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
 def main() -> None:
     known = find_benchmarks(Path(__file__).parent)
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
@@ -35,7 +42,7 @@ def main() -> None:
     names = parser.parse_args().names or known
     if unknown := [name for name in names if name not in known]:
         parser.error(f"There is no benchmark {unknown[0]!r}. Choose from {', '.join(known)}.")
-    if missed := [name for name in names if not meets_targets(name)]:
+    if missed := [name for name in names if not meets_targets_apart(name)]:
         sys.exit(f"\nTargets missed: {', '.join(missed)}.")
     print("\nEvery target was met.")
 

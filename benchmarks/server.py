@@ -1,13 +1,15 @@
 """The server's CPU for a move, with 100 matches at once, beside boardgame.io's.
 
 Pegboard plays random games to 121, and stores each move in a Redis that syncs every write to disk.
-All of its CPU counts: connecting, creating the matches, playing them and packing them away.
-boardgame.io plays a trivial game in memory, and only its moves count.
+boardgame.io plays a trivial game in memory. Both are timed from when everyone is connected and
+seated until the last match is over. Pegboard's time includes the first deals and packing the
+finished matches away, and is also given with connecting, inviting and leaving, unlike its peer's.
 """
 
 import asyncio
 import json
 import os
+import platform
 import shutil
 import subprocess
 import tempfile
@@ -25,8 +27,8 @@ from pegboard.engine import Action, Ready
 from tests.processes import RedisProcess, ServerProcess
 
 MATCHES = 100
-ROUNDS = 3
-TARGET = 1.0
+ROUNDS = 5
+TARGETS = {"a stream for each bot": 0.6, "a connection for each seat": 1.5}
 
 _PEER = Path(__file__).parent / "boardgame-io"
 
@@ -36,6 +38,7 @@ class Cost(NamedTuple):
 
     server: float
     redis: float = 0
+    with_seating: float = 0
 
 
 class Guest(NamedTuple):
@@ -56,8 +59,11 @@ async def sign_up_pairs(address: str, count: int) -> list[Pair]:
         return [(await sign_up(f"North {n}"), await sign_up(f"South {n}")) for n in range(count)]
 
 
-async def play_round(address: str, pairs: list[Pair]) -> int:
-    """Share the matches among the pairs, and play them all at once. Returns the moves made."""
+async def play_round(address: str, pairs: list[Pair], read: Callable[[], object]) -> int:
+    """Share the matches among the pairs, and play them all at once. Returns the moves made.
+
+    It calls `read` when all are seated, and when all have finished.
+    """
     bot, each, moves = RandomBot(), MATCHES // len(pairs), 0
 
     def decide(update: MatchUpdate) -> Action | None:
@@ -71,15 +77,20 @@ async def play_round(address: str, pairs: list[Pair]) -> int:
             for _ in range(each):
                 await anext(endings)
 
-    async def meet(pair: Pair) -> None:
-        async with AsyncExitStack() as stack:
-            clients = [await stack.enter_async_context(Client(address, g.token)) for g in pair]
-            sessions = [await stack.enter_async_context(client.play()) for client in clients]
-            await asyncio.gather(*[clients[0].challenge(pair[1].name) for _ in range(each)])
-            await asyncio.gather(*map(play, sessions))
+    async def seat(pair: Pair) -> list[Session]:
+        clients = [await stack.enter_async_context(Client(address, g.token)) for g in pair]
+        sessions = [await stack.enter_async_context(client.play()) for client in clients]
+        await asyncio.gather(*[clients[0].challenge(pair[1].name) for _ in range(each)])
+        return sessions
 
-    await asyncio.gather(*map(meet, pairs))
-    await asyncio.sleep(0.2)  # for the server to pack the last matches
+    async with AsyncExitStack() as stack:
+        seated = await asyncio.gather(*map(seat, pairs))
+        await asyncio.sleep(0.5)  # as the peer does
+        read()
+        await asyncio.gather(*[play(session) for sessions in seated for session in sessions])
+        await asyncio.sleep(0.2)  # for the server to pack the last matches
+        read()
+    await asyncio.sleep(0.2)  # and to see everyone off
     return moves
 
 
@@ -100,9 +111,17 @@ def pegboard() -> Iterator[Callable[[int], Cost]]:
         pids = server.process.pid, redis.process.pid
 
         def measure(pair_count: int) -> Cost:
-            before = {pid: cpu_seconds(pid) for pid in pids}
-            moves = runner.run(play_round(server.address, pairs[:pair_count]))
-            return Cost(*[1e6 * (cpu_seconds(pid) - before[pid]) / moves for pid in pids])
+            readings: list[list[float]] = []
+
+            def read() -> None:
+                readings.append([cpu_seconds(pid) for pid in pids])
+
+            read()
+            moves = runner.run(play_round(server.address, pairs[:pair_count], read))
+            read()
+            start, seated, over, gone = readings
+            spent = over[0] - seated[0], over[1] - seated[1], gone[0] - start[0]
+            return Cost(*[1e6 * seconds / moves for seconds in spent])
 
         yield measure
 
@@ -135,23 +154,25 @@ def run() -> bool:
         print("This needs Node.js and npm, to run boardgame.io.")
         return False
     with pegboard() as ours, boardgame_io(node, npm) as theirs:
-        for warm_up in (theirs, theirs, lambda: ours(1)):  # Node's compiler needs two rounds
-            warm_up()
+        for _ in range(2):  # to warm Node's compiler, and our tables of scores
+            theirs(), ours(1)
         # They take turns, so that a slow spell hits them all.
         rounds = [(theirs(), ours(1), ours(MATCHES)) for _ in range(ROUNDS)]
 
-    names = (
-        "boardgame.io",
-        "Pegboard, a stream for each bot",
-        "Pegboard, a connection for each seat",
-    )
-    print(f"Microseconds of CPU for a move, the median of {ROUNDS} rounds of {MATCHES} matches:")
-    print(f"  {'':<38}{'server':>7}{'Redis':>7}{'ratio':>8}")
-    ratios: list[float] = []
-    for name, costs in zip(names, zip(*rounds, strict=True), strict=True):
-        server, redis = map(median, zip(*costs, strict=True))
-        ratios.append(server / median(peer.server for peer, *_ in rounds))
-        print(f"  {name:<38}{server:>7.0f}{f'{redis:.0f}' if redis else '':>7}{ratios[-1]:>7.2f}x")
-    met = ratios[1] <= TARGET
-    print(f"With a stream for each bot, the target of {TARGET:g}x is {'met' if met else 'MISSED'}.")
-    return met
+    peer, *ours_by_way = [
+        Cost(*map(median, zip(*c, strict=True))) for c in zip(*rounds, strict=True)
+    ]
+    print(f"Microseconds of CPU for a move, the median of {ROUNDS} rounds of {MATCHES} matches,")
+    print(f"on Python {platform.python_version()}:")
+    print(f"  {'':<38}{'server':>7}{'Redis':>7}{'ratio':>8}{'with seating':>20}")
+    print(f"  {'boardgame.io':<38}{peer.server:>7.0f}")
+    all_met = True
+    for (way, target), cost in zip(TARGETS.items(), ours_by_way, strict=True):
+        ratio, whole = cost.server / peer.server, cost.with_seating / peer.server
+        all_met &= ratio <= target
+        print(
+            f"  {f'Pegboard, {way}':<38}{cost.server:>7.0f}{cost.redis:>7.0f}{ratio:>7.2f}x"
+            f"{cost.with_seating:>12.0f}{whole:>7.2f}x"
+            f"   The target of {target:g}x is {'met' if ratio <= target else 'MISSED'}."
+        )
+    return all_met

@@ -10,20 +10,19 @@ import os
 import random
 import tempfile
 import time
-from collections import Counter
-from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from itertools import cycle
 from typing import NamedTuple
 
 from pegboard.bots import RandomBot, respond
 from pegboard.client import Client, MatchUpdate, Session, answer_prompts
-from pegboard.engine import Action, Ending, ResignGame
+from pegboard.engine import Action, ResignGame
 from pegboard.server.app import App
 from pegboard.server.matches.summary import Summary
 from pegboard.server.store import open_store
 from pegboard.v1 import tournament_pb2 as pb
 from pegboard.v1.tournament_service_pb2 import EnteredResult, EnterResults, Start
+from tests.chaos.standings import check_standings
 from tests.processes import RedisProcess, ServerProcess
 
 MOST_PAIRING_SECONDS = 5
@@ -50,40 +49,9 @@ async def play_through_kills(bots: int, rounds: int, tables_played_out: int) -> 
         state, kills = await _play([first, second], bots, rounds, tables_played_out)
         matches = await _every_match(redis.url)
         logs = first.log.read_text() + second.log.read_text()
-    faults = check(state, matches, rounds) + ["A server logged a fault."] * ("Traceback" in logs)
+    faults = check_standings(state, matches, rounds)
+    faults += ["A server logged a fault."] * ("Traceback" in logs)
     return Ordeal(kills, len(matches), faults)
-
-
-def check(state: pb.TournamentState, matches: Sequence[Summary], rounds: int) -> list[str]:
-    """What is wrong, going by the matches themselves."""
-    faults = []
-    played: Counter[tuple[int, frozenset[str]]] = Counter()
-    totals: dict[str, Counter[str]] = {each.name: Counter() for each in state.entrants}
-    for match in matches:
-        names = [sitter.name for sitter in match.sitters]
-        played[match.invitation.fixture.round, frozenset(names)] += 1
-        if [game.ending for game in match.results] not in ([Ending.PEGGED_OUT], [Ending.RESIGNED]):
-            faults.append(f"Match {match.id} was not ended by its players.")
-            continue
-        winner, scores = match.results[0].winner, match.results[0].scores
-        lost_on = scores[winner.other]
-        totals[names[winner]].update(points=2 + (lost_on <= 90), wins=1, spread=121 - lost_on)
-        totals[names[winner.other]].update(losses=1, spread=lost_on - 121)
-
-    paired = Counter(
-        (each.number, frozenset(state.entrants[number - 1].name for number in pairing.entrants))
-        for each in state.rounds
-        for pairing in each.pairings
-    )
-    for number, pair in (played - paired) + (paired - played):
-        faults.append(f"Round {number}, {sorted(pair)}: {played[number, pair]} matches.")
-    for line in state.standings:
-        tally, total = line.tally, totals[line.name]
-        counted = tally.game_points, tally.wins, tally.losses, tally.spread
-        recounted = total["points"], total["wins"], total["losses"], total["spread"]
-        if counted != recounted or tally.wins + tally.losses != rounds:
-            faults.append(f"{line.name} has {counted}, and by the matches {recounted}.")
-    return faults
 
 
 async def _play(
