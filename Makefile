@@ -1,10 +1,13 @@
 # Every target makes the virtual environment that it needs, in .venv.
 
 PYTHON ?= python3
+OLDEST ?= 3.11
+NEWEST ?= 3.15
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run web test test-slow lint proto bench tables pin redis go-plugins go-bot
+.PHONY: run web test test-slow chaos fuzz lint proto bench tables pin release samples redis go-plugins go-bot
+.PHONY: test-lowest test-newest
 
 run: .venv/.run ## Start a private server and play the house
 	@$(BIN)/pegboard play
@@ -22,15 +25,36 @@ test-slow: .venv/.peers node_modules/.installed redis go-bot ## Installs, other 
 	@[ "$$(uname)" != Linux ] || scripts/need systemd-analyze systemd
 	$(BIN)/pytest -n auto -m slow
 
+test-lowest: .venv/.dev redis ## make test, with the lowest versions that pyproject.toml allows
+	$(BIN)/uv venv --quiet --clear --python $(OLDEST) .tools/lowest
+	$(BIN)/uv pip compile --quiet --python .tools/lowest --resolution lowest-direct \
+		--extra training pyproject.toml --output-file .tools/lowest/versions.txt
+	$(BIN)/uv pip install --quiet --python .tools/lowest \
+		--requirement .tools/lowest/versions.txt --editable '.[dev]'
+	.tools/lowest/bin/pytest -n auto
+
+test-newest: .venv/.dev redis ## make test, with the newest Python and the newest of each package
+	$(BIN)/uv venv --quiet --clear --python $(NEWEST) .tools/newest
+	$(BIN)/uv pip install --quiet --python .tools/newest --editable '.[dev,training]'
+	.tools/newest/bin/pytest -n auto
+
+fuzz: .venv/.fuzz ## SECONDS=60 of CPU for each target; ONLY=records picks one
+	$(BIN)/python -m tests.fuzz $(if $(SECONDS),--seconds $(SECONDS)) $(ONLY)
+
+chaos: .venv/.dev redis ## Play through every kind of fault; ARGS=--short takes a minute or two
+	$(BIN)/python -m tests.chaos $(ARGS)
+
 lint: .venv/.peers node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/buf lint proto
 	$(BIN)/buf format --diff --exit-code proto
 	$(BIN)/python scripts/generate.py --check
 	npm run --silent lint
+	$(BIN)/python scripts/release.py --check
 
 proto: .venv/.dev ## Generate code after changing a .proto file
 	@if command -v npm >/dev/null; then $(MAKE) --silent node_modules/.installed; fi
@@ -46,8 +70,16 @@ bench: .venv/.peers redis ## The figures of docs/benchmarks.md; ONLY=server pick
 tables: .venv/.dev ## Remake the expert bot's tables by self-play
 	$(BIN)/python -m pegboard.bots.expert.training
 
+# The last NumPy for Python 3.11 has no wheel for 3.15, where pip must choose another.
 pin: .venv/.peers ## Write the installed versions to constraints.txt
-	$(BIN)/pip freeze --exclude-editable > constraints.txt
+	$(BIN)/pip freeze --exclude-editable | \
+		sed '/^numpy==/s/$$/; python_version < "3.15"/' > constraints.txt
+
+release: .venv/.peers node_modules/.installed ## Record the public surface; FORCE=1 records a break too
+	$(BIN)/python scripts/release.py $(if $(FORCE),--force)
+
+samples: .venv/.dev redis ## Add this version's stored samples; FORCE=1 replaces unreleased ones
+	$(BIN)/python -m tests.released.make_samples $(if $(FORCE),--force)
 
 redis:
 	@scripts/need redis-server
@@ -80,6 +112,10 @@ node_modules/.installed: package-lock.json
 	$(PIP) --editable '.[dev]'
 	@touch .venv/.run $@
 
+.venv/.fuzz: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(PIP) --editable '.[dev,fuzz]'
+	@touch .venv/.run .venv/.dev $@
+
 .venv/.peers: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	$(PIP) --editable '.[dev,peers,deploy-checks]'
+	$(PIP) --editable '.[dev,fuzz,peers,deploy-checks]'
 	@touch .venv/.run .venv/.dev $@

@@ -1,0 +1,1 @@
+"""Readers of the public surface. docs/compatibility.md says what is promised."""

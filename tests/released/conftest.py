@@ -1,0 +1,1 @@
+from tests.server.conftest import server_log  # noqa: F401  # a fixture

@@ -1,0 +1,226 @@
+"""What each release stored still opens, whole, and plays on."""
+
+import json
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+import redis
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
+
+from pegboard.cli.connecting import identities_on, recall
+from pegboard.cli.errors import Mistake
+from pegboard.cli.tournament.memory import last_used, recollect
+from pegboard.engine import Ending, MatchOptions, Rules, UnfairDeal
+from pegboard.engine.record import RecordError, parse_records, verify
+from pegboard.server.backup.copying import restore
+from pegboard.server.backup.file import BackupError, Log, opened
+from pegboard.server.matches.log_pb2 import MatchEntry
+from pegboard.server.players.log_pb2 import PlayerEntry
+from pegboard.server.store import StoreError, open_store, packing
+from pegboard.server.tournaments.log_pb2 import TournamentEntry
+from tests.processes import RedisProcess
+from tests.released import redis_dump
+from tests.released.kit import RELEASED, SAMPLES, play, settle
+from tests.released.reading import cut_to, everything, games_in
+from tests.server.kit import Club, refusal, update_where
+from tests.server.tournaments.kit import Event
+
+TEN_YEARS = 10 * 365 * 24 * 3600
+RELEASES = sorted(folder for folder in SAMPLES.iterdir() if folder.is_dir())
+STORES = [
+    "sqlite",
+    "redis",
+    "backup into sqlite",
+    "backup into redis",
+    pytest.param("valkey", marks=pytest.mark.slow),
+]
+assert RELEASES, "There are no samples, so nothing here would run."
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture(params=STORES)
+def kind(request):
+    return request.param
+
+
+@pytest.fixture
+def written(release, kind):
+    return read_json(release / ("club.sqlite.json" if kind == "sqlite" else "redis.resp.json"))
+
+
+@pytest.fixture
+async def club(release, kind, written, tmp_path, redis_url, server_log):
+    """On a copy of the sample, at the time when that was taken, with no server yet."""
+    async with Club(str(tmp_path / "club.sqlite") if "sqlite" in kind else redis_url) as club:
+        if kind == "valkey":
+            valkey = club.enter_context(RedisProcess(tmp_path, server="valkey-server"))
+            club.store_address = valkey.url
+        if kind == "sqlite":
+            shutil.copyfile(release / "club.sqlite", club.store_address)
+        elif kind.startswith("backup"):
+            await restore(release / "club.backup", club.store_address)
+        else:
+            redis_dump.load((release / "redis.resp").read_bytes(), club.store_address)
+        club.time = written["keys"]["time"]
+        yield club
+
+
+def read_json(file):
+    return json.loads(file.read_bytes())
+
+
+async def test_a_store_says_all_that_it_said(club, written):
+    await club.open_server()
+    await settle(club)
+    keys = written.pop("keys")
+    said = await everything(club, keys)
+    for what, value in written.items():
+        assert cut_to(said[what], value) == value, what
+
+    for reason, token in keys["refused_tokens"].items():
+        assert (await refusal((await club.visitor(token)).get_player())).reason == reason
+    codes, visitor = keys["codes"], await club.visitor()
+    for code, name in [
+        ("operator", "Operator"),
+        ("Ema", "Ema"),
+        ("Ana's device", "Ana"),
+        ("Čedo, tonight only", "Čedo"),
+    ]:
+        assert (await visitor.sign_in(codes[code])).name == name
+    assert (await refusal(visitor.invite_anyone())).reason == "TOKEN_LIMITED"
+    assert (await visitor.tournaments.get(codes["entry"])).tournament.settings.name == "Tonight"
+    assert (await refusal(visitor.sign_up("čedo"))).reason == "NAME_TAKEN"
+    await club.sleep_through(5)
+    await settle(club)
+    newcomer = await club.player("Leaver")  # whose deletion was left half done
+    joined = await newcomer.join_with_code(codes["join"])
+    assert joined.match_id == keys["matches"]["invitation by code"]
+    waiting = await newcomer.get_match(keys["matches"]["waiting for a pair"])
+    assert (await newcomer.quick_pair(waiting.engine.match.options)).match_id == waiting.match_id
+
+
+async def test_a_store_plays_on_years_later(club, written):
+    keys = written["keys"]
+    club.time += TEN_YEARS
+    await club.open_server()
+    await settle(club)
+    ana, cedo = [await club.visitor(keys["tokens"][name]) for name in ("Ana", "Čedo")]
+
+    await cedo.join(keys["matches"]["open invitation"])
+    for name in ("open invitation", "timed", "tournament game"):
+        match_id = keys["matches"][name]
+        assert (await play(match_id, ana, cedo)).result.ending is Ending.PEGGED_OUT
+        (record,) = await ana.records(match_id)
+        assert verify(record).deals_checked
+
+    event = Event(ana, await ana.tournaments.get(keys["tournaments"]["under way"]))
+    filip = await event.signed_in(club, "Filip")
+    assert (await filip.tournaments.report(event.id, event.pairing("Ema").id, [61, 40])).decided
+    await event.until(lambda event: event.round == 2)
+    (final,) = event.meetings()
+    assert "Ema" in final  # a win by 21 beats the bye, and only one other player has won
+    await event.enter("Ema", scores=[61 if name == "Ema" else 50 for name in final])
+    assert event.is_finished
+    assert event.names(event.state.winners) == ["Ema"]
+
+    before = len(written["Ana: rating"])
+    rated = await ana.challenge("Čedo", MatchOptions(Rules(61)), rated=True)
+    await play(rated.match_id, ana, cedo)
+    await settle(club)
+    assert len([change async for change in ana.ratings.history()]) == before + 1
+
+
+def test_each_released_kind_of_entry_is_in_a_sample():
+    types = {"match": MatchEntry, "player": PlayerEntry, "tournament": TournamentEntry}
+    sampled = set()
+    for release in RELEASES:
+        with opened(release / "club.backup") as backup:
+            for log in [record for record in backup.records() if isinstance(record, Log)]:
+                if entry_type := types.get(log.name.partition("/")[0]):
+                    for entry in packing.unpack(log.copy.content):
+                        kind = entry_type.FromString(entry.data).WhichOneof("kind")
+                        sampled.add((entry_type.DESCRIPTOR.name, kind))
+    released = {
+        (message.name, field.name)
+        for file in FileDescriptorSet.FromString((RELEASED / "logs.binpb").read_bytes()).file
+        for message in file.message_type
+        for field in message.field
+        if field.HasField("oneof_index") and not field.proto3_optional
+    }
+    assert ("MatchEntry", "play") in released
+    missing = sorted(released - sampled)
+    assert not missing, f"Add {missing} to tests/released/story.py, and run `make samples`."
+
+
+@pytest.mark.parametrize("name", ["games.crib", "arena.crib"])
+def test_records_replay_as_they_did(release, name):
+    written = read_json(release / f"{name}.json")["games"]
+    assert written and games_in((release / name).read_bytes()) == written
+
+
+@pytest.fixture
+def home(release, tmp_path, monkeypatch):
+    monkeypatch.setenv("PEGBOARD_HOME", str(shutil.copytree(release / "home", tmp_path / "home")))
+    monkeypatch.delenv("PEGBOARD_TOKEN", raising=False)
+    return tmp_path / "home"
+
+
+@pytest.mark.parametrize("kind", ["sqlite"])
+async def test_the_command_line_knows_its_player_and_holds_the_server_to_its_pledges(
+    club, written, home
+):
+    server, ana = await club.open_server(), await club.visitor()
+    assert (await recall(ana, server.address)).name == "Ana"
+    assert last_used().tournament == written["keys"]["tournaments"]["under way"]
+    assert recollect(server.address, (await ana.get_server()).server_id) == last_used()
+
+    timed = written["keys"]["matches"]["timed"]
+    (pledged,) = dict((await identities_on(ana, server.address)).pledges("Ana")).values()
+
+    async def resume(pledged):
+        async with ana.play(pledges={timed: pledged}) as session:
+            await update_where(session, lambda update: update.match_id == timed)
+
+    await resume(pledged)
+    assert pledged
+    for name in pledged:  # each is still looked for under the name that it was saved by
+        with pytest.raises(UnfairDeal):
+            await resume(pledged | {name: "something else"})
+
+
+@pytest.mark.parametrize("kind", ["sqlite"])
+async def test_every_format_refuses_a_newer_one(release, club, home, redis_url, tmp_path):
+    server, ana = await club.open_server(), await club.visitor()
+    for file in home.rglob("*.json"):
+        file.write_text(json.dumps(read_json(file) | {"format": 99}))
+    with pytest.raises(Mistake, match="format 99, from a newer Pegboard"):
+        await recall(ana, server.address)
+    with pytest.raises(Mistake, match="format 99, from a newer Pegboard"):
+        last_used()
+
+    file = shutil.copyfile(release / "club.sqlite", tmp_path / "newer.sqlite")
+    with closing(sqlite3.connect(file)) as database:
+        database.execute("PRAGMA user_version = 99")
+    redis_dump.load((release / "redis.resp").read_bytes(), redis_url)
+    with redis.Redis.from_url(redis_url) as connection:
+        assert connection.set("pegboard:format", 99, xx=True)
+    for address in (str(file), redis_url):
+        with pytest.raises(StoreError, match="format 99, from a newer Pegboard"):
+            await open_store(address)
+
+    backup = (release / "club.backup").read_bytes()
+    for place, what in [(17, "file version 99"), (19, "data format 99")]:
+        (tmp_path / "newer.backup").write_bytes(backup[:place] + bytes([99]) + backup[place + 1 :])
+        with pytest.raises(BackupError, match=f"newer Pegboard .*{what}"):
+            await restore(tmp_path / "newer.backup", str(tmp_path / "empty.sqlite"))
+
+    records = (release / "games.crib").read_text("utf-8")
+    with pytest.raises(RecordError, match="newer than format"):
+        parse_records(re.sub(r'\[Pegboard "\d+"', '[Pegboard "99"', records))
