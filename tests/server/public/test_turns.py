@@ -12,7 +12,7 @@ from pegboard.server.doors.rpc import rpcs_of
 from pegboard.server.doors.turns import Turns
 from pegboard.server.doors.visitor import Visitor
 from pegboard.server.errors import Refusal
-from tests.server.kit import refusal
+from tests.server.kit import refusal, until
 from tests.server.public.kit import CLUB, DOORS, ELSEWHERE, post
 
 
@@ -85,6 +85,36 @@ async def test_only_four_calls_are_under_way_unless_they_are_slow(
     assert len(under_way) == most_at_once
     answer.set()
     await calls
+
+
+async def test_a_fifth_message_is_not_read_until_one_is_in_or_has_stalled(clock, monkeypatch):
+    monkeypatch.setattr(turns, "_HOLD_SECONDS", 0)
+    line = Turns(30_000, clock)
+    with line.reading(CLUB), line.reading(CLUB), line.reading(CLUB):
+        with line.reading(CLUB):
+            await line.take(ELSEWHERE)
+        await line.take(CLUB)
+        assert clock.time == 0
+        with line.reading(CLUB):
+            await line.take(CLUB)
+    assert clock.time == pytest.approx(1, abs=0.025)
+
+
+async def test_grpc_calls_that_hold_back_their_messages_hold_up_only_their_address(
+    unopened, held_up
+):
+    async with grpc.aio.insecure_channel(held_up.address) as channel:
+        method = channel.stream_unary("/pegboard.v1.PlayerService/GetServer")
+        silent = [method(metadata=[("x-forwarded-for", CLUB)]) for _ in range(4)]
+        lines = held_up._porter.turns._lines
+        await until(lambda: CLUB in lines and len(lines[CLUB].reads) == 4)
+        pest = await unopened.through("grpc", forwarded_for=CLUB)
+        assert (await refusal(pest.get_server())).reason == "RATE_LIMITED"
+        await (await unopened.through("grpc", forwarded_for=ELSEWHERE)).get_server()
+
+        silent[0].cancel()
+        await until(lambda: len(lines[CLUB].reads) == 3)
+        await pest.get_server()
 
 
 async def test_only_so_many_may_wait(clock):

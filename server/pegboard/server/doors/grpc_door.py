@@ -89,7 +89,9 @@ class GrpcDoor:
             await self._porter.turns.take(address, is_stream=rpc.method.server_streaming)
             if rpc.method.client_streaming:
                 return _read_requests(rpc, stream)
-            if not isinstance(data := await context.read(), bytes):
+            with self._porter.turns.reading(address):
+                data = await context.read()
+            if not isinstance(data, bytes):
                 raise bad_request("", "The call has no message.")
             self._porter.turns.charge(address, size=len(data))
             return read_request(rpc, data)

@@ -43,7 +43,7 @@ class Porter:
     def line_of(self, visitor: Visitor, rpc: Rpc | None = None) -> str | None:
         """Where the call waits its turn. A hall's moves must not wait behind its bulk."""
         address = visitor.address(self._proxies)
-        return f"{address}, bulk" if address and rpc and _is_bulky(rpc) else address
+        return f"{address}, bulk" if address and rpc and rpc.is_bulky else address
 
     async def call(self, rpc: Rpc, visitor: Visitor, request: Message) -> Message:
         async def answer() -> Message:
@@ -164,12 +164,6 @@ class Porter:
             await self.limiter.pace("address_actions_a_minute", address, count)
             await self.limiter.pace("player_actions_a_minute", caller.id, count)
             yield request
-
-
-def _is_bulky(rpc: Rpc) -> bool:
-    """Whether it gives a list, a whole tournament, records or their like."""
-    gives = rpc.method.output_type.fields_by_name
-    return "next_page_token" in gives or "state" in gives or rpc.limit == "address_analyses_an_hour"
 
 
 def _about(rpc: Rpc, caller: Player | None, request: object) -> dict[str, str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 from google.protobuf.descriptor import MethodDescriptor
@@ -97,6 +98,13 @@ class Rpc:
     """Takes the caller and the request. For a stream of requests, it takes an iterator of them,
     with a `Refusal` in place of any that could not be read. A stream's responses may be encoded
     already."""
+
+    @cached_property
+    def is_bulky(self) -> bool:
+        """Whether it gives a list, a whole tournament, records or their like."""
+        gives = self.method.output_type.fields_by_name
+        is_analysis = self.limit == "address_analyses_an_hour"
+        return is_analysis or "next_page_token" in gives or "state" in gives
 
 
 def rpcs_of(service: Service) -> Iterator[Rpc]:

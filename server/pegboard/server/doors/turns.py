@@ -6,7 +6,8 @@ Done at once, that work would stall every game in the process.
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from pegboard.server.errors import Reason, Refusal
@@ -17,6 +18,8 @@ _CALLS_IN_HAND = 4
 """What a call cost is known only afterwards, so no more than these may be under way."""
 _HOLD_SECONDS = 0.025
 """A slower call gives up its place, so that a hall gets 160 a second however slow the store is."""
+_READ_SECONDS = 1
+"""A message that is still coming in holds up the next for this long. Its sender may have gone."""
 _LONGEST_WAIT = 5
 _LONGEST_DEBT = 4
 _MOST_WAITING = 1000
@@ -35,6 +38,8 @@ class _Line:
     places: asyncio.Semaphore
     waiting: int = 0
     resting: int = 0
+    reads: list[float] = field(default_factory=list)
+    """When each message that is being read began."""
     front: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
@@ -58,6 +63,16 @@ class Turns:
             line.places.release()
         else:
             _release_when_answered(line.places)
+
+    @contextmanager
+    def reading(self, address: str | None) -> Iterator[None]:
+        """For a message whose size is not known until all of it is in memory."""
+        reads = [] if address is None else self._line(address).reads
+        reads.append(began := self._now())
+        try:
+            yield
+        finally:
+            reads.remove(began)
 
     def charge(
         self, address: str | None, *, size: int = 0, items: int = 0, seconds: float = 0
@@ -85,7 +100,7 @@ class Turns:
         self._lines = {
             address: line
             for address, line in self._lines.items()
-            if line.waiting or line.resting or line.free_at > now
+            if line.waiting or line.resting or line.reads or line.free_at > now
         }
 
     async def _queue(self, line: _Line) -> None:
@@ -97,7 +112,7 @@ class Turns:
             async with asyncio.timeout(_LONGEST_WAIT), line.front:
                 await line.places.acquire()
                 try:
-                    while (wait := self._wait(line)) > 0 or line.resting:  # noqa: ASYNC110 (as above)
+                    while (wait := self._wait(line)) > 0 or self._is_busy(line):  # noqa: ASYNC110 (as above)
                         await asyncio.sleep(max(wait, 0) + _TURN_SECONDS)
                 except asyncio.CancelledError:
                     line.places.release()
@@ -114,6 +129,11 @@ class Turns:
 
     def _wait(self, line: _Line) -> float:
         return line.free_at - self._now() - _AT_ONCE_SECONDS
+
+    def _is_busy(self, line: _Line) -> bool:
+        latest = line.reads[-self._places :]
+        is_reading = len(latest) == self._places and self._now() < latest[0] + _READ_SECONDS
+        return is_reading or line.resting > 0
 
     def _push_back(self, line: _Line, turns: float) -> None:
         # One call must not shut out all who share its address for longer than they are told.
