@@ -1,11 +1,12 @@
 """What a process remembers of long matches. Here a few entries count as long."""
 
 import gc
+from contextlib import aclosing
 
 import pytest
 
 from pegboard.engine import ResignGame, ResignMatch, Stage
-from pegboard.server.matches import list_reader, lists, tables
+from pegboard.server.matches import list_reader, lists, tables, updates
 from pegboard.server.store import EMPTY
 from pegboard.v1.match_service_pb2 import ListMatchesRequest
 from tests.server.kit import opened_store, until
@@ -80,3 +81,21 @@ async def test_ended_matches_are_kept_by_their_size_and_live_ones_regardless(
     assert live.id in in_memory._cache.in_use
     for duel in ended:
         assert (await ana.get_match(duel.id)).stage is Stage.FINISHED
+
+
+@pytest.mark.parametrize("way", ["get", "spectate", "play"])
+async def test_each_way_to_ask_for_every_event_has_them_written_ahead(
+    club, ana, cedo, monkeypatch, way
+):
+    duel = await Duel.start(ana, cedo)
+    monkeypatch.setattr(updates, "_WRITTEN_AT_ONCE", 2)
+    if way == "get":
+        update = await ana.get_match(duel.id, with_events=True)
+    elif way == "spectate":
+        async with aclosing(ana.spectate(duel.id, from_start=True)) as seen:
+            update = await anext(seen)
+    else:
+        async with ana.play(resume=[duel.id]) as session:
+            update = await anext(session)
+    written = club.servers[0]._tables.get(duel.id).history.written_ahead
+    assert len(update.events) - len(written.events) in (1, 2)

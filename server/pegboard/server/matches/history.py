@@ -33,6 +33,14 @@ class Change(NamedTuple):
     events: list[Event]
 
 
+class Written(NamedTuple):
+    """A run of events as a spectator sees them, encoded."""
+
+    events: list[bytes]
+    with_hidden_cards: list[int]
+    """The numbers of those in which a seat may see more."""
+
+
 class Told(NamedTuple):
     """A spectator's update, encoded. A seat's is made from it."""
 
@@ -40,9 +48,7 @@ class Told(NamedTuple):
     start: bytes
     """The match, and the place in it."""
     table: bytes
-    events: list[bytes]
-    with_hidden_cards: list[int]
-    """The places of the events in which a seat may see more."""
+    written: Written
 
 
 class History:
@@ -58,6 +64,8 @@ class History:
         """With every card. They reach a viewer only through the engine's projection."""
         self.told: Told | None = None
         """Kept by whoever first makes an update at this head."""
+        self.written_ahead: Written | None = None
+        """From the first event, once someone has asked for a long run of them."""
 
     def propose_action(self, seat: Seat, action: Action, now: float) -> Change:
         """Raises `IllegalMove`."""

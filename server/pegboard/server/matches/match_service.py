@@ -15,7 +15,7 @@ from pegboard.server.matches.queues import Queues
 from pegboard.server.matches.quotas import Quotas
 from pegboard.server.matches.table import Table
 from pegboard.server.matches.tables import Tables
-from pegboard.server.matches.updates import record_of, update_since
+from pegboard.server.matches.updates import record_of, update_since, write_ahead
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import HOUSE, Player
 from pegboard.server.store import EMPTY, Head, Store
@@ -108,6 +108,7 @@ class MatchService:
         table = await self._tables.read(request.match_id)
         if not request.with_events:
             return pb.GetMatchResponse(update=self._update(table, caller))
+        await write_ahead(table.history, EMPTY)
         await effort.rest()
         return pb.GetMatchResponse(update=self._update(table, caller, EMPTY))
 

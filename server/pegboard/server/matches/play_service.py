@@ -13,6 +13,7 @@ from pegboard.server.matches.feed import Feed, seen_at
 from pegboard.server.matches.intake import Intake, Requests
 from pegboard.server.matches.player_feed import PlayerFeeds
 from pegboard.server.matches.referee import Referee
+from pegboard.server.matches.updates import write_ahead
 from pegboard.server.players.player import Player
 from pegboard.v1 import play_service_pb2 as pb
 
@@ -58,6 +59,7 @@ class PlayService:
     async def spectate(self, _: Player | None, request: pb.SpectateRequest) -> AsyncIterator[bytes]:
         table = await self._referee.tables.read(request.match_id)
         seen = seen_at(request.resume_point) if request.HasField("resume_point") else None
+        await write_ahead(table.history, seen)
         feed = Feed(self._now)
         try:
             feed.show(table, None, seen)

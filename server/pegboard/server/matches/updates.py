@@ -1,5 +1,6 @@
 """All that leaves the server about a match's cards, by way of the engine's projection."""
 
+import asyncio
 from datetime import UTC, datetime
 
 from pegboard.codec import parts
@@ -15,12 +16,14 @@ from pegboard.engine.views import (
     view_for,
 )
 from pegboard.server import effort
-from pegboard.server.matches.history import History, Told
+from pegboard.server.matches.history import History, Told, Written
 from pegboard.server.store import EMPTY, Head
 from pegboard.v1.match_pb2 import Update
 
 _USUAL_EVENTS = 50
 """More than any one move brings."""
+_WRITTEN_AT_ONCE = 500
+"""About a game's. A match of 100 games has 40,000."""
 
 
 def update_since(history: History, viewer: Seat | None, seen: Head | None, now: float) -> Update:
@@ -32,6 +35,16 @@ def events_since(history: History, seen: Head | None) -> int:
     if seen and (step := history.step_at(seen)):
         return len(history.events) - step.last_event
     return len(history.events) if seen == EMPTY else 0
+
+
+async def write_ahead(history: History, seen: Head | None) -> None:
+    """Before an update that may be long, since every game waits while one is written."""
+    if events_since(history, seen) > _WRITTEN_AT_ONCE:
+        ahead = history.written_ahead = history.written_ahead or Written([], [])
+        while len(history.events) - (start := len(ahead.events)) > _WRITTEN_AT_ONCE:
+            with effort.measured():
+                _add_events(ahead, history.events[start : start + _WRITTEN_AT_ONCE], start + 1)
+            await asyncio.sleep(0)
 
 
 def write_update(history: History, viewer: Seat | None, event_count: int, now: float) -> bytes:
@@ -50,12 +63,12 @@ def _write(history: History, viewer: Seat | None, event_count: int, now: float) 
     match, told = history.match, history.told
     if told is None or told.event_count != event_count:
         told = history.told = _tell_everyone(history, event_count)
-    events = told.events
-    if told.with_hidden_cards and viewer is not None:
-        events, first = events.copy(), match.last_event - event_count
-        for place in told.with_hidden_cards:
-            event = event_for(history.events[first + place], viewer)
-            events[place] = parts.event_part(event, first + place + 1, viewer)
+    events, with_hidden_cards = told.written
+    if with_hidden_cards and viewer is not None:
+        events, first = events.copy(), match.last_event - event_count + 1
+        for number in with_hidden_cards:
+            event = event_for(history.events[number - 1], viewer)
+            events[number - first] = parts.event_part(event, number, viewer)
     update = told.start + b"".join(events)
     if match.options.clock:
         update += parts.clocks_part(clock_views(match, now))
@@ -72,16 +85,25 @@ def _write(history: History, viewer: Seat | None, event_count: int, now: float) 
 
 
 def _tell_everyone(history: History, event_count: int) -> Told:
-    match, first = history.match, history.match.last_event - event_count
+    match, known = history.match, history.match.last_event - event_count
     start = history.summary.encoded + parts.place_part(match.last_event, history.point)
     table = parts.write_table(view_for(match.game, None)) if match.game else b""
-    events, with_hidden_cards = [], []
-    for place, event in enumerate(history.events[first:]):
+    if (ahead := history.written_ahead) and known < len(ahead.events):
+        written = Written(ahead.events[known:], [n for n in ahead.with_hidden_cards if n > known])
+        known = len(ahead.events)
+    else:
+        written = Written([], [])
+    _add_events(written, history.events[known:], known + 1)
+    return Told(event_count, start, table, written)
+
+
+def _add_events(written: Written, events: list[Event], first_number: int) -> None:
+    encoded, with_hidden_cards = written
+    for number, event in enumerate(events, first_number):
         public = event_for(event, None)
-        events.append(parts.event_part(public, first + place + 1, None))
+        encoded.append(parts.event_part(public, number, None))
         if public is not event:
-            with_hidden_cards.append(place)
-    return Told(event_count, start, table, events, with_hidden_cards)
+            with_hidden_cards.append(number)
 
 
 def records_of(history: History) -> list[Record]:
