@@ -1,12 +1,17 @@
 """Actions that the server has not answered yet. They are sent again on each new stream."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
+from time import monotonic
 
 from pegboard.client.errors import from_message, will_pass
 from pegboard.v1 import play_service_pb2 as pb
 
 _RESEND_SECONDS = 0.25
+_GATHER_SECONDS = 0.02
+"""The least time between messages, while any action lacks its answer. A server pays by the message.
+With one match there is nothing to send until the answer has come, so nothing waits."""
 _ACTIONS_IN_A_MESSAGE = 500  # well under the server's limit on a message
 
 
@@ -24,12 +29,13 @@ class Outbox:
         self._sent: dict[tuple[str, str], list[_Letter]] = {}
         self._held: list[_Letter] = []
         """Refused for a reason that will pass, and waiting a moment."""
-        self._has_unsent = asyncio.Event()
+        self._has_changed = asyncio.Event()
+        self._gathers_until = 0.0
 
     def post(self, request: pb.ActRequest) -> asyncio.Future[int]:
         letter = _Letter(request, asyncio.get_running_loop().create_future())
         self._unsent.append(letter)
-        self._has_unsent.set()
+        self._has_changed.set()
         return letter.outcome
 
     def start_again(self) -> None:
@@ -39,9 +45,12 @@ class Outbox:
         self._release()
 
     async def take(self) -> list[pb.ActRequest]:
-        while not self._unsent:
-            self._has_unsent.clear()
-            await self._has_unsent.wait()
+        while (seconds := self._seconds_to_wait()) != 0:
+            self._has_changed.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await self._has_changed.wait()
+        self._gathers_until = monotonic() + _GATHER_SECONDS
         batch = self._unsent[:_ACTIONS_IN_A_MESSAGE]
         del self._unsent[:_ACTIONS_IN_A_MESSAGE]
         for letter in batch:
@@ -57,6 +66,8 @@ class Outbox:
         letter = letters.pop(0)
         if not letters:
             del self._sent[key]
+        if self._unsent and not self._sent:
+            self._has_changed.set()
         error = from_message(answer.refused) if answer.HasField("refused") else None
         if error and will_pass(error):
             if not self._held:
@@ -80,7 +91,15 @@ class Outbox:
             letter.outcome.cancel()
         self._unsent.clear()
 
+    def _seconds_to_wait(self) -> float | None:
+        """None while there is nothing to send."""
+        if not self._unsent:
+            return None
+        if not self._sent or len(self._unsent) >= _ACTIONS_IN_A_MESSAGE:
+            return 0
+        return max(self._gathers_until - monotonic(), 0)
+
     def _release(self) -> None:
         self._unsent[:0] = self._held
         self._held.clear()
-        self._has_unsent.set()
+        self._has_changed.set()
