@@ -55,6 +55,12 @@ def measured() -> Iterator[None]:
             bill.has_grown |= seconds > _LONG_SECONDS
 
 
+def count(items: int) -> None:
+    """For work that cannot be timed, since it waits for the store: a read of each item."""
+    if bill := _bill.get():
+        bill.turns.charge(bill.line, items=items)
+
+
 async def rest() -> None:
     """Before a long stretch, until earlier ones are paid for. Hold no lock: it can be seconds."""
     if bill := _bill.get():

@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import json
+import time
 import tracemalloc
 
 import grpc
@@ -12,6 +13,7 @@ from pegboard.server.doors.rpc import rpcs_of
 from pegboard.server.doors.turns import Turns
 from pegboard.server.doors.visitor import Visitor
 from pegboard.server.errors import Refusal
+from pegboard.server.ids import derive_id
 from tests.server.kit import refusal, until
 from tests.server.public.kit import CLUB, DOORS, ELSEWHERE, post
 
@@ -162,6 +164,33 @@ async def test_a_long_list_holds_up_the_next_list_and_nothing_else(unopened, hel
     reader = await unopened.through(door, forwarded_for=CLUB)
     assert (await refusal(every(reader.lobby()))).reason == "RATE_LIMITED"  # for its second page
     await reader.get_server()
+
+
+@DOORS
+async def test_a_long_resume_is_read_no_faster_than_its_turns_come(unopened, held_up, door):
+    read, reads = held_up._tables.read, []
+    held_up._tables.read = lambda match_id: reads.append(match_id) or read(match_id)
+    pest = await unopened.through(door, forwarded_for=CLUB)
+    await pest.sign_up("Pest")
+
+    async def resume():
+        async with pest.play(resume=[derive_id(str(n)) for n in range(100)]):
+            return len(reads)
+
+    resuming = asyncio.create_task(resume())
+    await until(lambda: held_up._porter.turns._lines[CLUB].resting)
+    assert len(reads) == 16
+    held_up._porter.turns._now = time.monotonic
+    assert await resuming == 100
+
+
+@DOORS
+async def test_a_question_for_the_coach_takes_several_turns_even_if_refused(
+    unopened, held_up, door
+):
+    pest = await unopened.through(door, forwarded_for=CLUB)
+    reasons = [(await refusal(pest.coach.review("nothing"))).reason for _ in range(3)]
+    assert reasons == ["MATCH_NOT_FOUND", "MATCH_NOT_FOUND", "RATE_LIMITED"]
 
 
 async def test_no_move_waits_behind_a_list_a_tournament_or_an_export(held_up):

@@ -21,6 +21,7 @@ LAST_CALL_SECONDS = 10
 LARGEST_MESSAGE = 256 * 1024
 _LARGEST_WITH_A_FILE = {"ImportRoster": 6 * 1024 * 1024}  # 4 MB, even as base64 in JSON
 _ITEMS_IN_A_FAULT = 1000  # a message that could not be read may have been megabytes
+_ITEMS_IN_A_QUESTION = 10  # the coach answers no faster, and to refuse the rest is work too
 _USUAL_ANSWER = 64 * 1024
 _ANSWER_BYTES_IN_AN_ITEM = 2048  # a large one has yet to be encoded and compressed
 
@@ -49,6 +50,8 @@ class Porter:
         async def answer() -> Message:
             caller, line = None, self.line_of(visitor, rpc)
             effort.charge_to(self.turns, line)
+            if rpc.room:
+                effort.count(_ITEMS_IN_A_QUESTION)
             try:
                 caller = await self._admit(rpc, visitor, request)
                 with rpc.room.place(visitor.address(self._proxies)) if rpc.room else nullcontext():
@@ -133,7 +136,6 @@ class Porter:
             raise _shutting_down()
         size = request.ByteSize() if isinstance(request, Message) else 0
         if address := visitor.address(self._proxies):
-            self.turns.charge(address, items=len(getattr(request, "resume", ())))
             await self.limiter.spend("address_calls_a_minute", address, size)
         caller = await self._identify(rpc, visitor.authorization)
         if address and caller:
@@ -157,7 +159,6 @@ class Porter:
 
     async def _paced(self, requests: Requests, address: str, caller: Player) -> Requests:
         async for request in requests:
-            self.turns.charge(address, items=len(getattr(request, "resume", ())))
             count = (
                 max(_items_in(request), 1) if isinstance(request, Message) else _ITEMS_IN_A_FAULT
             )

@@ -107,7 +107,9 @@ class PlayerFeeds:
     async def _show(self, feed: Feed, player: Player, wanted: dict[str, Head | None]) -> None:
         ids = list(wanted)
         for start in range(0, len(ids), _READS_AT_ONCE):
-            some = ids[start : start + _READS_AT_ONCE]
+            if start:
+                await effort.rest()
+            effort.count(len(some := ids[start : start + _READS_AT_ONCE]))
             reads = [self._read(match_id, wanted[match_id]) for match_id in some]
             found = await asyncio.gather(*reads, return_exceptions=True)
             for match_id, table in zip(some, found, strict=True):
