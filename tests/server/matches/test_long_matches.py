@@ -1,5 +1,6 @@
 """What a process remembers of long matches. Here a few entries count as long."""
 
+import asyncio
 import gc
 from contextlib import aclosing
 
@@ -44,6 +45,14 @@ async def test_a_list_reads_only_what_is_new_and_nothing_once_it_has_ended(ana, 
     for starts in ([3], []):
         (match,) = await listed(lists.history_of(ana.me.id))
         assert (match.stage, store.starts) == (Stage.FINISHED, starts)
+
+
+async def test_lists_that_come_together_read_all_of_a_match_once(ana, cedo, reading):
+    store, listed = reading
+    duel = await Duel.start(ana, cedo)
+    pages = await asyncio.gather(*[listed(lists.PLAYING) for _ in range(3)])
+    assert [match.id for page in pages for match in page] == [duel.id] * 3
+    assert store.starts == [0, 2, 2]
 
 
 async def test_an_ending_that_a_failover_took_back_is_forgotten(club, ana, cedo, reading):

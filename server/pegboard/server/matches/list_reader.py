@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
+from weakref import WeakValueDictionary
 
 from pegboard.server import effort
 from pegboard.server.matches.lists import listing_of, log_of
@@ -20,6 +21,8 @@ class ListReader:
         self._store = store
         self._long: OrderedDict[str, tuple[Head, Summary]] = OrderedDict()
         """How far each has been folded, so that the next look reads only what is new."""
+        self._reading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        """Lists that come together take turns at a match, so that only the first reads it all."""
 
     async def page(self, index: str, request: PageRequest) -> tuple[list[Summary], str]:
         """Its matches, and the token of the next page."""
@@ -35,7 +38,9 @@ class ListReader:
         _, summary = self._long.get(match_id, (None, None))
         # Only an ending that the index bears out is final: a failover can take back any other.
         if not (summary and summary.result and listing_of(summary).get(index) == score):
-            summary = await self._read(match_id)
+            await effort.rest()
+            async with self._reading.setdefault(match_id, asyncio.Lock()):
+                summary = await self._read(match_id)
         if summary and listing_of(summary).get(index) is not None:
             return summary
         # A slow process can put a match back after a faster one took it out for good.
@@ -51,7 +56,6 @@ class ListReader:
             return await self._read(match_id)
         if not entries:
             return None
-        await effort.rest()
         with effort.measured():
             summary = summary.after_all(entries[1:]) if summary else Summary.of(match_id, entries)
         if (length := start + len(entries)) > _LONG:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from typing import Any
 
+from connectrpc.compression.gzip import GzipCompression
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
@@ -63,6 +64,7 @@ class Calls:
             interceptors=[in_our_words],
             read_max_bytes=in_our_words.largest_body,
             codecs=CODECS,
+            compressions=[GzipCompression(level=1)],  # the quickest, since every game waits for it
         )
 
     def _bill(self, rpc: Rpc, context: Context) -> Visitor:
