@@ -5,8 +5,10 @@ import signal
 import time
 from contextlib import contextmanager, suppress
 
-from pegboard.server.presence import LAPSE_SECONDS
-from pegboard.server.store.redis_shards import SHARDS
+from redis import RedisError
+
+from pegboard.server.presence import HEARTBEATS, LAPSE_SECONDS
+from pegboard.server.store.redis_shards import SHARDS, shard_of
 from tests.chaos.ledger import Loss, Outage
 from tests.chaos.site import in_thread
 from tests.chaos.tails import is_within, slots_of, unreplicated_tails
@@ -143,10 +145,12 @@ class Faults:
 
     async def _replace_server(self, how):
         server = self._chance.choice(self._site.serving)
+        # The death of one that the store has not heard from is no news: it is away already.
+        is_news = await in_thread(_heartbeats, self._site.nodes) >= len(self._site.serving)
         self._site.serving.remove(server)
         since = time.time()
         code = await in_thread(server.stop, how)
-        if how == signal.SIGKILL:
+        if how == signal.SIGKILL and is_news:
             self._ledger.outages.append(Outage("a server was killed", since, time.time()))
         while True:
             with suppress(AssertionError):  # a server will not start while its store is down
@@ -173,6 +177,16 @@ class Faults:
         since = time.time()
         yield
         self._ledger.outages.append(Outage(fault, since, time.time()))
+
+
+def _heartbeats(nodes):
+    """How many servers have just been heard from."""
+    key = shard_of(HEARTBEATS).index(HEARTBEATS)
+    for node in nodes:
+        with suppress(RedisError):  # it is down, or the key is elsewhere
+            fresh = node.command("ZRANGEBYSCORE", key, time.time() - LAPSE_SECONDS / 2, "+inf")
+            return len(set(fresh) - {b"lapse"})
+    return 0
 
 
 async def _cut(relay, seconds):

@@ -59,7 +59,12 @@ class Presence:
         is_late = now - self._own_beat > LAPSE_SECONDS
         if is_late or not await self._store_is_whole() or not was_whole:  # it lasted until now
             await self._store.index_note(HEARTBEATS, _LAPSE, now)
+        old_name = self._process
+        if is_late:  # another process may be about to remove the old beat, and must not get this
+            self._process = secrets.token_hex(8)
         await self._store.index_note(HEARTBEATS, self._process, now)
+        if is_late:
+            await self._store.index_note(HEARTBEATS, old_name, None)
 
         beats = dict(await self._store.index_page(HEARTBEATS))
         last_lapse = beats.pop(_LAPSE, now)
