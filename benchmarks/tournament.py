@@ -18,6 +18,7 @@ from pegboard.bots import RandomBot, respond
 from pegboard.client import Client, MatchUpdate, Session, answer_prompts
 from pegboard.engine import Action, ResignGame
 from pegboard.server.app import App
+from pegboard.server.collector import keep_collecting
 from pegboard.server.matches.summary import Summary
 from pegboard.server.store import open_store
 from pegboard.v1 import tournament_pb2 as pb
@@ -142,6 +143,7 @@ async def time_a_swiss(entrants: int, rounds: int) -> tuple[list[float], float]:
         app = App(store)
         address = f"127.0.0.1:{await app.start('127.0.0.1', 0)}"
         stack.push_async_callback(app.stop)
+        stack.callback(asyncio.create_task(keep_collecting()).cancel)  # as `pegboard-server` does
         director = await stack.enter_async_context(Client(address))
         await director.sign_up("Director")
         settings = pb.TournamentSettings(format=pb.FORMAT_SWISS, rounds=rounds, over_the_board=True)

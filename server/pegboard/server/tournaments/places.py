@@ -14,17 +14,13 @@ def counted_meetings(tournament: Tournament) -> list[Meeting[int]]:
     rounds = tournament.rounds
     if tournament.settings.format is not Format.KNOCKOUT:
         rounds = tournament.rounds_of(RoundKind.MAIN, RoundKind.MAKE_UP)
-    return [
-        list(zip(pairing.entrants, pairing.tallies, strict=True))
-        for each in rounds
-        for pairing in each.pairings
-    ]
+    return [(pairing.entrants, pairing.tallies) for each in rounds for pairing in each.pairings]
 
 
 def standings(tournament: Tournament) -> list[Standing[int]]:
     """Of everyone but those who withdrew before they were paired."""
     meetings = counted_meetings(tournament)
-    listed = {number for meeting in meetings for number, _ in meeting}.union(tournament.active)
+    listed = set(tournament.active).union(*[sides for sides, _ in meetings])
     table = rank(sorted(listed), meetings)
     if tournament.settings.format is Format.KNOCKOUT:
         return _by_round_reached(table, tournament.rounds)

@@ -37,8 +37,8 @@ def season_standings(tournaments: Sequence[Tournament]) -> list[SeasonLine]:
     for tournament in tournaments:
         ids = {number: entrant.player.id for number, entrant in tournament.entrants.items()}
         counted = places.counted_meetings(tournament)
-        meetings += [[(ids[number], tally) for number, tally in meeting] for meeting in counted]
-        for number in sorted({number for meeting in counted for number, _ in meeting}):
+        meetings += [([ids[number] for number in sides], tallies) for sides, tallies in counted]
+        for number in sorted({number for sides, _ in counted for number in sides}):
             latest[ids[number]] = tournament.entrants[number]
             attended[ids[number]] += 1
     return [

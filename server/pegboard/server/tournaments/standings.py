@@ -10,8 +10,8 @@ from pegboard.server.tournaments.scoring import Tally
 
 Who = TypeVar("Who", bound=Hashable)
 
-Meeting = Sequence[tuple[Who, Tally]]
-"""What one pairing came to, for each of its one or two players."""
+Meeting = tuple[Sequence[Who], Sequence[Tally]]
+"""A pairing's one or two players, and what it came to for each."""
 
 
 class Standing(NamedTuple, Generic[Who]):
@@ -23,19 +23,20 @@ class Standing(NamedTuple, Generic[Who]):
 def rank(players: Iterable[Who], meetings: Sequence[Meeting[Who]]) -> list[Standing[Who]]:
     """Players who are level on everything share a place, and keep the order that they came in."""
     parts: dict[Who, list[Tally]] = {who: [Tally()] for who in players}
-    for meeting in meetings:
-        for who, tally in meeting:
-            parts[who].append(tally)
+    for sides, tallies in meetings:
+        for side, who in enumerate(sides):
+            parts[who].append(tallies[side])
     totals = {who: Tally(*map(sum, zip(*tallies, strict=True))) for who, tallies in parts.items()}
+    merit = {who: total[:4] for who, total in totals.items()}
 
     head_to_head: Counter[Who] = Counter()
-    for meeting in meetings:
-        if len(meeting) == 2 and totals[meeting[0][0]][:4] == totals[meeting[1][0]][:4]:
-            for who, tally in meeting:
+    for sides, tallies in meetings:
+        if len(sides) == 2 and merit[sides[0]] == merit[sides[1]]:
+            for who, tally in zip(sides, tallies, strict=True):
                 head_to_head[who] += tally.wins - tally.losses
 
     def key(who: Who) -> tuple[int, ...]:
-        return *totals[who][:4], head_to_head[who]
+        return *merit[who], head_to_head[who]
 
     standings: list[Standing[Who]] = []
     for _, level in groupby(sorted(totals, key=key, reverse=True), key):
