@@ -15,7 +15,7 @@ from pegboard.server.matches.queues import Queues
 from pegboard.server.matches.quotas import Quotas
 from pegboard.server.matches.table import Table
 from pegboard.server.matches.tables import Tables
-from pegboard.server.matches.updates import record_of, update_since, write_ahead
+from pegboard.server.matches.updates import record_of, update_since
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import HOUSE, Player
 from pegboard.server.store import EMPTY, Head, Store
@@ -105,12 +105,11 @@ class MatchService:
     async def get_match(
         self, caller: Player | None, request: pb.GetMatchRequest
     ) -> pb.GetMatchResponse:
-        table = await self._tables.read(request.match_id)
-        if not request.with_events:
-            return pb.GetMatchResponse(update=self._update(table, caller))
-        await write_ahead(table.history, EMPTY)
-        await effort.rest()
-        return pb.GetMatchResponse(update=self._update(table, caller, EMPTY))
+        seen = EMPTY if request.with_events else None
+        table = await self._tables.read_to_show(request.match_id, seen)
+        if request.with_events:
+            await effort.rest()
+        return pb.GetMatchResponse(update=self._update(table, caller, seen))
 
     @anyone
     async def list_matches(

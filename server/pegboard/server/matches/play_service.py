@@ -13,7 +13,6 @@ from pegboard.server.matches.feed import Feed, seen_at
 from pegboard.server.matches.intake import Intake, Requests
 from pegboard.server.matches.player_feed import PlayerFeeds
 from pegboard.server.matches.referee import Referee
-from pegboard.server.matches.updates import write_ahead
 from pegboard.server.players.player import Player
 from pegboard.v1 import play_service_pb2 as pb
 
@@ -57,9 +56,8 @@ class PlayService:
 
     @anyone
     async def spectate(self, _: Player | None, request: pb.SpectateRequest) -> AsyncIterator[bytes]:
-        table = await self._referee.tables.read(request.match_id)
         seen = seen_at(request.resume_point) if request.HasField("resume_point") else None
-        await write_ahead(table.history, seen)
+        table = await self._referee.tables.read_to_show(request.match_id, seen)
         feed = Feed(self._now)
         try:
             feed.show(table, None, seen)

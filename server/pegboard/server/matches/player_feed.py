@@ -15,7 +15,6 @@ from pegboard.server.matches.feed import HEARTBEAT_SECONDS, Feed, seen_at
 from pegboard.server.matches.sweeping import sweep
 from pegboard.server.matches.table import RETRY_SECONDS, Table
 from pegboard.server.matches.tables import Tables
-from pegboard.server.matches.updates import write_ahead
 from pegboard.server.players.player import Player
 from pegboard.server.store import EMPTY, Head, Store, StoreUnavailable
 from pegboard.v1 import play_service_pb2 as pb
@@ -69,7 +68,7 @@ class PlayerFeeds:
             return
         async with follower.looking:
             await effort.rest()
-            table = await self._read(match_id, EMPTY)
+            table = await self._tables.read_to_show(match_id, EMPTY)
         seat = table.history.summary.seat_of(player)
         if seat is not None and not table.history.match.result:
             feed.ended.discard(match_id)
@@ -110,16 +109,11 @@ class PlayerFeeds:
             if start:
                 await effort.rest()
             effort.count(len(some := ids[start : start + _READS_AT_ONCE]))
-            reads = [self._read(match_id, wanted[match_id]) for match_id in some]
+            reads = [self._tables.read_to_show(match_id, wanted[match_id]) for match_id in some]
             found = await asyncio.gather(*reads, return_exceptions=True)
             for match_id, table in zip(some, found, strict=True):
                 if _show_one(feed, player, match_id, table, wanted[match_id]):
                     await self._store.index_put(lists.live_of(player.id), match_id, None)
-
-    async def _read(self, match_id: str, seen: Head | None) -> Table:
-        table = await self._tables.read(match_id)
-        await write_ahead(table.history, seen)
-        return table
 
 
 def _show_one(

@@ -6,11 +6,13 @@ from pegboard.server.cache import Cache
 from pegboard.server.ids import is_id
 from pegboard.server.matches.sweeping import sweep
 from pegboard.server.matches.table import Table, no_such_match
+from pegboard.server.matches.updates import write_ahead
+from pegboard.server.store import Head
 
 SWEEP_SECONDS = 10
 _KEPT_UNUSED = 256
 _ENTRIES_KEPT_UNUSED = 40_000
-"""Some 40 MB. A match of 100 games has 10,000."""
+"""Some 40 MB, apart from any events that were written ahead. A match of 100 games has 10,000."""
 _LONG = 1000
 
 
@@ -37,6 +39,12 @@ class Tables:
             raise no_such_match(match_id)
         if _entries_in(table) > _LONG:
             self._trim()
+        return table
+
+    async def read_to_show(self, match_id: str, seen: Head | None) -> Table:
+        """The same, for a viewer who is about to be sent every event since `seen`."""
+        table = await self.read(match_id)
+        await write_ahead(table.history, seen)
         return table
 
     async def sweep(self) -> None:
