@@ -56,15 +56,12 @@ class Presence:
     async def _beat(self) -> None:
         # A lapse is always stored before the beat or the removal that would hide it.
         now, was_whole = self._now(), self._was_whole
-        is_late = now - self._own_beat > LAPSE_SECONDS
-        if is_late or not await self._store_is_whole() or not was_whole:  # it lasted until now
-            await self._store.index_note(HEARTBEATS, _LAPSE, now)
-        old_name = self._process
-        if is_late:  # another process may be about to remove the old beat, and must not get this
-            self._process = secrets.token_hex(8)
-        await self._store.index_note(HEARTBEATS, self._process, now)
-        if is_late:
-            await self._store.index_note(HEARTBEATS, old_name, None)
+        if now - self._own_beat > LAPSE_SECONDS:
+            await self._come_back(now)
+        else:
+            if not await self._store_is_whole() or not was_whole:  # it lasted until now
+                await self._store.index_note(HEARTBEATS, _LAPSE, now)
+            await self._store.index_note(HEARTBEATS, self._process, now)
 
         beats = dict(await self._store.index_page(HEARTBEATS))
         last_lapse = beats.pop(_LAPSE, now)
@@ -77,6 +74,13 @@ class Presence:
         # A write that was held up on its way can put an older lapse back.
         self._own_beat, self._last_lapse = now, max(last_lapse, self._last_lapse)
         self._oldest_beat = min(beats.values(), default=0)
+
+    async def _come_back(self, now: float) -> None:
+        """Under a new name, since another process may be about to remove the old one as stale."""
+        await self._store.index_note(HEARTBEATS, _LAPSE, now)
+        old_name, self._process = self._process, secrets.token_hex(8)
+        await self._store.index_note(HEARTBEATS, self._process, now)
+        await self._store.index_note(HEARTBEATS, old_name, None)
 
     async def _store_is_whole(self) -> bool:
         """It may take heartbeats while a primary refuses moves, or while no wake-ups come."""
