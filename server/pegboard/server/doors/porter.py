@@ -51,7 +51,7 @@ class Porter:
             caller, line = None, self.line_of(visitor, rpc)
             effort.charge_to(self.turns, line)
             if rpc.room:
-                effort.count(_ITEMS_IN_A_QUESTION)
+                self.turns.charge(line, items=_ITEMS_IN_A_QUESTION)
             try:
                 caller = await self._admit(rpc, visitor, request)
                 with rpc.room.place(visitor.address(self._proxies)) if rpc.room else nullcontext():
