@@ -146,11 +146,13 @@ class Faults:
     async def _replace_server(self, how):
         server = self._chance.choice(self._site.serving)
         # The death of one that the store has not heard from is no news: it is away already.
-        is_news = await in_thread(_heartbeats, self._site.nodes) >= len(self._site.serving)
+        is_outage = how == signal.SIGKILL and (
+            await in_thread(_heartbeats, self._site.nodes) >= len(self._site.serving)
+        )
         self._site.serving.remove(server)
         since = time.time()
         code = await in_thread(server.stop, how)
-        if how == signal.SIGKILL and is_news:
+        if is_outage:
             self._ledger.outages.append(Outage("a server was killed", since, time.time()))
         while True:
             with suppress(AssertionError):  # a server will not start while its store is down

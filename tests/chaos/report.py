@@ -1,5 +1,7 @@
 """What a run did and showed, for a person to read."""
 
+from collections import Counter
+
 from tests.chaos.checker import PROMISES
 
 _SHOWN = 8
@@ -12,6 +14,10 @@ def report(run, verdict):
     played |= {f"actions acknowledged by {door}": count for door, count in ledger.doors.items()}
     lines = _figures("Played", played)
     lines += _figures("Inflicted", {k.replace("_", " "): ledger.inflicted[k] for k in run.kinds})
+    if ledger.outages:
+        lines += _figures(
+            "Outages that no clock may run through", Counter(o.fault for o in ledger.outages)
+        )
     if ledger.losses:
         lines += _figures("Lost in failovers", {name: counts[name] for name in _LOST})
     lines.append("Checked")
