@@ -1,15 +1,19 @@
 """What the commands print for programs: JSON keys, CSV columns and exit statuses.
 
 It runs them against a server of its own. Each line of the script must always give the same keys.
+A line can use what an earlier command printed, as in `{bot[id]}`.
 """
 
 import asyncio
 import csv
 import json
+import os
 import re
 import shlex
+import subprocess
+import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AsyncExitStack, chdir
 from pathlib import Path
 from typing import Any
@@ -19,6 +23,7 @@ from typer.testing import CliRunner
 from pegboard.cli.application import application
 from pegboard.cli.main import COMMANDS
 from pegboard.client import private_server
+from pegboard.client.private_server import SERVER_PROGRAM
 from pegboard.server.players.operator_code import operator_code
 
 _SCRIPT = """
@@ -33,6 +38,10 @@ bot greedy --name Pat --challenge random --matches 1 --clock 1h --rated
 matches Pat
 rating Pat
 leaderboard --bots
+bot greedy --name Pat --challenge greedy --matches 1 --seed 1
+watch {bot[id]}
+conformance --only deal -- {python} -c pass
+load --games 1 --seconds 1
 lobby
 sign-in {operator}
 account add-device
@@ -55,7 +64,31 @@ tournament show
 tournament list
 tournament export standings --output standings.csv
 tournament export results --output results.csv
+tournament create Cards --over-the-board --set rounds=3
+tournament use {create[entry_code]}
+tournament register {create[entry_code]} --name Cy
+tournament register {create[entry_code]} --name Di
+tournament add Ed
+tournament add Flo
+tournament new-code Ed
+tournament director Ed
+tournament withdraw Flo
+tournament bring-back Flo
+tournament over-the-board Flo
+tournament start
+tournament pair-again Cy Di
+tournament pause
+tournament resume
+tournament report 121-90 --name Cy
+tournament confirm --name Di
+tournament correct Cy 121-80
+tournament forfeit Ed
+tournament results 121-90 -
+tournament finish
+tournament rehearse --players 2 --set rounds=1 --set playoff=true --set playoff_size=2
 """
+# On a busy machine any of these can be null, so their kinds are not facts.
+_MEASURED = r"\.(median_ms|p99_ms|generator\.p99_late_ms|room_for_games) as "
 _SAVED = {
     "arena/ranking.csv": "pegboard arena's ranking.csv",
     "standings.csv": "pegboard tournament export standings",
@@ -64,7 +97,7 @@ _SAVED = {
 
 
 def facts(repository: Path) -> list[str]:
-    record = shlex.quote(str(repository / "docs/examples/whole-game.crib"))
+    record = repository / "docs/examples/whole-game.crib"
     with (
         tempfile.TemporaryDirectory() as folder,
         chdir(folder),
@@ -74,26 +107,53 @@ def facts(repository: Path) -> list[str]:
         address = loop.run(stack.enter_async_context(private_server(store)))
         try:
             code = loop.run(operator_code(store, replace=False))
-            return [*_run(_SCRIPT.format(operator=code, record=record), Path(folder), address)]
+            known = {"operator": code, "record": str(record), "python": sys.executable}
+            quoted = {name: shlex.quote(value) for name, value in known.items()}
+            return [*_run_script(quoted, Path(folder), address), *_run_programs(folder, store)]
         finally:
             loop.run(stack.aclose())
 
 
-def _run(script: str, folder: Path, address: str) -> Iterator[str]:
+def _run_script(known: dict[str, Any], folder: Path, address: str) -> Iterator[str]:
     (folder / "roster.csv").write_text("Name,Member number\nAna,1\nBo,2\n")
     settings = {"PEGBOARD_HOME": str(folder), "PEGBOARD_SERVER": address}
     runner = CliRunner(env={"PEGBOARD_TOKEN": None, "PEGBOARD_NAME": None, **settings})
     pegboard = application(COMMANDS)
-    for line in script.strip().splitlines():
-        done = runner.invoke(pegboard, [*shlex.split(line), "--json"], catch_exceptions=False)
+    for line in _SCRIPT.strip().splitlines():
         name = re.findall(r"^(?:(?:account|operator|tournament) )?\S+", line)[0]
-        subject = f"pegboard {name} --json"
-        yield f"{subject}: ends with the status {done.exit_code} in our example"
-        for printed in done.stdout.splitlines():
-            yield from (f"{subject}: gives {key}" for key in keys_in(json.loads(printed)))
+        words = [*name.split(), "--json", *shlex.split(line.removeprefix(name).format_map(known))]
+        done = runner.invoke(pegboard, words, catch_exceptions=False)
+        printed = done.stdout.splitlines()
+        yield f"pegboard {name} --json: ends with the status {done.exit_code} in our example"
+        yield from _keys_given(f"pegboard {name}", printed)
+        if printed:
+            known[name.split()[-1]] = json.loads(printed[-1])
     for file, subject in _SAVED.items():
         heading = next(csv.reader((folder / file).read_text("utf-8-sig").splitlines()))
         yield from (f"{subject}: has {name} in column {n}" for n, name in enumerate(heading, 1))
+
+
+def _run_programs(folder: str, store: str) -> Iterator[str]:
+    """Those that need a process: `host` runs until it is stopped, and the other is the server's."""
+    host = "host", "--host", "127.0.0.1", "--port", "0", "--no-browser"
+    programs = {
+        "pegboard host": (sys.executable, "-m", "pegboard.cli", *host),
+        "pegboard-server operator": (*SERVER_PROGRAM, "operator", "--current", "--store", store),
+    }
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PEGBOARD_")}
+    env["PEGBOARD_HOME"] = folder
+    for command, words in programs.items():
+        with subprocess.Popen([*words, "--json"], stdout=subprocess.PIPE, env=env) as program:
+            assert program.stdout
+            printed = program.stdout.readline().decode()
+            program.terminate()
+        yield from _keys_given(command, printed.splitlines())
+
+
+def _keys_given(command: str, printed: Iterable[str]) -> Iterator[str]:
+    for key in (key for line in printed for key in keys_in(json.loads(line))):
+        if not re.match(_MEASURED, key):
+            yield f"{command} --json: gives {key}"
 
 
 def keys_in(value: Any, path: str = "") -> Iterator[str]:

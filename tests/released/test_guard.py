@@ -140,6 +140,16 @@ def test_a_json_key_may_be_added_but_not_lost_or_changed_in_kind():
     assert after({"winner": "Ana", "note": None}) == ["no longer true: .games[].winner as a number"]
 
 
+def test_every_command_that_prints_json_has_its_keys_recorded():
+    def commands_that(do, file):
+        text = (REPOSITORY / "released" / file).read_text("utf-8")
+        return set(re.findall(rf"^(.+) --json: {do}", text, re.MULTILINE))
+
+    have_the_flag = commands_that("is a switch", "commands.txt")
+    assert "pegboard score" in have_the_flag
+    assert commands_that("gives", "outputs.txt") == have_the_flag
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "told"),
     [
