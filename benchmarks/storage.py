@@ -37,6 +37,9 @@ class Site(ExitStack):
         self._store = self.enter_context(RedisProcess(folder, "--zset-max-ziplist-entries", "0"))
         self._server = self.enter_context(ServerProcess(folder, self._store.url))
         self.redis = self.enter_context(redis.Redis.from_url(self._store.url, socket_timeout=None))
+        # From version 7, Redis takes 24 KB at the first use of each command, to time it.
+        if self.redis.config_get("latency-tracking"):
+            self.redis.config_set("latency-tracking", "no")
 
     async def sign_up(self, clients: AsyncExitStack) -> None:
         self.north, self.south = [
@@ -60,9 +63,12 @@ class Site(ExitStack):
         await until(lambda: not any(self.redis.scan_iter("*:log:match/*", 1000, "stream")))
 
     def used_memory(self) -> int:
-        """Less the buffers of its connections, which come and go."""
-        self.redis.client_kill_filter(_type="normal", skipme=True)
-        return int(self.redis.info("memory")["used_memory"])
+        """Less its connections, of 23 KB each. In a transaction, since the server reconnects."""
+        at_once = self.redis.pipeline(transaction=True)
+        for kind in ("normal", "pubsub"):
+            at_once.client_kill_filter(_type=kind, skipme=True)
+        at_once.info("memory")
+        return int(at_once.execute()[-1]["used_memory"])
 
     def cpu_seconds(self) -> float:
         pids = self._server.process.pid, self._store.process.pid
@@ -98,11 +104,12 @@ async def list_the_lobby(site: Site) -> None:
     await anext(site.north.lobby())
 
 
-async def milliseconds(site: Site, call: Callable[[Site], Awaitable[None]]) -> float:
-    before = site.cpu_seconds()
-    for _ in range(_CALLS):
+async def milliseconds(call: Callable[[Site], Awaitable[None]], *sites: Site) -> list[float]:
+    """The sites take turns call by call, since a shared core's speed changes within a second."""
+    before = {site: site.cpu_seconds() for site in sites}
+    for site in sites * _CALLS:
         await call(site)
-    return 1000 * (site.cpu_seconds() - before) / _CALLS
+    return [1000 * (site.cpu_seconds() - before[site]) / _CALLS for site in sites]
 
 
 async def measure(few: Site, many: Site) -> bool:
@@ -126,8 +133,7 @@ async def measure(few: Site, many: Site) -> bool:
         print(f"  {'with games stored':<20}{_PAGE:>8}{STORED:>12,}{'ratio':>8}")
         ratios = []
         for call in (open_a_stream, list_history, list_the_lobby):
-            # They take turns, so that a slow spell hits both.
-            rounds = [[await milliseconds(s, call) for s in (few, many)] for _ in range(_ROUNDS)]
+            rounds = [await milliseconds(call, few, many) for _ in range(_ROUNDS)]
             small, large = map(median, zip(*rounds, strict=True))
             ratios.append(large / small)
             name = call.__name__.replace("_", " ")
