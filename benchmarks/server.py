@@ -27,7 +27,7 @@ from pegboard.engine import Action, Ready
 from tests.processes import RedisProcess, ServerProcess
 
 MATCHES = 100
-ROUNDS = 5
+ROUNDS = 9
 TARGETS = {"a stream for each bot": 0.6, "a connection for each seat": 1.5}
 
 _PEER = Path(__file__).parent / "boardgame-io"
