@@ -1,11 +1,13 @@
 """A session reconnects, resumes and resends, and no event is lost or doubled."""
 
 import asyncio
+import time
 
 import pytest
 
 from pegboard.bots import RandomBot, respond
 from pegboard.client import Client, ClientError, NoServer
+from pegboard.client.connection import write_all
 from pegboard.engine import (
     Decline,
     Discard,
@@ -186,6 +188,19 @@ async def test_when_patience_runs_out_the_reader_and_every_action_hear_of_it(ana
 async def test_a_bad_token_is_not_tried_again(club, token):
     with pytest.raises(ClientError, match="token"):
         await club.session(await club.visitor(token, patience=None))
+
+
+async def test_a_refusal_is_told_though_it_overtakes_the_first_write(tmp_path, monkeypatch):
+    async def write_late(*arguments):
+        time.sleep(0.02)  # noqa: ASYNC251  # so that gRPC has the refusal, and Python has not
+        await write_all(*arguments)
+
+    monkeypatch.setattr("pegboard.client.session.write_all", write_late)
+    with ServerProcess(tmp_path) as server:
+        for _ in range(15):
+            async with Client(server.address, "peg_wrong") as client:
+                error = await refusal(client.play().__aenter__())
+            assert error.reason == "TOKEN_UNKNOWN"
 
 
 async def test_closing_the_client_ends_its_session(club, ana):

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections import deque
+from contextlib import suppress
 from importlib.resources import files
 
 import grpc
@@ -11,7 +12,7 @@ from google.rpc import error_details_pb2, status_pb2
 
 from pegboard.bots import Greedy, respond
 from pegboard.client import MatchUpdate
-from pegboard.client.errors import from_message
+from pegboard.client.errors import StatusLost, from_call, from_message
 from pegboard.codec import encode_action, encode_options
 from pegboard.engine import MatchOptions, Ready, Seat
 from pegboard.v1 import error_pb2, match_service_pb2, play_service_pb2, player_service_pb2
@@ -51,6 +52,8 @@ def error_of(message):
 
 
 def _error_of_call(failure):
+    if isinstance(lost := from_call(failure, "the server"), StatusLost):
+        return lost
     details = failure.trailing_metadata().get("grpc-status-details-bin")
     assert details, failure
     info, message = error_details_pb2.ErrorInfo(), error_pb2.Error()
@@ -90,6 +93,12 @@ class Stream:
 
     @classmethod
     async def open(cls, client, method="Play", **fields):
+        while True:
+            with suppress(StatusLost):
+                return await cls._try_to_open(client, method, fields)
+
+    @classmethod
+    async def _try_to_open(cls, client, method, fields):
         self, headers = cls(), client._connection.headers
         self.updates, self._notices = [], deque()
         if method == "Play":

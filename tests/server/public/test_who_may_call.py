@@ -6,7 +6,7 @@ import grpc
 import pytest
 from google.protobuf.message_factory import GetMessageClass
 
-from pegboard.client.errors import from_call
+from pegboard.client.errors import StatusLost, from_call
 from pegboard.engine import Ready, ResignMatch
 from pegboard.v1 import tournament_service_pb2 as events
 from pegboard.v1.tournament_pb2 import ENTRY_ROSTER, TournamentSettings
@@ -173,7 +173,9 @@ async def attempt(client, method, fields):
         finally:
             stream.cancel()
     except grpc.aio.AioRpcError as error:
-        return from_call(error, client.address).reason, None
+        if isinstance(refusal := from_call(error, client.address), StatusLost):
+            return await attempt(client, method, fields)
+        return refusal.reason, None
 
 
 def cards_shown(response):

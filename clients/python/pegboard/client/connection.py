@@ -15,6 +15,7 @@ import grpc
 from pegboard.client.errors import (
     ClientError,
     NoServer,
+    StatusLost,
     from_call,
     no_server,
     retry_seconds,
@@ -194,7 +195,8 @@ class Retries:
         waited, asked = time.monotonic() - self._since, retry_seconds(error)
         has_patience = connection.patience is None or waited + asked < connection.patience
         # A server that has never answered is more likely a wrong address than an outage.
-        if not (will_pass(error) and connection.has_answered and has_patience):
+        may_be_there = connection.has_answered or isinstance(error, StatusLost)
+        if not (will_pass(error) and may_be_there and has_patience):
             raise error from None
         spread = random.uniform(0.5, 1)  # a crowd must not return as one
         await asyncio.sleep(asked + self._pause * spread)

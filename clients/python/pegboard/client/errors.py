@@ -46,6 +46,13 @@ class UntrustedCertificate(NoServer):
     """Something answered, but could not prove that it is the server. Nothing was sent to it."""
 
 
+class StatusLost(NoServer):
+    """A write met the end of its stream, and grpc.aio put its own error in place of the reason.
+
+    That is grpc/grpc#36066. It is a race, so another try soon gets the reason.
+    """
+
+
 class ServerError(ClientError):
     """The server refused, and nothing has changed."""
 
@@ -62,7 +69,9 @@ class ServerError(ClientError):
 
 def will_pass(error: ClientError) -> bool:
     """Whether the same call is worth making again."""
-    return error.reason in _PASSING if isinstance(error, ServerError) else type(error) is NoServer
+    if isinstance(error, ServerError):
+        return error.reason in _PASSING
+    return type(error) in (NoServer, StatusLost)
 
 
 def retry_seconds(error: ClientError) -> int:
@@ -90,6 +99,8 @@ def refusal_in(error: grpc.aio.AioRpcError) -> error_pb2.Error | None:
 def from_call(error: grpc.aio.AioRpcError, address: str) -> ClientError:
     if refusal := refusal_in(error):
         return from_message(refusal)
+    if error.details() == "Internal error from Core":
+        return StatusLost(f"The stream to {address} ended without a reason.")
     if error.code() in _CONNECTION_CODES:
         return _failure_to_connect(error.details() or "", address)
     if error.code() is grpc.StatusCode.UNIMPLEMENTED:
