@@ -184,7 +184,7 @@ def ideas(
 
 
 def run() -> bool:
-    print("This takes one or two hours of CPU. Each ± is a 95% interval.", flush=True)
+    print("This takes up to two hours of CPU. Each ± is a 95% interval.", flush=True)
     return all([baselines(), expert(), self_play()])
 
 
