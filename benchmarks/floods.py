@@ -16,7 +16,7 @@ import grpc
 import pyqwest
 
 from pegboard.client.http_channel import _NO_PROXY
-from pegboard.server.ids import derive_id
+from pegboard.server.common.ids import derive_id
 from pegboard.v1 import play_service_pb2 as play
 from pegboard.v1.action_pb2 import Action, Decline
 from pegboard.v1.analysis_service_pb2 import ReviewGameRequest

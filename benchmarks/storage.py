@@ -11,9 +11,9 @@ import redis
 
 from pegboard.bots import Steady
 from pegboard.client import Client, Session, run_bot
-from pegboard.server.ids import derive_id
+from pegboard.server.common.ids import derive_id
 from pegboard.server.matches import lists
-from pegboard.server.store.redis_shards import shard_of
+from pegboard.server.store.redis.shards import shard_of
 from tests.processes import RedisProcess, ServerProcess
 from tests.server.kit import until
 

@@ -18,8 +18,8 @@ from pegboard.bots import RandomBot, respond
 from pegboard.client import Client, MatchUpdate, Session, answer_prompts
 from pegboard.engine import Action, ResignGame
 from pegboard.server.app import App
-from pegboard.server.collector import keep_collecting
-from pegboard.server.matches.summary import Summary
+from pegboard.server.matches.state.summary import Summary
+from pegboard.server.program.garbage_collection import keep_collecting
 from pegboard.server.store import open_store
 from pegboard.v1 import tournament_pb2 as pb
 from pegboard.v1.tournament_service_pb2 import EnteredResult, EnterResults, Start

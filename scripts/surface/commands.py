@@ -10,7 +10,7 @@ from typer.main import get_command
 
 from pegboard.cli.application import application
 from pegboard.cli.main import COMMANDS
-from pegboard.server.main import command as server
+from pegboard.server.program.main import command as server
 
 _PRIVATE_VARIABLES = {"PEGBOARD_IN_ARENA"}
 

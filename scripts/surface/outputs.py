@@ -24,7 +24,7 @@ from pegboard.cli.application import application
 from pegboard.cli.main import COMMANDS
 from pegboard.client import private_server
 from pegboard.client.private_server import SERVER_PROGRAM
-from pegboard.server.players.operator_code import operator_code
+from pegboard.server.admin.operator_code import operator_code
 
 _SCRIPT = """
 score 5H 5C 5D JS 5S

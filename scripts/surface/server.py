@@ -6,10 +6,10 @@ from dataclasses import asdict, fields
 from enum import Enum
 from pathlib import Path
 
-from pegboard.server import metrics
-from pegboard.server.metrics.exposition import read_this_process
-from pegboard.server.metrics.tallies import Count
-from pegboard.server.policy import Limits
+from pegboard.server.common import metrics
+from pegboard.server.common.metrics.tallies import Count
+from pegboard.server.common.policy import Limits
+from pegboard.server.program.metrics_port import read_this_process
 from pegboard.server.tournaments.rounds import RoundKind
 from pegboard.server.tournaments.scoring import How
 from pegboard.server.tournaments.settings import PRESETS, Settings
@@ -22,7 +22,7 @@ def facts(repository: Path) -> Iterator[str]:
     yield from (f"limits: include {each.name.replace('_', '-')}" for each in fields(Limits))
     yield from _metrics()
     yield from _tournament_settings()
-    site = (repository / "server/pegboard/server/doors/http/site.py").read_text("utf-8")
+    site = (repository / "server/pegboard/server/transport/http/site.py").read_text("utf-8")
     yield from (f"HTTP: serves {path}" for path in re.findall(r'(?:Route|Mount)\("(.*?)"', site))
     for stored in (How, RoundKind):
         yield from (f"tournament logs: may hold {stored.__name__} {each.name}" for each in stored)

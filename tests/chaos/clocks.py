@@ -1,6 +1,6 @@
 """Only the absentee runs out of time, and even that clock never runs through an outage."""
 
-from pegboard.server.presence import BEAT_SECONDS
+from pegboard.server.store.heartbeats import BEAT_SECONDS
 
 _UNNOTICED_SECONDS = 2 * BEAT_SECONDS
 """Servers learn of an outage by their heartbeats, so its two ends are blurred by this much."""

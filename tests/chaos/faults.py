@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 
 from redis import RedisError
 
-from pegboard.server.presence import HEARTBEATS, LAPSE_SECONDS
-from pegboard.server.store.redis_shards import SHARDS, shard_of
+from pegboard.server.store.heartbeats import HEARTBEATS, LAPSE_SECONDS
+from pegboard.server.store.redis.shards import SHARDS, shard_of
 from tests.chaos.ledger import Loss, Outage
 from tests.chaos.site import in_thread
 from tests.chaos.tails import is_within, slots_of, unreplicated_tails

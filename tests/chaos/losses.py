@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from pegboard.server.matches.log_pb2 import MatchEntry
-from pegboard.server.store.redis_node import TIMEOUT_SECONDS
+from pegboard.server.store.redis.node import TIMEOUT_SECONDS
 from tests.chaos.actions import is_in
 from tests.chaos.faults import LOSSY
 from tests.chaos.ledger import Loss

@@ -1,8 +1,8 @@
 """One history of a match, played through the engine, in the terms that clients were given."""
 
-from pegboard.server.matches import entries
-from pegboard.server.matches.history import History
 from pegboard.server.matches.log_pb2 import MatchEntry
+from pegboard.server.matches.state import entries
+from pegboard.server.matches.state.history import History
 
 
 class Replay:

@@ -4,7 +4,7 @@ import redis
 
 from pegboard.server.store import Entry
 from pegboard.server.store.contract import ID_SIZE
-from pegboard.server.store.redis_shards import name_in, pattern, shard_of
+from pegboard.server.store.redis.shards import name_in, pattern, shard_of
 from tests.chaos.ledger import Tail
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from pegboard.engine import Discard, PlayCard
 from pegboard.engine.views import event_for
-from pegboard.server.matches.history import History
 from pegboard.server.matches.log_pb2 import MatchEntry
-from pegboard.server.store.redis_shards import shard_of
+from pegboard.server.matches.state.history import History
+from pegboard.server.store.redis.shards import shard_of
 from tests.chaos.checker import check
 from tests.chaos.faults import LOSSY
 from tests.chaos.ledger import Loss, Outage, Sent, Sighting, Tail

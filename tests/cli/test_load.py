@@ -10,7 +10,7 @@ import pytest
 from pegboard.cli.load import report
 from pegboard.cli.load.crowd import gathered
 from pegboard.cli.load.trial import Figures, ServerFigures, measure, percentile
-from pegboard.server.doors.visitor import Visitor
+from pegboard.server.transport.peer import Peer
 from tests.processes import RedisProcess, ServerProcess, free_port, program
 from tests.server.kit import Club
 from tests.server.public.kit import PublicClub
@@ -171,7 +171,7 @@ def test_both_ends_raise_a_low_limit_on_open_files_and_a_hard_one_is_explained(u
 
 @pytest.mark.parametrize("limit", ["address_streams", "address_sign_ups_an_hour"])
 async def test_a_limit_is_explained_with_the_flag_that_lifts_it(user, tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(Visitor, "address", lambda *_: "another machine")
+    monkeypatch.setattr(Peer, "address", lambda *_: "another machine")
     async with PublicClub(str(tmp_path / "games.sqlite")) as club:
         server = await club.open_public({limit: 4})
         sentence = await asyncio.to_thread(user.refused, *QUICKLY, "--server", server.address)

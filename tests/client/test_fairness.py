@@ -20,7 +20,8 @@ from pegboard.engine import (
 )
 from pegboard.engine import match as engine_match
 from pegboard.engine.shuffle import Stacked
-from pegboard.server.matches import feed, house, match_service, play_service
+from pegboard.server.matches import house, match_service, play_service
+from pegboard.server.matches.streams import feed
 from pegboard.v1.match_pb2 import Update
 from tests.server.kit import update_where
 from tests.server.wire import FIRST, Duel

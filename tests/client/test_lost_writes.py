@@ -3,8 +3,9 @@
 import asyncio
 
 from pegboard.engine import Discard, ResignMatch
-from pegboard.server.matches import feed, lists
+from pegboard.server.matches import lists
 from pegboard.server.matches.referee import Referee
+from pegboard.server.matches.streams import feed
 from tests.server.kit import lose_entries, until, update_where
 from tests.server.wire import FIRST, SECOND, Duel
 

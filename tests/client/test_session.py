@@ -18,7 +18,7 @@ from pegboard.engine import (
     ResignMatch,
     Rules,
 )
-from pegboard.server.matches import feed
+from pegboard.server.matches.streams import feed
 from tests.processes import ServerProcess
 from tests.server.kit import lose_entries, refusal, until, update_where
 from tests.server.wire import FIRST, SECOND, Duel
@@ -96,7 +96,7 @@ async def test_through_a_connection_that_dies_in_silence(far_ana, relay):
 async def test_through_a_store_outage_without_losing_its_stream(redis_club):
     async def outage(_):
         await redis_club.relay.go_down()
-        await until(lambda: not redis_club.servers[0].presence.store_answers)
+        await until(lambda: not redis_club.servers[0].heartbeats.store_answers)
         redis_club.relay.come_back()
         redis_club.time += 2  # for the house bot's turn to fall due
 
@@ -145,7 +145,7 @@ async def test_each_of_several_actions_gets_its_own_answer_after_an_outage(redis
     update = await anext(session)
     await redis_club.relay.go_down()
     first, wrong = session.act(update, ResignGame(1)), session.act(update, ResignGame(3))
-    await until(lambda: not redis_club.servers[0].presence.store_answers)
+    await until(lambda: not redis_club.servers[0].heartbeats.store_answers)
     redis_club.relay.come_back()
     assert await first == update.engine.last_event + 1
     assert (await refusal(wrong)).reason == "GAME_OVER"

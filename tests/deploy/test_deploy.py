@@ -13,7 +13,7 @@ import yaml
 from pegboard.bots import Steady, respond
 from pegboard.client import Client
 from pegboard.engine import Clock, Ending, MatchOptions
-from pegboard.server.main import DEFAULT_PORT
+from pegboard.server.program.main import DEFAULT_PORT
 from tests.deploy.kit import DEPLOY, Deployed, Image, instructions, redis_from, run, settings_in
 from tests.processes import RedisProcess, clean_environment, program
 from tests.server.kit import play_until, until

@@ -40,6 +40,6 @@ async def settle(club):
     """Wait until no work is owed."""
 
     async def is_idle():
-        return not await club.servers[0].chores.start_due()
+        return not await club.servers[0].due_jobs.start_due()
 
     await until(is_idle)

@@ -15,8 +15,8 @@ from pathlib import Path
 from pegboard.arena import run_arena
 from pegboard.cli.connecting import identities_on
 from pegboard.cli.tournament.memory import remember
-from pegboard.server.backup.copying import back_up
-from pegboard.server.logs import LogFormat, LogLevel, set_up_logs
+from pegboard.server.admin.backup.copying import back_up
+from pegboard.server.program.logging import LogFormat, LogLevel, set_up_logs
 from tests.processes import RedisProcess
 from tests.released import redis_dump
 from tests.released.kit import SAMPLES, settle

@@ -16,12 +16,12 @@ from pegboard.engine import (
     Rules,
     Seat,
 )
+from pegboard.server.admin.operator_code import operator_code
 from pegboard.server.players.accounts import Accounts
-from pegboard.server.players.operator_code import operator_code
 from pegboard.v1 import tournament_pb2 as pb
 from pegboard.v1 import tournament_service_pb2 as acts
 from tests.released.kit import act, play, settle
-from tests.server.backup.kit import packed
+from tests.server.admin.backup.kit import packed
 from tests.server.kit import opened_store, until
 from tests.server.tournaments.kit import Event
 

@@ -155,12 +155,12 @@ def test_every_command_that_prints_json_has_its_keys_recorded():
     [
         ("proto/pegboard/v1/error.proto", "card, hand.", "card.", "HELD: has the fact hand"),
         ("proto/pegboard/v1/error.proto", "ALREADY_EXISTS", "ABORTED", "code ALREADY_EXISTS"),
-        ("server/pegboard/server/doors/http/site.py", '"/readyz"', '"/ready"', "serves /readyz"),
+        ("server/pegboard/server/transport/http/site.py", '"/readyz"', '"/ready"', "serves /readyz"),
         ("clients/web/src/app.tsx", 'case "join"', 'case "sit"', "shows #/join"),
     ],
 )
 def test_a_lost_error_fact_or_route_is_caught(tmp_path, file, old, new, told):
-    for folder in ("proto/pegboard/v1", "server/pegboard/server/doors", "clients/web/src"):
+    for folder in ("proto/pegboard/v1", "server/pegboard/server/transport", "clients/web/src"):
         shutil.copytree(REPOSITORY / folder, tmp_path / folder)
     edit(tmp_path / file, old, new)
     (found,) = breaks(server.facts(REPOSITORY), server.facts(tmp_path))

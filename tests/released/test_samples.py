@@ -15,8 +15,8 @@ from pegboard.cli.errors import Mistake
 from pegboard.cli.tournament.memory import last_used, recollect
 from pegboard.engine import Ending, MatchOptions, Rules, UnfairDeal
 from pegboard.engine.record import RecordError, parse_records, verify
-from pegboard.server.backup.copying import restore
-from pegboard.server.backup.file import BackupError, Log, opened
+from pegboard.server.admin.backup.copying import restore
+from pegboard.server.admin.backup.file import BackupError, Log, opened
 from pegboard.server.matches.log_pb2 import MatchEntry
 from pegboard.server.players.log_pb2 import PlayerEntry
 from pegboard.server.store import StoreError, open_store, packing

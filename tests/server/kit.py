@@ -10,8 +10,8 @@ import pytest
 from pegboard.bots import Steady, respond
 from pegboard.client import Client, ServerError
 from pegboard.server.app import App
-from pegboard.server.presence import LAPSE_SECONDS
 from pegboard.server.store import EMPTY, StoreUnavailable, open_store
+from pegboard.server.store.heartbeats import LAPSE_SECONDS
 
 
 class Club(AsyncExitStack):
@@ -58,19 +58,19 @@ class Club(AsyncExitStack):
         while self.time < end:
             self.time = min(self.time + LAPSE_SECONDS * 0.9, end)
             for server in self.servers * 2:  # twice, so that each hears of the others' beats
-                await server.presence.beat()
-        await self.do_chores()
+                await server.heartbeats.beat()
+        await self.run_due_work()
 
     async def sleep_through(self, seconds):
         """As a laptop with its lid shut."""
         self.time += seconds
         for server in self.servers * 2:
-            await server.presence.beat()
-        await self.do_chores()
+            await server.heartbeats.beat()
+        await self.run_due_work()
 
-    async def do_chores(self):
+    async def run_due_work(self):
         for server in self.servers:
-            await asyncio.gather(*await server.chores.start_due(), return_exceptions=True)
+            await asyncio.gather(*await server.due_jobs.start_due(), return_exceptions=True)
 
 
 @asynccontextmanager

@@ -6,7 +6,7 @@ import pytest
 
 from pegboard.engine import ResignMatch
 from pegboard.server.store import EMPTY, StoreUnavailable, keys, new_entry
-from pegboard.server.store.redis_shards import shard_of
+from pegboard.server.store.redis.shards import shard_of
 from tests.cluster import RedisCluster
 from tests.server.kit import Club, ids, in_the_end, opened_store, refusal, until
 from tests.server.wire import FIRST, SECOND, Duel, call
@@ -126,8 +126,8 @@ async def test_a_result_that_a_rating_lost_is_handed_on_again(cluster, club):
     await until(lambda: results_of(iva))
     await asyncio.to_thread(lose_writes, cluster, primary, *cut_off)
 
-    async def after_chores():
+    async def after_due_jobs():
         await club.pass_time(3)
         return await results_of(iva)
 
-    assert await until(after_chores) == [(1, 0)]
+    assert await until(after_due_jobs) == [(1, 0)]

@@ -7,7 +7,7 @@ import pytest
 
 from pegboard.client import Client
 from pegboard.engine import Counting, MatchOptions, Rules
-from pegboard.server.matches import feed
+from pegboard.server.matches.streams import feed
 from pegboard.v1 import event_pb2
 from pegboard.v1.play_service_pb2 import PlayResponse
 from tests.processes import REPOSITORY, WebServerProcess, clean_environment, free_port

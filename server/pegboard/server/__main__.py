@@ -1,3 +1,3 @@
-from pegboard.server.main import main
+from pegboard.server.program.main import main
 
 main()

@@ -30,10 +30,10 @@ from pegboard.engine import (
     Seat,
     view_for,
 )
-from pegboard.server.errors import Refusal, refusal_for
-from pegboard.server.matches import entries
-from pegboard.server.matches.acting import Repeat, judge
-from pegboard.server.matches.history import History
+from pegboard.server.common.errors import Refusal, refusal_for
+from pegboard.server.matches.state import entries
+from pegboard.server.matches.state.actions import Repeat, judge
+from pegboard.server.matches.state.history import History
 from pegboard.server.players.player import Player
 from pegboard.server.store import Entry
 from pegboard.v1.play_service_pb2 import ActRequest, PlayRequest

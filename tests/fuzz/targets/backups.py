@@ -7,8 +7,8 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pegboard.server.backup.copying import back_up, restore
-from pegboard.server.backup.file import BackupError, Log, opened
+from pegboard.server.admin.backup.copying import back_up, restore
+from pegboard.server.admin.backup.file import BackupError, Log, opened
 from pegboard.server.store import open_store, packing
 from tests.fuzz.kit import check_is_fit_to_show
 
@@ -92,7 +92,7 @@ async def _back_up_a_club(address, file):
     """With a finished match, and a tournament whose first game is waiting for its players."""
     from structlog.testing import capture_logs
 
-    from tests.server.backup.kit import beats
+    from tests.server.admin.backup.kit import beats
     from tests.server.kit import Club, update_where
     from tests.server.tournaments.kit import Event
 

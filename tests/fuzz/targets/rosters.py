@@ -4,7 +4,7 @@ import csv
 import io
 
 from pegboard.server.players.names import name_key, tidy_name
-from pegboard.server.rosters import RosterError, member_number, read_roster
+from pegboard.server.tournaments.rosters import RosterError, member_number, read_roster
 from tests.fuzz.kit import ODD_TEXT, check_is_fit_to_show, stretched
 from tests.processes import REPOSITORY
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from pegboard.cli.tournament.settings import settings_toml
 from pegboard.engine import Seat
-from pegboard.server.errors import Reason, Refusal
+from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.tournaments.settings import (
     PRESETS,
     Settings,

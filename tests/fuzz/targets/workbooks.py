@@ -5,10 +5,10 @@ from datetime import date
 from functools import cache
 from zipfile import ZIP_STORED
 
-import pegboard.server.rosters.workbook  # noqa: F401 (imported now, it is instrumented)
+import pegboard.server.tournaments.rosters.workbook  # noqa: F401 (imported now, it is instrumented)
 from tests.fuzz.kit import stretched
 from tests.fuzz.targets import rosters
-from tests.server.rosters.kit import SHEET, saved, unzipped, workbook, zipped
+from tests.server.tournaments.rosters.kit import SHEET, saved, unzipped, workbook, zipped
 
 _NEXT_PART = b"\n--"
 

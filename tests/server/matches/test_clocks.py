@@ -119,7 +119,7 @@ async def test_grace_after_the_store_was_down(redis_club):
     duel = await ana_to_lead(redis_club, Clock(10))
     await redis_club.pass_time(9)
     await redis_club.relay.go_down()
-    await redis_club.servers[0].presence.beat()
+    await redis_club.servers[0].heartbeats.beat()
     redis_club.relay.come_back()
     await redis_club.pass_time(1)
     await gets_one_period_of_grace(redis_club, duel)

@@ -7,7 +7,8 @@ from contextlib import aclosing
 import pytest
 
 from pegboard.engine import ResignGame, ResignMatch, Stage
-from pegboard.server.matches import list_reader, lists, tables, updates
+from pegboard.server.matches import list_reader, lists, tables
+from pegboard.server.matches.streams import updates
 from pegboard.server.store import EMPTY
 from pegboard.v1.match_service_pb2 import ListMatchesRequest
 from tests.server.kit import opened_store, until

@@ -14,7 +14,7 @@ from pegboard.engine import (
     ResignMatch,
     Rules,
 )
-from pegboard.server.matches import feed, player_feed
+from pegboard.server.matches.streams import feed, player_feed
 from pegboard.server.store import StoreUnavailable
 from pegboard.v1.play_service_pb2 import ActRequest
 from tests.server.kit import lose_entries, refusal, until

@@ -27,7 +27,7 @@ from pegboard.engine import (
 )
 from pegboard.engine.deal import Deal
 from pegboard.engine.shuffle import Shuffle, Stacked, stack
-from pegboard.server.matches import updates
+from pegboard.server.matches.streams import updates
 from pegboard.v1.match_pb2 import Update
 from pegboard.v1.match_service_pb2 import MatchList
 from tests.server.kit import Club

@@ -7,10 +7,11 @@ import pytest
 
 from pegboard.codec import encode_update, parts
 from pegboard.engine import Clock, Counting, MatchOptions, Ready, Rules, Seat, update_for
-from pegboard.server.matches import entries, updates
-from pegboard.server.matches.history import History
 from pegboard.server.matches.log_pb2 import Invitation, MatchEntry, Sitter
-from pegboard.server.matches.updates import write_ahead, write_update
+from pegboard.server.matches.state import entries
+from pegboard.server.matches.state.history import History
+from pegboard.server.matches.streams import updates
+from pegboard.server.matches.streams.updates import write_ahead, write_update
 from pegboard.server.store import EMPTY, new_entry
 from pegboard.v1.match_pb2 import Update
 

@@ -7,7 +7,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from pegboard.client import Client
 from pegboard.engine import Clock
-from pegboard.server.presence import BEAT_SECONDS
+from pegboard.server.store.heartbeats import BEAT_SECONDS
 from tests.processes import RedisProcess, WebServerProcess
 from tests.server.kit import Club, refusal, until
 from tests.server.operating.kit import get

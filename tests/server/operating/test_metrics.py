@@ -6,9 +6,9 @@ import structlog
 
 from pegboard.client import Client
 from pegboard.engine import DECK, Clock
-from pegboard.server.errors import refusal_for
-from pegboard.server.logs import LogFormat, LogLevel, set_up_logs
-from pegboard.server.metrics.tallies import ALL
+from pegboard.server.common.errors import refusal_for
+from pegboard.server.common.metrics.tallies import ALL
+from pegboard.server.program.logging import LogFormat, LogLevel, set_up_logs
 from tests.engine.pages import page
 from tests.processes import WebServerProcess
 from tests.server.kit import refusal, until
@@ -82,7 +82,7 @@ async def test_a_fault_is_logged_with_its_call_player_and_match(club, ana, serve
 @pytest.fixture
 def json_log(capsys, monkeypatch):
     before = structlog.get_config()
-    monkeypatch.setattr("pegboard.server.errors.log", structlog.get_logger())
+    monkeypatch.setattr("pegboard.server.common.errors.log", structlog.get_logger())
     yield lambda: set_up_logs(LogLevel.INFO, LogFormat.JSON)
     structlog.configure(**before)
 

@@ -7,9 +7,9 @@ from cryptography.hazmat.primitives import serialization
 from pegboard.client import Client, ClientError, NoServer, UntrustedCertificate
 from pegboard.client.connection import full_address
 from pegboard.engine import Ending
-from pegboard.server.addresses import local_url
-from pegboard.server.doors.ports import CannotListen
-from pegboard.server.doors.tls import TlsFiles
+from pegboard.server.common.addresses import local_url
+from pegboard.server.transport.ports import CannotListen
+from pegboard.server.transport.tls import TlsFiles
 from tests.processes import WebServerProcess, clean_environment, program
 from tests.server.operating.kit import play_the_house
 from tests.server.test_main import run_server

@@ -9,8 +9,8 @@ import pytest
 
 from pegboard.client import Client
 from pegboard.engine import Ending
-from pegboard.server.doors import ports
-from pegboard.server.workers.supervisor import check_possible
+from pegboard.server.program.workers.supervisor import check_possible
+from pegboard.server.transport import ports
 from tests.processes import WebServerProcess, free_port
 from tests.server.kit import until
 from tests.server.operating.kit import JSON_LOGS, Scrape, get, logged, metrics_url, play_the_house

@@ -5,9 +5,9 @@ import pytest
 
 from pegboard.client import Client
 from pegboard.client.connection import Connection
+from pegboard.server.admin.operator_code import operator_code
 from pegboard.server.app import App
-from pegboard.server.players.operator_code import operator_code
-from pegboard.server.policy import Limits, Policy
+from pegboard.server.common.policy import Limits, Policy
 from pegboard.server.store import open_store
 from tests.server.kit import Club
 

@@ -2,8 +2,8 @@ import pytest
 
 from pegboard.client import ServerError
 from pegboard.engine import Ending, Ready
+from pegboard.server.common.policy import SignUp
 from pegboard.server.players import credentials
-from pegboard.server.policy import SignUp
 from pegboard.server.store import StoreUnavailable
 from pegboard.v1 import player_service_pb2 as players
 from pegboard.v1 import tournament_service_pb2 as events

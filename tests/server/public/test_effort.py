@@ -10,12 +10,12 @@ import pytest
 from pegboard._connect import JsonWriter
 from pegboard.codec import parts
 from pegboard.engine import Length, MatchOptions
-from pegboard.server import effort
-from pegboard.server.background import Background
-from pegboard.server.doors import porter, turns
-from pegboard.server.doors.turns import Turns
+from pegboard.server.common.background import Background
+from pegboard.server.limits import cpu, fair_queue
+from pegboard.server.limits.fair_queue import FairQueue
 from pegboard.server.matches import match_service
-from pegboard.server.matches.summary import Summary
+from pegboard.server.matches.state.summary import Summary
+from pegboard.server.transport import dispatcher
 from pegboard.v1.action_pb2 import Action, Decline
 from pegboard.v1.play_service_pb2 import ActRequest, PlayRequest
 from tests.server.kit import ids, play_until, refusal, until
@@ -27,7 +27,7 @@ from tests.server.wire import Stream
 def count_as_work(monkeypatch):
     """Only the functions given to it take any time: 0.1 ms a call."""
     clock = SimpleNamespace(time=0)
-    monkeypatch.setattr(effort, "thread_time", lambda: clock.time)
+    monkeypatch.setattr(cpu, "thread_time", lambda: clock.time)
 
     def as_work(owner, name):
         function = getattr(owner, name)
@@ -56,14 +56,14 @@ async def long(unopened):
         update = await play_until(session, is_to_peg_in_the_sixth_game)
     await unopened.close_server(first)
     server = await unopened.open_public()
-    charge, charged = server._porter.turns.charge, {}
+    charge, charged = server._dispatcher.turns.charge, {}
 
     def note(line, *, seconds=0, **others):
         if seconds:
             charged[line] = charged.get(line, 0) + seconds
         charge(line, seconds=seconds, **others)
 
-    server._porter.turns.charge = note
+    server._dispatcher.turns.charge = note
     return SimpleNamespace(id=update.match_id, player=ana.me.id, server=server, charged=charged)
 
 
@@ -117,11 +117,11 @@ async def test_each_record_is_charged_apart_from_moves(unopened, long, count_as_
 
 @DOORS
 async def test_a_large_answer_holds_up_its_address_and_no_other(unopened, long, monkeypatch, door):
-    monkeypatch.setattr(porter, "_USUAL_ANSWER", 4000)
-    monkeypatch.setattr(porter, "_ANSWER_BYTES_IN_AN_ITEM", 100)
-    monkeypatch.setattr(turns, "_LONGEST_WAIT", 0.05)
-    monkeypatch.setattr(effort, "thread_time", lambda: 0)
-    long.server._porter.turns._now = lambda: 0  # so the first wait for a turn is for good
+    monkeypatch.setattr(dispatcher, "_USUAL_ANSWER", 4000)
+    monkeypatch.setattr(dispatcher, "_ANSWER_BYTES_IN_AN_ITEM", 100)
+    monkeypatch.setattr(fair_queue, "_LONGEST_WAIT", 0.05)
+    monkeypatch.setattr(cpu, "thread_time", lambda: 0)
+    long.server._dispatcher.turns._now = lambda: 0  # so the first wait for a turn is for good
     pest, other = [await unopened.through(door, forwarded_for=each) for each in (CLUB, ELSEWHERE)]
     await pest.get_match(long.id, with_events=True), await other.get_match(long.id)
     assert (await refusal(pest.get_server())).reason == "RATE_LIMITED"
@@ -143,7 +143,7 @@ async def test_a_stream_that_has_been_costly_waits_before_it_goes_on(
 ):
     count_as_work(parts, "event_part")
     rested = asyncio.Queue()
-    monkeypatch.setattr(long.server._porter.turns, "wait_out", rested.put)
+    monkeypatch.setattr(long.server._dispatcher.turns, "wait_out", rested.put)
     pest = await unopened.through(door, forwarded_for=CLUB)
     async with aclosing(pest.spectate(long.id, from_start=True)) as updates:
         await anext(updates)
@@ -152,13 +152,13 @@ async def test_a_stream_that_has_been_costly_waits_before_it_goes_on(
 
 
 async def test_work_that_a_call_leaves_behind_is_not_on_its_bill(monkeypatch):
-    monkeypatch.setattr(effort, "thread_time", count().__next__)
+    monkeypatch.setattr(cpu, "thread_time", count().__next__)
 
     async def chore():
-        with effort.measured():
+        with cpu.measured():
             pass
 
-    bill = effort.charge_to(Turns(30_000), CLUB)
+    bill = cpu.charge_to(FairQueue(30_000), CLUB)
     await Background().start(chore())
     assert not bill.has_grown
     await asyncio.create_task(chore())

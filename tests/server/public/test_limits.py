@@ -6,11 +6,11 @@ import pytest
 from pegboard.client.connection import Retries
 from pegboard.engine import Decline, ResignMatch, parse_cards
 from pegboard.server.analysis import service as analysis
-from pegboard.server.doors.limiter import Limiter
-from pegboard.server.doors.visitor import Visitor
-from pegboard.server.errors import Refusal
+from pegboard.server.common.errors import Refusal
+from pegboard.server.common.policy import Limits, read_limits
+from pegboard.server.limits.rates import Limiter
 from pegboard.server.matches import lists
-from pegboard.server.policy import Limits, read_limits
+from pegboard.server.transport.peer import Peer
 from tests.server.kit import play_until, refusal, until
 from tests.server.public.kit import CLUB, DOORS, ELSEWHERE
 
@@ -32,7 +32,7 @@ from tests.server.public.kit import CLUB, DOORS, ELSEWHERE
     ],
 )
 def test_only_our_own_proxies_are_believed(peer, forwarded_for, address):
-    assert Visitor("", peer, forwarded_for).address([ip_network("192.0.2.0/24")]) == address
+    assert Peer("", peer, forwarded_for).address([ip_network("192.0.2.0/24")]) == address
 
 
 async def test_an_allowance_can_be_spent_at_once_and_comes_back_with_time():
@@ -144,7 +144,7 @@ async def test_a_closed_stream_frees_its_place(unopened, door):
         refused = await refusal(ana.play().__aenter__())
     assert (refused.reason, refused.facts["limit"]) == ("LIMIT_REACHED", "player-streams")
 
-    await until(lambda: not unopened.servers[0]._porter.limiter._streams)
+    await until(lambda: not unopened.servers[0]._dispatcher.limiter._streams)
     await unopened.session(ana)
 
 

@@ -8,12 +8,12 @@ import grpc
 import pyqwest
 import pytest
 
-from pegboard.server.doors import turns
-from pegboard.server.doors.rpc import rpcs_of
-from pegboard.server.doors.turns import Turns
-from pegboard.server.doors.visitor import Visitor
-from pegboard.server.errors import Refusal
-from pegboard.server.ids import derive_id
+from pegboard.server.common.errors import Refusal
+from pegboard.server.common.ids import derive_id
+from pegboard.server.common.rpc import rpcs_of
+from pegboard.server.limits import fair_queue
+from pegboard.server.limits.fair_queue import FairQueue
+from pegboard.server.transport.peer import Peer
 from tests.server.kit import refusal, until
 from tests.server.public.kit import CLUB, DOORS, ELSEWHERE, post
 
@@ -42,21 +42,21 @@ def clock(monkeypatch):
 @pytest.fixture
 async def held_up(unopened, monkeypatch):
     """A server whose turns stand still, so that the first wait for one is for good."""
-    monkeypatch.setattr(turns, "_LONGEST_WAIT", 0.05)
+    monkeypatch.setattr(fair_queue, "_LONGEST_WAIT", 0.05)
     server = await unopened.open_public()
-    server._porter.turns._now = lambda: 0
+    server._dispatcher.turns._now = lambda: 0
     return server
 
 
 @pytest.mark.parametrize(("limit", "seconds"), [(30_000, 1), (300_000, 0.1), (60, 1)])
 async def test_a_burst_from_one_address_is_spread_out(clock, limit, seconds):
-    line = Turns(limit, clock)
+    line = FairQueue(limit, clock)
     await asyncio.gather(*[line.take(CLUB) for _ in range(500)])
     assert clock.time == pytest.approx(seconds, abs=0.025)
 
 
 async def test_nobody_else_waits_for_an_address_that_has_been_costly(clock):
-    line = Turns(30_000, clock)
+    line = FairQueue(30_000, clock)
     for address in (CLUB, None):
         line.charge(address, items=1000)
     await line.take(ELSEWHERE), await line.take(None)
@@ -73,8 +73,8 @@ async def test_nobody_else_waits_for_an_address_that_has_been_costly(clock):
 async def test_only_four_calls_are_under_way_unless_they_are_slow(
     clock, monkeypatch, hold_seconds, most_at_once
 ):
-    monkeypatch.setattr(turns, "_HOLD_SECONDS", hold_seconds)
-    line, under_way, answer = Turns(30_000, clock), [], asyncio.Event()
+    monkeypatch.setattr(fair_queue, "_HOLD_SECONDS", hold_seconds)
+    line, under_way, answer = FairQueue(30_000, clock), [], asyncio.Event()
 
     async def call():
         await line.take(CLUB)
@@ -90,8 +90,8 @@ async def test_only_four_calls_are_under_way_unless_they_are_slow(
 
 
 async def test_a_fifth_message_is_not_read_until_one_is_in_or_has_stalled(clock, monkeypatch):
-    monkeypatch.setattr(turns, "_HOLD_SECONDS", 0)
-    line = Turns(30_000, clock)
+    monkeypatch.setattr(fair_queue, "_HOLD_SECONDS", 0)
+    line = FairQueue(30_000, clock)
     with line.reading(CLUB), line.reading(CLUB), line.reading(CLUB):
         with line.reading(CLUB):
             await line.take(ELSEWHERE)
@@ -108,7 +108,7 @@ async def test_grpc_calls_that_hold_back_their_messages_hold_up_only_their_addre
     async with grpc.aio.insecure_channel(held_up.address) as channel:
         method = channel.stream_unary("/pegboard.v1.PlayerService/GetServer")
         silent = [method(metadata=[("x-forwarded-for", CLUB)]) for _ in range(4)]
-        lines = held_up._porter.turns._lines
+        lines = held_up._dispatcher.turns._lines
         await until(lambda: CLUB in lines and len(lines[CLUB].reads) == 4)
         pest = await unopened.through("grpc", forwarded_for=CLUB)
         assert (await refusal(pest.get_server())).reason == "RATE_LIMITED"
@@ -120,7 +120,7 @@ async def test_grpc_calls_that_hold_back_their_messages_hold_up_only_their_addre
 
 
 async def test_only_so_many_may_wait(clock):
-    line = Turns(30_000, clock)
+    line = FairQueue(30_000, clock)
     line.charge(CLUB, items=1000)
     taken = await asyncio.gather(*[line.take(CLUB) for _ in range(1002)], return_exceptions=True)
     assert [type(each) for each in taken if each] == [Refusal, Refusal]
@@ -178,9 +178,9 @@ async def test_a_long_resume_is_read_no_faster_than_its_turns_come(unopened, hel
             return len(reads)
 
     resuming = asyncio.create_task(resume())
-    await until(lambda: held_up._porter.turns._lines[CLUB].resting)
+    await until(lambda: held_up._dispatcher.turns._lines[CLUB].resting)
     assert len(reads) == 16
-    held_up._porter.turns._now = time.monotonic
+    held_up._dispatcher.turns._now = time.monotonic
     assert await resuming == 100
 
 
@@ -195,7 +195,7 @@ async def test_a_question_for_the_coach_takes_several_turns_even_if_refused(
 
 async def test_no_move_waits_behind_a_list_a_tournament_or_an_export(held_up):
     rpcs = [rpc for service in held_up.services for rpc in rpcs_of(service)]
-    line_of = {rpc.method.name: held_up._porter.line_of(Visitor("", CLUB), rpc) for rpc in rpcs}
+    line_of = {rpc.method.name: held_up._dispatcher.line_of(Peer("", CLUB), rpc) for rpc in rpcs}
     assert {line_of[name] for name in ("Act", "Play", "Watch", "GetMatch")} == {CLUB}
     bulky = "ListMatches", "Direct", "GetTournament", "Export", "GetRecords", "ReviewGame"
     assert CLUB not in {line_of[name] for name in bulky}
@@ -206,7 +206,7 @@ async def every(items):
 
 
 async def test_the_page_waits_its_turn_too_but_a_probe_does_not(held_up):
-    held_up._porter.turns.charge(CLUB, items=1000)
+    held_up._dispatcher.turns.charge(CLUB, items=1000)
     async with pyqwest.HTTPTransport() as transport:
         statuses = [
             (
@@ -230,7 +230,7 @@ async def test_a_grpc_call_without_a_message_is_told_so(held_up):
 
 
 async def test_a_call_under_way_can_wait_out_what_its_address_owes(clock):
-    line = Turns(30_000, clock)
+    line = FairQueue(30_000, clock)
     for address in (CLUB, None):
         line.charge(address, seconds=0.25)
     await line.wait_out(ELSEWHERE), await line.wait_out(None)
@@ -240,7 +240,7 @@ async def test_a_call_under_way_can_wait_out_what_its_address_owes(clock):
 
 
 async def test_no_call_however_costly_shuts_its_address_out(clock):
-    line = Turns(30_000, clock)
+    line = FairQueue(30_000, clock)
     line.charge(CLUB, items=131_072)
     await line.take(CLUB)
     assert 3 < clock.time < 5

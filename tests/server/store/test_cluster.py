@@ -8,9 +8,9 @@ from itertools import count
 import pytest
 from structlog.testing import capture_logs
 
-from pegboard.server.presence import Presence
 from pegboard.server.store import EMPTY, StoreError, StoreUnavailable, new_entry, open_store
-from pegboard.server.store.redis_shards import SHARDS, shard_of
+from pegboard.server.store.heartbeats import ServerHeartbeats
+from pegboard.server.store.redis.shards import SHARDS, shard_of
 from tests.cluster import ClusterNode, RedisCluster
 from tests.processes import free_port
 from tests.server.kit import in_the_end, opened_store, until
@@ -107,8 +107,8 @@ async def test_a_primary_that_is_down_stalls_only_its_own_logs(bare_cluster, how
     theirs, ours = a_log_on(bare_cluster, ill), a_log_on(bare_cluster, healthy)
     async with opened_store(bare_cluster.url) as store:
         now = 100
-        presence = Presence(store, lambda: now)
-        await presence.beat()
+        heartbeats = ServerHeartbeats(store, lambda: now)
+        await heartbeats.beat()
         await store.append(theirs, EMPTY, CUT)
         ill.process.send_signal(how)
 
@@ -121,9 +121,11 @@ async def test_a_primary_that_is_down_stalls_only_its_own_logs(bare_cluster, how
             _ = [log async for log in store.logs()]
 
         now = 101
-        await presence.beat()
-        assert presence.store_answers
-        assert presence.lapsed_since(100.5), "or those whose moves were refused would lose on time"
+        await heartbeats.beat()
+        assert heartbeats.store_answers
+        assert heartbeats.lapsed_since(100.5), (
+            "or those whose moves were refused would lose on time"
+        )
 
         if how == signal.SIGKILL:
             ill.process.wait()
@@ -133,8 +135,8 @@ async def test_a_primary_that_is_down_stalls_only_its_own_logs(bare_cluster, how
         assert await in_the_end(lambda: store.append(theirs, EMPTY.after(CUT), DEAL))
         assert await store.read(theirs) == [CUT, DEAL]
         now = 102
-        await presence.beat()
-        assert presence.lapsed_since(101.5), "it was still down after the last beat"
+        await heartbeats.beat()
+        assert heartbeats.lapsed_since(101.5), "it was still down after the last beat"
 
 
 async def test_a_log_is_followed_while_its_slot_moves_to_another_primary(bare_cluster):

@@ -8,7 +8,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from pegboard.server.store import EMPTY, StoreError, StoreUnavailable, new_entry, open_store
-from pegboard.server.store.redis_opening import check_info
+from pegboard.server.store.redis.opening import check_info
 from tests.engine.pages import page
 from tests.processes import RedisProcess, free_port
 from tests.relay import Relay

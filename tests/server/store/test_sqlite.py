@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from pegboard.server.store import EMPTY, StoreError, new_entry, open_store
-from pegboard.server.store.sqlite_file import connect
+from pegboard.server.store.sqlite.file import connect
 from tests.server.kit import opened_store
 
 

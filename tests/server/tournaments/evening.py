@@ -1,8 +1,9 @@
 """A tournament with no server: each decision is applied at once, and each round paired in turn."""
 
 from pegboard.server.players.player import Player
-from pegboard.server.tournaments import directing, entering, pairing, places, reporting, schedule
 from pegboard.server.tournaments import log_pb2 as log
+from pegboard.server.tournaments import pairing, places, schedule
+from pegboard.server.tournaments.commands import directing, entering, reporting
 from pegboard.server.tournaments.settings import Settings, changed, to_json
 from pegboard.server.tournaments.tournament import Tournament, write_person
 from pegboard.v1.tournament_pb2 import PairingResult

@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from pegboard.client import ServerError
-from pegboard.server.players.operator_code import operator_code
+from pegboard.server.admin.operator_code import operator_code
 from pegboard.v1 import tournament_service_pb2 as pb
 from pegboard.v1.tournament_pb2 import ENTRY_OPEN, ENTRY_ROSTER, TournamentSettings
 from pegboard.v1.tournament_service_pb2_grpc import TournamentServiceStub

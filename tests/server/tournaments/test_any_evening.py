@@ -7,8 +7,9 @@ from functools import cache
 
 import pytest
 
-from pegboard.server.errors import Reason, Refusal
-from pegboard.server.tournaments import entering, places
+from pegboard.server.common.errors import Reason, Refusal
+from pegboard.server.tournaments import places
+from pegboard.server.tournaments.commands import entering
 from pegboard.server.tournaments.rounds import RoundKind
 from pegboard.server.tournaments.settings import Format
 from pegboard.server.tournaments.tournament import Tournament

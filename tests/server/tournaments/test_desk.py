@@ -3,7 +3,7 @@
 import pytest
 
 from pegboard.server.store import EMPTY, StoreUnavailable
-from pegboard.server.tournaments.desk import Desk
+from pegboard.server.tournaments.tournament_log import TournamentLog
 from tests.server.kit import opened_store
 
 
@@ -16,7 +16,7 @@ async def test_an_outage_just_after_a_failover_leaves_the_tournament_as_it_was(c
         raise StoreUnavailable("A replica is not keeping up.")
 
     async with opened_store(club.store_address) as store:
-        desk = Desk(state.tournament.id, store, lambda: club.time)
+        desk = TournamentLog(state.tournament.id, store, lambda: club.time)
         log = f"tournament/{desk.id}"
         before, (created, *_) = await desk.read(), await store.read(log)
         await store.delete(log)

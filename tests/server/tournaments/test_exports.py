@@ -65,7 +65,9 @@ async def test_a_workbook_has_numbers_as_numbers_and_names_as_they_are(event):
 
 
 async def test_too_many_rows_for_a_workbook_are_refused(event, monkeypatch):
-    monkeypatch.setattr("pegboard.server.tournaments.exports.downloads._MOST_WORKBOOK_ROWS", 3)
+    monkeypatch.setattr(
+        "pegboard.server.tournaments.views.exports.downloads._MOST_WORKBOOK_ROWS", 3
+    )
     with pytest.raises(ServerError, match="Export CSV"):
         await workbook(event)
 

@@ -201,7 +201,7 @@ async def test_a_restart_loses_nothing_and_forfeits_nobody(any_club):
     await club.close_server(club.servers[0])
     club.time += 600
     await club.open_server()
-    await club.do_chores()
+    await club.run_due_work()
     event.director = await club.visitor(event.director.token)
     assert ((await event.look()).state, await event.codes()) == (before, codes)
     players = [await event.signed_in(club, name) for name in codes]

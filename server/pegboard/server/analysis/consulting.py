@@ -18,7 +18,7 @@ from typing import Any
 
 from pegboard.engine import CardError, OptionsError
 from pegboard.engine.record import RecordError
-from pegboard.server.errors import Refusal, refusal_for
+from pegboard.server.common.errors import Refusal, refusal_for
 
 _NICENESS = 10
 

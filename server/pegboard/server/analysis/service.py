@@ -6,11 +6,11 @@ from pegboard.engine.cards import check_cards
 from pegboard.engine.record import Record, write_record
 from pegboard.engine.views import finished_games
 from pegboard.server.analysis.consulting import Consulting
-from pegboard.server.doors.rpc import anyone, costs, waits_in
-from pegboard.server.doors.waiting_room import WaitingRoom
-from pegboard.server.errors import Reason, Refusal, bad_request
+from pegboard.server.common.errors import Reason, Refusal, bad_request
+from pegboard.server.common.rpc import anyone, costs, waits_in
+from pegboard.server.limits.waiting_room import WaitingRoom
+from pegboard.server.matches.streams.updates import record_of
 from pegboard.server.matches.tables import Tables
-from pegboard.server.matches.updates import record_of
 from pegboard.server.players.player import Player
 from pegboard.v1 import analysis_service_pb2 as pb
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from pegboard.bots import HOUSE_BOTS, respond
 from pegboard.engine import Action, Seat, update_for
-from pegboard.server.matches.history import History
+from pegboard.server.matches.state.history import History
 
 # One thread: Python runs one at a time, and each more would take turns from the event loop.
 _THINKER = ThreadPoolExecutor(1, thread_name_prefix="house")

@@ -3,12 +3,12 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from pegboard.server import effort
-from pegboard.server.cache import Cache
+from pegboard.server.limits import cpu
 from pegboard.server.matches.lists import listing_of, log_of
-from pegboard.server.matches.summary import Summary
-from pegboard.server.paging import PageRequest, read_page
+from pegboard.server.matches.state.summary import Summary
 from pegboard.server.store import EMPTY, Head, Store
+from pegboard.server.store.cache import Cache
+from pegboard.server.store.paging import PageRequest, read_page
 
 _READS_AT_ONCE = 4
 """Every game waits while they are unpacked, and a match of 100 games has 10,000 entries."""
@@ -46,7 +46,7 @@ class ListReader:
         summary = fold.summary
         # Only an ending that the index bears out is final: a failover can take back any other.
         if not (summary and summary.result and listing_of(summary).get(index) == score):
-            await effort.rest()
+            await cpu.rest()
             async with fold.lock:
                 summary = await self._read_on(match_id, fold)
         if summary and listing_of(summary).get(index) is not None:
@@ -63,7 +63,7 @@ class ListReader:
             return await self._read_on(match_id, fold)
         if not entries:
             return None
-        with effort.measured():
+        with cpu.measured():
             known = fold.summary
             fold.summary = known.after_all(entries[1:]) if known else Summary.of(match_id, entries)
         fold.head = Head(start + len(entries), entries[-1].id)

@@ -1,7 +1,7 @@
 """The lobby and the other lists of matches. Each is an index that follows from the logs."""
 
 from pegboard.engine import Stage
-from pegboard.server.matches.summary import Summary
+from pegboard.server.matches.state.summary import Summary
 from pegboard.server.store import Store
 
 LOBBY = "lobby"

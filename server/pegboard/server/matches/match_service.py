@@ -3,19 +3,19 @@
 from pegboard.codec import decode_options
 from pegboard.engine.record import write_record
 from pegboard.engine.views import finished_games
-from pegboard.server import effort
-from pegboard.server.background import Now
-from pegboard.server.doors.rpc import anyone, costs, signed_in, token_missing
-from pegboard.server.errors import Reason, Refusal, bad_request, check_length, quote
-from pegboard.server.ids import id_for_request
+from pegboard.server.common.background import Now
+from pegboard.server.common.errors import Reason, Refusal, bad_request, check_length, quote
+from pegboard.server.common.ids import id_for_request
+from pegboard.server.common.rpc import anyone, costs, signed_in, token_missing
+from pegboard.server.limits import cpu
 from pegboard.server.matches import lists
-from pegboard.server.matches.invitations import DAY, HOUR, WEEK, Invitations
 from pegboard.server.matches.list_reader import ListReader
-from pegboard.server.matches.queues import Queues
-from pegboard.server.matches.quotas import Quotas
-from pegboard.server.matches.table import Table
+from pegboard.server.matches.lobby.invitations import DAY, HOUR, WEEK, Invitations
+from pegboard.server.matches.lobby.queues import Queues
+from pegboard.server.matches.lobby.quotas import Quotas
+from pegboard.server.matches.match_log import MatchLog
+from pegboard.server.matches.streams.updates import record_of, update_since
 from pegboard.server.matches.tables import Tables
-from pegboard.server.matches.updates import record_of, update_since
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import HOUSE, Player
 from pegboard.server.store import EMPTY, Head, Store
@@ -108,7 +108,7 @@ class MatchService:
         seen = EMPTY if request.with_events else None
         table = await self._tables.read_to_show(request.match_id, seen)
         if request.with_events:
-            await effort.rest()
+            await cpu.rest()
         return pb.GetMatchResponse(update=self._update(table, caller, seen))
 
     @anyone
@@ -128,13 +128,13 @@ class MatchService:
         table = await self._tables.read(request.match_id)
         history, response = table.history, pb.GetRecordsResponse()
         for game in finished_games(history.events):
-            await effort.rest()
-            with effort.measured():
+            await cpu.rest()
+            with cpu.measured():
                 response.records.append(write_record(record_of(history, game)))
         return response
 
     def _update(
-        self, table: Table, caller: Player | None, seen: Head | None = None
+        self, table: MatchLog, caller: Player | None, seen: Head | None = None
     ) -> match_pb2.Update:
         history = table.history
         return update_since(history, history.summary.seat_of(caller), seen, self._now())

@@ -5,14 +5,15 @@ from functools import partial
 
 from pegboard.codec import decode_action
 from pegboard.engine import Action
-from pegboard.server import effort, metrics
-from pegboard.server.background import Background, Now
-from pegboard.server.doors.rpc import anyone, entrant
-from pegboard.server.errors import Refusal, bad_request, refusal_for
-from pegboard.server.matches.feed import Feed, seen_at
-from pegboard.server.matches.intake import Intake, Requests
-from pegboard.server.matches.player_feed import PlayerFeeds
+from pegboard.server.common import metrics
+from pegboard.server.common.background import Background, Now
+from pegboard.server.common.errors import Refusal, bad_request, refusal_for
+from pegboard.server.common.rpc import anyone, entrant
+from pegboard.server.limits import cpu
 from pegboard.server.matches.referee import Referee
+from pegboard.server.matches.streams.action_queue import ActionQueue, Requests
+from pegboard.server.matches.streams.feed import Feed, seen_at
+from pegboard.server.matches.streams.player_feed import PlayerFeeds
 from pegboard.server.players.player import Player
 from pegboard.v1 import play_service_pb2 as pb
 
@@ -33,8 +34,8 @@ class PlayService:
         first = await anext(requests, pb.PlayRequest())
         resume = () if isinstance(first, Refusal) else first.resume
         async with self._feeds.open(caller, resume) as feed:
-            answer = partial(self._answer, caller, feed, effort.hand_on())
-            intake = Intake(answer, feed, self._background)
+            answer = partial(self._answer, caller, feed, cpu.hand_on())
+            intake = ActionQueue(answer, feed, self._background)
             reader = self._background.start(intake.read(first, requests))
             try:
                 while True:

@@ -4,16 +4,17 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from pegboard.engine import Action
-from pegboard.server import metrics
-from pegboard.server.background import Background, Now
-from pegboard.server.matches import clocks, entries, house
-from pegboard.server.matches.acting import Repeat, judge, seat_for
-from pegboard.server.matches.history import Change, History
-from pegboard.server.matches.table import Table, house_to_move
+from pegboard.server.common import metrics
+from pegboard.server.common.background import Background, Now
+from pegboard.server.matches import house
+from pegboard.server.matches.match_log import MatchLog, house_to_move
+from pegboard.server.matches.state import clocks, entries
+from pegboard.server.matches.state.actions import Repeat, judge, seat_for
+from pegboard.server.matches.state.history import Change, History
 from pegboard.server.matches.tables import Tables
 from pegboard.server.players.player import Player
-from pegboard.server.presence import Presence
 from pegboard.server.store import Store
+from pegboard.server.store.heartbeats import ServerHeartbeats
 
 OnEnd = Callable[[History], Awaitable[None]]
 """Work that is owed when a match ends. It is done at least once, so it must be safe to repeat."""
@@ -25,24 +26,26 @@ class Referee:
         store: Store,
         now: Now,
         background: Background,
-        presence: Presence,
+        heartbeats: ServerHeartbeats,
     ) -> None:
-        self._presence = presence
+        self._heartbeats = heartbeats
         self.on_end: list[OnEnd] = []
 
-        def on_chores(table: Table) -> None:
+        def on_due_jobs(table: MatchLog) -> None:
             background.start(self._settle(table), match=table.id)
 
-        self.tables = Tables(lambda match_id: Table(match_id, store, now, background, on_chores))
+        self.tables = Tables(
+            lambda match_id: MatchLog(match_id, store, now, background, on_due_jobs)
+        )
 
-    async def act(self, table: Table, player: Player, prompt_id: str, action: Action) -> int:
+    async def act(self, table: MatchLog, player: Player, prompt_id: str, action: Action) -> int:
         """Returns the number of the first event that the action caused."""
 
         def decide(history: History, now: float) -> Change:
             change = judge(history, player, prompt_id, action, now)
             if history.match.options.clock:
                 seat = seat_for(history, player)
-                return clocks.spare_reserve(self._presence, seat, history, now) or change
+                return clocks.spare_reserve(self._heartbeats, seat, history, now) or change
             return change
 
         try:
@@ -54,29 +57,29 @@ class Referee:
         metrics.MOVES.add()
         return change.step.last_event - len(change.events) + 1
 
-    async def do_chores(self, match_id: str) -> None:
+    async def run_due_work(self, match_id: str) -> None:
         await self._settle(await self.tables.read(match_id))
 
-    async def _settle(self, table: Table) -> None:
+    async def _settle(self, table: MatchLog) -> None:
         """Do the next chore. One that changes the match brings this back for any that are left."""
         history = table.history
         if (seat := house_to_move(history.match, history.summary)) is not None:
             player, prompt_id = history.summary.players[seat], history.prompts[seat]
             assert player
             await self.act(table, player, prompt_id, await house.think(history, seat))
-        elif not await table.change(partial(clocks.judge_deadline, self._presence)):
+        elif not await table.change(partial(clocks.judge_deadline, self._heartbeats)):
             has_ended = table.history.match.result
             await table.tidy()
             if has_ended:
                 await self._close(table)
 
-    async def _close(self, table: Table) -> None:
+    async def _close(self, table: MatchLog) -> None:
         for owed in self.on_end:
             await owed(table.history)
         await table.pack()
 
 
-async def call_off(table: Table) -> None:
+async def call_off(table: MatchLog) -> None:
     """End a match with no winner, unless it has ended."""
 
     def decide(history: History, now: float) -> Change | None:

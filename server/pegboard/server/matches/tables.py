@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from pegboard.server.cache import Cache
-from pegboard.server.ids import is_id
+from pegboard.server.common.ids import is_id
+from pegboard.server.matches.match_log import MatchLog, no_such_match
+from pegboard.server.matches.streams.updates import write_ahead
 from pegboard.server.matches.sweeping import sweep
-from pegboard.server.matches.table import Table, no_such_match
-from pegboard.server.matches.updates import write_ahead
 from pegboard.server.store import Head
+from pegboard.server.store.cache import Cache
 
 SWEEP_SECONDS = 10
 _KEPT_UNUSED = 256
@@ -17,11 +17,11 @@ _LONG = 1000
 
 
 class Tables:
-    def __init__(self, make: Callable[[str], Table]) -> None:
+    def __init__(self, make: Callable[[str], MatchLog]) -> None:
         self._make = make
-        self._cache: Cache[Table] = Cache(_KEPT_UNUSED)
+        self._cache: Cache[MatchLog] = Cache(_KEPT_UNUSED)
 
-    def get(self, match_id: str) -> Table:
+    def get(self, match_id: str) -> MatchLog:
         """A table that may be behind the store, or not read yet. That is enough for a change."""
         table = self._cache.in_use.get(match_id)
         if table is None:
@@ -31,7 +31,7 @@ class Tables:
         self._cache.keep(match_id, table)
         return table
 
-    async def read(self, match_id: str) -> Table:
+    async def read(self, match_id: str) -> MatchLog:
         """A match that exists, as the store has it now."""
         table = self.get(match_id)
         await table.catch_up()
@@ -41,7 +41,7 @@ class Tables:
             self._trim()
         return table
 
-    async def read_to_show(self, match_id: str, seen: Head | None) -> Table:
+    async def read_to_show(self, match_id: str, seen: Head | None) -> MatchLog:
         """The same, for a viewer who is about to be sent every event since `seen`."""
         table = await self.read(match_id)
         await write_ahead(table.history, seen)
@@ -49,12 +49,12 @@ class Tables:
 
     async def sweep(self) -> None:
         self._trim()
-        await sweep(self._cache.in_use.values(), Table.refresh)
+        await sweep(self._cache.in_use.values(), MatchLog.refresh)
 
     def _trim(self) -> None:
         self._cache.trim(_entries_in, _ENTRIES_KEPT_UNUSED)
 
 
-def _entries_in(table: Table) -> int:
+def _entries_in(table: MatchLog) -> int:
     """Only an ended match counts. A client with no stream would have a live one replayed often."""
     return table.history.head.length if table.exists and table.history.match.result else 0

@@ -2,11 +2,11 @@
 
 import structlog
 
-from pegboard.server.doors.rpc import signed_in
-from pegboard.server.errors import bad_request
+from pegboard.server.admin.account_jobs import Housekeeping
+from pegboard.server.common.errors import bad_request
+from pegboard.server.common.rpc import signed_in
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials, token_id
-from pegboard.server.players.housekeeping import Housekeeping
 from pegboard.server.players.names import name_key
 from pegboard.server.players.player import Player
 from pegboard.v1 import account_service_pb2 as pb

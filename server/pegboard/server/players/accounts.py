@@ -6,16 +6,16 @@ from hmac import compare_digest
 
 import structlog
 
-from pegboard.server.background import Now
-from pegboard.server.chores import LEASE_SECONDS
-from pegboard.server.errors import Reason, Refusal, bad_request, limit_reached, quote
-from pegboard.server.ids import derive_id, id_for_request, is_id
+from pegboard.server.common.background import Now
+from pegboard.server.common.errors import Reason, Refusal, bad_request, limit_reached, quote
+from pegboard.server.common.ids import derive_id, id_for_request, is_id
+from pegboard.server.common.policy import Policy, SignUp
 from pegboard.server.players.account import Account, log_of
 from pegboard.server.players.log_pb2 import PlayerEntry, SignedUp
 from pegboard.server.players.names import LONGEST_NAME, name_key, suffixes, tidy_name
 from pegboard.server.players.player import HOUSE, HOUSE_BY_ID, Player
-from pegboard.server.policy import Policy, SignUp
 from pegboard.server.store import Store, keys, new_entry
+from pegboard.server.store.due import LEASE_SECONDS
 
 log = structlog.get_logger()
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 
-from pegboard.server.background import Now
-from pegboard.server.errors import Reason, Refusal
-from pegboard.server.ids import as_printed, new_code, read_code
+from pegboard.server.common.background import Now
+from pegboard.server.common.errors import Reason, Refusal
+from pegboard.server.common.ids import as_printed, new_code, read_code
 from pegboard.server.players.account import Account, log_of
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.log_pb2 import CodeIssued, DeviceCode, Grant, PlayerEntry

@@ -6,7 +6,7 @@ A roster never finds a player who signed up by themselves, because its organiser
 import asyncio
 from collections.abc import Sequence
 
-from pegboard.server.ids import derive_id
+from pegboard.server.common.ids import derive_id
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.names import name_key
 from pegboard.server.players.player import Player

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import count
 
-from pegboard.server.errors import Reason, Refusal, quote
+from pegboard.server.common.errors import Reason, Refusal, quote
 
 LONGEST_NAME = 32
 _LONGEST_TYPED = 1000  # normalising a long row of accents takes time by its square

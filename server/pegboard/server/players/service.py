@@ -2,14 +2,14 @@
 
 from importlib.metadata import version
 
-from pegboard.server.addresses import PageUrls
-from pegboard.server.doors.rpc import anyone, costs, token_missing
+from pegboard.server.common.addresses import PageUrls
+from pegboard.server.common.policy import Policy
+from pegboard.server.common.rpc import anyone, costs, token_missing
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.player import HOUSE, Player
-from pegboard.server.policy import Policy
-from pegboard.server.server_id import server_id
 from pegboard.server.store import Store
+from pegboard.server.store.server_id import server_id
 from pegboard.v1 import player_service_pb2 as pb
 
 _VERSION = version("pegboard")

@@ -5,9 +5,9 @@ import math
 from weakref import WeakValueDictionary
 
 from pegboard.engine.seats import SEATS
-from pegboard.server.background import Now
-from pegboard.server.matches.history import History
+from pegboard.server.common.background import Now
 from pegboard.server.matches.log_pb2 import SitterRating
+from pegboard.server.matches.state.history import History
 from pegboard.server.players.player import Player
 from pegboard.server.ratings import form as forms
 from pegboard.server.ratings.glicko import PROVISIONAL_DEVIATION

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pegboard.engine import Event, Seat
 from pegboard.engine.events import DealEnded, Scored, ScoreReason
-from pegboard.server.matches.history import History
+from pegboard.server.matches.state.history import History
 from pegboard.server.ratings.log_pb2 import Result
 
 

@@ -2,15 +2,15 @@
 
 import asyncio
 
-from pegboard.server.background import Now
-from pegboard.server.doors.rpc import anyone, token_missing
-from pegboard.server.paging import page_of_numbers, read_page
+from pegboard.server.common.background import Now
+from pegboard.server.common.rpc import anyone, token_missing
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import HOUSE_BY_ID, Player
 from pegboard.server.ratings.form import rating_at, rating_message
 from pegboard.server.ratings.log_pb2 import Form, Points, RatingEntry
 from pegboard.server.ratings.ratings import Ratings, leaderboard, rank_score
 from pegboard.server.store import Store
+from pegboard.server.store.paging import page_of_numbers, read_page
 from pegboard.v1 import rating_service_pb2 as pb
 
 

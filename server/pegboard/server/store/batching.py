@@ -5,7 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Generic, TypeVar
 
-from pegboard.server import metrics
+from pegboard.server.common import metrics
 from pegboard.server.store.contract import StoreUnavailable
 
 Job = TypeVar("Job")

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from pegboard.server.store.contract import Store, StoreError, StoreUnavailable
-from pegboard.server.store.sqlite import SqliteStore
+from pegboard.server.store.sqlite.store import SqliteStore
 
 # Taking localhost:6379 for a file's name would hide the mistake until the data was wanted.
 _NOT_A_FILE = re.compile(r"|:memory:|(rediss?|sqlite)(:.*)?|(.*@)?([\w.-]+:\d+,?)+(/\d+)?")
@@ -34,7 +34,7 @@ async def open_store(address: str, *, to_read: bool = False) -> Store:
 async def open_even_half_restored(address: str, *, to_read: bool = False) -> Store:
     scheme, is_url, rest = address.partition("://")
     if is_url and scheme in ("redis", "rediss", "unix"):
-        from pegboard.server.store.redis_opening import open_redis  # slow to import
+        from pegboard.server.store.redis.opening import open_redis  # slow to import
 
         if re.search(r"[/?#].*@", rest.partition("password=")[0]) and scheme != "unix":
             # Part of the password would be taken for the host or the port, and shown in an error.

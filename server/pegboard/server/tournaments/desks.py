@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from pegboard.server.background import Now
-from pegboard.server.cache import Cache
-from pegboard.server.errors import Refusal
-from pegboard.server.ids import could_be_code, is_id, new_code, read_code
+from pegboard.server.common.background import Now
+from pegboard.server.common.errors import Refusal
+from pegboard.server.common.ids import could_be_code, is_id, new_code, read_code
 from pegboard.server.players.player import Player
 from pegboard.server.store import Store, keys
-from pegboard.server.tournaments.desk import Desk, no_such_tournament
+from pegboard.server.store.cache import Cache
 from pegboard.server.tournaments.log_pb2 import Created, TournamentEntry
 from pegboard.server.tournaments.settings import Settings, to_json
 from pegboard.server.tournaments.tournament import Tournament
+from pegboard.server.tournaments.tournament_log import TournamentLog, no_such_tournament
 
 ALL = "tournaments"
 
@@ -25,9 +25,11 @@ class Desks:
     def __init__(self, store: Store, now: Now) -> None:
         self._store = store
         self._now = now
-        self._cache: Cache[Desk] = Cache(_KEPT_UNUSED)
+        self._cache: Cache[TournamentLog] = Cache(_KEPT_UNUSED)
 
-    async def create(self, tournament_id: str, settings: Settings, creator: Player) -> Desk:
+    async def create(
+        self, tournament_id: str, settings: Settings, creator: Player
+    ) -> TournamentLog:
         holder = None
         while holder != tournament_id.encode():
             code = new_code(_CODE_LENGTH)
@@ -37,7 +39,7 @@ class Desks:
         await desk.create(TournamentEntry(created=created), creator)
         return desk
 
-    async def find(self, id_or_code: str) -> Desk:
+    async def find(self, id_or_code: str) -> TournamentLog:
         """A tournament that exists, as the store has it now."""
         tournament_id, code = id_or_code, read_code(id_or_code)
         if could_be_code(code, _CODE_LENGTH):
@@ -62,8 +64,8 @@ class Desks:
         listed = await self.read_all(tournament_id for tournament_id, _ in reversed(rows))
         return [each for each in listed if each.season_id == season_id]  # one may have left it
 
-    def _desk(self, tournament_id: str) -> Desk:
-        fresh = Desk(tournament_id, self._store, self._now)
+    def _desk(self, tournament_id: str) -> TournamentLog:
+        fresh = TournamentLog(tournament_id, self._store, self._now)
         return self._cache.in_use.setdefault(tournament_id, fresh)
 
 

@@ -2,20 +2,21 @@
 
 import secrets
 
-from pegboard.server.errors import Reason, Refusal, bad_request, check_length
-from pegboard.server.ids import LONGEST_REQUEST_ID
+from pegboard.server.common.errors import Reason, Refusal, bad_request, check_length
+from pegboard.server.common.ids import LONGEST_REQUEST_ID
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.names import name_key
 from pegboard.server.players.player import HOUSE, Player
-from pegboard.server.tournaments import directing, entering, notes, reporting
-from pegboard.server.tournaments.desk import Decide, Desk
+from pegboard.server.tournaments.commands import directing, entering, reporting
 from pegboard.server.tournaments.desks import Desks
 from pegboard.server.tournaments.fixtures import Fixtures
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.lookups import check_director, find_entrant
 from pegboard.server.tournaments.registry import Registry, entrant_for, roster_in, typed_row
-from pegboard.server.tournaments.seasons import lookalikes
 from pegboard.server.tournaments.tournament import Tournament, write_person
+from pegboard.server.tournaments.tournament_log import Decide, TournamentLog
+from pegboard.server.tournaments.views import notes
+from pegboard.server.tournaments.views.seasons import lookalikes
 from pegboard.v1 import tournament_service_pb2 as pb
 
 
@@ -29,7 +30,7 @@ class Director:
         self._fixtures = fixtures
 
     async def direct(
-        self, desk: Desk, caller: Player, request: pb.DirectRequest
+        self, desk: TournamentLog, caller: Player, request: pb.DirectRequest
     ) -> pb.DirectResponse:
         """The response lacks its state, which should be taken once the tournament has settled."""
         check_director(desk.tournament, caller)
@@ -48,7 +49,7 @@ class Director:
         return response
 
     async def import_roster(
-        self, desk: Desk, caller: Player, request: pb.ImportRosterRequest
+        self, desk: TournamentLog, caller: Player, request: pb.ImportRosterRequest
     ) -> pb.ImportRosterResponse:
         check_director(desk.tournament, caller)
         roster = await roster_in(request.data, request.file_name)
@@ -163,7 +164,7 @@ class Director:
 
 
 async def _change(
-    desk: Desk, decide: Decide, director: Player, request_id: str = ""
+    desk: TournamentLog, decide: Decide, director: Player, request_id: str = ""
 ) -> TournamentEntry | None:
     def as_director(tournament: Tournament) -> TournamentEntry | None:
         check_director(tournament, director)

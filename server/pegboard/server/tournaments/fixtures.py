@@ -6,14 +6,14 @@ from hashlib import sha256
 
 from pegboard.engine import Seat
 from pegboard.engine.seats import SEATS
-from pegboard.server.errors import Refusal
-from pegboard.server.matches import entries
-from pegboard.server.matches.history import Change, History
-from pegboard.server.matches.invitations import Invitations
+from pegboard.server.common.errors import Refusal
 from pegboard.server.matches.lists import read_summary
+from pegboard.server.matches.lobby.invitations import Invitations
 from pegboard.server.matches.log_pb2 import Fixture, Invitation
 from pegboard.server.matches.referee import call_off
-from pegboard.server.matches.summary import Summary
+from pegboard.server.matches.state import entries
+from pegboard.server.matches.state.history import Change, History
+from pegboard.server.matches.state.summary import Summary
 from pegboard.server.matches.tables import Tables
 from pegboard.server.store import Store
 from pegboard.server.tournaments.rounds import Game, Pairing, RoundKind

@@ -1,6 +1,6 @@
 """Finding what a request names, or refusing it."""
 
-from pegboard.server.errors import Reason, Refusal
+from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments.rounds import Entrant, Game, Pairing
 from pegboard.server.tournaments.tournament import Tournament

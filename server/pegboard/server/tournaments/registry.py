@@ -4,16 +4,22 @@ import asyncio
 from collections import Counter
 from collections.abc import Sequence
 
-from pegboard.server.errors import Reason, Refusal, bad_request, check_length, quote
-from pegboard.server.ids import as_printed
+from pegboard.server.common.errors import Reason, Refusal, bad_request, check_length, quote
+from pegboard.server.common.ids import as_printed
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.members import Members
 from pegboard.server.players.names import name_key, tidy_name
 from pegboard.server.players.player import Player
-from pegboard.server.rosters import Roster, RosterError, RosterRow, member_number, read_roster
-from pegboard.server.tournaments.entering import check_room
+from pegboard.server.tournaments.commands.entering import check_room
 from pegboard.server.tournaments.log_pb2 import NewEntrant
+from pegboard.server.tournaments.rosters import (
+    Roster,
+    RosterError,
+    RosterRow,
+    member_number,
+    read_roster,
+)
 from pegboard.server.tournaments.rounds import Entrant
 from pegboard.server.tournaments.tournament import Tournament, write_person
 from pegboard.v1.tournament_service_pb2 import EntrantCode

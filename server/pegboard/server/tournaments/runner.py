@@ -10,16 +10,17 @@ from subprocess import PIPE
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from pegboard.server.background import Background, Now
-from pegboard.server.errors import Reason, Refusal
-from pegboard.server.matches.history import History
-from pegboard.server.tournaments import pairing, reporting, schedule
-from pegboard.server.tournaments.desk import Desk
+from pegboard.server.common.background import Background, Now
+from pegboard.server.common.errors import Reason, Refusal
+from pegboard.server.matches.state.history import History
+from pegboard.server.tournaments import pairing, schedule
+from pegboard.server.tournaments.commands import reporting
 from pegboard.server.tournaments.desks import Desks
-from pegboard.server.tournaments.errands import Errands
 from pegboard.server.tournaments.fixtures import Fixtures
+from pegboard.server.tournaments.follow_ups import FollowUps
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.tournament import Tournament
+from pegboard.server.tournaments.tournament_log import TournamentLog
 
 T = TypeVar("T")
 
@@ -45,11 +46,16 @@ class _Progress:
 
 class Runner:
     def __init__(
-        self, desks: Desks, fixtures: Fixtures, errands: Errands, background: Background, now: Now
+        self,
+        desks: Desks,
+        fixtures: Fixtures,
+        follow_ups: FollowUps,
+        background: Background,
+        now: Now,
     ) -> None:
         self._desks = desks
         self._fixtures = fixtures
-        self._errands = errands
+        self._follow_ups = follow_ups
         self._background = background
         self._now = now
         self._progress: WeakKeyDictionary[Tournament, _Progress] = WeakKeyDictionary()
@@ -71,10 +77,10 @@ class Runner:
                 progress.is_nudged = True
                 self._background.start(self.settle(desk))
 
-    async def do_chores(self, tournament_id: str) -> None:
+    async def run_due_work(self, tournament_id: str) -> None:
         await self.settle(await self._desks.find(tournament_id))
 
-    async def settle(self, desk: Desk) -> None:
+    async def settle(self, desk: TournamentLog) -> None:
         """Do all that the tournament's log now calls for."""
         async with self._progress_of(desk).lock:
             while True:
@@ -82,7 +88,7 @@ class Runner:
                 progress.is_nudged = False
                 await self._move_on(desk)
                 head, tournament = desk.head, desk.tournament
-                await self._run_errands(tournament, progress)
+                await self._run_follow_ups(tournament, progress)
                 is_playing = await self._run_games(desk, progress)
                 if await desk.set_due(head, progress.recheck_at if is_playing else None):
                     return
@@ -91,7 +97,7 @@ class Runner:
                 elif progress.is_nudged:
                     return  # the settling that is next in line has the rest to do
 
-    async def _move_on(self, desk: Desk) -> None:
+    async def _move_on(self, desk: TournamentLog) -> None:
         # It returns only from a state with nothing to do, so that the log may stop being due.
         while True:
             if plan := schedule.plan(desk.tournament):
@@ -101,7 +107,7 @@ class Runner:
             else:
                 return
 
-    async def _pair_round(self, desk: Desk, plan: schedule.Plan) -> None:
+    async def _pair_round(self, desk: TournamentLog, plan: schedule.Plan) -> None:
         """Unless something changes while the pairs are being found."""
         head, pairs = desk.head, await _pair(plan.to_pair)
 
@@ -112,15 +118,15 @@ class Runner:
 
         await desk.change(decide)
 
-    async def _run_errands(self, tournament: Tournament, progress: _Progress) -> None:
+    async def _run_follow_ups(self, tournament: Tournament, progress: _Progress) -> None:
         if progress.published != (season_id := tournament.season_id):
-            await self._errands.publish(tournament)
+            await self._follow_ups.publish(tournament)
             progress.published = season_id
-        errands = tournament.errands[progress.errands_done :]
-        await _in_batches(self._errands.run(tournament, errand) for errand in errands)
-        progress.errands_done += len(errands)
+        follow_ups = tournament.follow_ups[progress.errands_done :]
+        await _in_batches(self._follow_ups.run(tournament, errand) for errand in follow_ups)
+        progress.errands_done += len(follow_ups)
 
-    async def _run_games(self, desk: Desk, progress: _Progress) -> bool:
+    async def _run_games(self, desk: TournamentLog, progress: _Progress) -> bool:
         """Returns whether any are under way."""
         tournament, is_paused = desk.tournament, desk.tournament.is_paused
         if self._now() >= progress.recheck_at:
@@ -140,7 +146,7 @@ class Runner:
             await desk.change(lambda latest: reporting.from_matches(latest, ended))
         return bool(games)
 
-    def _progress_of(self, desk: Desk) -> _Progress:
+    def _progress_of(self, desk: TournamentLog) -> _Progress:
         return self._progress.setdefault(desk.tournament, _Progress())
 
 

@@ -5,7 +5,9 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from pegboard.server.doors.rpc import (
+from pegboard.server.common.errors import Reason, Refusal, quote
+from pegboard.server.common.ids import id_for_request, read_code
+from pegboard.server.common.rpc import (
     anyone,
     costs,
     entrant,
@@ -13,16 +15,13 @@ from pegboard.server.doors.rpc import (
     token_limited,
     token_missing,
 )
-from pegboard.server.errors import Reason, Refusal, quote
-from pegboard.server.ids import id_for_request, read_code
-from pegboard.server.matches.feed import HEARTBEAT_SECONDS
-from pegboard.server.paging import page_of_numbers, read_page
+from pegboard.server.matches.streams.feed import HEARTBEAT_SECONDS
 from pegboard.server.players.player import Player
 from pegboard.server.store import Store, StoreUnavailable
-from pegboard.server.tournaments import acts, desks, entering, reporting
-from pegboard.server.tournaments.desk import Desk
+from pegboard.server.store.paging import page_of_numbers, read_page
+from pegboard.server.tournaments import desks
+from pegboard.server.tournaments.commands import entering, reporting
 from pegboard.server.tournaments.director import Director
-from pegboard.server.tournaments.exports.downloads import Downloads
 from pegboard.server.tournaments.fixtures import Fixtures
 from pegboard.server.tournaments.lookups import (
     as_entrant,
@@ -30,12 +29,19 @@ from pegboard.server.tournaments.lookups import (
     find_pairing,
     wrong_stage,
 )
-from pegboard.server.tournaments.messages import pairing_message, state_message, tournament_message
 from pegboard.server.tournaments.registry import Registry
 from pegboard.server.tournaments.runner import Runner
-from pegboard.server.tournaments.seasons import season_message
 from pegboard.server.tournaments.settings import read_settings
 from pegboard.server.tournaments.tournament import Tournament, read_person
+from pegboard.server.tournaments.tournament_log import TournamentLog
+from pegboard.server.tournaments.views import activity
+from pegboard.server.tournaments.views.exports.downloads import Downloads
+from pegboard.server.tournaments.views.messages import (
+    pairing_message,
+    state_message,
+    tournament_message,
+)
+from pegboard.server.tournaments.views.seasons import season_message
 from pegboard.v1 import tournament_service_pb2 as pb
 from pegboard.v1.play_service_pb2 import Heartbeat
 from pegboard.v1.tournament_pb2 import TournamentState
@@ -142,12 +148,12 @@ class TournamentService:
     @anyone
     async def list_acts(self, _: Player | None, request: pb.ListActsRequest) -> pb.ListActsResponse:
         tournament = (await self._desks.find(request.tournament)).tournament
-        places = [place for place, entry in enumerate(tournament.log) if acts.is_act(entry)]
+        places = [place for place, entry in enumerate(tournament.log) if activity.is_act(entry)]
         page, next_token = page_of_numbers(range(len(places)), request)
         response = pb.ListActsResponse(next_page_token=next_token)
         for place in (places[number] for number in page):
             entry = tournament.log[place]
-            act = response.acts.add(description=acts.describe(tournament, place))
+            act = response.acts.add(description=activity.describe(tournament, place))
             act.time.FromMilliseconds(entry.time_ms)
             if entry.HasField("actor"):
                 act.actor.CopyFrom(read_person(entry.actor).message())
@@ -222,10 +228,10 @@ class TournamentService:
         response.state.CopyFrom(await self._settled(desk, caller))
         return response
 
-    async def _settled(self, desk: Desk, caller: Player) -> TournamentState:
+    async def _settled(self, desk: TournamentLog, caller: Player) -> TournamentState:
         await self._settle(desk)
         return state_message(desk.tournament, caller)
 
-    async def _settle(self, desk: Desk) -> None:
+    async def _settle(self, desk: TournamentLog) -> None:
         with suppress(StoreUnavailable):  # the act is stored, and the rest is due
             await self._runner.settle(desk)

@@ -12,7 +12,7 @@ from enum import StrEnum
 from typing import Any
 
 from pegboard.engine import Clock, Counting, MatchOptions, OptionsError, Rules, Seat
-from pegboard.server.errors import Reason, Refusal, quote
+from pegboard.server.common.errors import Reason, Refusal, quote
 from pegboard.v1 import tournament_pb2 as pb
 
 

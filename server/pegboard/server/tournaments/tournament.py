@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from pegboard.server.ids import derive_id
+from pegboard.server.common.ids import derive_id
 from pegboard.server.players.names import name_key
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments import log_pb2 as pb
@@ -49,7 +49,7 @@ class Tournament:
         """Who is to meet in the next round that is paired."""
         self.has_started = self.is_paused = self.was_ended = False
         self.requests: set[tuple[str, str]] = set()
-        self.errands: list[Errand] = [ListFor(self.creator.id)]
+        self.follow_ups: list[Errand] = [ListFor(self.creator.id)]
 
     @property
     def season_id(self) -> str:
@@ -129,7 +129,7 @@ class Tournament:
         number, player = len(self.entrants) + 1, read_person(new.player)
         entrant = Entrant(number, player, new.name, new.member_number, new.seed, bool(self.rounds))
         self.entrants[number] = self.by_player[player.id] = entrant
-        self.errands.append(ListFor(player.id))
+        self.follow_ups.append(ListFor(player.id))
 
     def _add_round(self, paired: pb.Paired) -> None:
         number, kind = len(self.rounds) + 1, RoundKind[paired.kind]
@@ -172,7 +172,7 @@ class Tournament:
         player = read_person(change.player)
         if change.is_director:
             self.directors[player.id] = player
-            self.errands.append(ListFor(player.id))
+            self.follow_ups.append(ListFor(player.id))
         else:
             self.directors.pop(player.id, None)
 
@@ -193,7 +193,7 @@ class Tournament:
         else:
             self._call_off(pairing, [game])
             if self.settings.rated:
-                self.errands.append(Rate(pairing, game))
+                self.follow_ups.append(Rate(pairing, game))
         was_decided = pairing.is_decided
         pairing.set_result(game, result, self.settings.target)
         game.from_match = stored.from_match
@@ -205,7 +205,7 @@ class Tournament:
         """Whatever match was made for each of these no longer counts."""
         for game in games:
             if not pairing.over_the_board and not game.result:
-                self.errands.append(CallOff(self.match_id(pairing, game)))
+                self.follow_ups.append(CallOff(self.match_id(pairing, game)))
             game.revision += 1
             game.reports.clear()
 

@@ -1,0 +1,1 @@
+"""What operators need: backups, retention, their service, and renaming or deleting an account."""

@@ -1,0 +1,113 @@
+"""Deleting old matches and unused accounts, if the operator has asked for that.
+
+Each step is safe to do twice and from several processes at once, and what marks a thing for
+deletion goes last, so a sweep that is cut short is finished by the next.
+"""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import structlog
+
+from pegboard.server.common.background import Now
+from pegboard.server.common.errors import Refusal, log_fault
+from pegboard.server.common.policy import Policy
+from pegboard.server.matches import lists
+from pegboard.server.matches.lobby.invitations import DAY, HOUR
+from pegboard.server.matches.state.summary import Summary
+from pegboard.server.players.accounts import PLAYERS, Accounts
+from pegboard.server.store import Store, StoreUnavailable, packing
+from pegboard.server.tournaments.desks import Desks, tournaments_of
+from pegboard.server.tournaments.schedule import is_finished
+
+log = structlog.get_logger()
+
+LOOK_SECONDS = 10
+"""How often each process looks whether it is time for a sweep."""
+
+_SWEEPS = "sweeps"
+_AT_ONCE = 20
+_REST_PER_SECOND_OF_WORK = 4
+
+
+class Retention:
+    def __init__(self, store: Store, now: Now, accounts: Accounts, policy: Policy) -> None:
+        self._store = store
+        self._now = now
+        self._accounts = accounts
+        self._kinds = [
+            (index, days * DAY, delete)
+            for index, days, delete in [
+                (lists.ENDED, policy.keep_matches_days, self._delete_match),
+                (PLAYERS, policy.keep_guests_days, self._delete_guest),
+            ]
+            if days is not None
+        ]
+        self._desks = Desks(store, now)
+
+    async def sweep_if_due(self) -> None:
+        """Once an hour, by whichever process comes first."""
+        for index, kept_for, delete in self._kinds:
+            swept_at = dict(await self._store.index_page(_SWEEPS)).get(index)
+            if swept_at is None or abs(self._now() - swept_at) >= HOUR:
+                await self._store.index_put(_SWEEPS, index, self._now())
+                if deleted := await self._sweep(index, self._now() - kept_for, delete):
+                    log.info("swept", index=index, deleted=deleted)
+
+    async def _sweep(
+        self, index: str, before: float, delete: Callable[[str, float], Awaitable[bool]]
+    ) -> int:
+        async def attempt(member: str) -> bool:
+            try:
+                return await delete(member, before)
+            except StoreUnavailable:
+                raise
+            except Exception as error:  # one damaged log must not keep all older ones for ever
+                log_fault(error)
+                return False
+
+        deleted, place = 0, ("", before)
+        while page := await self._store.index_page(index, _AT_ONCE, place):
+            started, place = time.monotonic(), page[-1]
+            deleted += sum(await asyncio.gather(*[attempt(member) for member, _ in page]))
+            # So the busier the server or its store, the less a sweep asks of them.
+            await asyncio.sleep((time.monotonic() - started) * _REST_PER_SECOND_OF_WORK)
+        return deleted
+
+    async def _delete_match(self, match_id: str, before: float) -> bool:
+        if copy := await self._store.copy(lists.log_of(match_id)):
+            if not copy.is_packed:  # it may still owe its result
+                return False
+            summary = Summary.of(match_id, packing.unpack(copy.content))
+            if await self._is_wanted_by(summary.invitation.fixture.tournament_id, before):
+                return False
+            for player in filter(None, summary.players):
+                if summary.has_started and await self._accounts.read(player.id):
+                    await self._store.index_put(lists.has_played(player.id), "once", 1)
+            indexes = lists.listing_of(summary).keys() - {lists.ENDED}
+            await asyncio.gather(*[self._store.index_put(each, match_id, None) for each in indexes])
+            await self._store.delete(lists.log_of(match_id))
+        await self._store.index_put(lists.ENDED, match_id, None)
+        return bool(copy)
+
+    async def _is_wanted_by(self, tournament_id: str, before: float) -> bool:
+        """A tournament's games grow old together, from the last thing that happened in it."""
+        with suppress(Refusal):  # there is no such tournament
+            tournament = (await self._desks.find(tournament_id)).tournament
+            return not is_finished(tournament) or tournament.log[-1].time_ms / 1000 >= before
+        return False
+
+    async def _delete_guest(self, player_id: str, _before: float) -> bool:
+        # In the order in which a match passes through them, so that it is seen in at least one.
+        for index_of in (lists.live_of, lists.history_of, lists.has_played, tournaments_of):
+            if await self._store.index_page(index_of(player_id), 1):
+                return False
+        account = await self._accounts.read(player_id)
+        if not account or account.player.is_operator or account.is_banned:
+            return False
+        with suppress(Refusal):  # another process has just deleted it
+            await self._accounts.delete(player_id)
+            return True
+        return False

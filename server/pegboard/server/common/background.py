@@ -1,0 +1,59 @@
+"""Work that no caller waits for."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from contextvars import Context
+from typing import Any, TypeVar
+
+from pegboard.server.common.errors import Refusal, log_fault
+from pegboard.server.store import StoreUnavailable
+
+T = TypeVar("T")
+
+Now = Callable[[], float]
+"""The time, in seconds since 1970. It is passed in, so that tests need not sleep."""
+
+_CANCEL_AGAIN_SECONDS = 1
+
+
+class Background:
+    """Keeps tasks alive, logs their faults, and ends them when the server stops."""
+
+    def __init__(self) -> None:
+        self._tasks: dict[asyncio.Task[Any], dict[str, str]] = {}
+
+    def start(self, work: Coroutine[Any, Any, T], **about: str) -> asyncio.Task[T]:
+        """`about` has the ids to log with a fault."""
+        task = asyncio.create_task(work, context=Context())  # so that no caller pays for its effort
+        self._tasks[task] = about
+        task.add_done_callback(self._finished)
+        return task
+
+    def repeat(self, work: Callable[[], Awaitable[object]], every: float) -> asyncio.Task[None]:
+        async def forever() -> None:
+            while True:
+                await asyncio.sleep(every)
+                try:
+                    await work()
+                except Exception as error:
+                    _report(error)
+
+        return self.start(forever())
+
+    async def close(self) -> None:
+        while self._tasks:
+            for task in self._tasks:
+                task.cancel()
+            # A `gather` whose part has just failed raises that error, and loses the cancellation.
+            await asyncio.wait(self._tasks, timeout=_CANCEL_AGAIN_SECONDS)
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        about = self._tasks.pop(task)
+        if not task.cancelled() and (error := task.exception()):
+            _report(error, **about)
+
+
+def _report(error: BaseException, **about: str) -> None:
+    # Work that an outage or a race cuts short is still due, and is done again.
+    if not isinstance(error, StoreUnavailable | Refusal):
+        log_fault(error, **about)

@@ -1,0 +1,115 @@
+"""Each RPC is written once, as a method of caller and request that declares who may call it."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+
+from pegboard.server.common.errors import Reason, Refusal
+from pegboard.server.limits.waiting_room import WaitingRoom
+from pegboard.server.players.player import Player
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+class Access(Enum):
+    ANYONE = auto()
+    SIGNED_IN = auto()
+    ENTRANT = auto()
+    OPERATOR = auto()
+
+
+def anyone(handler: Handler) -> Handler:
+    """The caller is None without a token. A token that is given must still be a good one."""
+    vars(handler)["access"] = Access.ANYONE
+    return handler
+
+
+def signed_in(handler: Handler) -> Handler:
+    vars(handler)["access"] = Access.SIGNED_IN
+    return handler
+
+
+def entrant(handler: Handler) -> Handler:
+    """As `signed_in`, but a token for one tournament will do. The handler must keep it to that."""
+    vars(handler)["access"] = Access.ENTRANT
+    return handler
+
+
+def operator(handler: Handler) -> Handler:
+    vars(handler)["access"] = Access.OPERATOR
+    return handler
+
+
+def costs(limit: str) -> Callable[[Handler], Handler]:
+    """Each call also counts against that one of an address's `Limits`."""
+
+    def declare(handler: Handler) -> Handler:
+        vars(handler)["limit"] = limit
+        return handler
+
+    return declare
+
+
+def waits_in(room: WaitingRoom) -> Callable[[Handler], Handler]:
+    """Each call holds a place there until it is answered, and is refused if it finds none."""
+
+    def declare(handler: Handler) -> Handler:
+        vars(handler)["room"] = room
+        return handler
+
+    return declare
+
+
+def token_limited(caller: Player) -> Refusal:
+    return Refusal(
+        Reason.TOKEN_LIMITED,
+        "You are signed in with a director's code, which is good only for that tournament.",
+        tournament_id=caller.only_in,
+    )
+
+
+def token_missing() -> Refusal:
+    return Refusal(
+        Reason.TOKEN_MISSING,
+        "This call needs the header 'authorization: Bearer TOKEN'. SignUp gives you a token.",
+    )
+
+
+class Service(Protocol):
+    descriptor: Any
+    """A `ServiceDescriptor`. Each of its methods is here, with its name in snake case."""
+
+
+@dataclass(frozen=True)
+class Rpc:
+    method: MethodDescriptor
+    request_type: type[Message]
+    access: Access
+    limit: str | None
+    room: WaitingRoom | None
+    handler: Callable[..., Any]
+    """Takes the caller and the request. For a stream of requests, it takes an iterator of them,
+    with a `Refusal` in place of any that could not be read. A stream's responses may be encoded
+    already."""
+
+    @cached_property
+    def is_bulky(self) -> bool:
+        """Whether it gives a list, a whole tournament, records or their like."""
+        gives = self.method.output_type.fields_by_name
+        is_analysis = self.limit == "address_analyses_an_hour"
+        return is_analysis or "next_page_token" in gives or "state" in gives
+
+
+def rpcs_of(service: Service) -> Iterator[Rpc]:
+    """Fails, and so stops the server starting, if an RPC lacks a handler or a declared access."""
+    for method in service.descriptor.methods:
+        handler = getattr(service, re.sub(r"\B([A-Z])", r"_\1", method.name).lower())
+        limit, room = getattr(handler, "limit", None), getattr(handler, "room", None)
+        yield Rpc(method, GetMessageClass(method.input_type), handler.access, limit, room, handler)

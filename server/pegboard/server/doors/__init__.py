@@ -1,1 +1,0 @@
-"""The ways in. Every door binds the same RPCs, with the same checks and the same errors."""

@@ -1,0 +1,1 @@
+"""Limits that keep one caller from slowing the server for everybody else."""

@@ -1,0 +1,1 @@
+"""How a match comes about: invitations, join codes and pairing queues."""

@@ -1,0 +1,102 @@
+"""Quick pairing. Each set of options has a queue, which is a key that holds whoever is waiting.
+
+A request may be tried again while its first try is still in hand, even on another server. So it has
+a key too, which holds the invitation that it has chosen, and no seat is taken without that choice.
+"""
+
+import asyncio
+
+from pegboard.engine import MatchOptions
+from pegboard.server.common.errors import Reason, Refusal
+from pegboard.server.common.ids import derive_id, id_for_request
+from pegboard.server.matches import lists
+from pegboard.server.matches.lobby.invitations import Invitations
+from pegboard.server.matches.log_pb2 import Waiting
+from pegboard.server.matches.match_log import MatchLog
+from pegboard.server.matches.tables import Tables
+from pegboard.server.players.player import Player
+from pegboard.server.store import Store, keys
+
+WAIT_SECONDS = 600
+
+
+class Queues:
+    def __init__(self, store: Store, tables: Tables, invitations: Invitations) -> None:
+        self._store = store
+        self._tables = tables
+        self._invitations = invitations
+
+    async def pair(
+        self, player: Player, options: MatchOptions, request_id: str, *, rated: bool
+    ) -> MatchLog:
+        request_id = id_for_request(request_id, "pair", player.id)
+        if table := await self._seated_by(player, request_id):
+            return table
+        invitation = self._invitations.draft(options, player, lasts=WAIT_SECONDS, rated=rated)
+        invitation.first.request_id = request_id
+        kind = invitation.options.SerializeToString(deterministic=True).hex()
+        queue = f"queue/{derive_id(kind, str(player.is_bot), str(rated))}"
+        own = Waiting(match_id=id_for_request(""), invitation=invitation).SerializeToString()
+        while True:
+            chosen = await keys.look_up(self._store, _choice(request_id))
+            holder = chosen or await keys.take(self._store, queue, own, _expiry(own))
+            if not await self._choose(request_id, holder):
+                await keys.release(self._store, queue, own)
+                continue
+            table = await self._sit_down(holder, player, request_id)
+            if not table or not _is_open(table):
+                await keys.release(self._store, queue, holder)
+            if table:
+                return table
+            await keys.release(self._store, _choice(request_id), holder)
+
+    async def expire(self, name: str, now: float) -> None:
+        """For a queue or a choice."""
+        key = f"queue/{name}"
+        holder = await keys.look_up(self._store, key)
+        if holder and _expiry(holder) <= now:
+            await keys.release(self._store, key, holder)
+
+    async def _choose(self, request_id: str, holder: bytes) -> bool:
+        """False if another try of that request has chosen another invitation."""
+        return await keys.take(self._store, _choice(request_id), holder, _expiry(holder)) == holder
+
+    async def _sit_down(self, holder: bytes, player: Player, request_id: str) -> MatchLog | None:
+        """None if that invitation has no seat for them."""
+        waiting = Waiting.FromString(holder)
+        if not await self._choose(waiting.invitation.first.request_id, holder):
+            return None
+        # Whoever finds it here may create it, in case its maker died before they could.
+        table = await self._invitations.send(waiting.match_id, waiting.invitation)
+        if request_id in table.history.summary.request_ids:
+            return table
+        if not _is_open(table):
+            return None
+        try:
+            return await self._invitations.join(table.id, player, request_id=request_id)
+        except Refusal as refusal:
+            if refusal.reason not in (Reason.SEAT_TAKEN, Reason.MATCH_OVER):
+                raise
+            return None
+
+    async def _seated_by(self, player: Player, request_id: str) -> MatchLog | None:
+        """The live match where an earlier try seated the player, however long ago."""
+        live = await self._store.index_page(lists.live_of(player.id))
+        tables = [self._tables.get(match_id) for match_id, _ in live]
+        await asyncio.gather(*[table.catch_up() for table in tables])
+        for table in tables:
+            if table.exists and request_id in table.history.summary.request_ids:
+                return table
+        return None
+
+
+def _choice(request_id: str) -> str:
+    return f"queue/{request_id}"
+
+
+def _expiry(holder: bytes) -> float:
+    return Waiting.FromString(holder).invitation.expires_ms / 1000
+
+
+def _is_open(table: MatchLog) -> bool:
+    return not table.history.summary.players[1] and not table.history.summary.result

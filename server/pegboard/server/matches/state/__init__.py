@@ -1,0 +1,1 @@
+"""What a match is, worked out from its log. Nothing here does I/O."""

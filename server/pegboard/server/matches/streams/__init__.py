@@ -1,0 +1,1 @@
+"""The updates that go out to players and watchers, and the actions that come in."""

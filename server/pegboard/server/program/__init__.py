@@ -1,0 +1,1 @@
+"""The `pegboard-server` command: flags, settings, logging, starting, stopping and workers."""

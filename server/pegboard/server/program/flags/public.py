@@ -1,0 +1,85 @@
+"""The flags for a server that is open to strangers. They make a `Policy`."""
+
+from ipaddress import ip_network
+from typing import Annotated
+
+import typer
+
+from pegboard.server.common.policy import Policy, SignUp, read_limits
+
+_PANEL = "In public"
+
+SignUpMode = Annotated[
+    SignUp | None,
+    typer.Option(
+        envvar="PEGBOARD_SIGN_UP",
+        help="Who may become a player.",
+        show_default="open, or code if there is one",
+        rich_help_panel=_PANEL,
+    ),
+]
+SignUpCode = Annotated[
+    str,
+    typer.Option(
+        envvar="PEGBOARD_SIGN_UP_CODE",
+        help="What a new player must know.",
+        show_default=False,
+        rich_help_panel=_PANEL,
+    ),
+]
+Limit = Annotated[
+    list[str] | None,
+    typer.Option(
+        envvar="PEGBOARD_LIMIT",
+        metavar="NAME=N",
+        help="Change a limit, as in player-streams=50. May be repeated.",
+        rich_help_panel=_PANEL,
+    ),
+]
+TrustProxy = Annotated[
+    list[str] | None,
+    typer.Option(
+        envvar="PEGBOARD_TRUST_PROXY",
+        metavar="NETWORK",
+        help="Believe X-Forwarded-For from there, as from this machine. May be repeated.",
+        rich_help_panel=_PANEL,
+    ),
+]
+KeepMatches = Annotated[
+    int | None,
+    typer.Option(
+        envvar="PEGBOARD_KEEP_MATCHES",
+        metavar="DAYS",
+        min=1,
+        max=36_500,
+        help="Delete matches this long after they end.",
+        show_default="keep them",
+        rich_help_panel=_PANEL,
+    ),
+]
+KeepGuests = Annotated[
+    int | None,
+    typer.Option(
+        envvar="PEGBOARD_KEEP_GUESTS",
+        metavar="DAYS",
+        min=1,
+        max=36_500,
+        help="Delete accounts this old that have never played, entered or directed anything.",
+        show_default="keep them",
+        rich_help_panel=_PANEL,
+    ),
+]
+
+
+def read_policy(
+    mode: SignUp | None, code: str, limits: list[str] | None, proxies: list[str] | None
+) -> Policy:
+    code = code.strip()
+    mode = mode or (SignUp.CODE if code else SignUp.OPEN)
+    if (mode is SignUp.CODE) != bool(code):
+        raise typer.BadParameter("--sign-up code and --sign-up-code go together.")
+    try:
+        networks = tuple([ip_network(text, strict=False) for text in proxies or ()])
+        return Policy(mode, code, read_limits(limits or ()), networks)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None

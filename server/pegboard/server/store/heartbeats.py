@@ -1,0 +1,98 @@
+"""Nobody loses on time because a server was away.
+
+Every process keeps its heartbeat in one index, beside the time at which the last lapse in any of
+them was noticed: a kill, a restart, a store outage, a sleeping laptop.
+"""
+
+import secrets
+
+import structlog
+
+from pegboard.server.common import metrics
+from pegboard.server.common.background import Now
+from pegboard.server.store import Store, StoreUnavailable
+
+log = structlog.get_logger()
+
+BEAT_SECONDS = 0.5
+LAPSE_SECONDS = 2
+
+HEARTBEATS = "heartbeats"
+_LAPSE = "lapse"
+
+
+class ServerHeartbeats:
+    def __init__(self, store: Store, now: Now) -> None:
+        self._store = store
+        self._now = now
+        self._process = secrets.token_hex(8)
+        self._own_beat = 0.0
+        self._oldest_beat = 0.0
+        self._last_lapse = 0.0
+        self._was_whole = True
+        self.store_answers = True
+
+    def lapsed_since(self, moment: float) -> bool:
+        """Whether any server is known to have been away since then."""
+        return self._last_lapse > moment or self._is_stale(self._own_beat)
+
+    def all_heard_after(self, moment: float) -> bool:
+        """Whether every server has since been heard from, or counted as a lapse."""
+        return self._oldest_beat >= moment
+
+    async def beat(self) -> None:
+        try:
+            await self._beat()
+        except StoreUnavailable as error:
+            if self.store_answers:
+                metrics.STORE_OUTAGES.add()
+                log.warning("store_unavailable", cause=str(error))
+            self._own_beat, self.store_answers = 0, False
+        else:
+            if not self.store_answers:
+                log.info("store_available")
+            self.store_answers = True
+
+    async def _beat(self) -> None:
+        # A lapse is always stored before the beat or the removal that would hide it.
+        now, was_whole = self._now(), self._was_whole
+        if now - self._own_beat > LAPSE_SECONDS:
+            await self._come_back(now)
+        else:
+            if not await self._store_is_whole() or not was_whole:  # it lasted until now
+                await self._store.index_note(HEARTBEATS, _LAPSE, now)
+            await self._store.index_note(HEARTBEATS, self._process, now)
+
+        beats = dict(await self._store.index_page(HEARTBEATS))
+        last_lapse = beats.pop(_LAPSE, now)
+        for process, beat in list(beats.items()):
+            if process != self._process and self._is_stale(beat):
+                last_lapse = self._now()
+                await self._store.index_note(HEARTBEATS, _LAPSE, last_lapse)
+                await self._store.index_note(HEARTBEATS, process, None)
+                del beats[process]
+        # A write that was held up on its way can put an older lapse back.
+        self._own_beat, self._last_lapse = now, max(last_lapse, self._last_lapse)
+        self._oldest_beat = min(beats.values(), default=0)
+
+    async def _come_back(self, now: float) -> None:
+        """Under a new name, since another process may be about to remove the old one as stale."""
+        await self._store.index_note(HEARTBEATS, _LAPSE, now)
+        old_name, self._process = self._process, secrets.token_hex(8)
+        await self._store.index_note(HEARTBEATS, self._process, now)
+        await self._store.index_note(HEARTBEATS, old_name, None)
+
+    async def _store_is_whole(self) -> bool:
+        """It may take heartbeats while a primary refuses moves, or while no wake-ups come."""
+        try:
+            await self._store.probe()
+        except StoreUnavailable as error:
+            if self._was_whole:
+                log.warning("store_impaired", cause=str(error))
+            self._was_whole = False
+        else:
+            self._was_whole = True
+        return self._was_whole
+
+    def _is_stale(self, beat: float) -> bool:
+        return self._now() - beat > LAPSE_SECONDS

@@ -1,0 +1,173 @@
+"""The real store: any number of server processes on one Redis, or on a cluster."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import lru_cache
+from typing import Any
+
+from pegboard.server.limits import cpu
+from pegboard.server.store import packing
+from pegboard.server.store.contract import (
+    EMPTY,
+    ID_SIZE,
+    Copy,
+    Entry,
+    Head,
+    Store,
+    StoreUnavailable,
+    Wake,
+)
+from pegboard.server.store.redis import scripts as scripts
+from pegboard.server.store.redis.node import Nodes
+from pegboard.server.store.redis.scripts import Script
+from pegboard.server.store.redis.shards import SHARDS, Shard, name_in, pattern, shard_of
+
+_PLACES_KEPT = 4096
+
+
+class RedisStore(Store):
+    def __init__(self, nodes: Nodes, database: int) -> None:
+        self._nodes = nodes
+        self._database = database
+        self._place_of = lru_cache(_PLACES_KEPT)(self._find_place)
+
+    async def append(self, log: str, head: Head, entry: Entry, due: float | None = None) -> bool:
+        slot, start, channel = self._place_of(log)
+        values = entry.id + entry.data, _or_blank(due), channel, self._nodes.writer(channel)
+        return bool(await self._nodes.do(slot, (*start, *head, *values)))
+
+    async def set_due(self, log: str, head: Head, due: float | None) -> bool:
+        return bool(await self._on_log(scripts.SET_DUE, log, head, _or_blank(due)))
+
+    async def read(self, log: str, start: int = 0) -> list[Entry]:
+        shard = shard_of(log)
+        found = await self._do(shard, "EVALSHA", scripts.READ.sha, 1, shard.log(log), start)
+        with cpu.measured():
+            return packing.unpack(found, start) if isinstance(found, bytes) else _entries(found)
+
+    async def confirm(self, log: str, head: Head) -> None:
+        shard, start = shard_of(log), head.length - 1
+        if not (replicated := self._nodes.replication(shard)):
+            return
+        found = await self._do(shard, "EVALSHA", scripts.READ.sha, 1, shard.log(log), start)
+        is_packed = isinstance(found, bytes)  # which comes after confirming
+        entries = packing.unpack(found, start) if is_packed else _entries(found)
+        if not entries or entries[0].id != head.id:
+            raise StoreUnavailable("Redis: a failover has lost a write.")
+        if not is_packed:
+            await replicated()
+
+    async def pack(self, log: str, head: Head) -> bool:
+        entries = await self.read(log)
+        if not entries or Head(len(entries), entries[-1].id) != head:
+            return False
+        return bool(await self._on_log(scripts.PACK, log, head, packing.pack(entries)))
+
+    async def delete(self, log: str, head: Head | None = None) -> None:
+        replicated = self._nodes.replication(shard_of(log))
+        await self._on_log(scripts.DELETE, log, head or Head(-1, b""))
+        if replicated:
+            await replicated()
+
+    async def copy(self, log: str) -> Copy | None:
+        found, due = await self._on_log(scripts.COPY, log, EMPTY)
+        if isinstance(found, bytes):
+            return Copy(found, True, None)
+        return Copy(packing.pack(_entries(found)), False, due and float(due)) if found else None
+
+    async def put(self, log: str, copy: Copy) -> None:
+        if copy.is_packed:
+            values = [b"", copy.content]
+        else:
+            entries = [entry.id + entry.data for entry in packing.unpack(copy.content)]
+            values = [str(_or_blank(copy.due)).encode(), b"", *entries]
+        await self._on_log(scripts.PUT, log, EMPTY, *values)
+
+    def logs(self, prefix: str = "") -> AsyncIterator[str]:
+        return self._names("log", prefix)
+
+    def indexes(self, prefix: str = "") -> AsyncIterator[str]:
+        return self._names("index", prefix)
+
+    async def claim(self, now: float, lease: float) -> list[str]:
+        claims = [
+            self._do(shard, "EVALSHA", scripts.CLAIM.sha, 1, shard.due, now, now + lease)
+            for shard in SHARDS
+        ]
+        answers = await asyncio.gather(*claims, return_exceptions=True)
+        if isinstance(answers[0], BaseException) and not any(isinstance(a, list) for a in answers):
+            raise answers[0]
+        return [name.decode() for names in answers if isinstance(names, list) for name in names]
+
+    async def index_put(self, index: str, member: str, score: float | None) -> None:
+        replicated = self._nodes.replication(shard_of(index))
+        await self.index_note(index, member, score)
+        if replicated:
+            await replicated()
+
+    async def index_note(self, index: str, member: str, score: float | None) -> None:
+        shard = shard_of(index)
+        values = member, _or_blank(score), self._nodes.publish, self._channel(shard, index)
+        await self._do(shard, "EVALSHA", scripts.INDEX_PUT.sha, 1, shard.index(index), *values)
+
+    async def index_page(
+        self, index: str, limit: int | None = None, after: tuple[str, float] | None = None
+    ) -> list[tuple[str, float]]:
+        shard = shard_of(index)
+
+        async def between(highest: str | float, lowest: str | float, most: int) -> list[Any]:
+            command = "ZREVRANGEBYSCORE", shard.index(index), highest, lowest
+            flat = await self._do(shard, *command, "WITHSCORES", "LIMIT", 0, most)
+            return [(m.decode(), float(s)) for m, s in zip(flat[::2], flat[1::2], strict=True)]
+
+        most = -1 if limit is None else limit
+        if after is None:
+            return await between("+inf", "-inf", most)
+        member, score = after
+        tied, lower = await asyncio.gather(
+            between(score, score, -1), between(f"({score!r}", "-inf", most)
+        )
+        return [*[row for row in tied if row[0] < member], *lower][:limit]
+
+    def follow(self, name: str, wake: Wake) -> Callable[[], None]:
+        shard = shard_of(name)
+        return self._nodes.follow(shard.slot, self._channel(shard, name), wake)
+
+    async def probe(self) -> None:
+        await self._nodes.probe()
+
+    async def close(self) -> None:
+        await self._nodes.close()
+
+    async def _names(self, kind: str, prefix: str) -> AsyncIterator[str]:
+        async for key in self._nodes.scan(pattern(kind, prefix)):
+            if (name := name_in(key, kind)) is not None and name.startswith(prefix):
+                yield name
+
+    def _find_place(self, log: str) -> tuple[int, tuple[bytes, ...], str]:
+        """What is the same in all of a log's appends: its slot, their start, and its channel."""
+        shard, script = shard_of(log), self._nodes.append_script
+        start = "EVALSHA", script.sha, "2", shard.log(log), shard.due, log
+        return shard.slot, tuple([word.encode() for word in start]), self._channel(shard, log)
+
+    def _channel(self, shard: Shard, name: str) -> str:
+        # Channels are shared by all of a Redis's databases.
+        return f"{shard.prefix}{self._database}:{name}"
+
+    def _on_log(
+        self, script: Script, log: str, head: Head, *values: str | bytes | float
+    ) -> Awaitable[Any]:
+        shard = shard_of(log)
+        command = "EVALSHA", script.sha, 2, shard.log(log), shard.due, log, *head, *values
+        return self._nodes.do(shard.slot, command)
+
+    def _do(self, shard: Shard, *command: str | bytes | float) -> Awaitable[Any]:
+        return self._nodes.do(shard.slot, command)
+
+
+def _entries(values: list[bytes]) -> list[Entry]:
+    return [Entry(value[:ID_SIZE], value[ID_SIZE:]) for value in values]
+
+
+def _or_blank(number: float | None) -> float | str:
+    return "" if number is None else number

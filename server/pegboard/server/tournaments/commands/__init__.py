@@ -1,0 +1,1 @@
+"""What each request adds to the log of a tournament."""

@@ -1,0 +1,136 @@
+"""A director's acts. Each function decides on an entry for the log, or None if nothing changes."""
+
+from collections.abc import Iterable
+
+from pegboard.server.common.errors import Reason, Refusal, bad_request
+from pegboard.server.players.player import Player
+from pegboard.server.tournaments import log_pb2 as pb
+from pegboard.server.tournaments import settings as rules
+from pegboard.server.tournaments.commands.entering import most_entrants
+from pegboard.server.tournaments.lookups import find_entrant, find_pairing, where, wrong_stage
+from pegboard.server.tournaments.rounds import RoundKind
+from pegboard.server.tournaments.schedule import is_finished
+from pegboard.server.tournaments.tournament import Tournament, write_person
+from pegboard.v1 import tournament_pb2
+from pegboard.v1 import tournament_service_pb2 as acts
+
+Decision = pb.TournamentEntry | None
+
+
+def start(tournament: Tournament) -> Decision:
+    latest = tournament.latest
+    if tournament.was_ended:
+        return pb.TournamentEntry(finished=False)
+    if is_finished(tournament):
+        raise wrong_stage("The tournament has finished.")
+    if not tournament.has_started:
+        if len(tournament.active) < 2:
+            raise wrong_stage(
+                f"It takes two entrants to start, and it has {len(tournament.active)}."
+            )
+        return pb.TournamentEntry(started=True)
+    if latest and not latest.begun:
+        return pb.TournamentEntry(begun=True)
+    raise wrong_stage(
+        f"Round {len(tournament.rounds)} is under way. The next is paired when its results are in."
+    )
+
+
+def pair_again(tournament: Tournament, fixed: Iterable[acts.FixedPair]) -> Decision:
+    latest = tournament.latest
+    if not latest or tournament.was_ended:
+        raise wrong_stage("There is no round to pair again.")
+    if latest.has_scores:
+        raise round_has_begun(latest.number)
+    pairs = [pb.Pair(entrants=(pair.first, pair.second)) for pair in fixed]
+    if pairs and latest.kind is RoundKind.KNOCKOUT:
+        raise bad_request("pairs", "In a knockout, the bracket says who meets.")
+    seen: set[int] = set()
+    for number in (number for pair in pairs for number in pair.entrants):
+        entrant = find_entrant(tournament, number)
+        if entrant.withdrawn or number in seen:
+            fault = "has withdrawn" if entrant.withdrawn else "is named twice"
+            raise bad_request("pairs", f"{entrant.name} {fault}.")
+        seen.add(number)
+    if tournament.settings.format is rules.Format.ROUND_ROBIN:
+        met = [set(p.entrants) for each in tournament.rounds[:-1] for p in each.pairings]
+        for pair in (pair for pair in pairs if set(pair.entrants) in met):
+            names = " and ".join(tournament.entrants[number].name for number in pair.entrants)
+            raise bad_request(
+                "pairs", f"{names} have met, and in a round robin nobody meets twice."
+            )
+    return pb.TournamentEntry(unpaired=pb.Unpaired(fixed=pairs))
+
+
+def round_has_begun(number: int) -> Refusal:
+    return wrong_stage(f"Games of round {number} have begun, so its pairings stand.")
+
+
+def pause(tournament: Tournament, *, paused: bool) -> Decision:
+    return None if paused == tournament.is_paused else pb.TournamentEntry(paused=paused)
+
+
+def set_director(tournament: Tournament, player: Player, *, is_director: bool) -> Decision:
+    if is_director == (player.id in tournament.directors):
+        return None
+    if player.is_house:
+        raise bad_request("player_name", "A house bot cannot direct.")
+    if not is_director and len(tournament.directors) == 1:
+        raise bad_request("player_name", "That is the only director. Name another first.")
+    change = pb.DirectorSet(player=write_person(player), is_director=is_director)
+    return pb.TournamentEntry(director_set=change)
+
+
+def set_venue(tournament: Tournament, act: acts.SetVenue) -> Decision:
+    if act.HasField("entrant"):
+        entrant = find_entrant(tournament, act.entrant)
+        players, already = [entrant], entrant.over_the_board
+    elif act.HasField("pairing_id"):
+        pairing = find_pairing(tournament, act.pairing_id)
+        if not pairing.open_games or pairing.round is not tournament.latest:
+            raise wrong_stage(f"{where(pairing)} has no game left to play.")
+        players = [tournament.entrants[number] for number in pairing.entrants]
+        already = pairing.over_the_board
+    else:
+        raise bad_request("what", "Name an entrant or a pairing.")
+    if act.over_the_board and any(each.player.is_bot for each in players):
+        raise bad_request("over_the_board", "A bot cannot play over the board.")
+    change = pb.VenueSet(
+        entrant=act.entrant, pairing_id=act.pairing_id, over_the_board=act.over_the_board
+    )
+    return None if already == act.over_the_board else pb.TournamentEntry(venue_set=change)
+
+
+def change_settings(tournament: Tournament, given: tournament_pb2.TournamentSettings) -> Decision:
+    old, new = tournament.settings, rules.changed(tournament.settings, rules.given_in(given))
+    fixed: tuple[str, ...] = rules.FIXED_AT_THE_START if tournament.has_started else ()
+    if tournament.rounds_of(RoundKind.KNOCKOUT):
+        fixed = (*fixed, "rounds", "playoff", "playoff_size")
+    for name in fixed:
+        if getattr(old, name) != getattr(new, name):
+            raise _cannot_change(name, f"It is too late to change {name}: games are paired by it.")
+    if new.rated and not old.rated and tournament.entrants:
+        raise _cannot_change("rated", "Players have entered it as unrated, so it stays so.")
+    if new.for_bots and not all(tournament.entrants[n].player.is_bot for n in tournament.active):
+        raise _cannot_change("for_bots", "People have entered. Withdraw them first.")
+    if len(tournament.entrants) > most_entrants(new):
+        raise _cannot_change("", f"Those settings have room for only {most_entrants(new)}.")
+    return None if new == old else pb.TournamentEntry(settings_changed=rules.to_json(new))
+
+
+def finish(tournament: Tournament) -> Decision:
+    if is_finished(tournament):
+        return None
+    active = set(tournament.active)
+    # Rounds are paired by themselves, so an evening that runs out of time always has one too many.
+    is_unplayed = tournament.latest is not None and not any(
+        game.result and (game.result.scores or active.issuperset(pairing.entrants))
+        for pairing in tournament.latest.pairings
+        for game in pairing.games
+        if pairing.table
+    )
+    return pb.TournamentEntry(finished=True, drops_round=is_unplayed)
+
+
+def _cannot_change(setting: str, sentence: str) -> Refusal:
+    return Refusal(Reason.BAD_SETTINGS, sentence, setting=setting)

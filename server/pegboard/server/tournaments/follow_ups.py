@@ -1,0 +1,53 @@
+"""The work in other logs and indexes that a tournament's entries leave to be done."""
+
+from pegboard.server.ratings.log_pb2 import Result
+from pegboard.server.ratings.ratings import Ratings
+from pegboard.server.ratings.results import revision_of
+from pegboard.server.store import Store
+from pegboard.server.tournaments import desks
+from pegboard.server.tournaments.fixtures import Fixtures
+from pegboard.server.tournaments.rounds import Game, Pairing
+from pegboard.server.tournaments.tournament import CallOff, Errand, ListFor, Rate, Tournament
+
+
+class FollowUps:
+    def __init__(self, store: Store, fixtures: Fixtures, ratings: Ratings) -> None:
+        self._store = store
+        self._fixtures = fixtures
+        self._ratings = ratings
+
+    async def run(self, tournament: Tournament, errand: Errand) -> None:
+        match errand:
+            case CallOff(match_id):
+                await self._fixtures.call_off(match_id)
+            case Rate(pairing, game):
+                await self._rate(tournament, pairing, game)
+            case ListFor(player_id):
+                await self._list(tournament, desks.tournaments_of(player_id))
+
+    async def publish(self, tournament: Tournament) -> None:
+        await self._list(tournament, desks.ALL)
+        if tournament.season_id:
+            await self._list(tournament, desks.season_index(tournament.season_id))
+
+    async def _list(self, tournament: Tournament, index: str) -> None:
+        await self._store.index_put(index, tournament.id, tournament.created_at)
+
+    async def _rate(self, tournament: Tournament, pairing: Pairing, game: Game) -> None:
+        """A game that was not played is rated as nothing, in place of anything that came before."""
+        if game.from_match:  # it has been played afresh since, and its match has rated it
+            return
+        result, revision = game.result, revision_of(game.revision, from_match=False)
+        players = [tournament.entrants[number].player for number in pairing.entrants]
+        ratings = [await self._ratings.at_seating(player.id) for player in players]
+        for side, player in enumerate(players):
+            rated = Result(
+                key=tournament.game_key(pairing, game),
+                revision=revision,
+                opponent_id=players[1 - side].id,
+                opponent_rating=ratings[1 - side].rating,
+                opponent_deviation=ratings[1 - side].deviation,
+            )
+            if result and result.scores:
+                rated.spreads.append(result.tally(side, tournament.settings.target).spread)
+            await self._ratings.count(player, rated)

@@ -1,0 +1,35 @@
+"""A tournament in full, for programs: as JSON, and as the records of its games."""
+
+from collections.abc import AsyncIterator
+from dataclasses import replace
+
+from google.protobuf.json_format import MessageToJson
+
+from pegboard.engine.record import write_record
+from pegboard.server.matches.streams.updates import records_of
+from pegboard.server.matches.tables import Tables
+from pegboard.server.tournaments.tournament import Tournament
+from pegboard.server.tournaments.views.messages import round_message, state_message
+
+
+def as_json(tournament: Tournament) -> str:
+    state = state_message(tournament, None, since=len(tournament.log))
+    state.rounds.extend([round_message(tournament, r, every_game=True) for r in tournament.rounds])
+    text = MessageToJson(
+        state,
+        preserving_proto_field_name=True,
+        always_print_fields_with_no_presence=True,
+        ensure_ascii=False,
+    )
+    return f"{text}\n"
+
+
+async def records(tournament: Tournament, tables: Tables) -> AsyncIterator[str]:
+    for pairing in [pairing for each in tournament.rounds for pairing in each.pairings]:
+        for game in [game for game in pairing.games if game.played_in]:
+            table = tables.get(game.played_in)
+            await table.catch_up()
+            for record in records_of(table.history) if table.exists else ():  # or it grew too old
+                tags = {"Event": tournament.settings.name, "Round": str(pairing.round.number)}
+                tags |= {"Table": str(pairing.table), **record.tags}
+                yield f"{write_record(replace(record, tags=tags))}\n"

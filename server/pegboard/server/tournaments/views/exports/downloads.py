@@ -1,0 +1,104 @@
+"""Sending an export, in pieces that any client takes."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime
+from itertools import islice
+
+from pegboard.server.common.errors import bad_request
+from pegboard.server.matches.tables import Tables
+from pegboard.server.players.player import Player
+from pegboard.server.tournaments.desks import Desks
+from pegboard.server.tournaments.lookups import check_director
+from pegboard.server.tournaments.registry import Registry
+from pegboard.server.tournaments.tournament import Tournament
+from pegboard.server.tournaments.views.exports import archives, sheets
+from pegboard.server.tournaments.views.exports.code_sheet import code_sheet
+from pegboard.server.tournaments.views.exports.spreadsheets import as_csv, as_workbook
+from pegboard.v1 import tournament_service_pb2 as pb
+
+_PIECE = 256 * 1024
+_MOST_WORKBOOK_ROWS = 10_000  # each cell is an object, until the whole file has been made
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_FILES = {
+    pb.EXPORT_KIND_STANDINGS: ("standings.csv", "text/csv"),
+    pb.EXPORT_KIND_RESULTS: ("results.csv", "text/csv"),
+    pb.EXPORT_KIND_SEASON: ("season.csv", "text/csv"),
+    pb.EXPORT_KIND_WORKBOOK: ("workbook.xlsx", _XLSX),
+    pb.EXPORT_KIND_JSON: ("all.json", "application/json"),
+    pb.EXPORT_KIND_RECORDS: ("games.crib", "text/plain"),
+    pb.EXPORT_KIND_CODE_SHEET: ("codes.html", "text/html"),
+}
+
+
+class Downloads:
+    def __init__(self, desks: Desks, tables: Tables, registry: Registry) -> None:
+        self._desks = desks
+        self._tables = tables
+        self._registry = registry
+
+    async def pieces(
+        self, tournament: Tournament, caller: Player | None, request: pb.ExportRequest
+    ) -> AsyncIterator[pb.ExportResponse]:
+        if request.kind not in _FILES:
+            raise bad_request("kind", "The kind of file is missing, or not known here.")
+        if request.kind == pb.EXPORT_KIND_CODE_SHEET:
+            check_director(tournament, caller)
+        ending, content_type = _FILES[request.kind]
+        piece = pb.ExportResponse(
+            file_name=_file_name(tournament, ending),
+            content_type=content_type + "; charset=utf-8" * (content_type != _XLSX),
+        )
+        unsent = bytearray()
+        async for part in self._parts(tournament, request):
+            unsent += part.encode() if isinstance(part, str) else part
+            while len(unsent) > _PIECE:
+                piece.data = bytes(unsent[:_PIECE])
+                del unsent[:_PIECE]
+                yield piece
+                piece = pb.ExportResponse()
+        piece.data = bytes(unsent)
+        yield piece
+
+    async def _parts(
+        self, tournament: Tournament, request: pb.ExportRequest
+    ) -> AsyncIterator[str | bytes]:
+        match request.kind:
+            case pb.EXPORT_KIND_STANDINGS:
+                yield as_csv(sheets.standings(tournament))
+            case pb.EXPORT_KIND_RESULTS:
+                yield as_csv(sheets.results(tournament))
+            case pb.EXPORT_KIND_SEASON:
+                if not (season := await self._desks.season(tournament.season_id)):
+                    raise bad_request("kind", "It is in no season. Name one in its settings.")
+                yield as_csv(sheets.season(season))
+            case pb.EXPORT_KIND_WORKBOOK:
+                yield await self._workbook(tournament)
+            case pb.EXPORT_KIND_JSON:
+                yield archives.as_json(tournament)
+            case pb.EXPORT_KIND_RECORDS:
+                async for record in archives.records(tournament, self._tables):
+                    yield record
+            case pb.EXPORT_KIND_CODE_SHEET:
+                name, codes = tournament.settings.name, await self._registry.codes(tournament)
+                yield await asyncio.to_thread(
+                    code_sheet, name, tournament.id, codes, request.page_url
+                )
+
+    async def _workbook(self, tournament: Tournament) -> bytes:
+        rows = {"Standings": sheets.standings(tournament), "Results": sheets.results(tournament)}
+        if season := await self._desks.season(tournament.season_id):
+            rows["Season"] = sheets.season(season)
+        book = {title: list(islice(each, _MOST_WORKBOOK_ROWS + 1)) for title, each in rows.items()}
+        if max(map(len, book.values())) > _MOST_WORKBOOK_ROWS:
+            raise bad_request(
+                "kind", f"A workbook's sheet has up to {_MOST_WORKBOOK_ROWS:,} rows. Export CSV."
+            )
+        return await asyncio.to_thread(as_workbook, book)
+
+
+def _file_name(tournament: Tournament, ending: str) -> str:
+    """Safe on any system, whatever the tournament is called."""
+    day = datetime.fromtimestamp(tournament.created_at, UTC).date().isoformat()
+    return "-".join([*re.findall(r"[^\W_]+", tournament.settings.name[:50].lower()), day, ending])

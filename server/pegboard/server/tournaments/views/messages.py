@@ -1,0 +1,147 @@
+"""A tournament as clients see it."""
+
+from collections.abc import Hashable
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from pegboard.server.common.ids import as_printed
+from pegboard.server.players.player import Player
+from pegboard.server.tournaments import places
+from pegboard.server.tournaments.lookups import may_direct, own_entry
+from pegboard.server.tournaments.rounds import Game, Pairing, Round
+from pegboard.server.tournaments.schedule import is_finished
+from pegboard.server.tournaments.scoring import Tally
+from pegboard.server.tournaments.settings import Entry, settings_message
+from pegboard.server.tournaments.standings import Standing, win_rate_interval
+from pegboard.server.tournaments.tournament import Tournament
+from pegboard.v1 import tournament_pb2 as pb
+
+Who = TypeVar("Who", bound=Hashable)
+
+_MOST_GAMES_LISTED = 15
+
+# A whole room may be watching, so each part is made once for each change.
+_overviews: WeakKeyDictionary[Tournament, tuple[int, pb.TournamentState]] = WeakKeyDictionary()
+_rounds: WeakKeyDictionary[Tournament, dict[int, tuple[int, pb.Round]]] = WeakKeyDictionary()
+
+
+def state_message(
+    tournament: Tournament, viewer: Player | None, since: int = 0
+) -> pb.TournamentState:
+    """With the rounds that have changed since the log was that long."""
+    if _overviews.get(tournament, (0,))[0] != len(tournament.log):
+        _overviews[tournament] = len(tournament.log), _overview(tournament)
+    state = pb.TournamentState()
+    state.CopyFrom(_overviews[tournament][1])
+    made = _rounds.setdefault(tournament, {})
+    for each in tournament.rounds:
+        if each.version > since:
+            if made.get(each.number, (0,))[0] != each.version:
+                made[each.number] = each.version, round_message(tournament, each)
+            state.rounds.append(made[each.number][1])
+
+    entrant = own_entry(tournament, viewer)
+    state.your_entrant = entrant.number if entrant else 0
+    state.you_direct = may_direct(tournament, viewer)
+    if state.you_direct or tournament.settings.entry is Entry.OPEN:
+        state.entry_code = as_printed(tournament.entry_code)
+    return state
+
+
+def tournament_message(tournament: Tournament) -> pb.Tournament:
+    stage = (
+        pb.TOURNAMENT_STAGE_RUNNING if tournament.has_started else pb.TOURNAMENT_STAGE_REGISTRATION
+    )
+    message = pb.Tournament(
+        id=tournament.id,
+        settings=settings_message(tournament.settings),
+        stage=pb.TOURNAMENT_STAGE_FINISHED if is_finished(tournament) else stage,
+        paused=tournament.is_paused,
+        round=len(tournament.rounds),
+        entrant_count=len(tournament.active),
+        directors=[director.message() for director in tournament.directors.values()],
+        season_id=tournament.season_id,
+    )
+    message.create_time.FromMilliseconds(round(tournament.created_at * 1000))
+    return message
+
+
+def round_message(tournament: Tournament, shown: Round, *, every_game: bool = False) -> pb.Round:
+    return pb.Round(
+        number=shown.number,
+        kind=pb.RoundKind.Value(f"ROUND_KIND_{shown.kind.name}"),
+        begun=shown.begun,
+        bracket_size=shown.bracket_size,
+        pairings=[pairing_message(tournament, p, every_game=every_game) for p in shown.pairings],
+    )
+
+
+def pairing_message(tournament: Tournament, pairing: Pairing, *, every_game: bool) -> pb.Pairing:
+    message = pb.Pairing(
+        id=pairing.id,
+        table=pairing.table,
+        entrants=pairing.entrants,
+        over_the_board=pairing.over_the_board,
+        game_count=len(pairing.games),
+        tallies=map(_tally, pairing.tallies),
+        decided=pairing.is_decided,
+        winner=pairing.winner or 0,
+        position=pairing.position,
+    )
+    if every_game or len(pairing.games) <= _MOST_GAMES_LISTED:
+        message.games.extend([_game(pairing, game) for game in pairing.games])
+        for game in tournament.online_now(pairing):
+            message.games[game.number - 1].match_id = tournament.match_id(pairing, game)
+    return message
+
+
+def standing_message(line: Standing[Who], name: str, player_id: str) -> pb.Standing:
+    low, high = win_rate_interval(line.tally)
+    return pb.Standing(
+        place=line.place,
+        name=name,
+        player_id=player_id,
+        tally=_tally(line.tally),
+        win_rate_low=low,
+        win_rate_high=high,
+    )
+
+
+def _overview(tournament: Tournament) -> pb.TournamentState:
+    state, seeds = (
+        pb.TournamentState(tournament=tournament_message(tournament)),
+        places.seeds(tournament),
+    )
+    for entrant in tournament.entrants.values():
+        state.entrants.add(
+            number=entrant.number,
+            name=entrant.name,
+            player=entrant.player.message(),
+            member_number=entrant.member_number,
+            withdrawn=entrant.withdrawn,
+            over_the_board=entrant.over_the_board,
+            seed=seeds.get(entrant.number, 0),
+        )
+    for line in places.standings(tournament):
+        entrant = tournament.entrants[line.who]
+        state.standings.append(standing_message(line, entrant.name, entrant.player.id))
+        state.standings[-1].entrant = entrant.number
+    if state.tournament.stage == pb.TOURNAMENT_STAGE_FINISHED:
+        state.winners.extend(places.winners(tournament))
+    return state
+
+
+def _game(pairing: Pairing, game: Game) -> pb.PairingGame:
+    message = pb.PairingGame(number=game.number)
+    if result := game.result:
+        message.match_id = game.played_in
+        message.result.kind = pb.ResultKind.Value(f"RESULT_KIND_{result.how.name}")
+        message.result.winner = 0 if result.winner is None else pairing.entrants[result.winner]
+        message.result.scores.extend(result.scores)
+    for side, scores in game.reports.items():
+        message.reports.add(entrant=pairing.entrants[side], scores=scores)
+    return message
+
+
+def _tally(tally: Tally) -> pb.Tally:
+    return pb.Tally(**tally._asdict())

@@ -1,0 +1,160 @@
+"""The gRPC door, with health and reflection."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from typing import Any, NoReturn
+from urllib.parse import unquote
+
+import grpc
+from google.protobuf.message import Message
+from google.rpc import status_pb2
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from pegboard.server.common.addresses import join_address
+from pegboard.server.common.errors import Refusal, bad_request
+from pegboard.server.common.rpc import Rpc, Service, rpcs_of
+from pegboard.server.transport.counting import counted
+from pegboard.server.transport.dispatcher import LAST_CALL_SECONDS, Dispatcher, read_request
+from pegboard.server.transport.peer import Peer
+from pegboard.server.transport.ports import grpc_port_refused, one_address
+from pegboard.server.transport.tls import Certificate
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+_OPTIONS = (
+    # Far above our own limit, so that a message over that one gets our reason and keeps its stream.
+    ("grpc.max_receive_message_length", 8 * 1024 * 1024),
+    # Otherwise clients that ping more often than every five minutes are dropped.
+    ("grpc.http2.min_ping_interval_without_data_ms", 5000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    # Find the clients that vanished, and free their streams.
+    ("grpc.keepalive_time_ms", 60_000),
+    # Requests are too small to gain from probing the bandwidth, and nothing reads channelz.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.enable_channelz", 0),
+)
+_GRACE_SECONDS = 2
+
+
+class GrpcServer:
+    def __init__(
+        self, services: Sequence[Service], dispatcher: Dispatcher, *, shared: bool
+    ) -> None:
+        self._dispatcher = dispatcher
+        # Left on, as it is by default, a second server would take the same port in silence.
+        self._server = grpc.aio.server(options=(*_OPTIONS, ("grpc.so_reuseport", int(shared))))
+        self._names = [service.descriptor.full_name for service in services]
+        self._health = health.aio.HealthServicer()
+        for name, service in zip(self._names, services, strict=True):
+            methods = {rpc.method.name: self._bind(rpc) for rpc in rpcs_of(service)}
+            handlers = grpc.method_handlers_generic_handler(name, methods)
+            self._server.add_generic_rpc_handlers([handlers])
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        reflected = [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(reflected, self._server)
+
+    async def open(self, host: str, port: int, certificate: Certificate | None) -> int:
+        """Returns the port, which the system chooses if it is given as 0."""
+        try:
+            address = join_address(one_address(host), port)
+            if certificate:
+                pair = certificate.key, certificate.chain
+                port = self._server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
+            else:
+                port = self._server.add_insecure_port(address)
+        except (RuntimeError, OSError, UnicodeError):
+            raise grpc_port_refused(host, port) from None
+        await self.report_health(serving=True)
+        await self._server.start()
+        return port
+
+    async def report_health(self, *, serving: bool) -> None:
+        states = health_pb2.HealthCheckResponse
+        for name in ("", *self._names):
+            await self._health.set(name, states.SERVING if serving else states.NOT_SERVING)
+
+    async def close(self, calls_in_hand: Awaitable[None]) -> None:
+        """It stops listening at once, and hangs up when those calls have been answered."""
+        await self._health.enter_graceful_shutdown()
+        closing = asyncio.create_task(self._server.stop(LAST_CALL_SECONDS + _GRACE_SECONDS))
+        await calls_in_hand
+        if not (await asyncio.wait([closing], timeout=_GRACE_SECONDS))[0]:
+            await self._server.stop(None)  # those that are left have stopped reading
+        await closing
+
+    def _bind(self, rpc: Rpc) -> "grpc.RpcMethodHandler[Any, Any]":
+        # Handlers take and give bytes, so that a message that cannot be read gets our own error.
+        # Each is bound as a stream of requests, or gRPC would take in megabytes before its turn.
+        async def receive(visitor: Peer, stream: AsyncIterator[bytes], context: Context) -> Any:
+            address = self._dispatcher.line_of(visitor, rpc)
+            await self._dispatcher.turns.take(address, is_stream=rpc.method.server_streaming)
+            if rpc.method.client_streaming:
+                return _read_requests(rpc, stream)
+            with self._dispatcher.turns.reading(address):
+                data = await context.read()
+            if not isinstance(data, bytes):
+                raise bad_request("", "The call has no message.")
+            self._dispatcher.turns.charge(address, size=len(data))
+            return read_request(rpc, data)
+
+        async def unary(stream: AsyncIterator[bytes], context: Context) -> bytes:
+            try:
+                with counted(rpc):
+                    visitor = _visitor(context)
+                    response = await self._dispatcher.call(
+                        rpc, visitor, await receive(visitor, stream, context)
+                    )
+            except Refusal as refusal:
+                await _abort(context, refusal)
+            return response.SerializeToString()
+
+        async def streaming(stream: AsyncIterator[bytes], context: Context) -> None:
+            async def send(response: Message | bytes) -> None:
+                data = response if isinstance(response, bytes) else response.SerializeToString()
+                try:
+                    await context.write(data)
+                except (grpc.aio.BaseError, asyncio.InvalidStateError):
+                    raise asyncio.CancelledError from None  # the client has gone
+
+            try:
+                with counted(rpc):
+                    request = await receive(visitor := _visitor(context), stream, context)
+                    await self._dispatcher.stream(rpc, visitor, request, send)
+            except Refusal as refusal:
+                await _abort(context, refusal)
+
+        if rpc.method.server_streaming:
+            return grpc.stream_stream_rpc_method_handler(streaming)
+        return grpc.stream_unary_rpc_method_handler(unary)
+
+
+async def _read_requests(
+    rpc: Rpc, stream: AsyncIterator[bytes]
+) -> AsyncIterator[Message | Refusal]:
+    async for data in stream:
+        try:
+            yield read_request(rpc, data)
+        except Refusal as refusal:
+            data = b""  # megabytes, perhaps, and the stream may now stand still
+            yield refusal.with_traceback(None)
+
+
+def _visitor(context: Context) -> Peer:
+    headers: Any = context.invocation_metadata() or ()
+    return Peer(
+        next((str(value) for name, value in headers if name == "authorization"), ""),
+        unquote(context.peer().partition(":")[2]),  # as in ipv6:%5B::1%5D:4711
+        ",".join([str(value) for name, value in headers if name == "x-forwarded-for"]),
+    )
+
+
+async def _abort(context: Context, refusal: Refusal) -> NoReturn:
+    # gRPC leaves this in a cycle, and its frames would keep the message until the next collection.
+    refusal.__traceback__ = refusal.__context__ = None
+    code = refusal.reason.code
+    status = status_pb2.Status(code=code.value[0], message=refusal.sentence)
+    for detail in refusal.details():
+        status.details.add().Pack(detail)
+    trailers = (("grpc-status-details-bin", status.SerializeToString()),)
+    await context.abort(code, refusal.sentence, trailers)

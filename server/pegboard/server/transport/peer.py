@@ -1,0 +1,44 @@
+"""What a door knows of whoever is calling."""
+
+from collections.abc import Sequence
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from typing import NamedTuple
+
+
+class Peer(NamedTuple):
+    authorization: str
+    peer: str
+    """The address at the other end of the connection."""
+    forwarded_for: str = ""
+    """Every X-Forwarded-For header, joined by commas."""
+
+    def address(self, proxies: Sequence[IPv4Network | IPv6Network]) -> str | None:
+        """What its limits go by. None for a program on this machine, which has none.
+
+        Each proxy adds whom it heard from, so the last that is not a proxy of ours is the caller.
+        Anything before that is the caller's own word.
+        """
+        hops = [*filter(str.strip, self.forwarded_for.split(",")), self.peer]
+        for hop in reversed(hops):
+            found = _parse(hop)
+            if found is None:
+                return "unknown"
+            if not found.is_loopback and not any(found in network for network in proxies):
+                break
+        assert found
+        if found.is_loopback:
+            return None
+        # Anyone with one IPv6 address has a whole network of them.
+        return str(ip_network((found, 64), strict=False) if found.version == 6 else found)
+
+
+def _parse(hop: str) -> IPv4Address | IPv6Address | None:
+    """With or without a port."""
+    hop = hop.strip()
+    for text in (hop.strip("[]"), hop.rpartition(":")[0].strip("[]")):
+        try:
+            found = ip_address(text.partition("%")[0])
+        except ValueError:
+            continue
+        return getattr(found, "ipv4_mapped", None) or found
+    return None
