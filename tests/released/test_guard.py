@@ -155,7 +155,12 @@ def test_every_command_that_prints_json_has_its_keys_recorded():
     [
         ("proto/pegboard/v1/error.proto", "card, hand.", "card.", "HELD: has the fact hand"),
         ("proto/pegboard/v1/error.proto", "ALREADY_EXISTS", "ABORTED", "code ALREADY_EXISTS"),
-        ("server/pegboard/server/transport/http/site.py", '"/readyz"', '"/ready"', "serves /readyz"),
+        (
+            "server/pegboard/server/transport/http/site.py",
+            '"/readyz"',
+            '"/ready"',
+            "serves /readyz",
+        ),
         ("clients/web/src/app.tsx", 'case "join"', 'case "sit"', "shows #/join"),
     ],
 )

@@ -13,7 +13,7 @@ from tests.engine.pages import page
 from tests.processes import WebServerProcess
 from tests.server.kit import refusal, until
 from tests.server.operating.kit import JSON_LOGS, Scrape, get, logged, metrics_url
-from tests.server.test_main import run_server
+from tests.server.program.test_main import run_server
 from tests.server.wire import Duel, Stream, call
 
 

@@ -12,7 +12,7 @@ from pegboard.server.transport.ports import CannotListen
 from pegboard.server.transport.tls import TlsFiles
 from tests.processes import WebServerProcess, clean_environment, program
 from tests.server.operating.kit import play_the_house
-from tests.server.test_main import run_server
+from tests.server.program.test_main import run_server
 from tests.typescript.kit import node, run
 
 both_doors = pytest.mark.parametrize("door", ["grpcs", "https"])

@@ -14,7 +14,7 @@ from pegboard.server.transport import ports
 from tests.processes import WebServerProcess, free_port
 from tests.server.kit import until
 from tests.server.operating.kit import JSON_LOGS, Scrape, get, logged, metrics_url, play_the_house
-from tests.server.test_main import run_server
+from tests.server.program.test_main import run_server
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Workers need Linux.")
 

@@ -142,7 +142,7 @@ def test_a_star_is_not_taken_for_the_files_in_the_folder(tmp_path):
 def test_what_it_starts_or_loads_does_not_share_the_pipe_that_it_waits_on():
     script = """
 import asyncio, os
-from pegboard.server.stopping import Stopping
+from pegboard.server.program.stopping import Stopping
 async def main():
     (stopping := Stopping()).heed_terminal(with_parent=True)
     print(os.read(0, 1), stopping.asked.is_set(), flush=True)
