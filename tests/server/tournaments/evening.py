@@ -2,8 +2,8 @@
 
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments import log_pb2 as log
-from pegboard.server.tournaments import pairing, places, schedule
-from pegboard.server.tournaments.commands import directing, entering, reporting
+from pegboard.server.tournaments.commands import control, entrants, results
+from pegboard.server.tournaments.formats import pairing, places, schedule
 from pegboard.server.tournaments.settings import Settings, changed, to_json
 from pegboard.server.tournaments.tournament import Tournament, write_person
 from pegboard.v1.tournament_pb2 import PairingResult
@@ -30,18 +30,18 @@ class Evening:
         first = len(self.tournament.entrants) + 1
         players = [Player(f"id{n}", f"Player {n}") for n in range(first, first + count)]
         new = [log.NewEntrant(player=write_person(p), name=p.name) for p in players]
-        return self.do(entering.enter(self.tournament, new))
+        return self.do(entrants.enter(self.tournament, new))
 
     def start(self):
-        return self.do(directing.start(self.tournament))
+        return self.do(control.start(self.tournament))
 
     def withdraw(self, number):
         entrant = self.tournament.entrants[number]
-        return self.do(entering.withdraw(self.tournament, entrant, by_director=True))
+        return self.do(entrants.withdraw(self.tournament, entrant, by_director=True))
 
     def result(self, pairing, game=0, **result):
         entered = EnteredResult(pairing_id=pairing.id, game=game, result=PairingResult(**result))
-        return self.do(reporting.enter_results(self.tournament, [entered]))
+        return self.do(results.enter_results(self.tournament, [entered]))
 
     def beat(self, pairing, winner, losers_score=100, game=None):
         scores = [121 if number == winner else losers_score for number in pairing.entrants]

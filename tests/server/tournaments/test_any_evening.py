@@ -8,8 +8,8 @@ from functools import cache
 import pytest
 
 from pegboard.server.common.errors import Reason, Refusal
-from pegboard.server.tournaments import places
-from pegboard.server.tournaments.commands import entering
+from pegboard.server.tournaments.commands.entrants import reinstate
+from pegboard.server.tournaments.formats import places
 from pegboard.server.tournaments.rounds import RoundKind
 from pegboard.server.tournaments.settings import Format
 from pegboard.server.tournaments.tournament import Tournament
@@ -106,7 +106,7 @@ def upset(evening, chance):
             evening.withdraw(chance.choice(tournament.active))
         elif what == "return":
             entrant = chance.choice(list(tournament.entrants.values()))
-            evening.do(entering.reinstate(tournament, entrant))
+            evening.do(reinstate(tournament, entrant))
         else:
             with suppress(IndexError):  # nothing has been played
                 pairing = chance.choice(

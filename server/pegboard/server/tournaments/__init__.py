@@ -1,9 +1,9 @@
-"""Tournaments. Each is a log, which `tournament` folds into `rounds`. A `desk` caches one.
+"""Tournaments. Each one is a log, and `tournament.py` folds that log into its current state.
 
-- The rules, all pure: `settings`, `scoring`, `standings` and `places`; and for each new round
-  `schedule`, `pairing` and `bracket`.
-- What a request adds to the log: `entering`, `reporting` and `directing` decide it, with `lookups`.
-  The `director` fetches what they need from other logs, through the `registry` for accounts.
-- What follows by itself: the `runner` pairs rounds, makes their `fixtures` and runs `follow_ups`.
-- What callers see: the `service` answers with `messages`, `notes`, `acts`, `seasons` and `exports`.
+- `formats/` says who plays whom in each round, and how the players are placed.
+- `commands/` decides what each request adds to the log.
+- `views/` makes what callers see: messages, notes, a season's table and exports.
+- `runner.py` does what follows without a caller: it pairs rounds and starts their online games.
+
+The formats and the commands are pure functions of a tournament.
 """

@@ -5,21 +5,21 @@ from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.ratings.results import revision_of
 from pegboard.server.store import Store
 from pegboard.server.tournaments import desks
-from pegboard.server.tournaments.fixtures import Fixtures
+from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.rounds import Game, Pairing
-from pegboard.server.tournaments.tournament import CallOff, Errand, ListFor, Rate, Tournament
+from pegboard.server.tournaments.tournament import CallOff, FollowUp, ListFor, Rate, Tournament
 
 
 class FollowUps:
-    def __init__(self, store: Store, fixtures: Fixtures, ratings: Ratings) -> None:
+    def __init__(self, store: Store, online_games: OnlineGames, ratings: Ratings) -> None:
         self._store = store
-        self._fixtures = fixtures
+        self._online_games = online_games
         self._ratings = ratings
 
-    async def run(self, tournament: Tournament, errand: Errand) -> None:
-        match errand:
+    async def run(self, tournament: Tournament, follow_up: FollowUp) -> None:
+        match follow_up:
             case CallOff(match_id):
-                await self._fixtures.call_off(match_id)
+                await self._online_games.call_off(match_id)
             case Rate(pairing, game):
                 await self._rate(tournament, pairing, game)
             case ListFor(player_id):

@@ -13,12 +13,12 @@ from weakref import WeakKeyDictionary
 from pegboard.server.common.background import Background, Now
 from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.matches.state.history import History
-from pegboard.server.tournaments import pairing, schedule
-from pegboard.server.tournaments.commands import reporting
+from pegboard.server.tournaments.commands import results
 from pegboard.server.tournaments.desks import Desks
-from pegboard.server.tournaments.fixtures import Fixtures
 from pegboard.server.tournaments.follow_ups import FollowUps
+from pegboard.server.tournaments.formats import pairing, schedule
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
+from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.server.tournaments.tournament_log import TournamentLog
 
@@ -38,7 +38,7 @@ class _Progress:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     is_nudged: bool = False
     published: str | None = None
-    errands_done: int = 0
+    follow_ups_done: int = 0
     games: dict[tuple[int, int, int], bool] = field(default_factory=dict)
     """The games whose matches have been seen to, and whether the clocks were paused then."""
     recheck_at: float = 0
@@ -48,13 +48,13 @@ class Runner:
     def __init__(
         self,
         desks: Desks,
-        fixtures: Fixtures,
+        online_games: OnlineGames,
         follow_ups: FollowUps,
         background: Background,
         now: Now,
     ) -> None:
         self._desks = desks
-        self._fixtures = fixtures
+        self._online_games = online_games
         self._follow_ups = follow_ups
         self._background = background
         self._now = now
@@ -71,7 +71,7 @@ class Runner:
             if refusal.reason is not Reason.TOURNAMENT_NOT_FOUND:
                 raise
             return
-        if await desk.change(lambda tournament: reporting.from_matches(tournament, [summary])):
+        if await desk.change(lambda tournament: results.from_matches(tournament, [summary])):
             progress = self._progress_of(desk)
             if not progress.is_nudged:  # one settling serves all the results that wait for it
                 progress.is_nudged = True
@@ -122,9 +122,9 @@ class Runner:
         if progress.published != (season_id := tournament.season_id):
             await self._follow_ups.publish(tournament)
             progress.published = season_id
-        follow_ups = tournament.follow_ups[progress.errands_done :]
-        await _in_batches(self._follow_ups.run(tournament, errand) for errand in follow_ups)
-        progress.errands_done += len(follow_ups)
+        follow_ups = tournament.follow_ups[progress.follow_ups_done :]
+        await _in_batches(self._follow_ups.run(tournament, follow_up) for follow_up in follow_ups)
+        progress.follow_ups_done += len(follow_ups)
 
     async def _run_games(self, desk: TournamentLog, progress: _Progress) -> bool:
         """Returns whether any are under way."""
@@ -138,12 +138,12 @@ class Runner:
         }
         unseen = [key for key in games if progress.games.get(key) != is_paused]
         found = await _in_batches(
-            self._fixtures.keep_running(tournament, *games[key]) for key in unseen
+            self._online_games.keep_running(tournament, *games[key]) for key in unseen
         )
         if tournament.is_paused == is_paused:
             progress.games.update(dict.fromkeys(unseen, is_paused))
         if ended := list(filter(None, found)):
-            await desk.change(lambda latest: reporting.from_matches(latest, ended))
+            await desk.change(lambda latest: results.from_matches(latest, ended))
         return bool(games)
 
     def _progress_of(self, desk: TournamentLog) -> _Progress:

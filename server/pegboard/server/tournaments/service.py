@@ -20,16 +20,16 @@ from pegboard.server.players.player import Player
 from pegboard.server.store import Store, StoreUnavailable
 from pegboard.server.store.paging import page_of_numbers, read_page
 from pegboard.server.tournaments import desks
-from pegboard.server.tournaments.commands import entering, reporting
-from pegboard.server.tournaments.director import Director
-from pegboard.server.tournaments.fixtures import Fixtures
+from pegboard.server.tournaments.commands import entrants, results
+from pegboard.server.tournaments.director_requests import DirectorRequests
+from pegboard.server.tournaments.entrant_accounts import EntrantAccounts
 from pegboard.server.tournaments.lookups import (
     as_entrant,
     check_director,
     find_pairing,
     wrong_stage,
 )
-from pegboard.server.tournaments.registry import Registry
+from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.runner import Runner
 from pegboard.server.tournaments.settings import read_settings
 from pegboard.server.tournaments.tournament import Tournament, read_person
@@ -57,17 +57,17 @@ class TournamentService:
         store: Store,
         all_desks: desks.Desks,
         runner: Runner,
-        director: Director,
-        registry: Registry,
+        director: DirectorRequests,
+        entrant_accounts: EntrantAccounts,
         downloads: Downloads,
-        fixtures: Fixtures,
+        online_games: OnlineGames,
     ) -> None:
-        self._fixtures = fixtures
+        self._online_games = online_games
         self._store = store
         self._desks = all_desks
         self._runner = runner
         self._director = director
-        self._registry = registry
+        self._entrant_accounts = entrant_accounts
         self._downloads = downloads
 
     @signed_in
@@ -174,7 +174,7 @@ class TournamentService:
         if caller.only_in not in ("", desk.id):
             raise token_limited(caller)
         has_code = read_code(request.tournament) == desk.tournament.entry_code
-        await desk.change(lambda t: entering.register(t, caller, has_code=has_code), caller)
+        await desk.change(lambda t: entrants.register(t, caller, has_code=has_code), caller)
         return pb.RegisterResponse(state=await self._settled(desk, caller))
 
     @entrant
@@ -182,12 +182,12 @@ class TournamentService:
         desk = await self._desks.find(request.tournament)
         # A forfeit is a loss by 10 and is not rated, so it must be no way out of a bad game.
         number = as_entrant(desk.tournament, caller).number
-        started = await self._fixtures.started(desk.tournament, number)
+        started = await self._online_games.started(desk.tournament, number)
         if not all(summary.result for summary in started):
             raise wrong_stage("You are in the middle of a game. Finish it or resign first.")
-        await desk.change(lambda t: reporting.from_matches(t, started))
+        await desk.change(lambda t: results.from_matches(t, started))
         await desk.change(
-            lambda t: entering.withdraw(t, as_entrant(t, caller), by_director=False), caller
+            lambda t: entrants.withdraw(t, as_entrant(t, caller), by_director=False), caller
         )
         return pb.WithdrawResponse(state=await self._settled(desk, caller))
 
@@ -196,7 +196,7 @@ class TournamentService:
         self, caller: Player, request: pb.ReportScoreRequest
     ) -> pb.ReportScoreResponse:
         desk = await self._desks.find(request.tournament)
-        await desk.change(lambda t: reporting.report(t, as_entrant(t, caller), request), caller)
+        await desk.change(lambda t: results.report(t, as_entrant(t, caller), request), caller)
         await self._settle(desk)
         pairing = find_pairing(desk.tournament, request.pairing_id)
         return pb.ReportScoreResponse(
@@ -219,7 +219,7 @@ class TournamentService:
     ) -> pb.ListCodesResponse:
         tournament = (await self._desks.find(request.tournament)).tournament
         check_director(tournament, caller)
-        return pb.ListCodesResponse(codes=await self._registry.codes(tournament))
+        return pb.ListCodesResponse(codes=await self._entrant_accounts.codes(tournament))
 
     @signed_in
     async def direct(self, caller: Player, request: pb.DirectRequest) -> pb.DirectResponse:

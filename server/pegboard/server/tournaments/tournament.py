@@ -26,7 +26,7 @@ class ListFor(NamedTuple):
     player_id: str
 
 
-Errand = CallOff | Rate | ListFor
+FollowUp = CallOff | Rate | ListFor
 """Work in other logs that follows from an entry. Each is safe to do again."""
 
 
@@ -49,7 +49,7 @@ class Tournament:
         """Who is to meet in the next round that is paired."""
         self.has_started = self.is_paused = self.was_ended = False
         self.requests: set[tuple[str, str]] = set()
-        self.follow_ups: list[Errand] = [ListFor(self.creator.id)]
+        self.follow_ups: list[FollowUp] = [ListFor(self.creator.id)]
 
     @property
     def season_id(self) -> str:

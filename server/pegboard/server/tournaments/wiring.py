@@ -9,10 +9,10 @@ from pegboard.server.players.members import Members
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.store import Store
 from pegboard.server.tournaments.desks import Desks
-from pegboard.server.tournaments.director import Director
-from pegboard.server.tournaments.fixtures import Fixtures
+from pegboard.server.tournaments.director_requests import DirectorRequests
+from pegboard.server.tournaments.entrant_accounts import EntrantAccounts
 from pegboard.server.tournaments.follow_ups import FollowUps
-from pegboard.server.tournaments.registry import Registry
+from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.runner import Runner
 from pegboard.server.tournaments.service import TournamentService
 from pegboard.server.tournaments.views.exports.downloads import Downloads
@@ -29,10 +29,12 @@ def wire_tournaments(
     ratings: Ratings,
 ) -> tuple[TournamentService, Runner]:
     desks = Desks(store, now)
-    fixtures = Fixtures(store, tables, invitations)
-    registry = Registry(accounts, Members(store, accounts), credentials)
-    runner = Runner(desks, fixtures, FollowUps(store, fixtures, ratings), background, now)
-    director = Director(desks, accounts, registry, fixtures)
-    downloads = Downloads(desks, tables, registry)
-    service = TournamentService(store, desks, runner, director, registry, downloads, fixtures)
+    online_games = OnlineGames(store, tables, invitations)
+    entrant_accounts = EntrantAccounts(accounts, Members(store, accounts), credentials)
+    runner = Runner(desks, online_games, FollowUps(store, online_games, ratings), background, now)
+    director = DirectorRequests(desks, accounts, entrant_accounts, online_games)
+    downloads = Downloads(desks, tables, entrant_accounts)
+    service = TournamentService(
+        store, desks, runner, director, entrant_accounts, downloads, online_games
+    )
     return service, runner

@@ -14,7 +14,7 @@ from pegboard.cli.tournament.commands import (
 )
 from pegboard.cli.tournament.commands.export import export
 from pegboard.cli.tournament.commands.rehearse import rehearse
-from pegboard.cli.tournament.frame import in_the_hall
+from pegboard.cli.tournament.shared_options import with_shared_options
 
 _COMMANDS: dict[str, list[Callable[..., Awaitable[None]]]] = {
     "Set up": [
@@ -43,5 +43,5 @@ for heading, commands in _COMMANDS.items():
         register = tournament.command(
             work.__name__.rstrip("_").replace("_", "-"), rich_help_panel=heading
         )
-        register(in_the_hall(work, takes_tournament=takes_tournament))
+        register(with_shared_options(work, takes_tournament=takes_tournament))
 tournament.command(rich_help_panel="Set up")(rehearse)

@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 
 from pegboard.server.common.ids import as_printed
 from pegboard.server.players.player import Player
-from pegboard.server.tournaments import places
+from pegboard.server.tournaments.formats import places
+from pegboard.server.tournaments.formats.schedule import is_finished
 from pegboard.server.tournaments.lookups import may_direct, own_entry
 from pegboard.server.tournaments.rounds import Game, Pairing, Round
-from pegboard.server.tournaments.schedule import is_finished
 from pegboard.server.tournaments.scoring import Tally
 from pegboard.server.tournaments.settings import Entry, settings_message
 from pegboard.server.tournaments.standings import Standing, win_rate_interval

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from pegboard.server.tournaments import log_pb2 as pb
-from pegboard.server.tournaments import places
+from pegboard.server.tournaments.formats import places
+from pegboard.server.tournaments.formats.schedule import next_kind
 from pegboard.server.tournaments.lookups import where
 from pegboard.server.tournaments.rounds import Pairing, Round, RoundKind
-from pegboard.server.tournaments.schedule import next_kind
 from pegboard.server.tournaments.settings import Format
 from pegboard.server.tournaments.tournament import Tournament
 

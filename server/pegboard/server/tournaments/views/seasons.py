@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pegboard.server.players.names import name_key
-from pegboard.server.tournaments import places
+from pegboard.server.tournaments.formats import places
 from pegboard.server.tournaments.rounds import Entrant
 from pegboard.server.tournaments.standings import Meeting, Standing, rank
 from pegboard.server.tournaments.tournament import Tournament

@@ -8,8 +8,8 @@ import typer
 from pegboard.cli.connecting import sign_in_with_code
 from pegboard.cli.output import plain, print_json, say, table
 from pegboard.cli.tournament.advice import Advice
+from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.finding import Who, find_entrant
-from pegboard.cli.tournament.hall import Hall
 from pegboard.cli.tournament.settings import read_file
 from pegboard.cli.tournament.showing import counted, names_of
 from pegboard.v1 import tournament_service_pb2 as pb
@@ -18,21 +18,22 @@ _MOST_NAMED = 40
 
 
 async def import_(
-    hall: Hall, roster: Annotated[Path, typer.Argument(help="A CSV file or an Excel workbook.")]
+    context: TournamentContext,
+    roster: Annotated[Path, typer.Argument(help="A CSV file or an Excel workbook.")],
 ) -> None:
     """Enter everyone on a roster who is not in yet."""
     data = read_file(roster)
-    await hall.look_as_director()
+    await context.look_as_director()
     file_name = plain(roster.name).plain
-    response = await hall.client.tournaments.import_roster(hall.id, data, file_name=file_name)
-    hall.state = response.state
-    names = names_of(hall.state, response.entered)
+    response = await context.client.tournaments.import_roster(context.id, data, file_name=file_name)
+    context.state = response.state
+    names = names_of(context.state, response.entered)
     listed = f": {', '.join(names)}" if 0 < len(names) <= _MOST_NAMED else ""
-    hall.tell(f"Entered {counted(len(names), 'player')}{listed}.", response.notes, entered=names)
+    context.tell(f"Entered {counted(len(names), 'player')}{listed}.", response.notes, entered=names)
 
 
 async def add(
-    hall: Hall,
+    context: TournamentContext,
     who: Annotated[str, typer.Argument(metavar="NAME", help="In full, as on a roster.")],
     member_number: Annotated[str, typer.Option(metavar="NUMBER")] = "",
     is_player: Annotated[
@@ -41,85 +42,85 @@ async def add(
 ) -> None:
     """Enter somebody, before the start or late."""
     before = {
-        each.number for each in (await hall.look_as_director()).entrants if not each.withdrawn
+        each.number for each in (await context.look_as_director()).entrants if not each.withdrawn
     }
     act = pb.AddEntrant(name=who, member_number=member_number)
-    code = (await hall.direct(pb.AddEntrant(player_name=who) if is_player else act)).code.code
-    new = [e.name for e in hall.state.entrants if not e.withdrawn and e.number not in before]
+    code = (await context.direct(pb.AddEntrant(player_name=who) if is_player else act)).code.code
+    new = [e.name for e in context.state.entrants if not e.withdrawn and e.number not in before]
     sentence = f"Entered {', '.join(new) or 'nobody'}."
-    hall.tell(sentence + f" Their sign-in code is {code}." * bool(code), code=code or None)
+    context.tell(sentence + f" Their sign-in code is {code}." * bool(code), code=code or None)
 
 
 async def withdraw(
-    hall: Hall,
+    context: TournamentContext,
     who: Annotated[str, typer.Argument(metavar="NAME", help="By default, yourself.")] = "",
 ) -> None:
     """Take somebody out. Their played games stand."""
     if who:
-        entrant = find_entrant(await hall.look_as_director(), who)
-        await hall.direct(pb.WithdrawEntrant(entrant=entrant.number))
-        hall.tell(f"{entrant.name} has left. Their played games stand.")
+        entrant = find_entrant(await context.look_as_director(), who)
+        await context.direct(pb.WithdrawEntrant(entrant=entrant.number))
+        context.tell(f"{entrant.name} has left. Their played games stand.")
     else:
-        await hall.look_as_entrant()
-        hall.state = await hall.client.tournaments.withdraw(hall.id)
-        hall.tell(f"You have left {hall.title}. Your played games stand.")
+        await context.look_as_entrant()
+        context.state = await context.client.tournaments.withdraw(context.id)
+        context.tell(f"You have left {context.title}. Your played games stand.")
 
 
-async def bring_back(hall: Hall, who: Who) -> None:
+async def bring_back(context: TournamentContext, who: Who) -> None:
     """Take back somebody who withdrew."""
-    entrant = find_entrant(await hall.look_as_director(), who)
-    await hall.direct(pb.AddEntrant(entrant=entrant.number))
-    hall.tell(f"{entrant.name} is in {hall.title}.")
+    entrant = find_entrant(await context.look_as_director(), who)
+    await context.direct(pb.AddEntrant(entrant=entrant.number))
+    context.tell(f"{entrant.name} is in {context.title}.")
 
 
-async def codes(hall: Hall) -> None:
+async def codes(context: TournamentContext) -> None:
     """List the entrants' sign-in codes."""
-    await hall.look_as_director()
-    found = await hall.client.tournaments.codes(hall.id)
-    if hall.as_json:
+    await context.look_as_director()
+    found = await context.client.tournaments.codes(context.id)
+    if context.as_json:
         print_json({"codes": [{"name": each.name, "code": each.code} for each in found]})
     elif found:
         listing = table("Name", "Code")
         for each in found:
             listing.add_row(plain(each.name), plain(each.code))
         say(listing)
-        hall.advise(Advice("A player signs in with their code:", ("sign-in CODE",)))
-        hall.advise(Advice("For a sheet to print and cut up:", ("tournament export codes",)))
+        context.advise(Advice("A player signs in with their code:", ("sign-in CODE",)))
+        context.advise(Advice("For a sheet to print and cut up:", ("tournament export codes",)))
     else:
         say("Nobody has a code. Those whom you import or add get one.")
 
 
 async def new_code(
-    hall: Hall,
+    context: TournamentContext,
     who: Who,
     is_director: Annotated[
         bool, typer.Option("--director", help="Yourself or, if you are the operator, any director.")
     ] = False,
 ) -> None:
     """Give somebody a new sign-in code. The old one stops working, on every device."""
-    state, me = await hall.look_as_director(), await hall.client.get_player()
+    state, me = await context.look_as_director(), await context.client.get_player()
     if is_director:
         act = pb.NewCode(director_name=who)
     else:
         act = pb.NewCode(entrant=find_entrant(state, who).number)
-    issued = (await hall.direct(act)).code
+    issued = (await context.direct(act)).code
     if is_director and issued.name == me.name:  # this device may have had the old code
-        await sign_in_with_code(hall.client, hall.server, issued.code)
-    how = f"They sign in on the page, or with: {hall.typed(f'sign-in {issued.code}')}"
-    hall.tell(f"The new code for {issued.name} is {issued.code}.", [how], code=issued.code)
+        await sign_in_with_code(context.client, context.server, issued.code)
+    how = f"They sign in on the page, or with: {context.typed(f'sign-in {issued.code}')}"
+    context.tell(f"The new code for {issued.name} is {issued.code}.", [how], code=issued.code)
 
 
 async def director(
-    hall: Hall,
+    context: TournamentContext,
     who: Annotated[str, typer.Argument(metavar="NAME", help="An entrant or a player, in full.")],
     remove: Annotated[bool, typer.Option("--remove", help="They direct no longer.")] = False,
 ) -> None:
     """Name another director, or remove one."""
-    state = await hall.look_as_director()
+    state = await context.look_as_director()
     # Entrants come first: a stranger may have taken the name that one of them has on the roster.
     players = {each.name.casefold(): each.player for each in state.entrants}
     players |= {each.name.casefold(): each for each in state.tournament.directors if remove}
     name = players[who.casefold()].name if who.casefold() in players else who
-    await hall.direct(pb.SetDirector(player_name=name, is_director=not remove))
-    directors = ", ".join(each.name for each in hall.state.tournament.directors)
-    hall.tell(f"{hall.title} is directed by {directors}.")
+    await context.direct(pb.SetDirector(player_name=name, is_director=not remove))
+    directors = ", ".join(each.name for each in context.state.tournament.directors)
+    context.tell(f"{context.title} is directed by {directors}.")

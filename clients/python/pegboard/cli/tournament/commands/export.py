@@ -9,7 +9,7 @@ import typer
 
 from pegboard.cli.errors import Mistake
 from pegboard.cli.output import print_json, say, say_unbroken
-from pegboard.cli.tournament.hall import Hall
+from pegboard.cli.tournament.context import TournamentContext
 from pegboard.v1 import tournament_service_pb2 as pb
 
 _CSV = "If your spreadsheet shows it all in one column, use `pegboard tournament export workbook`."
@@ -25,7 +25,7 @@ _KINDS = {
 
 
 async def export(
-    hall: Hall,
+    context: TournamentContext,
     what: Annotated[
         Literal["workbook", "standings", "results", "season", "json", "records", "codes"],
         typer.Argument(),
@@ -36,12 +36,12 @@ async def export(
     replace: Annotated[bool, typer.Option("--replace", help="Even if the file exists.")] = False,
 ) -> None:
     """Save a workbook, one of its sheets as CSV, all as JSON, game records, or slips of codes."""
-    if output == "-" and hall.as_json:
+    if output == "-" and context.as_json:
         raise Mistake("The file and the JSON cannot share the output. Name a file for --output.")
     (kind, hint), is_secret = _KINDS[what], what == "codes"
-    await (hall.look_as_director() if is_secret else hall.look())
-    page_url = hall.about.public_url or hall.about.local_url
-    file = await hall.client.tournaments.export(hall.id, kind, page_url=page_url)
+    await (context.look_as_director() if is_secret else context.look())
+    page_url = context.about.public_url or context.about.local_url
+    file = await context.client.tournaments.export(context.id, kind, page_url=page_url)
     if not file.data:
         raise Mistake("No game has been played online, so there are no records.")
     if output == "-":
@@ -50,7 +50,7 @@ async def export(
 
     offered = PureWindowsPath(file.file_name).name  # the server may not choose the folder
     path = _save(Path(output), offered, file.data, replace=replace, is_secret=is_secret)
-    if hall.as_json:
+    if context.as_json:
         print_json({"file": str(path), "bytes": len(file.data)})
     else:
         say_unbroken(f"Saved {path}", "bold")

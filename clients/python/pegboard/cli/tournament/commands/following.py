@@ -11,8 +11,8 @@ from pegboard.cli.errors import Mistake
 from pegboard.cli.output import console, plain, print_json, say, table
 from pegboard.cli.tournament import reports
 from pegboard.cli.tournament.advice import outcome
+from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.finding import RoundNumber, find_entrant, find_round
-from pegboard.cli.tournament.hall import Hall
 from pegboard.cli.tournament.showing import (
     counted,
     round_title,
@@ -28,43 +28,43 @@ _MOST_TABLES_LOOKED_AT = 100
 
 
 async def standings(
-    hall: Hall,
+    context: TournamentContext,
     follow: Annotated[
         bool, typer.Option("--follow", help="Show each change, until it has finished.")
     ] = False,
 ) -> None:
     """Show the standings: by game points, wins, spread, plus spread, then head to head."""
-    state = await hall.look()
+    state = await context.look()
     if not follow:
-        _show_standings(state, as_json=hall.as_json)
+        _show_standings(state, as_json=context.as_json)
         return
     shown = None
-    async with aclosing(hall.client.tournaments.watch(hall.id)) as states:
+    async with aclosing(context.client.tournaments.watch(context.id)) as states:
         async for state in states:
             if shown != (shown := (state.tournament, list(state.standings))):
-                if not hall.as_json:
+                if not context.as_json:
                     console().clear() if console().is_terminal else say()
-                _show_standings(state, as_json=hall.as_json)
+                _show_standings(state, as_json=context.as_json)
             if state.tournament.stage == pb.TOURNAMENT_STAGE_FINISHED:
                 return
 
 
-async def pairings(hall: Hall, round_number: RoundNumber = None) -> None:
+async def pairings(context: TournamentContext, round_number: RoundNumber = None) -> None:
     """Show who plays whom at which table, with the results so far."""
-    shown = find_round(await hall.look(), round_number)
-    if hall.as_json:
-        print_json(reports.round_json(hall.state, shown))
+    shown = find_round(await context.look(), round_number)
+    if context.as_json:
+        print_json(reports.round_json(context.state, shown))
     else:
-        say_round(hall.state, shown, await _online_games(hall, shown))
-        hall.advise()
+        say_round(context.state, shown, await _online_games(context, shown))
+        context.advise()
 
 
-async def bracket(hall: Hall) -> None:
+async def bracket(context: TournamentContext) -> None:
     """Show the knockout or playoff, round by round."""
-    state = await hall.look()
+    state = await context.look()
     rounds = [each for each in state.rounds if each.kind == pb.ROUND_KIND_KNOCKOUT]
     settings = state.tournament.settings
-    if hall.as_json:
+    if context.as_json:
         print_json({"rounds": [reports.round_json(state, each) for each in rounds]})
     elif rounds:
         for each in rounds:
@@ -75,20 +75,20 @@ async def bracket(hall: Hall) -> None:
         when = "after the qualifying rounds" if settings.playoff else "at the start"
         say(f"The bracket is drawn {when}.")
     else:
-        say(f"{hall.title} has no knockout. The setting playoff=true would give it one.")
+        say(f"{context.title} has no knockout. The setting playoff=true would give it one.")
 
 
 async def scorecard(
-    hall: Hall,
+    context: TournamentContext,
     who: Annotated[str, typer.Argument(metavar="NAME", help="By default, your own.")] = "",
 ) -> None:
     """Show one player's games."""
-    state = await hall.look()
+    state = await context.look()
     if not (who or state.your_entrant):
-        raise Mistake(f"You are not in {hall.title}. Name one of its players.")
+        raise Mistake(f"You are not in {context.title}. Name one of its players.")
     entrant = find_entrant(state, who) if who else state.entrants[state.your_entrant - 1]
     lines = [line for line in state.standings if line.entrant == entrant.number]
-    if hall.as_json:
+    if context.as_json:
         card = [
             {"round": each.number, **reports.pairing_json(state, pairing)}
             for each in state.rounds
@@ -103,13 +103,13 @@ async def scorecard(
         say_lines(lines)
 
 
-async def season(hall: Hall) -> None:
+async def season(context: TournamentContext) -> None:
     """Show the summed standings of the tournament's season."""
-    if not (season_id := (await hall.look()).tournament.season_id):
-        words = hall.typed("tournament settings season=NAME")
-        raise Mistake(f"{hall.title} belongs to no season. To put it in one: {words}")
-    found = await hall.client.tournaments.season(season_id)
-    if hall.as_json:
+    if not (season_id := (await context.look()).tournament.season_id):
+        words = context.typed("tournament settings season=NAME")
+        raise Mistake(f"{context.title} belongs to no season. To put it in one: {words}")
+    found = await context.client.tournaments.season(season_id)
+    if context.as_json:
         lines = [reports.line_json(e) | {"tournaments": e.tournaments} for e in found.standings]
         events = [reports.tournament_json(each) for each in found.tournaments]
         print_json({"name": found.name, "tournaments": events, "standings": lines})
@@ -118,14 +118,14 @@ async def season(hall: Hall) -> None:
         say_lines(found.standings)
 
 
-async def log(hall: Hall) -> None:
+async def log(context: TournamentContext) -> None:
     """Show who did what, oldest first."""
-    await hall.look()
+    await context.look()
     acts = [
         (act.time.ToDatetime(UTC), act.actor.name, act.description)
-        async for act in hall.client.tournaments.acts(hall.id)
+        async for act in context.client.tournaments.acts(context.id)
     ]
-    if hall.as_json:
+    if context.as_json:
         listed = [
             {"time": time.isoformat(timespec="seconds"), "actor": who or None, "description": what}
             for time, who, what in acts
@@ -139,18 +139,18 @@ async def log(hall: Hall) -> None:
     say(listing)
 
 
-async def _online_games(hall: Hall, shown: pb.Round) -> dict[int, str]:
+async def _online_games(context: TournamentContext, shown: pb.Round) -> dict[int, str]:
     """By table: who has not sat down, and so may soon forfeit, or else that it is under way."""
 
     async def look(pairing: pb.Pairing, match_id: str) -> tuple[int, str]:
         try:
-            seats = (await hall.client.get_match(match_id)).message.match.seats
+            seats = (await context.client.get_match(match_id)).message.match.seats
         except ServerError as error:
             if error.reason != "MATCH_NOT_FOUND":  # none is made during a pause
                 raise
             return pairing.table, ""
         away = {seat.player.id for seat in seats if not seat.ready}
-        entrants = [hall.state.entrants[number - 1] for number in pairing.entrants]
+        entrants = [context.state.entrants[number - 1] for number in pairing.entrants]
         names = [each.name for each in entrants if each.player.id in away]
         if len(names) == 2:
             return pairing.table, "waiting for both"

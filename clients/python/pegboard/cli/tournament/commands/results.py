@@ -7,6 +7,7 @@ import typer
 
 from pegboard.cli.errors import Mistake
 from pegboard.cli.output import say, warn
+from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.finding import (
     GameNumber,
     Place,
@@ -21,7 +22,6 @@ from pegboard.cli.tournament.finding import (
     read_score,
     split_score,
 )
-from pegboard.cli.tournament.hall import Hall
 from pegboard.cli.tournament.showing import counted, names_of, word_result
 from pegboard.client import ServerError
 from pegboard.v1 import tournament_pb2 as pb
@@ -39,7 +39,7 @@ OutOfTime = Annotated[str, typer.Option(metavar="NAME", help="Whose time ran out
 
 
 async def result(
-    hall: Hall,
+    context: TournamentContext,
     scored: Scored,
     round_number: RoundNumber = None,
     game: GameNumber = None,
@@ -48,15 +48,15 @@ async def result(
 ) -> None:
     """Enter one table's score, as in `result 3 121-97` or `result Ana 121-97`."""
     what, score = split_score(scored)
-    place = find_place(await hall.look_as_director(), what, round_number)
-    given = _result(hall, place, score, resigned, out_of_time)
+    place = find_place(await context.look_as_director(), what, round_number)
+    given = _result(context, place, score, resigned, out_of_time)
     if not round_number:
-        check_not_typed_twice(hall.state, {what: score})
-    hall.tell(await _enter(hall, [(place, await _open_game(hall, place, game), given)]))
+        check_not_typed_twice(context.state, {what: score})
+    context.tell(await _enter(context, [(place, await _open_game(context, place, game), given)]))
 
 
 async def results(
-    hall: Hall,
+    context: TournamentContext,
     scores: Annotated[
         list[str] | None,
         typer.Argument(metavar="SCORE", help="One for each table in order, or - to skip it."),
@@ -64,10 +64,10 @@ async def results(
     round_number: RoundNumber = None,
 ) -> None:
     """Enter a whole round. With no scores, it asks for those of the tables with real cards."""
-    shown = find_round(await hall.look_as_director(), round_number)
+    shown = find_round(await context.look_as_director(), round_number)
     places = [Place(shown, pairing, 0) for pairing in shown.pairings if pairing.table]
-    if not scores and not hall.as_json:
-        await _ask_for_each(hall, _awaited(hall, places))
+    if not scores and not context.as_json:
+        await _ask_for_each(context, _awaited(context, places))
         return
     if len(scores or ()) != len(places):
         raise Mistake(
@@ -76,17 +76,21 @@ async def results(
         )
     given = {p.pairing.table: s for p, s in zip(places, scores or (), strict=True) if s != "-"}
     if given and not round_number:
-        check_not_typed_twice(hall.state, {str(table): score for table, score in given.items()})
+        check_not_typed_twice(context.state, {str(table): score for table, score in given.items()})
     entries = [
-        (place, await _open_game(hall, place), _result(hall, place, given[place.pairing.table]))
+        (
+            place,
+            await _open_game(context, place),
+            _result(context, place, given[place.pairing.table]),
+        )
         for place in places
         if place.pairing.table in given
     ]
-    hall.tell(await _enter(hall, entries) or "Every table was skipped.")
+    context.tell(await _enter(context, entries) or "Every table was skipped.")
 
 
 async def correct(
-    hall: Hall,
+    context: TournamentContext,
     scored: Scored,
     round_number: Annotated[
         int | None,
@@ -98,24 +102,24 @@ async def correct(
 ) -> None:
     """Change a result. With the score `none`, the game is played or reported afresh."""
     what, score = split_score(scored)
-    state = await hall.look_as_director()
+    state = await context.look_as_director()
     place = find_place(state, what, round_number or find_last_result(state, what))
-    games = (await hall.client.tournaments.pairing(hall.id, place.pairing.id)).games
+    games = (await context.client.tournaments.pairing(context.id, place.pairing.id)).games
     found = [each for each in games if each.HasField("result") and game in (None, each.number)]
     if not found:
         raise Mistake(f"{place.title(game or 0)} has no result to correct. Use `result`.")
     if len(found) > 1:
         raise Mistake(f"{place.title()} has several results. Say which, with --game.")
     is_cleared = score.lower() == "none"
-    given = None if is_cleared else _result(hall, place, score, resigned, out_of_time)
+    given = None if is_cleared else _result(context, place, score, resigned, out_of_time)
     was = word_result(state, place.pairing, found[0].result)
-    now = await _enter(hall, [(place, found[0].number, given)])
+    now = await _enter(context, [(place, found[0].number, given)])
     is_same = given == found[0].result
-    hall.tell(f"{now}\n" + ("That was its result already." if is_same else f"It was: {was}."))
+    context.tell(f"{now}\n" + ("That was its result already." if is_same else f"It was: {was}."))
 
 
 async def forfeit(
-    hall: Hall,
+    context: TournamentContext,
     who: Who,
     both: Annotated[bool, typer.Option("--both", help="Their opponent loses too.")] = False,
     no_show: Annotated[bool, typer.Option("--no-show", help="Record it as an absence.")] = False,
@@ -126,7 +130,7 @@ async def forfeit(
     game: GameNumber = None,
 ) -> None:
     """Give this player's game to their opponent, as a win by 10."""
-    state = await hall.look_as_director()
+    state = await context.look_as_director()
     place = place_of(find_entrant(state, who), find_round(state, round_number))
     if place.pairing.decided and not round_number:
         raise Mistake(
@@ -136,34 +140,36 @@ async def forfeit(
         kind=pb.RESULT_KIND_NO_SHOW if no_show else pb.RESULT_KIND_FORFEIT,
         winner=0 if both else place.pairing.entrants[1 - place.side],
     )
-    hall.tell(await _enter(hall, [(place, game or 0, given)]))
+    context.tell(await _enter(context, [(place, game or 0, given)]))
 
 
-async def _enter(hall: Hall, entries: Sequence[tuple[Place, int, pb.PairingResult | None]]) -> str:
+async def _enter(
+    context: TournamentContext, entries: Sequence[tuple[Place, int, pb.PairingResult | None]]
+) -> str:
     """Returns what was entered, in words, so that a score typed the wrong way round is noticed."""
     entered = [EnteredResult(pairing_id=p.pairing.id, game=g, result=r) for p, g, r in entries]
-    await hall.direct(EnterResults(results=entered))
+    await context.direct(EnterResults(results=entered))
     return "\n".join(
         f"{place.title(game)}: "
-        f"{word_result(hall.state, place.pairing, given) if given else 'no result yet'}."
-        + "".join(_overruled(hall, place, given) if given else ())
+        f"{word_result(context.state, place.pairing, given) if given else 'no result yet'}."
+        + "".join(_overruled(context, place, given) if given else ())
         for place, game, given in entries
     )
 
 
-def _overruled(hall: Hall, before: Place, given: pb.PairingResult) -> Iterator[str]:
+def _overruled(context: TournamentContext, before: Place, given: pb.PairingResult) -> Iterator[str]:
     """What the director's word has replaced, which they may not have known of."""
     pairing = before.pairing
     if given.scores and before.round.begun and not (pairing.over_the_board or pairing.decided):
         yield " Their online game is called off."
     for report in (each for game in pairing.games for each in game.reports):
         if report.scores != given.scores:
-            said = zip(names_of(hall.state, pairing.entrants), report.scores, strict=True)
-            (who,) = names_of(hall.state, [report.entrant])
+            said = zip(names_of(context.state, pairing.entrants), report.scores, strict=True)
+            (who,) = names_of(context.state, [report.entrant])
             yield f" But {who} had reported {', '.join(f'{name} {score}' for name, score in said)}."
 
 
-def _awaited(hall: Hall, places: list[Place]) -> list[Place]:
+def _awaited(context: TournamentContext, places: list[Place]) -> list[Place]:
     """Online games are left alone: a score typed for one by mistake would end it."""
     playing = [place for place in places if not place.pairing.decided]
     with_cards = [place for place in playing if place.pairing.over_the_board]
@@ -171,12 +177,12 @@ def _awaited(hall: Hall, places: list[Place]) -> list[Place]:
         words = f"tournament result {playing[0].pairing.table} SCORE"
         raise Mistake(
             "Every table that is left is online, and its result comes by itself. "
-            f"If one was played with real cards after all: {hall.typed(words)}"
+            f"If one was played with real cards after all: {context.typed(words)}"
         )
     return with_cards
 
 
-async def _ask_for_each(hall: Hall, places: list[Place]) -> None:
+async def _ask_for_each(context: TournamentContext, places: list[Place]) -> None:
     """Each score is entered as it is typed, so that stopping loses none."""
     from pegboard.cli.sitting.keyboard import Keyboard  # with all that a game needs, it is slow
 
@@ -185,37 +191,37 @@ async def _ask_for_each(hall: Hall, places: list[Place]) -> None:
     for place in places:
         while True:
             say(
-                f"{place.title()}: {' - '.join(names_of(hall.state, place.pairing.entrants))}",
+                f"{place.title()}: {' - '.join(names_of(context.state, place.pairing.entrants))}",
                 "bold",
             )
             await keyboard.next_line()
             if not (typed := keyboard.take()):
                 break
             try:
-                given = _result(hall, place, typed)
-                say(await _enter(hall, [(place, await _open_game(hall, place), given)]))
+                given = _result(context, place, typed)
+                say(await _enter(context, [(place, await _open_game(context, place), given)]))
             except (Mistake, ServerError) as slip:
                 warn(str(slip))
             else:
                 count += 1
                 break
-    hall.tell(f"Entered {counted(count, 'result')}.")
+    context.tell(f"Entered {counted(count, 'result')}.")
 
 
-async def _open_game(hall: Hall, place: Place, number: int | None = None) -> int:
-    pairing = await hall.client.tournaments.pairing(hall.id, place.pairing.id)
+async def _open_game(context: TournamentContext, place: Place, number: int | None = None) -> int:
+    pairing = await context.client.tournaments.pairing(context.id, place.pairing.id)
     games = [game for game in pairing.games if number in (None, game.number)]
     if not games:
         raise Mistake(f"{place.title()} has {counted(pairing.game_count, 'game')}.")
     if not pairing.decided and (game := next((g for g in games if not g.result.kind), None)):
         return game.number
-    stands = f": {word_result(hall.state, pairing, games[0].result)}" if len(games) == 1 else ""
+    stands = f": {word_result(context.state, pairing, games[0].result)}" if len(games) == 1 else ""
     words = f"tournament correct {pairing.table} SCORE --round {place.round.number}"
-    raise Mistake(f"{place.title()} is settled{stands}. To change that: {hall.typed(words)}")
+    raise Mistake(f"{place.title()} is settled{stands}. To change that: {context.typed(words)}")
 
 
 def _result(
-    hall: Hall, place: Place, score: str, resigned: str = "", out_of_time: str = ""
+    context: TournamentContext, place: Place, score: str, resigned: str = "", out_of_time: str = ""
 ) -> pb.PairingResult:
     scores, entrants = place.by_side(read_score(score)), place.pairing.entrants
     if resigned and out_of_time:
@@ -223,7 +229,7 @@ def _result(
     if not (resigned or out_of_time):
         winner = entrants[scores[1] > scores[0]]
         return pb.PairingResult(kind=pb.RESULT_KIND_PLAYED, winner=winner, scores=scores)
-    loser = find_entrant(hall.state, resigned or out_of_time)
+    loser = find_entrant(context.state, resigned or out_of_time)
     if loser.number not in entrants:
         raise Mistake(f"{loser.name} is not at {place.title().lower()}.")
     kind = pb.RESULT_KIND_RESIGNED if resigned else pb.RESULT_KIND_OUT_OF_TIME

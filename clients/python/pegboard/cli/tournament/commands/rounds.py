@@ -5,86 +5,88 @@ from typing import Annotated
 import typer
 
 from pegboard.cli.errors import Mistake
+from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.finding import find_entrant, find_place
-from pegboard.cli.tournament.hall import Hall
 from pegboard.v1 import tournament_service_pb2 as pb
 from pegboard.v1.tournament_pb2 import TOURNAMENT_STAGE_FINISHED
 
 
-async def start(hall: Hall) -> None:
+async def start(context: TournamentContext) -> None:
     """Start the tournament, or the round that is waiting. It also undoes `finish`."""
-    before = await hall.look_as_director()
-    await hall.direct(pb.Start())
+    before = await context.look_as_director()
+    await context.direct(pb.Start())
     if before.tournament.stage == TOURNAMENT_STAGE_FINISHED:
-        hall.tell(f"{hall.title} carries on.")
+        context.tell(f"{context.title} carries on.")
     else:
-        hall.tell(f"{f'Round {len(before.rounds)}' if before.rounds else hall.title} has begun.")
+        context.tell(
+            f"{f'Round {len(before.rounds)}' if before.rounds else context.title} has begun."
+        )
 
 
 async def pair_again(
-    hall: Hall,
+    context: TournamentContext,
     names: Annotated[
         list[str] | None,
         typer.Argument(metavar="NAME NAME", help="Who must meet. The first deals first."),
     ] = None,
 ) -> None:
     """Pair the latest round afresh, before any of its games has begun."""
-    state = await hall.look_as_director()
+    state = await context.look_as_director()
     numbers = [find_entrant(state, name).number for name in names or ()]
     if len(numbers) % 2:
         raise Mistake('Name players two by two. A name with a space needs quotes: "Ana Horvat".')
     pairs = zip(numbers[::2], numbers[1::2], strict=True)
-    await hall.direct(pb.PairAgain(pairs=[pb.FixedPair(first=a, second=b) for a, b in pairs]))
-    is_dropped = len(hall.state.rounds) < len(state.rounds)
-    hall.tell(f"Round {len(state.rounds)} is {'dropped' if is_dropped else 'paired again'}.")
+    await context.direct(pb.PairAgain(pairs=[pb.FixedPair(first=a, second=b) for a, b in pairs]))
+    is_dropped = len(context.state.rounds) < len(state.rounds)
+    context.tell(f"Round {len(state.rounds)} is {'dropped' if is_dropped else 'paired again'}.")
 
 
-async def pause(hall: Hall) -> None:
+async def pause(context: TournamentContext) -> None:
     """Stop every clock. Nobody forfeits meanwhile, and no new online game starts."""
-    await hall.look_as_director()
-    await hall.direct(pb.Pause(paused=True))
-    hall.tell("Every clock is stopped.")
+    await context.look_as_director()
+    await context.direct(pb.Pause(paused=True))
+    context.tell("Every clock is stopped.")
 
 
-async def resume(hall: Hall) -> None:
+async def resume(context: TournamentContext) -> None:
     """Start the clocks again, each with its time afresh."""
-    await hall.look_as_director()
-    await hall.direct(pb.Pause(paused=False))
-    hall.tell("The clocks are running.")
+    await context.look_as_director()
+    await context.direct(pb.Pause(paused=False))
+    context.tell("The clocks are running.")
 
 
 async def over_the_board(
-    hall: Hall,
+    context: TournamentContext,
     what: Annotated[str, typer.Argument(metavar="TABLE|NAME")],
     online: Annotated[bool, typer.Option("--online", help="The other way.")] = False,
 ) -> None:
     """Move one table of this round to real cards, or a player's games from the next round on."""
-    state, how = await hall.look_as_director(), "online" if online else "with real cards"
+    state, how = await context.look_as_director(), "online" if online else "with real cards"
     if what.strip().isdecimal():
         place = find_place(state, what, None)
-        await hall.direct(pb.SetVenue(pairing_id=place.pairing.id, over_the_board=not online))
-        hall.tell(f"{place.title()} is played {how}.")
+        await context.direct(pb.SetVenue(pairing_id=place.pairing.id, over_the_board=not online))
+        context.tell(f"{place.title()} is played {how}.")
         return
     entrant = find_entrant(state, what)
     if online and state.tournament.settings.over_the_board:
         raise Mistake(
             "This whole tournament is over the board. Move one table, or change that with "
-            f"`{hall.typed('tournament settings over_the_board=false')}`."
+            f"`{context.typed('tournament settings over_the_board=false')}`."
         )
-    await hall.direct(pb.SetVenue(entrant=entrant.number, over_the_board=not online))
+    await context.direct(pb.SetVenue(entrant=entrant.number, over_the_board=not online))
     notes = [
-        f"To move this round's game too: {hall.typed(f'tournament over-the-board {each.table}')}"
+        f"To move this round's game too: {context.typed(f'tournament over-the-board {each.table}')}"
         + " --online" * online
         for latest in state.rounds[-1:]
         for each in latest.pairings
         if entrant.number in each.entrants and not each.decided and each.over_the_board == online
     ]
-    hall.tell(f"From their next pairing on, {entrant.name} plays {how}.", notes)
+    context.tell(f"From their next pairing on, {entrant.name} plays {how}.", notes)
 
 
-async def finish(hall: Hall) -> None:
+async def finish(context: TournamentContext) -> None:
     """End the tournament now. Games with no result count for nothing."""
-    was_over = (await hall.look_as_director()).tournament.stage == TOURNAMENT_STAGE_FINISHED
-    await hall.direct(pb.Finish())
-    undo = [] if was_over else [f"To carry on after all: {hall.typed('tournament start')}"]
-    hall.tell(f"{hall.title} is over.", undo)
+    was_over = (await context.look_as_director()).tournament.stage == TOURNAMENT_STAGE_FINISHED
+    await context.direct(pb.Finish())
+    undo = [] if was_over else [f"To carry on after all: {context.typed('tournament start')}"]
+    context.tell(f"{context.title} is over.", undo)

@@ -9,7 +9,7 @@ from pegboard.cli.connecting import recall, sign_in
 from pegboard.cli.output import plain, print_json, say, say_unbroken, table
 from pegboard.cli.paging import first
 from pegboard.cli.tournament import reports
-from pegboard.cli.tournament.hall import Hall
+from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.settings import (
     Changes,
     File,
@@ -24,7 +24,7 @@ from pegboard.v1 import tournament_pb2 as pb
 
 
 async def create(
-    hall: Hall,
+    context: TournamentContext,
     title: Annotated[str, typer.Argument(metavar="TITLE", help='Such as "Tuesday night".')] = "",
     preset: Preset = "",
     with_cards: Annotated[
@@ -43,31 +43,33 @@ async def create(
             name=title or None, season=season or None, over_the_board=with_cards or None
         )
     )
-    organiser = hall.name or hall.memory.organiser or None
-    me = await sign_in(hall.client, hall.server, organiser)
-    hall.state = await hall.client.tournaments.create(preset, given, toml=toml)
-    hall.make_current(organiser=me.name)
-    sentence = f"Created {hall.title}, directed by {me.name}."
-    hall.tell(sentence, _about(hall), entry_code=hall.state.entry_code)
+    organiser = context.name or context.memory.organiser or None
+    me = await sign_in(context.client, context.server, organiser)
+    context.state = await context.client.tournaments.create(preset, given, toml=toml)
+    context.make_current(organiser=me.name)
+    sentence = f"Created {context.title}, directed by {me.name}."
+    context.tell(sentence, _about(context), entry_code=context.state.entry_code)
 
 
-async def use(hall: Hall, which: Annotated[str, typer.Argument(metavar="ID")]) -> None:
+async def use(
+    context: TournamentContext, which: Annotated[str, typer.Argument(metavar="ID")]
+) -> None:
     """Make a tournament the current one, by its id or entry code."""
-    hall.named = which
-    await hall.look()
-    hall.make_current()
-    hall.tell(f"{hall.title} is now the current tournament.")
+    context.named = which
+    await context.look()
+    context.make_current()
+    context.tell(f"{context.title} is now the current tournament.")
 
 
 async def list_(
-    hall: Hall,
+    context: TournamentContext,
     mine: Annotated[bool, typer.Option("--mine", help="Those that you direct or entered.")] = False,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most to list.")] = 20,
 ) -> None:
     """List the server's tournaments, the newest first."""
-    is_stranger = mine and not await recall(hall.client, hall.server, hall.name)
-    found = [] if is_stranger else await first(limit, hall.client.tournaments.all(mine=mine))
-    if hall.as_json:
+    is_stranger = mine and not await recall(context.client, context.server, context.name)
+    found = [] if is_stranger else await first(limit, context.client.tournaments.all(mine=mine))
+    if context.as_json:
         print_json({"tournaments": [reports.tournament_json(each) for each in found]})
         return
     if not found:
@@ -75,7 +77,7 @@ async def list_(
         return
     listing = table("", "Id", "Created", "Name", "Entrants", "Stage", right=("Entrants",))
     listing.columns[1].no_wrap = True  # an id is for copying
-    current = hall.memory.tournament
+    current = context.memory.tournament
     for each in found:
         stage = {pb.TOURNAMENT_STAGE_REGISTRATION: "to start", pb.TOURNAMENT_STAGE_FINISHED: "over"}
         listing.add_row(
@@ -93,17 +95,17 @@ async def list_(
         say("\n`pegboard tournament use ID` chooses one.")
 
 
-async def show(hall: Hall) -> None:
+async def show(context: TournamentContext) -> None:
     """Say how the tournament stands, who is in it, and what to do next."""
-    state = await hall.look()
-    if hall.as_json:
+    state = await context.look()
+    if context.as_json:
         about = {"tournament": reports.tournament_json(state.tournament)}
         entrants = [reports.entrant_json(each) for each in state.entrants]
         print_json({**about, "entry_code": state.entry_code or None, "entrants": entrants})
         return
     directors = ", ".join(each.name for each in state.tournament.directors)
-    say(f"{hall.title} ({hall.id}), directed by {directors}", "bold underline")
-    for sentence in _about(hall):
+    say(f"{context.title} ({context.id}), directed by {directors}", "bold underline")
+    for sentence in _about(context):
         say_unbroken(sentence)
     listing = table("Name", "Member number", "")
     for each in state.entrants:
@@ -112,11 +114,11 @@ async def show(hall: Hall) -> None:
     if state.entrants:
         say()
         say(listing)
-    hall.advise()
+    context.advise()
 
 
 async def settings(
-    hall: Hall,
+    context: TournamentContext,
     changes: Annotated[
         list[str] | None, typer.Argument(metavar="SETTING=VALUE", help="Such as rounds=7.")
     ] = None,
@@ -124,18 +126,20 @@ async def settings(
     """Change settings, or with no change, print them all as a TOML file."""
     if changes:
         given = read_changes(changes)
-        await hall.look_as_director()
-        now = settings_json((await hall.direct(given)).state.tournament.settings)
+        await context.look_as_director()
+        now = settings_json((await context.direct(given)).state.tournament.settings)
         told = ", ".join(f"{field.name} is {now[field.name]}" for field, _ in given.ListFields())
-        hall.tell(f"Now {told.replace(' is True', ' is true').replace(' is False', ' is false')}.")
-    elif hall.as_json:
-        print_json(settings_json((await hall.look()).tournament.settings))
+        context.tell(
+            f"Now {told.replace(' is True', ' is true').replace(' is False', ' is false')}."
+        )
+    elif context.as_json:
+        print_json(settings_json((await context.look()).tournament.settings))
     else:
-        say_unbroken("\n".join(settings_toml((await hall.look()).tournament.settings)))
+        say_unbroken("\n".join(settings_toml((await context.look()).tournament.settings)))
 
 
-def _about(hall: Hall) -> list[str]:
-    settings, code = hall.state.tournament.settings, hall.state.entry_code
+def _about(context: TournamentContext) -> list[str]:
+    settings, code = context.state.tournament.settings, context.state.entry_code
     rounds = counted(settings.rounds, "round")
     how = {
         pb.FORMAT_QUALIFYING: f"{rounds} of qualifying",
@@ -148,5 +152,5 @@ def _about(hall: Hall) -> list[str]:
     about = [f"{how}, played {'with real cards' if settings.over_the_board else 'online'}."]
     if code and settings.entry != pb.ENTRY_ROSTER:
         words = f"bot FILE --tournament {code}" if settings.for_bots else f"join {code}"
-        about.append(f"The entry code is {code}, for: {hall.typed(words)}")
+        about.append(f"The entry code is {code}, for: {context.typed(words)}")
     return about

@@ -10,8 +10,8 @@ from pegboard.server.common.errors import bad_request
 from pegboard.server.matches.tables import Tables
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments.desks import Desks
+from pegboard.server.tournaments.entrant_accounts import EntrantAccounts
 from pegboard.server.tournaments.lookups import check_director
-from pegboard.server.tournaments.registry import Registry
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.server.tournaments.views.exports import archives, sheets
 from pegboard.server.tournaments.views.exports.code_sheet import code_sheet
@@ -33,10 +33,10 @@ _FILES = {
 
 
 class Downloads:
-    def __init__(self, desks: Desks, tables: Tables, registry: Registry) -> None:
+    def __init__(self, desks: Desks, tables: Tables, entrant_accounts: EntrantAccounts) -> None:
         self._desks = desks
         self._tables = tables
-        self._registry = registry
+        self._entrant_accounts = entrant_accounts
 
     async def pieces(
         self, tournament: Tournament, caller: Player | None, request: pb.ExportRequest
@@ -81,7 +81,10 @@ class Downloads:
                 async for record in archives.records(tournament, self._tables):
                     yield record
             case pb.EXPORT_KIND_CODE_SHEET:
-                name, codes = tournament.settings.name, await self._registry.codes(tournament)
+                name, codes = (
+                    tournament.settings.name,
+                    await self._entrant_accounts.codes(tournament),
+                )
                 yield await asyncio.to_thread(
                     code_sheet, name, tournament.id, codes, request.page_url
                 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pegboard.server.tournaments import places
+from pegboard.server.tournaments.formats import places
 from pegboard.server.tournaments.scoring import Tally
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.server.tournaments.views.exports.spreadsheets import Row

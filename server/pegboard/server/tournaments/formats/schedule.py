@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import combinations
 
-from pegboard.server.tournaments import bracket, places
 from pegboard.server.tournaments import log_pb2 as pb
-from pegboard.server.tournaments.pairing import Field, Pair, circle_round
+from pegboard.server.tournaments.formats import bracket, places
+from pegboard.server.tournaments.formats.pairing import Field, Pair, circle_round
 from pegboard.server.tournaments.rounds import RoundKind
 from pegboard.server.tournaments.settings import Format, OddField
 from pegboard.server.tournaments.tournament import Tournament

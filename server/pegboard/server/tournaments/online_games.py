@@ -20,7 +20,7 @@ from pegboard.server.tournaments.rounds import Game, Pairing, RoundKind
 from pegboard.server.tournaments.tournament import Tournament
 
 
-class Fixtures:
+class OnlineGames:
     def __init__(self, store: Store, tables: Tables, invitations: Invitations) -> None:
         self._store = store
         self._tables = tables

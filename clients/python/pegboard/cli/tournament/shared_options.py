@@ -1,4 +1,4 @@
-"""Turning a function of the `Hall` into a command, with the options that they all share."""
+"""Making a command from a function, by adding the options that all tournament commands have."""
 
 import inspect
 from collections.abc import Awaitable, Callable
@@ -11,7 +11,7 @@ from pegboard.cli.connecting import connect
 from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json, Name
 from pegboard.cli.stopping import run_until_stopped
-from pegboard.cli.tournament.hall import Hall
+from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.memory import last_used
 
 Which = Annotated[
@@ -40,7 +40,7 @@ _NO_SERVER = (
 )
 
 
-def in_the_hall(
+def with_shared_options(
     work: Callable[..., Awaitable[None]], *, takes_tournament: bool = True
 ) -> Callable[..., None]:
     def command(
@@ -54,7 +54,9 @@ def in_the_hall(
         async def run(address: str) -> None:
             async with connect(address, patience=None if typed.get("follow") else 20) as client:
                 about = await client.get_server()
-                await work(Hall(client, address, name, tournament, as_json, about), **typed)
+                await work(
+                    TournamentContext(client, address, name, tournament, as_json, about), **typed
+                )
 
         for key in phrases:
             typed[key] = " ".join(typed[key] or ())

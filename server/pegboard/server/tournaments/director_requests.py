@@ -7,12 +7,17 @@ from pegboard.server.common.ids import LONGEST_REQUEST_ID
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.names import name_key
 from pegboard.server.players.player import HOUSE, Player
-from pegboard.server.tournaments.commands import directing, entering, reporting
+from pegboard.server.tournaments.commands import control, entrants, results
 from pegboard.server.tournaments.desks import Desks
-from pegboard.server.tournaments.fixtures import Fixtures
+from pegboard.server.tournaments.entrant_accounts import (
+    EntrantAccounts,
+    entrant_for,
+    roster_in,
+    typed_row,
+)
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.lookups import check_director, find_entrant
-from pegboard.server.tournaments.registry import Registry, entrant_for, roster_in, typed_row
+from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.tournament import Tournament, write_person
 from pegboard.server.tournaments.tournament_log import Decide, TournamentLog
 from pegboard.server.tournaments.views import notes
@@ -20,14 +25,18 @@ from pegboard.server.tournaments.views.seasons import lookalikes
 from pegboard.v1 import tournament_service_pb2 as pb
 
 
-class Director:
+class DirectorRequests:
     def __init__(
-        self, desks: Desks, accounts: Accounts, registry: Registry, fixtures: Fixtures
+        self,
+        desks: Desks,
+        accounts: Accounts,
+        entrant_accounts: EntrantAccounts,
+        online_games: OnlineGames,
     ) -> None:
         self._desks = desks
         self._accounts = accounts
-        self._registry = registry
-        self._fixtures = fixtures
+        self._entrant_accounts = entrant_accounts
+        self._online_games = online_games
 
     async def direct(
         self, desk: TournamentLog, caller: Player, request: pb.DirectRequest
@@ -53,8 +62,8 @@ class Director:
     ) -> pb.ImportRosterResponse:
         check_director(desk.tournament, caller)
         roster = await roster_in(request.data, request.file_name)
-        newcomers = await self._registry.newcomers(desk.tournament, roster.rows)
-        entry = await _change(desk, lambda latest: entering.enter(latest, newcomers), caller)
+        newcomers = await self._entrant_accounts.newcomers(desk.tournament, roster.rows)
+        entry = await _change(desk, lambda latest: entrants.enter(latest, newcomers), caller)
 
         tournament, response = desk.tournament, pb.ImportRosterResponse(notes=roster.notes)
         for new in entry.entered.entrants if entry else ():
@@ -77,20 +86,20 @@ class Director:
         """Reads whatever the act needs from other logs, so that deciding it needs no I/O."""
         match request.WhichOneof("act"):
             case "start":
-                return directing.start
+                return control.start
             case "add_entrant":
                 return await self._add_entrant(tournament, caller, request.add_entrant)
             case "withdraw_entrant":
                 number = request.withdraw_entrant.entrant
-                return lambda t: entering.withdraw(t, find_entrant(t, number), by_director=True)
+                return lambda t: entrants.withdraw(t, find_entrant(t, number), by_director=True)
             case "enter_results":
-                return lambda t: reporting.enter_results(t, request.enter_results.results)
+                return lambda t: results.enter_results(t, request.enter_results.results)
             case "pair_again":
-                if await self._fixtures.started(tournament):
-                    raise directing.round_has_begun(len(tournament.rounds))
-                return lambda t: directing.pair_again(t, request.pair_again.pairs)
+                if await self._online_games.started(tournament):
+                    raise control.round_has_begun(len(tournament.rounds))
+                return lambda t: control.pair_again(t, request.pair_again.pairs)
             case "pause":
-                return lambda t: directing.pause(t, paused=request.pause.paused)
+                return lambda t: control.pause(t, paused=request.pause.paused)
             case "new_code" if request.new_code.director_name:
                 director = await self._director_named(tournament, caller, request.new_code)
                 return lambda _: TournamentEntry(director_code_issued=write_person(director))
@@ -102,34 +111,36 @@ class Director:
             case "set_director":
                 act = request.set_director
                 player = await self._accounts.by_name(act.player_name)
-                return lambda t: directing.set_director(t, player, is_director=act.is_director)
+                return lambda t: control.set_director(t, player, is_director=act.is_director)
             case "set_venue":
-                return lambda t: directing.set_venue(t, request.set_venue)
+                return lambda t: control.set_venue(t, request.set_venue)
             case "change_settings":
-                return lambda t: directing.change_settings(t, request.change_settings)
+                return lambda t: control.change_settings(t, request.change_settings)
             case "finish":
-                return directing.finish
+                return control.finish
         raise bad_request("act", "The act is missing, or of a kind not known here.")
 
     async def _add_entrant(
         self, tournament: Tournament, caller: Player, act: pb.AddEntrant
     ) -> Decide:
         if act.HasField("entrant"):
-            return lambda t: entering.reinstate(t, find_entrant(t, act.entrant))
+            return lambda t: entrants.reinstate(t, find_entrant(t, act.entrant))
         is_house_bot = tournament.settings.for_bots and name_key(act.name) in HOUSE
         if act.HasField("player_name") or is_house_bot:
-            new = await self._registry.guest(tournament, caller, act.player_name or act.name)
+            new = await self._entrant_accounts.guest(
+                tournament, caller, act.player_name or act.name
+            )
         elif act.HasField("name"):
             row = typed_row(act.name, act.member_number)
             if known := entrant_for(tournament, row):
-                return lambda t: entering.reinstate(t, find_entrant(t, known.number))
-            (new,) = await self._registry.newcomers(tournament, [row])
+                return lambda t: entrants.reinstate(t, find_entrant(t, known.number))
+            (new,) = await self._entrant_accounts.newcomers(tournament, [row])
         else:
             raise bad_request("who", "Give a name, a player_name or an entrant.")
 
         def decide(latest: Tournament) -> TournamentEntry | None:
             entrant = latest.by_player.get(new.player.id)
-            return entering.reinstate(latest, entrant) if entrant else entering.enter(latest, [new])
+            return entrants.reinstate(latest, entrant) if entrant else entrants.enter(latest, [new])
 
         return decide
 
@@ -153,13 +164,13 @@ class Director:
             request_id = request.request_id or secrets.token_hex()
             if request.new_code.director_name:
                 director = await self._director_named(tournament, caller, request.new_code)
-                return await self._registry.directors_code(director, request_id)
+                return await self._entrant_accounts.directors_code(director, request_id)
             entrant = find_entrant(tournament, request.new_code.entrant)
-            return await self._registry.new_code(tournament, entrant, caller, request_id)
+            return await self._entrant_accounts.new_code(tournament, entrant, caller, request_id)
         if request.add_entrant.HasField("name"):
             row = typed_row(request.add_entrant.name, request.add_entrant.member_number)
             if added := entrant_for(tournament, row):
-                return await self._registry.code(tournament, added)
+                return await self._entrant_accounts.code(tournament, added)
         return None
 
 

@@ -70,14 +70,14 @@ def report(
 def enter_results(
     tournament: Tournament, entered: Iterable[tournament_service_pb2.EnteredResult]
 ) -> pb.TournamentEntry | None:
-    results: dict[tuple[int, int], Result | None] = {}
+    given: dict[tuple[int, int], Result | None] = {}
     entry = pb.TournamentEntry()
     for each in entered:
         pairing = find_pairing(tournament, each.pairing_id)
         for game, result in _games_and_results(tournament, pairing, each):
-            if (pairing.id, game.number) in results:
+            if (pairing.id, game.number) in given:
                 raise _bad_score(tournament, f"{where(pairing, game)} is given twice.")
-            results[pairing.id, game.number] = result
+            given[pairing.id, game.number] = result
             if result != game.result or game.reports:
                 entry.results.append(write_result(pairing, game, result))
     return entry if entry.results else None

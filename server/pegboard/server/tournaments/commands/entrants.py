@@ -6,9 +6,9 @@ from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.players.names import name_key, suffixes
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments import log_pb2 as pb
+from pegboard.server.tournaments.formats.schedule import is_finished
 from pegboard.server.tournaments.lookups import wrong_stage
 from pegboard.server.tournaments.rounds import Entrant, RoundKind
-from pegboard.server.tournaments.schedule import is_finished
 from pegboard.server.tournaments.scoring import How, Result
 from pegboard.server.tournaments.settings import Entry, Format, Settings
 from pegboard.server.tournaments.tournament import Tournament, write_person, write_result

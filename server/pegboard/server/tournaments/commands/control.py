@@ -6,10 +6,10 @@ from pegboard.server.common.errors import Reason, Refusal, bad_request
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments import log_pb2 as pb
 from pegboard.server.tournaments import settings as rules
-from pegboard.server.tournaments.commands.entering import most_entrants
+from pegboard.server.tournaments.commands.entrants import most_entrants
+from pegboard.server.tournaments.formats.schedule import is_finished
 from pegboard.server.tournaments.lookups import find_entrant, find_pairing, where, wrong_stage
 from pegboard.server.tournaments.rounds import RoundKind
-from pegboard.server.tournaments.schedule import is_finished
 from pegboard.server.tournaments.tournament import Tournament, write_person
 from pegboard.v1 import tournament_pb2
 from pegboard.v1 import tournament_service_pb2 as acts

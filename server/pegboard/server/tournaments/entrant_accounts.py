@@ -11,7 +11,7 @@ from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.members import Members
 from pegboard.server.players.names import name_key, tidy_name
 from pegboard.server.players.player import Player
-from pegboard.server.tournaments.commands.entering import check_room
+from pegboard.server.tournaments.commands.entrants import check_room
 from pegboard.server.tournaments.log_pb2 import NewEntrant
 from pegboard.server.tournaments.rosters import (
     Roster,
@@ -25,7 +25,7 @@ from pegboard.server.tournaments.tournament import Tournament, write_person
 from pegboard.v1.tournament_service_pb2 import EntrantCode
 
 
-class Registry:
+class EntrantAccounts:
     """A tournament's club is its creator. Its directors hold the codes of that club's members."""
 
     def __init__(self, accounts: Accounts, members: Members, credentials: Credentials) -> None:

@@ -23,7 +23,7 @@ _RECENT = 20
 
 
 @dataclass
-class Hall:
+class TournamentContext:
     client: Client
     server: str
     name: str | None
