@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from pegboard._help import Program
 from pegboard.cli.errors import reporting_mistakes
 from pegboard.cli.output import set_up_streams
 
@@ -34,6 +35,7 @@ def _pegboard(
 
 def application(commands: Mapping[str, str]) -> typer.Typer:
     app = typer.Typer(
+        cls=Program,
         callback=_pegboard,
         no_args_is_help=True,
         add_completion=False,

@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from pegboard._help import Program
 from pegboard.server.admin.backup.commands import backup, restore
 from pegboard.server.common.addresses import read_public_url
 from pegboard.server.program.flags import operating, public
@@ -23,7 +24,7 @@ from pegboard.server.transport.tls import tls_files
 
 DEFAULT_PORT = 50051
 
-command = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+command = typer.Typer(cls=Program, add_completion=False, pretty_exceptions_enable=False)
 
 command.command()(backup)
 command.command()(restore)
