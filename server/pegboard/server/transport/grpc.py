@@ -11,13 +11,12 @@ from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from pegboard.server.common.addresses import join_address
 from pegboard.server.common.errors import Refusal, bad_request
 from pegboard.server.common.rpc import Rpc, Service, rpcs_of
 from pegboard.server.transport.counting import counted
 from pegboard.server.transport.dispatcher import LAST_CALL_SECONDS, Dispatcher, read_request
 from pegboard.server.transport.peer import Peer
-from pegboard.server.transport.ports import grpc_port_refused, one_address
+from pegboard.server.transport.ports import bind_grpc, grpc_port_refused
 from pegboard.server.transport.tls import Certificate
 
 Context = grpc.aio.ServicerContext[Any, Any]
@@ -56,14 +55,16 @@ class GrpcServer:
 
     async def open(self, host: str, port: int, certificate: Certificate | None) -> int:
         """Returns the port, which the system chooses if it is given as 0."""
+
+        def bind(address: str) -> int:
+            if not certificate:
+                return self._server.add_insecure_port(address)
+            credentials = grpc.ssl_server_credentials([(certificate.key, certificate.chain)])
+            return self._server.add_secure_port(address, credentials)
+
         try:
-            address = join_address(one_address(host), port)
-            if certificate:
-                pair = certificate.key, certificate.chain
-                port = self._server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
-            else:
-                port = self._server.add_insecure_port(address)
-        except (RuntimeError, OSError, UnicodeError):
+            port = bind_grpc(bind, host, port)
+        except (RuntimeError, OSError, OverflowError, UnicodeError):
             raise grpc_port_refused(host, port) from None
         await self.report_health(serving=True)
         await self._server.start()

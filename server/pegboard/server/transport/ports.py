@@ -1,13 +1,18 @@
 """Taking ports. Workers share theirs on purpose, and nobody shares one by accident."""
 
+import errno
 import socket
 import sys
+import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import TypeVar
 
-from pegboard.server.common.addresses import join_address
+from pegboard.server.common.addresses import hosts_to_join, join_address
 
 T = TypeVar("T")
+
+_IPV6_TRIES = 200
 
 
 class CannotListen(Exception):
@@ -75,10 +80,39 @@ def reserve(host: str, port: int, refused: Refused) -> socket.socket:
             family, address = alone.family, alone.getsockname()
         holder = socket.socket(family)
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
-        # On for the bind, to pass the last run's closed connections. Off after, to stop others.
+        # Reuse is on while binding, or the last run's closed connections would be in the way.
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         holder.bind(address)
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)
     except (OSError, OverflowError, UnicodeError):
         raise refused(host, port) from None
     return holder
+
+
+def bind_grpc(bind: Callable[[str], int], host: str, port: int, system: str = sys.platform) -> int:
+    """Returns the port. Left to itself, gRPC takes 0.0.0.0 to mean every IPv6 address as well."""
+    if (address := one_address(host)) != "0.0.0.0":
+        return bind(join_address(address, port))
+    if system == "win32":  # gRPC has no IPv4 wildcard there, so each address is bound by itself
+        port = bind(f"127.0.0.1:{port}")
+        for own in set(hosts_to_join(address)) - {"localhost"}:
+            with suppress(RuntimeError):  # the adapter is disconnected
+                bind(f"{own}:{port}")
+        return port
+    if not port:
+        with listen(address, 0) as free:
+            port = free.getsockname()[1]
+    with _listening_on_ipv6(port):  # so that gRPC falls back to IPv4 alone
+        return bind(f"{address}:{port}")
+
+
+def _listening_on_ipv6(port: int) -> AbstractContextManager[object]:
+    """A socket that is only bound would not do, because Linux lets a worker's socket pass it."""
+    for _ in range(_IPV6_TRIES):
+        try:
+            return socket.create_server(("::", port), family=socket.AF_INET6)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:  # this machine has no IPv6
+                break
+        time.sleep(0.01)  # another worker is doing the same
+    return nullcontext()

@@ -20,6 +20,7 @@ from tests.server.transport.http.kit import (
 
 JSON = {"content-type": "application/json"}
 HOUSE_BOTS = "/pegboard.v1.PlayerService/ListHouseBots"
+SPECTATE = "/pegboard.v1.PlayService/Spectate"
 
 
 async def test_a_whole_game_can_be_played_in_json_and_zeros_are_printed(server):
@@ -91,7 +92,7 @@ async def test_a_slip_in_json_is_named(server, body, field, words):
         ("POST", HOUSE_BOTS, {"content-type": "text/plain"}, 415, "application/json"),
         ("POST", HOUSE_BOTS, {"content-type": "application/grpc"}, 415, "application/json"),
         ("POST", HOUSE_BOTS, {**JSON, "content-encoding": "gzip"}, 400, "gzip"),
-        ("POST", HOUSE_BOTS, {**JSON, "content-encoding": "lzw"}, 400, "gzip"),
+        ("POST", HOUSE_BOTS, {**JSON, "content-encoding": "lzw"}, 501, "gzip"),
         ("POST", HOUSE_BOTS, {**JSON, "authorization": "Bearer \xff"}, 401, "token"),
         ("POST", "/pegboard.v1.PlayerService/Shuffle", JSON, 404, "no call 'Shuffle'"),
         ("POST", "/pegboard.v1.PlayService/Watch", JSON, 415, "application/connect+json"),
@@ -104,6 +105,30 @@ async def test_a_first_try_gone_wrong_is_told_what_to_do(
     reply = await fetch(server, path, b"{}", headers, method=method)
     assert reply.status == status
     assert words in Refused.of_json(json.loads(reply.body)).sentence
+
+
+async def test_an_unknown_compression_is_unimplemented_in_every_protocol(server):
+    reply = await fetch(server, HOUSE_BOTS, b"{}", {**JSON, "content-encoding": "lzw"})
+    assert json.loads(reply.body)["code"] == "unimplemented"
+
+    headers = {"content-type": "application/connect+json", "connect-content-encoding": "lzw"}
+    reply = await fetch(server, SPECTATE, frame(b"{}"), headers)
+    refused = Refused.of_json(json.loads(reply.body[5:])["error"])
+    assert refused.code == "UNIMPLEMENTED"
+    assert "Use gzip" in refused.sentence
+
+    for path in (HOUSE_BOTS, SPECTATE):
+        headers = {"content-type": "application/grpc-web", "grpc-encoding": "lzw"}
+        assert b"grpc-status: 12\r\n" in (await fetch(server, path, frame(b""), headers)).body
+
+
+@pytest.mark.parametrize("kind", ["connect+proto", "grpc-web", "grpc-web-text"])
+async def test_a_stream_tells_nginx_not_to_buffer_it(ana, server, kind):
+    call = Call("PlayService.Watch", {}, ana.token)
+    body = b64encode(frame(b"")) if kind.endswith("text") else frame(b"")
+    headers = {"content-type": f"application/{kind}", **call.headers}
+    async with opened(server, call.path, body, headers) as reply:
+        assert reply.headers["x-accel-buffering"] == "no"
 
 
 async def test_play_points_a_client_library_to_watch_and_act(club, server):

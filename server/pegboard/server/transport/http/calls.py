@@ -100,6 +100,7 @@ class Calls:
                 return await self._dispatcher.call(rpc, self._bill(rpc, context), _read(rpc, body))
 
         def streaming(body: Body, context: Context) -> AsyncIterator[Message]:
+            context.response_headers["x-accel-buffering"] = "no"  # or nginx holds messages back
             return self._responses(rpc, self._bill(rpc, context), body)
 
         def both_ways(*_: object) -> AsyncIterator[Message]:

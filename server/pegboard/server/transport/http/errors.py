@@ -36,7 +36,10 @@ class InOurWords:
             # The library leaves it in a cycle, where its frames would keep the body.
             error.__traceback__ = error.__context__ = None
             details = map(Detail, refusal.details())
-            raise ConnectError(_code(refusal), refusal.sentence, details)
+            # The protocols ask for this code for an unknown compression, or not just one message.
+            is_unimplemented = isinstance(error, ConnectError) and error.code is Code.UNIMPLEMENTED
+            code = Code.UNIMPLEMENTED if is_unimplemented else _code(refusal)
+            raise ConnectError(code, refusal.sentence, details)
 
 
 def turn_away(status: int, refusal: Refusal) -> Response:
@@ -73,6 +76,8 @@ def _refusal(error: Exception, sizes: InOurWords) -> Refusal | None:
             size=sizes.largest_body + 1,
             most=sizes.largest_message,
         )
+    if error.message.startswith("unknown compression"):
+        return bad_request("", "That compression is not known here. Use gzip, or none.")
     return bad_request(
         "",
         "The body is not one whole message. On a stream or by gRPC-Web, a flag byte and four "
