@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { challengeTheHouse, doors, firstOption, freshName, player, playUntil } from "./kit.js";
+import { challengeHouseBot, addresses, firstOption, freshName, player, playUntil } from "./kit.js";
 
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc") as () => void;
@@ -24,11 +24,14 @@ test("an address or a token that cannot be one is named", async () => {
   for (const address of ["two words", "localhost:99999", "localhost:0", "", "http://"]) {
     assert.throws(() => connect(address), ClientError);
   }
-  await assert.rejects(connect(doors.HTTP, { token: "štih" }).players.getPlayer(), /not a token/);
+  await assert.rejects(
+    connect(addresses.HTTP, { token: "štih" }).players.getPlayer(),
+    /not a token/,
+  );
 });
 
-for (const [door, address] of Object.entries(doors)) {
-  test(`${door}: a refusal has its reason and facts`, async () => {
+for (const [transport, address] of Object.entries(addresses)) {
+  test(`${transport}: a refusal has its reason and facts`, async () => {
     const [client, name] = [connect(address), freshName()];
     await client.signUp(name);
     await assert.rejects(client.signUp(name), { reason: "NAME_TAKEN", facts: { name } });
@@ -36,12 +39,12 @@ for (const [door, address] of Object.entries(doors)) {
     await assert.rejects(client.spectate("none").next(), { reason: "MATCH_NOT_FOUND" });
   });
 
-  test(`${door}: a request that cannot be sent is not taken for an outage`, async () => {
+  test(`${transport}: a request that cannot be sent is not taken for an outage`, async () => {
     const client = await player(address);
     await assert.rejects(client.matches.listMatches({ pageSize: 0.5 }), /not a ListMatchesRequest/);
   });
 
-  test(`${door}: any service has typed calls, and streams that end when asked`, async () => {
+  test(`${transport}: any service has typed calls, and streams that end when asked`, async () => {
     const client = await player(address);
     const best = { hand: ["5H", "5C", "5S", "JD"], starter: "5D" };
     assert.equal((await client.service(AnalysisService).scoreHand(best)).points, 29);
@@ -53,10 +56,10 @@ for (const [door, address] of Object.entries(doors)) {
     }
   });
 
-  test(`${door}: events come once and in order, however often the stream is reopened`, async () => {
+  test(`${transport}: events come once and in order, however often the stream is reopened`, async () => {
     const client = await player(address);
     const [fair, numbers, pledges] = [[] as number[], [] as number[], storage()];
-    const { match } = await challengeTheHouse(client, 3);
+    const { match } = await challengeHouseBot(client, 3);
     const onFairDeal = (_: string, game: number) => fair.push(game);
     const session = client.play({ resume: [match.id], pledges, onFairDeal });
     const prompts = new Set<string>();
@@ -83,10 +86,10 @@ for (const [door, address] of Object.entries(doors)) {
     assert.equal(pledges.saved.size, 0);
   });
 
-  test(`${door}: a refused move leaves its prompt open`, async () => {
+  test(`${transport}: a refused move leaves its prompt open`, async () => {
     const client = await player(address);
     const session = client.play();
-    await challengeTheHouse(client);
+    await challengeHouseBot(client);
     const update = await playUntil(session, ({ prompt }) => prompt?.ask.case === "discard");
     const wrong = session.act(update, { case: "discard", value: { cards: ["5H"] } });
     await assert.rejects(wrong, ServerError);
@@ -99,9 +102,9 @@ for (const [door, address] of Object.entries(doors)) {
     assert((await session.next()).done);
   });
 
-  test(`${door}: a commitment that differs from a saved pledge is an unfair deal`, async () => {
+  test(`${transport}: a commitment that differs from a saved pledge is an unfair deal`, async () => {
     const [client, pledges] = [await player(address), storage()];
-    const { match } = await challengeTheHouse(client);
+    const { match } = await challengeHouseBot(client);
     const before = client.play({ pledges });
     await playUntil(before, (update) => update.view);
     before.close();
@@ -115,9 +118,9 @@ for (const [door, address] of Object.entries(doors)) {
     after.close();
   });
 
-  test(`${door}: a spectator follows a match to its end, and checks it`, async () => {
+  test(`${transport}: a spectator follows a match to its end, and checks it`, async () => {
     const client = await player(address);
-    const { match } = await challengeTheHouse(client);
+    const { match } = await challengeHouseBot(client);
     const fair: string[] = [];
     const options = { fromStart: true, onFairDeal: (matchId: string) => fair.push(matchId) };
     const playing = playUntil(client.play());

@@ -3,7 +3,7 @@ import type { Event } from "@pegboard/client/v1";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { commitmentTo, deck } from "../../clients/typescript/src/shuffle.js";
-import { challengeTheHouse, doors, player, playUntil } from "./kit.js";
+import { challengeHouseBot, addresses, player, playUntil } from "./kit.js";
 
 const bytes = (hex: string) => Uint8Array.from(Buffer.from(hex, "hex"));
 
@@ -17,8 +17,8 @@ test("the shuffle gives the vectors of docs/fair-deals.md", () => {
   );
 });
 
-const client = await player(doors.HTTP);
-await challengeTheHouse(client);
+const client = await player(addresses.HTTP);
+await challengeHouseBot(client);
 const { match } = await playUntil(client.play());
 const { update } = await client.matches.getMatch({ matchId: match.id, withEvents: true });
 client.close();

@@ -5,7 +5,7 @@ import { connect } from "@pegboard/client/node";
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 
-export const doors = { gRPC: process.env.GRPC_ADDRESS ?? "", HTTP: process.env.HTTP_URL ?? "" };
+export const addresses = { gRPC: process.env.GRPC_ADDRESS ?? "", HTTP: process.env.HTTP_URL ?? "" };
 
 export const freshName = () => randomUUID().slice(0, 13);
 
@@ -15,7 +15,7 @@ export async function player(address: string): Promise<Client> {
   return client;
 }
 
-export async function challengeTheHouse(client: Client, games = 1): Promise<MatchUpdate> {
+export async function challengeHouseBot(client: Client, games = 1): Promise<MatchUpdate> {
   const { update } = await client.matches.createMatch({
     opponent: { case: "houseBot", value: "random" },
     options: { target: 61, games },

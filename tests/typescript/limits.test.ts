@@ -3,7 +3,7 @@
 import { connect } from "@pegboard/client/web";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { doors, freshName } from "./kit.js";
+import { addresses, freshName } from "./kit.js";
 
 // This machine has no limits, so each call gets the header that a proxy here would add.
 const { fetch } = globalThis;
@@ -15,7 +15,7 @@ globalThis.fetch = (url, request) => {
 
 async function callUntilOneWaits(patience: number): Promise<unknown[]> {
   const waits: unknown[] = [];
-  const client = connect(doors.HTTP, { patience, onWait: (cause) => waits.push(cause) });
+  const client = connect(addresses.HTTP, { patience, onWait: (cause) => waits.push(cause) });
   await client.signUp(freshName());
   while (waits.length === 0) await client.players.getPlayer();
   return waits;

@@ -12,8 +12,8 @@ import {
   type NoticeSchema,
 } from "../../clients/typescript/src/gen/pegboard/v1/play_service_pb.js";
 import { Session } from "../../clients/typescript/src/session.js";
-import { Bell } from "../../clients/typescript/src/waiting.js";
-import { challengeTheHouse, doors, firstOption, player, playUntil } from "./kit.js";
+import { Notifier } from "../../clients/typescript/src/waiting.js";
+import { challengeHouseBot, addresses, firstOption, player, playUntil } from "./kit.js";
 
 type Notice = MessageInitShape<typeof NoticeSchema>;
 
@@ -24,13 +24,13 @@ const asking = update({ match: { id: "m" }, seat: 0, prompt: { id: "p" } });
 const heartbeat: Notice = { kind: { case: "heartbeat", value: { intervalSeconds: 10 } } };
 
 function scripted() {
-  const [notices, acts, bell] = [[] as Notice[], [] as string[], new Bell()];
+  const [notices, acts, changed] = [[] as Notice[], [] as string[], new Notifier()];
   const transport = createRouterTransport(({ service }) =>
     service(PlayService, {
       async *watch() {
         for (;;) {
           if (notices.length > 0) yield { notices: notices.splice(0) };
-          else await bell.heard();
+          else await changed.wait();
         }
       },
       act({ promptId }) {
@@ -43,7 +43,7 @@ function scripted() {
   const session = new Session(connection, {}, () => undefined);
   const tell = async (...news: Notice[]) => {
     notices.push(...news);
-    bell.ring();
+    changed.notify();
     const { value } = await session.next();
     assert(value);
     return value;
@@ -70,9 +70,9 @@ test("an answer that was lost before any update showed it is sent again", async 
 });
 
 test("as many events of another history are not taken for an unfair deal", async () => {
-  const client = await player(doors.HTTP);
+  const client = await player(addresses.HTTP);
   const session = client.play();
-  await challengeTheHouse(client);
+  await challengeHouseBot(client);
   const dealt = await playUntil(session, ({ prompt }) => prompt?.ask.case === "discard");
   await session.act(dealt, firstOption(dealt));
   const { match } = await playUntil(session);

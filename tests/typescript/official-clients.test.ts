@@ -22,9 +22,9 @@ import {
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { test } from "node:test";
-import { challengeTheHouse, doors, freshName, player } from "./kit.js";
+import { challengeHouseBot, addresses, freshName, player } from "./kit.js";
 
-const baseUrl = doors.HTTP;
+const baseUrl = addresses.HTTP;
 
 const matchIds = (notices: Notice[]) =>
   notices.flatMap(({ kind }) => (kind.case === "update" ? [kind.value.match?.id] : []));
@@ -58,7 +58,7 @@ for (const [name, transport] of Object.entries(transports)) {
         stop.abort();
         return;
       }
-      matchId ??= (await challengeTheHouse(ana)).match.id;
+      matchId ??= (await challengeHouseBot(ana)).match.id;
     }
     assert.fail("The stream ended.");
   });
@@ -124,7 +124,7 @@ test("grpc-web, in text: a stream brings what happens after it opens", async () 
 
   await heard(() => true);
   const invitation = heard((notices) => matchIds(notices).length);
-  const { match } = await challengeTheHouse(ana);
+  const { match } = await challengeHouseBot(ana);
   assert.deepEqual(matchIds(await invitation), [match.id]);
   stream.cancel();
 });

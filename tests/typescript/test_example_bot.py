@@ -1,4 +1,4 @@
-"""The example bot, and so the library, by each door, against a Python player."""
+"""The example bot, and so the library, by each transport, against a Python player."""
 
 import asyncio
 import subprocess
@@ -22,7 +22,7 @@ FIELD_1000 = b"\xc2\x3e\x03new"
 
 
 @pytest.fixture(params=["grpc", "http"])
-def door(request):
+def transport(request):
     return request.param
 
 
@@ -30,12 +30,12 @@ def second_deal(update):
     return update.view and update.view.deal_number == 2
 
 
-async def test_it_plays_every_counting_at_once_through_a_kill_and_a_restart(door, tmp_path):
+async def test_it_plays_every_counting_at_once_through_a_kill_and_a_restart(transport, tmp_path):
     with WebServerProcess(tmp_path) as server:
         async with Client(server.address) as ana, Client(server.address) as lowball:
             await ana.sign_up("Ana")
             await lowball.sign_up("Lowball", is_bot=True)
-            address = server.url if door == "http" else server.address
+            address = server.url if transport == "http" else server.address
             async with example_bot(address, lowball.token) as says, ana.play() as session:
                 invitations = [
                     await ana.challenge("Lowball", MatchOptions(Rules(counting=counting)))
@@ -61,15 +61,19 @@ async def test_it_plays_every_counting_at_once_through_a_kill_and_a_restart(door
 
 
 @pytest.fixture
-async def table(door, tmp_path, monkeypatch):
+async def table(transport, tmp_path, monkeypatch):
     """Ana's client and session, the bot's line to the server, and what waits for its words."""
     monkeypatch.setattr(feed, "HEARTBEAT_SECONDS", 0.3)
     async with Club(str(tmp_path / "games.sqlite")) as club:
         server = await club.open_server()
-        port = server.open_http("127.0.0.1", 0) if door == "http" else server.address.split(":")[1]
+        port = (
+            server.open_http("127.0.0.1", 0)
+            if transport == "http"
+            else server.address.split(":")[1]
+        )
         ana, lowball = await club.player("Ana", patience=60), await club.player("Lowball")
         async with Relay(int(port)) as relay:
-            address = f"http://{relay.address}" if door == "http" else relay.address
+            address = f"http://{relay.address}" if transport == "http" else relay.address
             async with example_bot(address, lowball.token) as says:
                 await says("Connected")
                 yield ana, await club.session(ana), relay, says
@@ -114,8 +118,8 @@ async def test_it_passes_over_fields_events_and_notices_that_it_has_never_seen(t
     await says("Won", "Lost")
 
 
-def test_with_no_server_it_says_so_in_one_line(door):
-    address = f"{'http://' * (door == 'http')}127.0.0.1:{free_port()}"
+def test_with_no_server_it_says_so_in_one_line(transport):
+    address = f"{'http://' * (transport == 'http')}127.0.0.1:{free_port()}"
     environment = clean_environment(PEGBOARD_SERVER=address)
     ran = subprocess.run(node(EXAMPLE_BOT), cwd=REPOSITORY, env=environment, capture_output=True)
     assert ran.returncode == 1

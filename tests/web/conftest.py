@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.processes import WebServerProcess
-from tests.web.kit import PATIENCE_MS, Visitors, launch
+from tests.web.kit import PATIENCE_MS, Browsers, launch
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -24,5 +24,5 @@ def server(tmp_path_factory):
 @pytest.fixture
 def visit(browser, server):
     """`visit("#/lobby", name="Ana")` opens the page in a browser of somebody's own."""
-    with Visitors(browser, server) as visitors:
-        yield visitors.visit
+    with Browsers(browser, server) as browsers:
+        yield browsers.visit

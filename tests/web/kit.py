@@ -72,7 +72,7 @@ def assert_accessible(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-class Visitors:
+class Browsers:
     """Leaving it fails the test if any page logged an error or broke the security policy."""
 
     def __init__(self, browser, server):
@@ -96,7 +96,7 @@ class Visitors:
         context = self.browser.new_context(viewport=size, locale=locale, **options)
         self.contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
-        context.on("console", self._hear)
+        context.on("console", self._note_console_error)
         context.on("weberror", lambda fault: self.faults.append(fault.error.stack))
         context.add_init_script(
             "addEventListener('securitypolicyviolation', e => console.error(e.violatedDirective))"
@@ -110,7 +110,7 @@ class Visitors:
         token = answer["token"]
         return {"token": token, "identities": [answer["player"] | {"token": token}]}
 
-    def _hear(self, message):
+    def _note_console_error(self, message):
         # Chromium itself logs each call that is refused or finds the server away.
         is_call = "/pegboard.v1." in message.location["url"]
         if message.type == "error" and not is_call:

@@ -13,7 +13,7 @@ _ASKED = """() => {
   const has = (selector) => document.querySelector(selector);
   if (has(".outcome")) return "nothing more";
   if (has(".actions [aria-busy=true], .near button:not([aria-pressed]) .lit")) return "";
-  if (has(".pad")) return has(".pad :checked") ? "muggins" : "claim";
+  if (has(".number-pad")) return has(".number-pad :checked") ? "muggins" : "claim";
   if (has(".near .hand [aria-pressed]")) return "discard";
   if (has(".near .hand button")) return "play";
   return has(".actions .primary") ? "next" : "";
@@ -30,7 +30,7 @@ def held(page):
 
 def scores(page):
     """The viewer's first."""
-    return [int(text) for text in page.locator(".plate .score").all_inner_texts()]
+    return [int(text) for text in page.locator(".player-info .score").all_inner_texts()]
 
 
 def answer(page, question, patience_ms=PATIENCE_MS):
@@ -70,7 +70,7 @@ def create_match(server, page, **request):
     return update
 
 
-def sit_with_bot(server, page, **request):
+def start_bot_game(server, page, **request):
     update = create_match(server, page, houseBot="greedy", **request)
     page.locator(".panel .primary").click()
     expect(page.locator(".near .hand button")).to_have_count(6)

@@ -7,7 +7,7 @@ from tests.processes import WebServerProcess
 from tests.web.kit import (
     MARKUP,
     PHONE,
-    Visitors,
+    Browsers,
     assert_accessible,
     button,
     call,
@@ -15,7 +15,7 @@ from tests.web.kit import (
     operator_code,
     token_of,
 )
-from tests.web.table import create_match, held, sit_with_bot
+from tests.web.table import create_match, held, start_bot_game
 from tests.web.tournament_kit import Event, confirm, link
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
@@ -34,7 +34,7 @@ def test_a_guest_takes_a_name_moves_to_a_second_device_and_leaves(visit, server)
     go(phone, f"#/join/{code}")
     phone.get_by_label("Your name").fill("Boris")
     button(phone, "Sit down").click()
-    expect(phone.locator(".billing")).to_contain_text("Boris")
+    expect(phone.locator(".match-summary")).to_contain_text("Boris")
     assert player_id(server, phone) == guest
 
     button(phone, "Boris").click()
@@ -72,37 +72,37 @@ def test_a_guest_takes_a_name_moves_to_a_second_device_and_leaves(visit, server)
 
 
 def test_the_operator_calls_a_match_off_renames_a_player_and_bans_them(visit, server):
-    pest, desk = visit(name="<b>Rude</b>", size=PHONE), visit("#/operator")
-    sit_with_bot(server, pest)
-    assert_accessible(desk)
-    desk.get_by_label("The operator’s code").fill(operator_code(server))
-    desk.keyboard.press("Enter")
-    link(desk, "Matches").click()
-    call_off = button(desk, "Call off: <b>Rude</b> – greedy")
+    pest, director = visit(name="<b>Rude</b>", size=PHONE), visit("#/operator")
+    start_bot_game(server, pest)
+    assert_accessible(director)
+    director.get_by_label("The operator’s code").fill(operator_code(server))
+    director.keyboard.press("Enter")
+    link(director, "Matches").click()
+    call_off = button(director, "Call off: <b>Rude</b> – greedy")
     expect(call_off).to_be_visible()
-    assert_accessible(desk)
+    assert_accessible(director)
     call_off.click()
-    button(desk, "Call off").click()
+    button(director, "Call off").click()
     expect(pest.get_by_text("No winner")).to_be_visible()
 
-    sit_with_bot(server, pest)
-    link(desk, "Players").click()
-    desk.get_by_label("Find a player").fill("rude")
-    expect(desk.locator("tbody tr")).to_have_count(1)
-    button(desk, "Manage: <b>Rude</b>").click()
-    desk.get_by_label("New name").fill("Polite")
-    desk.keyboard.press("Enter")
-    expect(desk.get_by_role("heading", name="Polite")).to_be_visible()
-    assert_accessible(desk)
-    confirm(desk, "Ban")
+    start_bot_game(server, pest)
+    link(director, "Players").click()
+    director.get_by_label("Find a player").fill("rude")
+    expect(director.locator("tbody tr")).to_have_count(1)
+    button(director, "Manage: <b>Rude</b>").click()
+    director.get_by_label("New name").fill("Polite")
+    director.keyboard.press("Enter")
+    expect(director.get_by_role("heading", name="Polite")).to_be_visible()
+    assert_accessible(director)
+    confirm(director, "Ban")
     expect(pest.get_by_role("dialog")).to_contain_text("You have been banned")
     assert_accessible(pest)
 
-    button(desk, "Lift the ban").click()
-    expect(button(desk, "Ban")).to_be_visible()
-    button(desk, "Close").click()
-    desk.get_by_label("Find a player").fill("")
-    assert_accessible(desk)
+    button(director, "Lift the ban").click()
+    expect(button(director, "Ban")).to_be_visible()
+    button(director, "Close").click()
+    director.get_by_label("Find a player").fill("")
+    assert_accessible(director)
     button(pest, "Understood").click()
     go(pest, "#/account")
     button(pest, "Play as <b>Rude</b>").click()
@@ -115,9 +115,9 @@ def test_the_operator_calls_a_match_off_renames_a_player_and_bans_them(visit, se
 def test_each_way_in_asks_for_the_sign_up_code_or_says_that_there_is_none(browser, tmp_path):
     with (
         WebServerProcess(tmp_path, None, "--sign-up-code", "nineteen") as server,
-        Visitors(browser, server) as visitors,
+        Browsers(browser, server) as browsers,
     ):
-        ana = visitors.visit(size=PHONE)
+        ana = browsers.visit(size=PHONE)
         button(ana, "Play a bot").click()
         ana.get_by_label("Your name").fill("Ana")
         ana.get_by_label("Sign-up code").fill("twenty")
@@ -131,7 +131,7 @@ def test_each_way_in_asks_for_the_sign_up_code_or_says_that_there_is_none(browse
         invitation = f"#/join/{create_match(server, ana, withCode={})['joinCode']}"
         entry = f"#/t/{Event(server, ana).code}"
         for name, address, then in (("Iva", invitation, "Ana"), ("Mia", entry, "You are in")):
-            page = visitors.visit(address, size=PHONE)
+            page = browsers.visit(address, size=PHONE)
             page.get_by_label("Your name").fill(name)
             page.get_by_label("Sign-up code").fill("nineteen")
             page.keyboard.press("Enter")
@@ -141,9 +141,9 @@ def test_each_way_in_asks_for_the_sign_up_code_or_says_that_there_is_none(browse
 
     with (
         WebServerProcess(tmp_path, server.store, "--sign-up", "closed") as server,
-        Visitors(browser, server) as visitors,
+        Browsers(browser, server) as browsers,
     ):
-        page = visitors.visit(size=PHONE, locale="hr-HR")
+        page = browsers.visit(size=PHONE, locale="hr-HR")
         for address in (invitation, entry, "#/"):
             go(page, address)
             if address == "#/":
@@ -160,8 +160,8 @@ def test_a_page_that_meets_a_limit_says_why_it_waits(browser, tmp_path):
     limits = "--limit", "address-sign-ups-an-hour=1", "--limit", "player-streams=1"
     # This machine has no limits, so the browser comes as if through a proxy here.
     afar = {"extra_http_headers": {"x-forwarded-for": "192.0.2.7"}, "size": PHONE}
-    with WebServerProcess(tmp_path, None, *limits) as server, Visitors(browser, server) as visitors:
-        first = visitors.visit(**afar)
+    with WebServerProcess(tmp_path, None, *limits) as server, Browsers(browser, server) as browsers:
+        first = browsers.visit(**afar)
         button(first, "Play a bot").click()
         expect(held(first)).to_have_count(6)
         tab = first.context.new_page()
@@ -170,7 +170,7 @@ def test_a_page_that_meets_a_limit_says_why_it_waits(browser, tmp_path):
         first.close()
         expect(held(tab)).to_have_count(6)
 
-        second = visitors.visit(**afar)
+        second = browsers.visit(**afar)
         button(second, "Sign in").click()
         second.get_by_label("Your name").fill("Ana")
         second.keyboard.press("Enter")

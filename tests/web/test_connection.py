@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.processes import WebServerProcess
-from tests.web.kit import PHONE, Visitors, button, page_url
-from tests.web.table import answer, held, play_until, resign, sit_with_bot
+from tests.web.kit import PHONE, Browsers, button, page_url
+from tests.web.table import answer, held, play_until, resign, start_bot_game
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -12,7 +12,7 @@ OFFLINE = "The connection is lost"
 
 def test_a_move_made_while_the_server_is_down_is_played_when_it_is_back(visit, server):
     page = visit(name="Ana")
-    sit_with_bot(server, page)
+    start_bot_game(server, page)
     server.kill()
     expect(page.get_by_text(OFFLINE)).to_be_visible()
     answer(page, "discard")
@@ -25,7 +25,7 @@ def test_a_move_made_while_the_server_is_down_is_played_when_it_is_back(visit, s
 
 def test_a_phone_that_slept_catches_up(visit, server):
     page = visit(name="Boris", size=PHONE)
-    sit_with_bot(server, page)
+    start_bot_game(server, page)
     page.context.set_offline(True)
     expect(page.get_by_text(OFFLINE)).to_be_visible()
     answer(page, "discard")
@@ -41,7 +41,7 @@ def test_a_phone_that_slept_catches_up(visit, server):
 
 def test_eight_tabs_share_six_connections(visit, server):
     first = visit(name="Cvita")
-    match_id = sit_with_bot(server, first)
+    match_id = start_bot_game(server, first)
     tabs = [first]
     for _ in range(7):
         tabs.append(first.context.new_page())
@@ -59,9 +59,9 @@ def test_eight_tabs_share_six_connections(visit, server):
 def test_links_carry_the_public_address(browser, tmp_path):
     with (
         WebServerProcess(tmp_path, None, "--public-url", "https://club.example") as server,
-        Visitors(browser, server) as visitors,
+        Browsers(browser, server) as browsers,
     ):
-        page = visitors.visit(name="Dora")
+        page = browsers.visit(name="Dora")
         button(page, "Play a friend").click()
         expect(page.get_by_text("https://club.example/#/join/")).to_be_visible()
 

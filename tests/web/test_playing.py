@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.cli.kit import User
 from tests.web.kit import MARKUP, PHONE, assert_accessible, button, call, go, token_of
-from tests.web.table import answer, create_match, held, play_until, resign, scores, sit_with_bot
+from tests.web.table import answer, create_match, held, play_until, resign, scores, start_bot_game
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -38,7 +38,7 @@ def test_two_browsers_finish_a_game_though_one_reloads_and_then_play_again(visit
     guest = visit(link[link.index("#") :], size=PHONE)
     guest.get_by_label("Your name").fill(MARKUP)
     button(guest, "Sit down").click()
-    expect(ana.locator(".plate .name").last).to_have_text(MARKUP)
+    expect(ana.locator(".player-info .name").last).to_have_text(MARKUP)
 
     play_until("next", guest, ana)
     count = guest.locator(".tally").inner_text()
@@ -96,7 +96,7 @@ def test_a_seeded_match_warns_even_its_maker_who_may_ask_for_a_hint(visit):
 
 def test_a_deal_that_breaks_the_servers_promise_is_called_out(visit, server):
     page = visit(name="Ema")
-    match_id = sit_with_bot(server, page)
+    match_id = start_bot_game(server, page)
     key = f"pegboard.pledges.{match_id}"
     page.evaluate("key => localStorage[key] = JSON.stringify([['its commitment', '00']])", key)
     page.reload()
@@ -109,7 +109,7 @@ def test_a_deal_that_breaks_the_servers_promise_is_called_out(visit, server):
 
 def test_the_show_waits_for_the_reader_and_lights_each_score(visit, server):
     page = visit(name="Filip", pace=1)
-    sit_with_bot(server, page, seed="a", options={"firstDealer": 0})
+    start_bot_game(server, page, seed="a", options={"firstDealer": 0})
     play_until("next", page)
     expect(button(page, "Next hand")).to_be_focused()
     expect(page.locator(".call")).to_contain_text("for the hand")
@@ -123,7 +123,7 @@ def test_the_show_waits_for_the_reader_and_lights_each_score(visit, server):
 def test_the_show_does_not_wait_while_the_readers_clock_runs(visit, server):
     page = visit(name="Goran")
     clock = {"perMoveSeconds": 10, "reserveSeconds": 3600}
-    sit_with_bot(server, page, options={"clock": clock})
+    start_bot_game(server, page, options={"clock": clock})
     answer(page, "discard")
     for _ in range(4):
         play_until("play", page)

@@ -6,11 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.kit import DESKTOP, MARKUP, PHONE, assert_accessible, button, go
-from tests.web.table import answer, create_match, play_until, resign, sit_with_bot
+from tests.web.table import answer, create_match, play_until, resign, start_bot_game
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
-_STICKING_OUT = """() => [...document.querySelectorAll(".tableau :is(.card, button, p, .board)")]
+_STICKING_OUT = """() => [...document.querySelectorAll(".game-table :is(.card, button, p, .board)")]
   .filter((part) => {
     const { left, top, right, bottom } = part.getBoundingClientRect();
     return left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
@@ -20,7 +20,7 @@ _STICKING_OUT = """() => [...document.querySelectorAll(".tableau :is(.card, butt
 
 def test_every_part_of_a_game_fits_a_phone(visit, server):
     page = visit(name="W" * 32, size=PHONE)
-    sit_with_bot(server, page, seed="a", options={"counting": "COUNTING_MUGGINS"})
+    start_bot_game(server, page, seed="a", options={"counting": "COUNTING_MUGGINS"})
     for question in ("discard", "play", "claim", "next", "muggins"):
         play_until(question, page)
         assert_accessible(page)
@@ -35,7 +35,7 @@ def test_every_part_of_a_game_fits_a_phone(visit, server):
 
 def test_a_rated_game_is_reviewed_and_reaches_the_leaderboard(visit, server):
     page = visit(name=MARKUP, size=PHONE)
-    sit_with_bot(server, page, rated=True)
+    start_bot_game(server, page, rated=True)
     answer(page, "discard")
     play_until("next", page)
     resign(page)

@@ -17,56 +17,58 @@ SURNAMES = ["Horvat", "Babić", "Kovačević", "Novak", "Šimić"]
 FIELD = [f"{first} {last}" for first in FIRST_NAMES for last in SURNAMES] + [MARKUP]
 
 
-def assert_it_fits(wall):
-    assert_accessible(wall)
+def assert_it_fits(projector):
+    assert_accessible(projector)
     spills = (
         "boards => boards.filter(b => b.scrollHeight > b.clientHeight + 1).map(b => b.innerText)"
     )
-    assert wall.locator(".page > *").evaluate_all(spills) == []
+    assert projector.locator(".page > *").evaluate_all(spills) == []
     cut = "names => names.filter(n => n.scrollWidth > n.clientWidth).map(n => n.innerText)"
-    assert set(wall.locator(".entry, .roll li").evaluate_all(cut)) <= {MARKUP}
+    assert set(projector.locator(".entry, .entrant-names li").evaluate_all(cut)) <= {MARKUP}
 
 
 def test_the_projector_follows_a_long_field_to_its_winner_untouched(visit, server):
-    desk = visit(name="Host")
+    director = visit(name="Host")
     settings = {"rounds": 2, "playoff": True, "overTheBoard": True, "entry": "ENTRY_OPEN"}
-    event = Event(server, desk, name="Spring open", **settings)
+    event = Event(server, director, name="Spring open", **settings)
     event.call("ImportRoster", data=base64.b64encode("\n".join(["Name", *FIELD]).encode()).decode())
-    wall = visit(size=PROJECTOR)
-    wall.clock.install()
-    go(wall, f"#/t/{event.id}/projector")
-    expect(wall.locator(".entry-code")).to_have_text(event.code)
-    assert_it_fits(wall)
+    projector = visit(size=PROJECTOR)
+    projector.clock.install()
+    go(projector, f"#/t/{event.id}/projector")
+    expect(projector.locator(".entry-code")).to_have_text(event.code)
+    assert_it_fits(projector)
 
     event.direct(start={})
     event.play_round()
-    expect(wall.locator("footer")).to_contain_text("Page 1 of 3")
-    assert_it_fits(wall)
+    expect(projector.locator("footer")).to_contain_text("Page 1 of 3")
+    assert_it_fits(projector)
     pages = {}
     while len(pages) < 3:
-        *names, page = wall.locator(".entry bdi, footer > :first-child").all_inner_texts()
+        *names, page = projector.locator(".entry bdi, footer > :first-child").all_inner_texts()
         pages[page] = names
-        wall.clock.run_for(5000)
+        projector.clock.run_for(5000)
     seen = sorted(name for names in pages.values() for name in names if name)
     assert seen == sorted(2 * FIELD)  # once paired, and once in the standings
 
-    link(desk, "Print the pairings").click()
-    expect(desk.locator(".seat-finder p")).to_have_count(len(FIELD))
-    assert_accessible(desk)
+    link(director, "Print the pairings").click()
+    expect(director.locator(".seat-finder p")).to_have_count(len(FIELD))
+    assert_accessible(director)
 
     event.play_round()  # the top quarter of 41 is 11, so five of the 16 have a bye
     event.play_round()
-    expect(wall.locator("header")).to_contain_text("Quarter-finals")
-    while not wall.locator(".bracket").count():
-        wall.clock.run_for(5000)
-    expect(wall.locator(".meeting")).to_have_count(15)
-    expect(wall.locator(".meeting", has_text="Bye")).to_have_count(5)
-    assert_it_fits(wall)
+    expect(projector.locator("header")).to_contain_text("Quarter-finals")
+    while not projector.locator(".bracket").count():
+        projector.clock.run_for(5000)
+    expect(projector.locator(".meeting")).to_have_count(15)
+    expect(projector.locator(".meeting", has_text="Bye")).to_have_count(5)
+    assert_it_fits(projector)
 
     for _ in range(3):
         event.play_round()
-    expect(wall.locator(".winners .headline")).to_have_text(event.state()["standings"][0]["name"])
-    assert_it_fits(wall)
+    expect(projector.locator(".winners .headline")).to_have_text(
+        event.state()["standings"][0]["name"]
+    )
+    assert_it_fits(projector)
 
 
 def test_an_onlooker_finds_a_tournament_and_looks_around(visit, server):
@@ -111,26 +113,26 @@ def test_a_code_that_is_wrong_or_a_name_that_is_taken_says_what_to_do(visit, ser
 
 
 def test_a_bot_event_shows_intervals_and_every_game(visit, server):
-    desk = visit(name="Teacher")
+    director = visit(name="Teacher")
     settings = {"forBots": True, "format": "FORMAT_ROUND_ROBIN", "gamesPerPairing": 16}
-    event = Event(server, desk, name="Class league", target=61, **settings)
-    button(desk, "Add a player").click()
-    desk.get_by_role("radio", name="House bot").check()
+    event = Event(server, director, name="Class league", target=61, **settings)
+    button(director, "Add a player").click()
+    director.get_by_role("radio", name="House bot").check()
     for bot in call(server, "PlayerService/ListHouseBots")["players"][:2]:
-        desk.get_by_role("combobox").select_option(label=bot["name"])
-        button(desk, "Add").click()
-        expect(desk.get_by_role("dialog")).to_contain_text(f"{bot['name']} is in.")
-    button(desk, "Done").click()
+        director.get_by_role("combobox").select_option(label=bot["name"])
+        button(director, "Add").click()
+        expect(director.get_by_role("dialog")).to_contain_text(f"{bot['name']} is in.")
+    button(director, "Done").click()
     event.direct(start={})
-    link(desk, "Games").click()
-    expect(link(desk, "Replay")).to_have_count(16)
+    link(director, "Games").click()
+    expect(link(director, "Replay")).to_have_count(16)
 
-    link(desk, "Standings").click()
-    expect(desk.locator(".lead")).to_contain_text("Finished")
+    link(director, "Standings").click()
+    expect(director.locator(".lead")).to_contain_text("Finished")
     best = event.state()["standings"][0]
     low, high = (round(100 * best[end]) for end in ("winRateLow", "winRateHigh"))
-    assert standings(desk)[0][-1].endswith(f"({low}–{high})")
-    assert_accessible(desk)
-    go(desk, f"#/t/{event.id}/projector")
-    expect(desk.locator(".projector .interval")).to_have_count(2)
-    assert_it_fits(desk)
+    assert standings(director)[0][-1].endswith(f"({low}–{high})")
+    assert_accessible(director)
+    go(director, f"#/t/{event.id}/projector")
+    expect(director.locator(".projector .interval")).to_have_count(2)
+    assert_it_fits(director)

@@ -6,15 +6,15 @@ from tests.web.kit import button, call, go, token_of
 
 
 class Event:
-    """A tournament of whoever is signed in on `desk`, which then shows it."""
+    """A tournament of whoever is signed in on `director`, which then shows it."""
 
-    def __init__(self, server, desk, names=(), **settings):
-        self.server, self.token = server, token_of(desk)
+    def __init__(self, server, director, names=(), **settings):
+        self.server, self.token = server, token_of(director)
         made = call(server, "TournamentService/CreateTournament", self.token, settings=settings)
         self.id, self.code = made["state"]["tournament"]["id"], made["state"]["entryCode"]
         for name in names:
             self.direct(addEntrant={"name": name})
-        go(desk, f"#/t/{self.id}")
+        go(director, f"#/t/{self.id}")
 
     def call(self, method, **request):
         method = f"TournamentService/{method}"

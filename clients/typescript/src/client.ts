@@ -11,7 +11,7 @@ import {
 } from "@bufbuild/protobuf";
 import { makeAnyClient } from "@connectrpc/connect";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { Connection, type ClientOptions, type Door } from "./connection.js";
+import { Connection, type ClientOptions, type Endpoint } from "./connection.js";
 import { ClientError } from "./errors.js";
 import { follow, type StreamOptions, type StreamRequest } from "./following.js";
 import { UpdateSchema } from "./gen/pegboard/v1/match_pb.js";
@@ -51,14 +51,14 @@ export class Client {
   private readonly connection: Connection;
   private readonly sessions = new Set<Session>();
 
-  constructor(door: Door, options: ClientOptions = {}) {
-    this.connection = new Connection(door, options);
+  constructor(endpoint: Endpoint, options: ClientOptions = {}) {
+    this.connection = new Connection(endpoint, options);
     this.players = this.service(PlayerService);
     this.matches = this.service(MatchService);
   }
 
   get address(): string {
-    return this.connection.door.address;
+    return this.connection.endpoint.address;
   }
 
   /** Keep it, to come back as the same player. */
@@ -111,7 +111,7 @@ export class Client {
   /** End every call, stream and session. */
   close(): void {
     this.connection.closing.abort(new ClientError("The client is closed."));
-    this.connection.door.hangUp?.();
+    this.connection.endpoint.disconnect?.();
   }
 
   private async call(method: DescMethodUnary, request: object, options: CallOptions) {

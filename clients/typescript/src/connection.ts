@@ -11,20 +11,20 @@ import {
   type MessageShape,
 } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
-import { ClientError, fromCall, NoServer, retrySeconds, willPass } from "./errors.js";
+import { ClientError, fromCall, NoServer, retrySeconds, isTransient } from "./errors.js";
 import { HeartbeatSchema } from "./gen/pegboard/v1/play_service_pb.js";
 import { linked, pause } from "./waiting.js";
 
 const CALL_SECONDS = 30;
 
 /** One of the server's doors. `connect` makes it. */
-export interface Door {
+export interface Endpoint {
   readonly address: string;
   readonly transport: Transport;
   /** Whether it can stream both ways at once, as `Play` does. */
   readonly isDuplex: boolean;
   /** Drop the connection, so that the next call makes a new one. */
-  hangUp?(): void;
+  disconnect?(): void;
 }
 
 export interface ClientOptions {
@@ -45,7 +45,7 @@ export class Connection {
   readonly closing = new AbortController();
 
   constructor(
-    readonly door: Door,
+    readonly endpoint: Endpoint,
     options: ClientOptions,
   ) {
     this.token = options.token;
@@ -68,13 +68,13 @@ export class Connection {
         stop.signal.throwIfAborted();
         try {
           const headers = signed ? this.headers() : {};
-          const { transport } = this.door;
+          const { transport } = this.endpoint;
           const timeout = CALL_SECONDS * 1000;
           const response = await transport.unary(method, stop.signal, timeout, headers, message);
           this.hasAnswered = true;
           return response.message;
         } catch (error) {
-          await retries.wait(fromCall(error, this.door.address), stop.signal);
+          await retries.wait(fromCall(error, this.endpoint.address), stop.signal);
         }
       }
     } finally {
@@ -91,24 +91,24 @@ export class Connection {
     const stop = linked(signal);
     const giveUp = () => {
       stop.abort();
-      this.door.hangUp?.();
+      this.endpoint.disconnect?.();
     };
     let timer: ReturnType<typeof setTimeout> | undefined = setTimeout(giveUp, CALL_SECONDS * 1000);
-    let beat: number | undefined;
+    let interval: number | undefined;
     try {
-      const [{ transport }, headers] = [this.door, this.headers()];
+      const [{ transport }, headers] = [this.endpoint, this.headers()];
       const input = requests(stop.signal);
       const responses = await transport.stream(method, stop.signal, undefined, headers, input);
       for await (const response of responses.message) {
         clearTimeout(timer); // time that our reader takes is not the server's silence
         this.hasAnswered = true;
-        beat ??= heartbeatIn(response);
+        interval ??= heartbeatIn(response);
         yield response;
         stop.signal.throwIfAborted();
-        if (beat) timer = setTimeout(giveUp, 3 * beat * 1000);
+        if (interval) timer = setTimeout(giveUp, 3 * interval * 1000);
       }
     } catch (error) {
-      throw fromCall(error, this.door.address);
+      throw fromCall(error, this.endpoint.address);
     } finally {
       clearTimeout(timer);
       stop.abort();
@@ -141,11 +141,11 @@ export class Retries {
   async wait(error: unknown, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     const { connection } = this;
-    connection.hasAnswered ||= willPass(error) && !(error instanceof NoServer);
+    connection.hasAnswered ||= isTransient(error) && !(error instanceof NoServer);
     this.since ??= performance.now();
     const asked = retrySeconds(error);
-    const hasPatience = (performance.now() - this.since) / 1000 + asked < connection.patience;
-    if (!(willPass(error) && connection.hasAnswered && hasPatience)) throw error;
+    const mayRetry = (performance.now() - this.since) / 1000 + asked < connection.patience;
+    if (!(isTransient(error) && connection.hasAnswered && mayRetry)) throw error;
     connection.onWait?.(error);
     const spread = 0.5 + Math.random() / 2; // a crowd must not return as one
     await pause(asked + this.seconds * spread, signal);
@@ -169,8 +169,8 @@ function heartbeatIn(value: unknown): number | undefined {
   if (isMessage(value, HeartbeatSchema)) return value.intervalSeconds;
   if (typeof value !== "object" || value === null || value instanceof Uint8Array) return undefined;
   for (const part of Object.values(value)) {
-    const beat = heartbeatIn(part);
-    if (beat) return beat;
+    const interval = heartbeatIn(part);
+    if (interval) return interval;
   }
   return undefined;
 }

@@ -47,7 +47,7 @@ export class UnfairDeal extends ClientError {
   }
 }
 
-const PASSING: readonly Reason[] = [
+const TRANSIENT: readonly Reason[] = [
   "STORE_UNAVAILABLE",
   "SHUTTING_DOWN",
   "READER_TOO_SLOW",
@@ -55,8 +55,8 @@ const PASSING: readonly Reason[] = [
 ];
 
 /** Whether the same call is worth making again. */
-export function willPass(error: unknown): boolean {
-  if (error instanceof ServerError) return PASSING.includes(error.reason);
+export function isTransient(error: unknown): boolean {
+  if (error instanceof ServerError) return TRANSIENT.includes(error.reason);
   return error instanceof NoServer && !(error instanceof UntrustedCertificate);
 }
 
@@ -93,11 +93,11 @@ export function fromCall(cause: unknown, address: string): ClientError {
       return new ServerError("UNSPECIFIED", `${address} answered: ${error.rawMessage}`);
     default:
       // A connection that dies is reported by almost any code, depending on the moment.
-      return distrust(cause, address) ?? noServer(address, { cause });
+      return certificateError(cause, address) ?? noServer(address, { cause });
   }
 }
 
-const DISTRUST = [
+const CERTIFICATE_ERRORS = [
   [/^CERT_(HAS_EXPIRED|NOT_YET_VALID)$/, "has expired, or this machine's clock is wrong"],
   [/^ERR_TLS_CERT_ALTNAME/, "is for another name. Use the name that it was made for"],
   [
@@ -107,12 +107,12 @@ const DISTRUST = [
 ] as const;
 
 /** By Node's codes. A browser does not say why a request failed. */
-function distrust(cause: unknown, address: string): UntrustedCertificate | undefined {
+function certificateError(cause: unknown, address: string): UntrustedCertificate | undefined {
   for (let error = cause; error instanceof Error; error = error.cause) {
     const code = "code" in error ? String(error.code) : "";
-    const [, trouble] = DISTRUST.find(([codes]) => codes.test(code)) ?? [];
-    if (trouble) {
-      return new UntrustedCertificate(`The certificate of ${address} ${trouble}.`, { cause });
+    const [, problem] = CERTIFICATE_ERRORS.find(([codes]) => codes.test(code)) ?? [];
+    if (problem) {
+      return new UntrustedCertificate(`The certificate of ${address} ${problem}.`, { cause });
     }
   }
   return undefined;

@@ -43,11 +43,11 @@ export function connect(address = "localhost", options: NodeOptions = {}): Clien
   // A connection that died in silence has to be closed before a new call can work.
   const pings = { pingIntervalMs: 20_000, pingTimeoutMs: 10_000 };
   const sessionManager = new Http2SessionManager(baseUrl, pings, trust);
-  const door = {
+  const endpoint = {
     address: `${scheme}${host}:${port}`,
     transport: createGrpcTransport({ baseUrl, sessionManager }),
     isDuplex: true,
-    hangUp: () => sessionManager.abort(),
+    disconnect: () => sessionManager.abort(),
   };
-  return new Client(door, options);
+  return new Client(endpoint, options);
 }

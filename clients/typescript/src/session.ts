@@ -10,9 +10,9 @@ import {
   type ActRequest,
   type Notice,
 } from "./gen/pegboard/v1/play_service_pb.js";
-import { CallOutbox, StreamOutbox } from "./outbox.js";
+import { CallSender, StreamSender } from "./senders.js";
 import { updateIn, type Action, type MatchUpdate } from "./update.js";
-import { Bell, linked, type Linked } from "./waiting.js";
+import { Notifier, linked, type Linked } from "./waiting.js";
 
 const ENDED_REMEMBERED = 1000;
 const NEED_NO_PROMPT = ["decline", "resignGame", "resignMatch"];
@@ -24,7 +24,7 @@ export interface SessionOptions extends StreamOptions, FairnessOptions {
   onError?: ((error: UnfairDeal | ServerError) => void) | undefined;
 }
 
-interface Followed {
+interface MatchState {
   checker: DealChecker;
   resumePoint: string;
   /** In the latest update. */
@@ -34,12 +34,12 @@ interface Followed {
 
 /** Get one from `Client.play`, and read it with `for await`. Leaving the loop closes it. */
 export class Session implements AsyncIterableIterator<MatchUpdate> {
-  private readonly matches = new Map<string, Followed>();
+  private readonly matches = new Map<string, MatchState>();
   private readonly ended: string[] = [];
-  private readonly inbox: (MatchUpdate | UnfairDeal | ServerError)[] = [];
-  private readonly bell = new Bell();
+  private readonly received: (MatchUpdate | UnfairDeal | ServerError)[] = [];
+  private readonly changed = new Notifier();
   private readonly stop: Linked;
-  private readonly outbox: CallOutbox | StreamOutbox;
+  private readonly sender: CallSender | StreamSender;
   private stream: Linked | undefined;
   private failure: Error | undefined;
   private isConnected = false;
@@ -51,10 +51,10 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
   ) {
     this.stop = linked(connection.closing.signal, options.signal);
     const { signal } = this.stop;
-    signal.addEventListener("abort", this.bell.ring);
-    this.outbox = connection.door.isDuplex
-      ? new StreamOutbox(signal)
-      : new CallOutbox(connection, signal);
+    signal.addEventListener("abort", this.changed.notify);
+    this.sender = connection.endpoint.isDuplex
+      ? new StreamSender(signal)
+      : new CallSender(connection, signal);
     for (const matchId of options.resume ?? []) this.expect(matchId);
     void this.stayConnected().finally(onClose);
   }
@@ -67,16 +67,16 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
   async next(): Promise<IteratorResult<MatchUpdate, undefined>> {
     for (;;) {
       if (this.stop.signal.aborted && !this.failure) return { done: true, value: undefined };
-      const item = this.inbox.shift();
+      const item = this.received.shift();
       if (item instanceof Error) {
         if (!this.options.onError) throw item;
         this.options.onError(item);
       } else if (item) {
-        return { done: false, value: this.withoutSpentPrompt(item) };
+        return { done: false, value: this.withoutAnsweredPrompt(item) };
       } else if (this.failure) {
         throw this.failure;
       } else {
-        await this.bell.heard();
+        await this.changed.wait();
       }
     }
   }
@@ -103,10 +103,10 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
   async act(update: MatchUpdate, action: Action): Promise<number> {
     this.stop.signal.throwIfAborted();
     const { match, prompt, seat } = update;
-    const followed = this.expect(match.id);
+    const state = this.expect(match.id);
     let randomness: Uint8Array | undefined;
     if (action.case === "ready") {
-      followed?.checker.pledgeCommitment(match);
+      state?.checker.pledgeCommitment(match);
       randomness = action.value.randomness ?? crypto.getRandomValues(new Uint8Array(16));
       action = { case: "ready", value: { randomness } };
     }
@@ -115,12 +115,12 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
     const request = checked(ActRequestSchema, fields);
     const answered = { promptId: prompt?.id ?? "", request, isAccepted: false };
     // After a double tap, it is the first answer that stands.
-    if (followed && prompt && followed.answered?.promptId !== prompt.id) {
-      followed.answered = answered;
+    if (state && prompt && state.answered?.promptId !== prompt.id) {
+      state.answered = answered;
     }
 
     try {
-      const eventNumber = await this.outbox.post(request);
+      const eventNumber = await this.sender.send(request);
       answered.isAccepted = true;
       if (randomness && seat !== undefined && !match.seeded) {
         const sent = randomness;
@@ -128,13 +128,13 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
       }
       return eventNumber;
     } catch (error) {
-      if (followed?.answered === answered) followed.answered = undefined;
+      if (state?.answered === answered) state.answered = undefined;
       throw error;
     }
   }
 
   /** Resume this match on every new stream, until it ends. @internal */
-  expect(matchId: string): Followed | undefined {
+  expect(matchId: string): MatchState | undefined {
     if (!this.matches.has(matchId) && !this.ended.includes(matchId)) {
       const checker = new DealChecker(matchId, this.options);
       this.matches.set(matchId, { checker, resumePoint: "" });
@@ -142,11 +142,11 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
     return this.matches.get(matchId);
   }
 
-  private withoutSpentPrompt(update: MatchUpdate): MatchUpdate {
-    const followed = this.matches.get(update.match.id);
-    const answered = followed?.answered;
-    if (!update.prompt || (followed && update.prompt.id !== answered?.promptId)) return update;
-    if (followed) this.repeatAnswerInDoubt(followed);
+  private withoutAnsweredPrompt(update: MatchUpdate): MatchUpdate {
+    const state = this.matches.get(update.match.id);
+    const answered = state?.answered;
+    if (!update.prompt || (state && update.prompt.id !== answered?.promptId)) return update;
+    if (state) this.resendAnswerIfStillAsked(state);
     return { ...update, prompt: undefined };
   }
 
@@ -154,11 +154,11 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
    * If the latest update still asks, either it set out before our answer arrived, or a failover
    * lost the answer. Sending it again is harmless in the one case, and mends the other.
    */
-  private repeatAnswerInDoubt(followed: Followed): void {
-    const { answered } = followed;
-    if (!answered?.isAccepted || answered.promptId !== followed.promptId) return;
-    this.outbox.post(answered.request).catch(() => {
-      if (followed.answered === answered) followed.answered = undefined;
+  private resendAnswerIfStillAsked(state: MatchState): void {
+    const { answered } = state;
+    if (!answered?.isAccepted || answered.promptId !== state.promptId) return;
+    this.sender.send(answered.request).catch(() => {
+      if (state.answered === answered) state.answered = undefined;
     });
   }
 
@@ -166,14 +166,14 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
     const retries = new Retries(this.connection);
     try {
       for (;;) {
-        let error: unknown = noServer(this.connection.door.address);
+        let error: unknown = noServer(this.connection.endpoint.address);
         this.stream = linked(this.stop.signal);
         try {
           for await (const { notices } of this.open(this.stream.signal)) {
             retries.reset();
             this.setConnected(true);
             for (const notice of notices) this.take(notice);
-            this.bell.ring();
+            this.changed.notify();
           }
         } catch (cause) {
           error = cause;
@@ -191,17 +191,17 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
   }
 
   private open(signal: AbortSignal): AsyncIterable<{ notices: Notice[] }> {
-    const { connection, outbox } = this;
+    const { connection, sender } = this;
     const resume = Array.from(this.matches, ([matchId, { resumePoint }]) => ({
       matchId,
       resumePoint,
     }));
-    if (outbox instanceof CallOutbox) {
+    if (sender instanceof CallSender) {
       return connection.stream(PlayService.method.watch, () => only({ resume }), signal);
     }
     const requests = async function* (ended: AbortSignal) {
       yield { resume };
-      for await (const actions of outbox.batches(ended)) yield { actions };
+      for await (const actions of sender.batches(ended)) yield { actions };
     };
     return connection.stream(PlayService.method.play, requests, signal);
   }
@@ -211,15 +211,15 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
     if (update) this.takeUpdate(update);
     // If an answer was lost before our stream's server had read it, no update would ever say so.
     if (notice.kind.case === "heartbeat") {
-      for (const followed of this.matches.values()) this.repeatAnswerInDoubt(followed);
+      for (const state of this.matches.values()) this.resendAnswerIfStillAsked(state);
     }
     if (notice.kind.case !== "answer") return;
     const answer = notice.kind.value;
-    if (this.outbox instanceof StreamOutbox && this.outbox.settle(answer)) return;
+    if (this.sender instanceof StreamSender && this.sender.settle(answer)) return;
     // One that names a prompt is the second answer to an action that was sent twice.
     if (answer.outcome.case === "refused" && !answer.promptId) {
       this.matches.delete(answer.matchId);
-      this.inbox.push(fromMessage(answer.outcome.value));
+      this.received.push(fromMessage(answer.outcome.value));
     }
   }
 
@@ -228,16 +228,16 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
     // A store that lost its last writes can take back an ending.
     const place = match.result || this.matches.has(match.id) ? -1 : this.ended.indexOf(match.id);
     if (place >= 0) this.ended.splice(place, 1);
-    const followed = this.expect(match.id);
-    if (!followed) return;
-    followed.resumePoint = update.resumePoint;
-    followed.promptId = update.prompt?.id;
-    this.inbox.push(update);
+    const state = this.expect(match.id);
+    if (!state) return;
+    state.resumePoint = update.resumePoint;
+    state.promptId = update.prompt?.id;
+    this.received.push(update);
     if (match.result) {
       this.matches.delete(match.id);
       if (this.ended.push(match.id) > ENDED_REMEMBERED) this.ended.shift();
     }
-    this.checking(() => followed.checker.see(update, match));
+    this.checking(() => state.checker.see(update, match));
   }
 
   private checking(check: () => void): void {
@@ -245,8 +245,8 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
       check();
     } catch (fault) {
       if (!(fault instanceof UnfairDeal)) throw fault;
-      this.inbox.push(fault);
-      this.bell.ring();
+      this.received.push(fault);
+      this.changed.notify();
     }
   }
 

@@ -4,21 +4,21 @@
 export function pause(seconds: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const callOff = () => {
+    const cancel = () => {
       clearTimeout(timer);
       reject(signal.reason as Error);
     };
     const timer = setTimeout(() => {
-      signal.removeEventListener("abort", callOff);
+      signal.removeEventListener("abort", cancel);
       resolve();
     }, seconds * 1000);
-    signal.addEventListener("abort", callOff, { once: true });
+    signal.addEventListener("abort", cancel, { once: true });
   });
 }
 
 export type Linked = AbortController & { release(): void };
 
-const followers = new WeakMap<AbortSignal, Set<AbortController>>();
+const linkedControllers = new WeakMap<AbortSignal, Set<AbortController>>();
 
 /**
  * A controller that also aborts with any of these signals, until it is released.
@@ -27,33 +27,33 @@ const followers = new WeakMap<AbortSignal, Set<AbortController>>();
  */
 export function linked(...signals: (AbortSignal | undefined)[]): Linked {
   const controller = new AbortController();
-  const leaders = signals.filter((signal) => signal !== undefined);
-  for (const signal of leaders) {
+  const parents = signals.filter((signal) => signal !== undefined);
+  for (const signal of parents) {
     if (signal.aborted) controller.abort(signal.reason);
-    followersOf(signal).add(controller);
+    controllersLinkedTo(signal).add(controller);
   }
-  const release = () => leaders.forEach((signal) => followersOf(signal).delete(controller));
+  const release = () => parents.forEach((signal) => controllersLinkedTo(signal).delete(controller));
   return Object.assign(controller, { release });
 }
 
-function followersOf(signal: AbortSignal): Set<AbortController> {
-  const known = followers.get(signal);
+function controllersLinkedTo(signal: AbortSignal): Set<AbortController> {
+  const known = linkedControllers.get(signal);
   if (known) return known;
   const made = new Set<AbortController>();
-  followers.set(signal, made);
+  linkedControllers.set(signal, made);
   signal.addEventListener("abort", () => made.forEach((each) => each.abort(signal.reason)));
   return made;
 }
 
 /** Wakes whoever is waiting for something to change. */
-export class Bell {
+export class Notifier {
   private waiting: (() => void)[] = [];
 
-  heard(): Promise<void> {
+  wait(): Promise<void> {
     return new Promise((resolve) => this.waiting.push(resolve));
   }
 
-  readonly ring = (): void => {
+  readonly notify = (): void => {
     for (const wake of this.waiting.splice(0)) wake();
   };
 }

@@ -1,7 +1,7 @@
 /** `#/account`: the player's name and devices, and the way to leave for good. */
 
 import { useState } from "preact/hooks";
-import { NameField, WaysIn } from "../frame/naming";
+import { NameField, SignInOptions } from "../frame/naming";
 import { go, href, isOperator, isRefusal, me, useTask } from "../shell";
 import { deleteAccount, rename, type Identity } from "../shell/identity";
 import { words as common } from "../shell/words";
@@ -15,22 +15,22 @@ export function Account() {
     <Screen title={common.account} isNarrow>
       {!player ? (
         <Panel>
-          <WaysIn action={common.goOn} />
+          <SignInOptions action={common.goOn} />
         </Panel>
       ) : player.onlyTournamentId ? (
         <Notice>{words.limited}</Notice>
       ) : (
         <div key={player.token} class="stack">
-          {!isOperator.value && <Renaming player={player} />}
+          {!isOperator.value && <RenamePanel player={player} />}
           <Devices />
-          {!isOperator.value && <Leaving player={player} />}
+          {!isOperator.value && <DeletePanel player={player} />}
         </div>
       )}
     </Screen>
   );
 }
 
-function Renaming({ player }: { player: Identity }) {
+function RenamePanel({ player }: { player: Identity }) {
   const [typed, setTyped] = useState<string>();
   const [isSaved, setSaved] = useState(false);
   const name = typed ?? player.name;
@@ -54,7 +54,7 @@ function Renaming({ player }: { player: Identity }) {
   );
 }
 
-function Leaving({ player }: { player: Identity }) {
+function DeletePanel({ player }: { player: Identity }) {
   const [isAsking, setAsking] = useState(false);
   return (
     <Panel title={words.leaving}>

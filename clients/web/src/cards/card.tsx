@@ -61,12 +61,12 @@ export function Card({ card, state = "" }: { card: string; state?: "lit" | "dim"
 }
 
 /** Lit, if anything is and it is among them. */
-export function lighting(card: string, lit: readonly string[]): "lit" | "dim" | "" {
+export function highlightOf(card: string, lit: readonly string[]): "lit" | "dim" | "" {
   return lit.length === 0 ? "" : lit.includes(card) ? "lit" : "dim";
 }
 
 /** Cards small enough to stand in a sentence. */
-export function Chips({ cards }: { cards: readonly string[] }) {
+export function InlineCards({ cards }: { cards: readonly string[] }) {
   return (
     <span class="chips">
       {cards.map((card) => (

@@ -3,7 +3,7 @@
 import type { Combination } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
 import { phrasesOf } from "./call";
-import { Card, lighting } from "./card";
+import { Card, highlightOf } from "./card";
 import { words } from "./words";
 
 export function Spread(props: {
@@ -15,11 +15,11 @@ export function Spread(props: {
   return (
     <div class="laid-out">
       {cards.map((card) => (
-        <Card key={card} card={card} state={lighting(card, lit)} />
+        <Card key={card} card={card} state={highlightOf(card, lit)} />
       ))}
       {starter && (
         <span class="apart">
-          <Card card={starter} state={lighting(starter, lit)} />
+          <Card card={starter} state={highlightOf(starter, lit)} />
         </span>
       )}
     </div>

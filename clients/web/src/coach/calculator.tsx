@@ -2,7 +2,7 @@
 
 import { AnalysisService, type DiscardValue } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
-import { Card, Chips } from "../cards/card";
+import { Card, InlineCards } from "../cards/card";
 import { CountedHand } from "../cards/count";
 import { RANKS, SUITS } from "../cards/deck";
 import { client, decimal, go, href, percent, useLoad } from "../shell";
@@ -50,7 +50,7 @@ export function Calculator({ hand = "" }: { hand?: string }) {
                     aria-pressed={cards.includes(rank + suit)}
                     onClick={() => toggle(rank + suit)}
                   >
-                    <Chips cards={[rank + suit]} />
+                    <InlineCards cards={[rank + suit]} />
                   </button>
                 ))}
               </div>
@@ -157,7 +157,7 @@ function Discards({ cards }: { cards: string[] }) {
             rows={discards}
             isMarked={(row) => row === discards[0]}
             columns={[
-              { title: words.layAway, cell: (row) => <Chips cards={row.discard} /> },
+              { title: words.layAway, cell: (row) => <InlineCards cards={row.discard} /> },
               { title: words.hand, cell: (row) => decimal(row.hand), isNumber: true },
               {
                 title: words.crib,

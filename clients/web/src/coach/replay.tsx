@@ -7,11 +7,11 @@ import { namesIn } from "../matches/followed";
 import { client, href, percent, useLoad, useTask } from "../shell";
 import { wordGameResult } from "../table/results";
 import { of } from "../table/scene";
-import { Tableau } from "../table/tableau";
+import { GameTable } from "../table/game-table";
 import { words as tableWords } from "../table/words";
 import { Await, Button, Chart, Failure, Panel, saveFile, Screen, Tabs } from "../ui";
 import { isWorthAMention, Slips, Splits, Verdict } from "./review";
-import { stepsOf } from "./steps";
+import { reviewStepsOf } from "./steps";
 import { words } from "./words";
 import "./coach.css";
 
@@ -80,18 +80,18 @@ function Reviewed({
 }) {
   const { moments, decisions } = review;
   const names = namesIn(match);
-  const steps = useMemo(() => stepsOf(moments), [review]);
+  const steps = useMemo(() => reviewStepsOf(moments), [review]);
   const [place, setPlace] = useState(() =>
     Math.max(
-      steps.findIndex(({ beat }) => beat.scene.dealNumber),
+      steps.findIndex(({ step }) => step.scene.dealNumber),
       0,
     ),
   );
   const within = (wanted: number) => Math.min(Math.max(wanted, 0), steps.length - 1);
-  const step = (by: number) => setPlace((now) => within(now + by));
+  const moveBy = (by: number) => setPlace((now) => within(now + by));
   const goTo = (wanted: number) =>
     setPlace(within(steps.findIndex(({ moment }) => moment >= wanted)));
-  const { beat, moment = 0 } = steps[place] ?? {};
+  const { step, moment = 0 } = steps[place] ?? {};
   const chances = moments.map(({ winningChances }) => winningChances[near] ?? 0);
   // A moment goes on through the show, but the verdict belongs only with the move itself.
   const isTheMove = steps[place - 1]?.moment !== moment;
@@ -100,7 +100,7 @@ function Reviewed({
   useLayoutEffect(() => {
     const listen = ({ key, target, altKey }: KeyboardEvent) => {
       if (altKey || (target as Element).matches("input, dialog *")) return;
-      if (key === "ArrowLeft" || key === "ArrowRight") step(key === "ArrowLeft" ? -1 : 1);
+      if (key === "ArrowLeft" || key === "ArrowRight") moveBy(key === "ArrowLeft" ? -1 : 1);
     };
     addEventListener("keydown", listen);
     return () => removeEventListener("keydown", listen);
@@ -110,28 +110,28 @@ function Reviewed({
     <div class="replay">
       <div class="baize">
         <div class="table-box">
-          <Tableau
-            beat={beat}
+          <GameTable
+            step={step}
             names={names}
             target={match.options?.target ?? 121}
             near={near}
             guidance={<p role="status">{decision && <Verdict decision={decision} />}</p>}
           />
         </div>
-        <div class="transport">
-          <Button label={words.back} onClick={() => step(-1)}>
+        <div class="replay-controls">
+          <Button label={words.back} onClick={() => moveBy(-1)}>
             ←
           </Button>
           <input
             type="range"
             aria-label={words.step}
-            aria-valuetext={`${names[beat?.line?.seat ?? -1] ?? ""} ${beat?.line?.text(names) ?? ""} ${beat?.line?.cards?.map(nameOf).join(", ") ?? ""}`}
+            aria-valuetext={`${names[step?.line?.seat ?? -1] ?? ""} ${step?.line?.text(names) ?? ""} ${step?.line?.cards?.map(nameOf).join(", ") ?? ""}`}
             min={0}
             max={steps.length - 1}
             value={place}
             onInput={(event) => setPlace(event.currentTarget.valueAsNumber)}
           />
-          <Button kind="primary" label={words.forward} onClick={() => step(1)}>
+          <Button kind="primary" label={words.forward} onClick={() => moveBy(1)}>
             →
           </Button>
         </div>

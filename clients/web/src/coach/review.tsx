@@ -1,7 +1,7 @@
 /** What the coach says of a game. */
 
 import type { Action, Decision, Split } from "@pegboard/client/v1";
-import { Chips } from "../cards/card";
+import { InlineCards } from "../cards/card";
 import { decimal, percent } from "../shell";
 import { PegMark } from "../table/board";
 import { of, type BySeat } from "../table/scene";
@@ -18,9 +18,9 @@ function Move({ action }: { action: Action | undefined }) {
   const kind = action?.kind;
   switch (kind?.case) {
     case "discard":
-      return <Chips cards={kind.value.cards} />;
+      return <InlineCards cards={kind.value.cards} />;
     case "play":
-      return <Chips cards={[kind.value.card]} />;
+      return <InlineCards cards={[kind.value.card]} />;
     case "claim":
       return <b>{words.claim(kind.value.points)}</b>;
     case "muggins":

@@ -1,26 +1,26 @@
 import type { Moment } from "@pegboard/client/v1";
-import { beatsOf, type Beat } from "../table/beats";
+import { stepsOf, type Step } from "../table/steps";
 
-export interface Step {
-  beat: Beat;
+export interface ReviewStep {
+  step: Step;
   /** The index of the moment that it belongs to. */
   moment: number;
 }
 
 /** A reviewed game's beats, with both hands face up. */
-export function stepsOf(moments: readonly Moment[]): Step[] {
-  const steps: Step[] = [];
-  let last: Beat | undefined;
+export function reviewStepsOf(moments: readonly Moment[]): ReviewStep[] {
+  const steps: ReviewStep[] = [];
+  let last: Step | undefined;
   for (const [moment, { events, views }] of moments.entries()) {
     for (const event of events) {
-      for (const beat of beatsOf(last, event)) {
-        last = beat;
-        if (!beat.line || event.kind.case === "gameStarted") continue;
+      for (const step of stepsOf(last, event)) {
+        last = step;
+        if (!step.line || event.kind.case === "gameStarted") continue;
         // A moment's views are from its end, which may be in the next deal.
         const held = (seat: 0 | 1) =>
-          views[seat]?.dealNumber === beat.scene.dealNumber ? views[seat].hand : [];
-        const scene = { ...beat.scene, hands: [held(0), held(1)] as const };
-        steps.push({ moment, beat: { ...beat, scene, call: beat.call ?? beat.line } });
+          views[seat]?.dealNumber === step.scene.dealNumber ? views[seat].hand : [];
+        const scene = { ...step.scene, hands: [held(0), held(1)] as const };
+        steps.push({ moment, step: { ...step, scene, call: step.call ?? step.line } });
       }
     }
   }

@@ -5,13 +5,13 @@ import { useEffect, useRef } from "preact/hooks";
 import { href, language, route } from "../shell";
 import { chosenLanguage, LANGUAGES } from "../shell/language";
 import { isBare } from "../shell/screen";
-import { isResting } from "../shell/tabs";
+import { isStreamSuspended } from "../shell/tabs";
 import { words } from "../shell/words";
-import { Button, Holdup, Notice } from "../ui";
+import { Button, DelayNotice, Notice } from "../ui";
 import mark from "../ui/mark.svg";
 import { NameDialog } from "./naming";
-import { PartingDialog } from "./parting";
-import { Who } from "./who";
+import { SignedOutDialog } from "./signed-out";
+import { PlayerMenu } from "./player-menu";
 
 export function Frame(props: { alerts?: ComponentChildren; children: ComponentChildren }) {
   const main = useRef<HTMLElement>(null);
@@ -27,11 +27,11 @@ export function Frame(props: { alerts?: ComponentChildren; children: ComponentCh
 
   return (
     <>
-      {!isBare.value && <Masthead onSkip={() => main.current?.focus()} />}
+      {!isBare.value && <Header onSkip={() => main.current?.focus()} />}
       <main ref={main} tabIndex={-1}>
         <div class={`alerts ${isBare.value ? "floating" : ""}`}>
-          <Holdup />
-          {isResting.value && (
+          <DelayNotice />
+          {isStreamSuspended.value && (
             <Notice kind="warning">
               {words.resting} <Button size="small">{words.wake}</Button>
             </Notice>
@@ -40,14 +40,14 @@ export function Frame(props: { alerts?: ComponentChildren; children: ComponentCh
         </div>
         {props.children}
       </main>
-      {!isBare.value && <Colophon />}
+      {!isBare.value && <Footer />}
       <NameDialog />
-      <PartingDialog />
+      <SignedOutDialog />
     </>
   );
 }
 
-function Masthead({ onSkip }: { onSkip: () => void }) {
+function Header({ onSkip }: { onSkip: () => void }) {
   const [section = ""] = route.value;
   const links = [
     [words.play, "", "new"],
@@ -58,7 +58,7 @@ function Masthead({ onSkip }: { onSkip: () => void }) {
     [words.learn, "learn"],
   ];
   return (
-    <header class="masthead baize">
+    <header class="site-header baize">
       <div>
         <button type="button" class="button skip" onClick={onSkip}>
           {words.skip}
@@ -77,15 +77,15 @@ function Masthead({ onSkip }: { onSkip: () => void }) {
             </a>
           ))}
         </nav>
-        <Who />
+        <PlayerMenu />
       </div>
     </header>
   );
 }
 
-function Colophon() {
+function Footer() {
   return (
-    <footer class="colophon">
+    <footer class="site-footer">
       {Object.entries(LANGUAGES).map(([tag, name]) => (
         <button
           type="button"

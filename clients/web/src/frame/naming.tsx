@@ -3,7 +3,7 @@
 import { SignUpMode } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
 import { isRefusal, me, useTask } from "../shell";
-import { become, identities, rename } from "../shell/identity";
+import { switchIdentity, identities, rename } from "../shell/identity";
 import { signUpMode } from "../shell/server";
 import { nameWanted, signUp } from "../shell/signing-in";
 import { words } from "../shell/words";
@@ -29,13 +29,13 @@ export function NameDialog() {
   };
   return (
     <Dialog title={takesName(wanted.isAnother) ? words.askName : words.signIn} onClose={close}>
-      <WaysIn action={words.goOn} isAnother={wanted.isAnother} onNamed={close} />
+      <SignInOptions action={words.goOn} isAnother={wanted.isAnother} onNamed={close} />
     </Dialog>
   );
 }
 
 /** A name, a player whom this browser knows, or a sign-in code. */
-export function WaysIn(props: Props) {
+export function SignInOptions(props: Props) {
   const label = takesName(props.isAnother) ? words.signInCode : words.signInCodeAlone;
   return (
     <>
@@ -102,7 +102,7 @@ export function OtherIdentities({ onChosen }: { onChosen?: () => void }) {
       {others.map((identity) => (
         <Button
           onClick={() => {
-            become(identity);
+            switchIdentity(identity);
             onChosen?.();
           }}
         >

@@ -11,23 +11,23 @@ import { words as matchWords } from "../matches/words";
 import { href, language } from "../shell";
 import { chosenLanguage, LANGUAGES } from "../shell/language";
 import { words as shellWords } from "../shell/words";
-import type { Line } from "../table/beats";
+import type { Line } from "../table/steps";
 import { wordScores } from "../table/results";
-import { Story } from "../table/story";
+import { GameHistory } from "../table/history";
 import { words as tableWords } from "../table/words";
 import { Button, Checkbox, Choice, Confirm, Dialog, Share, Tag } from "../ui";
 import { useTally } from "./tally";
-import { pace } from "./teller";
+import { pace } from "./playback";
 import { wantsTips } from "./tips";
 import { words } from "./words";
 
 const ICONS = {
   back: "M15 5l-7 7 7 7",
-  story: "M6 4h12v16H6zM9.5 9h5M9.5 13h5",
+  history: "M6 4h12v16H6zM9.5 9h5M9.5 13h5",
   menu: "M4 7h16M4 12h16M4 17h16",
 };
 
-type Open = "menu" | "story" | "rules" | "share" | "resignGame" | "resignMatch";
+type Open = "menu" | "history" | "rules" | "share" | "resignGame" | "resignMatch";
 
 function Icon({ name }: { name: keyof typeof ICONS }) {
   return (
@@ -66,20 +66,20 @@ export function Bar({ update, lines }: { update: MatchUpdate; lines: Line[] }) {
       </h1>
       <button
         type="button"
-        class="icon for-story"
-        aria-label={tableWords.story}
-        onClick={() => setOpen("story")}
+        class="icon for-history"
+        aria-label={tableWords.history}
+        onClick={() => setOpen("history")}
       >
-        <Icon name="story" />
+        <Icon name="history" />
       </button>
       <button type="button" class="icon" aria-label={words.menu} onClick={() => setOpen("menu")}>
         <Icon name="menu" />
       </button>
 
       {open === "menu" && <Menu update={update} onOpen={setOpen} />}
-      {open === "story" && (
-        <Dialog title={tableWords.story} onClose={close}>
-          <Story lines={lines} names={namesIn(match)} />
+      {open === "history" && (
+        <Dialog title={tableWords.history} onClose={close}>
+          <GameHistory lines={lines} names={namesIn(match)} />
         </Dialog>
       )}
       {open === "rules" && (

@@ -9,7 +9,7 @@ const LOW_SHARE = 0.2;
 const URGENT_SECONDS = 10;
 
 export function Clock({
-  followed: { update, heardAt },
+  followed: { update, receivedAt },
   seat,
 }: {
   followed: Followed;
@@ -29,7 +29,7 @@ export function Clock({
   const seconds =
     clock.secondsLeft === undefined
       ? perMove + clock.reserveSeconds
-      : clock.secondsLeft - (Date.now() - heardAt) / 1000;
+      : clock.secondsLeft - (Date.now() - receivedAt) / 1000;
   if (perMove >= LONG_SECONDS && seconds > LOW_SHARE * perMove) return null;
   const isUrgent = isRunning && seconds <= URGENT_SECONDS;
   return (
@@ -38,7 +38,7 @@ export function Clock({
         {wordTime(seconds)}
       </span>
       {isUrgent && seat === update.seat && (
-        <span class="unseen" role="alert">
+        <span class="visually-hidden" role="alert">
           {words.hurry}
         </span>
       )}

@@ -56,7 +56,7 @@ export function HeldCards({ hand, raised, playable, onPick, onEnter }: HeldProps
   );
 }
 
-interface PadProps {
+interface NumberPadProps {
   label: string;
   most: number;
   value: number | undefined;
@@ -64,7 +64,7 @@ interface PadProps {
   onEnter?: () => void;
 }
 
-export function Pad({ label, most, value = -1, onChange, onEnter }: PadProps) {
+export function NumberPad({ label, most, value = -1, onChange, onEnter }: NumberPadProps) {
   const typedAt = useRef(0);
   useKeys((digit) => {
     const both = 10 * value + digit;
@@ -72,7 +72,7 @@ export function Pad({ label, most, value = -1, onChange, onEnter }: PadProps) {
     typedAt.current = Date.now();
   }, onEnter);
   return (
-    <div class="pad" role="radiogroup" aria-label={label}>
+    <div class="number-pad" role="radiogroup" aria-label={label}>
       {Array.from({ length: most + 1 }, (_, points) => (
         <label>
           <input

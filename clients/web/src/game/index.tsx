@@ -8,7 +8,7 @@ import { follow, myMatches, myStream } from "../matches/mine";
 import { client, href, useLoad, useStream } from "../shell";
 import { Button, Failure, Loading, Screen } from "../ui";
 import { Invitation } from "./invitation";
-import { Sitting } from "./sitting";
+import { GameScreen } from "./game-screen";
 import { words } from "./words";
 import "./game.css";
 
@@ -31,7 +31,7 @@ export function MatchScreen({ matchId }: { matchId: string }) {
   }, [stream, needsStream]);
   useLayoutEffect(() => () => stream?.setOnScreen(false), [stream]);
 
-  if (mine) return <Staged followed={mine} />;
+  if (mine) return <MatchOrInvitation followed={mine} />;
   if (error) return <Missing error={error} />;
   return isSeated === false ? <Spectating matchId={matchId} /> : <Loading />;
 }
@@ -60,12 +60,12 @@ function Spectating({ matchId }: { matchId: string }) {
     [matchId],
   );
   if (error) return <Missing error={error} />;
-  return followed ? <Staged followed={followed} /> : <Loading />;
+  return followed ? <MatchOrInvitation followed={followed} /> : <Loading />;
 }
 
-function Staged({ followed }: { followed: Followed }) {
+function MatchOrInvitation({ followed }: { followed: Followed }) {
   const { update } = followed;
-  return update.view ? <Sitting followed={followed} /> : <Invitation update={update} />;
+  return update.view ? <GameScreen followed={followed} /> : <Invitation update={update} />;
 }
 
 function Missing({ error }: { error: unknown }) {

@@ -6,7 +6,7 @@ import { useEffect } from "preact/hooks";
 import { namesIn, opponentIn } from "../matches/followed";
 import { Players } from "../matches/list";
 import { act } from "../matches/mine";
-import { isReadyUnasked } from "../matches/starting";
+import { isReadyWithoutAsking } from "../matches/starting";
 import { wordTerms } from "../matches/terms";
 import { words as matchWords } from "../matches/words";
 import { go, href, useTask } from "../shell";
@@ -24,7 +24,7 @@ export function Invitation({ update }: { update: MatchUpdate }) {
     await act(update, { case: "decline", value: {} });
     go(href());
   });
-  const isUnasked = isAsked && isReadyUnasked(update);
+  const isUnasked = isAsked && isReadyWithoutAsking(update);
   useEffect(() => {
     if (isUnasked) ready.run();
   }, [isUnasked]);
@@ -39,7 +39,7 @@ export function Invitation({ update }: { update: MatchUpdate }) {
   return (
     <Screen title={title} isNarrow>
       <Panel>
-        <div class="billing">
+        <div class="match-summary">
           {tournament && (
             <p>
               {tournament.tournamentName} · {matchWords.place(tournament.round, tournament.table)}

@@ -5,7 +5,7 @@ import type { ComponentChildren } from "preact";
 import { fairGames, unfairMatches } from "../matches/fairness";
 import { namesIn, opponentIn } from "../matches/followed";
 import { act, liveMatches } from "../matches/mine";
-import { sitDownAt } from "../matches/starting";
+import { enterMatchOf } from "../matches/starting";
 import { words as matchWords } from "../matches/words";
 import { client, href, useTask } from "../shell";
 import { wordGameResult, wordMatchResult } from "../table/results";
@@ -45,7 +45,7 @@ export function Outcome({ update, scene: { result, matchResult, gameNumber }, mo
       </div>
       <div class="row">
         {moveOn}
-        {matchResult && <Onward update={update} />}
+        {matchResult && <NextActions update={update} />}
         {result && matchResult && (
           <Button href={href("replay", match.id, gameNumber)}>{words.review}</Button>
         )}
@@ -61,10 +61,10 @@ export function Outcome({ update, scene: { result, matchResult, gameNumber }, mo
   );
 }
 
-function Onward({ update }: { update: MatchUpdate }) {
+function NextActions({ update }: { update: MatchUpdate }) {
   const { match } = update;
   const rematch = useTask(async () =>
-    sitDownAt(await client.matches.rematch({ matchId: match.id })),
+    enterMatchOf(await client.matches.rematch({ matchId: match.id })),
   );
   const offer = liveMatches.value.find((each) => each.match.rematchOf === match.id);
   const decline = useTask(async () => offer && act(offer, { case: "decline", value: {} }));

@@ -2,12 +2,12 @@
 
 import { CombinationKind } from "@pegboard/client/v1";
 import { remembered } from "../shell";
-import type { Beat } from "../table/beats";
+import type { Step } from "../table/steps";
 import { words } from "./words";
 
 export const wantsTips = remembered("tips", true);
 
-export function tipFor({ event: { kind }, scene, call }: Beat, seat: number): string | undefined {
+export function tipFor({ event: { kind }, scene, call }: Step, seat: number): string | undefined {
   const { tips } = words;
   if (scene.phase === "cut") return tips.aim;
   if (scene.phase === "discard") return scene.dealer === seat ? tips.ownCrib : tips.theirCrib;

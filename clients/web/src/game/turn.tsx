@@ -8,10 +8,10 @@ import { nameOf, valueOf } from "../cards/deck";
 import { opponentIn } from "../matches/followed";
 import { act } from "../matches/mine";
 import { client, wordFailure } from "../shell";
-import { isOffline, watched } from "../shell/server";
+import { isOffline, probeIfSlow } from "../shell/server";
 import { of, type Scene } from "../table/scene";
 import { Button } from "../ui";
-import { HeldCards, Pad } from "./controls";
+import { HeldCards, NumberPad } from "./controls";
 import { words } from "./words";
 
 interface Turn {
@@ -33,21 +33,21 @@ interface Draft {
 /** `scene` is undefined while the table has not caught up with the prompt. */
 export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | undefined {
   const { prompt, seat, match } = update;
-  const [kept, keep] = useState<Draft>({});
+  const [stored, store] = useState<Draft>({});
   if (!prompt || !scene || seat === undefined) return undefined;
 
-  const draft = kept.promptId === prompt.id ? kept : {};
+  const draft = stored.promptId === prompt.id ? stored : {};
   const { cards = [], points = 0, isSent } = draft;
   const remark = isSent && isOffline.value ? words.willBeSent : draft.remark;
   const revise = (change: Draft) =>
-    keep({ ...draft, remark: undefined, promptId: prompt.id, ...change });
+    store({ ...draft, remark: undefined, promptId: prompt.id, ...change });
   const fail = (error: unknown) => revise({ isSent: false, remark: wordFailure(error) });
   const send = (move: Action, change?: Draft) => {
     if (isSent) return;
     revise({ isSent: true, ...change });
-    watched(act(update, move)).catch(fail);
+    probeIfSlow(act(update, move)).catch(fail);
   };
-  const sender = (text: string, move: Action, disabled = false) => (
+  const sendButton = (text: string, move: Action, disabled = false) => (
     <Button
       key="send"
       kind="primary"
@@ -82,7 +82,7 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
         };
         const [best] = (await client.service(AnalysisService).rankDiscards(position)).discards;
         const advice = { promptId: prompt.id, cards: best?.discard, remark: words.advice };
-        keep((now) => (now.isSent && now.promptId === prompt.id ? now : advice));
+        store((now) => (now.isSent && now.promptId === prompt.id ? now : advice));
       };
       const isPractice =
         opponentIn(update)?.kind === PlayerKind.HOUSE_BOT && !match.rated && !match.tournament;
@@ -98,7 +98,7 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
         ),
         actions: (
           <>
-            {sender(words.layAway, move, cards.length !== 2)}
+            {sendButton(words.layAway, move, cards.length !== 2)}
             {isPractice && <Button onClick={() => void advise().catch(fail)}>{words.hint}</Button>}
           </>
         ),
@@ -133,7 +133,7 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
       return {
         ask: remark ?? question,
         controls: (
-          <Pad
+          <NumberPad
             key={prompt.id}
             label={question}
             most={ask.value.most}
@@ -145,8 +145,8 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
         // No claim is chosen to begin with, or one tap too many on "Next" would claim nothing.
         actions:
           isClaim && draft.points === undefined
-            ? sender(words.chooseClaim, move, true)
-            : sender(answer, move),
+            ? sendButton(words.chooseClaim, move, true)
+            : sendButton(answer, move),
       };
     }
     default:

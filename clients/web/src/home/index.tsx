@@ -3,7 +3,7 @@ import { CodeBox } from "../frame/codes";
 import { BotChoice } from "../matches/bots";
 import { MatchRows } from "../matches/list";
 import { liveMatches } from "../matches/mine";
-import { chosenBot, playBot, sitDownAt } from "../matches/starting";
+import { chosenBot, playBot, enterMatchOf } from "../matches/starting";
 import { words as matchWords } from "../matches/words";
 import { client, href, me, needName, useTask, useTitle } from "../shell";
 import { Board } from "../table/board";
@@ -23,7 +23,7 @@ export function Home() {
   const bot = useTask(() => playBot(chosenBot.value));
   const friend = useTask(async () => {
     if (!(await needName())) return;
-    sitDownAt(await client.matches.createMatch({ opponent: { case: "withCode", value: {} } }));
+    enterMatchOf(await client.matches.createMatch({ opponent: { case: "withCode", value: {} } }));
   });
   return (
     <>
@@ -42,7 +42,7 @@ export function Home() {
             </div>
             <Failure error={bot.error ?? friend.error} />
           </div>
-          <div class="still-life" aria-hidden="true">
+          <div class="hero-picture" aria-hidden="true">
             <div class="fan">
               {BEST_HAND.map((card) => (
                 <Card card={card} />

@@ -1,5 +1,5 @@
 import { AnalysisService } from "@pegboard/client/v1";
-import { Chips } from "../cards/card";
+import { InlineCards } from "../cards/card";
 import { CountedHand } from "../cards/count";
 import { client, useLoad } from "../shell";
 import { Await, Table } from "../ui";
@@ -75,7 +75,7 @@ function Scores({ label, rows }: { label: string; rows: Example[] }) {
           title: words.what,
           cell: ([what, cards]) => (
             <>
-              {what} <Chips cards={cards.split(" ").filter(Boolean)} />
+              {what} <InlineCards cards={cards.split(" ").filter(Boolean)} />
             </>
           ),
         },

@@ -9,7 +9,7 @@ import { Button, Failure, Notice } from "../ui";
 import { unfairMatches } from "./fairness";
 import { opponentIn } from "./followed";
 import { act, liveMatches } from "./mine";
-import { sitDown } from "./starting";
+import { enterMatch } from "./starting";
 import { wordTerms } from "./terms";
 import { words } from "./words";
 import "./matches.css";
@@ -20,8 +20,10 @@ export function Alerts() {
   const [dismissed, setDismissed] = useState<string[]>([]);
   const dismiss = (key: string) => setDismissed([...dismissed, key]);
   const onScreen = route.value[0] === "match" ? route.value[1] : undefined;
-  const calls = liveMatches.value
-    .filter((update) => calling(update, onScreen) && !dismissed.includes(update.prompt?.id ?? ""))
+  const waiting = liveMatches.value
+    .filter(
+      (update) => needsAlert(update, onScreen) && !dismissed.includes(update.prompt?.id ?? ""),
+    )
     .sort((a, b) => Number(!a.match.tournament) - Number(!b.match.tournament));
   const faults = Object.entries(unfairMatches.value).filter(([id]) => !dismissed.includes(id));
   return (
@@ -34,8 +36,8 @@ export function Alerts() {
           </Button>
         </Notice>
       ))}
-      {calls.slice(0, MOST_AT_ONCE).map((update) => (
-        <Call
+      {waiting.slice(0, MOST_AT_ONCE).map((update) => (
+        <MatchAlert
           key={update.match.id}
           update={update}
           onLater={() => dismiss(update.prompt?.id ?? "")}
@@ -45,15 +47,15 @@ export function Alerts() {
   );
 }
 
-function calling(update: MatchUpdate, onScreen: string | undefined): boolean {
+function needsAlert(update: MatchUpdate, onScreen: string | undefined): boolean {
   const { match, prompt } = update;
   const opponent = opponentIn(update);
   const isShown = onScreen !== undefined && [match.id, match.rematchOf].includes(onScreen);
-  const keepsNobody = opponent?.kind === PlayerKind.HOUSE_BOT && !match.options?.clock;
-  return Boolean(prompt && opponent && !isShown && (match.tournament ?? !keepsNobody));
+  const nobodyWaits = opponent?.kind === PlayerKind.HOUSE_BOT && !match.options?.clock;
+  return Boolean(prompt && opponent && !isShown && (match.tournament ?? !nobodyWaits));
 }
 
-function Call({ update, onLater }: { update: MatchUpdate; onLater: () => void }) {
+function MatchAlert({ update, onLater }: { update: MatchUpdate; onLater: () => void }) {
   const { match } = update;
   const { tournament } = match;
   const name = opponentIn(update)?.name ?? "";
@@ -71,7 +73,7 @@ function Call({ update, onLater }: { update: MatchUpdate; onLater: () => void })
   const isOwn = update.seat === 0 && !match.rematchOf;
   if (isInvitation && (tournament ?? isOwn)) headline = words.yourGame(name);
   return (
-    <div class="summons" role="alert">
+    <div class="match-alert" role="alert">
       <div>
         <b>{headline}</b>
         <small>
@@ -79,7 +81,7 @@ function Call({ update, onLater }: { update: MatchUpdate; onLater: () => void })
         </small>
       </div>
       <div class="row">
-        <Button kind="primary" size="small" onClick={() => sitDown(match.id)}>
+        <Button kind="primary" size="small" onClick={() => enterMatch(match.id)}>
           {isInvitation && !tournament ? words.accept : words.toTable}
         </Button>
         {isInvitation && !tournament && (

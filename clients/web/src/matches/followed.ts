@@ -7,17 +7,17 @@ export interface Followed {
   update: MatchUpdate;
   events: Event[];
   /** When the update came, which its clocks count from. */
-  heardAt: number;
+  receivedAt: number;
 }
 
 /** Undefined if the update does not follow on, as when the server has lost its last moves. */
 export function extended(known: Followed | undefined, update: MatchUpdate): Followed | undefined {
   const before = update.lastEvent - update.events.length;
-  const heardAt = Date.now();
-  if (before === 0) return { update, events: update.events, heardAt };
+  const receivedAt = Date.now();
+  if (before === 0) return { update, events: update.events, receivedAt };
   const isSame = JSON.stringify(update.view) === JSON.stringify(known?.update.view);
   if (known?.events.length !== before || (update.events.length === 0 && !isSame)) return undefined;
-  return { update, events: [...known.events, ...update.events], heardAt };
+  return { update, events: [...known.events, ...update.events], receivedAt };
 }
 
 export function namesIn({ seats }: Match): BySeat<string> {

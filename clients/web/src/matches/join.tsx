@@ -2,10 +2,10 @@
 
 import { Counting } from "@pegboard/client/v1";
 import { CodeBox } from "../frame/codes";
-import { WaysIn } from "../frame/naming";
+import { SignInOptions } from "../frame/naming";
 import { client, go, href, isNamed, useLoad } from "../shell";
 import { Failure, Loading, Panel, Screen } from "../ui";
-import { sitDown } from "./starting";
+import { enterMatch } from "./starting";
 import { words } from "./words";
 
 export function Join({ code }: { code: string }) {
@@ -18,7 +18,7 @@ export function Join({ code }: { code: string }) {
       // They have not seen the terms yet, so they are asked about any that could cost them.
       const isPlain =
         !match.rated && !match.options?.clock && match.options?.counting === Counting.AUTOMATIC;
-      if (isPlain) sitDown(match.id, { replace: true });
+      if (isPlain) enterMatch(match.id, { replace: true });
       else go(href("match", match.id), { replace: true });
     },
     [code, isNamed.value],
@@ -27,7 +27,13 @@ export function Join({ code }: { code: string }) {
     <Screen title={words.invited} isNarrow>
       <Panel>
         <Failure error={error} />
-        {!isNamed.value ? <WaysIn action={words.sitDown} /> : error ? <CodeBox /> : <Loading />}
+        {!isNamed.value ? (
+          <SignInOptions action={words.enterMatch} />
+        ) : error ? (
+          <CodeBox />
+        ) : (
+          <Loading />
+        )}
       </Panel>
     </Screen>
   );

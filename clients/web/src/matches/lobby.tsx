@@ -2,18 +2,18 @@ import { MatchList, type Match } from "@pegboard/client/v1";
 import { client, href, me, needName, useTask } from "../shell";
 import { Button, Failure, Panel, Screen } from "../ui";
 import { ListedMatches } from "./list";
-import { sitDownAt } from "./starting";
+import { enterMatchOf } from "./starting";
 import { words } from "./words";
 
 const REFRESH_SECONDS = 4;
 
 export function Lobby() {
   const pair = useTask(async () => {
-    if (await needName()) sitDownAt(await client.matches.quickPair());
+    if (await needName()) enterMatchOf(await client.matches.quickPair());
   });
   const join = useTask(async ({ id }: Match) => {
     if (!(await needName())) return;
-    sitDownAt(await client.matches.joinMatch({ invitation: { case: "matchId", value: id } }));
+    enterMatchOf(await client.matches.joinMatch({ invitation: { case: "matchId", value: id } }));
   });
 
   return (
@@ -39,7 +39,7 @@ export function Lobby() {
             action={(match) =>
               backTo(match) || (
                 <Button kind="primary" onClick={() => join.run(match)}>
-                  {words.sitDown}
+                  {words.enterMatch}
                 </Button>
               )
             }

@@ -3,7 +3,7 @@
 import { UnfairDeal, type Action, type MatchUpdate, type Session } from "@pegboard/client";
 import { computed, effect, signal } from "@preact/signals";
 import { client, me } from "../shell";
-import { isWanted } from "../shell/screen";
+import { isPlayersTurn } from "../shell/screen";
 import { Stream, type Reader } from "../shell/streams";
 import { checking, noteUnfair } from "./fairness";
 import { extended, opponentIn, type Followed } from "./followed";
@@ -81,5 +81,5 @@ token.subscribe((current) => {
 });
 
 effect(() => {
-  isWanted.value = liveMatches.value.some((update) => update.prompt && opponentIn(update));
+  isPlayersTurn.value = liveMatches.value.some((update) => update.prompt && opponentIn(update));
 });

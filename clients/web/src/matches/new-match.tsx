@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { client, needName, needPlayer, remembered, useTask } from "../shell";
 import { Button, Checkbox, Choice, Failure, Field, Form, Panel, Screen } from "../ui";
 import { BotChoice } from "./bots";
-import { chosenBot, sitDownAt } from "./starting";
+import { chosenBot, enterMatchOf } from "./starting";
 import { words } from "./words";
 
 const OPPONENTS = ["friend", "bot", "player", "anyone"] as const;
@@ -64,7 +64,7 @@ export function NewMatch({ against, name = "" }: { against?: string; name?: stri
     if (!(await (opponent === "bot" && !terms.rated ? needPlayer() : needName()))) return;
     const request = { options: optionsOf(terms), rated: terms.rated };
     if (isPaired) {
-      sitDownAt(await client.matches.quickPair(request));
+      enterMatchOf(await client.matches.quickPair(request));
       return;
     }
     const seats = {
@@ -73,7 +73,7 @@ export function NewMatch({ against, name = "" }: { against?: string; name?: stri
       player: { case: "playerName", value: playerName.trim() },
     } as const;
     const seeded = takesSeed && seed ? { seed } : {};
-    sitDownAt(
+    enterMatchOf(
       await client.matches.createMatch({ ...request, ...seeded, opponent: seats[opponent] }),
     );
   });

@@ -10,22 +10,22 @@ export const chosenBot = remembered("bot", "steady");
 
 const agreed = signal<string[]>([]);
 
-export function sitDown(matchId: string, options?: { replace: boolean }): void {
+export function enterMatch(matchId: string, options?: { replace: boolean }): void {
   agreed.value = [...agreed.value, matchId];
   go(href("match", matchId), options);
 }
 
 /** For the answer to any call that seats the player. */
-export function sitDownAt({ update }: { update?: Update }): void {
-  if (update?.match) sitDown(update.match.id);
+export function enterMatchOf({ update }: { update?: Update }): void {
+  if (update?.match) enterMatch(update.match.id);
 }
 
 export async function playBot(name: string): Promise<void> {
   if (!(await needPlayer())) return;
-  sitDownAt(await client.matches.createMatch({ opponent: { case: "houseBot", value: name } }));
+  enterMatchOf(await client.matches.createMatch({ opponent: { case: "houseBot", value: name } }));
 }
 
-export function isReadyUnasked(update: MatchUpdate): boolean {
+export function isReadyWithoutAsking(update: MatchUpdate): boolean {
   const { id, seeded, options } = update.match;
   // A clock must not start on somebody who wandered off while the other seat was empty.
   const mayBeAway = options?.clock !== undefined && (!opponentIn(update) || document.hidden);

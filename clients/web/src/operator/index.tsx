@@ -12,7 +12,7 @@ export function Operator() {
   const [, part, name = ""] = route.value;
   if (!isOperator.value) {
     return (
-      <Screen title={common.operatorsDesk} isNarrow>
+      <Screen title={common.operatorDashboard} isNarrow>
         <Panel>
           <p>{words.howToSignIn}</p>
           <p>
@@ -25,9 +25,9 @@ export function Operator() {
   }
   const [players, matches] = [href("operator"), href("operator", "matches")];
   return (
-    <Screen title={common.operatorsDesk}>
+    <Screen title={common.operatorDashboard}>
       <Tabs
-        label={common.operatorsDesk}
+        label={common.operatorDashboard}
         current={part === "matches" ? matches : players}
         tabs={[
           [players, words.players],

@@ -1,6 +1,6 @@
 import { PlayerKind, type Account } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
-import { me, moment, plainly, useLoad, usePages } from "../shell";
+import { me, moment, foldForSearch, useLoad, usePages } from "../shell";
 import { Await, Button, Field, More, Panel, PlayerLink, Table, Tag } from "../ui";
 import { PlayerDialog } from "./player";
 import { operator } from "./service";
@@ -27,7 +27,9 @@ export function Players({ name }: { name: string }) {
   const fetched = paged.value?.flatMap((page) => page.accounts) ?? [];
   const found = [
     ...(named.value?.accounts ?? []),
-    ...fetched.filter(({ player }) => plainly(player?.name ?? "").includes(plainly(wanted))),
+    ...fetched.filter(({ player }) =>
+      foldForSearch(player?.name ?? "").includes(foldForSearch(wanted)),
+    ),
   ];
   const rows = [
     ...new Map(found.map((each) => [idOf(each), changes[idOf(each)] ?? each])).values(),
@@ -64,7 +66,7 @@ export function Players({ name }: { name: string }) {
             rowKey={idOf}
             empty={words.noneFound}
             columns={[
-              { title: words.player, cell: (account) => <Described account={account} /> },
+              { title: words.player, cell: (account) => <AccountSummary account={account} /> },
               { title: words.since, cell: ({ createTime }) => moment(createTime), isExtra: true },
               { title: words.manage, cell: manage, isNumber: true },
             ]}
@@ -79,7 +81,7 @@ export function Players({ name }: { name: string }) {
   );
 }
 
-function Described({ account }: { account: Account }) {
+function AccountSummary({ account }: { account: Account }) {
   const { player, banned, fromRoster } = account;
   return (
     <>

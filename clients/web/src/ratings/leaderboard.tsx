@@ -14,7 +14,7 @@ export function Leaderboard({ bots }: { bots: boolean }) {
     (pageToken) => client.service(RatingService).getLeaderboard({ bots, pageToken }),
     [bots],
   );
-  const [people, machines] = [href("ratings"), href("ratings", "bots")];
+  const [peopleLink, botsLink] = [href("ratings"), href("ratings", "bots")];
   return (
     <Screen
       title={words.leaderboard}
@@ -27,10 +27,10 @@ export function Leaderboard({ bots }: { bots: boolean }) {
     >
       <Tabs
         label={words.leaderboard}
-        current={bots ? machines : people}
+        current={bots ? botsLink : peopleLink}
         tabs={[
-          [people, words.people],
-          [machines, words.bots],
+          [peopleLink, words.peopleLink],
+          [botsLink, words.bots],
         ]}
       />
       <Panel>

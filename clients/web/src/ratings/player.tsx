@@ -43,7 +43,7 @@ export function PlayerScreen({ playerId }: { playerId: string }) {
   const actions = playerId !== me.value?.id && (
     <>
       {isOperator.value && player && player.kind !== PlayerKind.HOUSE_BOT && (
-        <Button href={href("operator", "players", player.name)}>{common.operatorsDesk}</Button>
+        <Button href={href("operator", "players", player.name)}>{common.operatorDashboard}</Button>
       )}
       {challenge}
     </>

@@ -1,8 +1,8 @@
 /** Making calls from a component. */
 
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { doubtIdentity, me } from "./identity";
-import { watched } from "./server";
+import { recheckIdentityAfter, me } from "./identity";
+import { probeIfSlow } from "./server";
 
 export interface Loaded<T> {
   /** Undefined until the first answer. It stays while `reload` fetches the next. */
@@ -29,10 +29,10 @@ export function useLoad<T>(
     const stop = new AbortController();
     const settle = (outcome: { value: T } | { error: unknown }) => {
       if (stop.signal.aborted) return;
-      if ("error" in outcome) doubtIdentity(outcome.error);
+      if ("error" in outcome) recheckIdentityAfter(outcome.error);
       setState({ key, round, ...outcome });
     };
-    watched(load({ signal: stop.signal })).then(
+    probeIfSlow(load({ signal: stop.signal })).then(
       (value) => settle({ value }),
       (error: unknown) => settle({ error }),
     );
@@ -67,10 +67,10 @@ export function useTask<Args extends unknown[]>(
     setState({ isBusy: true });
     const finish = (error?: unknown) => {
       isRunning.current = false;
-      doubtIdentity(error);
+      recheckIdentityAfter(error);
       setState({ isBusy: false, error });
     };
-    watched(task(...args)).then(() => finish(), finish);
+    probeIfSlow(task(...args)).then(() => finish(), finish);
   };
   return { run, isBusy: state.isBusy, error: state.error };
 }

@@ -16,7 +16,7 @@ export interface Identity {
   isOperator?: boolean;
 }
 
-type Parting = "banned" | "revoked" | "replaced" | "unknown" | "deleted";
+type SignOutReason = "banned" | "revoked" | "replaced" | "unknown" | "deleted";
 
 export const identities = remembered<Identity[]>("identities", []);
 const token = remembered("token", "");
@@ -27,7 +27,7 @@ export const isOperator = computed(() =>
   Boolean(me.value?.isOperator && !me.value.onlyTournamentId),
 );
 /** Why the last player is signed out, until they have read it in any tab. */
-export const parting = remembered<{ id: string; name: string; why: Parting } | null>(
+export const signOutNotice = remembered<{ id: string; name: string; why: SignOutReason } | null>(
   "parting",
   null,
 );
@@ -36,12 +36,12 @@ export const accounts = client.service(AccountService);
 
 token.subscribe((current) => {
   client.token = current || undefined;
-  if (current) parting.value = null;
+  if (current) signOutNotice.value = null;
   void confirmIdentity();
 });
 document.addEventListener("visibilitychange", () => document.hidden || void confirmIdentity());
 
-export function become(identity: Identity): void {
+export function switchIdentity(identity: Identity): void {
   const place = ({ id, onlyTournamentId = "" }: Identity) => `${id} ${onlyTournamentId}`;
   const others = identities.value.filter((each) => place(each) !== place(identity));
   identities.value = [identity, ...others];
@@ -67,34 +67,37 @@ export function signOut(player: Identity): void {
 export async function deleteAccount(player: Identity, typedName: string): Promise<void> {
   await accounts.deleteAccount({ name: typedName });
   forget(player);
-  parting.value = { id: player.id, name: player.name, why: "deleted" };
+  signOutNotice.value = { id: player.id, name: player.name, why: "deleted" };
 }
 
 /** For any call's error. It may be about somebody else's code, so the server is asked outright. */
-export function doubtIdentity(error: unknown): void {
+export function recheckIdentityAfter(error: unknown): void {
   if (isRefusal(error, "TOKEN_UNKNOWN", "BANNED", "NAME_FIXED")) void confirmIdentity();
 }
 
 async function confirmIdentity(): Promise<void> {
-  const asker = me.peek();
-  if (!asker) return;
-  const isStillPlaying = () => token.peek() === asker.token;
+  const identity = me.peek();
+  if (!identity) return;
+  const isStillPlaying = () => token.peek() === identity.token;
   try {
     const { player, isOperator } = await client.players.getPlayer();
     if (!isStillPlaying()) return;
-    if (isOperator && !asker.isOperator) revise(asker.id, { isOperator });
-    if (player && player.name !== asker.name) noteName(player);
+    if (isOperator && !identity.isOperator) updateIdentity(identity.id, { isOperator });
+    if (player && player.name !== identity.name) noteName(player);
   } catch (error) {
-    const why = await partingFor(error, asker);
+    const why = await signOutReasonFor(error, identity);
     if (!why || !isStillPlaying()) return;
     token.value = "";
     // Other tokens may work again: a ban can be lifted, and a store swapped back.
-    if (why === "revoked" || why === "replaced") forget(asker);
-    parting.value = { id: asker.id, name: asker.name, why };
+    if (why === "revoked" || why === "replaced") forget(identity);
+    signOutNotice.value = { id: identity.id, name: identity.name, why };
   }
 }
 
-async function partingFor(error: unknown, { id }: Identity): Promise<Parting | undefined> {
+async function signOutReasonFor(
+  error: unknown,
+  { id }: Identity,
+): Promise<SignOutReason | undefined> {
   if (isRefusal(error, "BANNED")) return "banned";
   if (!isRefusal(error, "TOKEN_UNKNOWN")) return undefined;
   if (error.facts.replaced) return "replaced";
@@ -105,11 +108,13 @@ async function partingFor(error: unknown, { id }: Identity): Promise<Parting | u
 }
 
 function noteName({ id, name }: { id: string; name: string }): void {
-  revise(id, { name, isUnnamed: false });
+  updateIdentity(id, { name, isUnnamed: false });
 }
 
-function revise(id: string, news: Partial<Identity>): void {
-  identities.value = identities.value.map((each) => (each.id === id ? { ...each, ...news } : each));
+function updateIdentity(id: string, change: Partial<Identity>): void {
+  identities.value = identities.value.map((each) =>
+    each.id === id ? { ...each, ...change } : each,
+  );
 }
 
 function forget(lost: Identity): void {

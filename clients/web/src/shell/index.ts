@@ -2,7 +2,16 @@
 
 export { useLoad, useTask, type Loaded } from "./calls";
 export { isNamed, isOperator, me } from "./identity";
-export { catalogue, day, decimal, language, moment, percent, plainly, plural } from "./language";
+export {
+  catalogue,
+  day,
+  decimal,
+  language,
+  moment,
+  percent,
+  foldForSearch,
+  plural,
+} from "./language";
 export { usePages } from "./pages";
 export { go, href, route } from "./router";
 export { client, isRefusal, linkForOthers } from "./server";

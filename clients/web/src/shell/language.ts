@@ -59,6 +59,6 @@ export function day(time: Time): string {
 }
 
 /** For searching, so that "babic" finds Babić. */
-export function plainly(text: string): string {
+export function foldForSearch(text: string): string {
   return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("đ", "d").trim();
 }

@@ -6,11 +6,11 @@ import { useLayoutEffect } from "preact/hooks";
 const title = signal("");
 export const isBare = signal(false);
 /** Whether a game is waiting for the player, which the tab's title then shows. */
-export const isWanted = signal(false);
+export const isPlayersTurn = signal(false);
 
 effect(() => {
   const parts = [title.value, "Pegboard"].filter(Boolean);
-  document.title = `${isWanted.value ? "● " : ""}${parts.join(" · ")}`;
+  document.title = `${isPlayersTurn.value ? "● " : ""}${parts.join(" · ")}`;
 });
 
 export function useTitle(text: string): void {

@@ -7,46 +7,46 @@ import { computed, signal } from "@preact/signals";
 
 const SLOW_MS = 2500;
 const PROBE_MS = 8000;
-const HOLDUP_SECONDS = 2;
+const DELAY_NOTICE_SECONDS = 2;
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
 // With the path, for a proxy that puts the server under one.
-const here = new URL(".", location.href).href.replace(/\/$/, "");
+const serverUrl = new URL(".", location.href).href.replace(/\/$/, "");
 
-export const client = connect(here, {
+export const client = connect(serverUrl, {
   patience: Infinity,
   waitForServer: true,
-  onWait: noteHoldup,
+  onWait: noteDelay,
 });
 /** How many streams are trying to come back. The server may answer and still lack its store. */
 export const lostStreams = signal(0);
-const isSilent = signal(false);
-export const isOffline = computed(() => isSilent.value || lostStreams.value > 0);
+const isUnreachable = signal(false);
+export const isOffline = computed(() => isUnreachable.value || lostStreams.value > 0);
 
 /** Why a server that does answer is keeping a call or a stream waiting. */
-export const holdup = signal<ServerError | undefined>(undefined);
-let holdupTimer: number | undefined;
+export const delayCause = signal<ServerError | undefined>(undefined);
+let delayTimer: number | undefined;
 
-const about = signal({ publicUrl: "", localUrl: "", signUp: SignUpMode.OPEN });
-export const signUpMode = computed(() => about.value.signUp);
-const impatient = connect(here, { patience: 0 });
+const serverInfo = signal({ publicUrl: "", localUrl: "", signUp: SignUpMode.OPEN });
+export const signUpMode = computed(() => serverInfo.value.signUp);
+const clientWithoutRetries = connect(serverUrl, { patience: 0 });
 let isProbing = false;
 
 /** For a call that is not the present player's. */
 export function clientFor(token: string) {
-  return connect(here, { token });
+  return connect(serverUrl, { token });
 }
 
 export function isRefusal(error: unknown, ...reasons: Reason[]): error is ServerError {
   return error instanceof ServerError && reasons.includes(error.reason);
 }
 
-export function noteHoldup(cause: unknown, seconds = 0): void {
+export function noteDelay(cause: unknown, seconds = 0): void {
   if (!isRefusal(cause, "RATE_LIMITED", "LIMIT_REACHED", "STORE_UNAVAILABLE")) return;
-  holdup.value = cause;
-  clearTimeout(holdupTimer);
-  const lasts = Number(cause.facts.retry_seconds ?? seconds) + HOLDUP_SECONDS;
-  holdupTimer = window.setTimeout(() => (holdup.value = undefined), lasts * 1000);
+  delayCause.value = cause;
+  clearTimeout(delayTimer);
+  const lasts = Number(cause.facts.retry_seconds ?? seconds) + DELAY_NOTICE_SECONDS;
+  delayTimer = window.setTimeout(() => (delayCause.value = undefined), lasts * 1000);
 }
 
 /** Asks after the server until it answers, and meanwhile says that the page is offline. */
@@ -54,24 +54,27 @@ export async function probe(): Promise<void> {
   if (isProbing) return;
   isProbing = true;
   for (;;) {
-    const late = new AbortController();
-    const timer = setTimeout(() => late.abort(), PROBE_MS);
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(), PROBE_MS);
     try {
-      about.value = await impatient.players.getServer({}, { signal: late.signal });
+      serverInfo.value = await clientWithoutRetries.players.getServer(
+        {},
+        { signal: timeout.signal },
+      );
       break;
     } catch (error) {
-      noteHoldup(error);
-      isSilent.value = true;
+      noteDelay(error);
+      isUnreachable.value = true;
       await new Promise((resolve) => setTimeout(resolve, 1000));
     } finally {
       clearTimeout(timer);
     }
   }
-  isProbing = isSilent.value = false;
+  isProbing = isUnreachable.value = false;
 }
 
 /** Waits for something from the server, and finds out why if it is slow. */
-export async function watched<T>(answer: Promise<T>): Promise<T> {
+export async function probeIfSlow<T>(answer: Promise<T>): Promise<T> {
   const timer = setInterval(() => void probe(), SLOW_MS);
   try {
     return await answer;
@@ -82,8 +85,8 @@ export async function watched<T>(answer: Promise<T>): Promise<T> {
 
 /** A link for somebody else, from one of `href`. It follows signals, so call it while rendering. */
 export function linkForOthers(to: string): string {
-  const { publicUrl, localUrl } = about.value;
-  return `${publicUrl || (LOOPBACK.test(location.hostname) && localUrl) || here}/${to}`;
+  const { publicUrl, localUrl } = serverInfo.value;
+  return `${publicUrl || (LOOPBACK.test(location.hostname) && localUrl) || serverUrl}/${to}`;
 }
 
 export function worksOnlyHere(link: string): boolean {

@@ -2,7 +2,7 @@
 
 import { SignUpMode } from "@pegboard/client/v1";
 import { signal } from "@preact/signals";
-import { become, identities, isNamed, me } from "./identity";
+import { switchIdentity, identities, isNamed, me } from "./identity";
 import { client, clientFor, isRefusal, probe, signUpMode } from "./server";
 import { words } from "./words";
 
@@ -35,7 +35,7 @@ export async function needPlayer(): Promise<boolean> {
 export async function signUp(name: string, { signUpCode = "", isUnnamed = false }): Promise<void> {
   try {
     const { player, token } = await client.players.signUp({ name, signUpCode }, { signed: false });
-    if (player) become({ id: player.id, name: player.name, token, isUnnamed });
+    if (player) switchIdentity({ id: player.id, name: player.name, token, isUnnamed });
   } catch (error) {
     if (isRefusal(error, "SIGN_UP_CLOSED")) await probe(); // the operator may just have closed it
     throw error;
@@ -49,8 +49,8 @@ export async function signIn(code: string): Promise<string> {
   if (!player) return "";
   const full = identities.value.find((each) => each.id === player.id && !each.onlyTournamentId);
   // A token that is good everywhere is not given up for one that is not.
-  if (full && onlyTournamentId && (await stillWorks(full.token))) become(full);
-  else become({ id: player.id, name: player.name, token, onlyTournamentId });
+  if (full && onlyTournamentId && (await stillWorks(full.token))) switchIdentity(full);
+  else switchIdentity({ id: player.id, name: player.name, token, onlyTournamentId });
   return onlyTournamentId;
 }
 

@@ -2,12 +2,12 @@
 
 import type { StreamOptions } from "@pegboard/client";
 import { useEffect, useState } from "preact/hooks";
-import { doubtIdentity, me } from "./identity";
-import { isRefusal, lostStreams, noteHoldup, watched } from "./server";
-import { post, wishForStream, type Wish } from "./tabs";
+import { recheckIdentityAfter, me } from "./identity";
+import { isRefusal, lostStreams, noteDelay, probeIfSlow } from "./server";
+import { publishRequests, requestStream, type StreamRequest } from "./tabs";
 
 const ASLEEP_MS = 10_000;
-const CROWDED_SECONDS = 5;
+const LIMIT_RETRY_SECONDS = 5;
 
 /** Passes the options to a stream and reads it to its end. It may be called again and again. */
 export type Reader = (options: StreamOptions & { signal: AbortSignal }) => Promise<void>;
@@ -16,32 +16,32 @@ const streams = new Set<Stream>();
 
 export class Stream {
   private running: AbortController | undefined;
-  private readonly wish: Wish;
-  private readonly withdraw: () => void;
+  private readonly request: StreamRequest;
+  private readonly cancelRequest: () => void;
 
   constructor(
     private readonly read: Reader,
     private readonly onFailure: (error: unknown) => void,
     isOnScreen = true,
   ) {
-    this.wish = { isOnScreen, allow: (isAllowed) => this.allow(isAllowed) };
+    this.request = { isOnScreen, allow: (isAllowed) => this.allow(isAllowed) };
     streams.add(this);
-    this.withdraw = wishForStream(this.wish);
+    this.cancelRequest = requestStream(this.request);
   }
 
   setOnScreen(isOnScreen: boolean): void {
-    this.wish.isOnScreen = isOnScreen;
-    post();
+    this.request.isOnScreen = isOnScreen;
+    publishRequests();
   }
 
   reopen(): void {
     this.allow(false);
-    post();
+    publishRequests();
   }
 
   close(): void {
     streams.delete(this);
-    this.withdraw();
+    this.cancelRequest();
   }
 
   private allow(isAllowed: boolean): void {
@@ -62,18 +62,18 @@ export class Stream {
       lostStreams.value += Number(!isConnected) - Number(isLost);
       isLost = !isConnected;
     };
-    void watched(new Promise((resolve) => (settle = resolve)));
+    void probeIfSlow(new Promise((resolve) => (settle = resolve)));
     try {
       await Promise.resolve(); // so that a change of player has reached the client
       await this.read({ signal, onConnection }).finally(() => onConnection(true));
     } catch (error) {
       if (signal.aborted) return;
       if (isRefusal(error, "LIMIT_REACHED")) {
-        noteHoldup(error, CROWDED_SECONDS);
-        setTimeout(() => signal.aborted || this.reopen(), CROWDED_SECONDS * 1000);
+        noteDelay(error, LIMIT_RETRY_SECONDS);
+        setTimeout(() => signal.aborted || this.reopen(), LIMIT_RETRY_SECONDS * 1000);
         return;
       }
-      doubtIdentity(error);
+      recheckIdentityAfter(error);
       this.onFailure(error);
     }
     if (!signal.aborted) this.close();

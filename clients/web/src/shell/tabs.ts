@@ -12,14 +12,14 @@ const PREFIX = "pegboard.tab.";
 const REFRESH_MS = 20_000;
 const GONE_MS = 150_000; // a hidden tab's timers may run only once a minute
 
-export interface Wish {
+export interface StreamRequest {
   /** Whether the screen is wrong without it, rather than only deaf to invitations. */
   isOnScreen: boolean;
   /** Called with every ruling, changed or not. */
   allow(isAllowed: boolean): void;
 }
 
-interface Post {
+interface TabRecord {
   postedAt: number;
   usedAt: number;
   isVisible: boolean;
@@ -27,48 +27,48 @@ interface Post {
 }
 
 /** Whether this tab's screen has had to give up a stream. Using the tab gets it back. */
-export const isResting = signal(false);
+export const isStreamSuspended = signal(false);
 
 const key = PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("");
-const wishes = new Set<Wish>();
+const requests = new Set<StreamRequest>();
 let usedAt = document.hidden ? 0 : Date.now();
 let isFrozen = false;
 
 /** Gives a function that withdraws the wish. */
-export function wishForStream(wish: Wish): () => void {
-  wishes.add(wish);
-  post();
+export function requestStream(request: StreamRequest): () => void {
+  requests.add(request);
+  publishRequests();
   return () => {
-    wishes.delete(wish);
-    wish.allow(false);
-    post();
+    requests.delete(request);
+    request.allow(false);
+    publishRequests();
   };
 }
 
-export function post(): void {
+export function publishRequests(): void {
   if (isFrozen) storage.removeItem(key);
-  else storage.setItem(key, JSON.stringify(ownPost()));
-  rule();
+  else storage.setItem(key, JSON.stringify(ownRecord()));
+  allocateStreams();
 }
 
-function ownPost(): Post {
-  const onScreen = [...wishes].map((wish) => wish.isOnScreen);
+function ownRecord(): TabRecord {
+  const onScreen = [...requests].map((request) => request.isOnScreen);
   return { postedAt: Date.now(), usedAt, isVisible: !document.hidden, onScreen };
 }
 
-function otherPosts(): Post[] {
+function otherRecords(): TabRecord[] {
   const others = storage.keys().filter((other) => other.startsWith(PREFIX) && other !== key);
   return others.flatMap((other) => {
-    const found = recall<Post | undefined>(other, undefined);
+    const found = recall<TabRecord | undefined>(other, undefined);
     if (found && Math.abs(Date.now() - found.postedAt) < GONE_MS) return [found];
     storage.removeItem(other);
     return [];
   });
 }
 
-function rule(): void {
-  const own = ownPost();
-  const tabs = [own, ...otherPosts()].sort((a, b) => b.usedAt - a.usedAt);
+function allocateStreams(): void {
+  const own = ownRecord();
+  const tabs = [own, ...otherRecords()].sort((a, b) => b.usedAt - a.usedAt);
   const ranked = tabs
     .flatMap((tab, place) =>
       tab.onScreen.map((isOnScreen, index) => {
@@ -78,30 +78,33 @@ function rule(): void {
     )
     .sort((a, b) => b.need - a.need)
     .slice(0, isFrozen ? 0 : MOST_STREAMS);
-  const rulings = [...wishes].map((wish, index) => ({
-    wish,
+  const decisions = [...requests].map((request, index) => ({
+    request,
     isAllowed: ranked.some((each) => each.tab === own && each.index === index),
   }));
-  isResting.value = rulings.some(({ wish, isAllowed }) => wish.isOnScreen && !isAllowed);
-  for (const { wish, isAllowed } of rulings) if (wishes.has(wish)) wish.allow(isAllowed);
+  isStreamSuspended.value = decisions.some(
+    ({ request, isAllowed }) => request.isOnScreen && !isAllowed,
+  );
+  for (const { request, isAllowed } of decisions)
+    if (requests.has(request)) request.allow(isAllowed);
 }
 
-function use(): void {
+function noteUse(): void {
   if (!document.hidden) usedAt = Date.now();
-  post();
+  publishRequests();
 }
 
 function setFrozen(frozen: boolean): void {
   isFrozen = frozen;
-  use();
+  noteUse();
 }
 
-for (const name of ["pointerdown", "keydown"]) addEventListener(name, use, { capture: true });
-addEventListener("focus", use);
-addEventListener("storage", (event) => event.key?.startsWith(PREFIX) && rule());
+for (const name of ["pointerdown", "keydown"]) addEventListener(name, noteUse, { capture: true });
+addEventListener("focus", noteUse);
+addEventListener("storage", (event) => event.key?.startsWith(PREFIX) && allocateStreams());
 addEventListener("pagehide", () => setFrozen(true));
 addEventListener("pageshow", () => setFrozen(false));
 document.addEventListener("freeze", () => setFrozen(true));
 document.addEventListener("resume", () => setFrozen(false));
-document.addEventListener("visibilitychange", use);
-setInterval(post, REFRESH_MS);
+document.addEventListener("visibilitychange", noteUse);
+setInterval(publishRequests, REFRESH_MS);

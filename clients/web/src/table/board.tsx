@@ -84,7 +84,9 @@ function Lane({ seat, side, track, target }: LaneProps) {
   const [outer, inner] = [MIDDLE + side * OUTER, MIDDLE + side * INNER];
   const turn = `a16 16 0 0 ${side > 0 ? 0 : 1} 0 ${inner - outer}`;
   const lapped = target > LAP + 1 && track.front > LAP ? LAP : 0;
-  const gap = upTo(Math.min(track.front, target - 1) - track.back).map((step) => track.back + step);
+  const gap = upTo(Math.min(track.front, target - 1) - track.back).map(
+    (holes) => track.back + holes,
+  );
   const isOnSkunkLap = lapped + LAP + 1 === target;
   return (
     <g class={`seat-${seat}`}>

@@ -12,7 +12,7 @@ const en = {
   board: (first: string, second: string, target: number) =>
     `The board: ${first}, ${second}, playing to ${target}.`,
   claimed: (points: number) => `claimed ${points}`,
-  story: "The game so far",
+  history: "The game so far",
 
   game: (number: number) => `Game ${number}`,
   deal: (number: number, name: string) => `Deal ${number}: ${name} deals`,
@@ -62,7 +62,7 @@ const hr: typeof en = {
   theDeal: (number) => `${number}. dijeljenje`,
   board: (first, second, target) => `Ploča: ${first}, ${second}, igra se do ${target}.`,
   claimed: (points) => `prijavljeno ${points}`,
-  story: "Tijek partije",
+  history: "Tijek partije",
 
   game: (number) => `${number}. partija`,
   deal: (number, name) => `${number}. dijeljenje: dijeli ${name}`,

@@ -1,14 +1,14 @@
 import type { Pairing } from "@pegboard/client/v1";
 import { Name, Panel } from "../ui";
-import { SIDES, type Chart } from "./chart";
+import { SIDES, type TournamentModel } from "./model";
 import { useLive } from "./live";
 import { knockoutName, sideScore } from "./wording";
 import { words } from "./words";
 
 export function Bracket() {
-  const { chart } = useLive();
-  const places = chart.knockout[0]?.bracketSize;
-  const waiting = chart.qualifiers > 0 && chart.latest ? words.topGoOn(chart.qualifiers) : "";
+  const { model } = useLive();
+  const places = model.knockout[0]?.bracketSize;
+  const waiting = model.qualifiers > 0 && model.latest ? words.topGoOn(model.qualifiers) : "";
   return (
     <Panel title={words.bracket}>
       {places ? (
@@ -35,7 +35,7 @@ export function Tree({ places, hasLinks = false }: { places: number; hasLinks?: 
           <ol>
             {Array.from({ length: size / 2 }, (_, position) => (
               <li key={position}>
-                <Meeting size={size} position={position} hasLink={hasLinks} />
+                <BracketPairing size={size} position={position} hasLink={hasLinks} />
               </li>
             ))}
           </ol>
@@ -45,22 +45,22 @@ export function Tree({ places, hasLinks = false }: { places: number; hasLinks?: 
   );
 }
 
-function Meeting(props: { size: number; position: number; hasLink: boolean }) {
-  const { chart, link } = useLive();
+function BracketPairing(props: { size: number; position: number; hasLink: boolean }) {
+  const { model, link } = useLive();
   const { size, position } = props;
-  const pairing = pairingAt(chart, size, position);
-  const comers = SIDES.map((side) => pairingAt(chart, 2 * size, 2 * position + side)?.winner);
+  const pairing = pairingAt(model, size, position);
+  const advancing = SIDES.map((side) => pairingAt(model, 2 * size, 2 * position + side)?.winner);
   // The better seed is listed first, but each name belongs at the end of its own line.
-  const isTurned = pairing?.entrants.some((number, side) => number === comers[1 - side]);
+  const isTurned = pairing?.entrants.some((number, side) => number === advancing[1 - side]);
   const lines = (isTurned ? ([1, 0] as const) : SIDES).map((side) => {
-    const entrant = chart.entrant(pairing ? pairing.entrants[side] : comers[side]);
+    const entrant = model.entrant(pairing ? pairing.entrants[side] : advancing[side]);
     if (!entrant) return <p class="side soft">{pairing ? words.bye : "…"}</p>;
     const hasWon = pairing?.winner === entrant.number;
     return (
-      <p class={`side ${hasWon ? "won" : ""} ${entrant === chart.you ? "own" : ""}`}>
+      <p class={`side ${hasWon ? "won" : ""} ${entrant === model.you ? "own" : ""}`}>
         <small>{entrant.seed}</small> <Name>{entrant.name}</Name>{" "}
         <span>{pairing && sideScore(pairing, side)}</span>
-        {hasWon && <i class="unseen">{words.goesThrough}</i>}
+        {hasWon && <i class="visually-hidden">{words.goesThrough}</i>}
       </p>
     );
   });
@@ -73,7 +73,7 @@ function Meeting(props: { size: number; position: number; hasLink: boolean }) {
   );
 }
 
-function pairingAt(chart: Chart, size: number, position: number): Pairing | undefined {
-  const round = chart.knockout.find((each) => each.bracketSize === size);
+function pairingAt(model: TournamentModel, size: number, position: number): Pairing | undefined {
+  const round = model.knockout.find((each) => each.bracketSize === size);
   return round?.pairings.find((pairing) => pairing.position === position);
 }

@@ -5,8 +5,8 @@ import { tournaments, useLive } from "./live";
 import { words } from "./words";
 
 export function Files() {
-  const { chart } = useLive();
-  const task = useTask((kind: ExportKind) => download(chart.id, kind));
+  const { model } = useLive();
+  const task = useTask((kind: ExportKind) => download(model.id, kind));
   const files: [ExportKind, string[]][] = [
     [ExportKind.WORKBOOK, words.workbookFile],
     [ExportKind.STANDINGS, words.standingsFile],
@@ -14,8 +14,8 @@ export function Files() {
     [ExportKind.JSON, words.jsonFile],
     [ExportKind.RECORDS, words.recordsFile],
   ];
-  if (chart.tournament.seasonId) files.push([ExportKind.SEASON, words.seasonFile]);
-  if (chart.state.youDirect) files.push([ExportKind.CODE_SHEET, words.codesFile]);
+  if (model.tournament.seasonId) files.push([ExportKind.SEASON, words.seasonFile]);
+  if (model.state.youDirect) files.push([ExportKind.CODE_SHEET, words.codesFile]);
   return (
     <Panel title={words.files}>
       <ul class="files">

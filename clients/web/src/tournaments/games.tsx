@@ -3,12 +3,12 @@ import { useEffect } from "preact/hooks";
 import { useLoad, type Loaded } from "../shell";
 import { Await, Button, Notice, Panel, Table } from "../ui";
 import { gameLink, tournaments, useLive } from "./live";
-import { aloneName, resultSentence, roundName } from "./wording";
+import { unpairedLabel, resultSentence, roundName } from "./wording";
 import { words } from "./words";
 
 /** Every game of one pairing, to watch or replay. */
 export function Games({ pairingId }: { pairingId?: number }) {
-  const { rounds } = useLive().chart.state;
+  const { rounds } = useLive().model.state;
   for (const round of rounds) {
     const pairing = round.pairings.find(({ id }) => id === pairingId);
     if (pairing) return <GameList pairing={pairing} title={roundName(round)} />;
@@ -18,7 +18,7 @@ export function Games({ pairingId }: { pairingId?: number }) {
 
 /** The stream leaves out the games of a long pairing, so this fetches them as it changes. */
 export function useGames(pairing: Pairing): Loaded<PairingGame[]> {
-  const request = { tournament: useLive().chart.id, pairingId: pairing.id };
+  const request = { tournament: useLive().model.id, pairingId: pairing.id };
   const isWhole = pairing.games.length === pairing.gameCount;
   const loaded = useLoad(
     async (options) =>
@@ -32,9 +32,9 @@ export function useGames(pairing: Pairing): Loaded<PairingGame[]> {
 }
 
 function GameList({ pairing, title }: { pairing: Pairing; title: string }) {
-  const { chart } = useLive();
+  const { model } = useLive();
   const outcome = ({ result }: PairingGame) =>
-    result ? resultSentence(chart, pairing, result) : <span class="soft">{words.noResult}</span>;
+    result ? resultSentence(model, pairing, result) : <span class="soft">{words.noResult}</span>;
   const action = (game: PairingGame) =>
     game.matchId && (
       <Button size="small" href={gameLink(game)}>
@@ -42,9 +42,9 @@ function GameList({ pairing, title }: { pairing: Pairing; title: string }) {
       </Button>
     );
   return (
-    <Panel title={chart.names(pairing).filter(Boolean).join(" – ")}>
+    <Panel title={model.names(pairing).filter(Boolean).join(" – ")}>
       <p class="soft">
-        {title} · {pairing.table ? `${words.table} ${pairing.table}` : aloneName(pairing)}
+        {title} · {pairing.table ? `${words.table} ${pairing.table}` : unpairedLabel(pairing)}
       </p>
       <Await loaded={useGames(pairing)}>
         {(games) => (

@@ -6,7 +6,7 @@ import { TournamentList } from "./list";
 import { Season } from "./season";
 import "./styles/bracket.css";
 import "./styles/director.css";
-import "./styles/paper.css";
+import "./styles/printouts.css";
 import "./styles/players.css";
 import "./styles/projector.css";
 import "./styles/results.css";

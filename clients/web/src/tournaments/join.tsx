@@ -8,10 +8,10 @@ import { words } from "./words";
 
 /** For somebody who is not in: the way in, or why there is none. */
 export function Join() {
-  const { chart, code } = useLive();
-  const { you, settings } = chart;
+  const { model, code } = useLive();
+  const { you, settings } = model;
   if (you) {
-    return <Panel title={words.youWithdrew}>{chart.knockout.length === 0 && <EntryForm />}</Panel>;
+    return <Panel title={words.youWithdrew}>{model.knockout.length === 0 && <EntryForm />}</Panel>;
   }
   if (settings.forBots) {
     return (
@@ -20,7 +20,7 @@ export function Join() {
       </Panel>
     );
   }
-  const canEnter = chart.takesEntries && code !== "";
+  const canEnter = model.takesEntries && code !== "";
   const why = settings.entry === Entry.ROSTER ? words.byRoster : words.byCode;
   return (
     <>
@@ -30,7 +30,7 @@ export function Join() {
         </Panel>
       )}
       <Panel title={canEnter ? undefined : words.arePlaying}>
-        <p class="soft">{canEnter || chart.knockout.length > 0 ? words.haveSlip : why}</p>
+        <p class="soft">{canEnter || model.knockout.length > 0 ? words.haveSlip : why}</p>
         <CodeBox />
       </Panel>
     </>
@@ -38,10 +38,10 @@ export function Join() {
 }
 
 function EntryForm() {
-  const { chart, code, show } = useLive();
-  const player = isNamed.value || chart.you ? me.value : undefined;
+  const { model, code, show } = useLive();
+  const player = isNamed.value || model.you ? me.value : undefined;
   const task = useTask(async () => {
-    show((await tournaments.register({ tournament: code || chart.id })).state);
+    show((await tournaments.register({ tournament: code || model.id })).state);
   });
   return (
     <>
@@ -49,7 +49,7 @@ function EntryForm() {
         <>
           <Failure error={task.error} />
           <Button kind="primary" size="large" isBusy={task.isBusy} onClick={task.run}>
-            {chart.you ? words.comeBack : words.joinAs(player.name)}
+            {model.you ? words.comeBack : words.joinAs(player.name)}
           </Button>
         </>
       ) : (
@@ -58,7 +58,7 @@ function EntryForm() {
           <OtherIdentities />
         </>
       )}
-      {!chart.isRegistering && <small>{words.lateEntry}</small>}
+      {!model.isRegistering && <small>{words.lateEntry}</small>}
     </>
   );
 }

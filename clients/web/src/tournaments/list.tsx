@@ -3,7 +3,7 @@ import { CodeBox } from "../frame/codes";
 import { day, href, me, usePages } from "../shell";
 import { words as common } from "../shell/words";
 import { Await, Button, More, Name, Panel, Screen, Tag } from "../ui";
-import { settingsOf } from "./chart";
+import { settingsOf } from "./model";
 import { tournaments } from "./live";
 import { formatName, stageName } from "./wording";
 import { words } from "./words";
@@ -39,16 +39,18 @@ function Listing({ title, mine = false }: { title: string; mine?: boolean }) {
     <section class="stack">
       <h2>{title}</h2>
       <Await loaded={pages}>
-        {() => (found.length > 0 ? <Posters all={found} /> : <p class="empty">{words.noneYet}</p>)}
+        {() =>
+          found.length > 0 ? <TournamentLinks all={found} /> : <p class="empty">{words.noneYet}</p>
+        }
       </Await>
       <More of={pages} />
     </section>
   );
 }
 
-export function Posters({ all }: { all: Tournament[] }) {
+export function TournamentLinks({ all }: { all: Tournament[] }) {
   return (
-    <ul class="posters">
+    <ul class="tournament-links">
       {all.map((tournament) => (
         <li key={tournament.id} class="panel">
           <h3>

@@ -4,12 +4,12 @@ import { TournamentService, type PairingGame, type TournamentState } from "@pegb
 import { createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 import { client, href, useStream } from "../shell";
-import { Chart } from "./chart";
+import { TournamentModel } from "./model";
 
 export const tournaments = client.service(TournamentService);
 
 export interface Live {
-  chart: Chart;
+  model: TournamentModel;
   /** The entry code, if this visitor has been given it. */
   code: string;
   /** A link within the tournament. It keeps the code, for a visitor who looks before joining. */
@@ -26,25 +26,25 @@ export function useLive(): Live {
 
 /** `address` is a tournament's id or its entry code. */
 export function useWatch(address: string): { live?: Live; error: unknown } {
-  const [chart, setChart] = useState<Chart>();
+  const [model, setModel] = useState<TournamentModel>();
   const [answer, setAnswer] = useState<TournamentState>();
   // An answer may be older than the stream's last news, so the stream starts afresh after one.
   const error = useStream(
     async (options) => {
       for await (const { kind } of tournaments.watchTournament({ tournament: address }, options)) {
         if (kind.case !== "state") continue;
-        setChart((last) => last?.after(kind.value) ?? new Chart(kind.value));
+        setModel((last) => last?.after(kind.value) ?? new TournamentModel(kind.value));
       }
     },
     [address, answer],
   );
-  if (!chart) return { error };
+  if (!model) return { error };
   const live: Live = {
-    chart,
-    code: chart.state.entryCode || (address === chart.id ? "" : address),
+    model,
+    code: model.state.entryCode || (address === model.id ? "" : address),
     link: (...parts) => href("t", address, ...parts),
     show(state) {
-      if (state) setChart(new Chart(state));
+      if (state) setModel(new TournamentModel(state));
       setAnswer(state);
     },
   };

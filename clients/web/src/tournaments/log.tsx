@@ -8,8 +8,8 @@ import { tournaments, useLive } from "./live";
 import { words } from "./words";
 
 export function Log() {
-  const { chart } = useLive();
-  const loaded = useLoad((options) => newestFirst(chart.id, options), [chart.id]);
+  const { model } = useLive();
+  const loaded = useLoad((options) => newestFirst(model.id, options), [model.id]);
   const refresh = (
     <Button size="small" onClick={loaded.reload}>
       {words.refresh}

@@ -1,7 +1,7 @@
 import { RoundKind, type Entrant, type Pairing, type Round } from "@pegboard/client/v1";
-import { sitDown } from "../matches/starting";
+import { enterMatch } from "../matches/starting";
 import { Button, Name, Notice } from "../ui";
-import { firstDealer, nextGame, openTables, pairingOf, type Chart } from "./chart";
+import { firstDealer, nextGame, openTables, pairingOf, type TournamentModel } from "./model";
 import { useLive } from "./live";
 import { Report } from "./report";
 import { resultSentence, roundName } from "./wording";
@@ -9,14 +9,14 @@ import { words } from "./words";
 
 /** Where an entrant is wanted, or what they are waiting for. */
 export function NextGame({ you }: { you: Entrant }) {
-  const { chart } = useLive();
-  const { latest } = chart;
+  const { model } = useLive();
+  const { latest } = model;
   const pairing = pairingOf(latest, you.number);
   const game = pairing && nextGame(pairing);
   const isOn = latest && pairing?.table && !pairing.decided;
   return (
     <>
-      {chart.tournament.paused && <Notice kind="warning">{words.pausedNotice}</Notice>}
+      {model.tournament.paused && <Notice kind="warning">{words.pausedNotice}</Notice>}
       <section class="next-game baize stack" aria-live="polite">
         {isOn ? <Seating round={latest} pairing={pairing} /> : <Waiting pairing={pairing} />}
       </section>
@@ -28,10 +28,10 @@ export function NextGame({ you }: { you: Entrant }) {
 }
 
 function Seating({ round, pairing }: { round: Round; pairing: Pairing }) {
-  const { chart } = useLive();
-  const you = chart.state.yourEntrant;
+  const { model } = useLive();
+  const you = model.state.yourEntrant;
   const side = pairing.entrants.indexOf(you);
-  const opponent = chart.name(pairing.entrants[1 - side]);
+  const opponent = model.name(pairing.entrants[1 - side]);
   const game = nextGame(pairing);
   const [won = 0, lost = 0] = [side, 1 - side].map((each) => pairing.tallies[each]?.wins);
   return (
@@ -61,8 +61,8 @@ function Seating({ round, pairing }: { round: Round; pairing: Pairing }) {
         <p class="soft">{words.withRealCards}</p>
       ) : (
         game?.matchId &&
-        !chart.tournament.paused && (
-          <Button kind="primary" size="large" onClick={() => sitDown(game.matchId)}>
+        !model.tournament.paused && (
+          <Button kind="primary" size="large" onClick={() => enterMatch(game.matchId)}>
             {words.goToGame}
           </Button>
         )
@@ -72,13 +72,13 @@ function Seating({ round, pairing }: { round: Round; pairing: Pairing }) {
 }
 
 function Waiting({ pairing }: { pairing: Pairing | undefined }) {
-  const { chart } = useLive();
-  const { latest } = chart;
-  const [headline, detail] = situation(chart, pairing);
+  const { model } = useLive();
+  const { latest } = model;
+  const [headline, detail] = situation(model, pairing);
   const playing = latest ? openTables(latest).length : 0;
   return (
     <>
-      <p class="eyebrow">{latest ? roundName(latest) : <Name>{chart.you?.name}</Name>}</p>
+      <p class="eyebrow">{latest ? roundName(latest) : <Name>{model.you?.name}</Name>}</p>
       <h2 class="headline">{headline}</h2>
       <p>{detail}</p>
       {playing > 0 && <p class="soft">{words.stillPlaying(playing)}</p>}
@@ -86,8 +86,8 @@ function Waiting({ pairing }: { pairing: Pairing | undefined }) {
   );
 }
 
-function situation(chart: Chart, pairing: Pairing | undefined): [string, string] {
-  const { latest } = chart;
+function situation(model: TournamentModel, pairing: Pairing | undefined): [string, string] {
+  const { latest } = model;
   if (!latest) return [words.youAreIn, words.waitForStart];
   const isKnockout = latest.kind === RoundKind.KNOCKOUT;
   if (!pairing) {
@@ -98,11 +98,11 @@ function situation(chart: Chart, pairing: Pairing | undefined): [string, string]
     if (!pairing.winner) return [words.youSitOut, words.pairedNext];
     return [words.youHaveBye, isKnockout ? words.goThrough : words.byeWorth];
   }
-  const hasWon = pairing.winner === chart.state.yourEntrant;
+  const hasWon = pairing.winner === model.state.yourEntrant;
   const result = pairing.gameCount === 1 ? pairing.games[0]?.result : undefined;
   const wins = pairing.tallies.map((tally) => tally.wins).sort((a, b) => b - a);
   return [
     hasWon ? words.youWon : pairing.winner || result ? words.youLost : words.drawn,
-    result ? resultSentence(chart, pairing, result) : words.inGames(wins.join("–")),
+    result ? resultSentence(model, pairing, result) : words.inGames(wins.join("–")),
   ];
 }

@@ -1,7 +1,7 @@
 /** What a player sees first: how to get in, or what to do now. */
 
 import { ConfirmButton, Name, Panel } from "../ui";
-import { byName } from "./chart";
+import { byName } from "./model";
 import { Join } from "./join";
 import { tournaments, useLive } from "./live";
 import { NextGame } from "./next-game";
@@ -11,16 +11,16 @@ import { Winners } from "./winners";
 import { words } from "./words";
 
 export function Now() {
-  const { chart } = useLive();
-  const { you } = chart;
+  const { model } = useLive();
+  const { you } = model;
   const isIn = you && !you.withdrawn;
   return (
     <div class="columns now">
       <div class="stack">
-        {chart.isFinished ? <Winners /> : isIn ? <NextGame you={you} /> : <Join />}
+        {model.isFinished ? <Winners /> : isIn ? <NextGame you={you} /> : <Join />}
       </div>
       <div class="stack">
-        {chart.isRegistering ? (
+        {model.isRegistering ? (
           <Panel title={words.whoIsIn}>
             <WhoIsIn />
           </Panel>
@@ -29,7 +29,7 @@ export function Now() {
         ) : (
           <Standings isBrief />
         )}
-        {isIn && !chart.isFinished && <Withdraw />}
+        {isIn && !model.isFinished && <Withdraw />}
       </div>
     </div>
   );
@@ -37,12 +37,12 @@ export function Now() {
 
 /** Everyone who has entered. */
 export function WhoIsIn() {
-  const { chart } = useLive();
-  if (chart.active.length === 0) return <p class="empty">{words.nobodyYet}</p>;
+  const { model } = useLive();
+  if (model.active.length === 0) return <p class="empty">{words.nobodyYet}</p>;
   return (
     <ul class="name-tags">
-      {byName(chart.active).map((entrant) => (
-        <li key={entrant.number} class={entrant === chart.you ? "own" : ""}>
+      {byName(model.active).map((entrant) => (
+        <li key={entrant.number} class={entrant === model.you ? "own" : ""}>
           <Name>{entrant.name}</Name>
         </li>
       ))}
@@ -51,14 +51,14 @@ export function WhoIsIn() {
 }
 
 function Withdraw() {
-  const { chart, show } = useLive();
-  const withdraw = async () => show((await tournaments.withdraw({ tournament: chart.id })).state);
+  const { model, show } = useLive();
+  const withdraw = async () => show((await tournaments.withdraw({ tournament: model.id })).state);
   return (
     <div class="row middle">
       <ConfirmButton
         kind="quiet"
         question={words.withdrawAsk}
-        detail={chart.isRegistering ? words.withdrawEarly : words.withdrawWarning}
+        detail={model.isRegistering ? words.withdrawEarly : words.withdrawWarning}
         action={words.withdraw}
         onConfirm={withdraw}
       >

@@ -1,18 +1,18 @@
 import type { Pairing, Round } from "@pegboard/client/v1";
 import { go } from "../shell";
 import { Button, Name, Notice, Panel, Select, Tag } from "../ui";
-import { isDisputed, nextGame, SIDES, tables } from "./chart";
+import { isDisputed, nextGame, SIDES, tables } from "./model";
 import { gameLink, useLive } from "./live";
-import { aloneName, remark, roundName, sideScore } from "./wording";
+import { unpairedLabel, remark, roundName, sideScore } from "./wording";
 import { words } from "./words";
 
 /** Without a number, it follows the latest round. */
 export function Pairings({ number = 0 }: { number?: number }) {
-  const { chart, link } = useLive();
-  const round = chart.state.rounds[number - 1] ?? chart.latest;
+  const { model, link } = useLive();
+  const round = model.state.rounds[number - 1] ?? model.latest;
   if (!round) return <p class="empty">{words.notPaired}</p>;
   const choose = (chosen: Round) =>
-    go(chosen === chart.latest ? link("pairings") : link("pairings", chosen.number));
+    go(chosen === model.latest ? link("pairings") : link("pairings", chosen.number));
   return (
     <Panel title={roundName(round)} actions={<RoundPicker round={round} onChange={choose} />}>
       {!round.begun && <Notice>{words.waitForWord}</Notice>}
@@ -21,13 +21,13 @@ export function Pairings({ number = 0 }: { number?: number }) {
           <TableCard key={pairing.id} round={round} pairing={pairing} />
         ))}
       </ol>
-      <LeftOver round={round} />
+      <Unpaired round={round} />
     </Panel>
   );
 }
 
 export function RoundPicker(props: { round: Round; onChange: (round: Round) => void }) {
-  const { rounds } = useLive().chart.state;
+  const { rounds } = useLive().model.state;
   if (rounds.length < 2) return null;
   return (
     <div class="round-picker">
@@ -42,15 +42,15 @@ export function RoundPicker(props: { round: Round; onChange: (round: Round) => v
 }
 
 /** Those with a bye, or sitting out. */
-export function LeftOver({ round }: { round: Round }) {
-  const { chart } = useLive();
+export function Unpaired({ round }: { round: Round }) {
+  const { model } = useLive();
   const alone = round.pairings.filter((pairing) => !pairing.table);
   if (alone.length === 0) return null;
   return (
     <p class="row left-over">
       {alone.map((pairing) => (
         <span key={pairing.id}>
-          <Tag>{aloneName(pairing)}</Tag> <Name>{chart.name(pairing.entrants[0])}</Name>
+          <Tag>{unpairedLabel(pairing)}</Tag> <Name>{model.name(pairing.entrants[0])}</Name>
         </span>
       ))}
     </p>
@@ -58,16 +58,16 @@ export function LeftOver({ round }: { round: Round }) {
 }
 
 function TableCard({ round, pairing }: { round: Round; pairing: Pairing }) {
-  const { chart, link } = useLive();
-  const isOwn = pairing.entrants.includes(chart.state.yourEntrant);
+  const { model, link } = useLive();
+  const isOwn = pairing.entrants.includes(model.state.yourEntrant);
   const game = nextGame(pairing);
   const only = pairing.gameCount === 1 ? pairing.games[0] : undefined;
   const result = only?.result;
   const status = () => {
-    if (result) return remark(result, chart.settings.target);
+    if (result) return remark(result, model.settings.target);
     if (game && isDisputed(game)) return <Tag kind="bad">{words.disputed}</Tag>;
     if (game?.reports.length) return words.unconfirmed;
-    if (pairing.decided || !round.begun || chart.isFinished) return "";
+    if (pairing.decided || !round.begun || model.isFinished) return "";
     return pairing.overTheBoard ? words.realCards : words.online;
   };
   const action = (to: string, text: string) => (
@@ -84,7 +84,7 @@ function TableCard({ round, pairing }: { round: Round; pairing: Pairing }) {
         {SIDES.map((side) => (
           <p class={`side ${pairing.winner === pairing.entrants[side] ? "won" : ""}`}>
             <a class="entrant" href={link("scorecard", pairing.entrants[side] ?? 0)}>
-              <Name>{chart.name(pairing.entrants[side])}</Name>
+              <Name>{model.name(pairing.entrants[side])}</Name>
             </a>
             <span>{sideScore(pairing, side)}</span>
           </p>

@@ -6,9 +6,9 @@ import { useEffect, useState } from "preact/hooks";
 import { href, linkForOthers, useBareScreen, useTitle } from "../shell";
 import { Button, Name, QrCode } from "../ui";
 import { Tree } from "./bracket";
-import { byName, tables, type Chart } from "./chart";
+import { byName, tables, type TournamentModel } from "./model";
 import { useLive } from "./live";
-import { Fitted, PairingsPlacard, Placard, StandingsPlacard } from "./placards";
+import { Fitted, PairingsPanel, ProjectorPanel, StandingsPanel } from "./projector-panels";
 import { Winners } from "./winners";
 import { progress, roundName } from "./wording";
 import { words } from "./words";
@@ -19,14 +19,14 @@ const MOST_NAMES = 2 * MOST_LINES;
 const LARGEST_TREE = 16;
 
 export function Projector() {
-  const { chart, code, link } = useLive();
+  const { model, code, link } = useLive();
   useBareScreen();
-  useTitle(chart.settings.name);
-  const canJoin = chart.takesEntries && code !== "";
-  const all = pages(chart, canJoin);
+  useTitle(model.settings.name);
+  const canJoin = model.takesEntries && code !== "";
+  const all = pages(model, canJoin);
   const [turns, setTurns] = useState(0);
   const [isHeld, setHeld] = useState(false);
-  const subject = `${chart.tournament.stage}/${chart.latest?.pairings[0]?.id ?? 0}`;
+  const subject = `${model.tournament.stage}/${model.latest?.pairings[0]?.id ?? 0}`;
   useEffect(() => {
     setTurns(0); // a new round's pairings come first
     if (isHeld) return;
@@ -40,13 +40,13 @@ export function Projector() {
       <header>
         <div>
           <h1>
-            <Name>{chart.settings.name}</Name>
+            <Name>{model.settings.name}</Name>
           </h1>
           <p class="eyebrow">
-            {chart.isRegistering ? words.playerCount(chart.active.length) : progress(chart)}
+            {model.isRegistering ? words.playerCount(model.active.length) : progress(model)}
           </p>
         </div>
-        {canJoin && !chart.isRegistering && <Invitation />}
+        {canJoin && !model.isRegistering && <Invitation />}
       </header>
       <div class="page" key={shown}>
         {all[shown]}
@@ -74,39 +74,39 @@ export function Projector() {
 }
 
 /** Each page has one or two placards. */
-function pages(chart: Chart, canJoin: boolean): VNode[][] {
-  const { latest, knockout, settings } = chart;
-  if (chart.isRegistering) {
-    return inParts(byName(chart.active), MOST_NAMES).map((names) => [
+function pages(model: TournamentModel, canJoin: boolean): VNode[][] {
+  const { latest, knockout, settings } = model;
+  if (model.isRegistering) {
+    return inParts(byName(model.active), MOST_NAMES).map((names) => [
       ...(canJoin ? [<Invitation />] : []),
-      <Placard title={words.whoIsIn} lines={Math.ceil(names.length / 2)}>
-        <ul class="roll">
+      <ProjectorPanel title={words.whoIsIn} lines={Math.ceil(names.length / 2)}>
+        <ul class="entrant-names">
           {names.map(({ name }) => (
             <li>
               <Fitted name={name} />
             </li>
           ))}
         </ul>
-      </Placard>,
+      </ProjectorPanel>,
     ]);
   }
-  const standings = inParts(chart.state.standings, MOST_LINES).map((part) => (
-    <StandingsPlacard lines={part} />
+  const standings = inParts(model.state.standings, MOST_LINES).map((part) => (
+    <StandingsPanel lines={part} />
   ));
   const places = Math.min(knockout[0]?.bracketSize ?? 0, LARGEST_TREE);
   const tree = (
-    <div class="placard tree" style={{ "--lines": places }}>
+    <div class="projector-panel tree" style={{ "--lines": places }}>
       <Tree places={places} />
     </div>
   );
-  if (chart.isFinished || !latest) {
-    const placards = [<Winners />, ...(settings.format === Format.KNOCKOUT ? [] : standings)];
-    if (places > 0 && places <= 4) return [[<Winners />, tree], ...inPairs(placards.slice(1))];
-    return [...inPairs(placards), ...(places ? [[tree]] : [])];
+  if (model.isFinished || !latest) {
+    const panels = [<Winners />, ...(settings.format === Format.KNOCKOUT ? [] : standings)];
+    if (places > 0 && places <= 4) return [[<Winners />, tree], ...inPairs(panels.slice(1))];
+    return [...inPairs(panels), ...(places ? [[tree]] : [])];
   }
   const order = [...latest.pairings].sort((a, b) => Number(!a.table) - Number(!b.table));
   const pairings = inParts(order, MOST_LINES).map((part) => (
-    <PairingsPlacard title={roundName(latest)} pairings={part} />
+    <PairingsPanel title={roundName(latest)} pairings={part} />
   ));
   const hasResults = latest.number > 1 || tables(latest).some((pairing) => pairing.decided);
   if (latest.kind !== RoundKind.KNOCKOUT)
@@ -136,8 +136,8 @@ function inParts<T>(all: T[], most: number): T[][] {
   return Array.from({ length: count }, (_, part) => all.slice(part * size, (part + 1) * size));
 }
 
-function inPairs(placards: VNode[]): VNode[][] {
-  return placards.length > 0 ? inParts(placards, 2) : [];
+function inPairs(panels: VNode[]): VNode[][] {
+  return panels.length > 0 ? inParts(panels, 2) : [];
 }
 
 function fillScreen(): void {

@@ -9,19 +9,19 @@ import { playedResult, resultSentence } from "./wording";
 import { words } from "./words";
 
 export function Report({ pairing, game }: { pairing: Pairing; game: PairingGame }) {
-  const { chart } = useLive();
-  const you = chart.state.yourEntrant;
-  const opponent = chart.name(pairing.entrants.find((number) => number !== you));
+  const { model } = useLive();
+  const you = model.state.yourEntrant;
+  const opponent = model.name(pairing.entrants.find((number) => number !== you));
   const yours = game.reports.find((report) => report.entrant === you);
   const theirs = game.reports.find((report) => report.entrant !== you);
   const [isTyping, setTyping] = useState(false);
   const task = useTask(async (scores: number[]) => {
-    const request = { tournament: chart.id, pairingId: pairing.id, game: game.number, scores };
+    const request = { tournament: model.id, pairingId: pairing.id, game: game.number, scores };
     await tournaments.reportScore(request);
     setTyping(false);
   });
   const said = ({ scores }: ScoreReport) =>
-    resultSentence(chart, pairing, playedResult(pairing, scores));
+    resultSentence(model, pairing, playedResult(pairing, scores));
 
   const title = yours && theirs ? words.dispute : theirs ? words.confirmTitle : words.reportTitle;
   const hasForm = isTyping || !(yours ?? theirs);
@@ -75,9 +75,9 @@ function ScoreForm(props: {
   onBegin: () => void;
   onSend: (scores: number[]) => void;
 }) {
-  const { chart } = useLive();
-  const { target } = chart.settings;
-  const you = chart.state.yourEntrant;
+  const { model } = useLive();
+  const { target } = model.settings;
+  const you = model.state.yourEntrant;
   const [hasWon, setWon] = useState<boolean>();
   const [typed, setTyped] = useState("");
   const score = useRef<HTMLDivElement>(null);

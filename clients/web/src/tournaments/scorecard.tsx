@@ -1,8 +1,8 @@
 import { Format, RoundKind, type Pairing, type Round } from "@pegboard/client/v1";
 import { Name, Notice, Panel, Table, type Column } from "../ui";
-import { pairingOf, type Side } from "./chart";
+import { pairingOf, type Side } from "./model";
 import { useLive } from "./live";
-import { aloneName, remark, roundName, sideScore, signed } from "./wording";
+import { unpairedLabel, remark, roundName, sideScore, signed } from "./wording";
 import { words } from "./words";
 
 interface Line {
@@ -13,9 +13,9 @@ interface Line {
 
 /** One entrant's games. */
 export function Scorecard({ number = 0 }: { number?: number }) {
-  const { chart, link } = useLive();
-  const { rounds, standings, yourEntrant } = chart.state;
-  if (!chart.entrant(number)) return <Notice kind="warning">{words.noSuchEntrant}</Notice>;
+  const { model, link } = useLive();
+  const { rounds, standings, yourEntrant } = model.state;
+  if (!model.entrant(number)) return <Notice kind="warning">{words.noSuchEntrant}</Notice>;
   const standing = standings.find((line) => line.entrant === number);
   const lines = rounds.flatMap((round): Line[] => {
     const pairing = pairingOf(round, number);
@@ -24,7 +24,7 @@ export function Scorecard({ number = 0 }: { number?: number }) {
 
   const counted = ({ round, pairing, side }: Line) => {
     const isPlayoff =
-      round.kind === RoundKind.KNOCKOUT && chart.settings.format !== Format.KNOCKOUT;
+      round.kind === RoundKind.KNOCKOUT && model.settings.format !== Format.KNOCKOUT;
     const tally = pairing.tallies[side];
     return tally && tally.wins + tally.losses > 0 && !isPlayoff ? tally : undefined;
   };
@@ -32,10 +32,10 @@ export function Scorecard({ number = 0 }: { number?: number }) {
     <>
       {pairing.table ? (
         <a class="entrant" href={link("scorecard", pairing.entrants[1 - side] ?? 0)}>
-          <Name>{chart.name(pairing.entrants[1 - side])}</Name>
+          <Name>{model.name(pairing.entrants[1 - side])}</Name>
         </a>
       ) : (
-        <span class="soft">{aloneName(pairing)}</span>
+        <span class="soft">{unpairedLabel(pairing)}</span>
       )}
       {round.kind === RoundKind.KNOCKOUT && <small class="under">{roundName(round)}</small>}
     </>
@@ -49,7 +49,7 @@ export function Scorecard({ number = 0 }: { number?: number }) {
         href={link("games", pairing.id)}
       >
         {sideScore(pairing, side)}–{sideScore(pairing, side ? 0 : 1)}
-        {result && <small class="under">{remark(result, chart.settings.target)}</small>}
+        {result && <small class="under">{remark(result, model.settings.target)}</small>}
       </a>
     );
   };
@@ -64,7 +64,7 @@ export function Scorecard({ number = 0 }: { number?: number }) {
       isNumber: true,
     },
   ];
-  const title = number === yourEntrant ? words.yourCard : words.cardOf(chart.name(number));
+  const title = number === yourEntrant ? words.yourCard : words.cardOf(model.name(number));
   return (
     <Panel title={title}>
       {standing?.tally && standing.tally.wins + standing.tally.losses > 0 && (

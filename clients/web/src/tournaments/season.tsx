@@ -1,7 +1,7 @@
 import { me, useLoad } from "../shell";
 import { Await, Name, Panel, Screen, Table } from "../ui";
-import { settingsOf } from "./chart";
-import { Posters } from "./list";
+import { settingsOf } from "./model";
+import { TournamentLinks } from "./list";
 import { tournaments } from "./live";
 import { standingColumns } from "./standings";
 import { words } from "./words";
@@ -36,7 +36,7 @@ export function Season({ id }: { id: string }) {
               />
             </Panel>
             <h2>{words.seasonEvents}</h2>
-            <Posters all={season.tournaments} />
+            <TournamentLinks all={season.tournaments} />
           </>
         )}
       </Await>

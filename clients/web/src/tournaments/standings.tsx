@@ -9,18 +9,18 @@ import { words } from "./words";
 const BRIEF_LINES = 8;
 
 export function Standings({ isBrief = false }: { isBrief?: boolean }) {
-  const { chart, link } = useLive();
-  const { standings, yourEntrant } = chart.state;
-  const { seasonId } = chart.tournament;
+  const { model, link } = useLive();
+  const { standings, yourEntrant } = model.state;
+  const { seasonId } = model.tournament;
   const name = (line: Standing) => (
     <>
       <a class="entrant" href={link("scorecard", line.entrant)}>
         <Name>{line.name}</Name>
       </a>{" "}
-      {chart.entrant(line.entrant)?.withdrawn && <Tag>{words.withdrawn}</Tag>}
+      {model.entrant(line.entrant)?.withdrawn && <Tag>{words.withdrawn}</Tag>}
     </>
   );
-  const columns = standingColumns(name, chart.settings.forBots);
+  const columns = standingColumns(name, model.settings.forBots);
   const season = seasonId && (
     <Button size="small" href={href("season", seasonId)}>
       {words.seasonStandings}
@@ -38,9 +38,9 @@ export function Standings({ isBrief = false }: { isBrief?: boolean }) {
       />
       {!isBrief && (
         <small>
-          {chart.settings.format === Format.KNOCKOUT ? words.knockoutOrder : words.order}{" "}
-          {chart.qualifiers > 0 && words.topGoOn(chart.qualifiers)}{" "}
-          {chart.settings.forBots && words.intervalMeaning}
+          {model.settings.format === Format.KNOCKOUT ? words.knockoutOrder : words.order}{" "}
+          {model.qualifiers > 0 && words.topGoOn(model.qualifiers)}{" "}
+          {model.settings.forBots && words.intervalMeaning}
         </small>
       )}
     </Panel>

@@ -7,10 +7,10 @@ import { href, me } from "../shell";
 import { words as common } from "../shell/words";
 import { Button, Failure, Loading, Notice, Screen, Tabs, Tag } from "../ui";
 import { Bracket } from "./bracket";
-import { News } from "./director/acts";
-import { Desk } from "./director/desk";
+import { Toast } from "./director/actions";
+import { Dashboard } from "./director/dashboard";
 import { Entrants } from "./director/entrants";
-import { PairingsSheet, Slips } from "./director/paper";
+import { PairingsSheet, Slips } from "./director/printouts";
 import { Setup } from "./director/setup";
 import { Games } from "./games";
 import { LiveContext, useLive, useWatch } from "./live";
@@ -55,13 +55,13 @@ export function TournamentScreen({ address, parts }: { address: string; parts: s
 }
 
 function Tabbed({ part, number }: { part: string; number?: number }) {
-  const { chart, link } = useLive();
-  const { settings, tournament } = chart;
-  const { youDirect } = chart.state;
-  useWayBack();
-  const hasBracket = chart.knockout.length > 0 || settings.playoff;
+  const { model, link } = useLive();
+  const { settings, tournament } = model;
+  const { youDirect } = model.state;
+  useRememberedTournament();
+  const hasBracket = model.knockout.length > 0 || settings.playoff;
   const tabs: [boolean, string, string][] = [
-    [true, link(), youDirect ? words.desk : words.now],
+    [true, link(), youDirect ? words.dashboard : words.now],
     [youDirect, link("players"), words.players],
     [true, link("pairings"), words.pairings],
     [true, link("standings"), words.standings],
@@ -72,7 +72,7 @@ function Tabbed({ part, number }: { part: string; number?: number }) {
   const parent = { games: "pairings", scorecard: "standings" }[part] ?? part;
   const lead = (
     <>
-      <Tag kind={tournament.paused ? "warning" : "good"}>{progress(chart)}</Tag>{" "}
+      <Tag kind={tournament.paused ? "warning" : "good"}>{progress(model)}</Tag>{" "}
       <small>
         <span class="on-desktop">{formatName(settings)} · </span>
         {words.playerCount(tournament.entrantCount)}
@@ -92,14 +92,14 @@ function Tabbed({ part, number }: { part: string; number?: number }) {
         tabs={tabs.filter(([isShown]) => isShown).map(([, to, text]) => [to, text])}
       />
       <Part part={part} number={number} />
-      {youDirect && <News />}
+      {youDirect && <Toast />}
     </Screen>
   );
 }
 
 /** For a phone that is put away between rounds, and opened again at the first screen. */
-function useWayBack(): void {
-  const { id, settings, you, state, isFinished } = useLive().chart;
+function useRememberedTournament(): void {
+  const { id, settings, you, state, isFinished } = useLive().model;
   const isIn = !isFinished && (state.youDirect || (you !== undefined && !you.withdrawn));
   useEffect(() => {
     const playerId = me.value?.id;
@@ -109,7 +109,7 @@ function useWayBack(): void {
 }
 
 function Part({ part, number }: { part: string; number?: number }) {
-  const { youDirect } = useLive().chart.state;
+  const { youDirect } = useLive().model.state;
   const refusal = <Notice kind="warning">{words.directorsOnly}</Notice>;
   switch (part) {
     case "pairings":
@@ -129,5 +129,5 @@ function Part({ part, number }: { part: string; number?: number }) {
     case "settings":
       return youDirect ? <Setup /> : refusal;
   }
-  return youDirect ? <Desk /> : <Now />;
+  return youDirect ? <Dashboard /> : <Now />;
 }

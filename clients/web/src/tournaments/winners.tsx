@@ -4,10 +4,10 @@ import { words } from "./words";
 
 /** Of a tournament that has finished. */
 export function Winners() {
-  const { chart } = useLive();
-  const { winners, standings, yourEntrant } = chart.state;
+  const { model } = useLive();
+  const { winners, standings, yourEntrant } = model.state;
   const own = standings.find((line) => line.entrant === yourEntrant);
-  const hadPlayoff = chart.settings.playoff && chart.knockout.length > 0;
+  const hadPlayoff = model.settings.playoff && model.knockout.length > 0;
   return (
     <section class="winners baize stack">
       <svg viewBox="0 0 48 48" aria-hidden="true">
@@ -17,7 +17,7 @@ export function Winners() {
       <h2 class="eyebrow">{winners.length > 0 ? words.winners(winners.length) : words.finished}</h2>
       {winners.map((number) => (
         <p key={number} class="headline">
-          <Name>{chart.name(number)}</Name>
+          <Name>{model.name(number)}</Name>
         </p>
       ))}
       {own && !winners.includes(yourEntrant) && (

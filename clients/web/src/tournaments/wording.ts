@@ -11,7 +11,7 @@ import {
   type Tournament,
 } from "@pegboard/client/v1";
 import { decimal } from "../shell";
-import { hasSetRounds, settingsOf, type Chart, type Settings, type Side } from "./chart";
+import { hasSetRounds, settingsOf, type TournamentModel, type Settings, type Side } from "./model";
 import { words } from "./words";
 
 const SKUNK_SPREAD = 31;
@@ -48,7 +48,7 @@ export function stageName(tournament: Tournament): string {
 }
 
 /** As `stageName`, but it knows the final from the semi-finals. */
-export function progress({ tournament, latest, isFinished }: Chart): string {
+export function progress({ tournament, latest, isFinished }: TournamentModel): string {
   const isKnockout = latest?.kind === RoundKind.KNOCKOUT && !isFinished && !tournament.paused;
   return isKnockout ? roundName(latest) : stageName(tournament);
 }
@@ -61,14 +61,14 @@ export function remark(result: Pick<PairingResult, "kind" | "scores">, target: n
 
 /** "Ana wins 121–88 (skunk)". */
 export function resultSentence(
-  chart: Chart,
+  model: TournamentModel,
   pairing: Pairing,
   result: Pick<PairingResult, "kind" | "winner" | "scores">,
 ): string {
   const isFirst = result.winner === pairing.entrants[0];
   const score = (isFirst ? result.scores : [...result.scores].reverse()).join("–");
-  const said = result.winner ? words.wins(chart.name(result.winner)) : words.bothLose;
-  const more = remark(result, chart.settings.target);
+  const said = result.winner ? words.wins(model.name(result.winner)) : words.bothLose;
+  const more = remark(result, model.settings.target);
   return [said, score, more && `(${more})`].filter(Boolean).join(" ");
 }
 
@@ -91,7 +91,7 @@ export function sideScore(pairing: Pairing, side: Side): string {
 }
 
 /** For an entrant with no opponent. */
-export function aloneName(pairing: Pairing): string {
+export function unpairedLabel(pairing: Pairing): string {
   return pairing.winner ? words.bye : words.sitsOut;
 }
 

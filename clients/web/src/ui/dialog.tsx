@@ -3,7 +3,7 @@ import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTask } from "../shell/calls";
 import { words } from "../shell/words";
 import { Button } from "./button";
-import { Failure, Holdup } from "./notices";
+import { Failure, DelayNotice } from "./notices";
 
 interface Props {
   title: string;
@@ -25,7 +25,7 @@ export function Dialog({ title, onClose, children }: Props) {
       <div class="stack">
         <h2 id={id}>{title}</h2>
         {children}
-        <Holdup />
+        <DelayNotice />
       </div>
       <button type="button" class="dismiss" aria-label={words.close} onClick={onClose}>
         ×
@@ -54,7 +54,7 @@ export function Confirm(props: Props & { action: string; onConfirm: () => unknow
   );
 }
 
-interface Asking extends Omit<ComponentProps<typeof Button>, "onClick"> {
+interface ConfirmButtonProps extends Omit<ComponentProps<typeof Button>, "onClick"> {
   question: string;
   /** What to know before answering. */
   detail: ComponentChildren;
@@ -65,7 +65,13 @@ interface Asking extends Omit<ComponentProps<typeof Button>, "onClick"> {
 }
 
 /** A button that asks first. */
-export function ConfirmButton({ question, detail, action, onConfirm, ...button }: Asking) {
+export function ConfirmButton({
+  question,
+  detail,
+  action,
+  onConfirm,
+  ...button
+}: ConfirmButtonProps) {
   const [isAsking, setAsking] = useState(false);
   const close = () => setAsking(false);
   return (

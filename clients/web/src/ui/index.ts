@@ -6,7 +6,7 @@ export { Confirm, ConfirmButton, Dialog } from "./dialog";
 export { Checkbox, Choice, Field, Form, Select } from "./fields";
 export { saveFile } from "./file";
 export { More } from "./more";
-export { Await, Failure, Holdup, Loading, Notice } from "./notices";
+export { Await, Failure, DelayNotice, Loading, Notice } from "./notices";
 export { Name, PlayerLink } from "./name";
 export { Panel, Screen, Tabs, Tag } from "./screen";
 export { QrCode, Share } from "./share";

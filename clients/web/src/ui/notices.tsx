@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Loaded } from "../shell/calls";
-import { holdup, isOffline } from "../shell/server";
+import { delayCause, isOffline } from "../shell/server";
 import { wordFailure, words } from "../shell/words";
 
 interface Props {
@@ -22,10 +22,10 @@ export function Failure({ error }: { error: unknown }) {
 }
 
 /** Nothing, unless the page is being kept waiting. */
-export function Holdup() {
-  const why = holdup.value ? wordFailure(holdup.value) : isOffline.value && words.offline;
+export function DelayNotice() {
+  const why = delayCause.value ? wordFailure(delayCause.value) : isOffline.value && words.offline;
   return why ? (
-    <div class="holdup">
+    <div class="delay-notice">
       <Notice kind="warning">{why}</Notice>
     </div>
   ) : null;
@@ -35,7 +35,7 @@ export function Loading() {
   return (
     <p class="loading" role="status">
       <i /> <i /> <i />
-      <span class="unseen">{words.loading}</span>
+      <span class="visually-hidden">{words.loading}</span>
     </p>
   );
 }

@@ -109,14 +109,14 @@ export const en = {
   myGames: "My games and rating",
   playAs: (name: string) => `Play as ${name}`,
   account: "Name and devices",
-  operatorsDesk: "Operator’s desk",
+  operatorDashboard: "Operator’s desk",
   anotherPlayer: "Another player on this device",
   oneTournament: "for one tournament",
   signOut: "Sign out",
   signOutWarning: (name: string) =>
     `This browser will forget ${name}. Without a sign-in code or another device, you cannot get that name or its games back.`,
   forget: (name: string) => `Forget ${name} on this device`,
-  partings: {
+  signOutReasons: {
     banned: {
       title: "You have been banned",
       detail: (name: string) =>

@@ -106,14 +106,14 @@ export const hr: typeof en = {
   myGames: "Moje partije i rejting",
   playAs: (name) => `Igraj kao ${name}`,
   account: "Ime i uređaji",
-  operatorsDesk: "Upraviteljev stol",
+  operatorDashboard: "Upraviteljev stol",
   anotherPlayer: "Drugi igrač na ovom uređaju",
   oneTournament: "za jedan turnir",
   signOut: "Odjava",
   signOutWarning: (name) =>
     `Preglednik zaboravlja ime ${name}. Bez koda za prijavu ili drugog uređaja to ime i njegove partije ne možeš vratiti.`,
   forget: (name) => `Zaboravi ime ${name} na ovom uređaju`,
-  partings: {
+  signOutReasons: {
     banned: {
       title: "Igra ti je zabranjena",
       detail: (name) =>

@@ -6,30 +6,30 @@ import { client, useLoad, useTask } from "../../shell";
 import { words as common } from "../../shell/words";
 import { Button, Choice, Dialog, Failure, Field, Form, Notice, Select } from "../../ui";
 import { tournaments, useLive } from "../live";
-import { announce, Notes, Opener, useDirect } from "./acts";
+import { announce, Notes, DialogButton, useDirect } from "./actions";
 import { SignInCode } from "./entrant";
 import { FileButton } from "./file-button";
 import { words } from "./words";
 
 export function AddingTools() {
-  const { chart, link, show } = useLive();
+  const { model, link, show } = useLive();
   const importRoster = async (data: Uint8Array, fileName: string) => {
-    const answer = await tournaments.importRoster({ tournament: chart.id, data, fileName });
+    const answer = await tournaments.importRoster({ tournament: model.id, data, fileName });
     show(answer.state);
     announce(words.imported(answer.entered.length), answer.notes);
   };
   return (
     <div class="row tools">
       <FileButton text={words.importRoster} accept=".csv,.xlsx,.tsv,.txt" onFile={importRoster} />
-      <Opener text={words.addPlayer} dialog={(close) => <AddEntrant onClose={close} />} />
-      {chart.active.length > 0 && <Button href={link("slips")}>{words.printSlips}</Button>}
+      <DialogButton text={words.addPlayer} dialog={(close) => <AddEntrant onClose={close} />} />
+      {model.active.length > 0 && <Button href={link("slips")}>{words.printSlips}</Button>}
     </div>
   );
 }
 
 /** It stays open, since people come to the desk in a queue. */
 export function AddEntrant({ onClose }: { onClose: () => void }) {
-  const { chart } = useLive();
+  const { model } = useLive();
   const direct = useDirect();
   const [source, setSource] = useState<"list" | "server" | "house">("list");
   const [name, setName] = useState("");
@@ -52,7 +52,7 @@ export function AddEntrant({ onClose }: { onClose: () => void }) {
     fields.current?.querySelector("input")?.focus();
   });
   return (
-    <Dialog title={chart.isRegistering ? words.addPlayer : words.addLatecomer} onClose={onClose}>
+    <Dialog title={model.isRegistering ? words.addPlayer : words.addLatecomer} onClose={onClose}>
       <Form onSubmit={task.run}>
         <div class="stack" ref={fields}>
           {source === "house" ? (

@@ -3,7 +3,7 @@ import type { CreateTournamentRequestSchema } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
 import { go, href, needName, useTask } from "../../shell";
 import { Button, Failure, Form, Screen } from "../../ui";
-import type { Settings } from "../chart";
+import type { Settings } from "../model";
 import { tournaments } from "../live";
 import { words as shared } from "../words";
 import { FileButton } from "./file-button";
@@ -26,7 +26,7 @@ export function Create() {
     <Screen title={shared.hostOne} lead={words.createLead}>
       <Form onSubmit={task.run}>
         <fieldset class="presets">
-          <legend class="unseen">{words.preset}</legend>
+          <legend class="visually-hidden">{words.preset}</legend>
           {(Object.keys(PRESETS) as Preset[]).map((each) => (
             <label class="panel">
               <input

@@ -2,28 +2,28 @@ import { PlayerKind, type Entrant } from "@pegboard/client/v1";
 import { href, useLoad } from "../../shell";
 import { Await, Dialog, Share } from "../../ui";
 import { tournaments, useLive } from "../live";
-import { ActButton } from "./acts";
+import { ActionButton } from "./actions";
 import { words } from "./words";
 
 /** All that a director can do for one entrant. */
 export function EntrantDialog({ entrant, onClose }: { entrant: Entrant; onClose: () => void }) {
-  const { chart } = useLive();
+  const { model } = useLive();
   const { number, name, overTheBoard, player } = entrant;
-  const codes = useLoad((options) => tournaments.listCodes({ tournament: chart.id }, options), []);
+  const codes = useLoad((options) => tournaments.listCodes({ tournament: model.id }, options), []);
   const code = codes.value?.codes.find((each) => each.entrant === number)?.code;
   const isHouse = player?.kind === PlayerKind.HOUSE_BOT;
   if (entrant.withdrawn) {
     return (
       <Dialog title={name} onClose={onClose}>
         <p>{words.hasWithdrawn}</p>
-        <ActButton
+        <ActionButton
           kind="primary"
           act={{ case: "addEntrant", value: { who: { case: "entrant", value: number } } }}
           done={words.isIn(name)}
           onDone={onClose}
         >
           {words.bringBack}
-        </ActButton>
+        </ActionButton>
       </Dialog>
     );
   }
@@ -34,18 +34,18 @@ export function EntrantDialog({ entrant, onClose }: { entrant: Entrant; onClose:
           <Await loaded={codes}>
             {() => (code ? <SignInCode code={code} /> : <p class="soft">{words.hasNoCode}</p>)}
           </Await>
-          <ActButton
+          <ActionButton
             act={{ case: "newCode", value: { entrant: number } }}
             done=""
             ask={code ? [words.newCodeAsk(name), words.newCodeWarning] : undefined}
             onDone={codes.reload}
           >
             {words.newCode}
-          </ActButton>
+          </ActionButton>
         </>
       )}
-      {player?.kind === PlayerKind.PERSON && (overTheBoard || !chart.settings.overTheBoard) && (
-        <ActButton
+      {player?.kind === PlayerKind.PERSON && (overTheBoard || !model.settings.overTheBoard) && (
+        <ActionButton
           act={{
             case: "setVenue",
             value: { what: { case: "entrant", value: number }, overTheBoard: !overTheBoard },
@@ -54,17 +54,17 @@ export function EntrantDialog({ entrant, onClose }: { entrant: Entrant; onClose:
           onDone={onClose}
         >
           {overTheBoard ? words.hasPhone : words.hasNoPhone}
-        </ActButton>
+        </ActionButton>
       )}
-      {!chart.isFinished && (
-        <ActButton
+      {!model.isFinished && (
+        <ActionButton
           act={{ case: "withdrawEntrant", value: { entrant: number } }}
           done={words.isOut(name)}
           ask={[words.withdrawAsk(name), words.withdrawWarning]}
           onDone={onClose}
         >
           {words.withdraw}
-        </ActButton>
+        </ActionButton>
       )}
     </Dialog>
   );
@@ -73,7 +73,7 @@ export function EntrantDialog({ entrant, onClose }: { entrant: Entrant; onClose:
 export function SignInCode({ code }: { code: string }) {
   return (
     <>
-      <Share to={href("sign-in", code, useLive().chart.id)} code={code} />
+      <Share to={href("sign-in", code, useLive().model.id)} code={code} />
       <small>{words.codeAdvice}</small>
     </>
   );

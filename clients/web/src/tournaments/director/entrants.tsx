@@ -1,11 +1,11 @@
 import type { Entrant } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
-import { href, plainly } from "../../shell";
+import { href, foldForSearch } from "../../shell";
 import { Button, Dialog, Field, Name, Panel, Share, Table, Tag } from "../../ui";
-import { byName } from "../chart";
+import { byName } from "../model";
 import { useLive } from "../live";
 import { words as shared } from "../words";
-import { Opener } from "./acts";
+import { DialogButton } from "./actions";
 import { AddingTools } from "./adding";
 import { EntrantDialog } from "./entrant";
 import { words } from "./words";
@@ -13,13 +13,13 @@ import { words } from "./words";
 const FEW = 12;
 
 export function Entrants() {
-  const { chart, code } = useLive();
+  const { model, code } = useLive();
   const [wanted, setWanted] = useState("");
   const [open, setOpen] = useState<number>();
-  const opened = chart.entrant(open);
-  const { entrants } = chart.state;
+  const opened = model.entrant(open);
+  const { entrants } = model.state;
   const rows = byName(entrants).filter(({ name, memberNumber }) =>
-    plainly(`${name} ${memberNumber}`).includes(plainly(wanted)),
+    foldForSearch(`${name} ${memberNumber}`).includes(foldForSearch(wanted)),
   );
   const name = (entrant: Entrant) => (
     <>
@@ -37,8 +37,8 @@ export function Entrants() {
       {words.manage}
     </Button>
   );
-  const invitation = chart.takesEntries && (
-    <Opener
+  const invitation = model.takesEntries && (
+    <DialogButton
       text={words.showJoinCode}
       dialog={(close) => (
         <Dialog title={shared.scanToJoin} onClose={close}>

@@ -1,11 +1,11 @@
 import { RoundKind, type Round } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
 import { Button, Confirm, Select } from "../../ui";
-import { byName } from "../chart";
+import { byName } from "../model";
 import { useLive } from "../live";
 import { roundName } from "../wording";
 import { words as shared } from "../words";
-import { useDirect } from "./acts";
+import { useDirect } from "./actions";
 import { words } from "./words";
 
 interface Pair {
@@ -20,11 +20,11 @@ export function canPairAgain(round: Round): boolean {
 }
 
 export function PairAgain({ round, onClose }: { round: Round; onClose: () => void }) {
-  const { chart } = useLive();
+  const { model } = useLive();
   const direct = useDirect();
   const [pairs, setPairs] = useState<Pair[]>([]);
   const taken = new Set(pairs.flatMap(({ first, second }) => [first, second]));
-  const field = byName(chart.active);
+  const field = byName(model.active);
   const [first, second] = field.filter((entrant) => !taken.has(entrant.number));
 
   const seat = (pair: Pair, which: keyof Pair, label: string) => (

@@ -1,7 +1,7 @@
 /** The server's presets, so that the form can show one before there is a tournament to ask. */
 
 import { Counting, Entry, Format, OddField } from "@pegboard/client/v1";
-import type { Settings } from "../chart";
+import type { Settings } from "../model";
 
 const CLUB_NIGHT: Omit<Settings, "name"> = {
   season: "",

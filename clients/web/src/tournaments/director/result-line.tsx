@@ -1,7 +1,7 @@
 import { ResultKind } from "@pegboard/client/v1";
 import { useEffect, useId } from "preact/hooks";
 import { Button, Name, Tag } from "../../ui";
-import { isDisputed, type Side } from "../chart";
+import { isDisputed, type Side } from "../model";
 import { gameLink, useLive } from "../live";
 import { playedResult, remark, resultSentence, sideScore } from "../wording";
 import { words as shared } from "../words";
@@ -18,12 +18,12 @@ interface Props {
 
 /** One game on the results sheet. */
 export function ResultLine(props: Props) {
-  const { chart } = useLive();
-  const { target } = chart.settings;
+  const { model } = useLive();
+  const { target } = model.settings;
   const { line, draft, onDraft } = props;
   const { pairing, game } = line;
   const id = useId();
-  const names = chart.names(pairing);
+  const names = model.names(pairing);
   const result = draft ? read(draft, pairing, target) : game?.result;
   const isBad = !isBlank(draft) && !result;
   const winner = game ? result?.winner : pairing.winner;
@@ -79,7 +79,7 @@ export function ResultLine(props: Props) {
   return (
     <li class={state} data-line={line.key}>
       <span class="at">
-        <span class="unseen">{shared.table} </span>
+        <span class="visually-hidden">{shared.table} </span>
         {pairing.table}
         {several && <small class="under">{several}</small>}
       </span>
@@ -98,8 +98,8 @@ export function ResultLine(props: Props) {
 }
 
 function Status({ line: { pairing, game }, draft, onDraft }: Props) {
-  const { chart, link } = useLive();
-  const { target } = chart.settings;
+  const { model, link } = useLive();
+  const { target } = model.settings;
   if (!game) return <a href={link("games", pairing.id)}>{shared.games}</a>;
   const typed = draft && read(draft, pairing, target);
   if (typed) {
@@ -108,7 +108,7 @@ function Status({ line: { pairing, game }, draft, onDraft }: Props) {
       <>
         <Tag kind="warning">{words.notSaved}</Tag> <small>{remark(typed, target)}</small>
         {replaced && (
-          <small class="under">{words.was(resultSentence(chart, pairing, replaced))}</small>
+          <small class="under">{words.was(resultSentence(model, pairing, replaced))}</small>
         )}
       </>
     );
@@ -129,7 +129,7 @@ function Status({ line: { pairing, game }, draft, onDraft }: Props) {
             size="small"
             onClick={() => onDraft(written(playedResult(pairing, scores), pairing))}
           >
-            {shared.theySay(chart.name(entrant))} {scores.join("–")}
+            {shared.theySay(model.name(entrant))} {scores.join("–")}
           </Button>
         ))}
       </>

@@ -5,10 +5,10 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { remembered, useTask } from "../../shell";
 import { Button, Confirm, Failure, Form, Notice, Panel } from "../../ui";
 import { useLive } from "../live";
-import { LeftOver, RoundPicker } from "../pairings";
+import { Unpaired, RoundPicker } from "../pairings";
 import { resultSentence, roundName } from "../wording";
 import { words as shared } from "../words";
-import { useDirect } from "./acts";
+import { useDirect } from "./actions";
 import { ResultLine } from "./result-line";
 import { Ruling } from "./ruling";
 import { isBlank, isSame, linesOf, read, type Line, type Typed } from "./sheet";
@@ -18,44 +18,44 @@ import { words } from "./words";
 const unsaved = remembered<Partial<Record<string, Partial<Record<string, Typed>>>>>("results", {});
 
 export function Results() {
-  const { chart } = useLive();
+  const { model } = useLive();
   const [chosen, choose] = useState<number>();
-  const drafts = unsaved.value[chart.id] ?? {};
-  const { rounds } = chart.state;
+  const drafts = unsaved.value[model.id] ?? {};
+  const { rounds } = model.state;
   // The players may finish a round by themselves. It stays in view while it has typing in it.
   const typedIn = rounds.find((round) => linesOf(round).some(({ key }) => drafts[key]));
-  const round = rounds[(chosen ?? 0) - 1] ?? typedIn ?? chart.latest;
+  const round = rounds[(chosen ?? 0) - 1] ?? typedIn ?? model.latest;
   if (!round) return null;
   const onChoose = (other: Round) =>
-    choose(other === chart.latest && !typedIn ? undefined : other.number);
+    choose(other === model.latest && !typedIn ? undefined : other.number);
   return (
     <Panel
       title={words.resultsOf(roundName(round))}
       actions={<RoundPicker round={round} onChange={onChoose} />}
     >
-      {chart.latest && round !== chart.latest && (
+      {model.latest && round !== model.latest && (
         <Notice kind="warning">
           {words.earlierRound}{" "}
-          <Button size="small" onClick={() => chart.latest && onChoose(chart.latest)}>
-            {words.goTo(roundName(chart.latest))}
+          <Button size="small" onClick={() => model.latest && onChoose(model.latest)}>
+            {words.goTo(roundName(model.latest))}
           </Button>
         </Notice>
       )}
-      <Sheet round={round} onSaved={() => round === chart.latest && choose(undefined)} />
-      <LeftOver round={round} />
+      <Sheet round={round} onSaved={() => round === model.latest && choose(undefined)} />
+      <Unpaired round={round} />
     </Panel>
   );
 }
 
 function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
-  const { chart } = useLive();
-  const { target } = chart.settings;
+  const { model } = useLive();
+  const { target } = model.settings;
   const direct = useDirect();
   const sheet = useRef<HTMLDivElement>(null);
   const [ruling, setRuling] = useState<Line>();
   const [isAsking, setAsking] = useState(false);
   const [saves, setSaves] = useState(0);
-  const drafts = unsaved.value[chart.id] ?? {};
+  const drafts = unsaved.value[model.id] ?? {};
   const lines = linesOf(round);
 
   const typed = lines.filter(({ key }) => !isBlank(drafts[key]));
@@ -63,7 +63,7 @@ function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
     const result = read(drafts[key] ?? ["", ""], pairing, target);
     return game && result ? [{ key, pairing, game, result }] : [];
   });
-  const grave = entries.filter(({ pairing, game, result }) =>
+  const overriding = entries.filter(({ pairing, game, result }) =>
     game.result ? !isSame(game.result, result) : game.matchId && !pairing.overTheBoard,
   );
 
@@ -76,8 +76,8 @@ function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
     }));
     await direct({ case: "enterResults", value: { results } }, words.saved(results.length));
     for (const { key } of entries) {
-      const isAsSent = String(unsaved.value[chart.id]?.[key]) === String(drafts[key]);
-      if (isAsSent) setDraft(chart.id, key, undefined);
+      const isAsSent = String(unsaved.value[model.id]?.[key]) === String(drafts[key]);
+      if (isAsSent) setDraft(model.id, key, undefined);
     }
     onSaved();
     setSaves(saves + 1);
@@ -88,7 +88,7 @@ function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
       focus(`[data-line="${bad.key}"] input`);
       throw new Error(`${shared.table} ${bad.pairing.table}: ${words.badScore(target)}`);
     }
-    if (grave.length > 0) setAsking(true);
+    if (overriding.length > 0) setAsking(true);
     else if (entries.length > 0) await save();
   });
   useEffect(() => {
@@ -96,7 +96,7 @@ function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
     if (saves && isIdle && !matchMedia("(pointer: coarse)").matches) focus(".open input");
   }, [saves]);
 
-  const goOn = (from: number) => {
+  const focusNextLine = (from: number) => {
     const next = lines
       .slice(from + 1)
       .find(({ key, game }) => game && !game.result && !drafts[key]);
@@ -113,8 +113,8 @@ function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
               key={line.key}
               line={line}
               draft={drafts[line.key]}
-              onDraft={(draft) => setDraft(chart.id, line.key, draft)}
-              onEnter={() => goOn(index)}
+              onDraft={(draft) => setDraft(model.id, line.key, draft)}
+              onEnter={() => focusNextLine(index)}
               onMore={() => setRuling(line)}
             />
           ))}
@@ -142,15 +142,15 @@ function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
           onConfirm={save}
           onClose={() => setAsking(false)}
         >
-          {grave.map(({ pairing, game, result }) => (
+          {overriding.map(({ pairing, game, result }) => (
             <p>
               <small class="under">
                 {shared.table} {pairing.table}.{" "}
                 {game.result
-                  ? words.was(resultSentence(chart, pairing, game.result))
+                  ? words.was(resultSentence(model, pairing, game.result))
                   : words.callsOff}
               </small>
-              <strong>{resultSentence(chart, pairing, result)}</strong>
+              <strong>{resultSentence(model, pairing, result)}</strong>
             </p>
           ))}
         </Confirm>

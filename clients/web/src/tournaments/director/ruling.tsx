@@ -4,12 +4,12 @@ import { PlayerKind, ResultKind, type Pairing, type Round } from "@pegboard/clie
 import { useState } from "preact/hooks";
 import { useTask } from "../../shell";
 import { Button, Choice, Dialog, Failure, Field, Form, Notice, Select } from "../../ui";
-import { SIDES } from "../chart";
+import { SIDES } from "../model";
 import { useGames } from "../games";
 import { useLive } from "../live";
 import { resultSentence, roundName } from "../wording";
 import { words as shared } from "../words";
-import { ActButton, useDirect } from "./acts";
+import { ActionButton, useDirect } from "./actions";
 import type { Outcome, Typed } from "./sheet";
 import { words } from "./words";
 
@@ -23,24 +23,24 @@ interface Props {
 }
 
 export function Ruling({ round, pairing, game: given, onClose }: Props) {
-  const { chart } = useLive();
+  const { model } = useLive();
   const direct = useDirect();
   const [number, setNumber] = useState(given ?? (pairing.decided ? 1 : EVERY_GAME));
   const games = useGames(pairing).value ?? [];
   const game = games[number - 1];
-  const isLatest = round === chart.latest;
+  const isLatest = round === model.latest;
   const enter = (result?: Outcome) => ({
     case: "enterResults" as const,
     value: { results: [{ pairingId: pairing.id, game: number, result }] },
   });
   const task = useTask(async (result: Outcome) => {
-    await direct(enter(result), resultSentence(chart, pairing, result));
+    await direct(enter(result), resultSentence(model, pairing, result));
     onClose();
   });
 
   const isOnline = isLatest && round.begun && !pairing.overTheBoard && !pairing.decided;
   const arePeople = pairing.entrants.every(
-    (each) => chart.entrant(each)?.player?.kind === PlayerKind.PERSON,
+    (each) => model.entrant(each)?.player?.kind === PlayerKind.PERSON,
   );
   const choices = games.map((each) => [each.number, words.gameNumber(each.number)] as const);
   return (
@@ -55,7 +55,7 @@ export function Ruling({ round, pairing, game: given, onClose }: Props) {
       )}
       {game?.result ? (
         <Notice kind="warning">
-          {words.replaces(resultSentence(chart, pairing, game.result))}
+          {words.replaces(resultSentence(model, pairing, game.result))}
         </Notice>
       ) : (
         isOnline && <Notice kind="warning">{words.callsOff}</Notice>
@@ -69,17 +69,17 @@ export function Ruling({ round, pairing, game: given, onClose }: Props) {
       />
       <Failure error={task.error} />
       {isLatest && game?.result && (
-        <ActButton
+        <ActionButton
           act={enter()}
           done={words.takenAway}
           ask={[words.takeAwayAsk, words.takeAwayWarning]}
           onDone={onClose}
         >
           {words.takeAway}
-        </ActButton>
+        </ActionButton>
       )}
       {isLatest && !pairing.decided && arePeople && (
-        <ActButton
+        <ActionButton
           act={{
             case: "setVenue",
             value: {
@@ -92,7 +92,7 @@ export function Ruling({ round, pairing, game: given, onClose }: Props) {
           onDone={onClose}
         >
           {pairing.overTheBoard ? words.toOnline : words.toCards}
-        </ActButton>
+        </ActionButton>
       )}
     </Dialog>
   );
@@ -104,10 +104,10 @@ function OutcomeForm(props: {
   isBusy: boolean;
   onSave: (result: Outcome) => void;
 }) {
-  const { chart } = useLive();
-  const { target } = chart.settings;
+  const { model } = useLive();
+  const { target } = model.settings;
   const { entrants } = props.pairing;
-  const names = chart.names(props.pairing);
+  const names = model.names(props.pairing);
   const [kind, setKind] = useState(ResultKind.NO_SHOW);
   const [winner, setWinner] = useState<number>();
   const [typed, setTyped] = useState<Typed>(["", ""]);

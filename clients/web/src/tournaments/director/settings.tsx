@@ -4,7 +4,7 @@ import { Counting, Entry, Format, OddField } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Checkbox, Choice, Field, Panel, Select } from "../../ui";
-import { hasSetRounds, type Chart, type Settings } from "../chart";
+import { hasSetRounds, type TournamentModel, type Settings } from "../model";
 import { words as shared } from "../words";
 import { words } from "./words";
 
@@ -18,10 +18,10 @@ export function SettingsFields(props: {
   onChange: (edits: Partial<Settings>) => void;
   /** Whether to fold away what most evenings need not touch. */
   isBrief?: boolean;
-  chart?: Chart;
+  model?: TournamentModel;
 }) {
   const settings = { ...props.base, ...props.edits };
-  const fixed = props.chart ? fixedSettings(props.chart) : [];
+  const fixed = props.model ? fixedSettings(props.model) : [];
   const bind = <N extends keyof Settings>(name: N) => ({
     ...words.settings[name],
     value: settings[name],
@@ -149,11 +149,11 @@ function implied(settings: Settings): Partial<Settings> {
   };
 }
 
-function fixedSettings(chart: Chart): (keyof Settings)[] {
+function fixedSettings(model: TournamentModel): (keyof Settings)[] {
   const fixed: (keyof Settings)[] = [];
-  if (chart.state.entrants.length > 0 && !chart.settings.rated) fixed.push("rated");
-  if (chart.knockout.length > 0) fixed.push("rounds", "playoff", "playoffSize");
-  if (chart.isRegistering) return fixed;
+  if (model.state.entrants.length > 0 && !model.settings.rated) fixed.push("rated");
+  if (model.knockout.length > 0) fixed.push("rounds", "playoff", "playoffSize");
+  if (model.isRegistering) return fixed;
   return [
     ...fixed,
     "format",

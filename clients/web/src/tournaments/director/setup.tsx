@@ -4,15 +4,15 @@ import type { EntrantCode } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
 import { client, isOperator, me, useLoad, useTask } from "../../shell";
 import { Button, Dialog, Failure, Field, Form, Name, Panel } from "../../ui";
-import type { Settings } from "../chart";
+import type { Settings } from "../model";
 import { useLive } from "../live";
-import { ActButton, useDirect } from "./acts";
+import { ActionButton, useDirect } from "./actions";
 import { SignInCode } from "./entrant";
 import { SettingsFields } from "./settings";
 import { words } from "./words";
 
 export function Setup() {
-  const { chart } = useLive();
+  const { model } = useLive();
   const direct = useDirect();
   // Only what is edited is sent, so another director's change to something else stands.
   const [edits, setEdits] = useState<Partial<Settings>>({});
@@ -23,13 +23,13 @@ export function Setup() {
   return (
     <>
       <Form onSubmit={task.run}>
-        <SettingsFields base={chart.settings} edits={edits} onChange={setEdits} chart={chart} />
+        <SettingsFields base={model.settings} edits={edits} onChange={setEdits} model={model} />
         <Failure error={task.error} />
         <div class={Object.keys(edits).length > 0 ? "row unsaved" : "row"}>
           <Button submit kind="primary" isBusy={task.isBusy}>
             {words.saveSettings}
           </Button>
-          {!chart.isRegistering && <small>{words.someAreFixed}</small>}
+          {!model.isRegistering && <small>{words.someAreFixed}</small>}
         </div>
       </Form>
       <Directors />
@@ -38,7 +38,7 @@ export function Setup() {
 }
 
 function Directors() {
-  const listed = useLive().chart.tournament.directors;
+  const listed = useLive().model.tournament.directors;
   // A tournament keeps the names that it was given, but its acts take those of today.
   const current = useLoad(
     (options) =>
@@ -69,7 +69,7 @@ function Directors() {
           </strong>
           <div class="row">
             {(id === me.value?.id || isOperator.value) && (
-              <ActButton
+              <ActionButton
                 size="small"
                 act={{ case: "newCode", value: { directorName: name } }}
                 done=""
@@ -77,10 +77,10 @@ function Directors() {
                 onDone={(answer) => setIssued(answer.code)}
               >
                 {words.directorCode}
-              </ActButton>
+              </ActionButton>
             )}
             {directors.length > 1 && (
-              <ActButton
+              <ActionButton
                 size="small"
                 label={`${words.remove}: ${name}`}
                 act={{ case: "setDirector", value: { playerName: name, isDirector: false } }}
@@ -88,7 +88,7 @@ function Directors() {
                 ask={[words.removeAsk(name), words.removeWarning]}
               >
                 {words.remove}
-              </ActButton>
+              </ActionButton>
             )}
           </div>
         </div>

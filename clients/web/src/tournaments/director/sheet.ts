@@ -8,7 +8,7 @@ import {
   type PairingResult,
   type Round,
 } from "@pegboard/client/v1";
-import { SIDES, tables } from "../chart";
+import { SIDES, tables } from "../model";
 
 /** By side. */
 export type Typed = [string, string];
@@ -31,8 +31,10 @@ export function linesOf(round: Round): Line[] {
     if (pairing.games.length === 0) return [{ key: String(pairing.id), pairing }];
     const lead = Math.max(...pairing.tallies.map((tally) => tally.wins));
     const isKnockout = round.kind === RoundKind.KNOCKOUT;
-    const certain = isKnockout ? Math.max((pairing.gameCount + 1) / 2 - lead, 1) : Infinity;
-    const open = pairing.games.filter((game) => !game.result && !pairing.decided).slice(0, certain);
+    const gamesNeeded = isKnockout ? Math.max((pairing.gameCount + 1) / 2 - lead, 1) : Infinity;
+    const open = pairing.games
+      .filter((game) => !game.result && !pairing.decided)
+      .slice(0, gamesNeeded);
     return pairing.games
       .filter((game) => game.result ?? open.includes(game))
       .map((game) => ({ key: `${pairing.id}/${game.number}`, pairing, game }));

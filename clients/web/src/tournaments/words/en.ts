@@ -54,7 +54,7 @@ export const en = {
 
   parts: "Parts of the tournament",
   now: "Now",
-  desk: "Director’s desk",
+  dashboard: "Director’s desk",
   players: "Players",
   pairings: "Pairings",
   standings: "Standings",

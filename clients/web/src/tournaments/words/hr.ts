@@ -56,7 +56,7 @@ export const hr: typeof en = {
 
   parts: "Dijelovi turnira",
   now: "Sada",
-  desk: "Voditeljski stol",
+  dashboard: "Voditeljski stol",
   players: "Igrači",
   pairings: "Parovi",
   standings: "Poredak",

@@ -1,6 +1,6 @@
 import { Format, ResultKind } from "@pegboard/client/v1";
 import { plural } from "../../../shell";
-import type { Settings } from "../../chart";
+import type { Settings } from "../../model";
 
 const settings: Record<keyof Settings, { label: string; hint?: string }> = {
   name: { label: "Name" },

@@ -3,48 +3,48 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { namesIn, type Followed } from "../matches/followed";
 import { useBareScreen, useTitle } from "../shell";
-import type { Beat } from "../table/beats";
-import { Said, Story } from "../table/story";
-import { Tableau } from "../table/tableau";
+import type { Step } from "../table/steps";
+import { HistoryLine, GameHistory } from "../table/history";
+import { GameTable } from "../table/game-table";
 import { words as tableWords } from "../table/words";
 import { Button } from "../ui";
 import { Bar } from "./bar";
 import { Clock } from "./clock";
 import { Outcome } from "./outcome";
-import { Teller } from "./teller";
+import { Playback } from "./playback";
 import { tipFor, wantsTips } from "./tips";
 import { useTurn } from "./turn";
 import { words } from "./words";
 
 const LINES_READ_OUT = 6;
 
-export function Sitting({ followed }: { followed: Followed }) {
+export function GameScreen({ followed }: { followed: Followed }) {
   const { update } = followed;
   const { match, seat } = update;
   const names = namesIn(match);
   useBareScreen();
   useTitle(names.join(" – "));
-  const teller = useMemo(() => new Teller(), []);
-  useLayoutEffect(() => teller.hear(followed), [followed]);
-  useLayoutEffect(() => () => teller.stop(), []);
+  const playback = useMemo(() => new Playback(), []);
+  useLayoutEffect(() => playback.receive(followed), [followed]);
+  useLayoutEffect(() => () => playback.stop(), []);
 
-  const { beats, told } = teller.state.value;
-  const [beat, coming] = [beats[told - 1], beats[told]];
-  const scene = beat?.scene;
+  const { steps, shown } = playback.state.value;
+  const [step, coming] = [steps[shown - 1], steps[shown]];
+  const scene = step?.scene;
   // The opponent may lay away while the player is choosing, which must not take the cards away.
   const isUpToDate =
-    (beats.at(-1)?.event.number ?? 0) >= update.lastEvent &&
-    beats.slice(told).every(({ event }) => event.kind.case === "discarded");
+    (steps.at(-1)?.event.number ?? 0) >= update.lastEvent &&
+    steps.slice(shown).every(({ event }) => event.kind.case === "discarded");
   const turn = useTurn(update, isUpToDate ? scene : undefined);
-  const lines = storyOfGame(beats.slice(0, told));
+  const lines = historyOfGame(steps.slice(0, shown));
 
   const mover = update.view?.toMove.find((each) => each !== seat);
   const waiting = isUpToDate && mover !== undefined && words.waitingFor(names[mover] ?? "");
-  const tip = wantsTips.value && seat !== undefined && beat && tipFor(beat, seat);
+  const tip = wantsTips.value && seat !== undefined && step && tipFor(step, seat);
   const isOver = scene?.result ?? scene?.matchResult;
   const canMoveOn = coming !== undefined && (coming.waits ?? scene?.shown?.counted);
   const moveOn = canMoveOn && (
-    <Button key="on" kind={coming.waits ? "primary" : "plain"} onClick={teller.next}>
+    <Button key="on" kind={coming.waits ? "primary" : "plain"} onClick={playback.next}>
       {coming.waits ? wordNext(coming) : words.skip}
     </Button>
   );
@@ -54,16 +54,16 @@ export function Sitting({ followed }: { followed: Followed }) {
     // What had the focus has gone from the table, so the keyboard goes to what is wanted next.
     if (!document.activeElement?.matches("body, main")) return;
     const wanted =
-      ".near .hand button[aria-disabled=false], .pad input, .actions button, .outcome .primary";
+      ".near .hand button[aria-disabled=false], .number-pad input, .actions button, .outcome .primary";
     table.current?.querySelector<HTMLElement>(wanted)?.focus({ preventScroll: true });
   });
 
   return (
-    <div class="sitting baize">
+    <div class="game-screen baize">
       <Bar update={update} lines={lines} />
       <div class="table-box" ref={table}>
-        <Tableau
-          beat={beat}
+        <GameTable
+          step={step}
           names={names}
           target={match.options?.target ?? 121}
           near={seat ?? 0}
@@ -82,13 +82,13 @@ export function Sitting({ followed }: { followed: Followed }) {
         />
       </div>
       <aside>
-        <h2>{tableWords.story}</h2>
-        <Story lines={lines} names={names} />
+        <h2>{tableWords.history}</h2>
+        <GameHistory lines={lines} names={names} />
       </aside>
-      <div class="unseen" role="log">
+      <div class="visually-hidden" role="log">
         {lines.slice(-LINES_READ_OUT).map((line, place, last) => (
           <p key={lines.length - last.length + place}>
-            <Said line={line} names={names} />
+            <HistoryLine line={line} names={names} />
           </p>
         ))}
       </div>
@@ -97,12 +97,12 @@ export function Sitting({ followed }: { followed: Followed }) {
 }
 
 /** With the game before it, whose end a short clock may have hurried past. */
-function storyOfGame(told: Beat[]) {
-  const game = told.at(-1)?.scene.gameNumber ?? 0;
-  return told.flatMap(({ scene, line }) => (line && scene.gameNumber >= game - 1 ? [line] : []));
+function historyOfGame(shown: Step[]) {
+  const game = shown.at(-1)?.scene.gameNumber ?? 0;
+  return shown.flatMap(({ scene, line }) => (line && scene.gameNumber >= game - 1 ? [line] : []));
 }
 
-function wordNext({ event: { kind } }: Beat): string {
+function wordNext({ event: { kind } }: Step): string {
   if (kind.case === "handShown") return kind.value.isCrib ? words.next.crib : words.next.hand;
   if (kind.case === "gameStarted") return words.next.game;
   return kind.case === "dealt" ? words.next.deal : words.next.result;

@@ -3,19 +3,19 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { phrasesOf } from "../cards/call";
-import { Card, lighting } from "../cards/card";
+import { Card, highlightOf } from "../cards/card";
 import { Phrases, Spread } from "../cards/count";
 import { FACE_DOWN } from "../cards/deck";
-import type { Beat } from "./beats";
+import type { Step } from "./steps";
 import { Board, PegMark } from "./board";
-import { Plate } from "./plate";
+import { PlayerInfo } from "./player-info";
 import { EMPTY_TABLE, of, type BySeat, type Scene } from "./scene";
-import { Said } from "./story";
+import { HistoryLine } from "./history";
 import { words } from "./words";
-import "./tableau.css";
+import "./game-table.css";
 
 interface Props {
-  beat: Beat | undefined;
+  step: Step | undefined;
   names: BySeat<string>;
   target: number;
   /** The seat at the bottom. */
@@ -31,21 +31,21 @@ interface Props {
   ending?: ComponentChildren;
 }
 
-export function Tableau({ beat, names, target, near, badge, ...slots }: Props) {
-  const scene = beat?.scene ?? EMPTY_TABLE;
-  const [choice, setChoice] = useState<{ beat?: Beat; place?: number }>({});
-  const chosen = choice.beat === beat ? choice.place : undefined;
+export function GameTable({ step, names, target, near, badge, ...slots }: Props) {
+  const scene = step?.scene ?? EMPTY_TABLE;
+  const [choice, setChoice] = useState<{ step?: Step; place?: number }>({});
+  const chosen = choice.step === step ? choice.place : undefined;
   const counted = scene.shown?.counted;
   const phrases = phrasesOf(counted?.combinations ?? []);
-  const lit = phrases[chosen ?? -1]?.cards ?? beat?.lit ?? [];
+  const lit = phrases[chosen ?? -1]?.cards ?? step?.lit ?? [];
   const standing = (seat: number) => `${of(names, seat)} ${of(scene.tracks, seat).front}`;
 
   return (
-    <div class="tableau" data-phase={scene.phase}>
+    <div class="game-table" data-phase={scene.phase}>
       <div class="scoring">
-        <div class="plates">
+        <div class="player-infos">
           {[near, 1 - near].map((seat) => (
-            <Plate scene={scene} seat={seat} name={of(names, seat)} badge={badge?.(seat)} />
+            <PlayerInfo scene={scene} seat={seat} name={of(names, seat)} badge={badge?.(seat)} />
           ))}
         </div>
         <Board
@@ -60,7 +60,7 @@ export function Tableau({ beat, names, target, near, badge, ...slots }: Props) {
           <div class="far hand">{held(of(scene.hands, 1 - near))}</div>
           <Centre scene={scene} near={near} lit={lit} />
           <div class="caption">
-            <p class="call">{beat?.call && <Said line={beat.call} names={names} />}</p>
+            <p class="call">{step?.call && <HistoryLine line={step.call} names={names} />}</p>
             {slots.guidance}
           </div>
           <div class="near">
@@ -69,12 +69,12 @@ export function Tableau({ beat, names, target, near, badge, ...slots }: Props) {
                 <div class="tally">
                   <Phrases
                     combinations={counted.combinations}
-                    called={beat?.called}
-                    chosen={chosen ?? (beat?.called && beat.called - 1)}
-                    onChoose={(place) => setChoice({ beat, place })}
+                    called={step?.called}
+                    chosen={chosen ?? (step?.called && step.called - 1)}
+                    onChoose={(place) => setChoice({ step, place })}
                   />
                   <p class="total">
-                    <b>{phrases[(beat?.called ?? 0) - 1]?.total ?? counted.points}</b>
+                    <b>{phrases[(step?.called ?? 0) - 1]?.total ?? counted.points}</b>
                     {scene.shown?.claim !== undefined && words.claimed(scene.shown.claim)}
                   </p>
                 </div>
@@ -135,7 +135,7 @@ function Centre({ scene, near, lit }: { scene: Scene; near: number; lit: string[
         <div>
           {scene.pile.map(({ seat, card }) => (
             <span key={card} class={seat === near ? "from-near" : "from-far"}>
-              <Card card={card} state={lighting(card, lit)} />
+              <Card card={card} state={highlightOf(card, lit)} />
             </span>
           ))}
           {scene.phase === "discard" && <p>{words.theDeal(scene.dealNumber)}</p>}

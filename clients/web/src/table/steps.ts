@@ -16,7 +16,7 @@ export interface Line {
   isHeading?: boolean;
 }
 
-export interface Beat {
+export interface Step {
   event: Event;
   scene: Scene;
   /** How long it stays before the next, at the usual pace. */
@@ -32,55 +32,59 @@ export interface Beat {
   waits?: boolean;
 }
 
-export function beatsOf(last: Beat | undefined, event: Event, viewer?: number): Beat[] {
+export function stepsOf(last: Step | undefined, event: Event, viewer?: number): Step[] {
   const before = last?.scene ?? EMPTY_TABLE;
   const scene = after(before, event, viewer);
-  const told = (ms: number, line?: Line, more?: Partial<Beat>) => [
+  const single = (ms: number, line?: Line, more?: Partial<Step>) => [
     { event, scene, ms, line, ...more },
   ];
-  const aloud = (ms: number, line: Line, more?: Partial<Beat>) =>
-    told(ms, line, { call: line, ...more });
+  const aloud = (ms: number, line: Line, more?: Partial<Step>) =>
+    single(ms, line, { call: line, ...more });
   const waits = before.shown?.counted !== undefined;
 
   const { kind } = event;
   switch (kind.case) {
     case "gameStarted": {
       const text = () => words.game(scene.gameNumber);
-      return told(200, { text, isHeading: true }, { waits: before.result !== undefined });
+      return single(200, { text, isHeading: true }, { waits: before.result !== undefined });
     }
     case "cutForDeal": {
       const { cards, dealer } = kind.value;
       const text = () => (dealer === undefined ? words.cutAgain : words.cutsLower);
       const line = { seat: dealer, text };
-      return told(1900, { ...line, cards: cards.slice(dealer, (dealer ?? 1) + 1) }, { call: line });
+      return single(
+        1900,
+        { ...line, cards: cards.slice(dealer, (dealer ?? 1) + 1) },
+        { call: line },
+      );
     }
     case "dealt": {
       const { dealNumber, dealer } = kind.value;
       const text = (names: BySeat<string>) => words.deal(dealNumber, of(names, dealer));
-      return told(400, { text, isHeading: true }, { waits });
+      return single(400, { text, isHeading: true }, { waits });
     }
     case "discarded": {
       const { seat, cards } = kind.value;
-      return told(350, {
+      return single(350, {
         seat,
         cards,
         text: () => (cards.length ? words.laysAway : words.laysTwo),
       });
     }
     case "starterTurned":
-      return told(800, { seat: scene.dealer, text: () => words.turns, cards: [kind.value.card] });
+      return single(800, { seat: scene.dealer, text: () => words.turns, cards: [kind.value.card] });
     case "cardPlayed": {
       const { seat, card } = kind.value;
-      return told(700, { seat, text: () => words.plays, cards: [card] });
+      return single(700, { seat, text: () => words.plays, cards: [card] });
     }
     case "saidGo":
       return aloud(1000, { seat: kind.value.seat, text: () => words.saysGo });
     case "countEnded":
-      return told(400, undefined, { call: last?.call });
+      return single(400, undefined, { call: last?.call });
     case "handShown": {
       const { seat, cards, isCrib } = kind.value;
       const line = { seat, text: () => (isCrib ? words.showsCrib : words.showsHand) };
-      return told(700, { ...line, cards }, { call: line, waits });
+      return single(700, { ...line, cards }, { call: line, waits });
     }
     case "claimed":
       return aloud(900, { seat: kind.value.seat, text: () => words.claims(kind.value.points) });
@@ -93,9 +97,9 @@ export function beatsOf(last: Beat | undefined, event: Event, viewer?: number): 
       const kept = { call: last?.call };
       return [
         ...phrasesOf(combinations).flatMap(({ cards }, place) =>
-          told(1000, undefined, { ...kept, lit: cards, called: place + 1 }),
+          single(1000, undefined, { ...kept, lit: cards, called: place + 1 }),
         ),
-        ...told(250, { text: () => words.trueCount(points, call(combinations)) }, kept),
+        ...single(250, { text: () => words.trueCount(points, call(combinations)) }, kept),
       ];
     }
     case "scored": {
@@ -107,10 +111,10 @@ export function beatsOf(last: Beat | undefined, event: Event, viewer?: number): 
       return aloud(1000, { seat: kind.value.seat, text: () => words.timedOut });
     case "gameEnded": {
       const { result } = kind.value;
-      return told(0, result && { text: (names) => wordGameResult(result, names) }, { waits });
+      return single(0, result && { text: (names) => wordGameResult(result, names) }, { waits });
     }
     case "matchEnded":
-      return told(0);
+      return single(0);
     default:
       return [];
   }

@@ -1,15 +1,15 @@
 /** Getting actions to the server, through any number of lost connections. */
 
 import type { Connection } from "./connection.js";
-import { fromMessage, willPass } from "./errors.js";
+import { fromMessage, isTransient } from "./errors.js";
 import { PlayService, type ActRequest, type Answer } from "./gen/pegboard/v1/play_service_pb.js";
-import { Bell } from "./waiting.js";
+import { Notifier } from "./waiting.js";
 
 const RESEND_MILLISECONDS = 250;
 const ACTIONS_IN_A_MESSAGE = 500; // well under the server's limit on a message
 
 /** Each action is a call of `Act`. Those for one match go in order. */
-export class CallOutbox {
+export class CallSender {
   private readonly latest = new Map<string, Promise<unknown>>();
 
   constructor(
@@ -17,10 +17,10 @@ export class CallOutbox {
     private readonly signal: AbortSignal,
   ) {}
 
-  async post(request: ActRequest): Promise<number> {
-    const send = () =>
+  async send(request: ActRequest): Promise<number> {
+    const attempt = () =>
       this.connection.call(PlayService.method.act, request, { signal: this.signal });
-    const call = this.latest.get(request.matchId)?.then(send, send) ?? send();
+    const call = this.latest.get(request.matchId)?.then(attempt, attempt) ?? attempt();
     this.latest.set(request.matchId, call);
     try {
       return (await call).eventNumber;
@@ -30,42 +30,42 @@ export class CallOutbox {
   }
 }
 
-interface Letter {
+interface PendingAction {
   request: ActRequest;
   resolve(eventNumber: number): void;
   reject(error: unknown): void;
 }
 
 /** Actions go on the `Play` stream, and again on each new one until they are answered. */
-export class StreamOutbox {
-  private unanswered: Letter[] = [];
-  private unsent: Letter[] = [];
-  private readonly bell = new Bell();
+export class StreamSender {
+  private unanswered: PendingAction[] = [];
+  private unsent: PendingAction[] = [];
+  private readonly changed = new Notifier();
 
   constructor(signal: AbortSignal) {
     signal.addEventListener("abort", () => {
-      for (const letter of this.unanswered.splice(0)) letter.reject(signal.reason);
+      for (const pending of this.unanswered.splice(0)) pending.reject(signal.reason);
     });
   }
 
-  post(request: ActRequest): Promise<number> {
+  send(request: ActRequest): Promise<number> {
     return new Promise((resolve, reject) => {
-      const letter = { request, resolve, reject };
-      this.unanswered.push(letter);
-      this.queue(letter);
+      const pending = { request, resolve, reject };
+      this.unanswered.push(pending);
+      this.queue(pending);
     });
   }
 
   /** What to write to one stream, until it has ended. */
   async *batches(ended: AbortSignal): AsyncGenerator<ActRequest[], void> {
-    ended.addEventListener("abort", this.bell.ring);
+    ended.addEventListener("abort", this.changed.notify);
     if (!ended.aborted) this.unsent = [...this.unanswered];
     while (!ended.aborted) {
       const batch = this.unsent.splice(0, ACTIONS_IN_A_MESSAGE);
       if (batch.length > 0) {
-        yield batch.map((letter) => letter.request);
+        yield batch.map((pending) => pending.request);
       } else {
-        await this.bell.heard();
+        await this.changed.wait();
         await new Promise(setImmediate); // so that the answers to one batch go as one
       }
     }
@@ -76,25 +76,25 @@ export class StreamOutbox {
     const place = this.unanswered.findIndex(
       ({ request }) => request.matchId === matchId && request.promptId === promptId,
     );
-    const [letter] = place < 0 ? [] : this.unanswered.splice(place, 1);
-    if (!letter) return false;
+    const [pending] = place < 0 ? [] : this.unanswered.splice(place, 1);
+    if (!pending) return false;
     if (outcome.case !== "refused") {
-      letter.resolve(outcome.value?.eventNumber ?? 0);
+      pending.resolve(outcome.value?.eventNumber ?? 0);
       return true;
     }
     const error = fromMessage(outcome.value);
-    if (willPass(error)) {
-      this.unanswered.push(letter);
-      setTimeout(() => this.queue(letter), RESEND_MILLISECONDS);
+    if (isTransient(error)) {
+      this.unanswered.push(pending);
+      setTimeout(() => this.queue(pending), RESEND_MILLISECONDS);
     } else {
-      letter.reject(error);
+      pending.reject(error);
     }
     return true;
   }
 
-  private queue(letter: Letter): void {
-    if (!this.unanswered.includes(letter)) return;
-    this.unsent.push(letter);
-    this.bell.ring();
+  private queue(pending: PendingAction): void {
+    if (!this.unanswered.includes(pending)) return;
+    this.unsent.push(pending);
+    this.changed.notify();
   }
 }

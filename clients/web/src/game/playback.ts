@@ -4,98 +4,99 @@ import { Ending, type Event } from "@pegboard/client/v1";
 import { signal } from "@preact/signals";
 import type { Followed } from "../matches/followed";
 import { remembered } from "../shell";
-import { beatsOf, type Beat } from "../table/beats";
+import { stepsOf, type Step } from "../table/steps";
 
 /** What each pause is multiplied by. */
 export const pace = remembered("pace", 1);
 
 /** So that a reload does not skip a show that was still being read. */
-const bookmark = remembered("bookmark", { matchId: "", told: 0 });
+const savedPosition = remembered("playback", { matchId: "", shown: 0 });
 
 /** Whoever is further behind than a whole show, and a few moves, is brought up to date. */
 const MOST_BEHIND = 50;
 /** How long a count stays for somebody who is not asked to move on. */
-const GLANCE_MS = 3500;
+const COUNT_SHOWN_MS = 3500;
 /** How much of a move's own time the telling may take. It never touches the reserve. */
 const SHARE_OF_CLOCK = 0.2;
 /** With less than this to spend, it does not wait for the reader. */
 const HURRY_MS = 30_000;
 
-export class Teller {
-  readonly state = signal<{ beats: Beat[]; told: number }>({ beats: [], told: 0 });
-  private heard: Event[] = [];
+export class Playback {
+  readonly state = signal<{ steps: Step[]; shown: number }>({ steps: [], shown: 0 });
+  private received: Event[] = [];
   private followed: Followed | undefined;
   private shownAt = 0;
   private budget: { key: string; ms: number; until: number } | undefined;
   private timer: number | undefined;
 
-  hear(followed: Followed): void {
+  receive(followed: Followed): void {
     const { events, update } = followed;
     const isFirst = !this.followed;
-    let { beats, told } = this.state.peek();
+    let { steps, shown } = this.state.peek();
     // A new stream brings everything again, and after a failover it may differ.
-    const kept = events[this.heard.length - 1] === this.heard.at(-1) ? this.heard.length : 0;
-    beats = kept ? [...beats] : [];
+    const kept =
+      events[this.received.length - 1] === this.received.at(-1) ? this.received.length : 0;
+    steps = kept ? [...steps] : [];
     for (const event of events.slice(kept))
-      beats.push(...beatsOf(beats.at(-1), event, update.seat));
-    [this.heard, this.followed] = [events, followed];
+      steps.push(...stepsOf(steps.at(-1), event, update.seat));
+    [this.received, this.followed] = [events, followed];
 
-    const mark = bookmark.peek();
-    if (isFirst && mark.matchId === update.match.id) told = mark.told;
-    else if (isFirst && beats.some(({ scene }) => scene.phase === "play")) told = beats.length;
+    const saved = savedPosition.peek();
+    if (isFirst && saved.matchId === update.match.id) shown = saved.shown;
+    else if (isFirst && steps.some(({ scene }) => scene.phase === "play")) shown = steps.length;
     if (isFirst) this.shownAt = Date.now();
-    told = Math.max(told, beats.findLastIndex((beat) => cannotWait(beat, update.seat)) + 1);
-    if (told > beats.length || beats.length - told > MOST_BEHIND) told = beats.length;
+    shown = Math.max(shown, steps.findLastIndex((step) => cannotWait(step, update.seat)) + 1);
+    if (shown > steps.length || steps.length - shown > MOST_BEHIND) shown = steps.length;
     this.setBudget(followed);
-    this.show(told, beats);
+    this.show(shown, steps);
   }
 
   /** Finishes the count that is being called, or else moves on from it. */
   next = (): void => {
-    const { beats, told } = this.state.peek();
-    const stop = beats.findIndex((beat, place) => place >= told && beat.waits);
-    this.show(stop < 0 ? beats.length : Math.max(stop, told + 1));
+    const { steps, shown } = this.state.peek();
+    const stop = steps.findIndex((step, place) => place >= shown && step.waits);
+    this.show(stop < 0 ? steps.length : Math.max(stop, shown + 1));
   };
 
   stop(): void {
     clearTimeout(this.timer);
   }
 
-  private setBudget({ update: { prompt, clocks, seat = 0 }, heardAt }: Followed): void {
+  private setBudget({ update: { prompt, clocks, seat = 0 }, receivedAt }: Followed): void {
     if (prompt?.secondsLeft === undefined) this.budget = undefined;
     else if (this.budget?.key !== prompt.id) {
       const ms = 1000 * SHARE_OF_CLOCK * (prompt.secondsLeft - (clocks[seat]?.reserveSeconds ?? 0));
-      this.budget = { key: prompt.id, ms, until: heardAt + ms };
+      this.budget = { key: prompt.id, ms, until: receivedAt + ms };
     }
   }
 
-  private show(told: number, beats = this.state.peek().beats): void {
+  private show(shown: number, steps = this.state.peek().steps): void {
     this.stop();
-    if (told !== this.state.peek().told) this.shownAt = Date.now();
-    for (; told < beats.length; told++) {
-      const ms = this.msUntilNext(beats, told);
+    if (shown !== this.state.peek().shown) this.shownAt = Date.now();
+    for (; shown < steps.length; shown++) {
+      const ms = this.msUntilNext(steps, shown);
       if (ms > 0) {
         // Never longer than a minute, as a timer cannot count a clock of many days.
-        this.timer = window.setTimeout(() => this.show(told), Math.min(ms, 60_000));
+        this.timer = window.setTimeout(() => this.show(shown), Math.min(ms, 60_000));
         break;
       }
       this.shownAt = Date.now();
     }
-    this.state.value = { beats, told };
+    this.state.value = { steps, shown };
     const update = this.followed?.update;
-    if (update?.seat !== undefined) bookmark.value = { matchId: update.match.id, told };
+    if (update?.seat !== undefined) savedPosition.value = { matchId: update.match.id, shown };
   }
 
-  private msUntilNext(beats: Beat[], told: number): number {
+  private msUntilNext(steps: Step[], shown: number): number {
     const pause = (place: number) =>
-      beats[place]?.waits ? GLANCE_MS : (beats[place - 1]?.ms ?? 0) * pace.peek();
+      steps[place]?.waits ? COUNT_SHOWN_MS : (steps[place - 1]?.ms ?? 0) * pace.peek();
     const { ms = Infinity, until = Infinity } = this.budget ?? {};
     const spare = until - this.shownAt;
-    let wanted = pause(told);
+    let wanted = pause(shown);
     if (ms < HURRY_MS) {
-      const all = beats.slice(told).reduce((sum, _, ahead) => sum + pause(told + ahead), 1);
+      const all = steps.slice(shown).reduce((sum, _, ahead) => sum + pause(shown + ahead), 1);
       wanted *= Math.min(1, spare / all);
-    } else if (beats[told]?.waits && this.followed?.update.seat !== undefined) {
+    } else if (steps[shown]?.waits && this.followed?.update.seat !== undefined) {
       wanted = Infinity;
     }
     return this.shownAt + Math.min(wanted, spare) - Date.now();
@@ -103,7 +104,7 @@ export class Teller {
 }
 
 /** The player's own move, perhaps made elsewhere, or a game cut short. */
-function cannotWait({ event: { kind } }: Beat, seat: number | undefined): boolean {
+function cannotWait({ event: { kind } }: Step, seat: number | undefined): boolean {
   switch (kind.case) {
     case "discarded":
     case "cardPlayed":

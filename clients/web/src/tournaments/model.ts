@@ -24,7 +24,7 @@ export type Settings = {
 export const SIDES = [0, 1] as const;
 export type Side = (typeof SIDES)[number];
 
-export class Chart {
+export class TournamentModel {
   readonly tournament: Tournament;
   readonly settings: Settings;
   readonly latest: Round | undefined;
@@ -38,10 +38,10 @@ export class Chart {
   }
 
   /** The chart after a state that has only the rounds that changed. */
-  after(news: TournamentState): Chart {
+  after(update: TournamentState): TournamentModel {
     const rounds = [...this.state.rounds];
-    for (const round of news.rounds) rounds[round.number - 1] = round;
-    return new Chart({ ...news, rounds: rounds.slice(0, news.tournament?.round) });
+    for (const round of update.rounds) rounds[round.number - 1] = round;
+    return new TournamentModel({ ...update, rounds: rounds.slice(0, update.tournament?.round) });
   }
 
   get id(): string {

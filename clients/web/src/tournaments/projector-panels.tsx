@@ -2,33 +2,37 @@
 
 import type { Pairing, Standing } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
-import { SIDES } from "./chart";
+import { SIDES } from "./model";
 import { useLive } from "./live";
 import { Interval } from "./standings";
-import { aloneName, sideScore, signed } from "./wording";
+import { unpairedLabel, sideScore, signed } from "./wording";
 import { words } from "./words";
 
 const USUAL_LETTERS = 17;
 
-export function Placard(props: { title: string; lines: number; children: ComponentChildren }) {
+export function ProjectorPanel(props: {
+  title: string;
+  lines: number;
+  children: ComponentChildren;
+}) {
   return (
-    <section class="placard" style={{ "--lines": props.lines }}>
+    <section class="projector-panel" style={{ "--lines": props.lines }}>
       <h2>{props.title}</h2>
       {props.children}
     </section>
   );
 }
 
-export function PairingsPlacard({ title, pairings }: { title: string; pairings: Pairing[] }) {
-  const { chart } = useLive();
+export function PairingsPanel({ title, pairings }: { title: string; pairings: Pairing[] }) {
+  const { model } = useLive();
   const player = (pairing: Pairing, side: number) => (
     <td class={`entry ${pairing.table && pairing.winner === pairing.entrants[side] ? "won" : ""}`}>
-      <Fitted name={chart.name(pairing.entrants[side])} />
-      {side === 1 && !pairing.table && <small>{aloneName(pairing)}</small>}
+      <Fitted name={model.name(pairing.entrants[side])} />
+      {side === 1 && !pairing.table && <small>{unpairedLabel(pairing)}</small>}
     </td>
   );
   return (
-    <Placard title={title} lines={pairings.length}>
+    <ProjectorPanel title={title} lines={pairings.length}>
       <table>
         <thead>
           <tr>
@@ -51,17 +55,17 @@ export function PairingsPlacard({ title, pairings }: { title: string; pairings: 
           ))}
         </tbody>
       </table>
-    </Placard>
+    </ProjectorPanel>
   );
 }
 
-export function StandingsPlacard({ lines }: { lines: Standing[] }) {
-  const { chart } = useLive();
-  const { forBots } = chart.settings;
-  const isInReach = (line: Standing) => line.place <= chart.qualifiers && line.tally?.wins;
+export function StandingsPanel({ lines }: { lines: Standing[] }) {
+  const { model } = useLive();
+  const { forBots } = model.settings;
+  const isInReach = (line: Standing) => line.place <= model.qualifiers && line.tally?.wins;
   return (
-    <Placard
-      title={chart.knockout.length > 0 ? words.beforePlayoff : words.standings}
+    <ProjectorPanel
+      title={model.knockout.length > 0 ? words.beforePlayoff : words.standings}
       lines={lines.length}
     >
       <table class={forBots ? "" : "roomy"}>
@@ -96,13 +100,13 @@ export function StandingsPlacard({ lines }: { lines: Standing[] }) {
           ))}
         </tbody>
       </table>
-    </Placard>
+    </ProjectorPanel>
   );
 }
 
 /** Names share one size, and an unusually long one shrinks alone rather than lose its surname. */
 export function Fitted({ name }: { name: string }) {
-  const longest = Math.max(...useLive().chart.state.entrants.map((each) => each.name.length));
+  const longest = Math.max(...useLive().model.state.entrants.map((each) => each.name.length));
   const letters = Math.max(name.length, Math.min(longest, USUAL_LETTERS));
   return (
     <bdi class="fitted" style={{ "--letters": letters }}>

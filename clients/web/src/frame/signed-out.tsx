@@ -1,14 +1,14 @@
-import { identities, parting } from "../shell/identity";
+import { identities, signOutNotice } from "../shell/identity";
 import { words } from "../shell/words";
 import { Button, Dialog } from "../ui";
 import { CodeBox } from "./codes";
 
 /** Tells a player why they have just been signed out, whatever screen they are on. */
-export function PartingDialog() {
-  if (!parting.value) return null;
-  const { id, name, why } = parting.value;
-  const { title, detail } = words.partings[why];
-  const close = () => (parting.value = null);
+export function SignedOutDialog() {
+  if (!signOutNotice.value) return null;
+  const { id, name, why } = signOutNotice.value;
+  const { title, detail } = words.signOutReasons[why];
+  const close = () => (signOutNotice.value = null);
   const forget = () => {
     identities.value = identities.value.filter((each) => each.id !== id);
     close();

@@ -4,7 +4,7 @@ import { Entry, RoundKind, type Round } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
 import { href } from "../../shell";
 import { Button, Panel, Share } from "../../ui";
-import { isDisputed, openTables, pairingOf, tables, type Chart } from "../chart";
+import { isDisputed, openTables, pairingOf, tables, type TournamentModel } from "../model";
 import { useLive } from "../live";
 import { Files } from "../files";
 import { NextGame } from "../next-game";
@@ -12,7 +12,7 @@ import { WhoIsIn } from "../now";
 import { Winners } from "../winners";
 import { formatName, roundName } from "../wording";
 import { words as shared } from "../words";
-import { ActButton, Opener } from "./acts";
+import { ActionButton, DialogButton } from "./actions";
 import { AddEntrant, AddingTools } from "./adding";
 import { canPairAgain, PairAgain } from "./pair-again";
 import { Results } from "./results";
@@ -20,15 +20,15 @@ import { words } from "./words";
 
 const START = { case: "start", value: {} } as const;
 
-export function Desk() {
-  const { chart } = useLive();
-  const { latest, you } = chart;
-  if (chart.isRegistering) return <BeforeStart />;
+export function Dashboard() {
+  const { model } = useLive();
+  const { latest, you } = model;
+  if (model.isRegistering) return <BeforeStart />;
   return (
     <>
-      {chart.isFinished ? <AfterEnd /> : latest && <Running round={latest} />}
+      {model.isFinished ? <AfterEnd /> : latest && <Running round={latest} />}
       <Results />
-      {you && !you.withdrawn && !chart.isFinished && (
+      {you && !you.withdrawn && !model.isFinished && (
         <div class="columns">
           <NextGame you={you} />
         </div>
@@ -37,7 +37,7 @@ export function Desk() {
   );
 }
 
-function Step(props: { title: string; advice: string; children: ComponentChildren }) {
+function NextAction(props: { title: string; advice: string; children: ComponentChildren }) {
   return (
     <section class="step baize">
       <div aria-live="polite">
@@ -50,18 +50,18 @@ function Step(props: { title: string; advice: string; children: ComponentChildre
 }
 
 function BeforeStart() {
-  const { chart, code } = useLive();
-  const { settings, active } = chart;
+  const { model, code } = useLive();
+  const { settings, active } = model;
   const isReady = active.length > 1;
   const plan = `${shared.playerCount(active.length)}. ${formatName(settings)}.`;
   const venue = settings.overTheBoard ? words.startWithCards : words.startOnline;
   return (
     <>
-      <Step
+      <NextAction
         title={isReady ? words.startWhenReady : words.getPlayers}
         advice={isReady ? words.startAdvice : words.getPlayersAdvice}
       >
-        <ActButton
+        <ActionButton
           kind="primary"
           size="large"
           disabled={!isReady}
@@ -70,8 +70,8 @@ function BeforeStart() {
           ask={[words.startAsk, `${plan} ${settings.forBots ? "" : venue} ${words.startWarning}`]}
         >
           {words.start}
-        </ActButton>
-      </Step>
+        </ActionButton>
+      </NextAction>
       <div class="columns">
         <Panel title={`${shared.whoIsIn} (${active.length})`}>
           <AddingTools />
@@ -88,63 +88,66 @@ function BeforeStart() {
 }
 
 function Running({ round }: { round: Round }) {
-  const { chart, link } = useLive();
-  const { paused } = chart.tournament;
+  const { model, link } = useLive();
+  const { paused } = model.tournament;
   const name = roundName(round);
   const pause = (
-    <ActButton
+    <ActionButton
       kind={paused ? "primary" : "plain"}
       act={{ case: "pause", value: { paused: !paused } }}
       done={paused ? words.resumed : words.pausedDone}
     >
       {paused ? words.resume : words.pause}
-    </ActButton>
+    </ActionButton>
   );
   return (
     <>
-      <Step title={headline(chart, round)} advice={advice(chart, round)}>
+      <NextAction title={headline(model, round)} advice={advice(model, round)}>
         {!round.begun && !paused && (
-          <ActButton kind="primary" size="large" act={START} done={words.roundStarted(name)}>
+          <ActionButton kind="primary" size="large" act={START} done={words.roundStarted(name)}>
             {words.startRound}
-          </ActButton>
+          </ActionButton>
         )}
         {pause}
-      </Step>
+      </NextAction>
       <div class="row tools">
         <Button href={link("print", round.number)}>{words.printPairings}</Button>
-        <Opener text={words.addLatecomer} dialog={(close) => <AddEntrant onClose={close} />} />
+        <DialogButton
+          text={words.addLatecomer}
+          dialog={(close) => <AddEntrant onClose={close} />}
+        />
         {canPairAgain(round) && (
-          <Opener
+          <DialogButton
             key={round.number}
             text={words.pairAgain}
             dialog={(close) => <PairAgain round={round} onClose={close} />}
           />
         )}
-        <ActButton
+        <ActionButton
           act={{ case: "finish", value: {} }}
           done={words.finishedDone}
           ask={[words.finishAsk, words.finishWarning]}
         >
           {words.finish}
-        </ActButton>
+        </ActionButton>
       </div>
     </>
   );
 }
 
-function headline(chart: Chart, round: Round): string {
-  if (chart.tournament.paused) return shared.paused;
+function headline(model: TournamentModel, round: Round): string {
+  if (model.tournament.paused) return shared.paused;
   if (!round.begun) return words.isPaired(roundName(round));
   const all = tables(round).length;
   return words.tablesDone(roundName(round), all - openTables(round).length, all);
 }
 
-function advice(chart: Chart, round: Round): string {
-  if (chart.tournament.paused) return words.pausedAdvice;
+function advice(model: TournamentModel, round: Round): string {
+  if (model.tournament.paused) return words.pausedAdvice;
   const open = openTables(round);
   const disputes = open.filter((pairing) => pairing.games.some(isDisputed));
   if (disputes.length > 0) return words.settle(disputes.map(({ table }) => table).join(", "));
-  const late = chart.active.filter(({ number }) => !pairingOf(round, number));
+  const late = model.active.filter(({ number }) => !pairingOf(round, number));
   if (late.length > 0 && round.kind === RoundKind.MAIN && canPairAgain(round)) {
     return words.cameLate(late.length);
   }
@@ -153,8 +156,8 @@ function advice(chart: Chart, round: Round): string {
 }
 
 function AfterEnd() {
-  const { chart, link } = useLive();
-  const { seasonId } = chart.tournament;
+  const { model, link } = useLive();
+  const { seasonId } = model.tournament;
   return (
     <div class="columns">
       <div class="stack">
@@ -163,10 +166,10 @@ function AfterEnd() {
         <div class="row">
           <Button href={link("standings")}>{shared.standings}</Button>
           {seasonId && <Button href={href("season", seasonId)}>{shared.seasonStandings}</Button>}
-          {chart.wasCutShort && (
-            <ActButton act={START} done={words.resumed}>
+          {model.wasCutShort && (
+            <ActionButton act={START} done={words.resumed}>
               {words.reopen}
-            </ActButton>
+            </ActionButton>
           )}
         </div>
       </div>

@@ -5,18 +5,18 @@ import { href, linkForOthers, useLoad, useTitle } from "../../shell";
 import { worksOnlyHere } from "../../shell/server";
 import { words as common } from "../../shell/words";
 import { Await, Button, Name, Notice, QrCode } from "../../ui";
-import { byName, pairingOf, SIDES, tables } from "../chart";
+import { byName, pairingOf, SIDES, tables } from "../model";
 import { tournaments, useLive } from "../live";
-import { LeftOver } from "../pairings";
-import { aloneName, roundName, sideScore } from "../wording";
+import { Unpaired } from "../pairings";
+import { unpairedLabel, roundName, sideScore } from "../wording";
 import { words as shared } from "../words";
 import { words } from "./words";
 
-const TABLES_AT_A_GLANCE = 10;
+const MOST_TABLES_WITHOUT_INDEX = 10;
 
-function Paper(props: { title: string; advice?: string; children: ComponentChildren }) {
-  const { chart, link } = useLive();
-  useTitle(`${props.title} · ${chart.settings.name}`);
+function Printout(props: { title: string; advice?: string; children: ComponentChildren }) {
+  const { model, link } = useLive();
+  useTitle(`${props.title} · ${model.settings.name}`);
   return (
     <div class="screen stack printout">
       <div class="row unprinted">
@@ -28,7 +28,7 @@ function Paper(props: { title: string; advice?: string; children: ComponentChild
       </div>
       <div class="paper stack">
         <h1>
-          <Name>{chart.settings.name}</Name> · {props.title}
+          <Name>{model.settings.name}</Name> · {props.title}
         </h1>
         {props.children}
       </div>
@@ -37,15 +37,15 @@ function Paper(props: { title: string; advice?: string; children: ComponentChild
 }
 
 export function PairingsSheet({ number = 0 }: { number?: number }) {
-  const { chart } = useLive();
-  const round = chart.state.rounds[number - 1] ?? chart.latest;
-  if (!round) return <Paper title={shared.pairings}>{shared.notPaired}</Paper>;
-  const seats = byName(chart.state.entrants).flatMap(({ number, name }) => {
+  const { model } = useLive();
+  const round = model.state.rounds[number - 1] ?? model.latest;
+  if (!round) return <Printout title={shared.pairings}>{shared.notPaired}</Printout>;
+  const seats = byName(model.state.entrants).flatMap(({ number, name }) => {
     const pairing = pairingOf(round, number);
-    return pairing ? [{ name, seat: pairing.table || aloneName(pairing) }] : [];
+    return pairing ? [{ name, seat: pairing.table || unpairedLabel(pairing) }] : [];
   });
   return (
-    <Paper title={roundName(round)}>
+    <Printout title={roundName(round)}>
       <table>
         <thead>
           <tr>
@@ -63,7 +63,7 @@ export function PairingsSheet({ number = 0 }: { number?: number }) {
               {SIDES.map((side) => (
                 <>
                   <td>
-                    <Name>{chart.name(pairing.entrants[side])}</Name>
+                    <Name>{model.name(pairing.entrants[side])}</Name>
                   </td>
                   <td class="blank">{sideScore(pairing, side)}</td>
                 </>
@@ -72,8 +72,8 @@ export function PairingsSheet({ number = 0 }: { number?: number }) {
           ))}
         </tbody>
       </table>
-      <LeftOver round={round} />
-      {tables(round).length > TABLES_AT_A_GLANCE && (
+      <Unpaired round={round} />
+      {tables(round).length > MOST_TABLES_WITHOUT_INDEX && (
         <section class="seat-finder">
           <h2>{words.findTable}</h2>
           {seats.map(({ name, seat }) => (
@@ -83,20 +83,20 @@ export function PairingsSheet({ number = 0 }: { number?: number }) {
           ))}
         </section>
       )}
-    </Paper>
+    </Printout>
   );
 }
 
 /** The server's own sheet is in English, and has inline styles that this page may not show. */
 export function Slips() {
-  const { chart } = useLive();
+  const { model } = useLive();
   const loaded = useLoad(
-    (options) => tournaments.listCodes({ tournament: chart.id }, options),
-    [chart.active.length],
+    (options) => tournaments.listCodes({ tournament: model.id }, options),
+    [model.active.length],
   );
   const address = linkForOthers("");
   return (
-    <Paper title={words.slips} advice={words.slipsAdvice}>
+    <Printout title={words.slips} advice={words.slipsAdvice}>
       {worksOnlyHere(address) && <Notice kind="warning">{common.onlyHere}</Notice>}
       <Await loaded={loaded}>
         {({ codes }) =>
@@ -113,13 +113,13 @@ export function Slips() {
                     <p class="secret">{code}</p>
                     <p>{words.slipText(address.replace(/\/$/, ""))}</p>
                   </div>
-                  <QrCode text={linkForOthers(href("sign-in", code, chart.id))} />
+                  <QrCode text={linkForOthers(href("sign-in", code, model.id))} />
                 </li>
               ))}
             </ul>
           )
         }
       </Await>
-    </Paper>
+    </Printout>
   );
 }

@@ -1,13 +1,13 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Chips } from "../cards/card";
+import { InlineCards } from "../cards/card";
 import { Name } from "../ui";
-import type { Line } from "./beats";
+import type { Line } from "./steps";
 import { PegMark } from "./board";
 import { of, type BySeat } from "./scene";
 import { words } from "./words";
-import "./story.css";
+import "./history.css";
 
-export function Said({ line, names }: { line: Line; names: BySeat<string> }) {
+export function HistoryLine({ line, names }: { line: Line; names: BySeat<string> }) {
   const { seat, text, cards = [], points } = line;
   return (
     <>
@@ -16,13 +16,13 @@ export function Said({ line, names }: { line: Line; names: BySeat<string> }) {
           <PegMark seat={seat} /> <Name>{of(names, seat)}</Name>{" "}
         </span>
       )}
-      {points && <b class="points">+{points}</b>} {text(names)} <Chips cards={cards} />
+      {points && <b class="points">+{points}</b>} {text(names)} <InlineCards cards={cards} />
     </>
   );
 }
 
 /** Everything said in this game, scrolled to the latest. */
-export function Story({ lines, names }: { lines: Line[]; names: BySeat<string> }) {
+export function GameHistory({ lines, names }: { lines: Line[]; names: BySeat<string> }) {
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
     // It reports at once, and again when the list gets a height, as in a dialog that is opening.
@@ -31,10 +31,10 @@ export function Story({ lines, names }: { lines: Line[]; names: BySeat<string> }
     return () => sizes.disconnect();
   }, [lines.length]);
   return (
-    <ol class="story" ref={list} aria-label={words.story} tabIndex={0}>
+    <ol class="history" ref={list} aria-label={words.history} tabIndex={0}>
       {lines.map((line) => (
         <li class={line.isHeading ? "heading" : ""}>
-          <Said line={line} names={names} />
+          <HistoryLine line={line} names={names} />
         </li>
       ))}
     </ol>

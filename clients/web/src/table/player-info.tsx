@@ -3,10 +3,10 @@ import { Name } from "../ui";
 import { PegMark } from "./board";
 import { of, type Scene } from "./scene";
 import { words } from "./words";
-import "./plate.css";
+import "./player-info.css";
 
 /** A player's name, part in the deal and score. */
-export function Plate(props: {
+export function PlayerInfo(props: {
   scene: Scene;
   seat: number;
   name: string;
@@ -15,7 +15,7 @@ export function Plate(props: {
   const { scene, seat, name, badge } = props;
   const role = scene.dealer === seat ? "dealer" : "pone";
   return (
-    <div class={`plate seat-${seat}`}>
+    <div class={`player-info seat-${seat}`}>
       <div>
         <p class="name">
           <PegMark seat={seat} /> <Name>{name}</Name>

@@ -9,7 +9,7 @@ import { Button, Confirm, Dialog, Name } from "../ui";
 import { CodeBox } from "./codes";
 import { OtherIdentities } from "./naming";
 
-export function Who() {
+export function PlayerMenu() {
   const [open, setOpen] = useState<"menu" | "sign-out">();
   const close = () => setOpen(undefined);
   const player = me.value;
@@ -30,7 +30,7 @@ export function Who() {
       {player && open === "menu" && (
         <Dialog title={player.name} onClose={close}>
           {isOperator.value
-            ? link(href("operator"), words.operatorsDesk, "primary")
+            ? link(href("operator"), words.operatorDashboard, "primary")
             : link(href("player", player.id), words.myGames, "primary")}
           {link(href("account"), words.account)}
           <OtherIdentities onChosen={close} />

@@ -10,21 +10,21 @@ import { words as common } from "../../shell/words";
 import { Button, ConfirmButton, Failure } from "../../ui";
 import { tournaments, useLive } from "../live";
 
-const NEWS_SECONDS = 5;
+const TOAST_SECONDS = 5;
 
-export type Act = NonNullable<MessageInitShape<typeof DirectRequestSchema>["act"]>;
+export type DirectorAction = NonNullable<MessageInitShape<typeof DirectRequestSchema>["act"]>;
 
-const news = signal<{ done: string; notes: string[] } | undefined>(undefined);
+const toast = signal<{ done: string; notes: string[] } | undefined>(undefined);
 
 export function announce(done: string, notes: string[] = []): void {
-  news.value = done || notes.length > 0 ? { done, notes } : undefined;
+  toast.value = done || notes.length > 0 ? { done, notes } : undefined;
 }
 
 /** `done` is what to announce, above any notes from the server. */
-export function useDirect(): (act: Act, done?: string) => Promise<DirectResponse> {
-  const { chart, show } = useLive();
+export function useDirect(): (act: DirectorAction, done?: string) => Promise<DirectResponse> {
+  const { model, show } = useLive();
   return async (act, done) => {
-    const answer = await tournaments.direct({ tournament: chart.id, act });
+    const answer = await tournaments.direct({ tournament: model.id, act });
     show(answer.state);
     announce(done ?? "", done === undefined ? [] : answer.notes);
     return answer;
@@ -32,16 +32,16 @@ export function useDirect(): (act: Act, done?: string) => Promise<DirectResponse
 }
 
 /** Notes may ask for something to be done, so they stay until they are put away. */
-export function News() {
-  const latest = news.value;
+export function Toast() {
+  const latest = toast.value;
   useEffect(() => () => announce(""), []);
   useEffect(() => {
     if (latest?.notes.length !== 0) return;
-    const timer = setTimeout(() => announce(""), NEWS_SECONDS * 1000);
+    const timer = setTimeout(() => announce(""), TOAST_SECONDS * 1000);
     return () => clearTimeout(timer);
   }, [latest]);
   return (
-    <div class="news" role="status">
+    <div class="toast" role="status">
       {latest && (
         <div class="baize">
           <div>
@@ -74,7 +74,7 @@ interface Props extends Pick<
   ComponentProps<typeof Button>,
   "kind" | "size" | "label" | "disabled"
 > {
-  act: Act;
+  act: DirectorAction;
   done: string;
   /** A question to ask first, and what to know before answering it. */
   ask?: [question: string, detail: ComponentChildren];
@@ -82,7 +82,7 @@ interface Props extends Pick<
   children: string;
 }
 
-export function ActButton({ act, done, ask, onDone, ...button }: Props) {
+export function ActionButton({ act, done, ask, onDone, ...button }: Props) {
   const direct = useDirect();
   const run = async () => {
     const answer = await direct(act, done);
@@ -99,7 +99,7 @@ export function ActButton({ act, done, ask, onDone, ...button }: Props) {
 }
 
 /** A button that opens a dialog. */
-export function Opener(props: {
+export function DialogButton(props: {
   text: string;
   kind?: "primary";
   dialog: (close: () => void) => ComponentChildren;
