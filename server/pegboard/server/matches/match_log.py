@@ -13,10 +13,9 @@ from pegboard.server.limits import cpu
 from pegboard.server.matches import telemetry
 from pegboard.server.matches.lists import Listing, listing_of, log_of
 from pegboard.server.matches.log_pb2 import MatchEntry
-from pegboard.server.matches.state.entries import is_milestone
 from pegboard.server.matches.state.history import Change, History
 from pegboard.server.matches.state.summary import Summary
-from pegboard.server.store import EMPTY, Entry, Head, Store, StoreUnavailable, new_entry
+from pegboard.server.store import EMPTY, Entry, Store, StoreUnavailable, new_entry
 from pegboard.server.store.due import LEASE_SECONDS
 
 RETRY_SECONDS = 0.25
@@ -64,7 +63,6 @@ class MatchLog:
                 await self._catch_up()
                 await self._relist(self.history.summary)
                 return
-            await self._confirm(0, [entry])
             self._history = History(self.id, entry)
             with suppress(StoreUnavailable):
                 await self._relist(self._history.summary)
@@ -135,8 +133,6 @@ class MatchLog:
         try:
             if not await self._store.append(self._log, history.head, change.step.entry, due):
                 return False
-            if change.summary is not history.summary:
-                await self._confirm(history.head.length, [change.step.entry])
         except StoreUnavailable:
             self.refresh()  # it may have been stored all the same
             raise
@@ -157,7 +153,6 @@ class MatchLog:
         if history:
             entries = await self._store.read(self._log, history.head.length - 1)
             if entries and entries[0].id == history.head.id:
-                await self._confirm(history.head.length, entries[1:])
                 await _replay(history, entries[1:])
                 if entries[1:]:
                     self._announce()
@@ -165,18 +160,12 @@ class MatchLog:
 
         # Either it has not been read yet, or a failover has lost entries that were read.
         entries = await self._store.read(self._log)
-        await self._confirm(0, entries)
         reread = History(self.id, entries[0]) if entries else None
         if reread:
             await _replay(reread, entries[1:])
         self._history, self._listed = reread, None
         self._announce()
         return reread is not history
-
-    async def _confirm(self, start: int, new: list[Entry]) -> None:
-        """Nobody hears of a milestone until it is confirmed, so only the last can be in doubt."""
-        if new and is_milestone(new[-1].data):
-            await self._store.confirm(self._log, Head(start + len(new), new[-1].id))
 
     async def _relist(self, summary: Summary) -> None:
         if summary is self._listed:

@@ -188,7 +188,6 @@ class Accounts:
             entry, due = new_entry(record.SerializeToString()), self._now() + LEASE_SECONDS
             if await self._store.append(log_of(player_id), before.head, entry, due):
                 break
-        await self._store.confirm(log_of(player_id), before.head.after(entry))
         if account := await self.read(player_id, even_if_deleted=True):
             return account
         raise _not_found(player_id)

@@ -127,7 +127,6 @@ class Credentials:
             if holder == player_id.encode() and await self._store.append(
                 log_of(player_id), account.head, entry
             ):
-                await self._store.confirm(log_of(player_id), account.head.after(entry))
                 if old:
                     await self.recheck_streams(player_id)
                     await self._store.delete(_key("sign-in", old.code))

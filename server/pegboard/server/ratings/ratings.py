@@ -64,7 +64,6 @@ class Ratings:
                 if await self._store.append(_log_of(player.id), head, entry):
                     entries, head = [record], head.after(entry)
                     break
-            await self._store.confirm(_log_of(player.id), head)
             await self._store.index_put(_length_of(player.id), "log", head.length)
             await self.rank(player, entries[-1].after)
 

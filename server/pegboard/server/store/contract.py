@@ -58,6 +58,7 @@ Wake = Callable[[], None]
 class Store(ABC):
     """Each write is atomic, durable once it returns, and safe to repeat. Times are in seconds.
 
+    No method returns anything, written or read, that a failover to a replica could take back.
     Any method may raise `StoreUnavailable`.
     """
 
@@ -76,22 +77,13 @@ class Store(ABC):
     async def read(self, log: str, start: int = 0) -> list[Entry]:
         """The entries after the first `start`. A log that does not exist has none."""
 
-    async def confirm(self, log: str, head: Head) -> None:  # noqa: B027  # only a cluster has work
-        """Return once no failover can take the log back before `head`, which was read or written.
-
-        A failover takes back only some logs. So confirm an entry before anything else rests on it.
-        """
-
     @abstractmethod
     async def pack(self, log: str, head: Head) -> bool:
         """If the log ends at `head`, store it compactly and for good. It is never due again."""
 
     @abstractmethod
     async def delete(self, log: str, head: Head | None = None) -> None:
-        """Delete the log and its due time. With a `head`, only if it is unpacked and ends there.
-
-        It is confirmed when this returns, or a failover could bring a revoked token back.
-        """
+        """Delete the log and its due time. With a `head`, only if it is unpacked and ends there."""
 
     @abstractmethod
     async def copy(self, log: str) -> Copy | None:
@@ -121,11 +113,7 @@ class Store(ABC):
 
     @abstractmethod
     async def index_put(self, index: str, member: str, score: float | None) -> None:
-        """Give a member its score, or with None take it out. It is confirmed when this returns."""
-
-    async def index_note(self, index: str, member: str, score: float | None) -> None:
-        """The same, but unconfirmed: for what is soon written again."""
-        await self.index_put(index, member, score)
+        """Give a member its score, or with None take it out."""
 
     @abstractmethod
     async def index_page(

@@ -60,16 +60,16 @@ class ServerHeartbeats:
             await self._come_back(now)
         else:
             if not await self._store_is_whole() or not was_whole:  # it lasted until now
-                await self._store.index_note(HEARTBEATS, _LAPSE, now)
-            await self._store.index_note(HEARTBEATS, self._process, now)
+                await self._store.index_put(HEARTBEATS, _LAPSE, now)
+            await self._store.index_put(HEARTBEATS, self._process, now)
 
         beats = dict(await self._store.index_page(HEARTBEATS))
         last_lapse = beats.pop(_LAPSE, now)
         for process, beat in list(beats.items()):
             if process != self._process and self._is_stale(beat):
                 last_lapse = self._now()
-                await self._store.index_note(HEARTBEATS, _LAPSE, last_lapse)
-                await self._store.index_note(HEARTBEATS, process, None)
+                await self._store.index_put(HEARTBEATS, _LAPSE, last_lapse)
+                await self._store.index_put(HEARTBEATS, process, None)
                 del beats[process]
         # A write that was held up on its way can put an older lapse back.
         self._own_beat, self._last_lapse = now, max(last_lapse, self._last_lapse)
@@ -77,10 +77,10 @@ class ServerHeartbeats:
 
     async def _come_back(self, now: float) -> None:
         """Under a new name, since another process may be about to remove the old one as stale."""
-        await self._store.index_note(HEARTBEATS, _LAPSE, now)
+        await self._store.index_put(HEARTBEATS, _LAPSE, now)
         old_name, self._process = self._process, secrets.token_hex(8)
-        await self._store.index_note(HEARTBEATS, self._process, now)
-        await self._store.index_note(HEARTBEATS, old_name, None)
+        await self._store.index_put(HEARTBEATS, self._process, now)
+        await self._store.index_put(HEARTBEATS, old_name, None)
 
     async def _store_is_whole(self) -> bool:
         """It may take heartbeats while a primary refuses moves, or while no wake-ups come."""

@@ -8,11 +8,8 @@ async def take(store: Store, key: str, value: bytes, expires_at: float | None = 
     entry = new_entry(value)
     while not await store.append(key, EMPTY, entry, expires_at):
         if entries := await store.read(key):
-            entry = entries[0]
-            break
-    if expires_at is None:  # a failover must not give it to two, but one that expires may be gone
-        await store.confirm(key, EMPTY.after(entry))
-    return entry.data
+            return entries[0].data
+    return value
 
 
 async def look_up(store: Store, key: str) -> bytes | None:

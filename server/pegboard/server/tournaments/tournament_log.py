@@ -81,7 +81,6 @@ class TournamentLog:
         entry = new_entry(record.SerializeToString())
         if not await self._store.append(self._log, self.head, entry, self._now() + LEASE_SECONDS):
             return False
-        await self._store.confirm(self._log, self.head.after(entry))
         self._fold(entry)
         for changed in self._watchers:
             changed.set()
@@ -94,8 +93,6 @@ class TournamentLog:
             del entries[0]
         elif self._tournament:  # a failover has lost entries that were read
             start, entries = EMPTY, await self._store.read(self._log)
-        if entries:  # matches and ratings will rest on them
-            await self._store.confirm(self._log, Head(start.length + len(entries), entries[-1].id))
         if start == EMPTY:  # only now, or an outage would leave watchers with no tournament
             self._tournament, self.head = None, EMPTY
         for number, entry in enumerate(entries, 1):

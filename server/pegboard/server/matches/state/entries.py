@@ -33,13 +33,6 @@ def new_record(now: float, seat: Seat = Seat.FIRST) -> pb.MatchEntry:
     return pb.MatchEntry(time_ms=round(now * 1000), seat=seat)
 
 
-def is_milestone(data: bytes) -> bool:
-    """Whether the entry makes, seats or starts a match, or ends a game: others rely on those."""
-    record = pb.MatchEntry.FromString(data)
-    has_outcome = record.HasField("game_outcome") or record.HasField("match_outcome")
-    return has_outcome or record.WhichOneof("kind") in ("invited", "seated", "ready")
-
-
 def record_of(action: Action, seat: Seat, time_ms: int) -> pb.MatchEntry:
     if isinstance(action, PlayCard):  # four moves in five
         return pb.MatchEntry(time_ms=time_ms, seat=seat, play=action.card.index)

@@ -14,7 +14,6 @@ from pegboard.server.store.contract import (
     Entry,
     Head,
     Store,
-    StoreUnavailable,
     Wake,
 )
 from pegboard.server.store.redis import scripts as scripts
@@ -45,18 +44,6 @@ class RedisStore(Store):
         with cpu.measured():
             return packing.unpack(found, start) if isinstance(found, bytes) else _entries(found)
 
-    async def confirm(self, log: str, head: Head) -> None:
-        shard, start = shard_of(log), head.length - 1
-        if not (replicated := self._nodes.replication(shard)):
-            return
-        found = await self._do(shard, "EVALSHA", scripts.READ.sha, 1, shard.log(log), start)
-        is_packed = isinstance(found, bytes)  # which comes after confirming
-        entries = packing.unpack(found, start) if is_packed else _entries(found)
-        if not entries or entries[0].id != head.id:
-            raise StoreUnavailable("Redis: a failover has lost a write.")
-        if not is_packed:
-            await replicated()
-
     async def pack(self, log: str, head: Head) -> bool:
         entries = await self.read(log)
         if not entries or Head(len(entries), entries[-1].id) != head:
@@ -64,10 +51,7 @@ class RedisStore(Store):
         return bool(await self._on_log(scripts.PACK, log, head, packing.pack(entries)))
 
     async def delete(self, log: str, head: Head | None = None) -> None:
-        replicated = self._nodes.replication(shard_of(log))
         await self._on_log(scripts.DELETE, log, head or Head(-1, b""))
-        if replicated:
-            await replicated()
 
     async def copy(self, log: str) -> Copy | None:
         found, due = await self._on_log(scripts.COPY, log, EMPTY)
@@ -100,12 +84,6 @@ class RedisStore(Store):
         return [name.decode() for names in answers if isinstance(names, list) for name in names]
 
     async def index_put(self, index: str, member: str, score: float | None) -> None:
-        replicated = self._nodes.replication(shard_of(index))
-        await self.index_note(index, member, score)
-        if replicated:
-            await replicated()
-
-    async def index_note(self, index: str, member: str, score: float | None) -> None:
         shard = shard_of(index)
         values = member, _or_blank(score), self._nodes.publish, self._channel(shard, index)
         await self._do(shard, "EVALSHA", scripts.INDEX_PUT.sha, 1, shard.index(index), *values)
