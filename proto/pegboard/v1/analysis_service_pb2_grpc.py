@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class AnalysisServiceStub:
-    """Questions about typed positions and finished games. No call needs a token.
+    """Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
+    need no token on any server.
 
     A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
     """
@@ -55,7 +56,8 @@ class AnalysisServiceStub:
 
 
 class AnalysisServiceServicer:
-    """Questions about typed positions and finished games. No call needs a token.
+    """Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
+    need no token on any server.
 
     A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
     """
@@ -108,7 +110,8 @@ def add_AnalysisServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AnalysisService:
-    """Questions about typed positions and finished games. No call needs a token.
+    """Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
+    need no token on any server.
 
     A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
     """

@@ -27,7 +27,8 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AnalysisServiceStub:
-    """Questions about typed positions and finished games. No call needs a token.
+    """Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
+    need no token on any server.
 
     A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
     """
@@ -45,7 +46,8 @@ class AnalysisServiceStub:
 
 @_typing.type_check_only
 class AnalysisServiceAsyncStub(AnalysisServiceStub):
-    """Questions about typed positions and finished games. No call needs a token.
+    """Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
+    need no token on any server.
 
     A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
     """
@@ -59,7 +61,8 @@ class AnalysisServiceAsyncStub(AnalysisServiceStub):
     """Go through a finished game, or a record."""
 
 class AnalysisServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Questions about typed positions and finished games. No call needs a token.
+    """Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
+    need no token on any server.
 
     A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
     """

@@ -31,9 +31,11 @@ class _MatchListEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MatchList.V
     MATCH_LIST_LOBBY: _MatchList.ValueType  # 1
     """Invitations that anyone may join."""
     MATCH_LIST_WATCHABLE: _MatchList.ValueType  # 2
-    """Matches being played, which anyone may watch."""
+    """Matches being played, except those made with a join code and their rematches."""
     MATCH_LIST_UNFINISHED: _MatchList.ValueType  # 3
-    """One player's invitations and unfinished matches."""
+    """One player's invitations and unfinished matches. Those made with a join code, and their
+    rematches, are listed only for their own players and the operator, so a page may be short.
+    """
     MATCH_LIST_HISTORY: _MatchList.ValueType  # 4
     """One player's finished matches, leaving out invitations that came to nothing."""
 
@@ -44,9 +46,11 @@ MATCH_LIST_UNSPECIFIED: MatchList.ValueType  # 0
 MATCH_LIST_LOBBY: MatchList.ValueType  # 1
 """Invitations that anyone may join."""
 MATCH_LIST_WATCHABLE: MatchList.ValueType  # 2
-"""Matches being played, which anyone may watch."""
+"""Matches being played, except those made with a join code and their rematches."""
 MATCH_LIST_UNFINISHED: MatchList.ValueType  # 3
-"""One player's invitations and unfinished matches."""
+"""One player's invitations and unfinished matches. Those made with a join code, and their
+rematches, are listed only for their own players and the operator, so a page may be short.
+"""
 MATCH_LIST_HISTORY: MatchList.ValueType  # 4
 """One player's finished matches, leaving out invitations that came to nothing."""
 Global___MatchList: _TypeAlias = MatchList  # noqa: Y015

@@ -112,21 +112,21 @@ class MatchServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetMatch(self, request, context):
-        """A match as the caller may see it. Without a token or a seat, as a spectator.
+        """A match as the caller may see it. Without a token or a seat, as a spectator. Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListMatches(self, request, context):
-        """The lobby, the matches being played, or one player's matches. Needs no token.
+        """The lobby, the matches being played, or one player's matches. Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetRecords(self, request, context):
-        """The records of a match's finished games, with every card. Needs no token.
+        """The records of a match's finished games, with every card. Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

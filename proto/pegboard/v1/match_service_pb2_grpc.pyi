@@ -48,11 +48,11 @@ class MatchServiceStub:
     Rematch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.RematchRequest, _match_service_pb2.RematchResponse]
     """Offer to play again, with the same seats and options. Both players get the same new match."""
     GetMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.GetMatchRequest, _match_service_pb2.GetMatchResponse]
-    """A match as the caller may see it. Without a token or a seat, as a spectator."""
+    """A match as the caller may see it. Without a token or a seat, as a spectator. Public."""
     ListMatches: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ListMatchesRequest, _match_service_pb2.ListMatchesResponse]
-    """The lobby, the matches being played, or one player's matches. Needs no token."""
+    """The lobby, the matches being played, or one player's matches. Public."""
     GetRecords: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.GetRecordsRequest, _match_service_pb2.GetRecordsResponse]
-    """The records of a match's finished games, with every card. Needs no token."""
+    """The records of a match's finished games, with every card. Public."""
 
 @_typing.type_check_only
 class MatchServiceAsyncStub(MatchServiceStub):
@@ -74,11 +74,11 @@ class MatchServiceAsyncStub(MatchServiceStub):
     Rematch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.RematchRequest, _match_service_pb2.RematchResponse]  # type: ignore[assignment]
     """Offer to play again, with the same seats and options. Both players get the same new match."""
     GetMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.GetMatchRequest, _match_service_pb2.GetMatchResponse]  # type: ignore[assignment]
-    """A match as the caller may see it. Without a token or a seat, as a spectator."""
+    """A match as the caller may see it. Without a token or a seat, as a spectator. Public."""
     ListMatches: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ListMatchesRequest, _match_service_pb2.ListMatchesResponse]  # type: ignore[assignment]
-    """The lobby, the matches being played, or one player's matches. Needs no token."""
+    """The lobby, the matches being played, or one player's matches. Public."""
     GetRecords: _aio.UnaryUnaryMultiCallable[_match_service_pb2.GetRecordsRequest, _match_service_pb2.GetRecordsResponse]  # type: ignore[assignment]
-    """The records of a match's finished games, with every card. Needs no token."""
+    """The records of a match's finished games, with every card. Public."""
 
 class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
     """Making, finding and looking back at matches. `PlayService` plays them.
@@ -127,7 +127,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.GetMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.GetMatchResponse, _abc.Awaitable[_match_service_pb2.GetMatchResponse]]:
-        """A match as the caller may see it. Without a token or a seat, as a spectator."""
+        """A match as the caller may see it. Without a token or a seat, as a spectator. Public."""
 
     @_abc_1.abstractmethod
     def ListMatches(
@@ -135,7 +135,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.ListMatchesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.ListMatchesResponse, _abc.Awaitable[_match_service_pb2.ListMatchesResponse]]:
-        """The lobby, the matches being played, or one player's matches. Needs no token."""
+        """The lobby, the matches being played, or one player's matches. Public."""
 
     @_abc_1.abstractmethod
     def GetRecords(
@@ -143,6 +143,6 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.GetRecordsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.GetRecordsResponse, _abc.Awaitable[_match_service_pb2.GetRecordsResponse]]:
-        """The records of a match's finished games, with every card. Needs no token."""
+        """The records of a match's finished games, with every card. Public."""
 
 def add_MatchServiceServicer_to_server(servicer: MatchServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

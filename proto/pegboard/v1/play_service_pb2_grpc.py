@@ -92,7 +92,7 @@ class PlayServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Spectate(self, request, context):
-        """Follow one match as a spectator, until it ends. Needs no token.
+        """Follow one match as a spectator, until it ends. Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -47,7 +47,7 @@ class PlayServiceStub:
     Act: _grpc.UnaryUnaryMultiCallable[_play_service_pb2.ActRequest, _play_service_pb2.ActResponse]
     """Take one action."""
     Spectate: _grpc.UnaryStreamMultiCallable[_play_service_pb2.SpectateRequest, _play_service_pb2.SpectateResponse]
-    """Follow one match as a spectator, until it ends. Needs no token."""
+    """Follow one match as a spectator, until it ends. Public."""
 
 @_typing.type_check_only
 class PlayServiceAsyncStub(PlayServiceStub):
@@ -68,7 +68,7 @@ class PlayServiceAsyncStub(PlayServiceStub):
     Act: _aio.UnaryUnaryMultiCallable[_play_service_pb2.ActRequest, _play_service_pb2.ActResponse]  # type: ignore[assignment]
     """Take one action."""
     Spectate: _aio.UnaryStreamMultiCallable[_play_service_pb2.SpectateRequest, _play_service_pb2.SpectateResponse]  # type: ignore[assignment]
-    """Follow one match as a spectator, until it ends. Needs no token."""
+    """Follow one match as a spectator, until it ends. Public."""
 
 class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
     """Playing and watching. Use `Play` alone, or `Watch` and `Act` together.
@@ -110,6 +110,6 @@ class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _play_service_pb2.SpectateRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_play_service_pb2.SpectateResponse], _abc.AsyncIterator[_play_service_pb2.SpectateResponse]]:
-        """Follow one match as a spectator, until it ends. Needs no token."""
+        """Follow one match as a spectator, until it ends. Public."""
 
 def add_PlayServiceServicer_to_server(servicer: PlayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

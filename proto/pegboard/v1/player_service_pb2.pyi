@@ -266,6 +266,7 @@ class GetServerResponse(_message.Message):
     LOCAL_URL_FIELD_NUMBER: _builtins.int
     SIGN_UP_FIELD_NUMBER: _builtins.int
     SERVER_ID_FIELD_NUMBER: _builtins.int
+    IS_PRIVATE_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     """Of Pegboard, such as "0.1.0"."""
     public_url: _builtins.str
@@ -281,6 +282,10 @@ class GetServerResponse(_message.Message):
     """Opaque. The same at both doors and on every machine of one server, and after a restore. It
     proves nothing, since any server could give it: never send a token to another host for it.
     """
+    is_private: _builtins.bool
+    """Whether the calls that are marked "Public" need a token here. They do unless sign-up is open
+    or the server has `--public-results`.
+    """
     def __init__(
         self,
         *,
@@ -289,10 +294,11 @@ class GetServerResponse(_message.Message):
         local_url: _builtins.str = ...,
         sign_up: Global___SignUpMode.ValueType = ...,
         server_id: _builtins.str = ...,
+        is_private: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["local_url", b"local_url", "public_url", b"public_url", "server_id", b"server_id", "sign_up", b"sign_up", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_private", b"is_private", "local_url", b"local_url", "public_url", b"public_url", "server_id", b"server_id", "sign_up", b"sign_up", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

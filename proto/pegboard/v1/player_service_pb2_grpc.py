@@ -27,6 +27,9 @@ if _version_not_supported:
 
 class PlayerServiceStub:
     """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+
+    In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
+    server is private. Then it needs one, and any player's will do.
     """
 
     def __init__(self, channel):
@@ -64,6 +67,9 @@ class PlayerServiceStub:
 
 class PlayerServiceServicer:
     """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+
+    In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
+    server is private. Then it needs one, and any player's will do.
     """
 
     def SignUp(self, request, context):
@@ -81,7 +87,7 @@ class PlayerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetPlayer(self, request, context):
-        """Look a player up. Needs a token only to ask who you are.
+        """Look a player up. Public, but it takes a token to ask who you are.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -139,6 +145,9 @@ def add_PlayerServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class PlayerService:
     """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+
+    In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
+    server is private. Then it needs one, and any player's will do.
     """
 
     @staticmethod

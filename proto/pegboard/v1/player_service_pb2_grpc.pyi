@@ -27,7 +27,11 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class PlayerServiceStub:
-    """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`."""
+    """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+
+    In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
+    server is private. Then it needs one, and any player's will do.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -38,7 +42,7 @@ class PlayerServiceStub:
     SignIn: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.SignInRequest, _player_service_pb2.SignInResponse]
     """Get a token for the player that a sign-in code belongs to. Needs no token."""
     GetPlayer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.GetPlayerRequest, _player_service_pb2.GetPlayerResponse]
-    """Look a player up. Needs a token only to ask who you are."""
+    """Look a player up. Public, but it takes a token to ask who you are."""
     ListHouseBots: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.ListHouseBotsRequest, _player_service_pb2.ListHouseBotsResponse]
     """The bots that this server runs. Needs no token."""
     GetServer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.GetServerRequest, _player_service_pb2.GetServerResponse]
@@ -46,7 +50,11 @@ class PlayerServiceStub:
 
 @_typing.type_check_only
 class PlayerServiceAsyncStub(PlayerServiceStub):
-    """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`."""
+    """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+
+    In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
+    server is private. Then it needs one, and any player's will do.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SignUp: _aio.UnaryUnaryMultiCallable[_player_service_pb2.SignUpRequest, _player_service_pb2.SignUpResponse]  # type: ignore[assignment]
@@ -54,14 +62,18 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     SignIn: _aio.UnaryUnaryMultiCallable[_player_service_pb2.SignInRequest, _player_service_pb2.SignInResponse]  # type: ignore[assignment]
     """Get a token for the player that a sign-in code belongs to. Needs no token."""
     GetPlayer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.GetPlayerRequest, _player_service_pb2.GetPlayerResponse]  # type: ignore[assignment]
-    """Look a player up. Needs a token only to ask who you are."""
+    """Look a player up. Public, but it takes a token to ask who you are."""
     ListHouseBots: _aio.UnaryUnaryMultiCallable[_player_service_pb2.ListHouseBotsRequest, _player_service_pb2.ListHouseBotsResponse]  # type: ignore[assignment]
     """The bots that this server runs. Needs no token."""
     GetServer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.GetServerRequest, _player_service_pb2.GetServerResponse]  # type: ignore[assignment]
     """What a client should know of this server. Needs no token."""
 
 class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`."""
+    """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+
+    In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
+    server is private. Then it needs one, and any player's will do.
+    """
 
     @_abc_1.abstractmethod
     def SignUp(
@@ -85,7 +97,7 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _player_service_pb2.GetPlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_service_pb2.GetPlayerResponse, _abc.Awaitable[_player_service_pb2.GetPlayerResponse]]:
-        """Look a player up. Needs a token only to ask who you are."""
+        """Look a player up. Public, but it takes a token to ask who you are."""
 
     @_abc_1.abstractmethod
     def ListHouseBots(

@@ -125,49 +125,49 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetTournament(self, request, context):
-        """Needs no token.
+        """Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def WatchTournament(self, request, context):
-        """The same, live. It stays open after the end, for corrections. Needs no token.
+        """The same, live. It stays open after the end, for corrections. Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetPairing(self, request, context):
-        """One pairing, with every game. Needs no token.
+        """One pairing, with every game. Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListTournaments(self, request, context):
-        """The newest first. Needs a token only to list your own.
+        """The newest first. Public, but it takes a token to list your own.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetSeason(self, request, context):
-        """The summed standings of a season's tournaments. Needs no token.
+        """The summed standings of a season's tournaments. Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListActs(self, request, context):
-        """Who did what, oldest first. Needs no token.
+        """Who did what, oldest first. Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Export(self, request, context):
-        """A file, in pieces. Only the sheet of codes needs a token, which must be a director's.
+        """A file, in pieces. Public, except for the sheet of codes, which is for directors.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -40,19 +40,19 @@ class TournamentServiceStub:
     CreateTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.CreateTournamentRequest, _tournament_service_pb2.CreateTournamentResponse]
     """You become its director."""
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.GetTournamentRequest, _tournament_service_pb2.GetTournamentResponse]
-    """Needs no token."""
+    """Public."""
     WatchTournament: _grpc.UnaryStreamMultiCallable[_tournament_service_pb2.WatchTournamentRequest, _tournament_service_pb2.WatchTournamentResponse]
-    """The same, live. It stays open after the end, for corrections. Needs no token."""
+    """The same, live. It stays open after the end, for corrections. Public."""
     GetPairing: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.GetPairingRequest, _tournament_service_pb2.GetPairingResponse]
-    """One pairing, with every game. Needs no token."""
+    """One pairing, with every game. Public."""
     ListTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ListTournamentsRequest, _tournament_service_pb2.ListTournamentsResponse]
-    """The newest first. Needs a token only to list your own."""
+    """The newest first. Public, but it takes a token to list your own."""
     GetSeason: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.GetSeasonRequest, _tournament_service_pb2.GetSeasonResponse]
-    """The summed standings of a season's tournaments. Needs no token."""
+    """The summed standings of a season's tournaments. Public."""
     ListActs: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ListActsRequest, _tournament_service_pb2.ListActsResponse]
-    """Who did what, oldest first. Needs no token."""
+    """Who did what, oldest first. Public."""
     Export: _grpc.UnaryStreamMultiCallable[_tournament_service_pb2.ExportRequest, _tournament_service_pb2.ExportResponse]
-    """A file, in pieces. Only the sheet of codes needs a token, which must be a director's."""
+    """A file, in pieces. Public, except for the sheet of codes, which is for directors."""
     Register: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.RegisterRequest, _tournament_service_pb2.RegisterResponse]
     """Enter, or come back after withdrawing. A latecomer is paired from the next round."""
     Withdraw: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.WithdrawRequest, _tournament_service_pb2.WithdrawResponse]
@@ -82,19 +82,19 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     CreateTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.CreateTournamentRequest, _tournament_service_pb2.CreateTournamentResponse]  # type: ignore[assignment]
     """You become its director."""
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.GetTournamentRequest, _tournament_service_pb2.GetTournamentResponse]  # type: ignore[assignment]
-    """Needs no token."""
+    """Public."""
     WatchTournament: _aio.UnaryStreamMultiCallable[_tournament_service_pb2.WatchTournamentRequest, _tournament_service_pb2.WatchTournamentResponse]  # type: ignore[assignment]
-    """The same, live. It stays open after the end, for corrections. Needs no token."""
+    """The same, live. It stays open after the end, for corrections. Public."""
     GetPairing: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.GetPairingRequest, _tournament_service_pb2.GetPairingResponse]  # type: ignore[assignment]
-    """One pairing, with every game. Needs no token."""
+    """One pairing, with every game. Public."""
     ListTournaments: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ListTournamentsRequest, _tournament_service_pb2.ListTournamentsResponse]  # type: ignore[assignment]
-    """The newest first. Needs a token only to list your own."""
+    """The newest first. Public, but it takes a token to list your own."""
     GetSeason: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.GetSeasonRequest, _tournament_service_pb2.GetSeasonResponse]  # type: ignore[assignment]
-    """The summed standings of a season's tournaments. Needs no token."""
+    """The summed standings of a season's tournaments. Public."""
     ListActs: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ListActsRequest, _tournament_service_pb2.ListActsResponse]  # type: ignore[assignment]
-    """Who did what, oldest first. Needs no token."""
+    """Who did what, oldest first. Public."""
     Export: _aio.UnaryStreamMultiCallable[_tournament_service_pb2.ExportRequest, _tournament_service_pb2.ExportResponse]  # type: ignore[assignment]
-    """A file, in pieces. Only the sheet of codes needs a token, which must be a director's."""
+    """A file, in pieces. Public, except for the sheet of codes, which is for directors."""
     Register: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.RegisterRequest, _tournament_service_pb2.RegisterResponse]  # type: ignore[assignment]
     """Enter, or come back after withdrawing. A latecomer is paired from the next round."""
     Withdraw: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.WithdrawRequest, _tournament_service_pb2.WithdrawResponse]  # type: ignore[assignment]
@@ -133,7 +133,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.GetTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.GetTournamentResponse, _abc.Awaitable[_tournament_service_pb2.GetTournamentResponse]]:
-        """Needs no token."""
+        """Public."""
 
     @_abc_1.abstractmethod
     def WatchTournament(
@@ -141,7 +141,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.WatchTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_tournament_service_pb2.WatchTournamentResponse], _abc.AsyncIterator[_tournament_service_pb2.WatchTournamentResponse]]:
-        """The same, live. It stays open after the end, for corrections. Needs no token."""
+        """The same, live. It stays open after the end, for corrections. Public."""
 
     @_abc_1.abstractmethod
     def GetPairing(
@@ -149,7 +149,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.GetPairingRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.GetPairingResponse, _abc.Awaitable[_tournament_service_pb2.GetPairingResponse]]:
-        """One pairing, with every game. Needs no token."""
+        """One pairing, with every game. Public."""
 
     @_abc_1.abstractmethod
     def ListTournaments(
@@ -157,7 +157,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.ListTournamentsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.ListTournamentsResponse, _abc.Awaitable[_tournament_service_pb2.ListTournamentsResponse]]:
-        """The newest first. Needs a token only to list your own."""
+        """The newest first. Public, but it takes a token to list your own."""
 
     @_abc_1.abstractmethod
     def GetSeason(
@@ -165,7 +165,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.GetSeasonRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.GetSeasonResponse, _abc.Awaitable[_tournament_service_pb2.GetSeasonResponse]]:
-        """The summed standings of a season's tournaments. Needs no token."""
+        """The summed standings of a season's tournaments. Public."""
 
     @_abc_1.abstractmethod
     def ListActs(
@@ -173,7 +173,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.ListActsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.ListActsResponse, _abc.Awaitable[_tournament_service_pb2.ListActsResponse]]:
-        """Who did what, oldest first. Needs no token."""
+        """Who did what, oldest first. Public."""
 
     @_abc_1.abstractmethod
     def Export(
@@ -181,7 +181,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.ExportRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_tournament_service_pb2.ExportResponse], _abc.AsyncIterator[_tournament_service_pb2.ExportResponse]]:
-        """A file, in pieces. Only the sheet of codes needs a token, which must be a director's."""
+        """A file, in pieces. Public, except for the sheet of codes, which is for directors."""
 
     @_abc_1.abstractmethod
     def Register(

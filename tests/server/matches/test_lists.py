@@ -28,6 +28,22 @@ async def test_a_match_moves_from_list_to_list(any_club):
     assert await listed_in() == ["history"]
 
 
+async def test_a_friends_game_and_its_rematch_are_listed_only_for_their_players(club, ana, cedo):
+    stranger, invitation = await club.player("Iva"), await ana.invite_with_code()
+    await cedo.join_with_code(invitation.join_code)
+    match_id = invitation.match_id
+    for _ in range(2):
+        duel = Duel((ana, cedo), match_id)
+        await duel.act(FIRST)
+        await duel.act(SECOND)
+        assert await ids(stranger.watchable()) == []
+        assert await ids(stranger.unfinished(ana.me.id)) == []
+        assert await ids(cedo.unfinished(ana.me.id)) == [match_id]
+        assert (await stranger.get_match(match_id)).view  # a link to it still works
+        await duel.act(FIRST, ResignMatch())
+        match_id = (await ana.rematch(match_id)).match_id
+
+
 async def test_pages_have_the_newest_first_and_miss_nothing_while_more_are_added(any_club):
     ana, made = await any_club.player("Ana"), []
     for _ in range(5):

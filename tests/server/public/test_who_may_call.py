@@ -8,6 +8,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from pegboard.client.errors import StatusLost, from_call
 from pegboard.engine import Ready, ResignMatch
+from pegboard.server.common.policy import SignUp
 from pegboard.v1 import tournament_service_pb2 as events
 from pegboard.v1.tournament_pb2 import ENTRY_ROSTER, TournamentSettings
 from tests.server.kit import play_until, update_where
@@ -205,3 +206,32 @@ async def test_every_rpc_as_every_caller(public, door):
                 own = set(scene.prompt.discard.cards) if is_own else set()
                 assert cards_shown(response) == own, f"{row} as {who}"
         assert tuple(outcomes) == expected, row
+
+
+NEVER_NEED_A_TOKEN = {"SignUp", "SignIn", "GetServer", "ListHouseBots", "ScoreHand", "RankDiscards"}
+"""They show nothing of any player, match or tournament."""
+
+
+@pytest.mark.parametrize("transport", ["grpc", "http"])
+@pytest.mark.parametrize("sign_up", [SignUp.CLOSED, SignUp.CODE])
+async def test_unless_sign_up_is_open_every_other_rpc_needs_a_token(unopened, sign_up, transport):
+    server = await unopened.open_public(sign_up=sign_up)
+    nobody = await unopened.through(transport)
+    methods = [method for each in server.services for method in each.descriptor.methods]
+    let_in = {each.name for each in methods if (await attempt(nobody, each, {}))[0] != NO_TOKEN}
+    assert let_in == NEVER_NEED_A_TOKEN
+    assert (await nobody.get_server()).is_private
+
+
+@pytest.mark.parametrize("public_results", [False, True])
+async def test_a_closed_server_shows_results_to_any_token_or_by_a_flag(public, public_results):
+    scene = await set_the_scene(public)
+    await public.close_server(public.servers[0])
+    server = await public.open_public(sign_up=SignUp.CLOSED, public_results=public_results)
+    methods = {m.name: m for each in server.services for m in each.descriptor.methods}
+    client = await public.visitor(None if public_results else scene.tokens["limited"])
+
+    for row, (fields, expected) in rows(scene).items():
+        if expected == ANYONE and row != "SignUp":
+            assert (await attempt(client, methods[row.split()[0]], fields))[0] == OK, row
+    assert (await client.get_server()).is_private != public_results

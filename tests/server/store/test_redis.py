@@ -174,8 +174,8 @@ async def test_several_nodes_must_be_a_cluster(redis):
 
 
 async def test_a_newer_format_is_refused(redis):
-    redis.command("SET", "pegboard:format", 2)
-    assert "format 2, from a newer Pegboard" in await cannot_open(redis.url)
+    redis.command("SET", "pegboard:format", 99)
+    assert "format 99, from a newer Pegboard" in await cannot_open(redis.url)
 
 
 async def test_so_is_another_programs_key(redis):

@@ -30,8 +30,8 @@ async def test_a_new_file_gets_its_folders_and_only_its_owner_can_read_the_cards
 async def test_a_newer_format_is_refused(tmp_path):
     path = tmp_path / "games.sqlite"
     await (await open_store(str(path))).close()
-    run_sql(path, "PRAGMA user_version = 2")
-    with pytest.raises(StoreError, match="format 2, from a newer Pegboard"):
+    run_sql(path, "PRAGMA user_version = 99")
+    with pytest.raises(StoreError, match="format 99, from a newer Pegboard"):
         await open_store(str(path))
 
 

@@ -7,7 +7,7 @@ from pegboard.engine.record import Record, write_record
 from pegboard.engine.views import finished_games
 from pegboard.server.analysis.consulting import Consulting
 from pegboard.server.common.errors import Reason, Refusal, bad_request
-from pegboard.server.common.rpc import anyone, costs, waits_in
+from pegboard.server.common.rpc import anyone, costs, spectator, waits_in
 from pegboard.server.limits.waiting_room import WaitingRoom
 from pegboard.server.matches.streams.updates import record_of
 from pegboard.server.matches.tables import Tables
@@ -58,7 +58,7 @@ class AnalysisService:
         ranked: pb.RankDiscardsResponse = await _COACH.ask("rank_discards", request)
         return ranked
 
-    @anyone
+    @spectator
     @costs("address_analyses_an_hour")
     @waits_in(_ROOM)
     async def review_game(

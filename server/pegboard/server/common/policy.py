@@ -42,6 +42,12 @@ class Policy:
     keep_matches_days: int | None = None
     keep_guests_days: int | None = None
     """None keeps them for good."""
+    public_results: bool = False
+
+    @property
+    def is_private(self) -> bool:
+        """Whether it takes a token to see players, matches, ratings and tournaments."""
+        return self.sign_up is not SignUp.OPEN and not self.public_results
 
 
 def read_limits(settings: Iterable[str]) -> Limits:

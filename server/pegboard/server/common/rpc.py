@@ -20,6 +20,7 @@ Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 class Access(Enum):
     ANYONE = auto()
+    SPECTATOR = auto()
     SIGNED_IN = auto()
     ENTRANT = auto()
     OPERATOR = auto()
@@ -28,6 +29,12 @@ class Access(Enum):
 def anyone(handler: Handler) -> Handler:
     """The caller is None without a token. A token that is given must still be a good one."""
     vars(handler)["access"] = Access.ANYONE
+    return handler
+
+
+def spectator(handler: Handler) -> Handler:
+    """As `anyone` where results are public. Elsewhere it needs a token, and any token will do."""
+    vars(handler)["access"] = Access.SPECTATOR
     return handler
 
 
@@ -78,7 +85,7 @@ def token_limited(caller: Player) -> Refusal:
 def token_missing() -> Refusal:
     return Refusal(
         Reason.TOKEN_MISSING,
-        "This call needs the header 'authorization: Bearer TOKEN'. SignUp gives you a token.",
+        "This call needs the header 'authorization: Bearer TOKEN'. SignUp or SignIn gives a token.",
     )
 
 

@@ -45,8 +45,9 @@ def listing_of(summary: Summary) -> Listing:
         listing[LOBBY] = since if stage is Stage.INVITATION and not summary.players[1] else None
     if summary.result:
         listing[ENDED] = summary.ended_at
-    if summary.has_started:
-        listing[PLAYING] = since if stage is Stage.PLAYING else None
+    playing_since = since if stage is Stage.PLAYING else None
+    if summary.has_started and not summary.is_unlisted:
+        listing[PLAYING] = playing_since
     if not summary.invitation.HasField("fixture"):
         offers = offers_of(summary.invitation.first.player_id)
         listing[offers] = since if stage is Stage.INVITATION else None
@@ -54,7 +55,7 @@ def listing_of(summary: Summary) -> Listing:
         if not player.is_house:
             listing[live_of(player.id)] = None if summary.result else since
             if summary.has_started:
-                listing[playing_of(player.id)] = listing[PLAYING]
+                listing[playing_of(player.id)] = playing_since
         if summary.result and summary.has_started:
             listing[history_of(player.id)] = summary.ended_at
     return listing

@@ -121,6 +121,7 @@ class Invitation(_message.Message):
     REMATCH_OF_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
     FIXTURE_FIELD_NUMBER: _builtins.int
+    UNLISTED_FIELD_NUMBER: _builtins.int
     secret: _builtins.bytes
     """The last game's secret, from which the others follow."""
     seeded: _builtins.bool
@@ -129,6 +130,8 @@ class Invitation(_message.Message):
     expires_ms: _builtins.int
     rematch_of: _builtins.str
     rated: _builtins.bool
+    unlisted: _builtins.bool
+    """For a rematch of a friend's game. A match with a join code is unlisted without this."""
     @_builtins.property
     def options(self) -> Global___Options: ...
     @_builtins.property
@@ -152,10 +155,11 @@ class Invitation(_message.Message):
         rematch_of: _builtins.str = ...,
         rated: _builtins.bool = ...,
         fixture: Global___Fixture | None = ...,
+        unlisted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["first", b"first", "fixture", b"fixture", "options", b"options", "second", b"second"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_ms", b"expires_ms", "first", b"first", "fixture", b"fixture", "join_code", b"join_code", "options", b"options", "rated", b"rated", "rematch_of", b"rematch_of", "second", b"second", "secret", b"secret", "seeded", b"seeded"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_ms", b"expires_ms", "first", b"first", "fixture", b"fixture", "join_code", b"join_code", "options", b"options", "rated", b"rated", "rematch_of", b"rematch_of", "second", b"second", "secret", b"secret", "seeded", b"seeded", "unlisted", b"unlisted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

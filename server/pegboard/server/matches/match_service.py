@@ -6,7 +6,7 @@ from pegboard.engine.views import finished_games
 from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, bad_request, check_length, quote
 from pegboard.server.common.ids import id_for_request
-from pegboard.server.common.rpc import anyone, costs, signed_in, token_missing
+from pegboard.server.common.rpc import costs, signed_in, spectator, token_missing
 from pegboard.server.limits import cpu
 from pegboard.server.matches import lists
 from pegboard.server.matches.list_reader import ListReader
@@ -14,6 +14,7 @@ from pegboard.server.matches.lobby.invitations import DAY, HOUR, WEEK, Invitatio
 from pegboard.server.matches.lobby.queues import Queues
 from pegboard.server.matches.lobby.quotas import Quotas
 from pegboard.server.matches.match_log import MatchLog
+from pegboard.server.matches.state.summary import Summary
 from pegboard.server.matches.streams.updates import record_of, update_since
 from pegboard.server.matches.tables import Tables
 from pegboard.server.players.accounts import Accounts
@@ -101,7 +102,7 @@ class MatchService:
         )
         return pb.RematchResponse(update=self._update(table, caller))
 
-    @anyone
+    @spectator
     async def get_match(
         self, caller: Player | None, request: pb.GetMatchRequest
     ) -> pb.GetMatchResponse:
@@ -111,16 +112,16 @@ class MatchService:
             await cpu.rest()
         return pb.GetMatchResponse(update=self._update(table, caller, seen))
 
-    @anyone
+    @spectator
     async def list_matches(
         self, caller: Player | None, request: pb.ListMatchesRequest
     ) -> pb.ListMatchesResponse:
         index = await self._index(caller, request)
         found, next_page_token = await self._reader.page(index, request)
-        matches = [summary.message for summary in found]
+        matches = [summary.message for summary in found if _is_listed_for(caller, summary)]
         return pb.ListMatchesResponse(matches=matches, next_page_token=next_page_token)
 
-    @anyone
+    @spectator
     @costs("address_analyses_an_hour")
     async def get_records(
         self, _: Player | None, request: pb.GetRecordsRequest
@@ -162,3 +163,10 @@ class MatchService:
             raise token_missing()
         index_of = lists.live_of if request.list == pb.MATCH_LIST_UNFINISHED else lists.history_of
         return index_of(player.id)
+
+
+def _is_listed_for(caller: Player | None, summary: Summary) -> bool:
+    """A player's own list of live matches must not lead strangers to a friend's game."""
+    if summary.result or not summary.is_unlisted:
+        return True
+    return caller is not None and (caller.is_operator or summary.seat_of(caller) is not None)

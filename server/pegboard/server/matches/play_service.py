@@ -8,7 +8,7 @@ from pegboard.engine import Action
 from pegboard.server.common import metrics
 from pegboard.server.common.background import Background, Now
 from pegboard.server.common.errors import Refusal, bad_request, refusal_for
-from pegboard.server.common.rpc import anyone, entrant
+from pegboard.server.common.rpc import entrant, spectator
 from pegboard.server.limits import cpu
 from pegboard.server.matches.referee import Referee
 from pegboard.server.matches.streams.action_queue import ActionQueue, Requests
@@ -55,7 +55,7 @@ class PlayService:
         event_number = await self._referee.act(table, caller, request.prompt_id, action)
         return pb.ActResponse(event_number=event_number)
 
-    @anyone
+    @spectator
     async def spectate(self, _: Player | None, request: pb.SpectateRequest) -> AsyncIterator[bytes]:
         seen = seen_at(request.resume_point) if request.HasField("resume_point") else None
         table = await self._referee.tables.read_to_show(request.match_id, seen)

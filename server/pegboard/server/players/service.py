@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from pegboard.server.common.addresses import PageUrls
 from pegboard.server.common.policy import Policy
-from pegboard.server.common.rpc import anyone, costs, token_missing
+from pegboard.server.common.rpc import anyone, costs, spectator, token_missing
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.player import HOUSE, Player
@@ -52,7 +52,7 @@ class PlayerService:
             player=player.message(), token=token, only_tournament_id=player.only_in
         )
 
-    @anyone
+    @spectator
     async def get_player(
         self, caller: Player | None, request: pb.GetPlayerRequest
     ) -> pb.GetPlayerResponse:
@@ -82,4 +82,5 @@ class PlayerService:
             public_url=self._urls.public,
             local_url=self._urls.local,
             sign_up=pb.SignUpMode.Value(f"SIGN_UP_MODE_{self._policy.sign_up.name}"),
+            is_private=self._policy.is_private,
         )

@@ -110,6 +110,7 @@ def serve(
     store: StoreOption = None,
     sign_up: public.SignUpMode = None,
     sign_up_code: public.SignUpCode = "",
+    public_results: public.PublicResults = False,
     limit: public.Limit = None,
     trust_proxy: public.TrustProxy = None,
     keep_matches: public.KeepMatches = None,
@@ -131,7 +132,12 @@ def serve(
     if context.invoked_subcommand:
         return
     policy = public.read_policy(sign_up, sign_up_code, limit, trust_proxy)
-    policy = replace(policy, keep_matches_days=keep_matches, keep_guests_days=keep_guests)
+    policy = replace(
+        policy,
+        keep_matches_days=keep_matches,
+        keep_guests_days=keep_guests,
+        public_results=public_results,
+    )
     # gRPC's own log repeats our errors less clearly. It reads this when it is imported.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     from pegboard.server.store import StoreError

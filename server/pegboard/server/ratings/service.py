@@ -3,7 +3,7 @@
 import asyncio
 
 from pegboard.server.common.background import Now
-from pegboard.server.common.rpc import anyone, token_missing
+from pegboard.server.common.rpc import spectator, token_missing
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import HOUSE_BY_ID, Player
 from pegboard.server.ratings.form import rating_at, rating_message
@@ -23,7 +23,7 @@ class RatingService:
         self._accounts = accounts
         self._ratings = ratings
 
-    @anyone
+    @spectator
     async def get_leaderboard(
         self, _: Player | None, request: pb.GetLeaderboardRequest
     ) -> pb.GetLeaderboardResponse:
@@ -42,7 +42,7 @@ class RatingService:
         players = filter(None, await asyncio.gather(*[line(*row) for row in page.rows]))
         return pb.GetLeaderboardResponse(players=players, next_page_token=page.next_token)
 
-    @anyone
+    @spectator
     async def get_rating(
         self, caller: Player | None, request: pb.GetRatingRequest
     ) -> pb.GetRatingResponse:

@@ -5,8 +5,10 @@ from collections.abc import AsyncIterator, Callable
 from random import Random
 from typing import NamedTuple, Self
 
-FORMAT = 1
-"""The version of everything stored: the keys or tables, and the entries in them."""
+FORMAT = 2
+"""The version of everything stored: the keys or tables, and the entries in them.
+
+Opening an older store for writing marks it with this version, so that older releases refuse it."""
 
 ID_SIZE = 6
 _IDS = Random()  # they must differ, but are no secret, so they need no call to the system

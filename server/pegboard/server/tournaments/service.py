@@ -8,10 +8,10 @@ from contextlib import suppress
 from pegboard.server.common.errors import Reason, Refusal, quote
 from pegboard.server.common.ids import id_for_request, read_code
 from pegboard.server.common.rpc import (
-    anyone,
     costs,
     entrant,
     signed_in,
+    spectator,
     token_limited,
     token_missing,
 )
@@ -80,14 +80,14 @@ class TournamentService:
         desk = await self._desks.create(tournament_id, settings, caller)
         return pb.CreateTournamentResponse(state=await self._settled(desk, caller))
 
-    @anyone
+    @spectator
     async def get_tournament(
         self, caller: Player | None, request: pb.GetTournamentRequest
     ) -> pb.GetTournamentResponse:
         desk = await self._desks.find(request.tournament)
         return pb.GetTournamentResponse(state=state_message(desk.tournament, caller))
 
-    @anyone
+    @spectator
     async def watch_tournament(
         self, caller: Player | None, request: pb.WatchTournamentRequest
     ) -> AsyncIterator[pb.WatchTournamentResponse]:
@@ -113,7 +113,7 @@ class TournamentService:
                 except TimeoutError:
                     yield beat
 
-    @anyone
+    @spectator
     async def get_pairing(
         self, _: Player | None, request: pb.GetPairingRequest
     ) -> pb.GetPairingResponse:
@@ -121,7 +121,7 @@ class TournamentService:
         pairing = find_pairing(tournament, request.pairing_id)
         return pb.GetPairingResponse(pairing=pairing_message(tournament, pairing, every_game=True))
 
-    @anyone
+    @spectator
     async def list_tournaments(
         self, caller: Player | None, request: pb.ListTournamentsRequest
     ) -> pb.ListTournamentsResponse:
@@ -134,7 +134,7 @@ class TournamentService:
             tournaments=map(tournament_message, found), next_page_token=page.next_token
         )
 
-    @anyone
+    @spectator
     async def get_season(
         self, _: Player | None, request: pb.GetSeasonRequest
     ) -> pb.GetSeasonResponse:
@@ -145,7 +145,7 @@ class TournamentService:
             Reason.TOURNAMENT_NOT_FOUND, f"No season has the id {quote(season_id)}.", id=season_id
         )
 
-    @anyone
+    @spectator
     async def list_acts(self, _: Player | None, request: pb.ListActsRequest) -> pb.ListActsResponse:
         tournament = (await self._desks.find(request.tournament)).tournament
         places = [place for place, entry in enumerate(tournament.log) if activity.is_act(entry)]
@@ -159,7 +159,7 @@ class TournamentService:
                 act.actor.CopyFrom(read_person(entry.actor).message())
         return response
 
-    @anyone
+    @spectator
     @costs("address_analyses_an_hour")
     async def export(
         self, caller: Player | None, request: pb.ExportRequest

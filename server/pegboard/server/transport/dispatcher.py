@@ -37,6 +37,7 @@ class Dispatcher:
         self._credentials = credentials
         self._background = background
         self._proxies = policy.proxies
+        self._is_private = policy.is_private
         self._streams: set[asyncio.Task[object]] = set()
         self._calls: set[asyncio.Task[Message]] = set()
         self._closing = False
@@ -143,7 +144,8 @@ class Dispatcher:
         return caller
 
     async def _identify(self, rpc: Rpc, authorization: str) -> Player | None:
-        if not authorization and rpc.access is Access.ANYONE:
+        is_public = rpc.access is Access.SPECTATOR and not self._is_private
+        if not authorization and (is_public or rpc.access is Access.ANYONE):
             return None
         scheme, _, token = authorization.strip().partition(" ")
         if scheme.lower() != "bearer" or not token:

@@ -105,7 +105,7 @@ def test_so_is_one_that_changes_after_it_was_checked(file):
         (lambda data: data.replace(b"lobby", b"hobby"), "is damaged"),
         (lambda data: data.replace(b"\n", b"\r\n"), "as if it were text"),
         (lambda data: data[:17] + b"\2" + data[18:], "newer Pegboard (file version 2"),
-        (lambda data: data[:19] + b"\2" + data[20:], "data format 2"),
+        (lambda data: data[:19] + b"\7" + data[20:], "data format 7"),
         (lambda data: b"Name\nAna\n", "is not a Pegboard backup"),
         (gzip.compress, "Unpack it"),
     ],

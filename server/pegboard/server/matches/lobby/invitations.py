@@ -137,7 +137,7 @@ class Invitations:
             # Both players derive the same id. An offer that came to nothing leads to the next.
             match_id = derive_id("rematch", match_id)
             invitation = self.draft(options, first, second, lasts=HOUR, rated=rated)
-            invitation.rematch_of = played.id
+            invitation.rematch_of, invitation.unlisted = played.id, played.is_unlisted
             table = await self.send(match_id, invitation)
             if table.history.summary.has_started or not table.history.summary.result:
                 return table

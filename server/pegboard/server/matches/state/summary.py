@@ -103,6 +103,11 @@ class Summary:
         return not self.invitation.HasField("second") and not self.invitation.join_code
 
     @property
+    def is_unlisted(self) -> bool:
+        """A friend's game, which only those who are given its id can find while it is played."""
+        return bool(self.invitation.join_code) or self.invitation.unlisted
+
+    @property
     def open_join_code(self) -> str:
         """For its creator, while it is of any use."""
         return "" if self.players[1] or self.result else self.invitation.join_code

@@ -27,6 +27,15 @@ SignUpCode = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+PublicResults = Annotated[
+    bool,
+    typer.Option(
+        "--public-results",
+        envvar="PEGBOARD_PUBLIC_RESULTS",
+        help="Let anyone see matches, ratings and tournaments, even if sign-up is not open.",
+        rich_help_panel=_PANEL,
+    ),
+]
 Limit = Annotated[
     list[str] | None,
     typer.Option(

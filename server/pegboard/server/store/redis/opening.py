@@ -34,7 +34,7 @@ async def open_redis(url: str, shown_as: str, *, to_read: bool = False) -> Redis
         nodes = await _meet(seeds, shown_as)
         try:
             await asyncio.gather(*[_check_node(each, to_read) for each in nodes.primaries()])
-            await _check_format(nodes, shown_as)
+            await _check_format(nodes, shown_as, to_read=to_read)
         except BaseException:
             await nodes.close()
             raise
@@ -84,11 +84,13 @@ async def _meet(seeds: list[Node], shown_as: str) -> Nodes:
     raise StoreUnavailable("\n".join(outages))
 
 
-async def _check_format(nodes: Nodes, shown_as: str) -> None:
+async def _check_format(nodes: Nodes, shown_as: str, *, to_read: bool) -> None:
     if not (found := await nodes.do(FORMAT_SLOT, ("GET", FORMAT_KEY))):
         await nodes.do(FORMAT_SLOT, ("SET", FORMAT_KEY, FORMAT, "NX"))
     elif not found.isdigit():
         raise StoreError(f"{shown_as} has another program's data. Give another --store.")
+    elif int(found) < FORMAT and not to_read:
+        await nodes.do(FORMAT_SLOT, ("SET", FORMAT_KEY, FORMAT))
     check_format(int(found or FORMAT), shown_as)
 
 

@@ -40,7 +40,7 @@ def connect(path: Path, *, must_exist: bool) -> sqlite3.Connection:
         # In full, or some builds of SQLite would take file:NAME for a URI, and open another file.
         db = sqlite3.connect(path.absolute(), isolation_level=None, check_same_thread=False)
         try:
-            _prepare(db, path)
+            _prepare(db, path, to_read=must_exist)
         except BaseException:
             db.close()
             raise
@@ -49,7 +49,7 @@ def connect(path: Path, *, must_exist: bool) -> sqlite3.Connection:
     return db
 
 
-def _prepare(db: sqlite3.Connection, path: Path) -> None:
+def _prepare(db: sqlite3.Connection, path: Path, *, to_read: bool) -> None:
     with db:
         if _is_new(db):  # a backup must not have to wait for a busy server's lock
             db.execute("BEGIN IMMEDIATE")
@@ -58,7 +58,9 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
                     db.execute(statement)
     if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise StoreError(f"{path} is another program's database. Give --store another file.")
-    check_format(db.execute("PRAGMA user_version").fetchone()[0], str(path))
+    check_format(found := db.execute("PRAGMA user_version").fetchone()[0], str(path))
+    if found < FORMAT and not to_read:
+        db.execute(f"PRAGMA user_version = {FORMAT}")
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync stops at the drive's cache

@@ -447,7 +447,8 @@ export const SplitSchema: GenMessage<Split> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_analysis_service, 9);
 
 /**
- * Questions about typed positions and finished games. No call needs a token.
+ * Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
+ * need no token on any server.
  *
  * A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
  *

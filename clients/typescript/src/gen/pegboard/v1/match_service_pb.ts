@@ -438,14 +438,15 @@ export enum MatchList {
   LOBBY = 1,
 
   /**
-   * Matches being played, which anyone may watch.
+   * Matches being played, except those made with a join code and their rematches.
    *
    * @generated from enum value: MATCH_LIST_WATCHABLE = 2;
    */
   WATCHABLE = 2,
 
   /**
-   * One player's invitations and unfinished matches.
+   * One player's invitations and unfinished matches. Those made with a join code, and their
+   * rematches, are listed only for their own players and the operator, so a page may be short.
    *
    * @generated from enum value: MATCH_LIST_UNFINISHED = 3;
    */
@@ -516,7 +517,7 @@ export const MatchService: GenService<{
     output: typeof RematchResponseSchema;
   },
   /**
-   * A match as the caller may see it. Without a token or a seat, as a spectator.
+   * A match as the caller may see it. Without a token or a seat, as a spectator. Public.
    *
    * @generated from rpc pegboard.v1.MatchService.GetMatch
    */
@@ -526,7 +527,7 @@ export const MatchService: GenService<{
     output: typeof GetMatchResponseSchema;
   },
   /**
-   * The lobby, the matches being played, or one player's matches. Needs no token.
+   * The lobby, the matches being played, or one player's matches. Public.
    *
    * @generated from rpc pegboard.v1.MatchService.ListMatches
    */
@@ -536,7 +537,7 @@ export const MatchService: GenService<{
     output: typeof ListMatchesResponseSchema;
   },
   /**
-   * The records of a match's finished games, with every card. Needs no token.
+   * The records of a match's finished games, with every card. Public.
    *
    * @generated from rpc pegboard.v1.MatchService.GetRecords
    */

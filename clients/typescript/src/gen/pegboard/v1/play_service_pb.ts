@@ -363,7 +363,7 @@ export const PlayService: GenService<{
     output: typeof ActResponseSchema;
   },
   /**
-   * Follow one match as a spectator, until it ends. Needs no token.
+   * Follow one match as a spectator, until it ends. Public.
    *
    * @generated from rpc pegboard.v1.PlayService.Spectate
    */

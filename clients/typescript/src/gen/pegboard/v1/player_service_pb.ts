@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file pegboard/v1/player_service.proto.
  */
 export const file_pegboard_v1_player_service: GenFile = /*@__PURE__*/
-  fileDesc("CiBwZWdib2FyZC92MS9wbGF5ZXJfc2VydmljZS5wcm90bxILcGVnYm9hcmQudjEiVwoNU2lnblVwUmVxdWVzdBIMCgRuYW1lGAEgASgJEg4KBmlzX2JvdBgCIAEoCBISCgpyZXF1ZXN0X2lkGAMgASgJEhQKDHNpZ25fdXBfY29kZRgEIAEoCSJECg5TaWduVXBSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkiHQoNU2lnbkluUmVxdWVzdBIMCgRjb2RlGAEgASgJImAKDlNpZ25JblJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLnBlZ2JvYXJkLnYxLlBsYXllchINCgV0b2tlbhgCIAEoCRIaChJvbmx5X3RvdXJuYW1lbnRfaWQYAyABKAkiOgoQR2V0UGxheWVyUmVxdWVzdBIMCgJpZBgBIAEoCUgAEg4KBG5hbWUYAiABKAlIAEIICgZwbGF5ZXIiTQoRR2V0UGxheWVyUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMucGVnYm9hcmQudjEuUGxheWVyEhMKC2lzX29wZXJhdG9yGAIgASgIIhYKFExpc3RIb3VzZUJvdHNSZXF1ZXN0Ij0KFUxpc3RIb3VzZUJvdHNSZXNwb25zZRIkCgdwbGF5ZXJzGAEgAygLMhMucGVnYm9hcmQudjEuUGxheWVyIhIKEEdldFNlcnZlclJlcXVlc3QiiAEKEUdldFNlcnZlclJlc3BvbnNlEg8KB3ZlcnNpb24YASABKAkSEgoKcHVibGljX3VybBgCIAEoCRIRCglsb2NhbF91cmwYAyABKAkSKAoHc2lnbl91cBgEIAEoDjIXLnBlZ2JvYXJkLnYxLlNpZ25VcE1vZGUSEQoJc2VydmVyX2lkGAUgASgJKnEKClNpZ25VcE1vZGUSHAoYU0lHTl9VUF9NT0RFX1VOU1BFQ0lGSUVEEAASFQoRU0lHTl9VUF9NT0RFX09QRU4QARIVChFTSUdOX1VQX01PREVfQ09ERRACEhcKE1NJR05fVVBfTU9ERV9DTE9TRUQQAzKFAwoNUGxheWVyU2VydmljZRJBCgZTaWduVXASGi5wZWdib2FyZC52MS5TaWduVXBSZXF1ZXN0GhsucGVnYm9hcmQudjEuU2lnblVwUmVzcG9uc2USQQoGU2lnbkluEhoucGVnYm9hcmQudjEuU2lnbkluUmVxdWVzdBobLnBlZ2JvYXJkLnYxLlNpZ25JblJlc3BvbnNlEkoKCUdldFBsYXllchIdLnBlZ2JvYXJkLnYxLkdldFBsYXllclJlcXVlc3QaHi5wZWdib2FyZC52MS5HZXRQbGF5ZXJSZXNwb25zZRJWCg1MaXN0SG91c2VCb3RzEiEucGVnYm9hcmQudjEuTGlzdEhvdXNlQm90c1JlcXVlc3QaIi5wZWdib2FyZC52MS5MaXN0SG91c2VCb3RzUmVzcG9uc2USSgoJR2V0U2VydmVyEh0ucGVnYm9hcmQudjEuR2V0U2VydmVyUmVxdWVzdBoeLnBlZ2JvYXJkLnYxLkdldFNlcnZlclJlc3BvbnNlQkkKC3BlZ2JvYXJkLnYxQhJQbGF5ZXJTZXJ2aWNlUHJvdG9QAVoWcGVnYm9hcmQvdjE7cGVnYm9hcmR2MaoCC1BlZ2JvYXJkLlYxYgZwcm90bzM", [file_pegboard_v1_player]);
+  fileDesc("CiBwZWdib2FyZC92MS9wbGF5ZXJfc2VydmljZS5wcm90bxILcGVnYm9hcmQudjEiVwoNU2lnblVwUmVxdWVzdBIMCgRuYW1lGAEgASgJEg4KBmlzX2JvdBgCIAEoCBISCgpyZXF1ZXN0X2lkGAMgASgJEhQKDHNpZ25fdXBfY29kZRgEIAEoCSJECg5TaWduVXBSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkiHQoNU2lnbkluUmVxdWVzdBIMCgRjb2RlGAEgASgJImAKDlNpZ25JblJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLnBlZ2JvYXJkLnYxLlBsYXllchINCgV0b2tlbhgCIAEoCRIaChJvbmx5X3RvdXJuYW1lbnRfaWQYAyABKAkiOgoQR2V0UGxheWVyUmVxdWVzdBIMCgJpZBgBIAEoCUgAEg4KBG5hbWUYAiABKAlIAEIICgZwbGF5ZXIiTQoRR2V0UGxheWVyUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMucGVnYm9hcmQudjEuUGxheWVyEhMKC2lzX29wZXJhdG9yGAIgASgIIhYKFExpc3RIb3VzZUJvdHNSZXF1ZXN0Ij0KFUxpc3RIb3VzZUJvdHNSZXNwb25zZRIkCgdwbGF5ZXJzGAEgAygLMhMucGVnYm9hcmQudjEuUGxheWVyIhIKEEdldFNlcnZlclJlcXVlc3QinAEKEUdldFNlcnZlclJlc3BvbnNlEg8KB3ZlcnNpb24YASABKAkSEgoKcHVibGljX3VybBgCIAEoCRIRCglsb2NhbF91cmwYAyABKAkSKAoHc2lnbl91cBgEIAEoDjIXLnBlZ2JvYXJkLnYxLlNpZ25VcE1vZGUSEQoJc2VydmVyX2lkGAUgASgJEhIKCmlzX3ByaXZhdGUYBiABKAgqcQoKU2lnblVwTW9kZRIcChhTSUdOX1VQX01PREVfVU5TUEVDSUZJRUQQABIVChFTSUdOX1VQX01PREVfT1BFThABEhUKEVNJR05fVVBfTU9ERV9DT0RFEAISFwoTU0lHTl9VUF9NT0RFX0NMT1NFRBADMoUDCg1QbGF5ZXJTZXJ2aWNlEkEKBlNpZ25VcBIaLnBlZ2JvYXJkLnYxLlNpZ25VcFJlcXVlc3QaGy5wZWdib2FyZC52MS5TaWduVXBSZXNwb25zZRJBCgZTaWduSW4SGi5wZWdib2FyZC52MS5TaWduSW5SZXF1ZXN0GhsucGVnYm9hcmQudjEuU2lnbkluUmVzcG9uc2USSgoJR2V0UGxheWVyEh0ucGVnYm9hcmQudjEuR2V0UGxheWVyUmVxdWVzdBoeLnBlZ2JvYXJkLnYxLkdldFBsYXllclJlc3BvbnNlElYKDUxpc3RIb3VzZUJvdHMSIS5wZWdib2FyZC52MS5MaXN0SG91c2VCb3RzUmVxdWVzdBoiLnBlZ2JvYXJkLnYxLkxpc3RIb3VzZUJvdHNSZXNwb25zZRJKCglHZXRTZXJ2ZXISHS5wZWdib2FyZC52MS5HZXRTZXJ2ZXJSZXF1ZXN0Gh4ucGVnYm9hcmQudjEuR2V0U2VydmVyUmVzcG9uc2VCSQoLcGVnYm9hcmQudjFCElBsYXllclNlcnZpY2VQcm90b1ABWhZwZWdib2FyZC92MTtwZWdib2FyZHYxqgILUGVnYm9hcmQuVjFiBnByb3RvMw", [file_pegboard_v1_player]);
 
 /**
  * @generated from message pegboard.v1.SignUpRequest
@@ -271,6 +271,14 @@ export type GetServerResponse = Message<"pegboard.v1.GetServerResponse"> & {
    * @generated from field: string server_id = 5;
    */
   serverId: string;
+
+  /**
+   * Whether the calls that are marked "Public" need a token here. They do unless sign-up is open
+   * or the server has `--public-results`.
+   *
+   * @generated from field: bool is_private = 6;
+   */
+  isPrivate: boolean;
 };
 
 /**
@@ -322,6 +330,9 @@ export const SignUpModeSchema: GenEnum<SignUpMode> = /*@__PURE__*/
 /**
  * Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
  *
+ * In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
+ * server is private. Then it needs one, and any player's will do.
+ *
  * @generated from service pegboard.v1.PlayerService
  */
 export const PlayerService: GenService<{
@@ -346,7 +357,7 @@ export const PlayerService: GenService<{
     output: typeof SignInResponseSchema;
   },
   /**
-   * Look a player up. Needs a token only to ask who you are.
+   * Look a player up. Public, but it takes a token to ask who you are.
    *
    * @generated from rpc pegboard.v1.PlayerService.GetPlayer
    */

@@ -1212,7 +1212,7 @@ export const TournamentService: GenService<{
     output: typeof CreateTournamentResponseSchema;
   },
   /**
-   * Needs no token.
+   * Public.
    *
    * @generated from rpc pegboard.v1.TournamentService.GetTournament
    */
@@ -1222,7 +1222,7 @@ export const TournamentService: GenService<{
     output: typeof GetTournamentResponseSchema;
   },
   /**
-   * The same, live. It stays open after the end, for corrections. Needs no token.
+   * The same, live. It stays open after the end, for corrections. Public.
    *
    * @generated from rpc pegboard.v1.TournamentService.WatchTournament
    */
@@ -1232,7 +1232,7 @@ export const TournamentService: GenService<{
     output: typeof WatchTournamentResponseSchema;
   },
   /**
-   * One pairing, with every game. Needs no token.
+   * One pairing, with every game. Public.
    *
    * @generated from rpc pegboard.v1.TournamentService.GetPairing
    */
@@ -1242,7 +1242,7 @@ export const TournamentService: GenService<{
     output: typeof GetPairingResponseSchema;
   },
   /**
-   * The newest first. Needs a token only to list your own.
+   * The newest first. Public, but it takes a token to list your own.
    *
    * @generated from rpc pegboard.v1.TournamentService.ListTournaments
    */
@@ -1252,7 +1252,7 @@ export const TournamentService: GenService<{
     output: typeof ListTournamentsResponseSchema;
   },
   /**
-   * The summed standings of a season's tournaments. Needs no token.
+   * The summed standings of a season's tournaments. Public.
    *
    * @generated from rpc pegboard.v1.TournamentService.GetSeason
    */
@@ -1262,7 +1262,7 @@ export const TournamentService: GenService<{
     output: typeof GetSeasonResponseSchema;
   },
   /**
-   * Who did what, oldest first. Needs no token.
+   * Who did what, oldest first. Public.
    *
    * @generated from rpc pegboard.v1.TournamentService.ListActs
    */
@@ -1272,7 +1272,7 @@ export const TournamentService: GenService<{
     output: typeof ListActsResponseSchema;
   },
   /**
-   * A file, in pieces. Only the sheet of codes needs a token, which must be a director's.
+   * A file, in pieces. Public, except for the sheet of codes, which is for directors.
    *
    * @generated from rpc pegboard.v1.TournamentService.Export
    */
