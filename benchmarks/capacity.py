@@ -15,11 +15,11 @@ from typing import NamedTuple
 
 import psutil
 
-from pegboard.cli.load.crowd import MOVES_IN_A_GAME, Crowd, gathered
 from pegboard.cli.load.gauges import Usage
-from pegboard.cli.load.open_files import make_room_for
+from pegboard.cli.load.generator import MOVES_IN_A_GAME, LoadGenerator, open_generator
+from pegboard.cli.load.measuring import Figures, measure
+from pegboard.cli.load.open_files import raise_open_file_limit
 from pegboard.cli.load.report import WORKING_LOAD
-from pegboard.cli.load.trial import Figures, measure
 from tests.processes import RedisProcess, ServerProcess
 
 FEW, MANY = 200, 2000
@@ -30,7 +30,7 @@ MOST_MB = 600
 MOST_RATIO = 1.2
 MOST_GROWTH = 1.05
 
-_PERIOD = 10  # of heartbeats and sweeps, so each spell is a whole number of these
+_PERIOD = 10  # of heartbeats and sweeps, so each period is a whole number of these
 _MOVES_TO_AGE = 12
 _MB = 1e6
 
@@ -56,14 +56,14 @@ class Reading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Spell:
+class Period:
     figures: Figures
     spent: Reading
-    """During the spell."""
+    """During the period."""
     by_games: Reading
     """The part of that which an empty server would not have spent."""
     grown: Reading
-    """From before the first game to the spell's end."""
+    """From before the first game to the period's end."""
     memory: float
 
     @property
@@ -83,7 +83,7 @@ class Spell:
         return self.by_games.commands / self.figures.moves
 
 
-class Rig:
+class Servers:
     def __init__(self, redis: RedisProcess, servers: Sequence[ServerProcess]) -> None:
         self._redis = redis
         self._servers = [psutil.Process(server.process.pid) for server in servers]
@@ -103,18 +103,18 @@ class Rig:
             info["total_commands_processed"],
         )
 
-    async def play(self, crowd: Crowd, games: int, periods: int) -> Spell:
+    async def play(self, generator: LoadGenerator, games: int, periods: int) -> Period:
         readings = []
 
         async def gauge() -> Usage:
             readings.append(reading := await asyncio.to_thread(self.read))
             return Usage(reading.server_cpu, reading.server_memory, len(self._servers))
 
-        await crowd.grow(games)
-        figures = await measure(crowd, periods * _PERIOD, gauge)
+        await generator.grow(games)
+        figures = await measure(generator, periods * _PERIOD, gauge)
         first, last = readings
         spent, grown = last.since(first), last.since(self.empty)
-        return Spell(figures, spent, spent.less(self.at_rest), grown, last.server_memory)
+        return Period(figures, spent, spent.less(self.at_rest), grown, last.server_memory)
 
     async def stand_idle(self) -> Reading:
         before = self.read()
@@ -124,9 +124,9 @@ class Rig:
 
 @dataclass(frozen=True)
 class Results:
-    few: Spell
-    many: Spell
-    apart: Spell
+    few: Period
+    many: Period
+    apart: Period
     """As `few`, but each game's two seats are on different processes."""
     empty_memory: float
     idle: Reading
@@ -137,51 +137,51 @@ class Results:
 
 async def _measure(folder: str, redis: RedisProcess) -> Results:
     with ServerProcess(folder, redis.url) as server:
-        rig = Rig(redis, [server])
-        async with gathered(server.address, pace=PACE) as crowd:
-            few = await rig.play(crowd, FEW, periods=2)
-            await crowd.grow(MANY)
-            idle, memory_before = await rig.stand_idle(), rig.read().server_memory
-            many = await rig.play(crowd, MANY, periods=3)
-            await crowd.hurry(_MOVES_TO_AGE)
-            replaced = many.figures.games_ended + crowd.hall.tally.games_ended
-            memory_after = rig.read().server_memory
+        servers = Servers(redis, [server])
+        async with open_generator(server.address, pace=PACE) as generator:
+            few = await servers.play(generator, FEW, periods=2)
+            await generator.grow(MANY)
+            idle, memory_before = await servers.stand_idle(), servers.read().server_memory
+            many = await servers.play(generator, MANY, periods=3)
+            await generator.hurry(_MOVES_TO_AGE)
+            replaced = many.figures.games_ended + generator.shared.tally.games_ended
+            memory_after = servers.read().server_memory
 
     redis.command("FLUSHALL")
     with ServerProcess(folder, redis.url) as one, ServerProcess(folder, redis.url) as other:
-        pair = Rig(redis, [one, other])
-        async with gathered(one.address, other.address, pace=PACE) as crowd:
-            apart = await pair.play(crowd, FEW, periods=2)
-    empty_memory = rig.empty.server_memory
+        pair = Servers(redis, [one, other])
+        async with open_generator(one.address, other.address, pace=PACE) as generator:
+            apart = await pair.play(generator, FEW, periods=2)
+    empty_memory = servers.empty.server_memory
     return Results(few, many, apart, empty_memory, idle, replaced, memory_before, memory_after)
 
 
-def _print_spells(spells: Sequence[Spell]) -> None:
-    def column(spell: Spell) -> dict[str, str]:
-        figures, spent = spell.figures, spell.spent
+def _print_periods(periods: Sequence[Period]) -> None:
+    def column(period: Period) -> dict[str, str]:
+        figures, spent = period.figures, period.spent
         return {
             "Moves a second": f"{figures.moves_a_second:.0f}",
             "Until the opponent sees one, median ms": f"{1000 * (figures.median or 0):.1f}",
             "  99th percentile": f"{1000 * (figures.p99 or 0):.1f}",
             "  the generator's own lateness, 99th": f"{1000 * figures.own_lateness:.1f}",
             "Server: share of a core": f"{spent.server_cpu / spent.time:.0%}",
-            "  microseconds a move": f"{1e6 * spell.cpu_a_move:.0f}",
-            "  MB": f"{spell.memory / _MB:.0f}",
-            "  KB a game": f"{spell.memory_a_game / 1000:.0f}",
+            "  microseconds a move": f"{1e6 * period.cpu_a_move:.0f}",
+            "  MB": f"{period.memory / _MB:.0f}",
+            "  KB a game": f"{period.memory_a_game / 1000:.0f}",
             "  bytes sent a move": f"{figures.bits_a_second / 8 / figures.moves_a_second:.0f}",
             "Redis: share of a core": f"{spent.redis_cpu / spent.time:.1%}",
-            "  its microseconds a move": f"{1e6 * spell.redis_cpu_a_move:.0f}",
-            "  commands a move": f"{spell.commands_a_move:.1f}",
+            "  its microseconds a move": f"{1e6 * period.redis_cpu_a_move:.0f}",
+            "  commands a move": f"{period.commands_a_move:.1f}",
             "  commands a second for a game": (
-                f"{spell.by_games.commands / spent.time / figures.games:.1f}"
+                f"{period.by_games.commands / spent.time / figures.games:.1f}"
             ),
             "  KB a game, with its two accounts": (
-                f"{spell.grown.redis_memory / figures.games / 1000:.1f}"
+                f"{period.grown.redis_memory / figures.games / 1000:.1f}"
             ),
             "Generator: share of a core": f"{figures.own_cores:.0%}",
         }
 
-    columns = [*map(column, spells)]
+    columns = [*map(column, periods)]
     print(
         f"{f'At {PACE} s a move':<40}{f'{FEW} games':>12}{f'{MANY} games':>12}{f'{FEW} apart':>12}"
     )
@@ -233,7 +233,7 @@ def _print_arithmetic(results: Results) -> None:
 
 def _meets_targets(results: Results) -> bool:
     few, many = results.few, results.many
-    spells = [spell.figures for spell in (few, many, results.apart)]
+    periods = [period.figures for period in (few, many, results.apart)]
     targets = {
         f"MB at {MANY:,} games": (max(many.memory, results.memory_after) / _MB, MOST_MB),
         f"CPU a move, {MANY:,} games over {FEW}": (many.cpu_a_move / few.cpu_a_move, MOST_RATIO),
@@ -243,7 +243,7 @@ def _meets_targets(results: Results) -> bool:
             MOST_GROWTH,
         ),
         "Refusals and lost connections": (
-            sum(sum(each.refusals.values()) + each.connections_lost for each in spells),
+            sum(sum(each.refusals.values()) + each.connections_lost for each in periods),
             0,
         ),
     }
@@ -254,13 +254,13 @@ def _meets_targets(results: Results) -> bool:
 
 
 def run() -> bool:
-    make_room_for(MANY)
+    raise_open_file_limit(MANY)
     with (
         tempfile.TemporaryDirectory() as folder,
         RedisProcess(folder, "--stream-node-max-bytes", "512", durable=True) as redis,  # as advised
     ):
         results = asyncio.run(_measure(folder, redis))
-    _print_spells([results.few, results.many, results.apart])
+    _print_periods([results.few, results.many, results.apart])
     _print_idle(results.idle)
     _print_arithmetic(results)
     return _meets_targets(results)

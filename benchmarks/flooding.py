@@ -15,12 +15,12 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.floods import DOORS, FLOODS, Door, Flooder, long_matches, pour
+from benchmarks.floods import FLOODS, TRANSPORTS, Flooder, Transport, long_matches, run_flood
 from pegboard.bots import RandomBot
-from pegboard.cli.load.crowd import Crowd, gathered
 from pegboard.cli.load.gauges import process_gauge
+from pegboard.cli.load.generator import LoadGenerator, open_generator
+from pegboard.cli.load.measuring import Figures, measure
 from pegboard.cli.load.report import PROMPT_SECONDS
-from pegboard.cli.load.trial import Figures, measure
 from pegboard.client import Client, run_bot
 from pegboard.engine import Length, MatchOptions
 from tests.processes import RedisProcess, WebServerProcess
@@ -34,10 +34,10 @@ MOST_MB = 100
 
 _MB = 1e6
 
-Flood = Callable[[Door], Awaitable[None]]
+Flood = Callable[[Transport], Awaitable[None]]
 
 
-class Trial(NamedTuple):
+class FloodSet(NamedTuple):
     """Floods on one server, which has first finished some matches for them to ask about."""
 
     floods: Sequence[Flood]
@@ -47,13 +47,13 @@ class Trial(NamedTuple):
     """How much the 99th percentile may grow."""
 
 
-TRIALS = Trial(FLOODS, 1, 1, PROMPT_SECONDS), Trial([long_matches], 8, 100, 1)
+FLOOD_SETS = FloodSet(FLOODS, 1, 1, PROMPT_SECONDS), FloodSet([long_matches], 8, 100, 1)
 
 
-class Spell(NamedTuple):
+class Period(NamedTuple):
     figures: Figures
     peak_mb: float
-    """Over what the server had as the spell began."""
+    """Over what the server had as the period began."""
 
 
 async def _finished_match(address: str, matches: int, games: int) -> tuple[str, str]:
@@ -76,17 +76,17 @@ async def _flooder(server: WebServerProcess, number: int, *targets: str) -> Floo
         return Flooder(server.address, server.url, client.token, f"203.0.113.{number}", *targets)
 
 
-async def _spell(crowd: Crowd, server: psutil.Process) -> Spell:
+async def _period(generator: LoadGenerator, server: psutil.Process) -> Period:
     before = peak = server.memory_info().rss
-    playing = asyncio.create_task(measure(crowd, SECONDS, process_gauge(server.pid)))
+    playing = asyncio.create_task(measure(generator, SECONDS, process_gauge(server.pid)))
     while not playing.done():
         peak = max(peak, server.memory_info().rss)
         await asyncio.wait([playing], timeout=0.1)
-    return Spell(playing.result(), (peak - before) / _MB)
+    return Period(playing.result(), (peak - before) / _MB)
 
 
 async def _until_calm(server: psutil.Process) -> None:
-    """What one flood left waiting must not be laid at the next one's door."""
+    """What one flood left waiting must not be laid at the next one's transport."""
     for _ in range(40):
         processes = [server, *server.children()]
         for process in processes:
@@ -96,13 +96,15 @@ async def _until_calm(server: psutil.Process) -> None:
             return
 
 
-def _report(name: str, spell: Spell, quiet: Figures, trial: Trial, sent: int | None = None) -> bool:
-    figures = spell.figures
+def _report(
+    name: str, period: Period, quiet: Figures, flood_set: FloodSet, sent: int | None = None
+) -> bool:
+    figures = period.figures
     assert figures.median and figures.p99 and figures.server and quiet.median and quiet.p99
     met = (
         figures.median <= MOST_MEDIAN_RATIO * quiet.median
-        and figures.p99 <= quiet.p99 + trial.longer_seconds
-        and spell.peak_mb <= MOST_MB
+        and figures.p99 <= quiet.p99 + flood_set.longer_seconds
+        and period.peak_mb <= MOST_MB
         and not (figures.refusals or figures.connections_lost)
         and sent != 0
     )
@@ -110,37 +112,41 @@ def _report(name: str, spell: Spell, quiet: Figures, trial: Trial, sent: int | N
         f"{name:<24}{'' if sent is None else f'{sent:,}':>8}"
         f"{1000 * figures.median:>9.1f}{figures.median / quiet.median:>6.1f}x"
         f"{1000 * figures.p99:>9.1f}{figures.p99 / quiet.p99:>6.1f}x"
-        f"{figures.server.cores:>7.0%}{spell.peak_mb:>+7.0f}{'' if met else '  MISSED'}",
+        f"{figures.server.cores:>7.0%}{period.peak_mb:>+7.0f}{'' if met else '  MISSED'}",
         flush=True,
     )
     return met
 
 
-async def _measure(server: WebServerProcess, trial: Trial) -> bool:
+async def _measure(server: WebServerProcess, flood_set: FloodSet) -> bool:
     loop, process = asyncio.get_running_loop(), psutil.Process(server.process.pid)
-    targets = await _finished_match(server.address, trial.matches, trial.games_in_each)
+    targets = await _finished_match(server.address, flood_set.matches, flood_set.games_in_each)
     met = True
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as elsewhere:
         idle = await _flooder(server, 0, *targets)
-        await loop.run_in_executor(elsewhere, pour, FLOODS[0], "HTTP", idle, 0)  # for its imports
-        async with gathered(server.address, pace=PACE) as crowd:
-            await crowd.grow(GAMES)
+        await loop.run_in_executor(
+            elsewhere, run_flood, FLOODS[0], "HTTP", idle, 0
+        )  # for its imports
+        async with open_generator(server.address, pace=PACE) as generator:
+            await generator.grow(GAMES)
             # The quieter of two, since one slow write to disk would flatter every flood.
-            spells = [await _spell(crowd, process) for _ in range(2)]
-            quiet = min(spells, key=lambda spell: spell.figures.p99 or 0)
+            periods = [await _period(generator, process) for _ in range(2)]
+            quiet = min(periods, key=lambda period: period.figures.p99 or 0)
             memory = process.memory_info().rss
             print(f"{'':<24}{'sent':>8}{'median ms':>16}{'99th, ms':>16}{'CPU':>7}{'MB':>7}")
-            _report("quiet", quiet, quiet.figures, trial)
-            for number, (flood, door) in enumerate(product(trial.floods, DOORS), 1):
+            _report("quiet", quiet, quiet.figures, flood_set)
+            for number, (flood, transport) in enumerate(product(flood_set.floods, TRANSPORTS), 1):
                 flooder = await _flooder(server, number, *targets)
                 pouring = loop.run_in_executor(
-                    elsewhere, pour, flood, door, flooder, PACE + SECONDS
+                    elsewhere, run_flood, flood, transport, flooder, PACE + SECONDS
                 )
-                spell = await _spell(crowd, process)
-                name = f"{flood.__name__.replace('_', ' ')}, {door}"
-                met &= _report(name, spell, quiet.figures, trial, await pouring)
+                period = await _period(generator, process)
+                name = f"{flood.__name__.replace('_', ' ')}, {transport}"
+                met &= _report(name, period, quiet.figures, flood_set, await pouring)
                 await _until_calm(process)
-            met &= _report("quiet again", await _spell(crowd, process), quiet.figures, trial)
+            met &= _report(
+                "quiet again", await _period(generator, process), quiet.figures, flood_set
+            )
     kept = (process.memory_info().rss - memory) / _MB
     print(f"After them all, the server's {memory / _MB:.0f} MB had changed by {kept:+.0f}.")
     return met and kept <= MOST_MB
@@ -149,14 +155,14 @@ async def _measure(server: WebServerProcess, trial: Trial) -> bool:
 def run() -> bool:
     print(f"From a move to the opponent seeing it, in {GAMES} games at {PACE} s a move:")
     met = True
-    for trial in TRIALS:
+    for flood_set in FLOOD_SETS:
         with (
             tempfile.TemporaryDirectory() as folder,
             RedisProcess(folder, durable=True) as redis,
             WebServerProcess(folder, redis.url) as server,
         ):
-            met &= asyncio.run(_measure(server, trial))
-    usual, long = (1000 * trial.longer_seconds for trial in TRIALS)
+            met &= asyncio.run(_measure(server, flood_set))
+    usual, long = (1000 * flood_set.longer_seconds for flood_set in FLOOD_SETS)
     print(
         f"The targets are a median of at most {MOST_MEDIAN_RATIO}x, a 99th percentile at most "
         f"{usual:.0f} ms longer ({long:.0f} for long matches), at most {MOST_MB} MB more, and "

@@ -29,7 +29,7 @@ from pegboard.v1.match_service_pb2 import (
 
 AT_ONCE = 100
 _HUGE_AT_ONCE = 16
-_HUGE = 7 * 1024 * 1024  # just under what a door will take in
+_HUGE = 7 * 1024 * 1024  # just under what a transport will take in
 _WATCH = "PlayService/Watch"
 
 
@@ -49,7 +49,7 @@ class Flooder:
         return {"authorization": f"Bearer {self.token}", "x-forwarded-for": self.forwarded_for}
 
 
-class Door:
+class Transport:
     """It takes no notice of a refusal, and tries again at once."""
 
     def __init__(self, flooder: Flooder) -> None:
@@ -59,7 +59,7 @@ class Door:
     async def call(self, method: str, data: bytes) -> None:
         raise NotImplementedError
 
-    async def glance(self, data: bytes) -> None:
+    async def open_and_drop(self, data: bytes) -> None:
         """Open a stream, and drop it at its first message."""
         raise NotImplementedError
 
@@ -76,7 +76,7 @@ class Door:
         await self.repeat(lambda: self.call(method, data), at_once)
 
 
-class Grpc(Door):
+class Grpc(Transport):
     def __init__(self, flooder: Flooder) -> None:
         super().__init__(flooder)
         self._channel: Any = grpc.aio.insecure_channel(
@@ -88,7 +88,7 @@ class Grpc(Door):
         with suppress(grpc.aio.AioRpcError):
             await self._channel.unary_unary(f"/pegboard.v1.{method}")(data, metadata=self._headers)
 
-    async def glance(self, data: bytes) -> None:
+    async def open_and_drop(self, data: bytes) -> None:
         stream = self._channel.unary_stream(f"/pegboard.v1.{_WATCH}")(data, metadata=self._headers)
         with suppress(grpc.aio.AioRpcError):
             await stream.read()
@@ -115,7 +115,7 @@ class Grpc(Door):
             await reader
 
 
-class Http(Door):
+class Http(Transport):
     def __init__(self, flooder: Flooder) -> None:
         super().__init__(flooder)
         self._client = pyqwest.Client(pyqwest.HTTPTransport(proxy=_NO_PROXY))
@@ -125,7 +125,7 @@ class Http(Door):
         with suppress(OSError, pyqwest.ReadError, pyqwest.WriteError):
             await self._client.post(f"{self.flooder.url}/pegboard.v1.{method}", headers, data)
 
-    async def glance(self, data: bytes) -> None:
+    async def open_and_drop(self, data: bytes) -> None:
         reader, writer = await self.watch(data)
         with suppress(OSError, asyncio.IncompleteReadError):
             await reader.readuntil(b"\r\n\r\n")
@@ -154,72 +154,76 @@ def _action(number: int) -> play.ActRequest:
     return play.ActRequest(match_id=derive_id(str(number)), action=Action(decline=Decline()))
 
 
-async def actions(door: Door) -> None:
-    if isinstance(door, Grpc):
-        await door.act(reads=True)
-    await door.repeat_call("PlayService/Act", _action(0))
+async def actions(transport: Transport) -> None:
+    if isinstance(transport, Grpc):
+        await transport.act(reads=True)
+    await transport.repeat_call("PlayService/Act", _action(0))
 
 
-async def calls(door: Door) -> None:
-    request = GetMatchRequest(match_id=door.flooder.finished_match)
-    await door.repeat_call("MatchService/GetMatch", request)
+async def calls(transport: Transport) -> None:
+    request = GetMatchRequest(match_id=transport.flooder.finished_match)
+    await transport.repeat_call("MatchService/GetMatch", request)
 
 
-async def long_lists(door: Door) -> None:
+async def long_lists(transport: Transport) -> None:
     request = ListMatchesRequest(list=MATCH_LIST_WATCHABLE, page_size=100)
-    await door.repeat_call("MatchService/ListMatches", request)
+    await transport.repeat_call("MatchService/ListMatches", request)
 
 
-async def huge_messages(door: Door) -> None:
-    await door.repeat_call("MatchService/GetMatch", bytes(_HUGE), _HUGE_AT_ONCE)
+async def huge_messages(transport: Transport) -> None:
+    await transport.repeat_call("MatchService/GetMatch", bytes(_HUGE), _HUGE_AT_ONCE)
 
 
-async def costly_messages(door: Door) -> None:
+async def costly_messages(transport: Transport) -> None:
     """Within the limit on size, and as much work as that allows."""
     ids = [derive_id(str(number)) for number in range(9000)]
-    if not isinstance(door, Http):
+    if not isinstance(transport, Http):
         resume = play.WatchRequest(resume=[play.Resume(match_id=each) for each in ids])
-        return await door.repeat(lambda: door.glance(resume.SerializeToString()), _HUGE_AT_ONCE)
+        return await transport.repeat(
+            lambda: transport.open_and_drop(resume.SerializeToString()), _HUGE_AT_ONCE
+        )
     method, packed = "MatchService/GetMatch", gzip.compress(bytes(_HUGE))
     cards = json.dumps({"hand": [""] * 60_000}).encode()
     as_gzip, as_json = {"content-encoding": "gzip"}, {"content-type": "application/json"}
     await asyncio.gather(
-        door.repeat(lambda: door.call(method, packed, **as_gzip), _HUGE_AT_ONCE),
-        door.repeat(lambda: door.call("AnalysisService/ScoreHand", cards, **as_json), 4),
+        transport.repeat(lambda: transport.call(method, packed, **as_gzip), _HUGE_AT_ONCE),
+        transport.repeat(lambda: transport.call("AnalysisService/ScoreHand", cards, **as_json), 4),
     )
     return None
 
 
-async def new_streams(door: Door) -> None:
-    await door.repeat(lambda: door.glance(b""))
+async def new_streams(transport: Transport) -> None:
+    await transport.repeat(lambda: transport.open_and_drop(b""))
 
 
-async def analysis(door: Door) -> None:
-    request = ReviewGameRequest(match_id=door.flooder.finished_match)
-    await door.repeat_call("AnalysisService/ReviewGame", request)
+async def analysis(transport: Transport) -> None:
+    request = ReviewGameRequest(match_id=transport.flooder.finished_match)
+    await transport.repeat_call("AnalysisService/ReviewGame", request)
 
 
-async def long_matches(door: Door) -> None:
+async def long_matches(transport: Transport) -> None:
     """A list of them, and every event of one. Its plain view keeps those from being reused."""
-    match, player = door.flooder.finished_match, door.flooder.its_player
+    match, player = transport.flooder.finished_match, transport.flooder.its_player
     whole = GetMatchRequest(match_id=match, with_events=True)
     history = ListMatchesRequest(list=MATCH_LIST_HISTORY, player_id=player)
     await asyncio.gather(
-        door.repeat_call("MatchService/GetMatch", whole, AT_ONCE // 2),
-        door.repeat_call("MatchService/GetMatch", GetMatchRequest(match_id=match), AT_ONCE // 2),
-        door.repeat_call("MatchService/ListMatches", history),
+        transport.repeat_call("MatchService/GetMatch", whole, AT_ONCE // 2),
+        transport.repeat_call(
+            "MatchService/GetMatch", GetMatchRequest(match_id=match), AT_ONCE // 2
+        ),
+        transport.repeat_call("MatchService/ListMatches", history),
     )
 
 
-async def never_reading(door: Door) -> None:
+async def never_reading(transport: Transport) -> None:
     """It asks for all that it can, and takes none of it."""
-    if isinstance(door, Grpc):
-        await door.act(reads=False)
-    assert isinstance(door, Http)
+    if isinstance(transport, Grpc):
+        await transport.act(reads=False)
+    assert isinstance(transport, Http)
     resume = [{"matchId": str(number)} for number in range(1000)]  # each gets a long refusal
     held = []
-    for door.sent in count(1):
-        held.append(await door.watch(json.dumps({"resume": resume}).encode(), "json"))
+    for transport.sent in count(1):
+        held.append(await transport.watch(json.dumps({"resume": resume}).encode(), "json"))
         await asyncio.sleep(0.05)
 
 
@@ -233,19 +237,22 @@ FLOODS = (
     analysis,
     never_reading,
 )
-DOORS = {"gRPC": Grpc, "HTTP": Http}
+TRANSPORTS = {"gRPC": Grpc, "HTTP": Http}
 
 
-def pour(
-    flood: Callable[[Door], Awaitable[None]], door_name: str, flooder: Flooder, seconds: float
+def run_flood(
+    flood: Callable[[Transport], Awaitable[None]],
+    transport_name: str,
+    flooder: Flooder,
+    seconds: float,
 ) -> int:
     """It stops by itself. Returns how many things it sent."""
 
     async def for_a_while() -> int:
-        door = DOORS[door_name](flooder)
+        transport = TRANSPORTS[transport_name](flooder)
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await flood(door)
-        return door.sent
+                await flood(transport)
+        return transport.sent
 
     return asyncio.run(for_a_while())

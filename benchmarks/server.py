@@ -156,7 +156,7 @@ def run() -> bool:
     with pegboard() as ours, boardgame_io(node, npm) as theirs:
         for _ in range(2):  # to warm Node's compiler, and our tables of scores
             theirs(), ours(1)
-        # They take turns, so that a slow spell hits them all.
+        # They take turns, so that a slow period hits them all.
         rounds = [(theirs(), ours(1), ours(MATCHES)) for _ in range(ROUNDS)]
 
     peer, *ours_by_way = [

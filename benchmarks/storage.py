@@ -27,7 +27,7 @@ _CALLS = 100
 _ROUNDS = 5
 
 
-class Site(ExitStack):
+class Deployment(ExitStack):
     """A server on a Redis of its own, with two bots."""
 
     def __init__(self) -> None:
@@ -85,38 +85,45 @@ class Site(ExitStack):
                 self.redis.zadd(shard_of(index).index(index), ids)
 
 
-async def bytes_per_game(site: Site, *, rated: bool) -> float:
-    before = site.used_memory()
-    await site.play(GAMES, rated=rated)
-    return (site.used_memory() - before) / GAMES
+async def bytes_per_game(deployment: Deployment, *, rated: bool) -> float:
+    before = deployment.used_memory()
+    await deployment.play(GAMES, rated=rated)
+    return (deployment.used_memory() - before) / GAMES
 
 
-async def open_a_stream(site: Site) -> None:
-    async with site.north.play() as session:
+async def open_a_stream(deployment: Deployment) -> None:
+    async with deployment.north.play() as session:
         await anext(session)
 
 
-async def list_history(site: Site) -> None:
-    await anext(site.north.history())
+async def list_history(deployment: Deployment) -> None:
+    await anext(deployment.north.history())
 
 
-async def list_the_lobby(site: Site) -> None:
-    await anext(site.north.lobby())
+async def list_the_lobby(deployment: Deployment) -> None:
+    await anext(deployment.north.lobby())
 
 
-async def milliseconds(call: Callable[[Site], Awaitable[None]], *sites: Site) -> list[float]:
-    """The sites take turns call by call, since a shared core's speed changes within a second."""
-    before = {site: site.cpu_seconds() for site in sites}
-    for site in sites * _CALLS:
-        await call(site)
-    return [1000 * (site.cpu_seconds() - before[site]) / _CALLS for site in sites]
+async def milliseconds(
+    call: Callable[[Deployment], Awaitable[None]], *deployments: Deployment
+) -> list[float]:
+    """The calls alternate between deployments, because a shared core's speed keeps changing."""
+    before = {deployment: deployment.cpu_seconds() for deployment in deployments}
+    for deployment in deployments * _CALLS:
+        await call(deployment)
+    return [
+        1000 * (deployment.cpu_seconds() - before[deployment]) / _CALLS
+        for deployment in deployments
+    ]
 
 
-async def measure(few: Site, many: Site) -> bool:
+async def measure(few: Deployment, many: Deployment) -> bool:
     async with AsyncExitStack() as clients:
-        for site in (few, many):
-            await site.sign_up(clients)
-            await site.play(_PAGE, rated=True)  # a page of history, and all that Redis makes once
+        for deployment in (few, many):
+            await deployment.sign_up(clients)
+            await deployment.play(
+                _PAGE, rated=True
+            )  # a page of history, and all that Redis makes once
 
         print(f"Bytes of Redis's used memory for a game between steady bots, over {GAMES} games:")
         sizes = [await bytes_per_game(many, rated=rated) for rated in (False, True)]
@@ -127,8 +134,8 @@ async def measure(few: Site, many: Site) -> bool:
         before = many.used_memory()
         many.add_copies(STORED)
         print(f"\n{STORED:,} copies of one take {(many.used_memory() - before) / 1e9:.2f} GB.")
-        for site in (few, many):
-            await site.north.invite_anyone()
+        for deployment in (few, many):
+            await deployment.north.invite_anyone()
         print(f"Milliseconds of the server's and Redis's CPU, the median of {_ROUNDS} rounds:")
         print(f"  {'with games stored':<20}{_PAGE:>8}{STORED:>12,}{'ratio':>8}")
         ratios = []
@@ -147,5 +154,5 @@ def run() -> bool:
     if (needed := STORED * MOST_BYTES) > psutil.virtual_memory().available:
         print(f"This needs {needed / 1e9:g} GB of free memory.")
         return False
-    with Site() as few, Site() as many:
+    with Deployment() as few, Deployment() as many:
         return asyncio.run(measure(few, many))

@@ -6,7 +6,7 @@ from time import process_time
 
 
 def side_by_side(jobs: Mapping[str, Callable[[], object]], *, rounds: int) -> dict[str, float]:
-    """Each job's median CPU seconds. They take turns, so that a slow spell hits them all."""
+    """Each job's median CPU seconds. They take turns, so that a slow period hits them all."""
     for job in jobs.values():
         job()  # to fill caches
     seconds: dict[str, list[float]] = {name: [] for name in jobs}

@@ -34,13 +34,13 @@ _MOVES_IN_A_DEAL = 13
 _KILLS_IN_A_ROUND = 2
 
 
-class Ordeal(NamedTuple):
+class KillReport(NamedTuple):
     kills: int
     matches: int
     faults: list[str]
 
 
-async def play_through_kills(bots: int, rounds: int, tables_played_out: int) -> Ordeal:
+async def play_through_kills(bots: int, rounds: int, tables_played_out: int) -> KillReport:
     with (
         tempfile.TemporaryDirectory() as folder,
         RedisProcess(folder) as redis,
@@ -52,7 +52,7 @@ async def play_through_kills(bots: int, rounds: int, tables_played_out: int) -> 
         logs = first.log.read_text() + second.log.read_text()
     faults = check_standings(state, matches, rounds)
     faults += ["A server logged a fault."] * ("Traceback" in logs)
-    return Ordeal(kills, len(matches), faults)
+    return KillReport(kills, len(matches), faults)
 
 
 async def _play(

@@ -4,7 +4,7 @@ import pytest
 
 from pegboard.arena import Sprt, SprtVerdict, run_arena
 from pegboard.arena.results.estimates import win_rate_of
-from pegboard.arena.results.sprt import Trial
+from pegboard.arena.results.sprt import RunningSprt
 
 
 def simulate(test, elo, unsplit, runs):
@@ -14,12 +14,12 @@ def simulate(test, elo, unsplit, runs):
     unsplit = max(unsplit, abs(lead))
     won, passes, games = (unsplit + lead) / 2, 0, 0
     for _ in range(runs):
-        trial = Trial(test)
-        while trial.verdict is SprtVerdict.UNDECIDED:
+        running = RunningSprt(test)
+        while running.verdict is SprtVerdict.UNDECIDED:
             luck = random.random()
-            trial.add_pair(2 if luck < won else 0 if luck < unsplit else 1)
+            running.add_pair(2 if luck < won else 0 if luck < unsplit else 1)
             games += 2
-        passes += trial.verdict is SprtVerdict.PASSED
+        passes += running.verdict is SprtVerdict.PASSED
     return passes / runs, games / runs
 
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from pegboard.cli.errors import Mistake
-from pegboard.cli.sitting.answers import read_move
+from pegboard.cli.play.answers import read_move
 from pegboard.engine import (
     AskClaim,
     AskDiscard,

@@ -42,7 +42,7 @@ async def test_a_player_comes_back_as_themselves_and_only_they_can_read_why(serv
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
 
-async def test_both_doors_lead_to_one_player_and_another_server_to_another(
+async def test_both_ports_lead_to_one_player_and_another_server_to_another(
     server_address, tmp_path
 ):
     with WebServerProcess(tmp_path) as server:

@@ -8,8 +8,8 @@ from dataclasses import replace
 import pytest
 
 from pegboard.cli.load import report
-from pegboard.cli.load.crowd import gathered
-from pegboard.cli.load.trial import Figures, ServerFigures, measure, percentile
+from pegboard.cli.load.generator import open_generator
+from pegboard.cli.load.measuring import Figures, ServerFigures, measure, percentile
 from pegboard.server.transport.peer import Peer
 from tests.processes import RedisProcess, ServerProcess, free_port, program
 from tests.server.kit import Club
@@ -92,32 +92,32 @@ def test_ctrl_c_takes_the_guests_away_too(user, tmp_path, redis):
 
 
 async def test_games_begin_at_different_stages_and_are_replaced_as_they_end(club):
-    async with gathered(club.servers[0].address, pace=60) as crowd:
-        await crowd.grow(5, head_start=60)
-        visitor = await club.visitor()
-        first = [await visitor.get_match(match.id) async for match in visitor.watchable()]
+    async with open_generator(club.servers[0].address, pace=60) as generator:
+        await generator.grow(5, head_start=60)
+        player = await club.player()
+        first = [await player.get_match(match.id) async for match in player.watchable()]
         assert len({update.view.deal_number for update in first}) >= 3
 
-        await crowd.games[0].hurry(300)
-        assert crowd.hall.tally.games_ended >= 1
-        assert len(crowd.hall.tally.delays) >= 299
+        await generator.games[0].hurry(300)
+        assert generator.shared.tally.games_ended >= 1
+        assert len(generator.shared.tally.delays) >= 299
 
 
 async def test_a_lost_connection_is_counted_once_and_its_game_goes_on(tmp_path):
     with ServerProcess(tmp_path) as server:
-        async with gathered(server.address, pace=60) as crowd:
-            await crowd.grow(1)
+        async with open_generator(server.address, pace=60) as generator:
+            await generator.grow(1)
             server.kill()
             await asyncio.to_thread(server.start)
-            await crowd.hurry(10)
-            assert crowd.hall.tally.connections_lost == 2
+            await generator.hurry(10)
+            assert generator.shared.tally.connections_lost == 2
 
 
 async def test_a_server_that_has_stopped_taking_moves_does_not_look_quick(club, monkeypatch):
-    async with gathered(club.servers[0].address, pace=0.01) as crowd:
-        await crowd.grow(1)
+    async with open_generator(club.servers[0].address, pace=0.01) as generator:
+        await generator.grow(1)
         monkeypatch.setattr(club.servers[0].store, "append", lambda *_: asyncio.Event().wait())
-        figures = await measure(crowd, 0.3, None)
+        figures = await measure(generator, 0.3, None)
     assert figures.p99 > 0.25
 
 

@@ -11,7 +11,7 @@ from pegboard.v1 import play_service_pb2 as pb
 from pegboard.v1.play_service_pb2_grpc import PlayServiceStub
 
 
-class Sound:
+class Correct:
     """It makes any legal choice, and keeps nothing from one update to the next."""
 
     def __init__(self, settings):
@@ -88,28 +88,28 @@ class Sound:
         await self.stream.write(pb.PlayRequest(actions=[request]))
 
 
-class SendsNoToken(Sound):
+class SendsNoToken(Correct):
     def headers(self):
         return []
 
 
-class WaitsToBeSpokenTo(Sound):
+class WaitsToBeSpokenTo(Correct):
     async def open(self):
         pass
 
 
-class NamesNoPrompt(Sound):
+class NamesNoPrompt(Correct):
     async def send(self, request):
         request.ClearField("prompt_id")
         await super().send(request)
 
 
-class Declines(Sound):
+class Declines(Correct):
     def choose(self, update):
         return {"decline": {}} if update.prompt.HasField("ready") else None
 
 
-class TakesStrictTurns(Sound):
+class TakesStrictTurns(Correct):
     def choose(self, update):
         played = [turn.seat for turn in update.view.turns if turn.card]
         if update.prompt.HasField("play") and played[-1:] == [update.seat]:
@@ -117,7 +117,7 @@ class TakesStrictTurns(Sound):
         return super().choose(update)
 
 
-class StaysUnder31(Sound):
+class StaysUnder31(Correct):
     def choose(self, update):
         if not update.prompt.HasField("play"):
             return super().choose(update)
@@ -125,7 +125,7 @@ class StaysUnder31(Sound):
         return {"play": {"card": cards[0]}} if cards else None
 
 
-class CreditsEveryScoreToACard(Sound):
+class CreditsEveryScoreToACard(Correct):
     def on_event(self, event):
         if event.HasField("card_played"):
             self.last_card = event.card_played.card
@@ -133,25 +133,25 @@ class CreditsEveryScoreToACard(Sound):
             print(f"{self.last_card} for {event.scored.points}")
 
 
-class ExpectsThreeHands(Sound):
+class ExpectsThreeHands(Correct):
     def on_event(self, event):
         if event.HasField("deal_ended"):
             print("The crib had", event.deal_ended.crib[0])
 
 
-class ClaimsInsteadOfCalling(Sound):
+class ClaimsInsteadOfCalling(Correct):
     def choose(self, update):
         if update.prompt.HasField("muggins"):
             return {"claim": {"points": 0}}
         return super().choose(update)
 
 
-class ReadsOnlyTheLastUpdate(Sound):
+class ReadsOnlyTheLastUpdate(Correct):
     async def read(self, notices):
         await super().read([notice for notice in notices if notice.HasField("update")][-1:])
 
 
-class PlaysOneMatchAtATime(Sound):
+class PlaysOneMatchAtATime(Correct):
     current = None
 
     def choose(self, update):
@@ -159,14 +159,14 @@ class PlaysOneMatchAtATime(Sound):
         return super().choose(update) if update.match.id == self.current else None
 
 
-class AlwaysSitsSecond(Sound):
+class AlwaysSitsSecond(Correct):
     def choose(self, update):
         if update.HasField("view") and 1 not in update.view.to_move:
             return None
         return super().choose(update)
 
 
-class RepeatsWhateverIsRefused(Sound):
+class RepeatsWhateverIsRefused(Correct):
     async def on_answer(self, answer):
         if (
             answer.refused.reason
@@ -175,7 +175,7 @@ class RepeatsWhateverIsRefused(Sound):
             await self.send(self.sent[answer.match_id, answer.prompt_id])
 
 
-class ReadsNoAnswers(Sound):
+class ReadsNoAnswers(Correct):
     async def on_answer(self, answer):
         pass
 
@@ -183,18 +183,18 @@ class ReadsNoAnswers(Sound):
         pass  # or on a busy machine it might reconnect, and be saved by luck
 
 
-class NeverAnswersTwice(Sound):
+class NeverAnswersTwice(Correct):
     def choose(self, update):
         return None if (update.match.id, update.prompt.id) in self.sent else super().choose(update)
 
 
-class TakesOkForTheEnd(Sound):
+class TakesOkForTheEnd(Correct):
     async def run(self):
         while await self.connect():
             print("Reconnecting.")
 
 
-class ResumesFromAnEventNumber(Sound):
+class ResumesFromAnEventNumber(Correct):
     resume = ()
 
     async def open(self):
@@ -205,7 +205,7 @@ class ResumesFromAnEventNumber(Sound):
         await super().on_update(update)
 
 
-class WaitsForEver(Sound):
+class WaitsForEver(Correct):
     async def on_heartbeat(self, heartbeat):
         pass
 
@@ -216,17 +216,17 @@ class ReconnectsOnce(WaitsForEver):
         await self.connect()
 
 
-class KnowsEveryNotice(Sound):
+class KnowsEveryNotice(Correct):
     async def read(self, notices):
         assert all(notice.WhichOneof("kind") for notice in notices)
         await super().read(notices)
 
 
-class KnowsEveryEvent(Sound):
+class KnowsEveryEvent(Correct):
     def on_event(self, event):
         assert event.WhichOneof("kind")
 
 
-class KnowsEveryReason(Sound):
+class KnowsEveryReason(Correct):
     def on_event(self, event):
         event_pb2.ScoreReason.Name(event.scored.reason)

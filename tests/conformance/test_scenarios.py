@@ -6,9 +6,9 @@ import pytest
 import pytest_asyncio
 
 from pegboard.conformance import SCENARIOS
+from pegboard.conformance.real_server import open_real_server
+from pegboard.conformance.scenario_run import open_scenario_run
 from pegboard.conformance.scenarios import SCRIPTS
-from pegboard.conformance.trial import open_trial
-from pegboard.conformance.venue import open_venue
 from tests.conformance import clients
 
 on_one_loop = pytest.mark.asyncio(loop_scope="module")
@@ -40,16 +40,16 @@ FAULTS = [
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def venue():
-    async with open_venue() as venue:
-        yield venue
+async def real_server():
+    async with open_real_server() as real_server:
+        yield real_server
 
 
-async def fault_of(client, scenario, venue, patience):
-    async with open_trial(venue) as trial:
-        playing = asyncio.create_task(client(trial.settings).run())
+async def fault_of(client, scenario, real_server, patience):
+    async with open_scenario_run(real_server) as run:
+        playing = asyncio.create_task(client(run.settings).run())
         try:
-            return await trial.judge(SCRIPTS[scenario], patience, program=None)
+            return await run.judge(SCRIPTS[scenario], patience, program=None)
         finally:
             playing.cancel()
             await asyncio.gather(playing, return_exceptions=True)
@@ -57,15 +57,15 @@ async def fault_of(client, scenario, venue, patience):
 
 @on_one_loop
 @pytest.mark.parametrize("scenario", SCENARIOS)
-async def test_a_client_with_no_rules_and_no_memory_passes(scenario, venue):
-    assert await fault_of(clients.Sound, scenario, venue, patience=60) is None
+async def test_a_client_with_no_rules_and_no_memory_passes(scenario, real_server):
+    assert await fault_of(clients.Correct, scenario, real_server, patience=60) is None
 
 
 @on_one_loop
 @pytest.mark.slow
 @pytest.mark.parametrize(("scenario", "client", "words"), FAULTS)
-async def test_a_faulty_client_is_told_its_fault(scenario, client, words, venue):
-    fault = await fault_of(client, scenario, venue, patience=3)
+async def test_a_faulty_client_is_told_its_fault(scenario, client, words, real_server):
+    fault = await fault_of(client, scenario, real_server, patience=3)
     assert words in f"{fault.got} {fault.advice}", fault
 
 

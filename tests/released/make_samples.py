@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pegboard.arena import run_arena
 from pegboard.cli.connecting import identities_on
-from pegboard.cli.tournament.memory import remember
+from pegboard.cli.tournament.current import remember
 from pegboard.server.admin.backup.copying import back_up
 from pegboard.server.program.logging import LogFormat, LogLevel, set_up_logs
 from tests.processes import RedisProcess

@@ -12,7 +12,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from pegboard.cli.connecting import identities_on, recall
 from pegboard.cli.errors import Mistake
-from pegboard.cli.tournament.memory import last_used, recollect
+from pegboard.cli.tournament.current import current_on, last_used
 from pegboard.engine import Ending, MatchOptions, Rules, UnfairDeal
 from pegboard.engine.record import RecordError, parse_records, verify
 from pegboard.server.admin.backup.copying import restore
@@ -179,7 +179,7 @@ async def test_the_command_line_knows_its_player_and_holds_the_server_to_its_ple
     server, ana = await club.open_server(), await club.visitor()
     assert (await recall(ana, server.address)).name == "Ana"
     assert last_used().tournament == written["keys"]["tournaments"]["under way"]
-    assert recollect(server.address, (await ana.get_server()).server_id) == last_used()
+    assert current_on(server.address, (await ana.get_server()).server_id) == last_used()
 
     timed = written["keys"]["matches"]["timed"]
     (pledged,) = dict((await identities_on(ana, server.address)).pledges("Ana")).values()

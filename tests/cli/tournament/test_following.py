@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import pytest
 
-from pegboard.cli.sitting.news import News
+from pegboard.cli.play.feed import MatchFeed
 from pegboard.cli.words import catalogue
 from pegboard.client import Client
 from pegboard.engine import Ready
@@ -81,9 +81,9 @@ def test_a_long_clock_shows_only_when_it_runs_low(organiser, server_address):
                 if not update.view:
                     await session.act(update, Ready())
                     update = await update_where(session, lambda update: update.view)
-        news = News(update)
+        feed = MatchFeed(update)
         with patch("time.monotonic", return_value=time.monotonic() + seconds):
-            return news.shown_deadline(update.seat) is not None
+            return feed.shown_deadline(update.seat) is not None
 
     organiser("create")
     code = organiser.json("add Slow")["code"]

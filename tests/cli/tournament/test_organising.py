@@ -24,7 +24,7 @@ def test_with_no_server_it_says_what_to_do_and_then_remembers_it(new_typist, ser
     assert "It takes two" in newcomer.refused("start")
 
 
-def test_both_doors_have_the_same_current_tournament(new_typist, tmp_path):
+def test_both_ports_have_the_same_current_tournament(new_typist, tmp_path):
     organiser = new_typist()
     with WebServerProcess(tmp_path, None) as server:
         organiser(f"create Monday --server {server.url}")

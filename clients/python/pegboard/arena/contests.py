@@ -8,16 +8,16 @@ from pathlib import Path
 
 from pegboard.arena.entrants import Entrant, enter, submissions
 from pegboard.arena.errors import ArenaError
+from pegboard.arena.executors.debugging import DebuggingExecutor
+from pegboard.arena.executors.executor import Executor
+from pegboard.arena.executors.own_processes import OwnProcessExecutor
+from pegboard.arena.executors.shared_workers import SharedWorkerExecutor, can_share
 from pegboard.arena.referee import Referee
 from pegboard.arena.results.result import Result
 from pegboard.arena.results.saving import Saver
 from pegboard.arena.results.sprt import Sprt
 from pegboard.arena.run import Progress, Run
 from pegboard.arena.schedule import Schedule
-from pegboard.arena.venues.debugging import Debugging
-from pegboard.arena.venues.own_processes import OwnProcesses
-from pegboard.arena.venues.shared_workers import SharedWorkers, can_share
-from pegboard.arena.venues.venue import Venue
 from pegboard.bots import Bot
 from pegboard.engine import Rules
 
@@ -63,15 +63,17 @@ def run_arena(
     run = Run(names, schedule, saver, on_progress, sprt, is_debugging=debug is not None)
     if debug is not None:
         _check_debug(debug, names, server)
-        return run.at(partial(Debugging, debug, entrants, referee, saver.log_of))
-    venue: Callable[..., Venue] = SharedWorkers if can_share(entrants) else OwnProcesses
+        return run.at(partial(DebuggingExecutor, debug, entrants, referee, saver.log_of))
+    executor: Callable[..., Executor] = (
+        SharedWorkerExecutor if can_share(entrants) else OwnProcessExecutor
+    )
     if server is not None:
-        from pegboard.arena.venues.server import (
-            OnServer,  # so that only those who use gRPC wait for it
+        from pegboard.arena.executors.server import (
+            ServerExecutor,  # so that only those who use gRPC wait for it
         )
 
-        venue = partial(OnServer, server)
-    return run.at(partial(venue, entrants, referee, jobs or _cores(), saver.log_of))
+        executor = partial(ServerExecutor, server)
+    return run.at(partial(executor, entrants, referee, jobs or _cores(), saver.log_of))
 
 
 def run_competition(
@@ -99,7 +101,7 @@ def run_competition(
     names = [entrant.name for entrant in entrants]
     referee = Referee(rules, names, move_time, keeps_records=True)
     run = Run(names, schedule, saver, on_progress, is_competition=True, skipped=skipped)
-    return run.at(partial(OwnProcesses, entrants, referee, jobs or _cores(), saver.log_of))
+    return run.at(partial(OwnProcessExecutor, entrants, referee, jobs or _cores(), saver.log_of))
 
 
 def _seed(given: str | int | None) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pegboard.arena.players.player import Player
-from pegboard.arena.players.sitting import Sitting
+from pegboard.arena.players.seated import SeatedPlayer
 from pegboard.arena.results.outcome import Outcome, outcome_of
 from pegboard.arena.schedule import Fixture
 from pegboard.engine import Event, Match, MatchOptions, Rules, Seat, Secrets, update_for
@@ -25,18 +25,20 @@ class Referee:
         options = MatchOptions(self.rules, first_dealer=Seat.FIRST)
         match = Match.invite(options, Secrets.from_seed(fixture.deals))
         match_id = f"game-{fixture.number + 1}"
-        sittings = [Sitting(player) for player in players]
+        seated = [SeatedPlayer(player) for player in players]
         events: list[Event] = []
-        heard = [0, 0]
+        delivered = [0, 0]
         while not match.result:
             seat = match.to_move[0]
-            action = sittings[seat].answer(match_id, update_for(match, seat, events[heard[seat] :]))
-            assert action, "a sitting answers every prompt"
-            heard[seat] = len(events)
+            action = seated[seat].answer(
+                match_id, update_for(match, seat, events[delivered[seat] :])
+            )
+            assert action, "a seated player answers every prompt"
+            delivered[seat] = len(events)
             match, happened = match.act(seat, action)
             events += happened
         for seat in SEATS:
-            sittings[seat].answer(match_id, update_for(match, seat, events[heard[seat] :]))
+            seated[seat].answer(match_id, update_for(match, seat, events[delivered[seat] :]))
 
         record = ""
         if self.keeps_records:
@@ -45,4 +47,4 @@ class Referee:
             record = write_record(
                 record_game(events, rules=self.rules, players=players_names, commitment=commitment)
             )
-        return outcome_of(fixture, events, [sitting.conduct for sitting in sittings], record)
+        return outcome_of(fixture, events, [seated.conduct for seated in seated], record)

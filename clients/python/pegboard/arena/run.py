@@ -1,4 +1,4 @@
-"""One run: load the entrants, keep the venue busy, and take in its games in order.
+"""One run: load the entrants, keep the executor busy, and take in its games in order.
 
 Games are counted in the schedule's order however they finish, so the result, and the game at
 which a sequential test stops, are the same on any number of cores.
@@ -16,14 +16,14 @@ from itertools import islice
 from typing import TypeVar
 
 from pegboard.arena.errors import ArenaError, Interrupted
-from pegboard.arena.players.sitting import Conduct
+from pegboard.arena.executors.executor import Executor
+from pegboard.arena.players.seated import Conduct
 from pegboard.arena.results.outcome import Outcome
 from pegboard.arena.results.result import Result
 from pegboard.arena.results.saving import Saver
-from pegboard.arena.results.sprt import Sprt, SprtVerdict, Trial
+from pegboard.arena.results.sprt import RunningSprt, Sprt, SprtVerdict
 from pegboard.arena.results.tally import Tally, estimate
 from pegboard.arena.schedule import Fixture, Schedule
-from pegboard.arena.venues.venue import Venue
 from pegboard.bots import BotError
 
 T = TypeVar("T")
@@ -55,32 +55,32 @@ class Run:
     sprt: Sprt | None = None
     is_competition: bool = False
     is_debugging: bool = False
-    """Then the venue plays in this thread: one game at a time, and Ctrl-C must reach the bot."""
+    """Then the executor plays in this thread: one game at a time, and Ctrl-C must reach the bot."""
     skipped: dict[str, str] = field(default_factory=dict)
     _withdrawn: list[int] = field(default_factory=list)
     _interrupt: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
-        self._trial = Trial(self.sprt) if self.sprt else None
+        self._running_sprt = RunningSprt(self.sprt) if self.sprt else None
 
-    def at(self, open_venue: Callable[[], Venue]) -> Result:
+    def at(self, open_venue: Callable[[], Executor]) -> Result:
         started = time.monotonic()
         tally = Tally({})
         with nullcontext() if self.is_debugging else _ctrl_c_sets(self._interrupt):
-            venue = open_venue()
+            executor = open_venue()
             try:
-                tally = Tally(self._load(venue))
-                self._play(venue, tally)
+                tally = Tally(self._load(executor))
+                self._play(executor, tally)
             except (ArenaError, Interrupted) as stop:
                 stop.result = self._finish(tally, started) if tally.games else None
                 raise
             finally:
-                venue.close()
+                executor.close()
             return self._finish(tally, started)
 
-    def _load(self, venue: Venue) -> dict[int, str]:
+    def _load(self, executor: Executor) -> dict[int, str]:
         loaded = {}
-        for number, loading in enumerate([venue.load(n) for n in range(len(self.names))]):
+        for number, loading in enumerate([executor.load(n) for n in range(len(self.names))]):
             name = self.names[number]
             try:
                 self._await(loading)
@@ -94,7 +94,7 @@ class Run:
             raise ArenaError(f"It takes two bots to play, and {len(loaded)} loaded.{reasons}")
         return loaded
 
-    def _play(self, venue: Venue, tally: Tally) -> None:
+    def _play(self, executor: Executor, tally: Tally) -> None:
         entrants = list(tally.names)
         total = self.schedule.games * len(self.schedule.pairings(entrants))
         fixtures = self.schedule.fixtures(entrants)
@@ -106,13 +106,13 @@ class Run:
                 reported = time.monotonic()
                 self._report(tally, total)
             for fixture in islice(fixtures, most_ahead - len(ahead)):
-                ahead.append((fixture, None if self._walkover(fixture) else venue.play(fixture)))
+                ahead.append((fixture, None if self._walkover(fixture) else executor.play(fixture)))
             fixture, playing = ahead.popleft()
             if not (outcome := self._walkover(fixture)):
                 assert playing
                 outcome = self._await(playing)
-            if (wins := tally.add(outcome)) is not None and self._trial:
-                self._trial.add_pair(wins)
+            if (wins := tally.add(outcome)) is not None and self._running_sprt:
+                self._running_sprt.add_pair(wins)
             self.saver.add(outcome, self.names)
             if self.is_competition and self._withdraw(tally, fixture):
                 for later, playing in ahead:
@@ -140,12 +140,12 @@ class Run:
         raise Interrupted
 
     def _verdict(self) -> SprtVerdict | None:
-        return self._trial.verdict if self._trial else None
+        return self._running_sprt.verdict if self._running_sprt else None
 
     def _report(self, tally: Tally, total: int) -> None:
         if self.on_progress:
             first = next(iter(tally.totals.values()))
-            evidence = self._trial.evidence if self._trial else None
+            evidence = self._running_sprt.evidence if self._running_sprt else None
             so_far = estimate(first.wins, first.games, first.pairs)
             self.on_progress(Progress(tally.games, total, *so_far, evidence))
 

@@ -1,6 +1,6 @@
 """Who you are on each server, remembered between runs.
 
-Each name and each match has a file to itself, so two processes never overwrite each other's news.
+Each name and each match has a file to itself, so two processes never overwrite each other's feed.
 """
 
 import unicodedata

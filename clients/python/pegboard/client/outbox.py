@@ -16,31 +16,31 @@ _ACTIONS_IN_A_MESSAGE = 500  # well under the server's limit on a message
 
 
 @dataclass(slots=True)
-class _Letter:
+class _PendingAction:
     request: pb.ActRequest
     outcome: asyncio.Future[int]
 
 
 class Outbox:
-    """A letter is in one place at a time, so each answer finds the action that it is for."""
+    """A pending is in one place at a time, so each answer finds the action that it is for."""
 
     def __init__(self) -> None:
-        self._unsent: list[_Letter] = []
-        self._sent: dict[tuple[str, str], list[_Letter]] = {}
-        self._held: list[_Letter] = []
+        self._unsent: list[_PendingAction] = []
+        self._sent: dict[tuple[str, str], list[_PendingAction]] = {}
+        self._held: list[_PendingAction] = []
         """Refused for a reason that will pass, and waiting a moment."""
         self._has_changed = asyncio.Event()
         self._gathers_until = 0.0
 
     def post(self, request: pb.ActRequest) -> asyncio.Future[int]:
-        letter = _Letter(request, asyncio.get_running_loop().create_future())
-        self._unsent.append(letter)
+        pending = _PendingAction(request, asyncio.get_running_loop().create_future())
+        self._unsent.append(pending)
         self._has_changed.set()
-        return letter.outcome
+        return pending.outcome
 
     def start_again(self) -> None:
         """The stream is new, and will not answer what was sent on the last."""
-        self._held += [letter for letters in self._sent.values() for letter in letters]
+        self._held += [pending for sent in self._sent.values() for pending in sent]
         self._sent.clear()
         self._release()
 
@@ -53,18 +53,18 @@ class Outbox:
         self._gathers_until = monotonic() + _GATHER_SECONDS
         batch = self._unsent[:_ACTIONS_IN_A_MESSAGE]
         del self._unsent[:_ACTIONS_IN_A_MESSAGE]
-        for letter in batch:
-            key = letter.request.match_id, letter.request.prompt_id
-            self._sent.setdefault(key, []).append(letter)
-        return [letter.request for letter in batch]
+        for pending in batch:
+            key = pending.request.match_id, pending.request.prompt_id
+            self._sent.setdefault(key, []).append(pending)
+        return [pending.request for pending in batch]
 
     def settle(self, answer: pb.Answer) -> bool:
         """False if the answer is to no action of ours."""
         key = answer.match_id, answer.prompt_id
-        if not (letters := self._sent.get(key)):
+        if not (sent := self._sent.get(key)):
             return False
-        letter = letters.pop(0)
-        if not letters:
+        pending = sent.pop(0)
+        if not sent:
             del self._sent[key]
         if self._unsent and not self._sent:
             self._has_changed.set()
@@ -72,23 +72,23 @@ class Outbox:
         if error and will_pass(error):
             if not self._held:
                 asyncio.get_running_loop().call_later(_RESEND_SECONDS, self._release)
-            self._held.append(letter)
-        elif letter.outcome.cancelled():
+            self._held.append(pending)
+        elif pending.outcome.cancelled():
             pass
         elif error:
-            letter.outcome.set_exception(error)
+            pending.outcome.set_exception(error)
         else:
-            letter.outcome.set_result(answer.accepted.event_number)
+            pending.outcome.set_result(answer.accepted.event_number)
         return True
 
     def fail(self, error: Exception | None) -> None:
         """No answers will come."""
         self.start_again()
-        for letter in self._unsent:
-            if error and not letter.outcome.done():
-                letter.outcome.set_exception(error)
-                letter.outcome.exception()  # the session raises it too, so none goes unheard
-            letter.outcome.cancel()
+        for pending in self._unsent:
+            if error and not pending.outcome.done():
+                pending.outcome.set_exception(error)
+                pending.outcome.exception()  # the session raises it too, so none goes unheard
+            pending.outcome.cancel()
         self._unsent.clear()
 
     def _seconds_to_wait(self) -> float | None:

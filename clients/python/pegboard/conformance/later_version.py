@@ -34,18 +34,18 @@ _EVENTS_BETWEEN_NEW_ONES = 3
 def from_a_later_version(response: Message) -> Message:
     kind = _later_schema().FindMessageTypeByName(response.DESCRIPTOR.full_name)
     later: Message = GetMessageClass(kind).FromString(response.SerializeToString())
-    _add_novelties(later)
+    _add_unknown_parts(later)
     return later
 
 
-def _add_novelties(message: Any) -> None:
+def _add_unknown_parts(message: Any) -> None:
     if message.DESCRIPTOR.file.package != _PACKAGE:
         return
     for field, value in message.ListFields():
         if field.message_type:
             for part in value if field.is_repeated else [value]:
                 if isinstance(part, Message):  # a map gives its keys
-                    _add_novelties(part)
+                    _add_unknown_parts(part)
     message.later_field = "from a later version"
     name = message.DESCRIPTOR.name
     if name in _WITH_NEW_VALUES:

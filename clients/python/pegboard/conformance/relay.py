@@ -14,8 +14,8 @@ from google.protobuf.message_factory import GetMessageClass
 from pegboard.client.connection import write_all
 from pegboard.client.errors import refusal_in
 from pegboard.conformance.later_version import from_a_later_version
+from pegboard.conformance.monitor import Monitor
 from pegboard.conformance.services import CallFailed, path_of, reason_of
-from pegboard.conformance.witness import Witness
 from pegboard.v1 import play_service_pb2 as pb
 from pegboard.v1 import player_service_pb2 as players
 from pegboard.v1.error_pb2 import ERROR_REASON_SHUTTING_DOWN, Error
@@ -34,16 +34,16 @@ class Intercepted:
     """An action that the relay holds until it is told what to do."""
 
     request: pb.ActRequest
-    fate: asyncio.Future[CallFailed | None] = field(default_factory=asyncio.Future)
+    decision: asyncio.Future[CallFailed | None] = field(default_factory=asyncio.Future)
 
     def pass_on(self) -> None:
-        self.fate.set_result(None)
+        self.decision.set_result(None)
 
     def refuse(self, error: Error) -> None:
-        self.fate.set_result(CallFailed(error))
+        self.decision.set_result(CallFailed(error))
 
     def lose(self) -> None:
-        self.fate.set_result(CallFailed())
+        self.decision.set_result(CallFailed())
 
 
 @dataclass(slots=True, eq=False)
@@ -58,18 +58,18 @@ class _Stream:
 
 
 class Relay:
-    def __init__(self, server: grpc.aio.Channel, witness: Witness) -> None:
+    def __init__(self, server: grpc.aio.Channel, monitor: Monitor) -> None:
         self.token: asyncio.Future[str] = asyncio.Future()
         """Whoever opens the first stream is the client."""
         self.is_later_version = False
         self.matches_to_batch = 0
         """Hold updates back until one response can have this many accepted invitations in it."""
         self.is_stopping = False
-        """Refuse every call, so that no quick client slips in before the doors are shut."""
+        """Refuse every call, so that no quick client slips in before the ports are shut."""
         self._server = server
-        self._witness = witness
+        self._monitor = monitor
         self._streams: set[_Stream] = set()
-        self._traps: dict[str, asyncio.Future[Intercepted]] = {}
+        self._interceptions: dict[str, asyncio.Future[Intercepted]] = {}
 
     @property
     def has_stream(self) -> bool:
@@ -77,8 +77,8 @@ class Relay:
 
     def intercept(self, kind: str) -> asyncio.Future[Intercepted]:
         """The client's next action of that kind."""
-        self._traps[kind] = asyncio.Future()
-        return self._traps[kind]
+        self._interceptions[kind] = asyncio.Future()
+        return self._interceptions[kind]
 
     def end_streams(self, how: CallFailed | None) -> None:
         for stream in self._streams:
@@ -86,30 +86,30 @@ class Relay:
         self.silence_streams()
 
     def could_not_read(self, what_happened: str) -> None:
-        """A door had a request that it could not pass on."""
-        self._witness.unread(what_happened)
+        """A port had a request that it could not pass on."""
+        self._monitor.unreadable(what_happened)
 
     def silence_streams(self) -> None:
         """They stay open, and carry nothing either way."""
-        self._witness.last_try = "It opened no new stream."
+        self._monitor.last_try = "It opened no new stream."
         for stream in self._streams:
             stream.is_dead = True
 
     async def call(self, method: MethodDescriptor, authorization: str, request: Message) -> Message:
         """Raises `CallFailed`, as reading a stream does."""
-        self._witness.last_try = f"Its last call was {method.name}."
+        self._monitor.last_try = f"Its last call was {method.name}."
         action = request if isinstance(request, pb.ActRequest) else None
         try:
             if action is not None:
-                await self._screen(action)
+                await self._check_action(action)
             with self._failing_as_the_server_does(method):
                 response: Any = await self._forward(method, authorization, request)
         except CallFailed as failure:
             if action is not None and failure.error:
-                self._witness.refused(action.match_id, action.prompt_id, failure.error)
+                self._monitor.refused(action.match_id, action.prompt_id, failure.error)
             raise
         if "update" in response.DESCRIPTOR.fields_by_name:
-            self._witness.told(response.update)
+            self._monitor.delivered(response.update)
         return self._as_sent(response)
 
     async def stream(
@@ -125,16 +125,16 @@ class Relay:
         with self._failing_as_the_server_does(method):
             # A stream that is refused while we write to it would lose its reason.
             await self._forward(_WHO_AM_I, authorization, players.GetPlayerRequest())
-        self._witness.last_try = "It opened Play but sent no first message, which may be empty."
+        self._monitor.last_try = "It opened Play but sent no first message, which may be empty."
         first = await anext(requests, pb.PlayRequest())
-        self._witness.last_try = f"It closed its {method.name} stream, and opened no other."
-        self._witness.resumed(first.resume)
+        self._monitor.last_try = f"It closed its {method.name} stream, and opened no other."
+        self._monitor.resumed(first.resume)
         stream = _Stream()
         upstream = self._forward(method, authorization, first)
         tasks = [asyncio.create_task(self._listen(method, authorization, upstream, stream))]
         if method.client_streaming:
-            screened = self._screened(first, requests, stream)
-            tasks.append(asyncio.create_task(write_all(upstream, screened)))
+            checked = self._checked_requests(first, requests, stream)
+            tasks.append(asyncio.create_task(write_all(upstream, checked)))
         carrier = pb.PlayResponse if method.client_streaming else pb.WatchResponse
         try:
             async for notices in self._batches(stream):
@@ -165,7 +165,7 @@ class Relay:
             yield
         except grpc.aio.AioRpcError as cause:
             if error := refusal_in(cause):
-                self._witness.last_try = f"{method.name} got {reason_of(error)}: {error.message}"
+                self._monitor.last_try = f"{method.name} got {reason_of(error)}: {error.message}"
             raise CallFailed(error, cause.code(), cause.details() or "") from None
 
     async def _listen(
@@ -206,18 +206,18 @@ class Relay:
                 held += batch
             if held and _matches_accepted(held) >= self.matches_to_batch:
                 self.matches_to_batch = 0
-                self._testify(held)
+                self._report_to_monitor(held)
                 yield held
                 held = []
 
-    def _testify(self, notices: list[pb.Notice]) -> None:
+    def _report_to_monitor(self, notices: list[pb.Notice]) -> None:
         for notice in notices:
             if notice.HasField("update"):
-                self._witness.told(notice.update)
+                self._monitor.delivered(notice.update)
             elif (answer := notice.answer).HasField("refused"):
-                self._witness.refused(answer.match_id, answer.prompt_id, answer.refused)
+                self._monitor.refused(answer.match_id, answer.prompt_id, answer.refused)
 
-    async def _screened(
+    async def _checked_requests(
         self, first: pb.PlayRequest, rest: AsyncIterator[pb.PlayRequest], stream: _Stream
     ) -> AsyncIterator[pb.PlayRequest]:
         request: pb.PlayRequest | None = first
@@ -225,7 +225,7 @@ class Relay:
             passed = pb.PlayRequest(resume=request.resume)
             for action in request.actions:
                 try:
-                    await self._screen(action)
+                    await self._check_action(action)
                     passed.actions.append(action)
                 except CallFailed as failure:
                     if failure.error:
@@ -235,14 +235,14 @@ class Relay:
             yield passed
             request = await anext(rest, None)
 
-    async def _screen(self, request: pb.ActRequest) -> None:
+    async def _check_action(self, request: pb.ActRequest) -> None:
         """Raises `CallFailed` if the action is not to reach the server."""
-        self._witness.sent(request)
-        if trap := self._traps.pop(request.action.WhichOneof("kind") or "", None):
-            trap.set_result(intercepted := Intercepted(request))
-            if failure := await asyncio.shield(intercepted.fate):
+        self._monitor.sent(request)
+        if interception := self._interceptions.pop(request.action.WhichOneof("kind") or "", None):
+            interception.set_result(intercepted := Intercepted(request))
+            if failure := await asyncio.shield(intercepted.decision):
                 raise failure
-        self._witness.forwarded(request)
+        self._monitor.forwarded(request)
 
     def _as_sent(self, response: Message) -> Message:
         return from_a_later_version(response) if self.is_later_version else response

@@ -5,9 +5,9 @@ from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequenc
 
 from pegboard.client import ClientError
 from pegboard.conformance.program import running
+from pegboard.conformance.real_server import open_real_server
+from pegboard.conformance.scenario_run import Script, open_scenario_run
 from pegboard.conformance.scenarios import SCRIPTS
-from pegboard.conformance.trial import Script, open_trial
-from pegboard.conformance.venue import open_venue
 from pegboard.conformance.verdict import Verdict
 
 
@@ -20,13 +20,13 @@ async def check_client(
     cannot be run, or there is no such scenario.
     """
     scripts = {name: _script(name) for name in scenarios}
-    async with open_venue() as venue:
+    async with open_real_server() as real_server:
         for name, script in scripts.items():
-            async with open_trial(venue) as trial:
-                with running(command, trial.settings) as program:
-                    fault = await trial.judge(script, patience, program)
+            async with open_scenario_run(real_server) as run:
+                with running(command, run.settings) as program:
+                    fault = await run.judge(script, patience, program)
             yield Verdict(name, fault)
-            if not trial.relay.token.done():
+            if not run.relay.token.done():
                 return
 
 
@@ -40,9 +40,12 @@ async def serve_scenario(
 ) -> Verdict:
     """For a client that is started by hand. `on_open` gets the variables that a command would."""
     script = _script(scenario)
-    async with open_venue() as venue, open_trial(venue, port, http_port) as trial:
-        on_open(trial.settings)
-        return Verdict(scenario, await trial.judge(script, patience, program=None))
+    async with (
+        open_real_server() as real_server,
+        open_scenario_run(real_server, port, http_port) as run,
+    ):
+        on_open(run.settings)
+        return Verdict(scenario, await run.judge(script, patience, program=None))
 
 
 def _script(name: str) -> Script:

@@ -1,4 +1,4 @@
-"""What the relay and its two doors share: the services, and how their calls fail."""
+"""What the relay and its two ports share: the services, and how their calls fail."""
 
 from collections.abc import AsyncIterator
 from importlib import import_module

@@ -69,7 +69,7 @@ class Child:
             raise Stopped(f"It gave no answer in {self._missed_limit:g} s.")
         raise Stopped(f"Its process ended with status {self._process.returncode}.{self._cause()}")
 
-    def dismiss(self) -> None:
+    def close_input(self) -> None:
         """End its input, which tells it to exit. One that is busy is killed."""
         if self._wait:
             self.kill()
@@ -79,7 +79,7 @@ class Child:
 
     def close(self, seconds: float = _SECONDS_TO_LEAVE) -> None:
         """Give it a moment to exit, then see that it has."""
-        self.dismiss()
+        self.close_input()
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(seconds)
         self.kill()
@@ -147,7 +147,7 @@ class Children:
             self._is_closed = True
             children, self._children = self._children, []
         for child in children:
-            child.dismiss()
+            child.close_input()
         for child in children:
             child.close()
 

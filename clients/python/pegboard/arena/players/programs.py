@@ -123,7 +123,7 @@ class Program(ProcessPlayer):
             raise BotError(_with_position(f"It wrote {text[:100]}. {error}", update)) from None
 
 
-class HostedBot(ProcessPlayer):
+class PythonProcess(ProcessPlayer):
     """A Python bot that shares its modules, its crashes and its memory with nobody."""
 
     def _command(self) -> Sequence[str]:
@@ -145,7 +145,7 @@ class HostedBot(ProcessPlayer):
 def process_player(
     entrant: Entrant, children: Children, move_time: float, log: Log
 ) -> ProcessPlayer:
-    return (Program if entrant.is_program else HostedBot)(entrant, children, move_time, log)
+    return (Program if entrant.is_program else PythonProcess)(entrant, children, move_time, log)
 
 
 def _with_position(reason: str, update: Update) -> str:

@@ -48,14 +48,14 @@ class PythonPlayer:
         return action, time.perf_counter() - started
 
 
-class Lodger(PythonPlayer):
+class InProcessPlayer(PythonPlayer):
     """In a process that has other work, it is in its working directory only while it runs."""
 
     def __init__(self, entrant: Entrant) -> None:
-        self._at_home = chdir(entrant.folder) if entrant.folder else nullcontext()
-        with self._at_home:
+        self._in_its_folder = chdir(entrant.folder) if entrant.folder else nullcontext()
+        with self._in_its_folder:
             super().__init__(entrant)
 
     def respond(self, match_id: str, update: Update) -> tuple[Action | None, float]:
-        with self._at_home:
+        with self._in_its_folder:
             return super().respond(match_id, update)

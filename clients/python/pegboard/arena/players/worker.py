@@ -14,8 +14,8 @@ from base64 import b64decode, b64encode
 from typing import Any, BinaryIO
 
 from pegboard.arena.entrants import Entrant
+from pegboard.arena.players.call_log import CallLog
 from pegboard.arena.players.children import Child, Stage
-from pegboard.arena.players.journal import Journal
 from pegboard.arena.players.python import PythonPlayer
 from pegboard.arena.referee import Referee
 from pegboard.arena.schedule import Fixture
@@ -68,12 +68,12 @@ class _Worker:
             return None, seconds
         return b64encode(encode_action(action).SerializeToString()).decode(), seconds
 
-    def begin(self, referee: Referee, journal: str) -> None:
+    def begin(self, referee: Referee, call_log: str) -> None:
         self._referee = referee
-        self._journal = Journal(journal)
+        self._call_log = CallLog(call_log)
 
     def play(self, fixture: Fixture) -> str:
-        players = self._journal.follow([self._players[side] for side in fixture.sides])
+        players = self._call_log.follow([self._players[side] for side in fixture.sides])
         return pack(self._referee.play(fixture, players))
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pegboard.arena.players.sitting import Conduct
+from pegboard.arena.players.seated import Conduct
 from pegboard.arena.schedule import Fixture
 from pegboard.engine import Ending, Event, Skunk, format_cards
 from pegboard.engine import events as ev

@@ -59,7 +59,7 @@ class Saver:
         header = "".join([write_tag(k, visible(v)[:LONGEST_VALUE]) + "\n" for k, v in tags])
         text = outcome.record.replace("\n\n", f"\n{header}\n", 1) + "\n"
         self._write("games.crib", text)
-        self._write(f"{self._home(names[outcome.fixture.sides[loser]])}/lost.crib", text)
+        self._write(f"{self._folder_of(names[outcome.fixture.sides[loser]])}/lost.crib", text)
 
     def finish(self, result: Result, tally: Tally) -> None:
         if not self._folder:
@@ -77,7 +77,7 @@ class Saver:
         for name in result.withdrawn:
             notes[name] += "It kept hanging or dying, and forfeited the rest of its games.\n"
         for name, text in notes.items():
-            self._write(f"{self._home(name)}/log.txt", _printable(text))
+            self._write(f"{self._folder_of(name)}/log.txt", _printable(text))
 
     def _write_ranking(self, result: Result) -> None:
         # The mark tells Excel that the names are in UTF-8.
@@ -102,11 +102,11 @@ class Saver:
             cut = "\n[The rest is left out.]\n" if self._logged[name] >= _LONGEST_LOG else ""
             kept = _printable(text[: _LONGEST_LOG - before]) + cut
             try:
-                self._write(f"{self._home(name)}/log.txt", kept)
+                self._write(f"{self._folder_of(name)}/log.txt", kept)
             except ArenaError:  # the run stops at its next record; until then, keep listening
                 self._logged[name] = _LONGEST_LOG
 
-    def _home(self, name: str) -> str:
+    def _folder_of(self, name: str) -> str:
         """An entrant's folder, under a name that any file system takes."""
         with self._lock:
             if name not in self._homes:

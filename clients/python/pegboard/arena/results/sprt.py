@@ -49,7 +49,7 @@ class Sprt:
             raise ValueError(f"The error rate is between 0 and 0.5, not {self.error_rate:g}.")
 
 
-class Trial:
+class RunningSprt:
     """A test under way."""
 
     def __init__(self, test: Sprt) -> None:

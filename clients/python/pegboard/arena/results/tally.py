@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from pegboard.arena.players.sitting import Conduct
+from pegboard.arena.players.seated import Conduct
 from pegboard.arena.results.estimates import Pairs, elo_of, ratings
 from pegboard.arena.results.outcome import Counts, Outcome
 from pegboard.arena.results.result import BotFault, Pairing, Points, Standing

@@ -10,7 +10,7 @@ from pegboard.arena import ArenaError, Entrant
 from pegboard.arena.entrants import as_entrant
 from pegboard.arena.players.children import Children
 from pegboard.arena.players.programs import Program
-from pegboard.arena.players.python import Lodger
+from pegboard.arena.players.python import InProcessPlayer
 from pegboard.arena.results.saving import show_output
 from pegboard.bots import HOUSE_BOTS
 from pegboard.cli.errors import Mistake
@@ -36,7 +36,7 @@ def loaded(text: str, name: str | None) -> Iterator[LoadedBot]:
     except ArenaError as error:
         raise Mistake(str(error)) from None
     if not entrant.is_program:
-        player = Lodger(entrant)
+        player = InProcessPlayer(entrant)
         name = name or _name_for(entrant, player.bot_class.__name__)
         yield LoadedBot(name, lambda update: player.respond(update.match_id, update.engine)[0])
         return

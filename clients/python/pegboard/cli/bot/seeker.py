@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
-from pegboard.cli.bot.scorebook import Scorebook
+from pegboard.cli.bot.log import BotLog
 from pegboard.cli.bot.tournament import take_part
 from pegboard.cli.racing import first_to_end
 from pegboard.client import Client, ClientError, MatchUpdate, ServerError, Session
@@ -30,7 +30,7 @@ class Search:
 
 
 class Seeker:
-    def __init__(self, client: Client, search: Search, book: Scorebook) -> None:
+    def __init__(self, client: Client, search: Search, book: BotLog) -> None:
         self._client, self._search, self._book = client, search, book
         self._found: dict[str, MatchUpdate] = {}
         self._ended_meanwhile: set[str] = set()

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import aclosing
 
 from pegboard.cli.output import warn
-from pegboard.cli.sitting.following import word_end, word_place
+from pegboard.cli.play.following import word_end, word_place
 from pegboard.client import Client
 from pegboard.v1.tournament_pb2 import TOURNAMENT_STAGE_FINISHED
 

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from pegboard.cli import match_options as match
+from pegboard.cli.bot.log import BotLog
 from pegboard.cli.bot.players import LoadedBot, loaded
-from pegboard.cli.bot.scorebook import Scorebook
 from pegboard.cli.bot.seeker import Search, Seeker
 from pegboard.cli.codes import Code, kind_of_code
 from pegboard.cli.connecting import connect, sign_in, sign_in_with_code
@@ -108,7 +108,7 @@ async def _stay_online(
         if me.kind == PLAYER_KIND_PERSON:
             remedy = "a code from a tournament for bots" if code else "a --name of its own"
             raise Mistake(f"{me.name} is a person here. Give the bot {remedy}.")
-        book = Scorebook(as_json=as_json)
+        book = BotLog(as_json=as_json)
         async with (
             client.play(on_connection=book.connection) as session,
             aclosing(answer_prompts(session, player.decide, on_error=book.error)) as finished,

@@ -7,7 +7,7 @@ import typer
 from pegboard.cli.codes import Code, kind_of_code
 from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Language, Name, Server
-from pegboard.cli.sitting import seating, visit
+from pegboard.cli.play import play_session, seating
 from pegboard.cli.stopping import run_until_stopped
 from pegboard.cli.words import word
 
@@ -23,7 +23,9 @@ def join(
         raise Mistake(word("sign_in.not_for_joining"))
     if code_or_match.strip().lower().startswith(("http://", "https://")):
         server, code_or_match = _read_link(code_or_match.strip())
-    run_until_stopped(visit(server, name, lambda client, _: seating.join(client, code_or_match)))
+    run_until_stopped(
+        play_session(server, name, lambda client, _: seating.join(client, code_or_match))
+    )
 
 
 def _read_link(link: str) -> tuple[str, str]:

@@ -13,10 +13,10 @@ from rich.text import Text
 
 from pegboard.cli.errors import Mistake
 from pegboard.cli.load import report
-from pegboard.cli.load.crowd import gathered
 from pegboard.cli.load.gauges import Gauge, metrics_gauge, process_gauge
-from pegboard.cli.load.open_files import make_room_for
-from pegboard.cli.load.trial import measure
+from pegboard.cli.load.generator import open_generator
+from pegboard.cli.load.measuring import measure
+from pegboard.cli.load.open_files import raise_open_file_limit
 from pegboard.cli.options import Json
 from pegboard.cli.output import console, print_json
 from pegboard.cli.stopping import run_until_stopped
@@ -41,7 +41,7 @@ def load(
             help="For the private server. By default, an SQLite file that is thrown away.",
         ),
     ] = None,
-    # Not the usual option: PEGBOARD_SERVER must not send a crowd to somebody's club.
+    # Not the usual option: PEGBOARD_SERVER must not send a generator to somebody's club.
     server: Annotated[
         str | None,
         typer.Option(
@@ -64,15 +64,17 @@ def load(
         raise Mistake("That server has a store already. Leave out --store, or --server.")
     if not (seconds >= 1 and pace > 0):  # nan is within any range
         raise Mistake("--seconds and --pace take numbers.")
-    make_room_for(games, by_http=(server or "").lower().startswith(("http:", "https:")))
+    raise_open_file_limit(games, by_http=(server or "").lower().startswith(("http:", "https:")))
 
     async def try_it(address: str, gauge: Gauge | None) -> None:
         tidy = bool(server or store)
-        async with gathered(address, pace=pace, sign_up_code=sign_up_code, tidy=tidy) as crowd:
-            with _progress(lambda: f"Seated {len(crowd.games):,} of {games:,} games"):
-                await crowd.grow(games)
+        async with open_generator(
+            address, pace=pace, sign_up_code=sign_up_code, tidy=tidy
+        ) as generator:
+            with _progress(lambda: f"Seated {len(generator.games):,} of {games:,} games"):
+                await generator.grow(games)
             with _progress(lambda: f"Playing for {seconds:g} s"):
-                figures = await measure(crowd, seconds, gauge)
+                figures = await measure(generator, seconds, gauge)
             if as_json:
                 print_json(report.as_json(figures))
             else:

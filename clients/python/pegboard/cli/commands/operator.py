@@ -11,7 +11,7 @@ from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json
 from pegboard.cli.output import fitted, print_json, say, table
 from pegboard.cli.paging import first
-from pegboard.cli.tournament.memory import last_used
+from pegboard.cli.tournament.current import last_used
 from pegboard.client import Client
 from pegboard.v1.game_pb2 import ENDING_CALLED_OFF
 from pegboard.v1.operator_service_pb2 import Account

@@ -8,10 +8,10 @@ from pegboard.cli import match_options as match
 from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Language, Name, Server
 from pegboard.cli.output import say, say_unbroken
-from pegboard.cli.sitting import visit
-from pegboard.cli.sitting.seating import Following, How, Seating, challenge, pick_up
+from pegboard.cli.play import play_session
+from pegboard.cli.play.seating import Following, How, Seating, challenge, pick_up
 from pegboard.cli.stopping import run_until_stopped
-from pegboard.cli.tournament.memory import tonights_server
+from pegboard.cli.tournament.current import tonights_server
 from pegboard.cli.words import word
 from pegboard.client import Client
 from pegboard.engine import MatchOptions
@@ -84,4 +84,4 @@ def play(
             return waiting
         return await challenge(client, me, opponent or USUAL_OPPONENT, options, seed, rated=rated)
 
-    run_until_stopped(visit(server, name, find_seat))
+    run_until_stopped(play_session(server, name, find_seat))

@@ -10,7 +10,7 @@ from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json, Language, Server
 from pegboard.cli.output import print_json, say, say_unbroken
 from pegboard.cli.paging import first
-from pegboard.cli.tournament.memory import last_used, remember
+from pegboard.cli.tournament.current import last_used, remember
 from pegboard.cli.words import word
 from pegboard.v1.player_pb2 import PLAYER_KIND_PERSON
 from pegboard.v1.tournament_pb2 import TOURNAMENT_STAGE_FINISHED, Tournament

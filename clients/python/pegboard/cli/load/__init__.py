@@ -1,1 +1,1 @@
-"""The works of `pegboard load`. crowd.py makes the load, and trial.py measures it."""
+"""The works of `pegboard load`. generator.py makes the load, and trial.py measures it."""

@@ -52,7 +52,7 @@ class Tally:
     bytes_received: int = 0
 
 
-class Hall:
+class SharedState:
     """What all the games share."""
 
     def __init__(self, pace: float, tasks: asyncio.TaskGroup) -> None:
@@ -89,15 +89,15 @@ class Guest:
 
 
 class Game:
-    def __init__(self, hall: Hall, first: Guest, second: Guest) -> None:
-        self.hall = hall
+    def __init__(self, shared: SharedState, first: Guest, second: Guest) -> None:
+        self.shared = shared
         self.seats = _Seat(self, 0, first), _Seat(self, 1, second)
         self.moves_to_hurry = 0
         self._hurried = asyncio.Event()
 
     async def begin(self) -> None:
         for seat in self.seats:
-            self.hall.start(seat.stay())
+            self.shared.start(seat.stay())
         await self._invite()
 
     async def hurry(self, moves: int) -> None:
@@ -115,7 +115,7 @@ class Game:
                 self._hurried.set()
 
     async def replace_match(self) -> None:
-        self.hall.tally.games_ended += 1
+        self.shared.tally.games_ended += 1
         while True:
             try:
                 return await self._invite()
@@ -133,7 +133,7 @@ class _Seat:
         self.guest = guest
         self.unseen: deque[float] = deque()
         """When it sent each move that the opponent has yet to see."""
-        self._game, self._hall, self._number = game, game.hall, number
+        self._game, self._shared, self._number = game, game.shared, number
         self._stream: Any = None
         self._has_heard = False
         self._writing = asyncio.Lock()
@@ -150,9 +150,9 @@ class _Seat:
             if not will_pass(error):
                 raise error
             if isinstance(error, ServerError) and error.reason != "SHUTTING_DOWN":
-                self._hall.tally.refusals[error.reason] += 1
+                self._shared.tally.refusals[error.reason] += 1
             elif self._has_heard:  # one loss, however many tries it takes to come back
-                self._hall.tally.connections_lost += 1
+                self._shared.tally.connections_lost += 1
             self._has_heard = False
             self._stop_thinking()
             self._prompt = self._answered = Prompt()  # the new stream asks again, if need be
@@ -161,7 +161,7 @@ class _Seat:
     def answer(self, pause: float = 0) -> None:
         self._stop_thinking()
         if self._prompt.id:
-            self._thinking = self._hall.start(self._move(pause))
+            self._thinking = self._shared.start(self._move(pause))
 
     def _stop_thinking(self) -> None:
         if self._thinking:
@@ -176,7 +176,7 @@ class _Seat:
             await self._write(pb.PlayRequest(resume=[self._place] if self._place.match_id else []))
             while (response := await self._stream.read()) is not grpc.aio.EOF:
                 self._has_heard = True
-                self._hall.tally.bytes_received += response.ByteSize() + _HEADER_BYTES
+                self._shared.tally.bytes_received += response.ByteSize() + _HEADER_BYTES
                 for notice in response.notices:
                     if notice.HasField("update"):
                         self._see(notice.update)
@@ -193,7 +193,7 @@ class _Seat:
         for event in update.events if theirs else ():
             kind = event.WhichOneof("kind") or ""
             if kind in _MOVES and theirs and getattr(event, kind).seat != self._number:
-                self._hall.tally.delays.append(perf_counter() - theirs.popleft())
+                self._shared.tally.delays.append(perf_counter() - theirs.popleft())
         if not update.match.HasField("result"):
             self._place.match_id, self._place.resume_point = update.match.id, update.resume_point
             if update.prompt.id not in (self._prompt.id, self._answered.id):
@@ -205,10 +205,10 @@ class _Seat:
             self._prompt = Prompt()
             self._stop_thinking()
             if self._number == 0:
-                self._hall.start(self._game.replace_match())
+                self._shared.start(self._game.replace_match())
 
     def _try_again(self, answer: pb.Answer) -> None:
-        self._hall.tally.refusals[from_message(answer.refused).reason] += 1
+        self._shared.tally.refusals[from_message(answer.refused).reason] += 1
         if answer.prompt_id == self._answered.id and not self._prompt.id:
             self._prompt, self._answered = self._answered, Prompt()
             self.answer(_RETRY_SECONDS)
@@ -219,7 +219,7 @@ class _Seat:
         if pause:
             await asyncio.sleep(pause)
         elif is_move and not self._game.moves_to_hurry:
-            await self._hall.think()
+            await self._shared.think()
         self._thinking = None  # to cancel a write would end the stream
         self._prompt, self._answered = Prompt(), prompt
         action = pb.ActRequest(

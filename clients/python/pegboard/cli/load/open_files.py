@@ -7,7 +7,7 @@ from pegboard.cli.errors import Mistake
 _SPARE = 128
 
 
-def make_room_for(games: int, *, by_http: bool = False) -> None:
+def raise_open_file_limit(games: int, *, by_http: bool = False) -> None:
     """Through the HTTP door, a seat has one connection to watch on and another to act."""
     if sys.platform == "win32":  # its sockets have no such limit
         return

@@ -1,8 +1,8 @@
-"""A spell's figures, and what they mean for a host."""
+"""A period's figures, and what they mean for a host."""
 
 from enum import StrEnum, auto
 
-from pegboard.cli.load.trial import Figures, ServerFigures
+from pegboard.cli.load.measuring import Figures, ServerFigures
 from pegboard.cli.output import plain, say, table
 
 PROMPT_SECONDS = 0.25
@@ -30,7 +30,7 @@ def verdict(figures: Figures) -> Verdict:
     p99 = figures.p99 or 0
     if p99 > PROMPT_SECONDS:
         is_ours = figures.own_cores > _FLAT_OUT or figures.own_lateness > p99 / 2
-        is_theirs = figures.server and _is_flat_out(figures.server)
+        is_theirs = figures.server and _is_saturated(figures.server)
         return Verdict.GENERATOR_TOO_SLOW if is_ours and not is_theirs else Verdict.SLOW
     return Verdict.KEPT_UP if figures.moves >= _FEWEST_MOVES else Verdict.TOO_FEW_MOVES
 
@@ -59,7 +59,7 @@ def meaning(figures: Figures) -> str:
                 "This program could not keep up, so the waits are its own as much as the "
                 "server's. Close other programs, or run it from another machine with --server."
             )
-        case Verdict.SLOW if server and _is_flat_out(server):
+        case Verdict.SLOW if server and _is_saturated(server):
             return (
                 f"The server is out of CPU at {games}, and players would notice the waits. "
                 "Each process uses one core: add --workers, on Redis, or another machine."
@@ -137,7 +137,7 @@ def as_json(figures: Figures) -> dict[str, object]:
     }
 
 
-def _is_flat_out(server: ServerFigures) -> bool:
+def _is_saturated(server: ServerFigures) -> bool:
     return server.cores > _FLAT_OUT * server.workers
 
 

@@ -11,7 +11,7 @@ from pegboard.cli.output import print_json, say, say_unbroken
 from pegboard.cli.paging import first
 from pegboard.cli.tournament import reports
 from pegboard.cli.tournament.advice import Advice, advice_for
-from pegboard.cli.tournament.memory import Memory, last_used, recollect, remember
+from pegboard.cli.tournament.current import CurrentTournament, current_on, last_used, remember
 from pegboard.cli.tournament.showing import say_round
 from pegboard.client import Client, ServerError
 from pegboard.client.tournaments import Act
@@ -45,8 +45,8 @@ class TournamentContext:
         return self.state.tournament.settings.name
 
     @property
-    def memory(self) -> Memory:
-        return recollect(self.server, self.about.server_id)
+    def memory(self) -> CurrentTournament:
+        return current_on(self.server, self.about.server_id)
 
     def make_current(self, *, organiser: str = "") -> None:
         remember(self.server, self.about.server_id, self.id, organiser=organiser)

@@ -12,7 +12,7 @@ from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json, Name
 from pegboard.cli.stopping import run_until_stopped
 from pegboard.cli.tournament.context import TournamentContext
-from pegboard.cli.tournament.memory import last_used
+from pegboard.cli.tournament.current import last_used
 
 Which = Annotated[
     str | None,

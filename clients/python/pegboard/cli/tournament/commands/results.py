@@ -184,7 +184,7 @@ def _awaited(context: TournamentContext, places: list[Place]) -> list[Place]:
 
 async def _ask_for_each(context: TournamentContext, places: list[Place]) -> None:
     """Each score is entered as it is typed, so that stopping loses none."""
-    from pegboard.cli.sitting.keyboard import Keyboard  # with all that a game needs, it is slow
+    from pegboard.cli.play.keyboard import Keyboard  # with all that a game needs, it is slow
 
     keyboard, count = Keyboard(), 0
     say("Type each score in the order of the names, as in 121-97. Enter alone skips a table.")

@@ -128,9 +128,9 @@ async def settings(
         given = read_changes(changes)
         await context.look_as_director()
         now = settings_json((await context.direct(given)).state.tournament.settings)
-        told = ", ".join(f"{field.name} is {now[field.name]}" for field, _ in given.ListFields())
+        listed = ", ".join(f"{field.name} is {now[field.name]}" for field, _ in given.ListFields())
         context.tell(
-            f"Now {told.replace(' is True', ' is true').replace(' is False', ' is false')}."
+            f"Now {described.replace(' is True', ' is true').replace(' is False', ' is false')}."
         )
     elif context.as_json:
         print_json(settings_json((await context.look()).tournament.settings))

@@ -6,16 +6,16 @@ from contextlib import ExitStack
 from math import ceil
 
 from pegboard.arena.entrants import Entrant
+from pegboard.arena.executors.executor import LogOf
+from pegboard.arena.executors.pool import Pool
 from pegboard.arena.players.children import Children
 from pegboard.arena.players.programs import ProcessPlayer, process_player
 from pegboard.arena.referee import Referee
 from pegboard.arena.results.outcome import Outcome
 from pegboard.arena.schedule import Fixture
-from pegboard.arena.venues.pool import Pool
-from pegboard.arena.venues.venue import LogOf
 
 
-class OwnProcesses:
+class OwnProcessExecutor:
     """Each bot has a process to itself, and the cards stay in this one."""
 
     def __init__(

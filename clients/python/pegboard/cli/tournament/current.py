@@ -14,19 +14,19 @@ _AN_EVENING_SECONDS = 12 * 3600
 _LAST = "last"
 
 
-class Memory(NamedTuple):
+class CurrentTournament(NamedTuple):
     server: str = ""
     tournament: str = ""
     organiser: str = ""
     """Who last created one there. Rosters and seasons go by that player."""
 
 
-def recollect(server: str, server_id: str) -> Memory:
+def current_on(server: str, server_id: str) -> CurrentTournament:
     """The same by both of a server's doors."""
     return _read(_file_for(server, server_id))
 
 
-def last_used() -> Memory:
+def last_used() -> CurrentTournament:
     return _read(_file(_LAST))
 
 
@@ -41,17 +41,19 @@ def tonights_server() -> str:
 
 def remember(server: str, server_id: str, tournament: str = "", *, organiser: str = "") -> None:
     """What is not given stays as it was."""
-    old = recollect(server, server_id)
-    new = Memory(full_address(server), tournament or old.tournament, organiser or old.organiser)
+    old = current_on(server, server_id)
+    new = CurrentTournament(
+        full_address(server), tournament or old.tournament, organiser or old.organiser
+    )
     for path in (_file_for(server, server_id), _file(_LAST)):
         save(path, **new._asdict())
 
 
-def _read(path: Path) -> Memory:
+def _read(path: Path) -> CurrentTournament:
     with suppress(OSError, Damaged):  # `use` can put back all that is lost
         saved = load(path)
-        return Memory(*[str(saved.get(key, "")) for key in Memory._fields])
-    return Memory()
+        return CurrentTournament(*[str(saved.get(key, "")) for key in CurrentTournament._fields])
+    return CurrentTournament()
 
 
 def _file_for(server: str, server_id: str) -> Path:

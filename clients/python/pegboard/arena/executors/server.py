@@ -13,14 +13,14 @@ from typing import Any, TypeVar
 
 from pegboard.arena.entrants import Entrant
 from pegboard.arena.errors import ArenaError
+from pegboard.arena.executors.connected import ConnectedEntrant
+from pegboard.arena.executors.executor import LogOf
 from pegboard.arena.players.children import Children
 from pegboard.arena.players.programs import process_player
-from pegboard.arena.players.sitting import Conduct
+from pegboard.arena.players.seated import Conduct
 from pegboard.arena.referee import Referee
 from pegboard.arena.results.outcome import Outcome, outcome_of
 from pegboard.arena.schedule import Fixture
-from pegboard.arena.venues.guests import Guest
-from pegboard.arena.venues.venue import LogOf
 from pegboard.bots import BotError
 from pegboard.client import Client, ClientError, ServerError
 from pegboard.engine import MatchOptions, Secrets, UnfairDeal
@@ -35,8 +35,8 @@ _SECONDS_TO_RECONNECT = 2
 _SECONDS_TO_LEAVE = 15
 
 
-class OnServer:
-    """A `Venue` with an event loop in a thread of its own."""
+class ServerExecutor:
+    """A `Executor` with an event loop in a thread of its own."""
 
     def __init__(
         self, address: str, entrants: Sequence[Entrant], referee: Referee, jobs: int, log_of: LogOf
@@ -49,9 +49,9 @@ class OnServer:
         self._copies = ceil(jobs / ours)
         self._children = Children()
         self._names: dict[int, str] = {}
-        self._guests: dict[int, Guest] = {}
+        self._connected: dict[int, ConnectedEntrant] = {}
         self._playing: Counter[int] = Counter()
-        self._room = asyncio.Semaphore(_AT_ONCE)
+        self._game_slots = asyncio.Semaphore(_AT_ONCE)
         self._tasks: set[asyncio.Task[Any]] = set()
         self._failure: Exception | None = None
         self._opened = AsyncExitStack()
@@ -115,48 +115,48 @@ class OnServer:
         # Names are unique on a server, and taken for good.
         stem = "".join([c for c in entrant.name if c.isascii() and c.isalnum()])[:16]
         signed_up = await client.sign_up(f"arena-{stem}-{secrets.token_hex(4)}", is_bot=True)
-        guest = Guest(client, players)
-        await self._opened.enter_async_context(guest.session)
-        self._names[number], self._guests[number] = signed_up.name, guest
-        self._submit(guest.read)
-        self._submit(guest.fail_if_refused)
-        for inbox in guest.inboxes:
-            self._submit(partial(guest.think, inbox))
+        each = ConnectedEntrant(client, players)
+        await self._opened.enter_async_context(each.session)
+        self._names[number], self._connected[number] = signed_up.name, each
+        self._submit(each.read)
+        self._submit(each.fail_if_refused)
+        for inbox in each.inboxes:
+            self._submit(partial(each.think, inbox))
 
     async def _play(self, fixture: Fixture) -> Outcome:
         # The challenger has the first seat. When an online bot should have it, the seats are
         # mirrored instead, which deals the same cards to the same bots.
-        dealer = SEATS[fixture.sides[0] not in self._guests]
+        dealer = SEATS[fixture.sides[0] not in self._connected]
         host, invited = fixture.sides[dealer], fixture.sides[dealer.other]
         names = self._names[host], self._names[invited]
         key = Secrets.from_seed(fixture.deals).commitment, names, dealer
         options = MatchOptions(self._referee.rules, first_dealer=dealer)
-        client = self._guests[host].client
-        async with self._room:
-            ours = self._guests.keys() & fixture.sides
-            places = {side: self._guests[side].expect(key, fixture.number) for side in ours}
+        client = self._connected[host].client
+        async with self._game_slots:
+            ours = self._connected.keys() & fixture.sides
+            seats = {side: self._connected[side].expect(key, fixture.number) for side in ours}
             match = await client.challenge(names[1], options, seed=fixture.deals)
             self._playing[invited] += 1
-            for place in places.values():
-                await place.ended.wait()
+            for seat in seats.values():
+                await seat.ended.wait()
             self._playing[invited] -= 1
             records = await client.records(match.match_id)
         if not records:
             raise ArenaError(f"{self._entrants[invited].name} declined to play.")
-        conduct = [places[s].sitting.conduct if s in ours else Conduct() for s in fixture.sides]
+        conduct = [seats[s].seated.conduct if s in ours else Conduct() for s in fixture.sides]
         text = write_record(records[0]) if self._referee.keeps_records else ""
         return outcome_of(fixture, replay(records[0]).events, conduct, text)
 
     async def _fail_if_silent(self, number: int) -> None:
         """An online bot answers its games in turn, so only silence in all of them is a hang."""
         limit = self._referee.move_time + _SECONDS_TO_RECONNECT
-        heard, ticks = 0, 0
+        seen, ticks = 0, 0
         while ticks * _TICK < limit:
             await asyncio.sleep(_TICK)
-            guests = self._guests.values()
-            updates = sum(guest.updates for guest in guests)
-            is_due = self._playing[number] and all(guest.is_waiting for guest in guests)
-            heard, ticks = updates, ticks + 1 if is_due and updates == heard else 0
+            connected = self._connected.values()
+            updates = sum(each.updates for each in connected)
+            is_due = self._playing[number] and all(each.is_waiting for each in connected)
+            seen, ticks = updates, ticks + 1 if is_due and updates == seen else 0
         raise ArenaError(
             f"@{self._names[number]} has not answered for {limit:g} s. See that it is online at "
             f"{self._address} (`pegboard bot` keeps a bot there), or raise --move-time."
@@ -170,7 +170,7 @@ class OnServer:
         await asyncio.gather(*tasks, return_exceptions=True)
         with suppress(TimeoutError):
             async with asyncio.timeout(_SECONDS_TO_LEAVE):
-                await asyncio.gather(*[guest.leave() for guest in self._guests.values()])
+                await asyncio.gather(*[each.leave() for each in self._connected.values()])
         await self._opened.aclose()
 
 

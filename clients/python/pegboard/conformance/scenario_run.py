@@ -8,20 +8,20 @@ from dataclasses import replace
 
 from pegboard.client import Client, NoServer
 from pegboard.client.connection import Connection
-from pegboard.conformance.grpc_door import grpc_door
-from pegboard.conformance.http_door import http_door
+from pegboard.conformance.grpc_port import serve_grpc
+from pegboard.conformance.http_port import serve_http
+from pegboard.conformance.monitor import Monitor
 from pegboard.conformance.opponent import play_set_games
 from pegboard.conformance.program import Program
+from pegboard.conformance.real_server import RealServer
 from pegboard.conformance.relay import SHUTTING_DOWN, Relay
 from pegboard.conformance.services import HOST, CallFailed
 from pegboard.conformance.set_games import SetGame
-from pegboard.conformance.venue import Venue
 from pegboard.conformance.verdict import Fault
-from pegboard.conformance.witness import Witness
 from pegboard.v1.event_pb2 import Event
 
-Script = Callable[["Trial"], Awaitable[None]]
-Cue = Callable[[Event], bool]
+Script = Callable[["ScenarioRun"], Awaitable[None]]
+EventFilter = Callable[[Event], bool]
 
 _TICK = 0.05
 _STARTING_PATIENCES = 3
@@ -30,19 +30,19 @@ _OUTAGE_SECONDS = 2
 _SERVER_PATIENCE = 120
 
 
-class Trial:
+class ScenarioRun:
     def __init__(
-        self, venue: Venue, opponent: Client, device: Client, relay_to: Connection
+        self, real_server: RealServer, opponent: Client, device: Client, relay_to: Connection
     ) -> None:
         self.device = device
         """The client's own player, as on a second device."""
-        self._witness = Witness()
-        self.relay = Relay(relay_to.channel, self._witness)
-        self._venue = venue
+        self._monitor = Monitor()
+        self.relay = Relay(relay_to.channel, self._monitor)
+        self._real_server = real_server
         self._opponent = opponent
-        self._doors = AsyncExitStack()
+        self._listeners = AsyncExitStack()
         self._ports = 0, 0
-        self._advice: tuple[str, Cue | None] = "", None
+        self._advice: tuple[str, EventFilter | None] = "", None
         self._waited = 0.0
 
     @property
@@ -54,7 +54,7 @@ class Trial:
             "PEGBOARD_TOKEN": self.device.token or "",
         }
 
-    def advise(self, advice: str, *, after: Cue | None = None) -> None:
+    def advise(self, advice: str, *, after: EventFilter | None = None) -> None:
         """What to say of a fault from now on, or once the client has been told of such an event."""
         self._advice = advice, after
 
@@ -75,21 +75,21 @@ class Trial:
     async def restart_server(self) -> None:
         self.relay.is_stopping = True
         self.relay.end_streams(CallFailed(SHUTTING_DOWN))
-        await self.close_doors()
-        await self._venue.stop()
-        await asyncio.gather(self._venue.start(), asyncio.sleep(_OUTAGE_SECONDS))
-        await self.open_doors(*self._ports)
+        await self.close_ports()
+        await self._real_server.stop()
+        await asyncio.gather(self._real_server.start(), asyncio.sleep(_OUTAGE_SECONDS))
+        await self.open_ports(*self._ports)
         self.relay.is_stopping = False
         self.allow(_OUTAGE_SECONDS)  # its pauses between tries have grown
 
-    async def open_doors(self, port: int, http_port: int) -> None:
+    async def open_ports(self, port: int, http_port: int) -> None:
         self._ports = (
-            await self._doors.enter_async_context(grpc_door(self.relay, port)),
-            await self._doors.enter_async_context(http_door(self.relay, http_port)),
+            await self._listeners.enter_async_context(serve_grpc(self.relay, port)),
+            await self._listeners.enter_async_context(serve_http(self.relay, http_port)),
         )
 
-    async def close_doors(self) -> None:
-        await self._doors.aclose()
+    async def close_ports(self) -> None:
+        await self._listeners.aclose()
 
     async def judge(self, script: Script, patience: float, program: Program | None) -> Fault | None:
         """Follow the script until it ends or the client is at fault."""
@@ -101,11 +101,11 @@ class Trial:
             await asyncio.gather(following, return_exceptions=True)
         if fault is None:
             return None
-        advice, cue = self._advice
-        told = [event for events in self._witness.events.values() for event in events.values()]
+        advice, after = self._advice
+        delivered = [event for events in self._monitor.events.values() for event in events.values()]
         return replace(
             fault,
-            advice=advice if cue is None or any(map(cue, told)) else "",
+            advice=advice if after is None or any(map(after, delivered)) else "",
             output=program.last_lines() if program else (),
         )
 
@@ -119,21 +119,21 @@ class Trial:
     ) -> Fault | None:
         # Ticks are counted, and only while it is the client's move, so that neither a slow server
         # nor a sleeping laptop is held against it.
-        witness, relay, waited_for_server = self._witness, self.relay, 0.0
+        monitor, relay, waited_for_server = self._monitor, self.relay, 0.0
         while True:
             await asyncio.wait([following], timeout=_TICK)
-            if witness.fault:
-                return witness.fault
+            if monitor.fault:
+                return monitor.fault
             if following.done():
                 following.result()
                 return None
             if program and (status := program.exit_status) is not None:
                 got = f"It exited with status {status}."
-                got += "" if relay.token.done() else f" {witness.last_try}"
+                got += "" if relay.token.done() else f" {monitor.last_try}"
                 return Fault(
-                    "A client that runs until it is stopped.", got, "", witness.last_events()
+                    "A client that runs until it is stopped.", got, "", monitor.last_events()
                 )
-            if relay.is_stopping or (relay.has_stream and not witness.unanswered):
+            if relay.is_stopping or (relay.has_stream and not monitor.unanswered):
                 waited_for_server += _TICK
                 if waited_for_server > _SERVER_PATIENCE:
                     raise NoServer("The private server has stopped answering. Run this again.")
@@ -141,7 +141,7 @@ class Trial:
             self._waited, waited_for_server = self._waited + _TICK, 0
             limit = patience if relay.token.done() else patience * _STARTING_PATIENCES
             if self._waited > limit:
-                return witness.silence(limit, has_stream=relay.has_stream)
+                return monitor.silence(limit, has_stream=relay.has_stream)
 
     def _note_progress(self) -> None:
         """Extra time that was allowed for a new stream is kept until there is one."""
@@ -149,18 +149,24 @@ class Trial:
 
 
 @asynccontextmanager
-async def open_trial(venue: Venue, port: int = 0, http_port: int = 0) -> AsyncIterator[Trial]:
+async def open_scenario_run(
+    real_server: RealServer, port: int = 0, http_port: int = 0
+) -> AsyncIterator[ScenarioRun]:
     """With two new players, so that no scenario's matches turn up in the next."""
-    await venue.start()
-    relay_to = Connection(venue.address, token=None, patience=None)
-    async with Client(venue.address) as opponent, Client(venue.address) as device, relay_to.channel:
+    await real_server.start()
+    relay_to = Connection(real_server.address, token=None, patience=None)
+    async with (
+        Client(real_server.address) as opponent,
+        Client(real_server.address) as device,
+        relay_to.channel,
+    ):
         tag = secrets.token_hex(3)
         await opponent.sign_up(f"Examiner {tag}", is_bot=True)
         await device.sign_up(f"Candidate {tag}", is_bot=True)
-        trial = Trial(venue, opponent, device, relay_to)
+        run = ScenarioRun(real_server, opponent, device, relay_to)
         try:
-            await trial.open_doors(port, http_port)
-            yield trial
+            await run.open_ports(port, http_port)
+            yield run
         finally:
-            trial.relay.end_streams(CallFailed())
-            await trial.close_doors()
+            run.relay.end_streams(CallFailed())
+            await run.close_ports()

@@ -1,4 +1,4 @@
-"""Lines from standard input, read beside the event loop so that news can interrupt a question."""
+"""Lines from standard input, read beside the event loop so that feed can interrupt a question."""
 
 import asyncio
 import os
@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 
 LAST_LOOK_SECONDS = 3
-"""For how long a script whose input has ended still waits for news."""
+"""For how long a script whose input has ended still waits for feed."""
 
 _CHUNK = 4096
 

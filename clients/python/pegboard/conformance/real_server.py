@@ -10,7 +10,7 @@ from typing import IO
 from pegboard.client.private_server import child_server
 
 
-class Venue:
+class RealServer:
     """A private server that can be stopped, and started again with the same games and port."""
 
     def __init__(self, store: Path, log: IO[bytes]) -> None:
@@ -37,11 +37,11 @@ class Venue:
 
 
 @asynccontextmanager
-async def open_venue() -> AsyncIterator[Venue]:
+async def open_real_server() -> AsyncIterator[RealServer]:
     with tempfile.TemporaryDirectory(prefix="pegboard-") as folder, tempfile.TemporaryFile() as log:
-        venue = Venue(Path(folder, "games.sqlite"), log)
+        real_server = RealServer(Path(folder, "games.sqlite"), log)
         try:
-            await venue.start()
-            yield venue
+            await real_server.start()
+            yield real_server
         finally:
-            await venue.stop()
+            await real_server.stop()

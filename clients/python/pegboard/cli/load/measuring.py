@@ -1,4 +1,4 @@
-"""One measured spell of play."""
+"""One measured period of play."""
 
 import asyncio
 import gc
@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from time import perf_counter, process_time
 
 from pegboard.cli.errors import Mistake
-from pegboard.cli.load.crowd import Crowd
 from pegboard.cli.load.game import Tally
 from pegboard.cli.load.gauges import Gauge
+from pegboard.cli.load.generator import LoadGenerator
 from pegboard.cli.output import warn
 
 
 @dataclass(frozen=True)
 class ServerFigures:
     cores: float
-    """Seconds of CPU for each second of the spell."""
+    """Seconds of CPU for each second of the period."""
     memory_bytes: float
     workers: int
 
@@ -49,21 +49,23 @@ class Figures:
         return self.moves / self.seconds
 
 
-async def measure(crowd: Crowd, seconds: float, gauge: Gauge | None) -> Figures:
+async def measure(generator: LoadGenerator, seconds: float, gauge: Gauge | None) -> Figures:
     """Let the games play. They stand still again afterwards."""
-    hall = crowd.hall
-    with _collector_spared():
-        hall.in_play.set()
-        await asyncio.sleep(min(hall.pace, seconds))  # for the moves to come at a steady rate
+    shared = generator.shared
+    with _garbage_collection_off():
+        shared.in_play.set()
+        await asyncio.sleep(min(shared.pace, seconds))  # for the moves to come at a steady rate
         before = await gauge() if gauge else None
-        hall.tally = tally = Tally()
+        shared.tally = tally = Tally()
         began, own_before = perf_counter(), process_time()
         await asyncio.sleep(seconds)
         ended, own_cpu = perf_counter(), process_time() - own_before
-        hall.tally = Tally()
-        hall.in_play.clear()
+        shared.tally = Tally()
+        shared.in_play.clear()
     # A server that has stopped answering must not look quick for want of slow moves.
-    unseen = [ended - sent for game in crowd.games for seat in game.seats for sent in seat.unseen]
+    unseen = [
+        ended - sent for game in generator.games for seat in game.seats for sent in seat.unseen
+    ]
     delays, seconds = sorted(tally.delays + unseen), ended - began
 
     server = None
@@ -74,8 +76,8 @@ async def measure(crowd: Crowd, seconds: float, gauge: Gauge | None) -> Figures:
     except Mistake as error:  # the other figures still stand
         warn(str(error))
     return Figures(
-        games=len(crowd.games),
-        pace=hall.pace,
+        games=len(generator.games),
+        pace=shared.pace,
         seconds=seconds,
         moves=len(tally.delays),
         games_ended=tally.games_ended,
@@ -95,7 +97,7 @@ def percentile(in_order: Sequence[float], percent: int) -> float | None:
 
 
 @contextmanager
-def _collector_spared() -> Iterator[None]:
+def _garbage_collection_off() -> Iterator[None]:
     """A pause to look through thousands of connections would be taken for the server's."""
     thresholds = gc.get_threshold()
     gc.freeze()

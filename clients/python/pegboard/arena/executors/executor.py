@@ -13,7 +13,7 @@ LogOf = Callable[[Entrant | None], Log]
 """Where an entrant's output goes. None stands for a process that several share."""
 
 
-class Venue(Protocol):
+class Executor(Protocol):
     def load(self, entrant: int) -> Future[None]:
         """Fails with a `BotError` if that entrant cannot play."""
 

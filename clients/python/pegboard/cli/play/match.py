@@ -10,11 +10,11 @@ from rich.console import RenderableType
 from pegboard.cli.drawing.table import draw_table
 from pegboard.cli.errors import Mistake, sentence_for
 from pegboard.cli.output import say
+from pegboard.cli.play.answers import read_move
+from pegboard.cli.play.asking import Asker, Question, Resigned
+from pegboard.cli.play.feed import MatchFeed
+from pegboard.cli.play.seating import How
 from pegboard.cli.reports.narrator import Narrator
-from pegboard.cli.sitting.answers import read_move
-from pegboard.cli.sitting.asking import Asker, Question, Resigned
-from pegboard.cli.sitting.news import News
-from pegboard.cli.sitting.seating import How
 from pegboard.cli.words import word
 from pegboard.cli.words.results import word_match_result, word_tally, word_terms
 from pegboard.client import ServerError, Session
@@ -43,10 +43,10 @@ _OVERTAKEN = ("PROMPT_SPENT", "PROMPT_UNKNOWN", "TOO_LATE", "GAME_OVER", "MATCH_
 _SHARE_OF_CLOCK_FOR_READING = 1 / 3
 
 
-class Sitting:
-    def __init__(self, session: Session, news: News, asker: Asker, how: How) -> None:
-        self._session, self._news, self._asker, self._how = session, news, asker, how
-        seated = news.latest
+class TerminalMatch:
+    def __init__(self, session: Session, feed: MatchFeed, asker: Asker, how: How) -> None:
+        self._session, self._feed, self._asker, self._how = session, feed, asker, how
+        seated = feed.latest
         assert seated.seat is not None
         self._seat = seated.seat
         self._options = options = seated.engine.match.options
@@ -57,96 +57,96 @@ class Sitting:
 
     async def play(self) -> None:
         """Until the match has ended. Raises `Left`."""
-        news = self._news
-        await self._asker.wait(Question("", lambda: news.has_begun))
+        feed = self._feed
+        await self._asker.wait(Question("", lambda: feed.has_begun))
         self._catch_up()
-        while news.untold or not news.latest.result:
+        while feed.unshown or not feed.latest.result:
             try:
                 await self._take_next_step()
             except Resigned as resigned:
                 await self._resign(whole_match=resigned.whole_match)
-        self._asker.tell_asides()
-        result = news.latest.result
-        if result.ending in (Ending.NO_SHOW, Ending.DECLINED) and news.is_fixture:
-            seats = news.latest.message.match.seats
+        self._asker.show_notices()
+        result = feed.latest.result
+        if result.ending in (Ending.NO_SHOW, Ending.DECLINED) and feed.is_fixture:
+            seats = feed.latest.message.match.seats
             we_came = seats[self._seat].ready and not seats[self._seat.other].ready
             is_ours = we_came if result.ending is Ending.NO_SHOW else not self._has_declined
             say(word("tournament.walkover" if is_ours else "tournament.forfeited"), "bold")
-        elif self._options.games > 1 or not news.latest.view or result.ending is Ending.CALLED_OFF:
-            say(word_match_result(result, news.latest.names), "bold")
+        elif self._options.games > 1 or not feed.latest.view or result.ending is Ending.CALLED_OFF:
+            say(word_match_result(result, feed.latest.names), "bold")
 
     def _catch_up(self) -> None:
-        events = self._news.untold
-        self._news.untold = list(self._narrator.skip_to_last_deal(events))
-        for event in events[: len(events) - len(self._news.untold)]:
+        events = self._feed.unshown
+        self._feed.unshown = list(self._narrator.skip_to_last_deal(events))
+        for event in events[: len(events) - len(self._feed.unshown)]:
             if isinstance(event, ev.GameEnded):
                 self._wins[event.result.winner] += 1
         self._introduce()
-        if self._news.latest.engine.match.seeded:
+        if self._feed.latest.engine.match.seeded:
             say(word("seat.seeded"), "bold yellow")
         if any(self._wins):
             self._say_tally()
 
     def _introduce(self) -> None:
-        names = self._narrator.names = self._news.latest.names
+        names = self._narrator.names = self._feed.latest.names
         if all(names) and not self._is_introduced:
             self._is_introduced = True
             ours, theirs = names[self._seat], names[self._seat.other]
             options = (
-                replace(self._options, clock=None) if self._news.has_long_clock else self._options
+                replace(self._options, clock=None) if self._feed.has_long_clock else self._options
             )
-            terms = word_terms(options, rated=self._news.latest.message.match.rated)
+            terms = word_terms(options, rated=self._feed.latest.message.match.rated)
             say(word("seat.match", first=ours, second=theirs, terms=terms), "bold")
 
     async def _take_next_step(self) -> None:
-        news = self._news
+        feed = self._feed
         self._asker.screen.clear()
         self._introduce()
-        if news.untold and self._has_more_to_read:
+        if feed.unshown and self._has_more_to_read:
             self._has_more_to_read = False
             await self._let_them_read()
-        elif news.untold:
+        elif feed.unshown:
             self._tell()
-        elif news.prompt is None:
+        elif feed.prompt is None:
             await self._wait()
-        elif isinstance(news.prompt.ask, AskReady):
-            await self._get_ready(news.prompt)
+        elif isinstance(feed.prompt.ask, AskReady):
+            await self._get_ready(feed.prompt)
         else:
-            await self._move(news.prompt)
+            await self._move(feed.prompt)
 
     def _tell(self) -> None:
         """As far as the end of a deal, so that the next one cannot scroll its show away."""
-        untold = self._news.untold
-        told = untold[: _end_of_deal(untold)]
-        del untold[: len(told)]
-        self._narrator.tell(told)
-        self._has_more_to_read = bool(untold)
-        for event in told:
+        unshown = self._feed.unshown
+        events = unshown[: _end_of_deal(unshown)]
+        del unshown[: len(events)]
+        self._narrator.tell(events)
+        self._has_more_to_read = bool(unshown)
+        for event in events:
             if isinstance(event, ev.GameEnded):
                 self._wins[event.result.winner] += 1
-                if not self._news.unfair:
+                if not self._feed.unfair:
                     say(word("result.checked"), "dim")
-                if untold:
+                if unshown:
                     self._say_tally()
 
     async def _let_them_read(self) -> None:
         if not self._asker.has_person:
             return
-        news, deadline = self._news, self._news.deadline(self._seat)
+        feed, deadline = self._feed, self._feed.deadline(self._seat)
         now = time.monotonic()
         until = now + (deadline - now) * _SHARE_OF_CLOCK_FOR_READING if deadline else math.inf
 
-        def is_moot() -> bool:
-            is_urgent = any(isinstance(each, ev.GameEnded | ev.TimedOut) for each in news.untold)
+        def is_obsolete() -> bool:
+            is_urgent = any(isinstance(each, ev.GameEnded | ev.TimedOut) for each in feed.unshown)
             return is_urgent or time.monotonic() > until
 
-        board = [self._narrator.board()] if isinstance(news.untold[0], ev.Dealt) else []
+        board = [self._narrator.board()] if isinstance(feed.unshown[0], ev.Dealt) else []
         await self._asker.ask(
-            Question(word("ask.go_on"), is_moot, board, lambda: news.shown_deadline(self._seat))
+            Question(word("ask.go_on"), is_obsolete, board, lambda: feed.shown_deadline(self._seat))
         )
 
     async def _wait(self) -> None:
-        news, seen, other = self._news, self._news.latest, self._seat.other
+        feed, seen, other = self._feed, self._feed.latest, self._seat.other
         if seen.message.match.seats[other].player.kind == PLAYER_KIND_HOUSE_BOT:
             sentence = ""  # it would be gone before it could be read
         elif seen.names[other]:
@@ -154,16 +154,16 @@ class Sitting:
         else:
             sentence = word("ask.empty_seat")
 
-        def is_moot() -> bool:
-            return bool(news.untold or news.prompt) or news.latest.names != seen.names
+        def is_obsolete() -> bool:
+            return bool(feed.unshown or feed.prompt) or feed.latest.names != seen.names
 
         picture = self._picture(seen.view) if seen.view else []
         await self._asker.wait(
-            Question(sentence, is_moot, picture, lambda: news.shown_deadline(other))
+            Question(sentence, is_obsolete, picture, lambda: feed.shown_deadline(other))
         )
 
     async def _get_ready(self, prompt: Prompt) -> None:
-        update = self._news.latest
+        update = self._feed.latest
         is_their_seed = update.engine.match.seeded and self._seat is Seat.SECOND
         is_a_surprise = self._how is How.FOUND and all(update.names)
         accepts: bool | None = True
@@ -173,13 +173,13 @@ class Sitting:
             await self._act(Ready() if accepts else Decline())
 
     async def _move(self, prompt: Prompt) -> None:
-        news, view = self._news, self._news.latest.view
+        feed, view = self._feed, self._feed.latest.view
         assert view
         question = Question(
-            _question(prompt, view, news.latest.names),
+            _question(prompt, view, feed.latest.names),
             lambda: self._is_spent(prompt),
             self._picture(view),
-            lambda: news.shown_deadline(self._seat),
+            lambda: feed.shown_deadline(self._seat),
         )
         complaint = ""
         while (typed := await self._asker.ask(question, complaint)) is not None:
@@ -192,7 +192,7 @@ class Sitting:
                 return
 
     async def _resign(self, *, whole_match: bool) -> None:
-        view = self._news.latest.view
+        view = self._feed.latest.view
         if view is None:
             self._has_declined = True
             await self._act(Decline())
@@ -200,20 +200,20 @@ class Sitting:
             await self._act(ResignMatch() if whole_match else ResignGame(view.game_number))
 
     async def _act(self, action: Action) -> None:
-        news = self._news
-        prompt, news.prompt = news.prompt, None
-        outcome = self._session.act(news.latest, action)
-        outcome.add_done_callback(lambda _: news.changed.set())
+        feed = self._feed
+        prompt, feed.prompt = feed.prompt, None
+        outcome = self._session.act(feed.latest, action)
+        outcome.add_done_callback(lambda _: feed.changed.set())
         await self._asker.wait(Question("", outcome.done))
         try:
             outcome.result()
         except ServerError as refusal:
             say(sentence_for(refusal) or str(refusal), "yellow")
             if refusal.reason not in _OVERTAKEN:
-                news.prompt = news.prompt or prompt
+                feed.prompt = feed.prompt or prompt
 
     def _is_spent(self, prompt: Prompt) -> bool:
-        return self._news.prompt is None or self._news.prompt.id != prompt.id
+        return self._feed.prompt is None or self._feed.prompt.id != prompt.id
 
     def _picture(self, view: View) -> list[RenderableType]:
         if view.phase not in (Phase.DISCARD, Phase.PLAY):

@@ -1,4 +1,4 @@
-"""A visit to a server: sign in, sit down, play for as long as both want to, and leave tidily."""
+"""Signing in, finding a match, playing it and any rematches, and leaving."""
 
 import asyncio
 import shutil
@@ -11,13 +11,13 @@ import typer
 
 from pegboard.cli.connecting import connect, identities_on, sign_in
 from pegboard.cli.output import command_line, say, say_unbroken
-from pegboard.cli.sitting.asking import Asker, Left, Resigned
-from pegboard.cli.sitting.following import next_game
-from pegboard.cli.sitting.keyboard import Keyboard
-from pegboard.cli.sitting.match import Sitting
-from pegboard.cli.sitting.news import News
-from pegboard.cli.sitting.seating import Following, How, Seating
-from pegboard.cli.tournament.memory import remember
+from pegboard.cli.play.asking import Asker, Left, Resigned
+from pegboard.cli.play.feed import MatchFeed
+from pegboard.cli.play.following import next_game
+from pegboard.cli.play.keyboard import Keyboard
+from pegboard.cli.play.match import TerminalMatch
+from pegboard.cli.play.seating import Following, How, Seating
+from pegboard.cli.tournament.current import remember
 from pegboard.cli.words import word
 from pegboard.cli.words.results import word_tally
 from pegboard.client import Client, ClientError, MatchUpdate, Session
@@ -27,29 +27,29 @@ from pegboard.v1.player_pb2 import Player
 _WITHDRAWING_SECONDS = 3
 
 
-async def visit(
+async def play_session(
     server: str | None,
     name: str | None,
     find_seat: Callable[[Client, Player], Awaitable[Seating | Following]],
 ) -> None:
     async with connect(server, patience=None) as client:
         me = await sign_in(client, server, name)
-        visitor = _Visitor(client, server, me, is_named=bool(name))
+        player = _PlaySession(client, server, me, is_named=bool(name))
         seating = await find_seat(client, me)
         if isinstance(seating, Following):
-            await visitor.follow(seating.tournament_id)
+            await player.follow(seating.tournament_id)
         elif tournament_id := seating.update.message.match.tournament.tournament_id:
-            if await visitor.sit(Seating(seating.update, How.JOINED)):
-                await visitor.follow(tournament_id)
+            if await player.sit(Seating(seating.update, How.JOINED)):
+                await player.follow(tournament_id)
         else:
-            while await visitor.sit(seating):
+            while await player.sit(seating):
                 seating = Seating(await client.rematch(seating.update.match_id), How.OFFERED)
-    if visitor.was_dealt_unfairly:
+    if player.was_dealt_unfairly:
         raise typer.Exit(1)
 
 
 @dataclass
-class _Visitor:
+class _PlaySession:
     client: Client
     server: str | None
     me: Player
@@ -76,25 +76,25 @@ class _Visitor:
 
     async def sit(self, seating: Seating) -> bool:
         """Play that match. Returns whether the player wants another."""
-        news = News(seating.update)
-        asker = Asker(self.keyboard, news)
+        feed = MatchFeed(seating.update)
+        asker = Asker(self.keyboard, feed)
         pledges = (await identities_on(self.client, self.server)).pledges(self.me.name)
         # Matches that ended while the player was away are resumed too, to check their deals.
         resume = {seating.update.match_id, *pledges}
         async with self.client.play(
-            resume=resume, pledges=pledges, on_connection=news.on_connection
+            resume=resume, pledges=pledges, on_connection=feed.on_connection
         ) as session:
-            gathering = asyncio.create_task(news.gather(session, pledges))
+            gathering = asyncio.create_task(feed.gather(session, pledges))
             try:
                 self._greet(seating)
-                await Sitting(session, news, asker, seating.how).play()
-                return news.is_fixture or await self._offer_rematch(session, news, asker)
+                await TerminalMatch(session, feed, asker, seating.how).play()
+                return feed.is_fixture or await self._offer_rematch(session, feed, asker)
             except (Left, Resigned):
                 return False
             finally:
                 gathering.cancel()
-                self.was_dealt_unfairly |= news.unfair is not None
-                await self._get_up(session, news.latest, seating.how, asker)
+                self.was_dealt_unfairly |= feed.unfair is not None
+                await self._leave_match(session, feed.latest, seating.how, asker)
 
     def _greet(self, seating: Seating) -> None:
         update = seating.update
@@ -112,8 +112,8 @@ class _Visitor:
             if self.client.address.startswith(("localhost:", "127.", "[::1]")):
                 say(word("seat.loopback"))
 
-    async def _offer_rematch(self, session: Session, news: News, asker: Asker) -> bool:
-        last = news.latest
+    async def _offer_rematch(self, session: Session, feed: MatchFeed, asker: Asker) -> bool:
+        last = feed.latest
         assert last.result
         if not last.view:
             return False
@@ -122,13 +122,15 @@ class _Visitor:
             say(word_tally(self.wins, last.names))
         if await asker.agree(word("ask.rematch"), lambda: False):
             return True
-        if news.rematch_offer:
-            await _decline(session, news.rematch_offer)
+        if feed.rematch_offer:
+            await _decline(session, feed.rematch_offer)
         say(word("leave.replay"))
         self._suggest("replay", last.match_id)
         return False
 
-    async def _get_up(self, session: Session, last: MatchUpdate, how: How, asker: Asker) -> None:
+    async def _leave_match(
+        self, session: Session, last: MatchUpdate, how: How, asker: Asker
+    ) -> None:
         # Nobody should sit down opposite an empty chair. But a friend's code can wait for its
         # owner if no clock would run, and an invitation from somebody else is not ours to end.
         can_wait = last.join_code and not last.engine.match.options.clock

@@ -34,7 +34,7 @@ from pegboard.engine import (
 _SIZE = 1 << 16
 
 
-class Journal:
+class CallLog:
     """A line for each call to a bot: the seat as the call begins, and the answer as it ends."""
 
     def __init__(self, path: str) -> None:
@@ -58,15 +58,17 @@ class Journal:
     def follow(self, players: Sequence[Player]) -> list[Player]:
         """In the worker: the same players, with their calls noted."""
         self._memory.seek(0)
-        return [_Noted(player, b"%d" % seat, self._memory) for seat, player in enumerate(players)]
+        return [
+            _LoggedPlayer(player, b"%d" % seat, self._memory) for seat, player in enumerate(players)
+        ]
 
-    def stand_ins(self, death: Stopped) -> list[Player]:
+    def replayed_players(self, stopped: Stopped) -> list[Player]:
         """In the arena: players that repeat the game, up to the call that never returned."""
         *calls, last = self._text().decode().splitlines() or ["0"]
         return [
-            _StandIn(
+            _ReplayedPlayer(
                 deque([call[1:] for call in calls if call[0] == seat]),
-                death if last[0] == seat else None,
+                stopped if last[0] == seat else None,
             )
             for seat in "01"
         ]
@@ -76,7 +78,7 @@ class Journal:
 
 
 @dataclass(slots=True)
-class _Noted:
+class _LoggedPlayer:
     player: Player
     heading: bytes
     memory: mmap.mmap
@@ -101,14 +103,14 @@ class _Noted:
 
 
 @dataclass(slots=True)
-class _StandIn:
+class _ReplayedPlayer:
     answers: deque[str]
-    death: Stopped | None
+    stopped: Stopped | None
 
     def respond(self, match_id: str, update: Update) -> tuple[Action | None, float]:
-        if self.death and not self.answers:
+        if self.stopped and not self.answers:
             position = f"\n{describe_position(update.view)}" if update.view else ""
-            raise Stopped(f"{self.death}{position}")
+            raise Stopped(f"{self.stopped}{position}")
         answer = self.answers.popleft() if self.answers else ""
         if answer.startswith('"'):
             raise BotError(json.loads(answer))

@@ -21,7 +21,7 @@ _OVERTAKEN = ("PROMPT_SPENT", "MATCH_OVER")
 _EVENTS_QUOTED = 4
 
 
-class Witness:
+class Monitor:
     def __init__(self) -> None:
         self.fault: Fault | None = None
         """The first that it has seen."""
@@ -38,7 +38,7 @@ class Witness:
         self._refusals: dict[str, str] = {}
         """By match, since the last event."""
 
-    def told(self, update: Update) -> None:
+    def delivered(self, update: Update) -> None:
         match_id = update.match.id
         self.events[match_id].update({event.number: event for event in update.events})
         self._resume_points.add((match_id, update.resume_point))
@@ -56,7 +56,7 @@ class Witness:
                 point.resume_point
                 and (point.match_id, point.resume_point) not in self._resume_points
             ):
-                self._accuse(
+                self._note_fault(
                     "A resume point from one of that match's updates, or none.",
                     f"It resumed with {_written(point)}, and would never hear what it had missed.",
                 )
@@ -65,7 +65,7 @@ class Witness:
         self._sent[request.match_id, request.prompt_id] = request
         if request.action.WhichOneof("kind") in ("decline", "resign_game", "resign_match"):
             got = f"It gave up, with {_written(request.action)}."
-            self._accuse("Every match accepted and played.", got, request.match_id)
+            self._note_fault("Every match accepted and played.", got, request.match_id)
 
     def forwarded(self, request: pb.ActRequest) -> None:
         """The action has gone on to the server."""
@@ -81,13 +81,13 @@ class Witness:
             self._times_refused[key] += 1
             if prompt_id and self._times_refused[key] > self._times_asked[key]:
                 expected = "An answer to the prompt in the latest update, and to no older one."
-                self._accuse(expected, got, match_id)
+                self._note_fault(expected, got, match_id)
         elif reason not in _PASSING:
             expected = "One of the prompt's options, with the ids of the match and the prompt."
-            self._accuse(expected, got, match_id)
+            self._note_fault(expected, got, match_id)
 
-    def unread(self, got: str) -> None:
-        self._accuse("A request that the server can read. See docs/protocol.md.", got)
+    def unreadable(self, got: str) -> None:
+        self._note_fault("A request that the server can read. See docs/protocol.md.", got)
 
     def silence(self, seconds: float, *, has_stream: bool) -> Fault:
         """The fault of a client that has kept everybody waiting."""
@@ -107,7 +107,7 @@ class Witness:
         kinds = [(event, str(event.WhichOneof("kind"))) for event in latest]
         return tuple(f"{kind} {_written(getattr(event, kind))}" for event, kind in kinds)
 
-    def _accuse(self, expected: str, got: str, match_id: str = "") -> None:
+    def _note_fault(self, expected: str, got: str, match_id: str = "") -> None:
         self.fault = self.fault or Fault(expected, got, last_events=self.last_events(match_id))
 
 

@@ -1,4 +1,4 @@
-"""Putting a question to the player, while listening for the news that would make it moot."""
+"""Putting a question to the player, while listening for the feed that would make it obsolete."""
 
 import asyncio
 import math
@@ -11,8 +11,8 @@ from rich.console import RenderableType
 
 from pegboard.cli.drawing.screen import Screen
 from pegboard.cli.output import console, say
-from pegboard.cli.sitting.keyboard import LAST_LOOK_SECONDS, Keyboard
-from pegboard.cli.sitting.news import News
+from pegboard.cli.play.feed import MatchFeed
+from pegboard.cli.play.keyboard import LAST_LOOK_SECONDS, Keyboard
 from pegboard.cli.words import means, word
 
 _TICK_SECONDS = 0.25
@@ -30,7 +30,7 @@ class Resigned(Exception):
 @dataclass(frozen=True)
 class Question:
     sentence: str
-    is_moot: Callable[[], bool]
+    is_obsolete: Callable[[], bool]
     picture: Sequence[RenderableType] = ()
     deadline: Callable[[], float | None] = lambda: None
 
@@ -38,17 +38,17 @@ class Question:
 class Asker:
     """`help`, `board`, `resign` and `quit` work at every question."""
 
-    def __init__(self, keyboard: Keyboard, news: News) -> None:
+    def __init__(self, keyboard: Keyboard, feed: MatchFeed) -> None:
         self._keyboard = keyboard
-        self._news = news
+        self._feed = feed
         self.has_person = keyboard.is_terminal and console().is_terminal
         self.screen = Screen(may_redraw=keyboard.is_terminal)
 
     async def ask(self, question: Question, complaint: str = "") -> str | None:
-        """The answer, or None once the question is moot. Raises `Left` and `Resigned`."""
+        """The answer, or None once the question is obsolete. Raises `Left` and `Resigned`."""
         remark, is_drawn = complaint, bool(complaint)
-        while not question.is_moot():
-            self.tell_asides()
+        while not question.is_obsolete():
+            self.show_notices()
             if self.screen.is_live or not is_drawn:
                 for part in question.picture:
                     self.screen.draw(part)
@@ -69,9 +69,9 @@ class Asker:
                 return typed
         return None
 
-    async def agree(self, sentence: str, is_moot: Callable[[], bool]) -> bool | None:
+    async def agree(self, sentence: str, is_obsolete: Callable[[], bool]) -> bool | None:
         """Yes or no. A script's other answers are a no, so that it cannot go round for ever."""
-        while (typed := await self.ask(Question(sentence, is_moot))) is not None:
+        while (typed := await self.ask(Question(sentence, is_obsolete))) is not None:
             if means("keys.yes", typed):
                 return True
             if means("keys.no", typed) or not self.has_person:
@@ -79,7 +79,7 @@ class Asker:
         return None
 
     async def wait(self, question: Question) -> None:
-        """Until it is moot. A person may give commands, but a script's next line is kept."""
+        """Until it is obsolete. A person may give commands, but a script's next line is kept."""
         if self.has_person and question.sentence:
             complaint = ""
             while (typed := await self.ask(question, complaint)) is not None:
@@ -91,29 +91,29 @@ class Asker:
         elif question.sentence:
             say(question.sentence)
         give_up_at = time.monotonic() + LAST_LOOK_SECONDS if question.sentence else math.inf
-        while not question.is_moot():
-            if self._news.asides:
-                self.tell_asides()
+        while not question.is_obsolete():
+            if self._feed.notices:
+                self.show_notices()
             if time.monotonic() > give_up_at and self._input_has_ended():
                 raise Left
             await self._pause()
         self.screen.clear()
 
-    def tell_asides(self) -> None:
+    def show_notices(self) -> None:
         self.screen.clear()
-        while self._news.asides:
-            say(self._news.asides.pop(0), "bold magenta")
+        while self._feed.notices:
+            say(self._feed.notices.pop(0), "bold magenta")
 
     async def _hear(self, question: Question) -> str | None:
-        """A line, or None if news came first."""
+        """A line, or None if feed came first."""
         line = self._keyboard.next_line()
         is_echoed = self.has_person and not line.done()
         self.screen.ask(deadline := question.deadline())
         while not line.done():
             await self._pause(line)
             clock_came_or_went = (deadline is None) != (question.deadline() is None)
-            if question.is_moot() or (
-                (self._news.asides or clock_came_or_went) and not line.done()
+            if question.is_obsolete() or (
+                (self._feed.notices or clock_came_or_went) and not line.done()
             ):
                 self._keyboard.forget_typing()
                 self.screen.clear()
@@ -127,16 +127,16 @@ class Asker:
         return typed
 
     async def _pause(self, *also: asyncio.Future[Any]) -> None:
-        """Until there is news, or the clock needs redrawing."""
-        self._news.check()
-        changed: asyncio.Future[Any] = asyncio.ensure_future(self._news.changed.wait())
+        """Until there is feed, or the clock needs redrawing."""
+        self._feed.check()
+        changed: asyncio.Future[Any] = asyncio.ensure_future(self._feed.changed.wait())
         try:
             await asyncio.wait(
                 {changed, *also}, timeout=_TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED
             )
         finally:
             changed.cancel()
-        self._news.changed.clear()
+        self._feed.changed.clear()
 
     def _input_has_ended(self) -> bool:
         line = self._keyboard.next_line()

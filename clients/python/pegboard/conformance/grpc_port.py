@@ -26,7 +26,7 @@ _GRACE_SECONDS = 0.2
 
 
 @asynccontextmanager
-async def grpc_door(relay: Relay, port: int) -> AsyncIterator[int]:
+async def serve_grpc(relay: Relay, port: int) -> AsyncIterator[int]:
     """Gives the port, which the system chooses if it is given as 0."""
     server = grpc.aio.server(options=_OPTIONS)
     for service in SERVICES:

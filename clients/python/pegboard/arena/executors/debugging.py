@@ -10,22 +10,22 @@ from typing import TypeVar
 
 from pegboard.arena.entrants import Entrant
 from pegboard.arena.errors import Interrupted
+from pegboard.arena.executors.executor import LogOf
 from pegboard.arena.players.children import Children
 from pegboard.arena.players.player import Player
 from pegboard.arena.players.programs import process_player
-from pegboard.arena.players.python import Lodger
+from pegboard.arena.players.python import InProcessPlayer
 from pegboard.arena.referee import Referee
 from pegboard.arena.results.outcome import Outcome
 from pegboard.arena.results.saving import show_output
 from pegboard.arena.schedule import Fixture
-from pegboard.arena.venues.venue import LogOf
 from pegboard.bots import BotError
 from pegboard.engine import Action, Update
 
 T = TypeVar("T")
 
 
-class Debugging:
+class DebuggingExecutor:
     """The entrant called `name` has no time limit. The others have a process each, as usual."""
 
     def __init__(
@@ -61,7 +61,7 @@ class Debugging:
         self._players[number] = player
 
 
-class _Debugged(Lodger):
+class _Debugged(InProcessPlayer):
     def respond(self, match_id: str, update: Update) -> tuple[Action | None, float]:
         with _showing_tracebacks():
             return super().respond(match_id, update)

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from pegboard.cli.errors import Mistake
-from pegboard.cli.load.game import Game, Guest, Hall
+from pegboard.cli.load.game import Game, Guest, SharedState
 from pegboard.cli.output import warn
 from pegboard.client.accounts import Account
 from pegboard.client.connection import Connection, new_request_id
@@ -26,9 +26,9 @@ _HURRY_SECONDS = 120
 _GOLDEN_RATIO = (1 + 5**0.5) / 2  # its multiples are evenly spread, however many are taken
 
 
-class Crowd:
-    def __init__(self, addresses: Sequence[str], hall: Hall, sign_up_code: str) -> None:
-        self.hall = hall
+class LoadGenerator:
+    def __init__(self, addresses: Sequence[str], shared: SharedState, sign_up_code: str) -> None:
+        self.shared = shared
         self.games: list[Game] = []
         self._addresses, self._sign_up_code = addresses, sign_up_code
         self._guests: list[Guest] = []
@@ -41,7 +41,7 @@ class Crowd:
         async def add(number: int) -> None:
             first = await self._sign_up(f"{number + 1}a", self._addresses[0])
             second = await self._sign_up(f"{number + 1}b", self._addresses[-1])
-            game = Game(self.hall, first, second)
+            game = Game(self.shared, first, second)
             await game.begin()
             await _hurry(game, 1 + int(number * _GOLDEN_RATIO % 1 * head_start))
             self.games.append(game)
@@ -88,23 +88,23 @@ class Crowd:
 
 
 @asynccontextmanager
-async def gathered(
+async def open_generator(
     *addresses: str, pace: float, sign_up_code: str = "", tidy: bool = False
-) -> AsyncIterator[Crowd]:
-    """An empty crowd. Given two addresses, each game has a seat at each.
+) -> AsyncIterator[LoadGenerator]:
+    """An empty generator. Given two addresses, each game has a seat at each.
 
     A refusal that will not pass, in any of its games, is raised from here.
     """
-    hall = Hall(pace, tasks := asyncio.TaskGroup())
-    crowd = Crowd(addresses, hall, sign_up_code)
+    shared = SharedState(pace, tasks := asyncio.TaskGroup())
+    generator = LoadGenerator(addresses, shared, sign_up_code)
     try:
         async with tasks:
-            yield crowd
-            hall.close()
+            yield generator
+            shared.close()
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
     finally:
-        await crowd.leave(tidy=tidy)
+        await generator.leave(tidy=tidy)
 
 
 async def _hurry(game: Game, moves: int) -> None:

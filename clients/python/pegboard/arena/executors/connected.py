@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from pegboard.arena.players.player import Player
-from pegboard.arena.players.sitting import Sitting
+from pegboard.arena.players.seated import SeatedPlayer
 from pegboard.client import Client, ClientError, MatchUpdate, ServerError, Session
 from pegboard.engine import Action, Decline, ResignMatch, Seat
 
@@ -18,27 +18,27 @@ _TOO_LATE = ("MATCH_OVER", "GAME_OVER", "PROMPT_SPENT", "PROMPT_UNKNOWN")
 
 
 @dataclass
-class Place:
+class GameSeat:
     """The guest's seat at one game."""
 
-    sitting: Sitting
+    seated: SeatedPlayer
     inbox: "Inbox"
     ended: asyncio.Event = field(default_factory=asyncio.Event)
-    considering: str = ""
+    open_prompt_id: str = ""
     """The prompt that is with the bot. The server repeats it until it is answered."""
 
 
-Inbox = asyncio.Queue[tuple[Place, MatchUpdate]]
+Inbox = asyncio.Queue[tuple[GameSeat, MatchUpdate]]
 
 
-class Guest:
+class ConnectedEntrant:
     def __init__(self, client: Client, players: Sequence[Player]) -> None:
         self.client = client
         self.session: Session = client.play(on_connection=self._note_connection)
         self.inboxes: list[Inbox] = [asyncio.Queue() for _ in players]
         self.updates = 0
         self._players = players
-        self._places: dict[Key, Place] = {}
+        self._seats: dict[Key, GameSeat] = {}
         self._refusal: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._is_connected = True
         self._thinking = 0
@@ -48,25 +48,25 @@ class Guest:
         """Whether the next move in all of its games is up to somebody else."""
         return self._is_connected and not self._thinking
 
-    def expect(self, key: Key, number: int) -> Place:
+    def expect(self, key: Key, number: int) -> GameSeat:
         copy = number % len(self._players)
-        self._places[key] = Place(Sitting(self._players[copy]), self.inboxes[copy])
-        return self._places[key]
+        self._seats[key] = GameSeat(SeatedPlayer(self._players[copy]), self.inboxes[copy])
+        return self._seats[key]
 
     async def read(self) -> None:
         async for update in self.session:
             match = update.engine.match
             key = match.commitment, update.names, match.options.first_dealer
-            if not (place := self._places.get(key)):
+            if not (seat := self._seats.get(key)):
                 continue  # a stranger's challenge
             self.updates += 1
             if update.result:
-                del self._places[key]
-            if update.prompt and update.prompt.id == place.considering:
+                del self._seats[key]
+            if update.prompt and update.prompt.id == seat.open_prompt_id:
                 update = MatchUpdate(update.message, replace(update.engine, prompt=None))
             elif update.prompt:
-                place.considering = update.prompt.id
-            place.inbox.put_nowait((place, update))
+                seat.open_prompt_id = update.prompt.id
+            seat.inbox.put_nowait((seat, update))
 
     async def think(self, inbox: Inbox) -> None:
         """Take all that is ready at once, so that the answers go in one message."""
@@ -76,12 +76,12 @@ class Guest:
             self._thinking += 1
             actions = await asyncio.to_thread(_answer_all, batch)
             self._thinking -= 1
-            for (place, update), action in zip(batch, actions, strict=True):
+            for (seat, update), action in zip(batch, actions, strict=True):
                 if action:
-                    place.considering = ""
+                    seat.open_prompt_id = ""
                     self.session.act(update, action).add_done_callback(self._note_answer)
                 if update.result:
-                    place.ended.set()
+                    seat.ended.set()
 
     async def fail_if_refused(self) -> None:
         """A game whose move is refused would wait for ever."""
@@ -111,5 +111,5 @@ class Guest:
             self._refusal.set_exception(error)
 
 
-def _answer_all(batch: Sequence[tuple[Place, MatchUpdate]]) -> list[Action | None]:
-    return [place.sitting.answer(update.match_id, update.engine) for place, update in batch]
+def _answer_all(batch: Sequence[tuple[GameSeat, MatchUpdate]]) -> list[Action | None]:
+    return [seat.seated.answer(update.match_id, update.engine) for seat, update in batch]

@@ -27,21 +27,21 @@ class Conduct:
 
 
 @dataclass(slots=True)
-class Sitting:
+class SeatedPlayer:
     """One player at one game. After a fault the bot is left alone, and this resigns for it."""
 
     player: Player
     conduct: Conduct = field(default_factory=Conduct)
-    _unheard: list[Event] = field(default_factory=list)
+    _undelivered: list[Event] = field(default_factory=list)
 
     def answer(self, match_id: str, update: Update) -> Action | None:
         if not (update.prompt or update.match.result):
             # How a server splits events among updates is chance, which must not reach the bot.
-            self._unheard += update.events
+            self._undelivered += update.events
             return None
-        if self._unheard:
-            update = replace(update, events=(*self._unheard, *update.events))
-            self._unheard.clear()
+        if self._undelivered:
+            update = replace(update, events=(*self._undelivered, *update.events))
+            self._undelivered.clear()
         if not self.conduct.fault:
             try:
                 return self._ask(match_id, update)

@@ -51,7 +51,7 @@ class _Json(JsonWriter):
 
 
 @asynccontextmanager
-async def http_door(relay: Relay, port: int) -> AsyncIterator[int]:
+async def serve_http(relay: Relay, port: int) -> AsyncIterator[int]:
     """Gives the port, which the system chooses if it is given as 0."""
     try:
         listener = socket.create_server((HOST, port))
@@ -59,7 +59,7 @@ async def http_door(relay: Relay, port: int) -> AsyncIterator[int]:
         raise cannot_listen(port) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
-        _site(relay), lifespan="off", ws="none", log_config=None, log_level="critical"
+        _application(relay), lifespan="off", ws="none", log_config=None, log_level="critical"
     )
     server = GuestServer(config)
     serving = asyncio.create_task(server.serve([listener]))
@@ -76,7 +76,7 @@ async def http_door(relay: Relay, port: int) -> AsyncIterator[int]:
         listener.close()
 
 
-def _site(relay: Relay) -> CORSMiddleware:
+def _application(relay: Relay) -> CORSMiddleware:
     methods = [method for service in SERVICES for method in service.methods]
     endpoints = {path_of(each): _bind(relay, each) for each in methods if not each.client_streaming}
     codecs: Any = _Binary(), _Json()
@@ -98,14 +98,14 @@ def _noting_unread(calls: ASGIApp, relay: Relay) -> ASGIApp:
         _was_read.set(was_read := asyncio.Event())
         status, body = 0, b""
 
-        async def overhear(message: MutableMapping[str, Any]) -> None:
+        async def record_and_send(message: MutableMapping[str, Any]) -> None:
             nonlocal status, body
             if not was_read.is_set():
                 status, body = message.get("status", status), body + message.get("body", b"")
             await send(message)
 
         try:
-            await calls(scope, receive, overhear)
+            await calls(scope, receive, record_and_send)
         finally:
             # A client that hangs up in the middle of a request is not at fault.
             is_refused = status not in (0, 499) and b'"canceled"' not in body

@@ -10,7 +10,7 @@ from pegboard.client import MatchUpdate
 from pegboard.engine import Ending
 
 
-class Scorebook:
+class BotLog:
     def __init__(self, *, as_json: bool) -> None:
         self._as_json = as_json
         self._outcomes: Counter[str] = Counter(won=0, lost=0, drawn=0)

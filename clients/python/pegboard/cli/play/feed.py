@@ -1,4 +1,4 @@
-"""What the server has said of one match, gathered while the player thinks."""
+"""What the server has said of one match, open_generator while the player thinks."""
 
 import asyncio
 import time
@@ -13,15 +13,15 @@ _LONG_CLOCK_SECONDS = 300
 _LOW_SECONDS = 120
 
 
-class News:
+class MatchFeed:
     def __init__(self, seated: MatchUpdate) -> None:
         self.latest = seated
         self.is_fixture = seated.message.match.HasField("tournament")
         self.has_begun = False
         """Whether `latest` came from the stream, with every event before it."""
         self.prompt: Prompt | None = None
-        self.untold: list[Event] = []
-        self.asides: list[str] = []
+        self.unshown: list[Event] = []
+        self.notices: list[str] = []
         """Sentences about the connection, and about the player's other matches."""
         self.unfair: UnfairDeal | None = None
         self.rematch_offer: MatchUpdate | None = None
@@ -58,7 +58,7 @@ class News:
             raise self._failure
 
     def on_connection(self, is_back: bool) -> None:
-        self._aside(word("news.back" if is_back else "news.lost"))
+        self._notice(word("news.back" if is_back else "news.lost"))
 
     async def gather(self, session: Session, pledges: SavedPledges) -> None:
         try:
@@ -75,7 +75,7 @@ class News:
             except UnfairDeal as fault:  # it follows straight on the update that showed it
                 if about == ours:
                     self.unfair = fault
-                self._aside(word("news.unfair", match=about, fault=fault))
+                self._notice(word("news.unfair", match=about, fault=fault))
             except ServerError as error:
                 gone = error.facts.get("match_id", ours)
                 if gone == ours:
@@ -90,9 +90,9 @@ class News:
     def _take(self, update: MatchUpdate) -> None:
         was_paused = self.has_begun and self.latest.message.match.paused
         if update.message.match.paused != was_paused and not update.result:
-            self._aside(word("news.resumed" if was_paused else "news.paused"))
+            self._notice(word("news.resumed" if was_paused else "news.paused"))
         self.latest, self.prompt, self.has_begun = update, update.prompt, True
-        self.untold += update.events
+        self.unshown += update.events
         self._arrived_at = time.monotonic()
         self.changed.set()
 
@@ -102,7 +102,7 @@ class News:
         name = other.names[other.seat.other]
         if other.result and other.view:
             result = word_match_result(other.result, other.names)
-            self._aside(word("news.ended", match=other.match_id, result=result))
+            self._notice(word("news.ended", match=other.match_id, result=result))
         is_invitation = other.prompt and isinstance(other.prompt.ask, AskReady)
         if is_invitation and name and other.match_id not in self._mentioned:
             self._mentioned.add(other.match_id)
@@ -111,8 +111,8 @@ class News:
                 self.rematch_offer = other
             kind = "called" if other.message.match.HasField("tournament") else "invited"
             if kind == "invited" or not self.is_fixture:
-                self._aside(word("news.rematch" if is_rematch else f"news.{kind}", name=name))
+                self._notice(word("news.rematch" if is_rematch else f"news.{kind}", name=name))
 
-    def _aside(self, sentence: str) -> None:
-        self.asides.append(sentence)
+    def _notice(self, sentence: str) -> None:
+        self.notices.append(sentence)
         self.changed.set()

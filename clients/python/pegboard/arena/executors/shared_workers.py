@@ -8,15 +8,15 @@ from typing import TypeVar
 
 from pegboard.arena.entrants import Entrant
 from pegboard.arena.errors import ArenaError
+from pegboard.arena.executors.executor import LogOf
+from pegboard.arena.executors.pool import Pool
 from pegboard.arena.players import worker
+from pegboard.arena.players.call_log import CallLog
 from pegboard.arena.players.children import Child, Children, Log
-from pegboard.arena.players.journal import Journal
 from pegboard.arena.players.player import Stopped
 from pegboard.arena.referee import Referee
 from pegboard.arena.results.outcome import Outcome
 from pegboard.arena.schedule import Fixture
-from pegboard.arena.venues.pool import Pool
-from pegboard.arena.venues.venue import LogOf
 from pegboard.bots import BotError
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ def can_share(entrants: Sequence[Entrant]) -> bool:
     return len(folders) <= 1 and not any(e.is_program or e.folder for e in entrants)
 
 
-class SharedWorkers:
+class SharedWorkerExecutor:
     """Each worker holds every bot and plays whole games, which is the fastest way."""
 
     def __init__(
@@ -37,32 +37,34 @@ class SharedWorkers:
         self._children = Children()
         self._threads = ThreadPoolExecutor(jobs)
         self._folder = tempfile.TemporaryDirectory(prefix="pegboard-", ignore_cleanup_errors=True)
-        self._tables = [
-            _Table(entrants, referee, self._children, Path(self._folder.name, str(n)), log_of(None))
+        self._handles = [
+            _WorkerHandle(
+                entrants, referee, self._children, Path(self._folder.name, str(n)), log_of(None)
+            )
             for n in range(jobs)
         ]
-        self._idle = Pool(self._tables)
+        self._idle = Pool(self._handles)
 
     def load(self, entrant: int) -> Future[None]:
-        return self._threads.submit(self._at_a_table, lambda table: table.load([entrant]))
+        return self._threads.submit(self._with_idle_worker, lambda handle: handle.load([entrant]))
 
     def play(self, fixture: Fixture) -> Future[Outcome]:
-        return self._threads.submit(self._at_a_table, lambda table: table.play(fixture))
+        return self._threads.submit(self._with_idle_worker, lambda handle: handle.play(fixture))
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._children.close()
         self._threads.shutdown()
-        for table in self._tables:
-            table.journal.close()
+        for handle in self._handles:
+            handle.call_log.close()
         self._folder.cleanup()
 
-    def _at_a_table(self, work: Callable[["_Table"], T]) -> T:
-        with self._idle.borrowed() as table:
-            return work(table)
+    def _with_idle_worker(self, work: Callable[["_WorkerHandle"], T]) -> T:
+        with self._idle.borrowed() as handle:
+            return work(handle)
 
 
-class _Table:
+class _WorkerHandle:
     """One worker, and its successors."""
 
     def __init__(
@@ -73,7 +75,7 @@ class _Table:
         file: Path,
         log: Log,
     ) -> None:
-        self.journal = Journal(str(file))
+        self.call_log = CallLog(str(file))
         self._entrants = entrants
         self._referee = referee
         self._children = children
@@ -101,17 +103,17 @@ class _Table:
         except BotError as error:
             raise ArenaError(f"A bot that loaded before no longer does. {error}") from None
         assert self._child
-        self.journal.clear()
+        self.call_log.clear()
         move_time = self._referee.move_time
         limits = [worker.time_for(self._entrants[side], move_time) for side in fixture.sides]
 
         def stage() -> tuple[int, float]:
-            length, seat = self.journal.progress()
+            length, seat = self.call_log.progress()
             return length, worker.LOAD_SECONDS if seat is None else limits[seat]
 
         try:
             packed = worker.call(self._child, stage, "play", fixture)
-        except Stopped as death:
-            return self._referee.play(fixture, self.journal.stand_ins(death))
+        except Stopped as stopped:
+            return self._referee.play(fixture, self.call_log.replayed_players(stopped))
         outcome: Outcome = worker.unpack(packed)
         return outcome

@@ -5,10 +5,10 @@ from contextlib import aclosing
 
 from pegboard.cli.errors import Mistake
 from pegboard.cli.output import console, say
+from pegboard.cli.play.asking import Left
+from pegboard.cli.play.keyboard import LAST_LOOK_SECONDS, Keyboard
+from pegboard.cli.play.seating import is_out
 from pegboard.cli.racing import first_to_end
-from pegboard.cli.sitting.asking import Left
-from pegboard.cli.sitting.keyboard import LAST_LOOK_SECONDS, Keyboard
-from pegboard.cli.sitting.seating import is_out
 from pegboard.cli.words import means, word
 from pegboard.client import Client, MatchUpdate, ServerError
 from pegboard.v1 import tournament_pb2 as pb
@@ -60,14 +60,14 @@ async def _call(client: Client, tournament_id: str) -> MatchUpdate | None:
 
 
 async def _tell(client: Client, tournament_id: str) -> MatchUpdate | None:
-    told = ""
+    last_said = ""
     async with aclosing(client.tournaments.watch(tournament_id)) as states:
         async for state in states:
             if not state.your_entrant:
                 raise Mistake(word("tournament.not_entered", name=state.tournament.settings.name))
             sentence, is_last = _status(state)
-            if sentence and sentence != told:
-                told = sentence
+            if sentence and sentence != last_said:
+                last_said = sentence
                 say(" ".join(filter(None, [sentence, word_place(state)])), "bold")
             if is_last:
                 break
