@@ -130,7 +130,7 @@ async def settings(
         now = settings_json((await context.direct(given)).state.tournament.settings)
         listed = ", ".join(f"{field.name} is {now[field.name]}" for field, _ in given.ListFields())
         context.tell(
-            f"Now {described.replace(' is True', ' is true').replace(' is False', ' is false')}."
+            f"Now {listed.replace(' is True', ' is true').replace(' is False', ' is false')}."
         )
     elif context.as_json:
         print_json(settings_json((await context.look()).tournament.settings))
