@@ -5,14 +5,14 @@ from dataclasses import asdict
 from pegboard.cli.tournament.settings import settings_toml
 from pegboard.engine import Seat
 from pegboard.server.common.errors import Reason, Refusal
+from pegboard.server.tournaments.commands.settings import read_settings
 from pegboard.server.tournaments.settings import (
     PRESETS,
     Settings,
     from_json,
-    read_settings,
-    settings_message,
     to_json,
 )
+from pegboard.server.tournaments.views.messages import settings_message
 from pegboard.v1.tournament_pb2 import TournamentSettings
 from tests.fuzz.kit import ODD_TEXT, check_is_fit_to_show, stretched
 from tests.processes import REPOSITORY

@@ -3,8 +3,14 @@
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments import log_pb2 as log
 from pegboard.server.tournaments.commands import control, entrants, results
-from pegboard.server.tournaments.formats import pairing, places, schedule
-from pegboard.server.tournaments.settings import Settings, changed, to_json
+from pegboard.server.tournaments.commands.settings import changed
+from pegboard.server.tournaments.formats import (
+    format_of,
+    is_finished,
+    next_round,
+    pairing,
+)
+from pegboard.server.tournaments.settings import Settings, to_json
 from pegboard.server.tournaments.tournament import Tournament, write_person
 from pegboard.v1.tournament_pb2 import PairingResult
 from pegboard.v1.tournament_service_pb2 import EnteredResult
@@ -21,8 +27,8 @@ class Evening:
         tournament = self.tournament
         if entry:
             tournament.apply(entry)
-        while plan := schedule.plan(tournament):
-            paired = schedule.paired(tournament, plan, pairing.pair(plan.to_pair))
+        while plan := next_round(tournament):
+            paired = plan.make_round(pairing.pair(plan.to_pair))
             tournament.apply(log.TournamentEntry(paired=paired))
         return self
 
@@ -65,11 +71,11 @@ class Evening:
 
     @property
     def is_finished(self):
-        return schedule.is_finished(self.tournament)
+        return is_finished(self.tournament)
 
     @property
     def standings(self):
-        return places.standings(self.tournament)
+        return format_of(self.tournament).places()
 
     def tally(self, number):
         return next(line.tally for line in self.standings if line.who == number)

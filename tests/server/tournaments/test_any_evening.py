@@ -9,9 +9,9 @@ import pytest
 
 from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.tournaments.commands.entrants import reinstate
-from pegboard.server.tournaments.formats import places
+from pegboard.server.tournaments.formats import format_of
 from pegboard.server.tournaments.rounds import RoundKind
-from pegboard.server.tournaments.settings import Format
+from pegboard.server.tournaments.settings import FormatName
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.v1 import tournament_pb2 as pb
 from tests.server.tournaments.evening import Evening
@@ -51,14 +51,14 @@ def check_round(tournament, new):
     if new.kind is RoundKind.KNOCKOUT and not new.seeds:
         through = {p.winner for p in tournament.rounds[new.number - 2].pairings}
         assert set(present) == through.intersection(tournament.active)
-    elif new.kind is RoundKind.MAIN or settings.format is Format.KNOCKOUT:
+    elif new.kind is RoundKind.MAIN or settings.format is FormatName.KNOCKOUT:
         assert sorted(present) == tournament.active, "somebody is left out"
     if new.kind is not RoundKind.MAIN:
         return
 
     met = {frozenset(pairing.entrants) for pairing in earlier}
     repeats = [p for p in new.pairings if p.table and frozenset(p.entrants) in met]
-    if settings.format is Format.ROUND_ROBIN:
+    if settings.format is FormatName.ROUND_ROBIN:
         assert not repeats
         return
     left = Counter(pairing.entrants[0] for pairing in earlier if not pairing.table)
@@ -123,7 +123,7 @@ def recount(tournament):
     games = [
         (pairing.entrants, game.result)
         for each in tournament.rounds
-        if each.kind is not RoundKind.KNOCKOUT or tournament.settings.format is Format.KNOCKOUT
+        if each.kind is not RoundKind.KNOCKOUT or tournament.settings.format is FormatName.KNOCKOUT
         for pairing in each.pairings
         for game in pairing.games
         if game.result
@@ -170,7 +170,7 @@ def run(name, entrants, seed):
     again = Tournament(tournament.id, tournament.log[0])
     for entry in tournament.log[1:]:
         again.apply(entry)
-    assert places.standings(again) == table
+    assert format_of(again).places() == table
 
     pairings = [p for each in tournament.rounds for p in each.pairings if p.table]
     if name == "round-robin":

@@ -20,7 +20,7 @@ from pegboard.server.matches.state.summary import Summary
 from pegboard.server.players.accounts import PLAYERS, Accounts
 from pegboard.server.store import Store, StoreUnavailable, packing
 from pegboard.server.tournaments.desks import Desks, tournaments_of
-from pegboard.server.tournaments.formats.schedule import is_finished
+from pegboard.server.tournaments.formats import is_finished
 
 log = structlog.get_logger()
 

@@ -8,6 +8,7 @@ from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.names import name_key
 from pegboard.server.players.player import HOUSE, Player
 from pegboard.server.tournaments.commands import control, entrants, results
+from pegboard.server.tournaments.commands.settings import change_settings
 from pegboard.server.tournaments.desks import Desks
 from pegboard.server.tournaments.entrant_accounts import (
     EntrantAccounts,
@@ -115,7 +116,7 @@ class DirectorRequests:
             case "set_venue":
                 return lambda t: control.set_venue(t, request.set_venue)
             case "change_settings":
-                return lambda t: control.change_settings(t, request.change_settings)
+                return lambda t: change_settings(t, request.change_settings)
             case "finish":
                 return control.finish
         raise bad_request("act", "The act is missing, or of a kind not known here.")

@@ -16,7 +16,7 @@ from pegboard.server.matches.state.history import Change, History
 from pegboard.server.matches.state.summary import Summary
 from pegboard.server.matches.tables import Tables
 from pegboard.server.store import Store
-from pegboard.server.tournaments.rounds import Game, Pairing, RoundKind
+from pegboard.server.tournaments.rounds import Game, Pairing
 from pegboard.server.tournaments.tournament import Tournament
 
 
@@ -79,7 +79,7 @@ class OnlineGames:
         settings, seed = tournament.settings, None
         first, second = (tournament.entrants[number].player for number in pairing.entrants)
         dealer = _first_dealer(pairing, game, one_at_a_time=not settings.for_bots)
-        if settings.duplicate and pairing.round.kind is not RoundKind.KNOCKOUT:
+        if settings.duplicate and not pairing.round.is_bracket:
             # The cards go by seat, so the second game of a pair swaps the players and nothing else.
             deals = f"deals:{pairing.id}:{(game.number - 1) // 2}"
             seed = sha256(tournament.secret + deals.encode()).hexdigest()
@@ -108,9 +108,8 @@ class OnlineGames:
 
 
 def _first_dealer(pairing: Pairing, game: Game, *, one_at_a_time: bool) -> Seat:
-    """They take turns, except that in a knockout the loser of a game deals first in the next."""
+    """They take turns, except that in a bracket the loser of a game deals first in the next."""
     before = pairing.games[game.number - 2].result if game.number > 1 else None
-    is_knockout = pairing.round.kind is RoundKind.KNOCKOUT
-    if is_knockout and one_at_a_time and before and before.winner is not None:
+    if pairing.round.is_bracket and one_at_a_time and before and before.winner is not None:
         return SEATS[before.winner].other
     return SEATS[(game.number - 1) % 2]

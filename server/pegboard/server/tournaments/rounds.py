@@ -37,7 +37,7 @@ class Game:
     played_in: str = ""
     """The last match that gave it a result, even if a director has corrected that."""
     revision: int = 0
-    """How often anything but its match has settled or unsettled it. Each time needs a new match."""
+    """How many times its match has been called off or overruled. Each revision has a new match."""
     reports: dict[int, tuple[int, ...]] = field(default_factory=dict)
     """The scores that each side has reported."""
 
@@ -58,12 +58,12 @@ class Pairing:
     def is_decided(self) -> bool:
         if self.results_in == len(self.games):
             return True
-        return self.round.kind is RoundKind.KNOCKOUT and not all(map(self._wins_needed, (0, 1)))
+        return self.round.is_bracket and not all(map(self._wins_needed, (0, 1)))
 
     @property
     def winner(self) -> int | None:
         if len(self.entrants) == 1:
-            is_bye = self.games or self.round.kind is RoundKind.KNOCKOUT
+            is_bye = self.games or self.round.is_bracket
             return self.entrants[0] if is_bye else None
         first, second = (tally.wins for tally in self.tallies)
         return self.entrants[second > first] if self.is_decided and first != second else None
@@ -74,8 +74,8 @@ class Pairing:
         return [] if self.is_decided else [game for game in self.games if game.result is None]
 
     def games_to_forfeit(self, winner: int | None) -> list[Game]:
-        """Every open game or, in a knockout, as many as that side needs."""
-        if self.round.kind is RoundKind.KNOCKOUT and winner is not None and self.games:
+        """Every open game or, in a bracket, as many as that side needs."""
+        if self.round.is_bracket and winner is not None and self.games:
             return self.open_games[: self._wins_needed(winner)]
         return self.open_games
 
@@ -105,6 +105,11 @@ class Round:
     pairings: list[Pairing] = field(default_factory=list)
     version: int = 0
     """The length of the log when it last changed."""
+
+    @property
+    def is_bracket(self) -> bool:
+        """Whether each pairing sends its winner on, and so ends once one side has most games."""
+        return self.bracket_size > 0
 
     @property
     def is_complete(self) -> bool:

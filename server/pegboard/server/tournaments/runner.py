@@ -16,7 +16,8 @@ from pegboard.server.matches.state.history import History
 from pegboard.server.tournaments.commands import results
 from pegboard.server.tournaments.desks import Desks
 from pegboard.server.tournaments.follow_ups import FollowUps
-from pegboard.server.tournaments.formats import pairing, schedule
+from pegboard.server.tournaments.formats import next_round, pairing
+from pegboard.server.tournaments.formats.format import Plan
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.tournament import Tournament
@@ -100,21 +101,21 @@ class Runner:
     async def _move_on(self, desk: TournamentLog) -> None:
         # It returns only from a state with nothing to do, so that the log may stop being due.
         while True:
-            if plan := schedule.plan(desk.tournament):
+            if plan := next_round(desk.tournament):
                 await self._pair_round(desk, plan)
             elif _begin(desk.tournament):
                 await desk.change(_begin)
             else:
                 return
 
-    async def _pair_round(self, desk: TournamentLog, plan: schedule.Plan) -> None:
+    async def _pair_round(self, desk: TournamentLog, plan: Plan) -> None:
         """Unless something changes while the pairs are being found."""
         head, pairs = desk.head, await _pair(plan.to_pair)
 
-        def decide(tournament: Tournament) -> TournamentEntry | None:
+        def decide(_: Tournament) -> TournamentEntry | None:
             if desk.head != head:
                 return None
-            return TournamentEntry(paired=schedule.paired(tournament, plan, pairs))
+            return TournamentEntry(paired=plan.make_round(pairs))
 
         await desk.change(decide)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -53,3 +54,7 @@ class Tally(NamedTuple):
 
     def plus(self, other: Tally, times: int = 1) -> Tally:
         return Tally(*[own + times * more for own, more in zip(self, other, strict=True)])
+
+
+def sum_of(tallies: Iterable[Sequence[int]]) -> Tally:
+    return Tally(*map(sum, zip(*tallies, strict=True)))

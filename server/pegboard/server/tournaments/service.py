@@ -21,6 +21,7 @@ from pegboard.server.store import Store, StoreUnavailable
 from pegboard.server.store.paging import page_of_numbers, read_page
 from pegboard.server.tournaments import desks
 from pegboard.server.tournaments.commands import entrants, results
+from pegboard.server.tournaments.commands.settings import read_settings
 from pegboard.server.tournaments.director_requests import DirectorRequests
 from pegboard.server.tournaments.entrant_accounts import EntrantAccounts
 from pegboard.server.tournaments.lookups import (
@@ -31,7 +32,6 @@ from pegboard.server.tournaments.lookups import (
 )
 from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.runner import Runner
-from pegboard.server.tournaments.settings import read_settings
 from pegboard.server.tournaments.tournament import Tournament, read_person
 from pegboard.server.tournaments.tournament_log import TournamentLog
 from pegboard.server.tournaments.views import activity

@@ -1,22 +1,14 @@
-"""How a tournament is run: the presets, and settings from a file or a request."""
+"""How a tournament is run: its settings, and the presets."""
 
-import difflib
 import json
-import re
-import tomllib
-import unicodedata
-from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields
 from enum import StrEnum
 from typing import Any
 
-from pegboard.engine import Clock, Counting, MatchOptions, OptionsError, Rules, Seat
-from pegboard.server.common.errors import Reason, Refusal, quote
-from pegboard.v1 import tournament_pb2 as pb
+from pegboard.engine import Clock, Counting, MatchOptions, Rules, Seat
 
 
-class Format(StrEnum):
+class FormatName(StrEnum):
     QUALIFYING = "qualifying"
     SWISS = "swiss"
     ROUND_ROBIN = "round-robin"
@@ -46,7 +38,7 @@ class Settings:
 
     name: str = "Club night"
     season: str = ""
-    format: Format = Format.QUALIFYING
+    format: FormatName = FormatName.QUALIFYING
     rounds: int = 9
     games_per_pairing: int = 1
     playoff: bool = False
@@ -66,7 +58,7 @@ class Settings:
     reserve_seconds: float = 0
 
     def game_options(self, first_dealer: Seat) -> MatchOptions:
-        # Even an untimed game has an end to its patience, or one absent player would stall a round.
+        # Even an untimed game has a time limit, or one absent player would hold up the round.
         clock = Clock(self.per_move_seconds or self.wait_seconds, self.reserve_seconds)
         rules = Rules(self.target, Counting[self.counting.name])
         return MatchOptions(rules, first_dealer=first_dealer, clock=clock)
@@ -77,7 +69,7 @@ PRESETS = {
     "open": Settings(name="Open", rounds=12, playoff=True, entry=Entry.OPEN),
     "bot-league": Settings(
         name="Bot league",
-        format=Format.ROUND_ROBIN,
+        format=FormatName.ROUND_ROBIN,
         games_per_pairing=100,
         for_bots=True,
         wait_seconds=30,
@@ -86,57 +78,7 @@ PRESETS = {
     ),
 }
 
-FIXED_AT_THE_START = (
-    "format", "games_per_pairing", "odd_field", "for_bots", "duplicate", "rated", "target",
-)  # fmt: skip
-
-_TYPES: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
-_RANGES = {
-    "rounds": (1, 50),
-    "games_per_pairing": (1, 1000),
-    "playoff_size": (0, 2000),
-    "best_of": (1, 999),
-    "wait_seconds": (1, 7 * 24 * 3600),
-    "per_move_seconds": (0, 7 * 24 * 3600),
-    "reserve_seconds": (0, 7 * 24 * 3600),
-}
-_LONGEST_TEXT = 80
-# Reading a key of many dots, or a long row of accents, takes time and memory by its square.
-_LONGEST_LINE = 500
-_MOST_KILOBYTES = 16
-
-
-def read_settings(preset: str, toml: bytes, given: pb.TournamentSettings) -> Settings:
-    from_file = _parse_toml(toml)
-    named_in_file = from_file.pop("preset", "club-night")
-    preset = _as_choice(preset or named_in_file)
-    if preset not in PRESETS:
-        raise _bad("preset", f"There is no preset {quote(preset)}. Choose {', '.join(PRESETS)}.")
-    return changed(PRESETS[preset], from_file | given_in(given))
-
-
-def changed(settings: Settings, changes: Mapping[str, object]) -> Settings:
-    settings = replace(settings, **{name: _read(name, value) for name, value in changes.items()})
-    _check(settings)
-    return settings
-
-
-def given_in(message: pb.TournamentSettings) -> dict[str, object]:
-    given: dict[str, object] = {}
-    for field, value in message.ListFields():
-        if field.enum_type:
-            known = field.enum_type.values_by_number.get(value)
-            value = known.name.removeprefix(f"{field.name.upper()}_") if known else str(value)
-        given[field.name] = value
-    return given
-
-
-def settings_message(settings: Settings) -> pb.TournamentSettings:
-    values: dict[str, Any] = {
-        name: f"{name.upper()}_{value.name}" if isinstance(value, StrEnum) else value
-        for name, value in asdict(settings).items()
-    }
-    return pb.TournamentSettings(**values)
+TYPES: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
 
 
 def to_json(settings: Settings) -> str:
@@ -144,99 +86,4 @@ def to_json(settings: Settings) -> str:
 
 
 def from_json(text: str) -> Settings:
-    return Settings(**{name: _TYPES[name](value) for name, value in json.loads(text).items()})
-
-
-def _parse_toml(data: bytes) -> dict[str, object]:
-    if len(data) > _MOST_KILOBYTES * 1024:
-        raise _bad("", f"The settings file is over {_MOST_KILOBYTES} KB. Is it the right file?")
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    try:
-        table = _load_as_typed(data.decode(encoding))
-    except UnicodeDecodeError:
-        raise _bad("", "The settings file is not UTF-8. Save it again as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        raise _bad("", f'The settings file is not TOML, as in name = "Final": {error}') from None
-    settings = {key.lower().replace("-", "_"): value for key, value in table.items()}
-    if len(settings) < len(table):
-        raise _bad("", "The settings file gives one setting twice, in two spellings.")
-    return settings
-
-
-def _load_as_typed(text: str) -> dict[str, Any]:
-    """Word processors curl quotes and harden spaces, old Macs end a line with CR alone, and a
-    chat puts a fence around it all."""
-    for number, line in enumerate(re.split("\r\n?|\n", text), 1):
-        if len(line) > _LONGEST_LINE:
-            raise _bad(
-                "", f"Line {number} of the settings file is over {_LONGEST_LINE} characters."
-            )
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        straightened = str.maketrans("“”„\N{NO-BREAK SPACE}\r", '""" \n')
-        text = text.replace("\r\n", "\n").translate(straightened)
-        return tomllib.loads(re.sub(r"(?m)^```\w* *$", "", text))
-
-
-def _read(name: str, value: object) -> Any:
-    kind = _TYPES.get(name)
-    if kind is None:
-        near = [known for known in _TYPES if name in known.split("_")]
-        near = near or difflib.get_close_matches(name[:40], _TYPES, 1)
-        hint = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(_TYPES)}."
-        raise _bad(name, f"There is no setting {quote(name)}. {hint}")
-    if issubclass(kind, StrEnum):
-        choice = _as_choice(value)
-        if choice not in list(kind):
-            raise _bad(name, f"{name} is one of {', '.join(kind)}, not {quote(str(value))}.")
-        return kind(choice)
-    if (type(value), kind) in ((str, int), (str, float), (int, str)):  # rounds = "9", season = 2026
-        with suppress(ValueError):
-            value = kind(value)
-    if type(value) is not kind and (type(value), kind) != (int, float):
-        wanted = {str: "text in quotes", bool: "true or false", int: "a whole number"}
-        raise _bad(name, f"{name} is {wanted.get(kind, 'a number')}, not {quote(str(value))}.")
-    if isinstance(value, str):
-        return _read_text(name, value)
-    if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:  # type: ignore[operator]
-        raise _bad(name, "{} is from {} to {:,}, not {}.".format(name, *_RANGES[name], value))
-    return value
-
-
-def _as_choice(typed: object) -> str:
-    return str(typed).strip().lower().replace("_", "-").replace(" ", "-")
-
-
-def _read_text(name: str, typed: str) -> str:
-    text = unicodedata.normalize("NFC", " ".join(typed.split())[:_LONGEST_LINE])
-    if len(text) > _LONGEST_TEXT or not text.replace("\u200d", "").isprintable():
-        raise _bad(name, f"{name} has up to {_LONGEST_TEXT} characters, all of which must show.")
-    return text
-
-
-def _check(settings: Settings) -> None:
-    if not settings.name:
-        raise _bad("name", "A tournament needs a name.")
-    if settings.best_of % 2 == 0:
-        raise _bad("best_of", f"Best of {settings.best_of} could be drawn. Choose an odd number.")
-    if settings.playoff_size == 1:
-        raise _bad("playoff_size", "A playoff needs at least 2. 0 means the top quarter.")
-    if settings.playoff and settings.format is Format.KNOCKOUT:
-        raise _bad("playoff", "A knockout is a playoff already. Set playoff to false.")
-    if settings.for_bots and settings.over_the_board:
-        raise _bad("over_the_board", "Bots cannot play over the board.")
-    if settings.duplicate and (not settings.for_bots or settings.games_per_pairing % 2):
-        raise _bad("duplicate", "Duplicate deals need for_bots, and an even games_per_pairing.")
-    if settings.duplicate and settings.rated:
-        raise _bad("duplicate", "Duplicate deals cannot be rated: a bot could know the cards.")
-    try:
-        settings.game_options(Seat.FIRST)
-    except OptionsError as error:
-        raise _bad(
-            "target" if settings.target not in (61, 121) else "per_move_seconds", str(error)
-        ) from None
-
-
-def _bad(setting: str, sentence: str) -> Refusal:
-    return Refusal(Reason.BAD_SETTINGS, sentence, setting=setting)
+    return Settings(**{name: TYPES[name](value) for name, value in json.loads(text).items()})

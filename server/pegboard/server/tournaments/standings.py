@@ -1,17 +1,18 @@
 """Standings: by game points, games won, net spread, plus spread, then head to head. It is pure."""
 
 import math
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Generic, NamedTuple, TypeVar
 
-from pegboard.server.tournaments.scoring import Tally
+from pegboard.server.tournaments.rounds import Pairing
+from pegboard.server.tournaments.scoring import Tally, sum_of
 
 Who = TypeVar("Who", bound=Hashable)
 
-Meeting = tuple[Sequence[Who], Sequence[Tally]]
-"""A pairing's one or two players, and what it came to for each."""
+Meeting = tuple[Who, Who, int]
+"""A player, their opponent in one pairing, and the player's wins less their losses in it."""
 
 
 class Standing(NamedTuple, Generic[Who]):
@@ -20,20 +21,31 @@ class Standing(NamedTuple, Generic[Who]):
     tally: Tally
 
 
-def rank(players: Iterable[Who], meetings: Sequence[Meeting[Who]]) -> list[Standing[Who]]:
-    """Players who are level on everything share a place, and keep the order that they came in."""
-    parts: dict[Who, list[Tally]] = {who: [Tally()] for who in players}
-    for sides, tallies in meetings:
-        for side, who in enumerate(sides):
-            parts[who].append(tallies[side])
-    totals = {who: Tally(*map(sum, zip(*tallies, strict=True))) for who, tallies in parts.items()}
-    merit = {who: total[:4] for who, total in totals.items()}
+def totals_of(pairings: Iterable[Pairing], others: Iterable[int] = ()) -> dict[int, Tally]:
+    """By entrant number. `others` are listed even if they have no pairing."""
+    parts: dict[int, list[Tally]] = defaultdict(list, {number: [Tally()] for number in others})
+    for pairing in pairings:
+        for number, tally in zip(pairing.entrants, pairing.tallies, strict=True):
+            parts[number].append(tally)
+    return {number: sum_of(parts[number]) for number in sorted(parts)}
 
-    head_to_head: Counter[Who] = Counter()
-    for sides, tallies in meetings:
-        if len(sides) == 2 and merit[sides[0]] == merit[sides[1]]:
-            for who, tally in zip(sides, tallies, strict=True):
-                head_to_head[who] += tally.wins - tally.losses
+
+def meetings_of(pairings: Iterable[Pairing]) -> Iterator[Meeting[int]]:
+    for pairing in pairings:
+        if pairing.table:
+            (first, second), (firsts, seconds) = pairing.entrants, pairing.tallies
+            yield first, second, firsts.wins - firsts.losses
+            yield second, first, seconds.wins - seconds.losses
+
+
+def rank(totals: Mapping[Who, Tally], meetings: Iterable[Meeting[Who]]) -> list[Standing[Who]]:
+    """Players who are level on everything share a place, and keep the order that they came in."""
+    merit = {who: total[:4] for who, total in totals.items()}
+    head_to_head = dict.fromkeys(totals, 0)
+    if len(set(merit.values())) < len(merit):
+        for who, opponent, net_wins in meetings:
+            if merit[who] == merit[opponent]:
+                head_to_head[who] += net_wins
 
     def key(who: Who) -> tuple[int, ...]:
         return *merit[who], head_to_head[who]

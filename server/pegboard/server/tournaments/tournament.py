@@ -64,8 +64,19 @@ class Tournament:
     def latest(self) -> Round | None:
         return self.rounds[-1] if self.rounds else None
 
-    def rounds_of(self, *kinds: RoundKind) -> list[Round]:
-        return [each for each in self.rounds if each.kind in kinds]
+    @property
+    def is_between_rounds(self) -> bool:
+        is_running = self.has_started and not self.was_ended
+        return is_running and (not self.latest or self.latest.is_complete)
+
+    @property
+    def seeds(self) -> dict[int, int]:
+        """Each seeded entrant's seed, from 1."""
+        seeded = [number for each in self.rounds for number in each.seeds]
+        return {number: seed for seed, number in enumerate(seeded, 1)}
+
+    def rounds_of(self, kind: RoundKind) -> list[Round]:
+        return [each for each in self.rounds if each.kind is kind]
 
     def stands(self, pairing: Pairing) -> bool:
         """False once its round has been paired again."""

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterable
 
-from pegboard.server.common.errors import Reason, Refusal, bad_request
+from pegboard.server.common.errors import Refusal, bad_request
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments import log_pb2 as pb
-from pegboard.server.tournaments import settings as rules
-from pegboard.server.tournaments.commands.entrants import most_entrants
-from pegboard.server.tournaments.formats.schedule import is_finished
+from pegboard.server.tournaments.formats import format_of, is_finished
 from pegboard.server.tournaments.lookups import find_entrant, find_pairing, where, wrong_stage
-from pegboard.server.tournaments.rounds import RoundKind
 from pegboard.server.tournaments.tournament import Tournament, write_person
-from pegboard.v1 import tournament_pb2
 from pegboard.v1 import tournament_service_pb2 as acts
 
 Decision = pb.TournamentEntry | None
@@ -43,8 +39,6 @@ def pair_again(tournament: Tournament, fixed: Iterable[acts.FixedPair]) -> Decis
     if latest.has_scores:
         raise round_has_begun(latest.number)
     pairs = [pb.Pair(entrants=(pair.first, pair.second)) for pair in fixed]
-    if pairs and latest.kind is RoundKind.KNOCKOUT:
-        raise bad_request("pairs", "In a knockout, the bracket says who meets.")
     seen: set[int] = set()
     for number in (number for pair in pairs for number in pair.entrants):
         entrant = find_entrant(tournament, number)
@@ -52,13 +46,7 @@ def pair_again(tournament: Tournament, fixed: Iterable[acts.FixedPair]) -> Decis
             fault = "has withdrawn" if entrant.withdrawn else "is named twice"
             raise bad_request("pairs", f"{entrant.name} {fault}.")
         seen.add(number)
-    if tournament.settings.format is rules.Format.ROUND_ROBIN:
-        met = [set(p.entrants) for each in tournament.rounds[:-1] for p in each.pairings]
-        for pair in (pair for pair in pairs if set(pair.entrants) in met):
-            names = " and ".join(tournament.entrants[number].name for number in pair.entrants)
-            raise bad_request(
-                "pairs", f"{names} have met, and in a round robin nobody meets twice."
-            )
+    format_of(tournament).check_fixed_pairs([(pair.first, pair.second) for pair in fixed])
     return pb.TournamentEntry(unpaired=pb.Unpaired(fixed=pairs))
 
 
@@ -101,23 +89,6 @@ def set_venue(tournament: Tournament, act: acts.SetVenue) -> Decision:
     return None if already == act.over_the_board else pb.TournamentEntry(venue_set=change)
 
 
-def change_settings(tournament: Tournament, given: tournament_pb2.TournamentSettings) -> Decision:
-    old, new = tournament.settings, rules.changed(tournament.settings, rules.given_in(given))
-    fixed: tuple[str, ...] = rules.FIXED_AT_THE_START if tournament.has_started else ()
-    if tournament.rounds_of(RoundKind.KNOCKOUT):
-        fixed = (*fixed, "rounds", "playoff", "playoff_size")
-    for name in fixed:
-        if getattr(old, name) != getattr(new, name):
-            raise _cannot_change(name, f"It is too late to change {name}: games are paired by it.")
-    if new.rated and not old.rated and tournament.entrants:
-        raise _cannot_change("rated", "Players have entered it as unrated, so it stays so.")
-    if new.for_bots and not all(tournament.entrants[n].player.is_bot for n in tournament.active):
-        raise _cannot_change("for_bots", "People have entered. Withdraw them first.")
-    if len(tournament.entrants) > most_entrants(new):
-        raise _cannot_change("", f"Those settings have room for only {most_entrants(new)}.")
-    return None if new == old else pb.TournamentEntry(settings_changed=rules.to_json(new))
-
-
 def finish(tournament: Tournament) -> Decision:
     if is_finished(tournament):
         return None
@@ -130,7 +101,3 @@ def finish(tournament: Tournament) -> Decision:
         if pairing.table
     )
     return pb.TournamentEntry(finished=True, drops_round=is_unplayed)
-
-
-def _cannot_change(setting: str, sentence: str) -> Refusal:
-    return Refusal(Reason.BAD_SETTINGS, sentence, setting=setting)

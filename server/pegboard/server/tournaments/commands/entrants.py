@@ -6,16 +6,12 @@ from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.players.names import name_key, suffixes
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments import log_pb2 as pb
-from pegboard.server.tournaments.formats.schedule import is_finished
+from pegboard.server.tournaments.formats import format_of, is_finished, most_entrants
 from pegboard.server.tournaments.lookups import wrong_stage
-from pegboard.server.tournaments.rounds import Entrant, RoundKind
+from pegboard.server.tournaments.rounds import Entrant
 from pegboard.server.tournaments.scoring import How, Result
-from pegboard.server.tournaments.settings import Entry, Format, Settings
+from pegboard.server.tournaments.settings import Entry
 from pegboard.server.tournaments.tournament import Tournament, write_person, write_result
-
-MOST_ENTRANTS = 2000
-MOST_IN_A_ROUND_ROBIN = 256
-MOST_GAMES_AT_ONCE = 10_000
 
 
 def register(
@@ -26,8 +22,8 @@ def register(
         return None
     if entrant and entrant.barred:
         raise Refusal(Reason.NOT_ENTERED, "A director withdrew you. Ask one to let you back.")
-    if tournament.rounds_of(RoundKind.KNOCKOUT) and not is_finished(tournament):
-        raise wrong_stage("The knockout has been drawn, so it is too late to register.")
+    if not is_finished(tournament):
+        format_of(tournament).check_entry(by_director=False)
     if entrant:
         return reinstate(tournament, entrant)
     if tournament.settings.entry is Entry.ROSTER:
@@ -80,23 +76,11 @@ def withdraw(
 
 
 def check_room(tournament: Tournament, more: int) -> None:
-    knockout = tournament.rounds_of(RoundKind.KNOCKOUT)
-    latest, settings = tournament.latest, tournament.settings
     ran_out_of_players = len(tournament.active) < 2 and not tournament.was_ended
     if is_finished(tournament) and not ran_out_of_players:
         raise wrong_stage("The tournament has finished.")
-    can_be_redrawn = settings.format is Format.KNOCKOUT and len(knockout) == 1
-    if latest and knockout and (latest.has_scores or not can_be_redrawn):
-        raise wrong_stage("The knockout has begun, so nobody else can come in.")
-    if len(tournament.entrants) + more > most_entrants(settings):
+    format_of(tournament).check_entry(by_director=True)
+    if len(tournament.entrants) + more > (most := most_entrants(tournament.settings)):
         raise Refusal(
-            Reason.NOT_ENTERED,
-            f"With these settings, a tournament has room for {most_entrants(settings):,}.",
+            Reason.NOT_ENTERED, f"With these settings, a tournament has room for {most:,}."
         )
-
-
-def most_entrants(settings: Settings) -> int:
-    most = MOST_IN_A_ROUND_ROBIN if settings.format is Format.ROUND_ROBIN else MOST_ENTRANTS
-    has_knockout = settings.playoff or settings.format is Format.KNOCKOUT
-    games = max(settings.games_per_pairing, settings.best_of if has_knockout else 1)
-    return min(most, 2 * (MOST_GAMES_AT_ONCE // games))

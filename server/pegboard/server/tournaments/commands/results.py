@@ -7,7 +7,7 @@ from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.matches.state.summary import Summary
 from pegboard.server.tournaments import log_pb2 as pb
 from pegboard.server.tournaments.lookups import find_game, find_pairing, where, wrong_stage
-from pegboard.server.tournaments.rounds import Entrant, Game, Pairing, RoundKind
+from pegboard.server.tournaments.rounds import Entrant, Game, Pairing
 from pegboard.server.tournaments.scoring import How, Result
 from pegboard.server.tournaments.tournament import Tournament, write_result
 from pegboard.v1 import tournament_pb2, tournament_service_pb2
@@ -99,7 +99,7 @@ def _games_and_results(
         yield from ((game, result) for game in pairing.games_to_forfeit(result.winner))
         return
     game = find_game(pairing, entered.game)
-    if not game.result and pairing.is_decided and pairing.round.kind is RoundKind.KNOCKOUT:
+    if not game.result and pairing.is_decided and pairing.round.is_bracket:
         raise wrong_stage(f"{where(pairing)} was decided without game {game.number}.")
     yield game, _read(tournament, pairing, where(pairing, game), how, entered.result)
 

@@ -1,17 +1,18 @@
 """A tournament as clients see it."""
 
 from collections.abc import Hashable
-from typing import TypeVar
+from dataclasses import asdict
+from enum import StrEnum
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from pegboard.server.common.ids import as_printed
 from pegboard.server.players.player import Player
-from pegboard.server.tournaments.formats import places
-from pegboard.server.tournaments.formats.schedule import is_finished
+from pegboard.server.tournaments.formats import format_of, is_finished
 from pegboard.server.tournaments.lookups import may_direct, own_entry
 from pegboard.server.tournaments.rounds import Game, Pairing, Round
 from pegboard.server.tournaments.scoring import Tally
-from pegboard.server.tournaments.settings import Entry, settings_message
+from pegboard.server.tournaments.settings import Entry, Settings
 from pegboard.server.tournaments.standings import Standing, win_rate_interval
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.v1 import tournament_pb2 as pb
@@ -66,6 +67,14 @@ def tournament_message(tournament: Tournament) -> pb.Tournament:
     return message
 
 
+def settings_message(settings: Settings) -> pb.TournamentSettings:
+    values: dict[str, Any] = {
+        name: f"{name.upper()}_{value.name}" if isinstance(value, StrEnum) else value
+        for name, value in asdict(settings).items()
+    }
+    return pb.TournamentSettings(**values)
+
+
 def round_message(tournament: Tournament, shown: Round, *, every_game: bool = False) -> pb.Round:
     return pb.Round(
         number=shown.number,
@@ -110,7 +119,7 @@ def standing_message(line: Standing[Who], name: str, player_id: str) -> pb.Stand
 def _overview(tournament: Tournament) -> pb.TournamentState:
     state, seeds = (
         pb.TournamentState(tournament=tournament_message(tournament)),
-        places.seeds(tournament),
+        tournament.seeds,
     )
     for entrant in tournament.entrants.values():
         state.entrants.add(
@@ -122,12 +131,12 @@ def _overview(tournament: Tournament) -> pb.TournamentState:
             over_the_board=entrant.over_the_board,
             seed=seeds.get(entrant.number, 0),
         )
-    for line in places.standings(tournament):
+    for line in format_of(tournament).places():
         entrant = tournament.entrants[line.who]
         state.standings.append(standing_message(line, entrant.name, entrant.player.id))
         state.standings[-1].entrant = entrant.number
     if state.tournament.stage == pb.TOURNAMENT_STAGE_FINISHED:
-        state.winners.extend(places.winners(tournament))
+        state.winners.extend(format_of(tournament).winners())
     return state
 
 

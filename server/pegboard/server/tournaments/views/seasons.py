@@ -6,14 +6,14 @@ Each function takes them oldest first.
 import difflib
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pegboard.server.players.names import name_key
-from pegboard.server.tournaments.formats import places
+from pegboard.server.tournaments.formats import format_of
 from pegboard.server.tournaments.rounds import Entrant
-from pegboard.server.tournaments.standings import Meeting, Standing, rank
+from pegboard.server.tournaments.scoring import Tally, sum_of
+from pegboard.server.tournaments.standings import Meeting, Standing, meetings_of, rank, totals_of
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.server.tournaments.views.messages import standing_message, tournament_message
 from pegboard.v1.tournament_service_pb2 import GetSeasonResponse
@@ -33,17 +33,16 @@ class SeasonLine(NamedTuple):
 def season_standings(tournaments: Sequence[Tournament]) -> list[SeasonLine]:
     meetings: list[Meeting[str]] = []
     latest: dict[str, Entrant] = {}
-    attended: Counter[str] = Counter()
+    nights: dict[str, list[Tally]] = {}
     for tournament in tournaments:
         ids = {number: entrant.player.id for number, entrant in tournament.entrants.items()}
-        counted = places.counted_meetings(tournament)
-        meetings += [([ids[number] for number in sides], tallies) for sides, tallies in counted]
-        for number in sorted({number for sides, _ in counted for number in sides}):
+        counted = format_of(tournament).counted_pairings()
+        meetings += [(ids[one], ids[other], net) for one, other, net in meetings_of(counted)]
+        for number, total in totals_of(counted).items():
             latest[ids[number]] = tournament.entrants[number]
-            attended[ids[number]] += 1
-    return [
-        SeasonLine(line, latest[line.who], attended[line.who]) for line in rank(latest, meetings)
-    ]
+            nights.setdefault(ids[number], []).append(total)
+    table = rank({who: sum_of(totals) for who, totals in nights.items()}, meetings)
+    return [SeasonLine(line, latest[line.who], len(nights[line.who])) for line in table]
 
 
 def season_message(tournaments: Sequence[Tournament]) -> GetSeasonResponse:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pegboard.server.tournaments.formats import places
+from pegboard.server.tournaments.formats import format_of
 from pegboard.server.tournaments.scoring import Tally
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.server.tournaments.views.exports.spreadsheets import Row
@@ -13,7 +13,7 @@ _TOTALS = ("Game points", "Wins", "Losses", "Spread", "Plus spread", "Skunks")
 
 def standings(tournament: Tournament) -> Iterator[Row]:
     yield "Place", "Name", "Member number", *_TOTALS, "Withdrawn"
-    for place, number, tally in places.standings(tournament):
+    for place, number, tally in format_of(tournament).places():
         entrant = tournament.entrants[number]
         yield place, entrant.name, entrant.member_number, *_totals(tally), "yes" * entrant.withdrawn
 
