@@ -11,7 +11,7 @@ from pegboard.client import Client
 from pegboard.engine import Ending, MatchOptions, Rules
 from tests.cli.kit import FIRST_CARDS
 from tests.processes import WebServerProcess, program
-from tests.server.kit import play_until, until
+from tests.server.kit import play_until, refusal, until
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +44,7 @@ async def test_the_browser_is_opened_as_the_operator_who_stays_signed_in(hosting
 
     async with Client(link) as operator:
         assert (await operator.sign_in(link.rpartition("/")[2])).name == "Operator"
+        assert (await refusal(operator.sign_in(link.rpartition("/")[2]))).reason == "CODE_NOT_FOUND"
     first.send_signal(signal.SIGINT)
     first.wait()
 

@@ -59,7 +59,7 @@ class Story:
         self.bot = await club.player("Robo", is_bot=True)
         self.leaver, pest = await club.player("Leaver"), await club.player("Rude name")
         self.operator = await club.visitor()
-        self.keys["codes"]["operator"] = await operator_code(club.store_address, replace=False)
+        self.keys["codes"]["operator"] = await operator_code(club.store_address, replace=True)
         await self.operator.sign_in(self.keys["codes"]["operator"])
         await self.cedo.account.rename("Čedo")
         await self.operator.operator.rename(pest.me.id, "Pest")

@@ -17,15 +17,18 @@ from pegboard.engine import Ending, MatchOptions, Rules, UnfairDeal
 from pegboard.engine.record import RecordError, parse_records, verify
 from pegboard.server.admin.backup.copying import restore
 from pegboard.server.admin.backup.file import BackupError, Log, opened
+from pegboard.server.admin.operator_code import operator_code
 from pegboard.server.matches.log_pb2 import MatchEntry
 from pegboard.server.players.log_pb2 import PlayerEntry
 from pegboard.server.store import StoreError, open_store, packing
+from pegboard.server.store.contract import FORMAT
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from tests.processes import RedisProcess
 from tests.released import redis_dump
 from tests.released.kit import RELEASED, SAMPLES, play, settle
 from tests.released.reading import cut_to, everything, games_in
 from tests.server.kit import Club, refusal, update_where
+from tests.server.public.kit import backed_up, gives_away
 from tests.server.tournaments.kit import Event
 
 TEN_YEARS = 10 * 365 * 24 * 3600
@@ -88,7 +91,6 @@ async def test_a_store_says_all_that_it_said(club, written):
         assert (await refusal((await club.visitor(token)).get_player())).reason == reason
     codes, visitor = keys["codes"], await club.visitor()
     for code, name in [
-        ("operator", "Operator"),
         ("Ema", "Ema"),
         ("Ana's device", "Ana"),
         ("Čedo, tonight only", "Čedo"),
@@ -104,6 +106,52 @@ async def test_a_store_says_all_that_it_said(club, written):
     assert joined.match_id == keys["matches"]["invitation by code"]
     waiting = await newcomer.get_match(keys["matches"]["waiting for a pair"])
     assert (await newcomer.quick_pair(waiting.engine.match.options)).match_id == waiting.match_id
+
+
+@pytest.mark.parametrize("release", [SAMPLES / "0.1.0"], ids=["0.1.0"])
+async def test_the_code_in_an_old_backup_no_longer_makes_an_operator(club, written, tmp_path):
+    keys, old_code = written["keys"], written["keys"]["codes"]["operator"]
+    async with await open_store(club.store_address, to_read=True) as store:
+        anas = await store.read(f"player/{written['Ana: player']['id']}")
+    directors_code = max(PlayerEntry.FromString(entry.data).code_issued.code for entry in anas)
+    assert gives_away(await backed_up(club.store_address, tmp_path), old_code)
+    await club.open_server()
+    operator, client = await club.visitor(keys["tokens"]["Operator"]), await club.visitor()
+
+    assert (await refusal(client.sign_in(old_code))).reason == "CODE_NOT_FOUND"
+    assert [each async for each in operator.operator.players()]
+    assert (await client.sign_in(directors_code)).name == "Ana"
+    stored = await backed_up(club.store_address, tmp_path)
+    assert not gives_away(stored, old_code) and not gives_away(stored, directors_code)
+
+    await client.sign_in(await operator_code(club.store_address, replace=True))
+    assert (await refusal(operator.get_player())).reason == "TOKEN_UNKNOWN"
+
+
+async def test_a_restore_into_a_store_that_has_been_served_is_upgraded_too(tmp_path, server_log):
+    release = SAMPLES / "0.1.0"
+    old_code = read_json(release / "redis.resp.json")["keys"]["codes"]["operator"]
+    async with Club(str(tmp_path / "club.sqlite")) as club:
+        await club.close_server(await club.open_server())
+        await restore(release / "club.backup", club.store_address, lambda: club.time + 60)
+        await club.open_server()
+        assert (await refusal((await club.visitor()).sign_in(old_code))).reason == "CODE_NOT_FOUND"
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "redis"])
+async def test_an_older_store_is_marked_as_ours_once_it_is_opened_to_write(club, kind):
+    def stored_format():
+        if kind == "redis":
+            with redis.Redis.from_url(club.store_address) as connection:
+                return int(connection.get("pegboard:format"))
+        with closing(sqlite3.connect(club.store_address)) as database:
+            return database.execute("PRAGMA user_version").fetchone()[0]
+
+    as_released = stored_format()
+    await (await open_store(club.store_address, to_read=True)).close()
+    assert stored_format() == as_released
+    await (await open_store(club.store_address)).close()
+    assert stored_format() == FORMAT
 
 
 async def test_a_store_plays_on_years_later(club, written):

@@ -76,7 +76,7 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateDeviceCode(self, request, context):
-        """A code that signs another device in as you, by `PlayerService.SignIn`.
+        """A code that signs one other device in as you, by `PlayerService.SignIn`. It works once.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -90,7 +90,9 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RevokeToken(self, request, context):
-        """Sign a device out, and end its streams. Repeating it is safe.
+        """Sign a device out, and end its streams. Repeating it is safe. If it is another device, and you
+        have a director's or the operator's sign-in code, that code signs no more devices in. A code
+        that a director can print, such as a roster's, works until a director replaces it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

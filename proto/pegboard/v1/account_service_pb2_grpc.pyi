@@ -39,11 +39,14 @@ class AccountServiceStub:
     Repeating it is safe.
     """
     CreateDeviceCode: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.CreateDeviceCodeRequest, _account_service_pb2.CreateDeviceCodeResponse]
-    """A code that signs another device in as you, by `PlayerService.SignIn`."""
+    """A code that signs one other device in as you, by `PlayerService.SignIn`. It works once."""
     ListTokens: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.ListTokensRequest, _account_service_pb2.ListTokensResponse]
     """Your tokens that still work: one for each device that is signed in."""
     RevokeToken: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.RevokeTokenRequest, _account_service_pb2.RevokeTokenResponse]
-    """Sign a device out, and end its streams. Repeating it is safe."""
+    """Sign a device out, and end its streams. Repeating it is safe. If it is another device, and you
+    have a director's or the operator's sign-in code, that code signs no more devices in. A code
+    that a director can print, such as a roster's, works until a director replaces it.
+    """
     DeleteAccount: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.DeleteAccountRequest, _account_service_pb2.DeleteAccountResponse]
     """Give up your live matches, and erase your account, tokens and rating. Your name becomes free.
     It stays in the games and tournaments that you played, which are your opponents' too.
@@ -60,11 +63,14 @@ class AccountServiceAsyncStub(AccountServiceStub):
     Repeating it is safe.
     """
     CreateDeviceCode: _aio.UnaryUnaryMultiCallable[_account_service_pb2.CreateDeviceCodeRequest, _account_service_pb2.CreateDeviceCodeResponse]  # type: ignore[assignment]
-    """A code that signs another device in as you, by `PlayerService.SignIn`."""
+    """A code that signs one other device in as you, by `PlayerService.SignIn`. It works once."""
     ListTokens: _aio.UnaryUnaryMultiCallable[_account_service_pb2.ListTokensRequest, _account_service_pb2.ListTokensResponse]  # type: ignore[assignment]
     """Your tokens that still work: one for each device that is signed in."""
     RevokeToken: _aio.UnaryUnaryMultiCallable[_account_service_pb2.RevokeTokenRequest, _account_service_pb2.RevokeTokenResponse]  # type: ignore[assignment]
-    """Sign a device out, and end its streams. Repeating it is safe."""
+    """Sign a device out, and end its streams. Repeating it is safe. If it is another device, and you
+    have a director's or the operator's sign-in code, that code signs no more devices in. A code
+    that a director can print, such as a roster's, works until a director replaces it.
+    """
     DeleteAccount: _aio.UnaryUnaryMultiCallable[_account_service_pb2.DeleteAccountRequest, _account_service_pb2.DeleteAccountResponse]  # type: ignore[assignment]
     """Give up your live matches, and erase your account, tokens and rating. Your name becomes free.
     It stays in the games and tournaments that you played, which are your opponents' too.
@@ -90,7 +96,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_service_pb2.CreateDeviceCodeRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_service_pb2.CreateDeviceCodeResponse, _abc.Awaitable[_account_service_pb2.CreateDeviceCodeResponse]]:
-        """A code that signs another device in as you, by `PlayerService.SignIn`."""
+        """A code that signs one other device in as you, by `PlayerService.SignIn`. It works once."""
 
     @_abc_1.abstractmethod
     def ListTokens(
@@ -106,7 +112,10 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_service_pb2.RevokeTokenRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_service_pb2.RevokeTokenResponse, _abc.Awaitable[_account_service_pb2.RevokeTokenResponse]]:
-        """Sign a device out, and end its streams. Repeating it is safe."""
+        """Sign a device out, and end its streams. Repeating it is safe. If it is another device, and you
+        have a director's or the operator's sign-in code, that code signs no more devices in. A code
+        that a director can print, such as a roster's, works until a director replaces it.
+        """
 
     @_abc_1.abstractmethod
     def DeleteAccount(

@@ -60,7 +60,7 @@ class SignUpRequest(_message.Message):
     """Whether a program will be making the moves."""
     request_id: _builtins.str
     """Optional: 16 to 128 random characters. For ten minutes, a repeat of the call gets the same
-    player and a fresh token, so keep it as secret as a token.
+    player and a fresh token, unless a device has been signed out. Keep it as secret as a token.
     """
     sign_up_code: _builtins.str
     """Where sign-up is by code, the one that the operator gives out. In any case."""
@@ -109,19 +109,25 @@ class SignInRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CODE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     code: _builtins.str
     """From a tournament's director, or from `pegboard-server operator`. In any case, with any spaces
     or dashes. It works on any number of devices until it is replaced, which ends their tokens too.
-    Or one from `AccountService.CreateDeviceCode`.
+    Or one from `AccountService.CreateDeviceCode`, which works once.
+    """
+    request_id: _builtins.str
+    """Optional: 16 to 128 random characters. For ten minutes, a repeat of the call with a code that
+    works once gets the same token, unless that has been revoked. Keep it as secret as a token.
     """
     def __init__(
         self,
         *,
         code: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

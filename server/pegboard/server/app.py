@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pegboard.server.admin.account_jobs import Housekeeping
 from pegboard.server.admin.operator_service import OperatorService
 from pegboard.server.admin.retention import LOOK_SECONDS, Retention
+from pegboard.server.admin.upgrade import upgrade
 from pegboard.server.analysis.service import AnalysisService
 from pegboard.server.common import metrics
 from pegboard.server.common.addresses import PageUrls
@@ -51,6 +52,7 @@ class App:
         shares_ports: bool = False,
     ) -> None:
         policy = policy or Policy()
+        self._store = store
         self._background = background = Background()
         self.urls = PageUrls()
         self.heartbeats = ServerHeartbeats(store, now)
@@ -101,6 +103,7 @@ class App:
 
     async def start(self, host: str, port: int) -> int:
         """Returns the port. Raises `CannotListen`."""
+        await upgrade(self._store)
         await self.heartbeats.beat()
         port = await self._grpc.open(host, port, self._certificate)
         await self._report_readiness()

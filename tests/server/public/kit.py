@@ -1,14 +1,18 @@
 """A server with a policy and both doors open, and callers who seem to come from elsewhere."""
 
+from hashlib import sha256
+
 import pyqwest
 import pytest
 
 from pegboard.client import Client
 from pegboard.client.connection import Connection
+from pegboard.server.admin.backup.copying import back_up
+from pegboard.server.admin.backup.file import Log, opened
 from pegboard.server.admin.operator_code import operator_code
 from pegboard.server.app import App
 from pegboard.server.common.policy import Limits, Policy
-from pegboard.server.store import open_store
+from pegboard.server.store import open_store, packing
 from tests.server.kit import Club
 
 # Addresses kept for documentation. They are only ever text in a header.
@@ -55,7 +59,7 @@ class PublicClub(Club):
 
     async def operator(self):
         client = await self.visitor()
-        client.me = await client.sign_in(await operator_code(self.store_address, replace=False))
+        client.me = await client.sign_in(await operator_code(self.store_address, replace=True))
         return client
 
 
@@ -63,3 +67,18 @@ async def post(url, body, **headers):
     async with pyqwest.HTTPTransport() as transport:
         headers = {"content-type": "application/json", **headers}
         return await pyqwest.Client(transport).post(url, headers, body)
+
+
+async def backed_up(address, folder):
+    """The name and the entries of every log in a backup, as one string of bytes."""
+    await back_up(address, folder / "all.backup")
+    with opened(folder / "all.backup") as backup:
+        logs = [record for record in backup.records() if isinstance(record, Log)]
+    entries = [entry.data for log in logs for entry in packing.unpack(log.copy.content)]
+    return b" ".join([*[log.name.encode() for log in logs], *entries])
+
+
+def gives_away(data, code):
+    """A fast hash of so short a code can be reversed by trying them all."""
+    bare = code.replace("-", "").encode()
+    return bare in data or sha256(bare).hexdigest().encode() in data

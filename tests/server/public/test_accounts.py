@@ -56,11 +56,11 @@ async def test_where_sign_up_is_closed_only_the_operators_rosters_make_players(u
 
 async def test_a_device_code_lasts_ten_minutes(public):
     ana, phone = await public.player("Ana"), await public.visitor()
-    code = await ana.account.device_code()
+    early, late = await ana.account.device_code(), await ana.account.device_code()
     public.time += 599
-    assert await phone.sign_in(code.lower()) == ana.me
+    assert await phone.sign_in(early.lower()) == ana.me
     public.time += 2
-    assert (await refusal(phone.sign_in(code))).reason == "CODE_NOT_FOUND"
+    assert (await refusal(phone.sign_in(late))).reason == "CODE_NOT_FOUND"
 
 
 async def test_revoking_a_lost_phone_ends_its_stream_on_another_server_and_its_codes(any_club):
@@ -117,10 +117,10 @@ async def test_a_player_revokes_only_their_own_tokens(public):
 
 async def test_a_fifty_first_token_ends_the_oldest(public):
     ana, phone = await public.player("Ana"), await public.visitor()
-    code = await ana.account.device_code()
+    phone.token = ana.token
     for _ in range(50):
         public.time += 1
-        await phone.sign_in(code)
+        await phone.sign_in(await phone.account.device_code())
     assert len(await phone.account.tokens()) == 50
     assert (await refusal(ana.get_player())).reason == "TOKEN_UNKNOWN"
 

@@ -24,7 +24,7 @@ class Account:
         return (await self._call(self._stub.RenameAccount, request)).player
 
     async def device_code(self) -> str:
-        """For ten minutes, `Client.sign_in` takes it on another device."""
+        """`Client.sign_in` takes it on another device: once, within ten minutes."""
         return (await self._call(self._stub.CreateDeviceCode, own.CreateDeviceCodeRequest())).code
 
     async def tokens(self) -> list[own.Token]:

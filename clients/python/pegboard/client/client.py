@@ -91,10 +91,9 @@ class Client:
         return response.player
 
     async def sign_in(self, code: str) -> player_pb2.Player:
-        """Become the player whose sign-in code this is, from a director or the operator."""
-        response = await self._call(
-            self._players.SignIn, players.SignInRequest(code=code), signed=False
-        )
+        """Become the player whose sign-in code or device code this is."""
+        request = players.SignInRequest(code=code, request_id=new_request_id())
+        response = await self._call(self._players.SignIn, request, signed=False)
         self.token = response.token
         return response.player
 

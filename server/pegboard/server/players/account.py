@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pegboard.server.players.log_pb2 import CodeIssued, PlayerEntry
+from pegboard.server.players.log_pb2 import CodeIssued, Grant, PlayerEntry
 from pegboard.server.players.player import Player
 from pegboard.server.store import Entry, Head
 
@@ -45,9 +45,12 @@ class Account(NamedTuple):
             Head(len(log), log[-1].id),
         )
 
-    def signed_in_by(self, code: str) -> Player | None:
+    def signed_in_by(self, grant: Grant) -> Player | None:
+        """Who a token with this grant is, or None if its sign-in code has been replaced."""
+        if not (grant.code or grant.code_hash):
+            return self.player
         for issued in self.codes.values():
-            if issued.code == code:
+            if (issued.code, issued.code_hash) == (grant.code, grant.code_hash):
                 is_operator = self.player.is_operator and not issued.only_in
                 return self.player._replace(only_in=issued.only_in, is_operator=is_operator)
         return None

@@ -7,6 +7,7 @@ from pegboard.server.common.errors import bad_request
 from pegboard.server.common.rpc import signed_in
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials, token_id
+from pegboard.server.players.log_pb2 import DeviceCode
 from pegboard.server.players.names import name_key
 from pegboard.server.players.player import Player
 from pegboard.v1 import account_service_pb2 as pb
@@ -37,7 +38,8 @@ class AccountService:
     async def create_device_code(
         self, caller: Player, request: pb.CreateDeviceCodeRequest
     ) -> pb.CreateDeviceCodeResponse:
-        code, expires_at = await self._credentials.device_code(caller)
+        source = DeviceCode(token_digest=caller.token_digest)
+        code, expires_at = await self._credentials.device_code(source)
         response = pb.CreateDeviceCodeResponse(code=code)
         response.expire_time.FromMilliseconds(round(expires_at * 1000))
         return response
@@ -59,9 +61,9 @@ class AccountService:
         self, caller: Player, request: pb.RevokeTokenRequest
     ) -> pb.RevokeTokenResponse:
         if request.all_others:
-            await self._credentials.revoke(caller.id, lambda digest: digest != caller.token_digest)
+            await self._credentials.sign_out(caller, lambda digest: digest != caller.token_digest)
         elif request.token_id:
-            await self._credentials.revoke(caller.id, lambda d: token_id(d) == request.token_id)
+            await self._credentials.sign_out(caller, lambda d: token_id(d) == request.token_id)
         else:
             raise bad_request("which", "Give a token_id, or set all_others.")
         return pb.RevokeTokenResponse()

@@ -8,7 +8,7 @@ import structlog
 
 from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, bad_request, limit_reached, quote
-from pegboard.server.common.ids import derive_id, id_for_request, is_id
+from pegboard.server.common.ids import check_secret_request_id, derive_id, id_for_request, is_id
 from pegboard.server.common.policy import Policy, SignUp
 from pegboard.server.players.account import Account, log_of
 from pegboard.server.players.log_pb2 import PlayerEntry, SignedUp
@@ -26,9 +26,8 @@ PLAYERS = "players"
 """The index of every account, by when it was made."""
 
 _ANYONE_MAY_SIGN_UP = Policy()
-_SHORTEST_REQUEST_ID = 16
 _OPERATOR = "Operator"
-_OPERATOR_ID = derive_id("operator")
+OPERATOR_ID = derive_id("operator")
 _RESERVED = {*HOUSE, name_key(_OPERATOR)}
 
 _Check = Callable[[Account], None]
@@ -46,12 +45,7 @@ class Accounts:
     ) -> Player:
         self._check_open(code)
         name = tidy_name(typed_name)
-        if 0 < len(request_id) < _SHORTEST_REQUEST_ID:
-            raise bad_request(
-                "request_id",
-                f"A sign-up's request_id is as good as a token, so it needs at least "
-                f"{_SHORTEST_REQUEST_ID} random characters.",
-            )
+        check_secret_request_id(request_id)
         player_id = id_for_request(request_id, "player", name_key(name))
         holder = await keys.look_up(self._store, name_log(name))
         if name_key(name) in _RESERVED or holder not in (None, player_id.encode()):
@@ -67,13 +61,18 @@ class Accounts:
         log.info("signed_up", player=player_id, name=name)
         return account.player
 
+    async def end_sign_up(self, account: Account) -> None:
+        """From now on, repeating the call that made this account gives no token."""
+        if account.head.length == 1 and self._now() - account.created_at <= RETRY_SECONDS:
+            await self._change(account.player.id, PlayerEntry(sign_up_ended=True))
+
     async def make_member(
         self, player_id: str, name: str, member_number: str, club: str, *, is_bot: bool
     ) -> Player:
         """A player from a roster. If the name is taken, it is marked as a tournament marks it."""
         if account := await self.read(player_id):
             return account.player
-        if self._policy.sign_up is not SignUp.OPEN and club != _OPERATOR_ID:
+        if self._policy.sign_up is not SignUp.OPEN and club != OPERATOR_ID:
             raise Refusal(
                 Reason.SIGN_UP_CLOSED,
                 "Sign-up is not open here, so only the operator's tournaments can make players.",
@@ -85,8 +84,8 @@ class Accounts:
         return (await self._create(player_id, SignedUp(name=free, is_bot=is_bot, club=club))).player
 
     async def operator(self) -> Player:
-        await self._take_name(_OPERATOR, _OPERATOR_ID)
-        return (await self._create(_OPERATOR_ID, SignedUp(name=_OPERATOR, is_operator=True))).player
+        await self._take_name(_OPERATOR, OPERATOR_ID)
+        return (await self._create(OPERATOR_ID, SignedUp(name=_OPERATOR, is_operator=True))).player
 
     async def rename(self, player_id: str, typed_name: str) -> Account:
         """As the operator, whose word is final."""
@@ -154,7 +153,7 @@ class Accounts:
                 return account
 
     async def _changeable(self, player_id: str) -> Account:
-        if player_id in HOUSE_BY_ID or player_id == _OPERATOR_ID:
+        if player_id in HOUSE_BY_ID or player_id == OPERATOR_ID:
             raise bad_request("player_id", "The operator and the house bots stay as they are.")
         if account := await self.read(player_id):
             return account

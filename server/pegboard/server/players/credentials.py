@@ -4,16 +4,24 @@ import asyncio
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from hashlib import sha256
 
 from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal
-from pegboard.server.common.ids import as_printed, new_code, read_code
+from pegboard.server.common.ids import (
+    as_printed,
+    check_secret_request_id,
+    could_be_code,
+    derive_code,
+    derive_id,
+    new_code,
+    read_code,
+)
 from pegboard.server.players.account import Account, log_of
-from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.accounts import RETRY_SECONDS, Accounts
+from pegboard.server.players.hashes import fast_hash, sign_in_key, slow_hash, token_key, tokens_of
 from pegboard.server.players.log_pb2 import CodeIssued, DeviceCode, Grant, PlayerEntry
 from pegboard.server.players.player import Player
-from pegboard.server.store import Store, StoreUnavailable, keys, new_entry
+from pegboard.server.store import EMPTY, Entry, Store, StoreUnavailable, keys, new_entry
 
 _CODE_LENGTH = 10
 _RECHECK_SECONDS = 60
@@ -28,56 +36,65 @@ class Credentials:
         self._now = now
         self._accounts = accounts
 
-    async def issue_token(self, player: Player, code: str = "") -> str:
-        token = f"peg_{secrets.token_urlsafe(24)}"
-        grant, index = Grant(player_id=player.id, code=code), _tokens_of(player.id)
-        await self._store.index_put(index, _digest(token), self._now())  # or it cannot be revoked
-        await keys.take(self._store, _key("token", token), grant.SerializeToString())
-        others = [
-            digest for digest, _ in await self._store.index_page(index) if digest != _digest(token)
-        ]
+    async def issue_token(self, grant: Grant, token: str = "") -> str:
+        token = token or f"peg_{secrets.token_urlsafe(24)}"
+        digest, index = fast_hash(token), tokens_of(grant.player_id)
+        await self._store.index_put(index, digest, self._now())  # or it cannot be revoked
+        await keys.take(self._store, token_key(digest), grant.SerializeToString())
+        others = [other for other, _ in await self._store.index_page(index) if other != digest]
         if oldest := others[_MOST_TOKENS - 1 :]:
-            await self.revoke(player.id, oldest.__contains__)
+            await self.revoke(grant.player_id, oldest.__contains__)
         return token
 
     async def by_token(self, token: str) -> Player:
-        return await self._by_digest(_digest(token))
+        digest = fast_hash(token)
+        player = await self._holder(await self._grant(digest))
+        return player._replace(token_digest=digest, token_secret=fast_hash(f"secret of {token}"))
 
     async def working_tokens(self, player_id: str) -> list[tuple[str, float]]:
         """The hash of each, and when it was issued. The newest is first."""
         working = []
-        for digest, issued_at in await self._store.index_page(_tokens_of(player_id)):
+        for digest, issued_at in await self._store.index_page(tokens_of(player_id)):
             with suppress(Refusal):
-                await self._by_digest(digest)
+                await self._holder(await self._grant(digest))
                 working.append((digest, issued_at))
         return working
 
     async def revoke(self, player_id: str, chosen: Callable[[str], bool]) -> None:
         """Each of the player's tokens whose hash is chosen."""
-        for digest, _ in await self._store.index_page(_tokens_of(player_id)):
+        for digest, _ in await self._store.index_page(tokens_of(player_id)):
             if chosen(digest):
-                await self._store.delete(f"token/{digest}")
-                await self._store.index_put(_tokens_of(player_id), digest, None)
+                await self._store.delete(token_key(digest))
+                await self._store.index_put(tokens_of(player_id), digest, None)
         await self.recheck_streams(player_id)
+
+    async def sign_out(self, caller: Player, chosen: Callable[[str], bool]) -> None:
+        """Revoke the chosen tokens, and end the ways in which their devices could get another."""
+        if account := await self._accounts.read(caller.id):
+            await self._accounts.end_sign_up(account)
+            own_code = account.codes.get("")
+            if own_code and own_code.code_hash and not chosen(caller.token_digest):
+                await self._store.delete(sign_in_key(own_code))
+        await self.revoke(caller.id, chosen)
 
     async def erase(self, account: Account) -> None:
         await self.revoke(account.player.id, lambda _: True)
         for issued in account.codes.values():
-            await self._store.delete(_key("sign-in", issued.code))
+            await self._store.delete(sign_in_key(issued))
 
     async def recheck_streams(self, player_id: str) -> None:
         for score in (1, None):
-            await self._store.index_put(_alarm(player_id), "now", score)
+            await self._store.index_put(_sign_out_signal(player_id), "now", score)
 
     async def until_signed_out(self, caller: Player) -> Refusal:
         """Waits for the caller's token to stop working."""
         changed = asyncio.Event()
-        unfollow = self._store.follow(_alarm(caller.id), changed.set)
+        unfollow = self._store.follow(_sign_out_signal(caller.id), changed.set)
         try:
             while True:
                 changed.clear()
                 try:
-                    await self._by_digest(caller.token_digest)
+                    await self._holder(await self._grant(caller.token_digest))
                 except StoreUnavailable:
                     await asyncio.sleep(_RETRY_SECONDS)
                     continue
@@ -89,39 +106,41 @@ class Credentials:
         finally:
             unfollow()
 
-    async def sign_in(self, typed_code: str) -> tuple[Player, str]:
+    async def sign_in(self, typed_code: str, request_id: str = "") -> tuple[Player, str]:
         """The code's player, and a token for them."""
+        check_secret_request_id(request_id)
         code = read_code(typed_code)
-        device = DeviceCode.FromString(await keys.look_up(self._store, _key("device", code)) or b"")
-        if (
-            device.expires_ms > self._now() * 1000
-            and (grant := await self._grant(device.token_digest)).player_id
-        ):
-            asker = await self._by_digest(device.token_digest)
-            return asker, await self.issue_token(asker, grant.code)
+        if not could_be_code(code, _CODE_LENGTH):
+            raise _no_such_code()
+        try:
+            if entries := await self._store.read(_device_key(code)):
+                token = await self._use_device_code(code, entries, request_id)
+                return await self.by_token(token), token
+            grant = await self._grant_for_code(code)
+            return await self._holder(grant), await self.issue_token(grant)
+        except Refusal as refusal:
+            raise _no_such_code() if refusal.reason is Reason.TOKEN_UNKNOWN else refusal from None
 
-        player_id = await keys.look_up(self._store, _key("sign-in", code))
-        account = await self._accounts.read(player_id.decode()) if player_id else None
-        player = account.signed_in_by(code) if account else None
-        if account and player and account.is_banned:
-            raise _banned()
-        if player is None:
-            # It is not repeated back: a mistyped code is most of a good one.
-            raise Refusal(
-                Reason.CODE_NOT_FOUND,
-                "That is nobody's sign-in code. Check it, or ask the director for a new one.",
-            )
-        return player, await self.issue_token(player, code)
+    async def code(
+        self, player_id: str, only_in: str = "", *, replace_for: str = "", secret: str = ""
+    ) -> str:
+        """The player's code, made if need be. A request id not seen before replaces it.
 
-    async def code(self, player_id: str, only_in: str = "", *, replace_for: str = "") -> str:
-        """The player's code, made if need be. A request not seen before replaces it."""
+        Only a code that a director can print again is stored. Any other is derived from the
+        caller's `secret` and request id, so that a repeat of the call gives the same one.
+        """
+        seed = f"{secret or secrets.token_hex()} {player_id} {replace_for}"
         while account := await self._accounts.read(player_id):
-            old = account.codes.get(only_in)
-            if old and (not replace_for or replace_for in account.code_requests):
-                return as_printed(old.code)
-            code = new_code(_CODE_LENGTH)
-            holder = await keys.take(self._store, _key("sign-in", code), player_id.encode())
-            issued = CodeIssued(code=code, only_in=only_in, request_id=replace_for)
+            old, issued = account.codes.get(only_in), CodeIssued(only_in=only_in)
+            if account.club or only_in:
+                code = issued.code = new_code(_CODE_LENGTH)
+                issued.request_id = replace_for
+            else:
+                code, issued.request_id = derive_code(_CODE_LENGTH, seed), derive_id(seed)
+                issued.code_hash = await slow_hash(self._store, code)
+            if old and (not replace_for or issued.request_id in account.code_requests):
+                return as_printed(old.code or code)
+            holder = await keys.take(self._store, sign_in_key(issued), player_id.encode())
             record = PlayerEntry(time_ms=round(self._now() * 1000), code_issued=issued)
             entry = new_entry(record.SerializeToString())
             if holder == player_id.encode() and await self._store.append(
@@ -129,33 +148,61 @@ class Credentials:
             ):
                 if old:
                     await self.recheck_streams(player_id)
-                    await self._store.delete(_key("sign-in", old.code))
+                    await self._store.delete(sign_in_key(old))
                 return as_printed(code)
         raise Refusal(Reason.PLAYER_NOT_FOUND, "A house bot has no code.", player=player_id)
 
-    async def device_code(self, caller: Player) -> tuple[str, float]:
-        """A code for the caller's other device, and when it expires."""
-        expires_at = self._now() + _DEVICE_CODE_SECONDS
-        device = DeviceCode(token_digest=caller.token_digest, expires_ms=round(expires_at * 1000))
-        code = new_code(_CODE_LENGTH)
-        await keys.take(self._store, _key("device", code), device.SerializeToString(), expires_at)
+    async def device_code(self, source: DeviceCode) -> tuple[str, float]:
+        """A code that works once, and when it expires. `source` says what it will grant."""
+        code, expires_at = new_code(_CODE_LENGTH), self._now() + _DEVICE_CODE_SECONDS
+        source.expires_ms = round(expires_at * 1000)
+        await keys.take(self._store, _device_key(code), source.SerializeToString(), expires_at)
         return as_printed(code), expires_at
 
     async def expire_device_code(self, digest: str) -> None:
         await self._store.delete(f"device/{digest}")
 
-    async def _by_digest(self, digest: str) -> Player:
-        grant = await self._grant(digest)
+    async def _use_device_code(self, code: str, entries: list[Entry], request_id: str) -> str:
+        """A repeat of the request gets the same token, which is not issued again if revoked."""
+        first, key = entries[0], _device_key(code)
+        token = "peg_" + fast_hash(f"{code} {first.id.hex()} {request_id or secrets.token_hex()}")
+        digest = fast_hash(token)
+        if len(entries) == 1:
+            device = DeviceCode.FromString(first.data)
+            if device.expires_ms <= self._now() * 1000:
+                raise _no_such_code()
+            grant = await self._grant(device.token_digest) if device.token_digest else device.grant
+            await self._holder(grant)
+            # The token is stored first, so that a crash cannot spend the code and give nothing.
+            await self.issue_token(grant, token)
+            use, repeats_until = new_entry(digest.encode()), self._now() + RETRY_SECONDS
+            await self._store.append(key, EMPTY.after(first), use, repeats_until)
+            entries = await self._store.read(key)
+            if not entries or entries[-1].data != use.data:  # another device was quicker
+                await self.revoke(grant.player_id, digest.__eq__)
+        if not entries or entries[-1].data != digest.encode():
+            raise _no_such_code()
+        return token
+
+    async def _grant_for_code(self, code: str) -> Grant:
+        grant = Grant(code=code)
+        if not (player_id := await keys.look_up(self._store, sign_in_key(grant))):
+            grant = Grant(code_hash=await slow_hash(self._store, code))
+            player_id = await keys.look_up(self._store, sign_in_key(grant))
+        grant.player_id = (player_id or b"").decode()
+        return grant
+
+    async def _holder(self, grant: Grant) -> Player:
         account = await self._accounts.read(grant.player_id)
         if account is None:
             raise Refusal(
                 Reason.TOKEN_UNKNOWN,
-                "This server did not issue that token, or it has been revoked. Sign up to get one.",
+                "This server did not issue that token, or it has been revoked. Sign up or sign in.",
             )
         if account.is_banned:
-            raise _banned()
-        if player := (account.signed_in_by(grant.code) if grant.code else account.player):
-            return player._replace(token_digest=digest)
+            raise Refusal(Reason.BANNED, "The server's operator has banned you.")
+        if player := account.signed_in_by(grant):
+            return player
         raise Refusal(
             Reason.TOKEN_UNKNOWN,
             "Your sign-in code has been replaced. Sign in with the new one.",
@@ -163,29 +210,25 @@ class Credentials:
         )
 
     async def _grant(self, digest: str) -> Grant:
-        return Grant.FromString(await keys.look_up(self._store, f"token/{digest}") or b"")
+        return Grant.FromString(await keys.look_up(self._store, token_key(digest)) or b"")
 
 
 def token_id(digest: str) -> str:
     return digest[:8]
 
 
-def _banned() -> Refusal:
-    return Refusal(Reason.BANNED, "The server's operator has banned you.")
+def _no_such_code() -> Refusal:
+    # The code is not quoted, because a mistyped code is most of a good one.
+    return Refusal(
+        Reason.CODE_NOT_FOUND,
+        "That sign-in code is wrong, used already or no longer valid. Check it, or get a new one.",
+    )
 
 
-def _tokens_of(player_id: str) -> str:
-    return f"tokens/{player_id}"
+def _device_key(code: str) -> str:
+    return f"device/{fast_hash(code)}"
 
 
-def _alarm(player_id: str) -> str:
-    """An index that is only there to be followed: changing it wakes every server."""
+def _sign_out_signal(player_id: str) -> str:
+    """An index that exists only to be followed: changing it wakes every server."""
     return f"sign-out/{player_id}"
-
-
-def _key(kind: str, secret: str) -> str:
-    return f"{kind}/{_digest(secret)}"
-
-
-def _digest(secret: str) -> str:
-    return sha256(secret.encode(errors="replace")).hexdigest()

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pegboard/server/players/log.proto\x12\x17pegboard.server.players\"\xf0\x01\n\x0bPlayerEntry\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x36\n\tsigned_up\x18\x02 \x01(\x0b\x32!.pegboard.server.players.SignedUpH\x00\x12:\n\x0b\x63ode_issued\x18\x03 \x01(\x0b\x32#.pegboard.server.players.CodeIssuedH\x00\x12\x11\n\x07renamed\x18\x04 \x01(\tH\x00\x12\x10\n\x06\x62\x61nned\x18\x05 \x01(\x08H\x00\x12\x11\n\x07\x64\x65leted\x18\x06 \x01(\x08H\x00\x12\x1c\n\x12renamed_themselves\x18\x07 \x01(\tH\x00\x42\x06\n\x04kind\"K\n\x08SignedUp\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06is_bot\x18\x02 \x01(\x08\x12\x0c\n\x04\x63lub\x18\x03 \x01(\t\x12\x13\n\x0bis_operator\x18\x04 \x01(\x08\"?\n\nCodeIssued\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07only_in\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"(\n\x05Grant\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\"6\n\nDeviceCode\x12\x14\n\x0ctoken_digest\x18\x01 \x01(\t\x12\x12\n\nexpires_ms\x18\x02 \x01(\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pegboard/server/players/log.proto\x12\x17pegboard.server.players\"\x89\x02\n\x0bPlayerEntry\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x36\n\tsigned_up\x18\x02 \x01(\x0b\x32!.pegboard.server.players.SignedUpH\x00\x12:\n\x0b\x63ode_issued\x18\x03 \x01(\x0b\x32#.pegboard.server.players.CodeIssuedH\x00\x12\x11\n\x07renamed\x18\x04 \x01(\tH\x00\x12\x10\n\x06\x62\x61nned\x18\x05 \x01(\x08H\x00\x12\x11\n\x07\x64\x65leted\x18\x06 \x01(\x08H\x00\x12\x1c\n\x12renamed_themselves\x18\x07 \x01(\tH\x00\x12\x17\n\rsign_up_ended\x18\x08 \x01(\x08H\x00\x42\x06\n\x04kind\"K\n\x08SignedUp\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06is_bot\x18\x02 \x01(\x08\x12\x0c\n\x04\x63lub\x18\x03 \x01(\t\x12\x13\n\x0bis_operator\x18\x04 \x01(\x08\"R\n\nCodeIssued\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07only_in\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x11\n\tcode_hash\x18\x04 \x01(\t\";\n\x05Grant\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x11\n\tcode_hash\x18\x03 \x01(\t\"e\n\nDeviceCode\x12\x14\n\x0ctoken_digest\x18\x01 \x01(\t\x12\x12\n\nexpires_ms\x18\x02 \x01(\x03\x12-\n\x05grant\x18\x03 \x01(\x0b\x32\x1e.pegboard.server.players.Grantb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,13 +32,13 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pegboard.server.players.log
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_PLAYERENTRY']._serialized_start=63
-  _globals['_PLAYERENTRY']._serialized_end=303
-  _globals['_SIGNEDUP']._serialized_start=305
-  _globals['_SIGNEDUP']._serialized_end=380
-  _globals['_CODEISSUED']._serialized_start=382
-  _globals['_CODEISSUED']._serialized_end=445
-  _globals['_GRANT']._serialized_start=447
-  _globals['_GRANT']._serialized_end=487
-  _globals['_DEVICECODE']._serialized_start=489
-  _globals['_DEVICECODE']._serialized_end=543
+  _globals['_PLAYERENTRY']._serialized_end=328
+  _globals['_SIGNEDUP']._serialized_start=330
+  _globals['_SIGNEDUP']._serialized_end=405
+  _globals['_CODEISSUED']._serialized_start=407
+  _globals['_CODEISSUED']._serialized_end=489
+  _globals['_GRANT']._serialized_start=491
+  _globals['_GRANT']._serialized_end=550
+  _globals['_DEVICECODE']._serialized_start=552
+  _globals['_DEVICECODE']._serialized_end=653
 # @@protoc_insertion_point(module_scope)

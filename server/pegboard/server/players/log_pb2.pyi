@@ -27,6 +27,7 @@ class PlayerEntry(_message.Message):
     BANNED_FIELD_NUMBER: _builtins.int
     DELETED_FIELD_NUMBER: _builtins.int
     RENAMED_THEMSELVES_FIELD_NUMBER: _builtins.int
+    SIGN_UP_ENDED_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
     renamed: _builtins.str
     """By the operator."""
@@ -34,6 +35,8 @@ class PlayerEntry(_message.Message):
     deleted: _builtins.bool
     """The log is erased once all that hangs on it has been."""
     renamed_themselves: _builtins.str
+    sign_up_ended: _builtins.bool
+    """A device was signed out soon after the sign-up, so repeating that call must give no token."""
     @_builtins.property
     def signed_up(self) -> Global___SignedUp: ...
     @_builtins.property
@@ -48,12 +51,13 @@ class PlayerEntry(_message.Message):
         banned: _builtins.bool = ...,
         deleted: _builtins.bool = ...,
         renamed_themselves: _builtins.str = ...,
+        sign_up_ended: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "code_issued", b"code_issued", "deleted", b"deleted", "kind", b"kind", "renamed", b"renamed", "renamed_themselves", b"renamed_themselves", "signed_up", b"signed_up"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "code_issued", b"code_issued", "deleted", b"deleted", "kind", b"kind", "renamed", b"renamed", "renamed_themselves", b"renamed_themselves", "sign_up_ended", b"sign_up_ended", "signed_up", b"signed_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "code_issued", b"code_issued", "deleted", b"deleted", "kind", b"kind", "renamed", b"renamed", "renamed_themselves", b"renamed_themselves", "signed_up", b"signed_up", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "code_issued", b"code_issued", "deleted", b"deleted", "kind", b"kind", "renamed", b"renamed", "renamed_themselves", b"renamed_themselves", "sign_up_ended", b"sign_up_ended", "signed_up", b"signed_up", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["signed_up", "code_issued", "renamed", "banned", "deleted", "renamed_themselves"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["signed_up", "code_issued", "renamed", "banned", "deleted", "renamed_themselves", "sign_up_ended"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -97,22 +101,26 @@ class CodeIssued(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     ONLY_IN_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    CODE_HASH_FIELD_NUMBER: _builtins.int
     code: _builtins.str
-    """In full, so that a sheet of codes can be printed again."""
+    """In full, for a code that a director can print again: a roster's, or one for one tournament."""
     only_in: _builtins.str
     """The tournament that it is limited to, if any."""
     request_id: _builtins.str
     """Of the call that issued it, so that a repeat issues no other."""
+    code_hash: _builtins.str
+    """For any other code, this is stored in place of it."""
     def __init__(
         self,
         *,
         code: _builtins.str = ...,
         only_in: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        code_hash: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "only_in", b"only_in", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "code_hash", b"code_hash", "only_in", b"only_in", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -126,18 +134,23 @@ class Grant(_message.Message):
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
+    CODE_HASH_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     code: _builtins.str
-    """The sign-in code that it was given for, if any. It lasts as long as that does."""
+    """The sign-in code that it was given for, if any, as `CodeIssued` has it. The token lasts until
+    that code is replaced.
+    """
+    code_hash: _builtins.str
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         code: _builtins.str = ...,
+        code_hash: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "code_hash", b"code_hash", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -145,24 +158,30 @@ Global___Grant: _TypeAlias = Grant  # noqa: Y015
 
 @_typing.final
 class DeviceCode(_message.Message):
-    """What a device code's key holds."""
+    """The first entry of a device code's log. Using the code appends the hash of the token that it gave."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     TOKEN_DIGEST_FIELD_NUMBER: _builtins.int
     EXPIRES_MS_FIELD_NUMBER: _builtins.int
+    GRANT_FIELD_NUMBER: _builtins.int
     token_digest: _builtins.str
     """Of the token that asked for it. The new token gets that one's grant."""
     expires_ms: _builtins.int
+    @_builtins.property
+    def grant(self) -> Global___Grant:
+        """For a code from `pegboard-server operator --once`, which no token asked for."""
+
     def __init__(
         self,
         *,
         token_digest: _builtins.str = ...,
         expires_ms: _builtins.int = ...,
+        grant: Global___Grant | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_ms", b"expires_ms", "token_digest", b"token_digest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_ms", b"expires_ms", "grant", b"grant", "token_digest", b"token_digest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -16,6 +16,8 @@ class Player(NamedTuple):
     """For a caller whose token is good for one tournament alone, that tournament."""
     token_digest: str = ""
     """For a caller, the hash of the token that they gave."""
+    token_secret: str = ""
+    """For a caller, another hash of that token, which is never stored."""
 
     def message(self) -> player_pb2.Player:
         kind = player_pb2.PLAYER_KIND_BOT if self.is_bot else player_pb2.PLAYER_KIND_PERSON

@@ -7,6 +7,7 @@ from pegboard.server.common.policy import Policy
 from pegboard.server.common.rpc import anyone, costs, spectator, token_missing
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
+from pegboard.server.players.log_pb2 import Grant
 from pegboard.server.players.player import HOUSE, Player
 from pegboard.server.store import Store
 from pegboard.server.store.server_id import server_id
@@ -41,13 +42,13 @@ class PlayerService:
             request_id=request.request_id,
             code=request.sign_up_code,
         )
-        token = await self._credentials.issue_token(player)
+        token = await self._credentials.issue_token(Grant(player_id=player.id))
         return pb.SignUpResponse(player=player.message(), token=token)
 
     @anyone
     @costs("address_joins_an_hour")
     async def sign_in(self, _: Player | None, request: pb.SignInRequest) -> pb.SignInResponse:
-        player, token = await self._credentials.sign_in(request.code)
+        player, token = await self._credentials.sign_in(request.code, request.request_id)
         return pb.SignInResponse(
             player=player.message(), token=token, only_tournament_id=player.only_in
         )

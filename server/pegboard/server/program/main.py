@@ -169,8 +169,13 @@ def serve(
 def operator(
     context: typer.Context,
     store: StoreOption = None,
-    current: Annotated[
-        bool, typer.Option("--current", help="Print the code that works now, and keep it.")
+    once: Annotated[
+        bool,
+        typer.Option(
+            "--once",
+            "--current",
+            help="Print a code that works once, within ten minutes, and sign nobody out.",
+        ),
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
@@ -185,7 +190,7 @@ def operator(
     set_up_logs(LogLevel.ERROR, LogFormat.TEXT)  # or a warning about Redis would spoil the output
     address = chosen_store(context, store)
     try:
-        code = asyncio.run(operator_code(address, replace=not current))
+        code = asyncio.run(operator_code(address, replace=not once))
     except (StoreError, StoreUnavailable) as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None
@@ -193,6 +198,7 @@ def operator(
         print(json.dumps({"code": code}))
     else:
         print(f"The operator's code for {without_password(address)} is {code}")
+        print("It works once, within ten minutes." if once else "It cannot be shown again.")
         print(f"Sign in with it on the page, or with: pegboard sign-in {code} --server HOST:PORT")
 
 

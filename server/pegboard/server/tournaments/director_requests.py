@@ -165,7 +165,7 @@ class DirectorRequests:
             request_id = request.request_id or secrets.token_hex()
             if request.new_code.director_name:
                 director = await self._director_named(tournament, caller, request.new_code)
-                return await self._entrant_accounts.directors_code(director, request_id)
+                return await self._entrant_accounts.directors_code(director, caller, request_id)
             entrant = find_entrant(tournament, request.new_code.entrant)
             return await self._entrant_accounts.new_code(tournament, entrant, caller, request_id)
         if request.add_entrant.HasField("name"):

@@ -87,11 +87,17 @@ class EntrantAccounts:
         """Anyone can be a director, so a code opens a stranger's account for this event only."""
         is_whole = director.is_operator or await self._is_member(tournament, entrant.player)
         only_in = "" if is_whole else tournament.id
-        code = await self._credentials.code(entrant.player.id, only_in, replace_for=request_id)
+        code = await self._credentials.code(
+            entrant.player.id, only_in, replace_for=request_id, secret=director.token_secret
+        )
         return _slip(entrant, code)
 
-    async def directors_code(self, director: Player, request_id: str) -> EntrantCode:
-        code = await self._credentials.code(director.id, replace_for=request_id)
+    async def directors_code(
+        self, director: Player, caller: Player, request_id: str
+    ) -> EntrantCode:
+        code = await self._credentials.code(
+            director.id, replace_for=request_id, secret=caller.token_secret
+        )
         return EntrantCode(name=director.name, code=code)
 
     async def _is_member(self, tournament: Tournament, player: Player) -> bool:

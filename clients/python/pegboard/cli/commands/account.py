@@ -66,7 +66,7 @@ def rename(
 
 @account.command("add-device")
 def add_device(server: Server = None, name: Name = None, as_json: Json = False) -> None:
-    """Get a code that signs another device in as you."""
+    """Get a code that signs one other device in as you. It works once."""
     code = as_yourself(server, name, lambda client, _: client.account.device_code())
     if as_json:
         print_json({"code": code})

@@ -70,7 +70,7 @@ async def _host(
 
 async def _operator_code(store_flags: list[str]) -> str:
     program = await asyncio.create_subprocess_exec(
-        *SERVER_PROGRAM, "operator", "--current", "--json", *store_flags, stdout=PIPE, stderr=PIPE
+        *SERVER_PROGRAM, "operator", "--once", "--json", *store_flags, stdout=PIPE, stderr=PIPE
     )
     output, errors = await program.communicate()
     if program.returncode:
@@ -79,7 +79,8 @@ async def _operator_code(store_flags: list[str]) -> str:
 
 
 def _welcome(link: str, own_link: str) -> None:
-    say_unbroken(f"Your own link, to keep to yourself: {own_link}", "dim")
+    say("If no browser opens, use this link within ten minutes. It works once.", "dim")
+    say_unbroken(own_link, "dim")
     if link:
         _draw_qr_code(link)
         say_unbroken(f"Players scan this, or go to {link}", "bold")

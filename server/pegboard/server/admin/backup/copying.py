@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pegboard.server.admin.backup.file import Backup, BackupError, Log, Record, opened, writing
 from pegboard.server.admin.backup.reading import Reading
+from pegboard.server.admin.upgrade import forget_upgrades
 from pegboard.server.common.background import Now
 from pegboard.server.store import Store, StoreUnavailable, keys, open_store
 from pegboard.server.store.heartbeats import HEARTBEATS, LAPSE_SECONDS
@@ -68,6 +69,7 @@ async def _fill(store: Store, where: str, backup: Backup, now: Now) -> Contents:
         raise BackupError(
             f"{where} holds part of another backup. Restore that one again, or empty the store."
         )
+    await forget_upgrades(store)
     contents = Contents()
     for batch in _in_batches(backup.records()):
         await asyncio.gather(

@@ -251,7 +251,7 @@ export const AccountService: GenService<{
     output: typeof RenameAccountResponseSchema;
   },
   /**
-   * A code that signs another device in as you, by `PlayerService.SignIn`.
+   * A code that signs one other device in as you, by `PlayerService.SignIn`. It works once.
    *
    * @generated from rpc pegboard.v1.AccountService.CreateDeviceCode
    */
@@ -271,7 +271,9 @@ export const AccountService: GenService<{
     output: typeof ListTokensResponseSchema;
   },
   /**
-   * Sign a device out, and end its streams. Repeating it is safe.
+   * Sign a device out, and end its streams. Repeating it is safe. If it is another device, and you
+   * have a director's or the operator's sign-in code, that code signs no more devices in. A code
+   * that a director can print, such as a roster's, works until a director replaces it.
    *
    * @generated from rpc pegboard.v1.AccountService.RevokeToken
    */
