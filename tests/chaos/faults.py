@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 
 from redis import RedisError
 
-from pegboard.server.store.heartbeats import HEARTBEATS, LAPSE_SECONDS
+from pegboard.server.store.contract import HEARTBEATS
+from pegboard.server.store.heartbeats import LAPSE_SECONDS
 from pegboard.server.store.redis.shards import SHARDS, shard_of
 from tests.chaos.ledger import Loss, Outage
 from tests.chaos.site import in_thread

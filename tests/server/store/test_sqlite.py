@@ -81,14 +81,14 @@ async def test_one_damaged_log_does_not_fail_the_rest_of_its_batch(tmp_path):
 
 
 async def test_a_backup_opens_the_file_while_a_server_has_its_lock(tmp_path):
-    with closing(connect(path := tmp_path / "games.sqlite", must_exist=False)) as server:
+    with closing(connect(path := tmp_path / "games.sqlite", to_read=False)) as server:
         server.execute("BEGIN IMMEDIATE")
         async with await open_store(str(path), to_read=True) as store:
             assert await store.read("match/a") == []
 
 
 def test_a_commit_reaches_the_disk_itself_on_macos_too(tmp_path):
-    with closing(connect(tmp_path / "games.sqlite", must_exist=False)) as db:
+    with closing(connect(tmp_path / "games.sqlite", to_read=False)) as db:
         settings = "SELECT * FROM pragma_journal_mode, pragma_synchronous"
         assert db.execute(settings).fetchone() == ("wal", 2)
         assert db.execute("PRAGMA fullfsync").fetchone() == (1,)

@@ -10,6 +10,9 @@ FORMAT = 2
 
 Opening an older store for writing marks it with this version, so that older releases refuse it."""
 
+HEARTBEATS = "heartbeats"
+"""The index of running servers. It is small, and is written even when nobody plays."""
+
 ID_SIZE = 6
 _IDS = Random()  # they must differ, but are no secret, so they need no call to the system
 

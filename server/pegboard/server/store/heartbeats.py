@@ -11,13 +11,13 @@ import structlog
 from pegboard.server.common import metrics
 from pegboard.server.common.background import Now
 from pegboard.server.store import Store, StoreUnavailable
+from pegboard.server.store.contract import HEARTBEATS
 
 log = structlog.get_logger()
 
 BEAT_SECONDS = 0.5
 LAPSE_SECONDS = 2
 
-HEARTBEATS = "heartbeats"
 _LAPSE = "lapse"
 
 

@@ -12,7 +12,8 @@ from pegboard.server.admin.backup.reading import Reading
 from pegboard.server.admin.upgrade import forget_upgrades
 from pegboard.server.common.background import Now
 from pegboard.server.store import Store, StoreUnavailable, keys, open_store
-from pegboard.server.store.heartbeats import HEARTBEATS, LAPSE_SECONDS
+from pegboard.server.store.contract import HEARTBEATS
+from pegboard.server.store.heartbeats import LAPSE_SECONDS
 from pegboard.server.store.opening import (
     UNFINISHED_RESTORE,
     open_even_half_restored,

@@ -22,7 +22,7 @@ from pegboard.server.matches.log_pb2 import MatchEntry
 from pegboard.server.players.account import Account
 from pegboard.server.players.accounts import PLAYERS, name_log
 from pegboard.server.store import Copy, Store, StoreUnavailable, new_entry, packing
-from pegboard.server.store.heartbeats import HEARTBEATS
+from pegboard.server.store.contract import HEARTBEATS
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.tournament import Tournament
 

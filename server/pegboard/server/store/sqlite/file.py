@@ -1,9 +1,11 @@
 """Making or opening the embedded store's file."""
 
 import sqlite3
+import time
 from pathlib import Path
 
-from pegboard.server.store.contract import FORMAT, StoreError, check_format
+from pegboard.server.store.contract import FORMAT, HEARTBEATS, StoreError, check_format
+from pegboard.server.store.sqlite import stamps
 
 _OLDEST = (3, 15)  # the first to compare (score, member) as one value
 _APPLICATION_ID = int.from_bytes(b"PEGB")
@@ -23,16 +25,30 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
 )
+# Heartbeats are all that an idle server writes. They get one page and no index, so that a copy of
+# the file is sound even if it is made while they change.
+_ADDED_IN_FORMAT_2 = (
+    "CREATE TABLE heartbeats (name TEXT, member TEXT PRIMARY KEY, score REAL) WITHOUT ROWID",
+    f"INSERT INTO heartbeats SELECT * FROM members WHERE name = '{HEARTBEATS}'",
+    f"DELETE FROM members WHERE name = '{HEARTBEATS}'",
+    *stamps.SCHEMA,
+)
+_SETTINGS = (
+    "PRAGMA synchronous = FULL",
+    "PRAGMA fullfsync = ON",  # on macOS, a plain fsync stops at the drive's cache
+    "PRAGMA wal_autocheckpoint = 0",  # `Database` makes the checkpoints
+)
+_TRIES_FOR_THE_LOCK = 100
 
 
-def connect(path: Path, *, must_exist: bool) -> sqlite3.Connection:
+def connect(path: Path, *, to_read: bool) -> sqlite3.Connection:
     if sqlite3.sqlite_version_info < _OLDEST:
         raise StoreError(
             f"This Python has SQLite {sqlite3.sqlite_version}, and Pegboard needs 3.15 or later. "
             "Use another Python, or Redis."
         )
     try:
-        if must_exist and not path.exists():
+        if to_read and not path.exists():
             raise StoreError(f"There is no store at {path}. Give the --store that the server has.")
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
@@ -40,7 +56,7 @@ def connect(path: Path, *, must_exist: bool) -> sqlite3.Connection:
         # In full, or some builds of SQLite would take file:NAME for a URI, and open another file.
         db = sqlite3.connect(path.absolute(), isolation_level=None, check_same_thread=False)
         try:
-            _prepare(db, path, to_read=must_exist)
+            _prepare(db, path, to_read=to_read)
         except BaseException:
             db.close()
             raise
@@ -50,21 +66,36 @@ def connect(path: Path, *, must_exist: bool) -> sqlite3.Connection:
 
 
 def _prepare(db: sqlite3.Connection, path: Path, *, to_read: bool) -> None:
-    with db:
-        if _is_new(db):  # a backup must not have to wait for a busy server's lock
-            db.execute("BEGIN IMMEDIATE")
-            if _is_new(db):
-                for statement in _SCHEMA:
-                    db.execute(statement)
+    for setting in _SETTINGS:
+        db.execute(setting)
+    _create_unless(db, "SELECT 1 FROM sqlite_master", _SCHEMA)
     if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise StoreError(f"{path} is another program's database. Give --store another file.")
     check_format(found := db.execute("PRAGMA user_version").fetchone()[0], str(path))
-    if found < FORMAT and not to_read:
-        db.execute(f"PRAGMA user_version = {FORMAT}")
-    db.execute("PRAGMA journal_mode = WAL")
-    db.execute("PRAGMA synchronous = FULL")
-    db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync stops at the drive's cache
+    if not to_read:
+        if found < FORMAT:
+            db.execute(f"PRAGMA user_version = {FORMAT}")
+        _create_unless(db, "SELECT 1 FROM sqlite_master WHERE name = 'stamp'", _ADDED_IN_FORMAT_2)
+        _use_wal(db)
+    db.execute("SELECT 1 FROM logs").fetchone()  # this opens the WAL
 
 
-def _is_new(db: sqlite3.Connection) -> bool:
-    return not db.execute("SELECT 1 FROM sqlite_master").fetchone()
+def _create_unless(db: sqlite3.Connection, exists: str, statements: tuple[str, ...]) -> None:
+    with db:
+        if not db.execute(exists).fetchone():  # a backup must not wait for a busy server's lock
+            db.execute("BEGIN IMMEDIATE")
+            if not db.execute(exists).fetchone():
+                for statement in statements:
+                    db.execute(statement)
+
+
+def _use_wal(db: sqlite3.Connection) -> None:
+    """SQLite does not wait for the lock here, and another process may be making the same file."""
+    for tries_left in reversed(range(_TRIES_FOR_THE_LOCK)):
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
+                raise
+            time.sleep(0.02)

@@ -13,18 +13,20 @@ from pegboard.server.store import packing
 from pegboard.server.store.batching import Batcher
 from pegboard.server.store.contract import (
     EMPTY,
+    HEARTBEATS,
     Copy,
     Entry,
     Head,
     Store,
-    StoreUnavailable,
     Wake,
 )
 from pegboard.server.store.followers import Followers
-from pegboard.server.store.sqlite.file import connect
+from pegboard.server.store.sqlite.database import Database
 
 T = TypeVar("T")
 _Job = Callable[[], Any]
+_Version = tuple[sqlite3.Connection, int]
+"""It changes when another connection commits. Each connection counts for itself."""
 
 _ENDS_AT = "name = ? AND length = ? AND last_id = ? AND packed IS NULL"
 _PAGE = 1000
@@ -34,13 +36,15 @@ class SqliteStore(Store):
     """Meant for one process. A second is safe, but is noticed only at this one's next batch."""
 
     def __init__(self, path: Path, *, to_read: bool = False) -> None:
-        """One that is only to be read never keeps a server waiting for the file's lock."""
-        self._db = connect(path, must_exist=to_read)
-        self._begin = "BEGIN" if to_read else "BEGIN IMMEDIATE"
+        self._database = Database(path, to_read=to_read)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
         self._batcher: Batcher[_Job] = Batcher(self._run)
         self._followers = Followers()
         self._data_version = self._version_now()
+
+    @property
+    def _db(self) -> sqlite3.Connection:
+        return self._database.connection
 
     async def append(self, log: str, head: Head, entry: Entry, due: float | None = None) -> bool:
         def job() -> bool:
@@ -126,10 +130,11 @@ class SqliteStore(Store):
         return await self._do(job)
 
     async def index_put(self, index: str, member: str, score: float | None) -> None:
+        table = _table_of(index)
         if score is None:
-            await self._rows("DELETE FROM members WHERE name = ? AND member = ?", index, member)
+            await self._rows(f"DELETE FROM {table} WHERE name = ? AND member = ?", index, member)
         else:
-            await self._rows("REPLACE INTO members VALUES (?, ?, ?)", index, member, score)
+            await self._rows(f"REPLACE INTO {table} VALUES (?, ?, ?)", index, member, score)
         self._followers.wake(index)
 
     async def index_page(
@@ -137,7 +142,8 @@ class SqliteStore(Store):
     ) -> list[tuple[str, float]]:
         member, score = after or ("", float("inf"))
         return await self._rows(
-            """SELECT member, score FROM members WHERE name = ? AND (score, member) < (?, ?)
+            f"""SELECT member, score FROM {_table_of(index)}
+            WHERE name = ? AND (score, member) < (?, ?)
             ORDER BY score DESC, member DESC LIMIT ?""",
             *(index, score, member, -1 if limit is None else limit),
         )
@@ -151,7 +157,7 @@ class SqliteStore(Store):
     async def close(self) -> None:
         await self._batcher.close()
         self._thread.shutdown()
-        self._db.close()
+        self._database.close()
 
     def _read(self, log: str, start: int) -> list[Entry]:
         row = self._db.execute("SELECT packed FROM logs WHERE name = ?", (log,)).fetchone()
@@ -178,32 +184,31 @@ class SqliteStore(Store):
 
     async def _run(self, jobs: list[_Job]) -> list[Any]:
         loop = asyncio.get_running_loop()
-        try:
-            results, version = await loop.run_in_executor(self._thread, self._transact, jobs)
-        except sqlite3.Error as error:
-            raise StoreUnavailable(f"SQLite: {error}") from error
+        results, version = await loop.run_in_executor(self._thread, self._transact, jobs)
         if version != self._data_version:  # another process has written
             self._data_version = version
             self._followers.wake_all()
         return results
 
-    def _transact(self, jobs: list[_Job]) -> tuple[list[Any], int]:
-        with self._db:
-            self._db.execute(self._begin)
-            return [self._attempt(job) for job in jobs], self._version_now()
+    def _transact(self, jobs: list[_Job]) -> tuple[list[Any], _Version]:
+        outcome = self._database.transact(lambda: (self._results(jobs), self._version_now()))
+        self._database.checkpoint_if_due()
+        return outcome
 
-    def _attempt(self, job: _Job) -> Any:
+    def _results(self, jobs: list[_Job]) -> list[Any]:
         """A fault in one job, such as a damaged log, must not fail the rest of its batch."""
-        self._db.execute("SAVEPOINT job")
+        self._db.execute("SAVEPOINT jobs")  # the commit releases it
         try:
-            result = job()
+            return [job() for job in jobs]
         except sqlite3.OperationalError:
             raise
         except Exception as error:
-            self._db.execute("ROLLBACK TO job")
-            result = error
-        self._db.execute("RELEASE job")
-        return result
+            self._db.execute("ROLLBACK TO jobs")
+            return [error] if len(jobs) == 1 else [self._results([job])[0] for job in jobs]
 
-    def _version_now(self) -> int:
-        return int(self._db.execute("PRAGMA data_version").fetchone()[0])
+    def _version_now(self) -> _Version:
+        return self._db, self._db.execute("PRAGMA data_version").fetchone()[0]
+
+
+def _table_of(index: str) -> str:
+    return "heartbeats" if index == HEARTBEATS else "members"
