@@ -12,7 +12,7 @@ import redis
 from pegboard.bots import Steady
 from pegboard.client import Client, Session, run_bot
 from pegboard.server.common.ids import derive_id
-from pegboard.server.matches import lists
+from pegboard.server.matches import kinds
 from pegboard.server.store.redis.shards import shard_of
 from tests.processes import RedisProcess, ServerProcess
 from tests.server.kit import until
@@ -77,10 +77,10 @@ class Deployment(ExitStack):
     def add_copies(self, count: int) -> None:
         """Of one packed game, each in both players' histories and older than any real game."""
         game = self.redis.get(next(self.redis.scan_iter("*:log:match/*", 1000, "string")))
-        indexes = lists.ENDED, *map(lists.history_of, self.ids)
+        indexes = kinds.ENDED, *map(kinds.HISTORY_OF.of, self.ids)
         for start in range(0, count, 5000):
             ids = {derive_id("copy", str(n)): n for n in range(start, min(start + 5000, count))}
-            self.redis.mset({shard_of(log).log(log): game for log in map(lists.log_of, ids)})
+            self.redis.mset({shard_of(log).log(log): game for log in map(kinds.MATCH.of, ids)})
             for index in indexes:
                 self.redis.zadd(shard_of(index).index(index), ids)
 

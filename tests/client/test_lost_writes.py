@@ -3,8 +3,8 @@
 import asyncio
 
 from pegboard.engine import Discard, ResignMatch
-from pegboard.server.matches import lists
-from pegboard.server.matches.referee import Referee
+from pegboard.server.matches import kinds
+from pegboard.server.matches.match_log import MatchLog
 from pegboard.server.matches.streams import feed
 from tests.server.kit import lose_entries, until, update_where
 from tests.server.wire import FIRST, SECOND, Duel
@@ -20,7 +20,7 @@ async def test_a_match_whose_ending_was_lost_is_played_on(club, ana, far_ana, re
 
     await relay.go_down()
     await lose_entries(club, duel.id, 1)
-    await store.index_put(lists.live_of(ana.me.id), duel.id, 1)
+    await store.index_put(kinds.LIVE_OF.of(ana.me.id), duel.id, 1)
     relay.come_back()
 
     again = await update_where(session)
@@ -38,7 +38,7 @@ async def test_even_on_the_stream_that_told_of_the_ending(club, ana, cedo):
     await until(lambda: is_packed(store, duel.id))
 
     await lose_entries(club, duel.id, 1)
-    await index_put(lists.live_of(ana.me.id), duel.id, 1)
+    await index_put(kinds.LIVE_OF.of(ana.me.id), duel.id, 1)
 
     assert (await update_where(session)).prompt == dealt.prompt
 
@@ -51,11 +51,11 @@ async def test_an_answer_that_was_lost_before_any_update_showed_it_is_sent_again
     dealt = await anext(session)
 
     async def accept_and_lose(*_):
-        monkeypatch.setattr(Referee, "act", act)
+        monkeypatch.setattr(MatchLog, "act", act)
         return dealt.engine.last_event + 1
 
-    act = Referee.act
-    monkeypatch.setattr(Referee, "act", accept_and_lose)
+    act = MatchLog.act
+    monkeypatch.setattr(MatchLog, "act", accept_and_lose)
     await session.act(dealt, thrown := Discard(dealt.view.hand[:2]))
 
     shown = await update_where(session, lambda update: update.events)
@@ -86,4 +86,4 @@ async def test_as_many_events_of_another_history_are_not_taken_for_an_unfair_dea
 
 
 async def is_packed(store, match_id):
-    return (await store.copy(lists.log_of(match_id))).is_packed
+    return (await store.copy(kinds.MATCH.of(match_id))).is_packed

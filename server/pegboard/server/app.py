@@ -3,9 +3,11 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
-from pegboard.server.admin.account_jobs import Housekeeping
+from pegboard.server.admin.account_jobs import AccountJobs
+from pegboard.server.admin.account_service import AccountService
 from pegboard.server.admin.operator_service import OperatorService
 from pegboard.server.admin.retention import LOOK_SECONDS, Retention
 from pegboard.server.admin.upgrade import upgrade
@@ -15,23 +17,27 @@ from pegboard.server.common.addresses import PageUrls
 from pegboard.server.common.background import Background, Now
 from pegboard.server.common.policy import Policy
 from pegboard.server.common.rpc import Service
+from pegboard.server.matches.kinds import JOIN_CODE, QUEUE
+from pegboard.server.matches.list_reader import ListReader
 from pegboard.server.matches.lobby.invitations import Invitations
 from pegboard.server.matches.lobby.queues import Queues
 from pegboard.server.matches.lobby.quotas import Quotas
 from pegboard.server.matches.match_service import MatchService
 from pegboard.server.matches.play_service import PlayService
+from pegboard.server.matches.rating import rate_match
 from pegboard.server.matches.referee import Referee
-from pegboard.server.matches.streams.player_feed import PlayerFeeds
-from pegboard.server.matches.tables import SWEEP_SECONDS
-from pegboard.server.players.account_service import AccountService
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
+from pegboard.server.players.kinds import DEVICE_CODE
 from pegboard.server.players.service import PlayerService
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.ratings.service import RatingService
 from pegboard.server.store import Store
+from pegboard.server.store.cache import SWEEP_SECONDS
 from pegboard.server.store.due import POLL_SECONDS, DueJobs
 from pegboard.server.store.heartbeats import BEAT_SECONDS, ServerHeartbeats
+from pegboard.server.tournaments.kinds import TOURNAMENT
+from pegboard.server.tournaments.tournament_log import TournamentLogs
 from pegboard.server.tournaments.wiring import wire_tournaments
 from pegboard.server.transport.dispatcher import Dispatcher
 from pegboard.server.transport.grpc import GrpcServer
@@ -58,39 +64,46 @@ class App:
         self.heartbeats = ServerHeartbeats(store, now)
         accounts = Accounts(store, now, policy)
         credentials = Credentials(store, now, accounts)
-        referee = Referee(store, now, background, self.heartbeats)
-        self._tables = tables = referee.tables
-        ratings = Ratings(store, now)
-        invitations = Invitations(store, now, tables, ratings.at_seating)
-        queues = Queues(store, tables, invitations)
+        self.due_jobs = due_jobs = DueJobs(store, now, background)
+        ratings = Ratings(store, now, accounts)
+        referee = Referee(store, now, due_jobs, self.heartbeats)
+        self.matches = matches = referee.matches
+        lists = ListReader(store, now)
+        invitations = Invitations(store, now, matches, ratings)
+        queues = Queues(store, now, matches, invitations)
+        quotas = Quotas(store, lists, policy.limits)
+        tournament_logs = TournamentLogs(store, now)
         tournaments, runner = wire_tournaments(
-            store, now, background, accounts, credentials, tables, invitations, ratings
-        )
-        referee.on_end += [ratings.count_match, runner.take_result]
-        housekeeping = Housekeeping(store, accounts, credentials, referee, ratings)
-        self.retention = Retention(store, now, accounts, policy)
-        quotas = Quotas(store, policy.limits)
-
-        self.due_jobs = DueJobs(
             store,
             now,
             background,
-            {
-                "match": referee.run_due_work,
-                "tournament": runner.run_due_work,
-                "player": housekeeping.tidy,
-                "device": credentials.expire_device_code,
-                "code": invitations.expire_code,
-                "queue": lambda name: queues.expire(name, now()),
-            },
+            accounts,
+            credentials,
+            matches,
+            invitations,
+            ratings,
+            tournament_logs,
         )
+        account_jobs = AccountJobs(store, due_jobs, accounts, credentials, matches, ratings)
+        self.retention = Retention(store, now, accounts, tournament_logs, policy)
+        self._caches = matches, tournament_logs, ratings.logs
+
+        referee.on_end += [
+            partial(rate_match, ratings),
+            runner.take_result,
+            account_jobs.forget_result,
+        ]
+        due_jobs.add(TOURNAMENT, runner.run_due_work)
+        due_jobs.add(QUEUE, queues.expire)
+        due_jobs.add_expiry(DEVICE_CODE)
+        due_jobs.add_expiry(JOIN_CODE)
         self.services: list[Service] = [
             PlayerService(store, accounts, credentials, self.urls, policy),
-            AccountService(accounts, credentials, housekeeping),
-            OperatorService(store, accounts, housekeeping, referee),
-            MatchService(store, now, accounts, tables, invitations, queues, quotas),
-            PlayService(referee, PlayerFeeds(store, now, background, tables), background, now),
-            AnalysisService(tables),
+            AccountService(accounts, credentials, account_jobs),
+            OperatorService(store, accounts, account_jobs, matches),
+            MatchService(now, accounts, matches, invitations, queues, quotas, lists),
+            PlayService(store, now, background, matches),
+            AnalysisService(matches),
             RatingService(store, now, accounts, ratings),
             tournaments,
         ]
@@ -109,7 +122,8 @@ class App:
         await self._report_readiness()
         self._heartbeat = self._background.repeat(self._beat, BEAT_SECONDS)
         self._background.repeat(self.due_jobs.start_due, POLL_SECONDS)
-        self._background.repeat(self._tables.sweep, SWEEP_SECONDS)
+        for cache in self._caches:
+            self._background.repeat(cache.sweep, SWEEP_SECONDS)
         self._background.repeat(self.retention.sweep_if_due, LOOK_SECONDS)
         self._background.repeat(self._dispatcher.limiter.forget, SWEEP_SECONDS)
         return port

@@ -6,6 +6,7 @@ from pegboard.engine import Decline
 from pegboard.server.admin.retention import Retention
 from pegboard.server.common.policy import Policy
 from pegboard.server.players.accounts import Accounts
+from pegboard.server.tournaments.tournament_log import TournamentLogs
 from pegboard.v1 import tournament_service_pb2 as pb
 from tests.server.admin.backup.kit import beats, packed, resign, start
 from tests.server.kit import ids, refusal, until
@@ -22,7 +23,9 @@ async def sweep(club, days_on, *, games=None, guests=None):
         return club.time + days_on * DAY
 
     def retention(store):
-        return Retention(store, then, Accounts(store, lambda: club.time), policy)
+        return Retention(
+            store, then, Accounts(store, lambda: club.time), TournamentLogs(store, then), policy
+        )
 
     await asyncio.gather(*[retention(server.store).sweep_if_due() for server in club.servers])
     await club.pass_time(3)

@@ -14,7 +14,7 @@ from pegboard.engine import (
     ResignMatch,
     Rules,
 )
-from pegboard.server.matches.streams import feed, player_feed
+from pegboard.server.matches.streams import feed
 from pegboard.server.store import StoreUnavailable
 from pegboard.v1.play_service_pb2 import ActRequest
 from tests.server.kit import lose_entries, refusal, until
@@ -76,7 +76,7 @@ async def test_even_if_the_stream_had_not_yet_heard_of_the_match(club, ana, monk
 
 async def test_a_stream_finds_new_matches_though_wake_ups_are_lost(club, ana, cedo, monkeypatch):
     monkeypatch.setattr(club.servers[0].store, "follow", lambda *_: lambda: None)
-    monkeypatch.setattr(player_feed, "HEARTBEAT_SECONDS", 0.05)
+    monkeypatch.setattr(feed, "HEARTBEAT_SECONDS", 0.05)
     stream = await Stream.open(cedo)
     assert (await ana.challenge("Čedo")).match_id == (await stream.update()).match_id
 
@@ -89,7 +89,7 @@ async def test_and_another_servers_moves(redis_club, monkeypatch):
     duel, stream = await Duel.start(ana, cedo), await Stream.open(ana)
     await stream.update()
     await duel.act(SECOND)
-    await server._tables.sweep()
+    await server.matches.sweep()
     assert (await stream.update()).view.to_move == (FIRST,)
 
 

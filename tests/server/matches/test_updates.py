@@ -11,7 +11,7 @@ from pegboard.server.matches.log_pb2 import Invitation, MatchEntry, Sitter
 from pegboard.server.matches.state import entries
 from pegboard.server.matches.state.history import History
 from pegboard.server.matches.streams import updates
-from pegboard.server.matches.streams.updates import write_ahead, write_update
+from pegboard.server.matches.streams.updates import encode_ahead, write_update
 from pegboard.server.store import EMPTY, new_entry
 from pegboard.v1.match_pb2 import Update
 
@@ -55,18 +55,18 @@ def test_each_viewer_gets_just_what_the_projection_allows_in_an_ordinary_encodin
             check_update(history, viewer, count, now)
 
 
-async def test_so_does_one_whose_events_were_partly_written_ahead(monkeypatch):
-    monkeypatch.setattr(updates, "_WRITTEN_AT_ONCE", 7)
+async def test_so_does_one_whose_events_were_partly_encoded_ahead(monkeypatch):
+    monkeypatch.setattr(updates, "_ENCODED_AT_ONCE", 7)
     for history, _, now in whole_match(MatchOptions(Rules(61)), random := Random(2)):
         if random.random() < 0.2:
-            await asyncio.gather(write_ahead(history, EMPTY), write_ahead(history, EMPTY))
+            await asyncio.gather(encode_ahead(history, EMPTY), encode_ahead(history, EMPTY))
         for viewer in (*Seat, None):
             check_update(history, viewer, random.randint(0, len(history.events)), now)
-    assert len(history.written_ahead.events) > 100
+    assert len(history.encoded_events.events) > 100
 
 
 async def test_other_work_goes_on_while_a_long_run_of_events_is_written(monkeypatch):
-    monkeypatch.setattr(updates, "_WRITTEN_AT_ONCE", 20)
+    monkeypatch.setattr(updates, "_ENCODED_AT_ONCE", 20)
     *_, (history, count, now) = whole_match(MatchOptions(), Random(3))
     event_part, stretches = parts.event_part, [0]
 
@@ -75,7 +75,7 @@ async def test_other_work_goes_on_while_a_long_run_of_events_is_written(monkeypa
         return event_part(*arguments)
 
     async def tell():
-        await write_ahead(history, EMPTY)
+        await encode_ahead(history, EMPTY)
         write_update(history, None, count, now)
 
     monkeypatch.setattr(parts, "event_part", counted)

@@ -9,7 +9,7 @@ from pegboard.server.analysis import service as analysis
 from pegboard.server.common.errors import Refusal
 from pegboard.server.common.policy import Limits, read_limits
 from pegboard.server.limits.rates import Limiter
-from pegboard.server.matches import lists
+from pegboard.server.matches import kinds
 from pegboard.server.transport.peer import Peer
 from tests.server.kit import play_until, refusal, until
 from tests.server.public.kit import CLUB, DOORS, ELSEWHERE
@@ -171,7 +171,7 @@ async def test_a_player_at_their_most_matches_has_room_once_one_ends(unopened):
     await ana.quick_pair()
 
 
-@pytest.mark.parametrize("index_of", [lists.offers_of, lists.playing_of])
+@pytest.mark.parametrize("index_of", [kinds.OFFERS_OF.of, kinds.PLAYING_OF.of])
 async def test_a_match_that_a_slow_process_listed_after_its_end_takes_no_room(unopened, index_of):
     server = await unopened.open_public({"player_matches": 1})
     ana = await unopened.player("Ana")

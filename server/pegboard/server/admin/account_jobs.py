@@ -1,59 +1,91 @@
 """All that follows when an account is renamed, banned or deleted. Its log is due until then."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from pegboard.engine import Decline, IllegalMove, ResignMatch
 from pegboard.server.common.errors import Refusal
-from pegboard.server.matches import lists
-from pegboard.server.matches.referee import Referee
-from pegboard.server.players.account import log_of
+from pegboard.server.matches.kinds import HAS_PLAYED, HISTORY_OF, LIVE_OF
+from pegboard.server.matches.match_log import MatchLogs
+from pegboard.server.matches.state.history import History
+from pegboard.server.players.account import Account
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
+from pegboard.server.players.kinds import PLAYER
 from pegboard.server.players.player import Player
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.store import Store
-from pegboard.server.tournaments.desks import tournaments_of
+from pegboard.server.store.due import DueJobs
+from pegboard.server.tournaments.kinds import TOURNAMENTS_OF
+
+_AT_ONCE = 20
 
 
-class Housekeeping:
+class AccountJobs:
     def __init__(
         self,
         store: Store,
+        due_jobs: DueJobs,
         accounts: Accounts,
         credentials: Credentials,
-        referee: Referee,
+        matches: MatchLogs,
         ratings: Ratings,
     ) -> None:
         self._store = store
+        self._due_jobs = due_jobs
         self._accounts = accounts
         self._credentials = credentials
-        self._referee = referee
+        self._matches = matches
         self._ratings = ratings
+        due_jobs.add(PLAYER, self._run_due_job)
 
-    async def tidy(self, player_id: str) -> None:
+    async def start(self, account: Account) -> None:
+        """Do what takes a moment, and leave the rest running: it may be thousands of matches."""
+        await self._update_names_and_rank(account)
+        self._due_jobs.start(PLAYER, account.player.id)
+
+    async def forget_result(self, history: History) -> None:
+        """For every match that ends, since it may have ended after a player's account did."""
+        for player in filter(None, history.summary.players):
+            if not player.is_house and not await self._accounts.read(player.id):
+                await self._store.index_put(HISTORY_OF.of(player.id), history.summary.id, None)
+
+    async def _run_due_job(self, player_id: str) -> None:
         account = await self._accounts.read(player_id, even_if_deleted=True)
         if account is None:
             return
-        await self._accounts.free_old_names(account)
+        await self._update_names_and_rank(account)
         if account.is_banned or account.is_deleted:
-            await self._credentials.recheck_streams(player_id)
-            await self._give_up_matches(account.player)
-            await self._ratings.unrank(account.player)
-        else:
-            await self._ratings.rank(account.player, (await self._ratings.form(player_id))[0])
+            await self._for_each(LIVE_OF.of(player_id), partial(self._give_up, account.player))
         if not account.is_deleted:
-            await self._store.set_due(log_of(player_id), account.head, None)
+            await self._store.set_due(PLAYER.of(player_id), account.head, None)
             return
 
         await self._credentials.erase(account)
-        await self._ratings.erase(player_id)
-        for index in [of(player_id) for of in (lists.history_of, lists.has_played, tournaments_of)]:
-            for member, _ in await self._store.index_page(index):
-                await self._store.index_put(index, member, None)
+        await self._ratings.erase(account.player)
+        for kind in (HISTORY_OF, HAS_PLAYED, TOURNAMENTS_OF):
+            index = kind.of(player_id)
+            await self._for_each(index, partial(self._store.index_put, index, score=None))
         await self._accounts.erase(account)
 
-    async def _give_up_matches(self, player: Player) -> None:
-        for match_id, _ in await self._store.index_page(lists.live_of(player.id)):
-            for action in (Decline(), ResignMatch()):  # whichever it is ready for by then
-                with suppress(IllegalMove, Refusal):
-                    await self._referee.act(self._referee.tables.get(match_id), player, "", action)
+    async def _update_names_and_rank(self, account: Account) -> None:
+        await self._accounts.free_old_names(account)
+        if account.is_banned or account.is_deleted:
+            await self._credentials.recheck_streams(account.player.id)
+            await self._ratings.unrank(account.player)
+        else:
+            form, _ = await self._ratings.form(account.player.id)
+            await self._ratings.rank(account.player, form)
+
+    async def _give_up(self, player: Player, match_id: str) -> None:
+        for action in (Decline(), ResignMatch()):  # whichever the match is ready for by then
+            with suppress(IllegalMove, Refusal):
+                await self._matches.get(match_id).act(player, "", action)
+
+    async def _for_each(self, index: str, work: Callable[[str], Awaitable[None]]) -> None:
+        place = None
+        while page := await self._store.index_page(index, _AT_ONCE, place):
+            await asyncio.gather(*[work(member) for member, _ in page])
+            place = page[-1]

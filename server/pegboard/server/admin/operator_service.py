@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import structlog
 
-from pegboard.server.admin.account_jobs import Housekeeping
+from pegboard.server.admin.account_jobs import AccountJobs
 from pegboard.server.common.errors import Refusal
 from pegboard.server.common.rpc import operator
-from pegboard.server.matches.referee import Referee, call_off
+from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.players.account import Account
 from pegboard.server.players.accounts import PLAYERS, Accounts
 from pegboard.server.players.player import Player
@@ -23,12 +23,12 @@ class OperatorService:
     descriptor = pb.DESCRIPTOR.services_by_name["OperatorService"]
 
     def __init__(
-        self, store: Store, accounts: Accounts, housekeeping: Housekeeping, referee: Referee
+        self, store: Store, accounts: Accounts, jobs: AccountJobs, matches: MatchLogs
     ) -> None:
         self._store = store
         self._accounts = accounts
-        self._housekeeping = housekeeping
-        self._referee = referee
+        self._jobs = jobs
+        self._matches = matches
 
     @operator
     async def list_players(
@@ -48,7 +48,7 @@ class OperatorService:
     async def ban_player(self, _: Player, request: pb.BanPlayerRequest) -> pb.BanPlayerResponse:
         account = await self._accounts.ban(request.player_id, banned=request.banned)
         log.info("banned" if request.banned else "ban_lifted", player=account.player.id)
-        await self._housekeeping.tidy(account.player.id)
+        await self._jobs.start(account)
         return pb.BanPlayerResponse(account=_message(account))
 
     @operator
@@ -57,17 +57,17 @@ class OperatorService:
     ) -> pb.RenamePlayerResponse:
         account = await self._accounts.rename(request.player_id, request.name)
         log.info("renamed", player=account.player.id, name=account.player.name)
-        await self._housekeeping.tidy(account.player.id)
+        await self._jobs.start(account)
         return pb.RenamePlayerResponse(account=_message(account))
 
     @operator
     async def call_off_match(
         self, _: Player, request: pb.CallOffMatchRequest
     ) -> pb.CallOffMatchResponse:
-        table = await self._referee.tables.read(request.match_id)
-        await call_off(table)
-        log.info("called_off", match=table.id)
-        return pb.CallOffMatchResponse(match=table.history.summary.message)
+        match = await self._matches.read(request.match_id)
+        await match.call_off()
+        log.info("called_off", match=match.id)
+        return pb.CallOffMatchResponse(match=match.state.summary.message)
 
 
 def _message(account: Account) -> pb.Account:

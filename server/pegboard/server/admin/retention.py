@@ -15,12 +15,14 @@ from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Refusal, log_fault
 from pegboard.server.common.policy import Policy
 from pegboard.server.matches import lists
+from pegboard.server.matches.kinds import ENDED, HAS_PLAYED, HISTORY_OF, LIVE_OF, MATCH
 from pegboard.server.matches.lobby.invitations import DAY, HOUR
 from pegboard.server.matches.state.summary import Summary
 from pegboard.server.players.accounts import PLAYERS, Accounts
 from pegboard.server.store import Store, StoreUnavailable, packing
-from pegboard.server.tournaments.desks import Desks, tournaments_of
 from pegboard.server.tournaments.formats import is_finished
+from pegboard.server.tournaments.kinds import TOURNAMENTS_OF
+from pegboard.server.tournaments.tournament_log import TournamentLogs
 
 log = structlog.get_logger()
 
@@ -33,19 +35,26 @@ _REST_PER_SECOND_OF_WORK = 4
 
 
 class Retention:
-    def __init__(self, store: Store, now: Now, accounts: Accounts, policy: Policy) -> None:
+    def __init__(
+        self,
+        store: Store,
+        now: Now,
+        accounts: Accounts,
+        tournaments: TournamentLogs,
+        policy: Policy,
+    ) -> None:
         self._store = store
         self._now = now
         self._accounts = accounts
         self._kinds = [
             (index, days * DAY, delete)
             for index, days, delete in [
-                (lists.ENDED, policy.keep_matches_days, self._delete_match),
+                (ENDED, policy.keep_matches_days, self._delete_match),
                 (PLAYERS, policy.keep_guests_days, self._delete_guest),
             ]
             if days is not None
         ]
-        self._desks = Desks(store, now)
+        self._tournaments = tournaments
 
     async def sweep_if_due(self) -> None:
         """Once an hour, by whichever process comes first."""
@@ -77,7 +86,7 @@ class Retention:
         return deleted
 
     async def _delete_match(self, match_id: str, before: float) -> bool:
-        if copy := await self._store.copy(lists.log_of(match_id)):
+        if copy := await self._store.copy(MATCH.of(match_id)):
             if not copy.is_packed:  # it may still owe its result
                 return False
             summary = Summary.of(match_id, packing.unpack(copy.content))
@@ -85,24 +94,24 @@ class Retention:
                 return False
             for player in filter(None, summary.players):
                 if summary.has_started and await self._accounts.read(player.id):
-                    await self._store.index_put(lists.has_played(player.id), "once", 1)
-            indexes = lists.listing_of(summary).keys() - {lists.ENDED}
+                    await self._store.index_put(HAS_PLAYED.of(player.id), "once", 1)
+            indexes = lists.listing_of(summary).keys() - {ENDED}
             await asyncio.gather(*[self._store.index_put(each, match_id, None) for each in indexes])
-            await self._store.delete(lists.log_of(match_id))
-        await self._store.index_put(lists.ENDED, match_id, None)
+            await self._store.delete(MATCH.of(match_id))
+        await self._store.index_put(ENDED, match_id, None)
         return bool(copy)
 
     async def _is_wanted_by(self, tournament_id: str, before: float) -> bool:
         """A tournament's games grow old together, from the last thing that happened in it."""
         with suppress(Refusal):  # there is no such tournament
-            tournament = (await self._desks.find(tournament_id)).tournament
+            tournament = (await self._tournaments.find(tournament_id)).state
             return not is_finished(tournament) or tournament.log[-1].time_ms / 1000 >= before
         return False
 
     async def _delete_guest(self, player_id: str, _before: float) -> bool:
         # In the order in which a match passes through them, so that it is seen in at least one.
-        for index_of in (lists.live_of, lists.history_of, lists.has_played, tournaments_of):
-            if await self._store.index_page(index_of(player_id), 1):
+        for kind in (LIVE_OF, HISTORY_OF, HAS_PLAYED, TOURNAMENTS_OF):
+            if await self._store.index_page(kind.of(player_id), 1):
                 return False
         account = await self._accounts.read(player_id)
         if not account or account.player.is_operator or account.is_banned:

@@ -9,8 +9,8 @@ from pegboard.server.analysis.consulting import Consulting
 from pegboard.server.common.errors import Reason, Refusal, bad_request
 from pegboard.server.common.rpc import anyone, costs, spectator, waits_in
 from pegboard.server.limits.waiting_room import WaitingRoom
+from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.matches.streams.updates import record_of
-from pegboard.server.matches.tables import Tables
 from pegboard.server.players.player import Player
 from pegboard.v1 import analysis_service_pb2 as pb
 
@@ -31,8 +31,8 @@ _ROOM = WaitingRoom(16, for_one_address=12, full=_busy)
 class AnalysisService:
     descriptor = pb.DESCRIPTOR.services_by_name["AnalysisService"]
 
-    def __init__(self, tables: Tables) -> None:
-        self._tables = tables
+    def __init__(self, matches: MatchLogs) -> None:
+        self._matches = matches
 
     @anyone
     async def score_hand(
@@ -73,7 +73,7 @@ class AnalysisService:
         return reviewed
 
     async def _finished_game(self, match_id: str, number: int) -> Record:
-        history = (await self._tables.read(match_id)).history
+        history = (await self._matches.read(match_id)).state
         games = finished_games(history.events)
         if not games or not 0 <= number <= len(games):
             raise Refusal(

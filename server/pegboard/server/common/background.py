@@ -1,7 +1,8 @@
-"""Work that no caller waits for."""
+"""Work that no caller waits for, and long work that must not hold up the games."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextvars import Context
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ Now = Callable[[], float]
 """The time, in seconds since 1970. It is passed in, so that tests need not sleep."""
 
 _CANCEL_AGAIN_SECONDS = 1
+_PAUSE_EVERY_SECONDS = 0.005
 
 
 class Background:
@@ -51,6 +53,26 @@ class Background:
         about = self._tasks.pop(task)
         if not task.cancelled() and (error := task.exception()):
             _report(error, **about)
+
+
+class Pause:
+    """Lets a long loop give the event loop to other work every few milliseconds."""
+
+    def __init__(self) -> None:
+        self._next = time.monotonic() + _PAUSE_EVERY_SECONDS
+
+    async def if_due(self) -> None:
+        if time.monotonic() > self._next:
+            await asyncio.sleep(0)
+            self._next = time.monotonic() + _PAUSE_EVERY_SECONDS
+
+
+async def in_small_steps(items: Iterable[T], wake: Callable[[T], None]) -> None:
+    """Wake a few at a time, so that each few share a trip to the store and no move waits long."""
+    for number, item in enumerate(list(items), 1):
+        wake(item)
+        if number % 32 == 0:
+            await asyncio.sleep(0.01)
 
 
 def _report(error: BaseException, **about: str) -> None:

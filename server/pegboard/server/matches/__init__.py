@@ -1,5 +1,6 @@
 """Matches, from the invitation to the history.
 
-A move comes in by `play_service`, is judged in `acting`, and is stored by its `table`, whose
-`history` runs it through the engine. The table then wakes each `feed` that shows it.
+A move goes from `streams/action_queue.py` to its `MatchLog`, which judges it by `state/` and stores
+it. Each `streams/feed.py` that shows the match then sends an update. `referee.py` does all that
+happens with no player asking.
 """

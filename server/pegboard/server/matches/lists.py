@@ -1,41 +1,21 @@
 """The lobby and the other lists of matches. Each is an index that follows from the logs."""
 
 from pegboard.engine import Stage
+from pegboard.server.matches.kinds import (
+    ENDED,
+    HISTORY_OF,
+    LIVE_OF,
+    LOBBY,
+    MATCH,
+    OFFERS_OF,
+    PLAYING,
+    PLAYING_OF,
+)
 from pegboard.server.matches.state.summary import Summary
 from pegboard.server.store import Store
 
-LOBBY = "lobby"
-PLAYING = "playing"
-ENDED = "ended"
-"""Every match that has ended, played or not. Retention finds the old ones here."""
-
 Listing = dict[str, float | None]
 """A match's score in each index that it could be in, or None where it does not belong now."""
-
-
-def live_of(player_id: str) -> str:
-    return f"live/{player_id}"
-
-
-def offers_of(player_id: str) -> str:
-    return f"offers/{player_id}"
-
-
-def playing_of(player_id: str) -> str:
-    return f"playing/{player_id}"
-
-
-def history_of(player_id: str) -> str:
-    return f"history/{player_id}"
-
-
-def has_played(player_id: str) -> str:
-    """It gets its one member when retention takes a match out of the player's history."""
-    return f"has-played/{player_id}"
-
-
-def log_of(match_id: str) -> str:
-    return f"match/{match_id}"
 
 
 def listing_of(summary: Summary) -> Listing:
@@ -49,18 +29,18 @@ def listing_of(summary: Summary) -> Listing:
     if summary.has_started and not summary.is_unlisted:
         listing[PLAYING] = playing_since
     if not summary.invitation.HasField("fixture"):
-        offers = offers_of(summary.invitation.first.player_id)
+        offers = OFFERS_OF.of(summary.invitation.first.player_id)
         listing[offers] = since if stage is Stage.INVITATION else None
     for player in filter(None, summary.players):
         if not player.is_house:
-            listing[live_of(player.id)] = None if summary.result else since
+            listing[LIVE_OF.of(player.id)] = None if summary.result else since
             if summary.has_started:
-                listing[playing_of(player.id)] = playing_since
+                listing[PLAYING_OF.of(player.id)] = playing_since
         if summary.result and summary.has_started:
-            listing[history_of(player.id)] = summary.ended_at
+            listing[HISTORY_OF.of(player.id)] = summary.ended_at
     return listing
 
 
 async def read_summary(store: Store, match_id: str) -> Summary | None:
-    log = await store.read(log_of(match_id))
+    log = await store.read(MATCH.of(match_id))
     return Summary.of(match_id, log) if log else None

@@ -1,4 +1,4 @@
-"""One match in this process's memory. It is only a cache: the store decides every race."""
+"""A match's log: every change to a match is made here."""
 
 from __future__ import annotations
 
@@ -6,166 +6,119 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from pegboard.engine import Match, Seat
-from pegboard.server.common.background import Background, Now
+from pegboard.engine import Action, Match
+from pegboard.server.common import metrics
+from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, quote
-from pegboard.server.limits import cpu
+from pegboard.server.common.ids import is_id
 from pegboard.server.matches import telemetry
-from pegboard.server.matches.lists import Listing, listing_of, log_of
+from pegboard.server.matches.kinds import MATCH
+from pegboard.server.matches.lists import Listing, listing_of
 from pegboard.server.matches.log_pb2 import MatchEntry
+from pegboard.server.matches.state import clocks, entries
+from pegboard.server.matches.state.actions import Repeat, judge, seat_for
 from pegboard.server.matches.state.history import Change, History
 from pegboard.server.matches.state.summary import Summary
-from pegboard.server.store import EMPTY, Entry, Store, StoreUnavailable, new_entry
+from pegboard.server.players.player import Player
+from pegboard.server.store import Entry, Store, StoreUnavailable
+from pegboard.server.store.cache import LogCache
 from pegboard.server.store.due import LEASE_SECONDS
+from pegboard.server.store.heartbeats import ServerHeartbeats
+from pegboard.server.store.log import Log
 
-RETRY_SECONDS = 0.25
-_REPLAYED_AT_ONCE = 200
-
-Decide = Callable[[History, float], Change | None]
-Watcher = Callable[["MatchLog"], None]
+OnWork = Callable[["MatchLog"], None]
+"""Hears when a change leaves work that no caller will do, such as a house bot's turn."""
 
 
-class MatchLog:
+class MatchLog(Log[History, Change]):
+    kind = MATCH
+
     def __init__(
-        self, match_id: str, store: Store, now: Now, background: Background, on_due_jobs: Watcher
+        self, match_id: str, store: Store, now: Now, heartbeats: ServerHeartbeats, on_work: OnWork
     ) -> None:
-        """`on_due_jobs` hears when a change leaves work that no caller will do."""
-        self.id = match_id
-        self._log = log_of(match_id)
-        self._store = store
-        self._now = now
-        self._background = background
-        self._on_due_jobs = on_due_jobs
-        self._history: History | None = None
-        self._lock = asyncio.Lock()
+        if not is_id(match_id):
+            raise no_such_match(match_id)
+        super().__init__(match_id, store, now)
+        self._heartbeats = heartbeats
+        self._on_work = on_work
         self._listed: Summary | None = None
         """The match as this process last put it in the lists."""
-        self._watchers: list[Watcher] = []
-        self._unfollow: Callable[[], None] | None = None
-        self._is_refreshing = False
 
-    @property
-    def history(self) -> History:
-        """As last read or written here. Another process may have added to it since."""
-        if self._history is None:
-            raise no_such_match(self.id)
-        return self._history
-
-    @property
-    def exists(self) -> bool:
-        return self._history is not None
-
-    async def create(self, invitation: MatchEntry) -> None:
-        """Begin the log with this entry, unless it has begun already."""
-        async with self._lock:
-            entry = new_entry(invitation.SerializeToString())
-            if not await self._store.append(self._log, EMPTY, entry, self._now() + LEASE_SECONDS):
-                await self._catch_up()
-                await self._relist(self.history.summary)
-                return
-            self._history = History(self.id, entry)
-            with suppress(StoreUnavailable):
-                await self._relist(self._history.summary)
-            self._on_due_jobs(self)
-
-    async def change(self, decide: Decide) -> Change | None:
-        """Store what `decide` proposes. Before it may refuse, it sees the store's latest."""
-        async with self._lock:
-            is_current = False
-            while True:
-                try:
-                    change = decide(self.history, self._now())
-                except Exception:
-                    if is_current or not await self._catch_up():
-                        raise
-                else:
-                    if change is None or await self._commit(change):
-                        return change
-                    if not await self._catch_up():
-                        raise StoreUnavailable(f"{self._log} took no entry, and has no new one.")
-                is_current = True
-
-    async def catch_up(self) -> None:
-        async with self._lock:
-            await self._catch_up()
-
-    async def tidy(self) -> None:
-        """Bring the lists and the due time up to date with the log."""
-        async with self._lock:
-            history = self.history
-            await self._relist(history.summary)
-            has_due_jobs = self._has_due_jobs(history.match, history.summary)
-            due = self._due(history.match, has_due_jobs=has_due_jobs)
-            await self._store.set_due(self._log, history.head, due)
-
-    async def pack(self) -> None:
-        await self._store.pack(self._log, self.history.head)
-
-    def watch(self, watcher: Watcher) -> None:
-        """Call `watcher` after each change, whichever process makes it."""
-        self._watchers.append(watcher)
-        self._unfollow = self._unfollow or self._store.follow(self._log, self.refresh)
-
-    def unwatch(self, watcher: Watcher) -> None:
-        self._watchers.remove(watcher)
-        if self._unfollow and not self._watchers:
-            self._unfollow()
-            self._unfollow = None
-
-    def refresh(self) -> None:
-        """Catch up soon, if anyone is watching."""
-        if self._watchers and not self._is_refreshing:
-            self._is_refreshing = True
-            self._background.start(self._refresh(), match=self.id)
-
-    async def _refresh(self) -> None:
-        try:
+    async def invite(self, invitation: MatchEntry) -> None:
+        """If the match exists already, it stands as it is."""
+        is_new = await self.create(invitation)
+        with suppress(StoreUnavailable):
             async with self._lock:
-                self._is_refreshing = False  # a wake-up from now on may be for a later entry
-                await self._catch_up()
-        except StoreUnavailable:
-            await asyncio.sleep(RETRY_SECONDS)
-            self.refresh()
+                await self._relist(self.state.summary)
+        if is_new:
+            self._on_work(self)
 
-    async def _commit(self, change: Change) -> bool:
-        history, has_due_jobs = self.history, self._has_due_jobs(change.match, change.summary)
-        due = self._due(change.match, has_due_jobs=has_due_jobs)
+    async def act(self, player: Player, prompt_id: str, action: Action) -> int:
+        """Returns the number of the first event that the action caused."""
+
+        def decide(history: History, now: float) -> Change:
+            change = judge(history, player, prompt_id, action, now)
+            if history.match.options.clock:
+                seat = seat_for(history, player)
+                return clocks.spare_reserve(self._heartbeats, seat, history, now) or change
+            return change
+
         try:
-            if not await self._store.append(self._log, history.head, change.step.entry, due):
-                return False
-        except StoreUnavailable:
-            self.refresh()  # it may have been stored all the same
-            raise
-        if has_due_jobs:
+            change = None
+            while not change or not change.events:  # a restarted clock goes first, and has none
+                change = await self.change(decide)
+        except Repeat as repeat:
+            return repeat.event_number
+        metrics.MOVES.add()
+        return change.step.last_event - len(change.events) + 1
+
+    async def call_off(self) -> None:
+        """End the match with no winner, unless it has ended."""
+
+        def decide(history: History, now: float) -> Change | None:
+            record = entries.new_record(now)
+            record.called_off = True
+            return None if history.match.result else history.propose(record)
+
+        await self.change(decide)
+
+    async def update_lists_and_due_time(self) -> None:
+        async with self._lock:
+            history = self.state
+            await self._relist(history.summary)
+            await self.set_due(self.head, self._due(history.match, history.summary))
+
+    def fold(self, history: History | None, entry: Entry) -> History:
+        if history is None:
+            self._listed = None
+            return History(self.id, entry)
+        history.replay(entry)
+        return history
+
+    def when_empty(self) -> History:
+        raise no_such_match(self.id)
+
+    def entry_for(self, change: Change) -> Entry:
+        return change.step.entry
+
+    def due_after(self, change: Change) -> float | None:
+        return self._due(change.match, change.summary)
+
+    async def apply(self, change: Change, entry: Entry) -> History:
+        history = self.state
+        if self._leaves_work(change.match, change.summary):
             # First, so that whoever hears that a match has ended finds it in their history.
             with suppress(StoreUnavailable):
                 await self._relist(change.summary)
+            self._on_work(self)
         telemetry.note(history, change)
         history.add(change)
-        self._announce()
-        if has_due_jobs:
-            self._on_due_jobs(self)
-        return True
+        return history
 
-    async def _catch_up(self) -> bool:
-        """Returns whether anything was new."""
-        history = self._history
-        if history:
-            entries = await self._store.read(self._log, history.head.length - 1)
-            if entries and entries[0].id == history.head.id:
-                await _replay(history, entries[1:])
-                if entries[1:]:
-                    self._announce()
-                return bool(entries[1:])
-
-        # Either it has not been read yet, or a failover has lost entries that were read.
-        entries = await self._store.read(self._log)
-        reread = History(self.id, entries[0]) if entries else None
-        if reread:
-            await _replay(reread, entries[1:])
-        self._history, self._listed = reread, None
-        self._announce()
-        return reread is not history
+    @property
+    def weight(self) -> int:
+        """Only an ended match counts: a client that polls would have a live one replayed often."""
+        return self.head.length if self.exists and self.state.match.result else 0
 
     async def _relist(self, summary: Summary) -> None:
         if summary is self._listed:
@@ -180,40 +133,23 @@ class MatchLog:
         )
         self._listed = summary
 
-    def _due(self, match: Match, *, has_due_jobs: bool) -> float | None:
+    def _due(self, match: Match, summary: Summary) -> float | None:
         deadline = match.next_deadline()
-        if has_due_jobs:
+        if self._leaves_work(match, summary):
             soon = self._now() + LEASE_SECONDS
             return min(soon, deadline[0]) if deadline else soon
         return deadline[0] if deadline else None
 
-    def _has_due_jobs(self, match: Match, summary: Summary) -> bool:
+    def _leaves_work(self, match: Match, summary: Summary) -> bool:
         if summary is not self._listed or summary.result:
             return True
-        return house_to_move(match, summary) is not None
-
-    def _announce(self) -> None:
-        for watcher in list(self._watchers):
-            watcher(self)
+        return summary.house_to_move(match) is not None
 
 
-def house_to_move(match: Match, summary: Summary) -> Seat | None:
-    for seat in summary.house_seats:
-        if match.prompts[seat] is not None:
-            return seat
-    return None
+MatchLogs = LogCache[MatchLog]
 
 
 def no_such_match(match_id: str) -> Refusal:
     return Refusal(
         Reason.MATCH_NOT_FOUND, f"There is no match {quote(match_id)} here.", match_id=match_id
     )
-
-
-async def _replay(history: History, entries: list[Entry]) -> None:
-    for start in range(0, len(entries), _REPLAYED_AT_ONCE):
-        if start:
-            await asyncio.sleep(0)  # a long match must not hold up the others
-        with cpu.measured():
-            for entry in entries[start : start + _REPLAYED_AT_ONCE]:
-                history.replay(entry)

@@ -1,5 +1,7 @@
 """The RPCs of match_service.proto."""
 
+import asyncio
+
 from pegboard.codec import decode_options
 from pegboard.engine.record import write_record
 from pegboard.engine.views import finished_games
@@ -7,19 +9,17 @@ from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, bad_request, check_length, quote
 from pegboard.server.common.ids import id_for_request
 from pegboard.server.common.rpc import costs, signed_in, spectator, token_missing
-from pegboard.server.limits import cpu
-from pegboard.server.matches import lists
+from pegboard.server.matches.kinds import HISTORY_OF, LIVE_OF, LOBBY, PLAYING
 from pegboard.server.matches.list_reader import ListReader
 from pegboard.server.matches.lobby.invitations import DAY, HOUR, WEEK, Invitations
 from pegboard.server.matches.lobby.queues import Queues
 from pegboard.server.matches.lobby.quotas import Quotas
-from pegboard.server.matches.match_log import MatchLog
+from pegboard.server.matches.match_log import MatchLog, MatchLogs
 from pegboard.server.matches.state.summary import Summary
-from pegboard.server.matches.streams.updates import record_of, update_since
-from pegboard.server.matches.tables import Tables
+from pegboard.server.matches.streams.updates import read_to_show, record_of, update_since
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import HOUSE, Player
-from pegboard.server.store import EMPTY, Head, Store
+from pegboard.server.store import EMPTY, Head
 from pegboard.v1 import match_pb2
 from pegboard.v1 import match_service_pb2 as pb
 
@@ -32,19 +32,19 @@ class MatchService:
 
     def __init__(
         self,
-        store: Store,
         now: Now,
         accounts: Accounts,
-        tables: Tables,
+        matches: MatchLogs,
         invitations: Invitations,
         queues: Queues,
         quotas: Quotas,
+        lists: ListReader,
     ) -> None:
         self._quotas = quotas
-        self._reader = ListReader(store)
+        self._reader = lists
         self._now = now
         self._accounts = accounts
-        self._tables = tables
+        self._matches = matches
         self._invitations = invitations
         self._queues = queues
 
@@ -68,8 +68,8 @@ class MatchService:
             rated=request.rated,
         )
         send = self._invitations.send_with_code if kind == "with_code" else self._invitations.send
-        table = await send(id_for_request(request.request_id, "match", caller.id), invitation)
-        return pb.CreateMatchResponse(update=self._update(table, caller))
+        log = await send(id_for_request(request.request_id, "match", caller.id), invitation)
+        return pb.CreateMatchResponse(update=self._update(log, caller))
 
     @signed_in
     @costs("address_joins_an_hour")
@@ -78,12 +78,12 @@ class MatchService:
     ) -> pb.JoinMatchResponse:
         await self._quotas.check_room(caller, to_invite=False)
         if request.HasField("join_code"):
-            table = await self._invitations.join_by_code(request.join_code, caller)
+            log = await self._invitations.join_by_code(request.join_code, caller)
         elif request.HasField("match_id"):
-            table = await self._invitations.join(request.match_id, caller)
+            log = await self._invitations.join(request.match_id, caller)
         else:
             raise bad_request("invitation", "Give a match_id or a join_code.")
-        return pb.JoinMatchResponse(update=self._update(table, caller))
+        return pb.JoinMatchResponse(update=self._update(log, caller))
 
     @signed_in
     async def quick_pair(
@@ -91,26 +91,22 @@ class MatchService:
     ) -> pb.QuickPairResponse:
         options = decode_options(request.options)
         await self._quotas.check_room(caller, to_invite=True)
-        table = await self._queues.pair(caller, options, request.request_id, rated=request.rated)
-        return pb.QuickPairResponse(update=self._update(table, caller))
+        log = await self._queues.pair(caller, options, request.request_id, rated=request.rated)
+        return pb.QuickPairResponse(update=self._update(log, caller))
 
     @signed_in
     async def rematch(self, caller: Player, request: pb.RematchRequest) -> pb.RematchResponse:
         await self._quotas.check_room(caller, to_invite=False)
-        table = await self._invitations.rematch(
-            request.match_id, caller, self._accounts.as_named_now
-        )
-        return pb.RematchResponse(update=self._update(table, caller))
+        log = await self._invitations.rematch(request.match_id, caller, self._accounts.as_named_now)
+        return pb.RematchResponse(update=self._update(log, caller))
 
     @spectator
     async def get_match(
         self, caller: Player | None, request: pb.GetMatchRequest
     ) -> pb.GetMatchResponse:
         seen = EMPTY if request.with_events else None
-        table = await self._tables.read_to_show(request.match_id, seen)
-        if request.with_events:
-            await cpu.rest()
-        return pb.GetMatchResponse(update=self._update(table, caller, seen))
+        log = await read_to_show(self._matches, request.match_id, seen)
+        return pb.GetMatchResponse(update=self._update(log, caller, seen))
 
     @spectator
     async def list_matches(
@@ -126,18 +122,17 @@ class MatchService:
     async def get_records(
         self, _: Player | None, request: pb.GetRecordsRequest
     ) -> pb.GetRecordsResponse:
-        table = await self._tables.read(request.match_id)
-        history, response = table.history, pb.GetRecordsResponse()
+        log = await self._matches.read(request.match_id)
+        history, response = log.state, pb.GetRecordsResponse()
         for game in finished_games(history.events):
-            await cpu.rest()
-            with cpu.measured():
-                response.records.append(write_record(record_of(history, game)))
+            response.records.append(write_record(record_of(history, game)))
+            await asyncio.sleep(0)  # a long match must not hold up the others
         return response
 
     def _update(
-        self, table: MatchLog, caller: Player | None, seen: Head | None = None
+        self, log: MatchLog, caller: Player | None, seen: Head | None = None
     ) -> match_pb2.Update:
-        history = table.history
+        history = log.state
         return update_since(history, history.summary.seat_of(caller), seen, self._now())
 
     async def _opponent(self, request: pb.CreateMatchRequest) -> Player | None:
@@ -155,13 +150,13 @@ class MatchService:
 
     async def _index(self, caller: Player | None, request: pb.ListMatchesRequest) -> str:
         if request.list in (pb.MATCH_LIST_LOBBY, pb.MATCH_LIST_WATCHABLE):
-            return lists.LOBBY if request.list == pb.MATCH_LIST_LOBBY else lists.PLAYING
+            return LOBBY if request.list == pb.MATCH_LIST_LOBBY else PLAYING
         if request.list not in (pb.MATCH_LIST_UNFINISHED, pb.MATCH_LIST_HISTORY):
             raise bad_request("list", "Choose a list: the lobby, watchable, unfinished or history.")
         player = await self._accounts.by_id(request.player_id) if request.player_id else caller
         if player is None:
             raise token_missing()
-        index_of = lists.live_of if request.list == pb.MATCH_LIST_UNFINISHED else lists.history_of
+        index_of = LIVE_OF.of if request.list == pb.MATCH_LIST_UNFINISHED else HISTORY_OF.of
         return index_of(player.id)
 
 

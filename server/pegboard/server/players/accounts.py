@@ -102,9 +102,9 @@ class Accounts:
             return account
         return await self._change(player_id, PlayerEntry(banned=banned))
 
-    async def delete(self, player_id: str) -> None:
-        """The account is gone at once. `Housekeeping` then erases it, when its log is due."""
-        await self._change(player_id, PlayerEntry(deleted=True))
+    async def delete(self, player_id: str) -> Account:
+        """The account is gone at once. A due job then erases what was kept about it."""
+        return await self._change(player_id, PlayerEntry(deleted=True))
 
     async def free_old_names(self, account: Account) -> None:
         kept = "" if account.is_deleted else name_key(account.player.name)

@@ -159,9 +159,6 @@ class Credentials:
         await keys.take(self._store, _device_key(code), source.SerializeToString(), expires_at)
         return as_printed(code), expires_at
 
-    async def expire_device_code(self, digest: str) -> None:
-        await self._store.delete(f"device/{digest}")
-
     async def _use_device_code(self, code: str, entries: list[Entry], request_id: str) -> str:
         """A repeat of the request gets the same token, which is not issued again if revoked."""
         first, key = entries[0], _device_key(code)

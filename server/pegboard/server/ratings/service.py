@@ -7,8 +7,9 @@ from pegboard.server.common.rpc import spectator, token_missing
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import HOUSE_BY_ID, Player
 from pegboard.server.ratings.form import rating_at, rating_message
+from pegboard.server.ratings.kinds import RATING, leaderboard
 from pegboard.server.ratings.log_pb2 import Form, Points, RatingEntry
-from pegboard.server.ratings.ratings import Ratings, leaderboard, rank_score
+from pegboard.server.ratings.ratings import Ratings, rank_score
 from pegboard.server.store import Store
 from pegboard.server.store.paging import page_of_numbers, read_page
 from pegboard.v1 import rating_service_pb2 as pb
@@ -51,8 +52,9 @@ class RatingService:
             raise token_missing()
         form, length = await self._ratings.form(player.id)
         places, next_token = page_of_numbers(range(length)[::-1], request)
-        entries, _ = await self._ratings.read(player.id, places[-1] if places else length)
-        shown = [e for e in entries[: len(places)] if e.result.spreads or e.is_correction]
+        entries = await self._store.read(RATING.of(player.id), places[-1] if places else length)
+        records = [RatingEntry.FromString(entry.data) for entry in entries[: len(places)]]
+        shown = [each for each in records if each.result.spreads or each.is_correction]
         return pb.GetRatingResponse(
             player=self._rated(player, form),
             history=await asyncio.gather(*map(self._change, reversed(shown))),

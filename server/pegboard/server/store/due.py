@@ -1,46 +1,64 @@
-"""*Due* is the one mechanism for all that must happen without a caller.
+"""Due jobs are the one way that anything happens without a caller.
 
-A log is due at the earliest of its deadline and its unfinished work. Whichever process claims it
-does that work, so a chore must be safe to do twice.
+A log is due at the earliest of its deadline and its unfinished work. The process that left the
+work starts on it at once. If that process dies, another claims the log, so a job must be safe to
+do twice.
 """
 
 import asyncio
-from collections.abc import Callable, Coroutine, Mapping
-from typing import Any
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from pegboard.server.common import metrics
 from pegboard.server.common.background import Background, Now
 from pegboard.server.store import Store
+from pegboard.server.store.kinds import Kind
 
 POLL_SECONDS = 0.25
 LEASE_SECONDS = 2
-"""How long a process has for a chore before another may take it over."""
+"""How long a process has for a job before another may take it over."""
 
-_NAMED_BY_ID = ("match", "tournament", "player")  # other logs are named by a code, which is secret
-
-Job = Callable[[str], Coroutine[Any, Any, None]]
+Job = Callable[[], Awaitable[object]]
 
 
 class DueJobs:
-    def __init__(
-        self, store: Store, now: Now, background: Background, by_kind: Mapping[str, Job]
-    ) -> None:
-        """The chore of a log named `kind/id` is `by_kind[kind](id)`."""
+    def __init__(self, store: Store, now: Now, background: Background) -> None:
         self._store = store
         self._now = now
         self._background = background
-        self._by_kind = by_kind
+        self._by_kind: dict[str, tuple[Kind, Callable[[str], Awaitable[object]]]] = {}
         self._running: dict[str, asyncio.Task[None]] = {}
+        self._next: dict[str, Job] = {}
+
+    def add(self, kind: Kind, job: Callable[[str], Awaitable[object]]) -> None:
+        """Whenever a log of this kind is found due, `job` is given its id."""
+        self._by_kind[kind.name] = kind, job
+
+    def add_expiry(self, kind: Kind) -> None:
+        """A log of this kind is deleted when it is due."""
+        self.add(kind, lambda id_: self._store.delete(kind.of(id_)))
+
+    def start(self, kind: Kind, id_: str, job: Job | None = None) -> None:
+        """Run the log's job, or the one given, now. If one is running, this one follows it."""
+        log = kind.of(id_)
+        self._next[log] = job or partial(self._by_kind[kind.name][1], id_)
+        if log not in self._running:
+            about = {} if kind.id_is_secret else {kind.name: id_}
+            self._running[log] = self._background.start(self._run(log), **about)
 
     async def start_due(self) -> list[asyncio.Task[None]]:
-        """Start each chore that is due. Returns all that are now running."""
-        due = await self._store.claim(self._now(), LEASE_SECONDS)
-        # Only now: a chore that ended during the claim would otherwise wait out its new lease.
-        self._running = {log: task for log, task in self._running.items() if not task.done()}
-        for log in due:
-            kind, _, name = log.partition("/")
-            if log not in self._running and kind in self._by_kind:
-                metrics.CHORES.add(kind)
-                about = {kind: name} if kind in _NAMED_BY_ID else {}
-                self._running[log] = self._background.start(self._by_kind[kind](name), **about)
+        """Start the job of each log that is due. Returns all that are now running."""
+        for log in await self._store.claim(self._now(), LEASE_SECONDS):
+            name, _, id_ = log.partition("/")
+            if log not in self._running and name in self._by_kind:
+                metrics.CHORES.add(name)
+                self.start(self._by_kind[name][0], id_)
         return list(self._running.values())
+
+    async def _run(self, log: str) -> None:
+        try:
+            while job := self._next.pop(log, None):
+                await job()
+        finally:
+            del self._running[log]
+            self._next.pop(log, None)  # after a failure the log is still due, and is found again

@@ -9,7 +9,6 @@ from pegboard.server.players.names import name_key
 from pegboard.server.players.player import HOUSE, Player
 from pegboard.server.tournaments.commands import control, entrants, results
 from pegboard.server.tournaments.commands.settings import change_settings
-from pegboard.server.tournaments.desks import Desks
 from pegboard.server.tournaments.entrant_accounts import (
     EntrantAccounts,
     entrant_for,
@@ -20,7 +19,7 @@ from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.lookups import check_director, find_entrant
 from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.tournament import Tournament, write_person
-from pegboard.server.tournaments.tournament_log import Decide, TournamentLog
+from pegboard.server.tournaments.tournament_log import Decide, TournamentLog, TournamentLogs
 from pegboard.server.tournaments.views import notes
 from pegboard.server.tournaments.views.seasons import lookalikes
 from pegboard.v1 import tournament_service_pb2 as pb
@@ -29,27 +28,27 @@ from pegboard.v1 import tournament_service_pb2 as pb
 class DirectorRequests:
     def __init__(
         self,
-        desks: Desks,
+        tournaments: TournamentLogs,
         accounts: Accounts,
         entrant_accounts: EntrantAccounts,
         online_games: OnlineGames,
     ) -> None:
-        self._desks = desks
+        self._tournaments = tournaments
         self._accounts = accounts
         self._entrant_accounts = entrant_accounts
         self._online_games = online_games
 
     async def direct(
-        self, desk: TournamentLog, caller: Player, request: pb.DirectRequest
+        self, log: TournamentLog, caller: Player, request: pb.DirectRequest
     ) -> pb.DirectResponse:
         """The response lacks its state, which should be taken once the tournament has settled."""
-        check_director(desk.tournament, caller)
+        check_director(log.state, caller)
         request_id = check_length("request_id", request.request_id, LONGEST_REQUEST_ID)
-        is_repeat = (caller.id, request_id) in desk.tournament.requests
-        decide = _nothing if is_repeat else await self._decision(desk.tournament, caller, request)
-        entry = await _change(desk, decide, caller, request_id)
+        is_repeat = (caller.id, request_id) in log.state.requests
+        decide = _nothing if is_repeat else await self._decision(log.state, caller, request)
+        entry = await _change(log, decide, caller, request_id)
 
-        tournament, response = desk.tournament, pb.DirectResponse()
+        tournament, response = log.state, pb.DirectResponse()
         if entry:
             response.notes.extend(await self._notes(tournament, entry))
         elif request.HasField("add_entrant") and not is_repeat:
@@ -59,14 +58,14 @@ class DirectorRequests:
         return response
 
     async def import_roster(
-        self, desk: TournamentLog, caller: Player, request: pb.ImportRosterRequest
+        self, log: TournamentLog, caller: Player, request: pb.ImportRosterRequest
     ) -> pb.ImportRosterResponse:
-        check_director(desk.tournament, caller)
+        check_director(log.state, caller)
         roster = await roster_in(request.data, request.file_name)
-        newcomers = await self._entrant_accounts.newcomers(desk.tournament, roster.rows)
-        entry = await _change(desk, lambda latest: entrants.enter(latest, newcomers), caller)
+        newcomers = await self._entrant_accounts.newcomers(log.state, roster.rows)
+        entry = await _change(log, lambda latest: entrants.enter(latest, newcomers), caller)
 
-        tournament, response = desk.tournament, pb.ImportRosterResponse(notes=roster.notes)
+        tournament, response = log.state, pb.ImportRosterResponse(notes=roster.notes)
         for new in entry.entered.entrants if entry else ():
             response.entered.append(tournament.by_player[new.player.id].number)
         if passed_over := len(roster.rows) - len(response.entered):
@@ -78,7 +77,9 @@ class DirectorRequests:
     async def _notes(self, tournament: Tournament, entry: TournamentEntry) -> list[str]:
         found = list(notes.after(tournament, entry))
         if entered := [tournament.by_player[new.player.id] for new in entry.entered.entrants]:
-            found += lookalikes(await self._desks.season(tournament.season_id), tournament, entered)
+            found += lookalikes(
+                await self._tournaments.season(tournament.season_id), tournament, entered
+            )
         return found
 
     async def _decision(
@@ -176,13 +177,13 @@ class DirectorRequests:
 
 
 async def _change(
-    desk: TournamentLog, decide: Decide, director: Player, request_id: str = ""
+    log: TournamentLog, decide: Decide, director: Player, request_id: str = ""
 ) -> TournamentEntry | None:
     def as_director(tournament: Tournament) -> TournamentEntry | None:
         check_director(tournament, director)
         return decide(tournament)
 
-    return await desk.change(as_director, director, request_id)
+    return await log.record(as_director, director, request_id)
 
 
 def _nothing(_: Tournament) -> None:

@@ -1,10 +1,9 @@
 """The work in other logs and indexes that a tournament's entries leave to be done."""
 
 from pegboard.server.ratings.log_pb2 import Result
-from pegboard.server.ratings.ratings import Ratings
-from pegboard.server.ratings.results import revision_of
+from pegboard.server.ratings.ratings import Ratings, revision_of
 from pegboard.server.store import Store
-from pegboard.server.tournaments import desks
+from pegboard.server.tournaments.kinds import ALL, SEASON, TOURNAMENTS_OF
 from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.rounds import Game, Pairing
 from pegboard.server.tournaments.tournament import CallOff, FollowUp, ListFor, Rate, Tournament
@@ -23,12 +22,12 @@ class FollowUps:
             case Rate(pairing, game):
                 await self._rate(tournament, pairing, game)
             case ListFor(player_id):
-                await self._list(tournament, desks.tournaments_of(player_id))
+                await self._list(tournament, TOURNAMENTS_OF.of(player_id))
 
     async def publish(self, tournament: Tournament) -> None:
-        await self._list(tournament, desks.ALL)
+        await self._list(tournament, ALL)
         if tournament.season_id:
-            await self._list(tournament, desks.season_index(tournament.season_id))
+            await self._list(tournament, SEASON.of(tournament.season_id))
 
     async def _list(self, tournament: Tournament, index: str) -> None:
         await self._store.index_put(index, tournament.id, tournament.created_at)
@@ -39,7 +38,7 @@ class FollowUps:
             return
         result, revision = game.result, revision_of(game.revision, from_match=False)
         players = [tournament.entrants[number].player for number in pairing.entrants]
-        ratings = [await self._ratings.at_seating(player.id) for player in players]
+        ratings = [(await self._ratings.current(player.id))[0] for player in players]
         for side, player in enumerate(players):
             rated = Result(
                 key=tournament.game_key(pairing, game),

@@ -10,20 +10,19 @@ from pegboard.server.common.errors import Refusal
 from pegboard.server.matches.lists import read_summary
 from pegboard.server.matches.lobby.invitations import Invitations
 from pegboard.server.matches.log_pb2 import Fixture, Invitation
-from pegboard.server.matches.referee import call_off
+from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.matches.state import entries
 from pegboard.server.matches.state.history import Change, History
 from pegboard.server.matches.state.summary import Summary
-from pegboard.server.matches.tables import Tables
 from pegboard.server.store import Store
 from pegboard.server.tournaments.rounds import Game, Pairing
 from pegboard.server.tournaments.tournament import Tournament
 
 
 class OnlineGames:
-    def __init__(self, store: Store, tables: Tables, invitations: Invitations) -> None:
+    def __init__(self, store: Store, matches: MatchLogs, invitations: Invitations) -> None:
         self._store = store
-        self._tables = tables
+        self._matches = matches
         self._invitations = invitations
 
     async def keep_running(
@@ -39,9 +38,8 @@ class OnlineGames:
             # An act during that read may have called it off, and so given the game another id.
             if not is_paused and match_id == tournament.match_id(pairing, game):
                 await self._invitations.send(match_id, self._invitation(tournament, pairing, game))
-        elif summary.result:  # a table has only an ending that no failover can undo
-            summary = (await self._tables.read(match_id)).history.summary
-            return summary if summary.result else None
+        elif summary.result:
+            return summary
         elif summary.is_paused != is_paused:
             await self._pause(match_id, tournament.settings.wait_seconds, paused=is_paused)
         return None
@@ -60,7 +58,7 @@ class OnlineGames:
 
     async def call_off(self, match_id: str) -> None:
         with suppress(Refusal):  # it was never made
-            await call_off(self._tables.get(match_id))
+            await self._matches.get(match_id).call_off()
 
     async def _pause(self, match_id: str, wait: float, *, paused: bool) -> None:
         def decide(history: History, now: float) -> Change | None:
@@ -73,7 +71,7 @@ class OnlineGames:
                 record.clocks_resumed = round(wait * 1000)
             return history.propose(record)
 
-        await (await self._tables.read(match_id)).change(decide)
+        await (await self._matches.read(match_id)).change(decide)
 
     def _invitation(self, tournament: Tournament, pairing: Pairing, game: Game) -> Invitation:
         settings, seed = tournament.settings, None

@@ -14,14 +14,13 @@ from pegboard.server.common.background import Background, Now
 from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.matches.state.history import History
 from pegboard.server.tournaments.commands import results
-from pegboard.server.tournaments.desks import Desks
 from pegboard.server.tournaments.follow_ups import FollowUps
 from pegboard.server.tournaments.formats import next_round, pairing
 from pegboard.server.tournaments.formats.format import Plan
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.tournament import Tournament
-from pegboard.server.tournaments.tournament_log import TournamentLog
+from pegboard.server.tournaments.tournament_log import TournamentLog, TournamentLogs
 
 T = TypeVar("T")
 
@@ -48,13 +47,13 @@ class _Progress:
 class Runner:
     def __init__(
         self,
-        desks: Desks,
+        tournaments: TournamentLogs,
         online_games: OnlineGames,
         follow_ups: FollowUps,
         background: Background,
         now: Now,
     ) -> None:
-        self._desks = desks
+        self._tournaments = tournaments
         self._online_games = online_games
         self._follow_ups = follow_ups
         self._background = background
@@ -67,57 +66,57 @@ class Runner:
         if not (tournament_id := summary.invitation.fixture.tournament_id):
             return
         try:
-            desk = await self._desks.find(tournament_id)
+            log = await self._tournaments.find(tournament_id)
         except Refusal as refusal:
             if refusal.reason is not Reason.TOURNAMENT_NOT_FOUND:
                 raise
             return
-        if await desk.change(lambda tournament: results.from_matches(tournament, [summary])):
-            progress = self._progress_of(desk)
+        if await log.record(lambda tournament: results.from_matches(tournament, [summary])):
+            progress = self._progress_of(log)
             if not progress.is_nudged:  # one settling serves all the results that wait for it
                 progress.is_nudged = True
-                self._background.start(self.settle(desk))
+                self._background.start(self.settle(log))
 
     async def run_due_work(self, tournament_id: str) -> None:
-        await self.settle(await self._desks.find(tournament_id))
+        await self.settle(await self._tournaments.find(tournament_id))
 
-    async def settle(self, desk: TournamentLog) -> None:
+    async def settle(self, log: TournamentLog) -> None:
         """Do all that the tournament's log now calls for."""
-        async with self._progress_of(desk).lock:
+        async with self._progress_of(log).lock:
             while True:
-                progress = self._progress_of(desk)
+                progress = self._progress_of(log)
                 progress.is_nudged = False
-                await self._move_on(desk)
-                head, tournament = desk.head, desk.tournament
+                await self._move_on(log)
+                head, tournament = log.head, log.state
                 await self._run_follow_ups(tournament, progress)
-                is_playing = await self._run_games(desk, progress)
-                if await desk.set_due(head, progress.recheck_at if is_playing else None):
+                is_playing = await self._run_games(log, progress)
+                if await log.set_due(head, progress.recheck_at if is_playing else None):
                     return
-                if desk.head == head:
-                    await desk.read()  # another process has added to it
+                if log.head == head:
+                    await log.read()  # another process has added to it
                 elif progress.is_nudged:
                     return  # the settling that is next in line has the rest to do
 
-    async def _move_on(self, desk: TournamentLog) -> None:
+    async def _move_on(self, log: TournamentLog) -> None:
         # It returns only from a state with nothing to do, so that the log may stop being due.
         while True:
-            if plan := next_round(desk.tournament):
-                await self._pair_round(desk, plan)
-            elif _begin(desk.tournament):
-                await desk.change(_begin)
+            if plan := next_round(log.state):
+                await self._pair_round(log, plan)
+            elif _begin(log.state):
+                await log.record(_begin)
             else:
                 return
 
-    async def _pair_round(self, desk: TournamentLog, plan: Plan) -> None:
+    async def _pair_round(self, log: TournamentLog, plan: Plan) -> None:
         """Unless something changes while the pairs are being found."""
-        head, pairs = desk.head, await _pair(plan.to_pair)
+        head, pairs = log.head, await _pair(plan.to_pair)
 
         def decide(_: Tournament) -> TournamentEntry | None:
-            if desk.head != head:
+            if log.head != head:
                 return None
             return TournamentEntry(paired=plan.make_round(pairs))
 
-        await desk.change(decide)
+        await log.record(decide)
 
     async def _run_follow_ups(self, tournament: Tournament, progress: _Progress) -> None:
         if progress.published != (season_id := tournament.season_id):
@@ -127,9 +126,9 @@ class Runner:
         await _in_batches(self._follow_ups.run(tournament, follow_up) for follow_up in follow_ups)
         progress.follow_ups_done += len(follow_ups)
 
-    async def _run_games(self, desk: TournamentLog, progress: _Progress) -> bool:
+    async def _run_games(self, log: TournamentLog, progress: _Progress) -> bool:
         """Returns whether any are under way."""
-        tournament, is_paused = desk.tournament, desk.tournament.is_paused
+        tournament, is_paused = log.state, log.state.is_paused
         if self._now() >= progress.recheck_at:
             progress.games.clear()
             progress.recheck_at = self._now() + RECHECK_SECONDS
@@ -144,11 +143,11 @@ class Runner:
         if tournament.is_paused == is_paused:
             progress.games.update(dict.fromkeys(unseen, is_paused))
         if ended := list(filter(None, found)):
-            await desk.change(lambda latest: results.from_matches(latest, ended))
+            await log.record(lambda latest: results.from_matches(latest, ended))
         return bool(games)
 
-    def _progress_of(self, desk: TournamentLog) -> _Progress:
-        return self._progress.setdefault(desk.tournament, _Progress())
+    def _progress_of(self, log: TournamentLog) -> _Progress:
+        return self._progress.setdefault(log.state, _Progress())
 
 
 def _begin(tournament: Tournament) -> TournamentEntry | None:

@@ -19,11 +19,11 @@ from pegboard.server.matches.streams.feed import HEARTBEAT_SECONDS
 from pegboard.server.players.player import Player
 from pegboard.server.store import Store, StoreUnavailable
 from pegboard.server.store.paging import page_of_numbers, read_page
-from pegboard.server.tournaments import desks
 from pegboard.server.tournaments.commands import entrants, results
 from pegboard.server.tournaments.commands.settings import read_settings
 from pegboard.server.tournaments.director_requests import DirectorRequests
 from pegboard.server.tournaments.entrant_accounts import EntrantAccounts
+from pegboard.server.tournaments.kinds import ALL, TOURNAMENTS_OF
 from pegboard.server.tournaments.lookups import (
     as_entrant,
     check_director,
@@ -33,7 +33,7 @@ from pegboard.server.tournaments.lookups import (
 from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.runner import Runner
 from pegboard.server.tournaments.tournament import Tournament, read_person
-from pegboard.server.tournaments.tournament_log import TournamentLog
+from pegboard.server.tournaments.tournament_log import TournamentLog, TournamentLogs
 from pegboard.server.tournaments.views import activity
 from pegboard.server.tournaments.views.exports.downloads import Downloads
 from pegboard.server.tournaments.views.messages import (
@@ -55,7 +55,7 @@ class TournamentService:
     def __init__(
         self,
         store: Store,
-        all_desks: desks.Desks,
+        tournaments: TournamentLogs,
         runner: Runner,
         director: DirectorRequests,
         entrant_accounts: EntrantAccounts,
@@ -64,7 +64,7 @@ class TournamentService:
     ) -> None:
         self._online_games = online_games
         self._store = store
-        self._desks = all_desks
+        self._tournaments = tournaments
         self._runner = runner
         self._director = director
         self._entrant_accounts = entrant_accounts
@@ -77,30 +77,30 @@ class TournamentService:
     ) -> pb.CreateTournamentResponse:
         settings = read_settings(request.preset, request.toml, request.settings)
         tournament_id = id_for_request(request.request_id, "tournament", caller.id)
-        desk = await self._desks.create(tournament_id, settings, caller)
-        return pb.CreateTournamentResponse(state=await self._settled(desk, caller))
+        log = await self._tournaments.create(tournament_id, settings, caller)
+        return pb.CreateTournamentResponse(state=await self._settled(log, caller))
 
     @spectator
     async def get_tournament(
         self, caller: Player | None, request: pb.GetTournamentRequest
     ) -> pb.GetTournamentResponse:
-        desk = await self._desks.find(request.tournament)
-        return pb.GetTournamentResponse(state=state_message(desk.tournament, caller))
+        log = await self._tournaments.find(request.tournament)
+        return pb.GetTournamentResponse(state=state_message(log.state, caller))
 
     @spectator
     async def watch_tournament(
         self, caller: Player | None, request: pb.WatchTournamentRequest
     ) -> AsyncIterator[pb.WatchTournamentResponse]:
-        desk = await self._desks.find(request.tournament)
+        log = await self._tournaments.find(request.tournament)
         beat = pb.WatchTournamentResponse(heartbeat=Heartbeat(interval_seconds=HEARTBEAT_SECONDS))
         told: tuple[Tournament | None, int] = None, 0
-        with desk.watched() as changed:
+        with log.watched() as changed:
             yield beat
             while True:
                 changed.clear()
                 with suppress(StoreUnavailable):
-                    await desk.read()
-                tournament, started = desk.tournament, time.monotonic()
+                    await log.read()
+                tournament, started = log.state, time.monotonic()
                 if told != (tournament, len(tournament.log)):
                     since = told[1] if told[0] is tournament else 0  # a failover makes a new one
                     told = tournament, len(tournament.log)
@@ -117,7 +117,7 @@ class TournamentService:
     async def get_pairing(
         self, _: Player | None, request: pb.GetPairingRequest
     ) -> pb.GetPairingResponse:
-        tournament = (await self._desks.find(request.tournament)).tournament
+        tournament = (await self._tournaments.find(request.tournament)).state
         pairing = find_pairing(tournament, request.pairing_id)
         return pb.GetPairingResponse(pairing=pairing_message(tournament, pairing, every_game=True))
 
@@ -127,9 +127,9 @@ class TournamentService:
     ) -> pb.ListTournamentsResponse:
         if request.mine and not caller:
             raise token_missing()
-        index = desks.tournaments_of(caller.id) if request.mine and caller else desks.ALL
+        index = TOURNAMENTS_OF.of(caller.id) if request.mine and caller else ALL
         page = await read_page(self._store, index, request)
-        found = await self._desks.read_all(tournament_id for tournament_id, _ in page.rows)
+        found = await self._tournaments.read_all(tournament_id for tournament_id, _ in page.rows)
         return pb.ListTournamentsResponse(
             tournaments=map(tournament_message, found), next_page_token=page.next_token
         )
@@ -139,7 +139,7 @@ class TournamentService:
         self, _: Player | None, request: pb.GetSeasonRequest
     ) -> pb.GetSeasonResponse:
         season_id = request.season_id
-        if found := await self._desks.season(season_id):
+        if found := await self._tournaments.season(season_id):
             return season_message(found)
         raise Refusal(
             Reason.TOURNAMENT_NOT_FOUND, f"No season has the id {quote(season_id)}.", id=season_id
@@ -147,7 +147,7 @@ class TournamentService:
 
     @spectator
     async def list_acts(self, _: Player | None, request: pb.ListActsRequest) -> pb.ListActsResponse:
-        tournament = (await self._desks.find(request.tournament)).tournament
+        tournament = (await self._tournaments.find(request.tournament)).state
         places = [place for place, entry in enumerate(tournament.log) if activity.is_act(entry)]
         page, next_token = page_of_numbers(range(len(places)), request)
         response = pb.ListActsResponse(next_page_token=next_token)
@@ -164,74 +164,72 @@ class TournamentService:
     async def export(
         self, caller: Player | None, request: pb.ExportRequest
     ) -> AsyncIterator[pb.ExportResponse]:
-        tournament = (await self._desks.find(request.tournament)).tournament
+        tournament = (await self._tournaments.find(request.tournament)).state
         async for piece in self._downloads.pieces(tournament, caller, request):
             yield piece
 
     @entrant
     async def register(self, caller: Player, request: pb.RegisterRequest) -> pb.RegisterResponse:
-        desk = await self._desks.find(request.tournament)
-        if caller.only_in not in ("", desk.id):
+        log = await self._tournaments.find(request.tournament)
+        if caller.only_in not in ("", log.id):
             raise token_limited(caller)
-        has_code = read_code(request.tournament) == desk.tournament.entry_code
-        await desk.change(lambda t: entrants.register(t, caller, has_code=has_code), caller)
-        return pb.RegisterResponse(state=await self._settled(desk, caller))
+        has_code = read_code(request.tournament) == log.state.entry_code
+        await log.record(lambda t: entrants.register(t, caller, has_code=has_code), caller)
+        return pb.RegisterResponse(state=await self._settled(log, caller))
 
     @entrant
     async def withdraw(self, caller: Player, request: pb.WithdrawRequest) -> pb.WithdrawResponse:
-        desk = await self._desks.find(request.tournament)
+        log = await self._tournaments.find(request.tournament)
         # A forfeit is a loss by 10 and is not rated, so it must be no way out of a bad game.
-        number = as_entrant(desk.tournament, caller).number
-        started = await self._online_games.started(desk.tournament, number)
+        number = as_entrant(log.state, caller).number
+        started = await self._online_games.started(log.state, number)
         if not all(summary.result for summary in started):
             raise wrong_stage("You are in the middle of a game. Finish it or resign first.")
-        await desk.change(lambda t: results.from_matches(t, started))
-        await desk.change(
+        await log.record(lambda t: results.from_matches(t, started))
+        await log.record(
             lambda t: entrants.withdraw(t, as_entrant(t, caller), by_director=False), caller
         )
-        return pb.WithdrawResponse(state=await self._settled(desk, caller))
+        return pb.WithdrawResponse(state=await self._settled(log, caller))
 
     @entrant
     async def report_score(
         self, caller: Player, request: pb.ReportScoreRequest
     ) -> pb.ReportScoreResponse:
-        desk = await self._desks.find(request.tournament)
-        await desk.change(lambda t: results.report(t, as_entrant(t, caller), request), caller)
-        await self._settle(desk)
-        pairing = find_pairing(desk.tournament, request.pairing_id)
-        return pb.ReportScoreResponse(
-            pairing=pairing_message(desk.tournament, pairing, every_game=True)
-        )
+        log = await self._tournaments.find(request.tournament)
+        await log.record(lambda t: results.report(t, as_entrant(t, caller), request), caller)
+        await self._settle(log)
+        pairing = find_pairing(log.state, request.pairing_id)
+        return pb.ReportScoreResponse(pairing=pairing_message(log.state, pairing, every_game=True))
 
     @signed_in
     @costs("address_uploads_an_hour")
     async def import_roster(
         self, caller: Player, request: pb.ImportRosterRequest
     ) -> pb.ImportRosterResponse:
-        desk = await self._desks.find(request.tournament)
-        response = await self._director.import_roster(desk, caller, request)
-        response.state.CopyFrom(await self._settled(desk, caller))
+        log = await self._tournaments.find(request.tournament)
+        response = await self._director.import_roster(log, caller, request)
+        response.state.CopyFrom(await self._settled(log, caller))
         return response
 
     @signed_in
     async def list_codes(
         self, caller: Player, request: pb.ListCodesRequest
     ) -> pb.ListCodesResponse:
-        tournament = (await self._desks.find(request.tournament)).tournament
+        tournament = (await self._tournaments.find(request.tournament)).state
         check_director(tournament, caller)
         return pb.ListCodesResponse(codes=await self._entrant_accounts.codes(tournament))
 
     @signed_in
     async def direct(self, caller: Player, request: pb.DirectRequest) -> pb.DirectResponse:
-        desk = await self._desks.find(request.tournament)
-        response = await self._director.direct(desk, caller, request)
-        response.state.CopyFrom(await self._settled(desk, caller))
+        log = await self._tournaments.find(request.tournament)
+        response = await self._director.direct(log, caller, request)
+        response.state.CopyFrom(await self._settled(log, caller))
         return response
 
-    async def _settled(self, desk: TournamentLog, caller: Player) -> TournamentState:
-        await self._settle(desk)
-        return state_message(desk.tournament, caller)
+    async def _settled(self, log: TournamentLog, caller: Player) -> TournamentState:
+        await self._settle(log)
+        return state_message(log.state, caller)
 
-    async def _settle(self, desk: TournamentLog) -> None:
+    async def _settle(self, log: TournamentLog) -> None:
         with suppress(StoreUnavailable):  # the act is stored, and the rest is due
-            await self._runner.settle(desk)
+            await self._runner.settle(log)

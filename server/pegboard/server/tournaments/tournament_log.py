@@ -1,116 +1,114 @@
-"""One tournament in this process's memory. It is only a cache: the store decides every race."""
+"""A tournament's log, and finding one by its id or its entry code."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, quote
+from pegboard.server.common.ids import could_be_code, is_id, new_code, read_code
 from pegboard.server.players.player import Player
-from pegboard.server.store import EMPTY, Entry, Head, Store, new_entry
-from pegboard.server.store.due import LEASE_SECONDS
-from pegboard.server.tournaments.log_pb2 import TournamentEntry
+from pegboard.server.store import Entry, Store, keys
+from pegboard.server.store.cache import LogCache
+from pegboard.server.store.log import Log
+from pegboard.server.tournaments.kinds import ENTRY_CODE, SEASON, TOURNAMENT
+from pegboard.server.tournaments.log_pb2 import Created, TournamentEntry
+from pegboard.server.tournaments.settings import Settings, to_json
 from pegboard.server.tournaments.tournament import Tournament, write_person
 
-_FOLDED_AT_ONCE = 500
+_CODE_LENGTH = 8
 
 Decide = Callable[[Tournament], TournamentEntry | None]
 
 
-class TournamentLog:
-    def __init__(self, tournament_id: str, store: Store, now: Now) -> None:
-        self.id = tournament_id
-        self.head = EMPTY
-        self._log = f"tournament/{tournament_id}"
-        self._store = store
-        self._now = now
-        self._tournament: Tournament | None = None
-        self._lock = asyncio.Lock()
-        self._watchers: list[asyncio.Event] = []
+class TournamentLog(Log[Tournament, TournamentEntry]):
+    kind = TOURNAMENT
 
-    @property
-    def tournament(self) -> Tournament:
-        if self._tournament is None:
-            raise no_such_tournament(self.id)
-        return self._tournament
-
-    async def read(self) -> Tournament:
-        async with self._lock:
-            await self._catch_up()
-        return self.tournament
-
-    async def create(self, entry: TournamentEntry, creator: Player) -> None:
-        """If it exists already, it stands as it is."""
-        async with self._lock:
-            await self._catch_up()
-            if self._tournament is None and not await self._append(entry, creator, ""):
-                await self._catch_up()
-
-    async def change(
+    async def record(
         self, decide: Decide, actor: Player | None = None, request_id: str = ""
     ) -> TournamentEntry | None:
-        """Store and apply what `decide` makes of the latest state, unless that request has been."""
-        async with self._lock:
-            while True:
-                await self._catch_up()
-                if actor and (actor.id, request_id) in self.tournament.requests:
-                    return None
-                entry = decide(self.tournament)
-                if entry is None or await self._append(entry, actor, request_id):
-                    return entry
+        """Store what `decide` makes of the tournament, unless that request has been carried out."""
 
-    async def set_due(self, head: Head, due: float | None) -> bool:
-        return await self._store.set_due(self._log, head, due)
+        def signed(tournament: Tournament, now: float) -> TournamentEntry | None:
+            if actor and (actor.id, request_id) in tournament.requests:
+                return None
+            if entry := decide(tournament):
+                entry.time_ms, entry.request_id = round(now * 1000), request_id
+                if actor:
+                    entry.actor.CopyFrom(write_person(actor))
+            return entry
+
+        return await self.change(signed)
 
     @contextmanager
     def watched(self) -> Iterator[asyncio.Event]:
-        """An event that is set whenever there may be something new to read."""
+        """An event that is set after each change."""
         changed = asyncio.Event()
-        unfollow = self._store.follow(self._log, changed.set)
-        self._watchers.append(changed)
+
+        def watcher(_: TournamentLog) -> None:
+            changed.set()
+
+        self.watch(watcher)
         try:
             yield changed
         finally:
-            self._watchers.remove(changed)
-            unfollow()
+            self.unwatch(watcher)
 
-    async def _append(self, record: TournamentEntry, actor: Player | None, request_id: str) -> bool:
-        record.time_ms, record.request_id = round(self._now() * 1000), request_id
-        if actor:
-            record.actor.CopyFrom(write_person(actor))
-        entry = new_entry(record.SerializeToString())
-        if not await self._store.append(self._log, self.head, entry, self._now() + LEASE_SECONDS):
-            return False
-        self._fold(entry)
-        for changed in self._watchers:
-            changed.set()
-        return True
-
-    async def _catch_up(self) -> None:
-        entries = await self._store.read(self._log, max(self.head.length - 1, 0))
-        start = self.head
-        if self._tournament and entries and entries[0].id == self.head.id:
-            del entries[0]
-        elif self._tournament:  # a failover has lost entries that were read
-            start, entries = EMPTY, await self._store.read(self._log)
-        if start == EMPTY:  # only now, or an outage would leave watchers with no tournament
-            self._tournament, self.head = None, EMPTY
-        for number, entry in enumerate(entries, 1):
-            self._fold(entry)
-            if number % _FOLDED_AT_ONCE == 0:
-                await asyncio.sleep(0)  # a long event must not hold up the games
-
-    def _fold(self, entry: Entry) -> None:
+    def fold(self, tournament: Tournament | None, entry: Entry) -> Tournament:
         record = TournamentEntry.FromString(entry.data)
-        try:
-            if self._tournament:
-                self._tournament.apply(record)
-            else:
-                self._tournament = Tournament(self.id, record)
-        except BaseException:
-            self._tournament, self.head = None, EMPTY  # half an entry must not be kept
-            raise
-        self.head = self.head.after(entry)
+        if tournament is None:
+            return Tournament(self.id, record)
+        tournament.apply(record)
+        return tournament
+
+    def when_empty(self) -> Tournament:
+        raise no_such_tournament(self.id)
+
+
+class TournamentLogs(LogCache[TournamentLog]):
+    def __init__(self, store: Store, now: Now) -> None:
+        # A large event is 20,000 entries, and one that is running must not be read again and again.
+        super().__init__(
+            lambda id_: TournamentLog(id_, store, now), most_logs=128, most_weight=500_000
+        )
+        self._store = store
+        self._now = now
+
+    async def create(self, id_: str, settings: Settings, creator: Player) -> TournamentLog:
+        """If it exists already, it stands as it is."""
+        holder = None
+        while holder != id_.encode():
+            code = new_code(_CODE_LENGTH)
+            holder = await keys.take(self._store, ENTRY_CODE.of(code), id_.encode())
+        created = Created(settings=to_json(settings), secret=os.urandom(32), entry_code=code)
+        log, time_ms = self.get(id_), round(self._now() * 1000)
+        await log.create(
+            TournamentEntry(time_ms=time_ms, actor=write_person(creator), created=created)
+        )
+        return log
+
+    async def find(self, id_or_code: str) -> TournamentLog:
+        """A tournament that exists, as the store has it now."""
+        id_, code = id_or_code, read_code(id_or_code)
+        if could_be_code(code, _CODE_LENGTH):
+            id_ = (await keys.look_up(self._store, ENTRY_CODE.of(code)) or b"").decode()
+        if not is_id(id_):
+            raise no_such_tournament(id_or_code)
+        return await self.read(id_)
+
+    async def read_all(self, ids: Iterable[str]) -> list[Tournament]:
+        found = []
+        for tournament_id in ids:
+            with suppress(Refusal):  # the store has lost it
+                found.append((await self.find(tournament_id)).state)
+        return found
+
+    async def season(self, season_id: str) -> list[Tournament]:
+        """Oldest first."""
+        rows = await self._store.index_page(SEASON.of(season_id)) if is_id(season_id) else []
+        listed = await self.read_all(tournament_id for tournament_id, _ in reversed(rows))
+        return [each for each in listed if each.season_id == season_id]  # one may have left it
 
 
 def no_such_tournament(name: str) -> Refusal:

@@ -11,7 +11,6 @@ from pegboard.client import run_bot
 from pegboard.engine import MatchOptions, Rules
 from pegboard.server.admin.backup import copying
 from pegboard.server.players.accounts import PLAYERS, Accounts
-from pegboard.server.players.player import Player
 from pegboard.server.ratings.log_pb2 import Result
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.store import open_store
@@ -164,13 +163,15 @@ async def test_accounts_that_come_go_and_change_meanwhile_keep_their_names_and_n
 
 async def test_a_result_owed_twice_to_a_rating_that_was_restored_shorter_counts_once(tmp_path):
     """The match noted that the log had three entries. It comes back with none, and grows again."""
-    ana, ended_at = Player("ana", "Ana"), 1000
+    ended_at = 1000
 
     def win(key):
         return Result(key=key, revision=1, opponent_rating=1500, opponent_deviation=50, spreads=[9])
 
     async with opened_store(str(tmp_path / "games.sqlite")) as store:
-        ratings = Ratings(store, lambda: ended_at + 60)
+        accounts = Accounts(store, lambda: 0)
+        ana = await accounts.sign_up("Ana", is_bot=False)
+        ratings = Ratings(store, lambda: ended_at + 60, accounts)
         for key in "abcda":
             await ratings.count(ana, win(key), 3, ended_at)
-        assert (await ratings.form("ana"))[0].wins == 4
+        assert (await ratings.form(ana.id))[0].wins == 4

@@ -9,13 +9,14 @@ from pegboard.engine.match import next_first_dealer
 from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, quote
 from pegboard.server.common.ids import could_be_code, derive_id, new_code, read_code
+from pegboard.server.matches.kinds import JOIN_CODE
 from pegboard.server.matches.log_pb2 import Invitation, SitterRating
-from pegboard.server.matches.match_log import MatchLog
+from pegboard.server.matches.match_log import MatchLog, MatchLogs
 from pegboard.server.matches.state import entries
 from pegboard.server.matches.state.actions import seat_for
 from pegboard.server.matches.state.history import Change, History
-from pegboard.server.matches.tables import Tables
 from pegboard.server.players.player import Player
+from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.store import Store, keys
 
 HOUR = 3600
@@ -23,16 +24,15 @@ DAY = 24 * HOUR
 WEEK = 7 * DAY
 _CODE_LENGTH = 6
 
-RatingOf = Callable[[str], Awaitable[SitterRating]]
 Renamed = Callable[[Player], Awaitable[Player]]
 
 
 class Invitations:
-    def __init__(self, store: Store, now: Now, tables: Tables, rating_of: RatingOf) -> None:
+    def __init__(self, store: Store, now: Now, matches: MatchLogs, ratings: Ratings) -> None:
         self._store = store
         self._now = now
-        self._tables = tables
-        self._rating_of = rating_of
+        self._matches = matches
+        self._ratings = ratings
 
     def draft(
         self,
@@ -68,25 +68,22 @@ class Invitations:
         for sitter in (record.invited.first, record.invited.second) if invitation.rated else ():
             if sitter.player_id:
                 sitter.rating.CopyFrom(await self._rating_of(sitter.player_id))
-        table = self._tables.get(match_id)
-        await table.create(record)
-        return table
+        log = self._matches.get(match_id)
+        await log.invite(record)
+        return log
 
     async def send_with_code(self, match_id: str, invitation: Invitation) -> MatchLog:
         holder = None
         while holder != match_id.encode():
             invitation.join_code = new_code(_CODE_LENGTH)
-            key, expires_at = _code_log(invitation.join_code), invitation.expires_ms / 1000
+            key, expires_at = JOIN_CODE.of(invitation.join_code), invitation.expires_ms / 1000
             holder = await keys.take(self._store, key, match_id.encode(), expires_at)
         return await self.send(match_id, invitation)
-
-    async def expire_code(self, code: str) -> None:
-        await self._store.delete(_code_log(code))
 
     async def join_by_code(self, typed_code: str, player: Player) -> MatchLog:
         code = read_code(typed_code)
         is_code = could_be_code(code, _CODE_LENGTH)
-        match_id = await keys.look_up(self._store, _code_log(code)) if is_code else None
+        match_id = await keys.look_up(self._store, JOIN_CODE.of(code)) if is_code else None
         if match_id is None:
             raise Refusal(
                 Reason.CODE_NOT_FOUND,
@@ -114,14 +111,14 @@ class Invitations:
                 record.seated.rating.CopyFrom(rating)
             return history.propose(record)
 
-        table = await self._tables.read(match_id)
-        is_rated = table.history.summary.invitation.rated
+        log = await self._matches.read(match_id)
+        is_rated = log.state.summary.invitation.rated
         rating = await self._rating_of(player.id) if is_rated else None
-        await table.change(decide)
-        return table
+        await log.change(decide)
+        return log
 
     async def rematch(self, match_id: str, player: Player, as_named_now: Renamed) -> MatchLog:
-        history = (await self._tables.read(match_id)).history
+        history = (await self._matches.read(match_id)).state
         seat_for(history, player)
         played = history.summary
         first, second = played.players
@@ -138,10 +135,10 @@ class Invitations:
             match_id = derive_id("rematch", match_id)
             invitation = self.draft(options, first, second, lasts=HOUR, rated=rated)
             invitation.rematch_of, invitation.unlisted = played.id, played.is_unlisted
-            table = await self.send(match_id, invitation)
-            if table.history.summary.has_started or not table.history.summary.result:
-                return table
+            log = await self.send(match_id, invitation)
+            if log.state.summary.has_started or not log.state.summary.result:
+                return log
 
-
-def _code_log(code: str) -> str:
-    return f"code/{code}"
+    async def _rating_of(self, player_id: str) -> SitterRating:
+        now, length = await self._ratings.current(player_id)
+        return SitterRating(rating=now.rating, deviation=now.deviation, log_length=length)

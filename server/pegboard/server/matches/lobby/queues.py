@@ -1,19 +1,19 @@
 """Quick pairing. Each set of options has a queue, which is a key that holds whoever is waiting.
 
-A request may be tried again while its first try is still in hand, even on another server. So it has
+A request may be tried again while its first try is still running, even on another server. So it has
 a key too, which holds the invitation that it has chosen, and no seat is taken without that choice.
 """
 
 import asyncio
 
 from pegboard.engine import MatchOptions
+from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.common.ids import derive_id, id_for_request
-from pegboard.server.matches import lists
+from pegboard.server.matches.kinds import LIVE_OF, QUEUE
 from pegboard.server.matches.lobby.invitations import Invitations
 from pegboard.server.matches.log_pb2 import Waiting
-from pegboard.server.matches.match_log import MatchLog
-from pegboard.server.matches.tables import Tables
+from pegboard.server.matches.match_log import MatchLog, MatchLogs
 from pegboard.server.players.player import Player
 from pegboard.server.store import Store, keys
 
@@ -21,21 +21,24 @@ WAIT_SECONDS = 600
 
 
 class Queues:
-    def __init__(self, store: Store, tables: Tables, invitations: Invitations) -> None:
+    def __init__(
+        self, store: Store, now: Now, matches: MatchLogs, invitations: Invitations
+    ) -> None:
         self._store = store
-        self._tables = tables
+        self._now = now
+        self._matches = matches
         self._invitations = invitations
 
     async def pair(
         self, player: Player, options: MatchOptions, request_id: str, *, rated: bool
     ) -> MatchLog:
         request_id = id_for_request(request_id, "pair", player.id)
-        if table := await self._seated_by(player, request_id):
-            return table
+        if log := await self._seated_by(player, request_id):
+            return log
         invitation = self._invitations.draft(options, player, lasts=WAIT_SECONDS, rated=rated)
         invitation.first.request_id = request_id
         kind = invitation.options.SerializeToString(deterministic=True).hex()
-        queue = f"queue/{derive_id(kind, str(player.is_bot), str(rated))}"
+        queue = QUEUE.of(derive_id(kind, str(player.is_bot), str(rated)))
         own = Waiting(match_id=id_for_request(""), invitation=invitation).SerializeToString()
         while True:
             chosen = await keys.look_up(self._store, _choice(request_id))
@@ -43,18 +46,18 @@ class Queues:
             if not await self._choose(request_id, holder):
                 await keys.release(self._store, queue, own)
                 continue
-            table = await self._sit_down(holder, player, request_id)
-            if not table or not _is_open(table):
+            log = await self._sit_down(holder, player, request_id)
+            if not log or not _is_open(log):
                 await keys.release(self._store, queue, holder)
-            if table:
-                return table
+            if log:
+                return log
             await keys.release(self._store, _choice(request_id), holder)
 
-    async def expire(self, name: str, now: float) -> None:
+    async def expire(self, name: str) -> None:
         """For a queue or a choice."""
-        key = f"queue/{name}"
+        key = QUEUE.of(name)
         holder = await keys.look_up(self._store, key)
-        if holder and _expiry(holder) <= now:
+        if holder and _expiry(holder) <= self._now():
             await keys.release(self._store, key, holder)
 
     async def _choose(self, request_id: str, holder: bytes) -> bool:
@@ -67,13 +70,13 @@ class Queues:
         if not await self._choose(waiting.invitation.first.request_id, holder):
             return None
         # Whoever finds it here may create it, in case its maker died before they could.
-        table = await self._invitations.send(waiting.match_id, waiting.invitation)
-        if request_id in table.history.summary.request_ids:
-            return table
-        if not _is_open(table):
+        log = await self._invitations.send(waiting.match_id, waiting.invitation)
+        if request_id in log.state.summary.request_ids:
+            return log
+        if not _is_open(log):
             return None
         try:
-            return await self._invitations.join(table.id, player, request_id=request_id)
+            return await self._invitations.join(log.id, player, request_id=request_id)
         except Refusal as refusal:
             if refusal.reason not in (Reason.SEAT_TAKEN, Reason.MATCH_OVER):
                 raise
@@ -81,22 +84,22 @@ class Queues:
 
     async def _seated_by(self, player: Player, request_id: str) -> MatchLog | None:
         """The live match where an earlier try seated the player, however long ago."""
-        live = await self._store.index_page(lists.live_of(player.id))
-        tables = [self._tables.get(match_id) for match_id, _ in live]
-        await asyncio.gather(*[table.catch_up() for table in tables])
-        for table in tables:
-            if table.exists and request_id in table.history.summary.request_ids:
-                return table
+        live = await self._store.index_page(LIVE_OF.of(player.id))
+        logs = [self._matches.get(match_id) for match_id, _ in live]
+        await asyncio.gather(*[log.catch_up() for log in logs])
+        for log in logs:
+            if log.exists and request_id in log.state.summary.request_ids:
+                return log
         return None
 
 
 def _choice(request_id: str) -> str:
-    return f"queue/{request_id}"
+    return QUEUE.of(request_id)
 
 
 def _expiry(holder: bytes) -> float:
     return Waiting.FromString(holder).invitation.expires_ms / 1000
 
 
-def _is_open(table: MatchLog) -> bool:
-    return not table.history.summary.players[1] and not table.history.summary.result
+def _is_open(log: MatchLog) -> bool:
+    return not log.state.summary.players[1] and not log.state.summary.result

@@ -4,22 +4,22 @@ import asyncio
 
 from pegboard.server.common.errors import limit_reached
 from pegboard.server.common.policy import Limits
-from pegboard.server.matches import lists
+from pegboard.server.matches.kinds import OFFERS_OF, PLAYING_OF
 from pegboard.server.matches.list_reader import ListReader
 from pegboard.server.players.player import Player
 from pegboard.server.store import Store
 
 
 class Quotas:
-    def __init__(self, store: Store, limits: Limits) -> None:
+    def __init__(self, store: Store, reader: ListReader, limits: Limits) -> None:
         self._store = store
-        self._reader = ListReader(store)
+        self._reader = reader
         self._limits = limits
 
     async def check_room(self, player: Player, *, to_invite: bool) -> None:
         """Calls that race can each pass, so a player may end up a few over."""
         most_offers, most = self._limits.player_invitations, self._limits.player_matches
-        indexes = lists.offers_of(player.id), lists.playing_of(player.id)
+        indexes = OFFERS_OF.of(player.id), PLAYING_OF.of(player.id)
         while True:
             pages = await asyncio.gather(*[self._store.index_page(each, most) for each in indexes])
             offers, playing = map(len, pages)

@@ -48,7 +48,7 @@ class EncodedUpdate(NamedTuple):
     start: bytes
     """The match, and the place in it."""
     table: bytes
-    written: EncodedEvents
+    events: EncodedEvents
 
 
 class History:
@@ -62,9 +62,9 @@ class History:
         self.steps = [Step(invitation, 0, self.prompts)]
         self.events: list[Event] = []
         """With every card. They reach a viewer only through the engine's projection."""
-        self.told: EncodedUpdate | None = None
+        self.shared_update: EncodedUpdate | None = None
         """Kept by whoever first makes an update at this head."""
-        self.written_ahead: EncodedEvents | None = None
+        self.encoded_events: EncodedEvents | None = None
         """From the first event, once someone has asked for a long run of them."""
 
     def propose_action(self, seat: Seat, action: Action, now: float) -> Change:
@@ -93,10 +93,10 @@ class History:
         step, self.head, self.point, self.match, self.summary, events = change
         self.steps.append(step)
         self.events += events
-        self.prompts, self.told = step.prompts, None
+        self.prompts, self.shared_update = step.prompts, None
 
     def step_at(self, head: Head) -> Step | None:
-        """None if the head is from another history, such as one that a failover lost."""
+        """None if the head is from another history, such as one from before a restore."""
         if 0 < head.length <= len(self.steps):
             step = self.steps[head.length - 1]
             return step if step.entry.id == head.id else None

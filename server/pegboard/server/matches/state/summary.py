@@ -7,7 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pegboard.codec import encode_match, parts
-from pegboard.engine import GameResult, MatchOptions, MatchResult, MatchView, Seat, Secrets, Stage
+from pegboard.engine import (
+    GameResult,
+    Match,
+    MatchOptions,
+    MatchResult,
+    MatchView,
+    Seat,
+    Secrets,
+    Stage,
+)
 from pegboard.engine.seats import SEATS, with_seat
 from pegboard.server.matches.log_pb2 import Fixture, Invitation, MatchEntry, Sitter
 from pegboard.server.matches.state import entries
@@ -127,8 +136,14 @@ class Summary:
         return {player.id: seat for seat in SEATS if (player := self.players[seat])}
 
     @cached_property
-    def house_seats(self) -> list[Seat]:
+    def _house_seats(self) -> list[Seat]:
         return [seat for seat in SEATS if self.sitters[seat].is_house]
+
+    def house_to_move(self, match: Match) -> Seat | None:
+        for seat in self._house_seats:
+            if match.prompts[seat] is not None:
+                return seat
+        return None
 
     def is_closed_to(self, player: Player) -> bool:
         """Whether their token is for one tournament, and this is not a game of it."""

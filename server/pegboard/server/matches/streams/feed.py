@@ -1,4 +1,4 @@
-"""What one stream has yet to be told.
+"""What one stream has yet to be sent.
 
 A feed keeps only a place in each match, and makes its updates when the stream can take them. So a
 slow reader gets fewer and fuller updates, and costs no more memory than a quick one.
@@ -7,6 +7,7 @@ slow reader gets fewer and fuller updates, and costs no more memory than a quick
 import asyncio
 from dataclasses import dataclass
 from itertools import islice
+from typing import Self
 
 from pegboard.codec.wire import Fields
 from pegboard.engine import Seat
@@ -33,7 +34,7 @@ _NOTICE, _ANSWER, _ACCEPTED = Fields(pb.Notice), Fields(pb.Answer), Fields(pb.Ac
 
 @dataclass(slots=True)
 class _Place:
-    table: MatchLog
+    log: MatchLog
     viewer: Seat | None
     seen: Head | None
     """What the reader has. None if they want the view as it stands, without the events so far."""
@@ -56,6 +57,12 @@ class Feed:
         self._owes_heartbeat = False
         self._beat()
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def __contains__(self, match_id: str) -> bool:
         return match_id in self._places or match_id in self.ended
 
@@ -63,16 +70,16 @@ class Feed:
     def match_count(self) -> int:
         return len(self._places)
 
-    def show(self, table: MatchLog, viewer: Seat | None, seen: Head | None) -> None:
+    def show(self, log: MatchLog, viewer: Seat | None, seen: Head | None) -> None:
         """Follow a match from `seen` until it ends."""
-        if table.id not in self and not self._is_closed:
-            self._places[table.id] = _Place(table, viewer, seen)
-            table.watch(self._note_news)
-            self._note_news(table)
+        if log.id not in self and not self._is_closed:
+            self._places[log.id] = _Place(log, viewer, seen)
+            log.watch(self._note_news)
+            self._note_news(log)
 
-    def table_of(self, match_id: str) -> MatchLog | None:
+    def log_of(self, match_id: str) -> MatchLog | None:
         place = self._places.get(match_id)
-        return place.table if place else None
+        return place.log if place else None
 
     def accept(self, match_id: str, prompt_id: str, event_number: int) -> None:
         accepted = _ANSWER.accepted.holding(_ACCEPTED.event_number[event_number])
@@ -84,7 +91,7 @@ class Feed:
         self._wait(match_id[:_LONGEST_ID]).append(_refused(match_id, prompt_id, refusal))
 
     def close(self) -> None:
-        """Let go of everything. Actions that are still in hand add nothing after this."""
+        """Stop watching every match. Actions that are still queued get no answer after this."""
         self._is_closed = True
         self._next_beat.cancel()
         self._waiting.clear()
@@ -112,7 +119,7 @@ class Feed:
         for match_id in list(islice(self._waiting, _MATCHES_IN_A_BATCH)):
             answers = self._waiting.pop(match_id)
             if place := self._places.get(match_id):
-                size += self._tell(place, notices, now)
+                size += self._add_update(place, notices, now)
             if answers:
                 notices += answers
                 self._answers_waiting -= len(answers)
@@ -121,14 +128,14 @@ class Feed:
                 break
         return b"".join(notices)
 
-    def _tell(self, place: _Place, notices: list[bytes], now: float) -> int:
-        """Returns the number of events told."""
-        table = place.table
-        if not table.exists:  # a failover lost it
-            self._drop(table.id)
-            notices.append(_refused(table.id, "", no_such_match(table.id)))
+    def _add_update(self, place: _Place, notices: list[bytes], now: float) -> int:
+        """Returns the number of events in it."""
+        log = place.log
+        if not log.exists:  # the store has lost it
+            self._drop(log.id)
+            notices.append(_refused(log.id, "", no_such_match(log.id)))
             return 0
-        history = table.history
+        history = log.state
         if place.seen == history.head and not place.is_new:
             return 0
         event_count = events_since(history, place.seen)
@@ -136,15 +143,15 @@ class Feed:
         notices.append(_NOTICES.holding(_NOTICE.update.holding(update)))
         place.seen, place.is_new = history.head, False
         if history.match.result:
-            self._drop(table.id)
+            self._drop(log.id)
         return event_count
 
     def _drop(self, match_id: str) -> None:
-        self._places.pop(match_id).table.unwatch(self._note_news)
+        self._places.pop(match_id).log.unwatch(self._note_news)
         self.ended.add(match_id)
 
-    def _note_news(self, table: MatchLog) -> None:
-        self._wait(table.id)
+    def _note_news(self, log: MatchLog) -> None:
+        self._wait(log.id)
 
     def _wait(self, match_id: str) -> list[bytes]:
         if len(self._waiting) + self._answers_waiting > MOST_WAITING:

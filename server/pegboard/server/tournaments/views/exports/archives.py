@@ -6,8 +6,8 @@ from dataclasses import replace
 from google.protobuf.json_format import MessageToJson
 
 from pegboard.engine.record import write_record
+from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.matches.streams.updates import records_of
-from pegboard.server.matches.tables import Tables
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.server.tournaments.views.messages import round_message, state_message
 
@@ -24,12 +24,12 @@ def as_json(tournament: Tournament) -> str:
     return f"{text}\n"
 
 
-async def records(tournament: Tournament, tables: Tables) -> AsyncIterator[str]:
+async def records(tournament: Tournament, matches: MatchLogs) -> AsyncIterator[str]:
     for pairing in [pairing for each in tournament.rounds for pairing in each.pairings]:
         for game in [game for game in pairing.games if game.played_in]:
-            table = tables.get(game.played_in)
-            await table.catch_up()
-            for record in records_of(table.history) if table.exists else ():  # or it grew too old
+            log = matches.get(game.played_in)
+            await log.catch_up()
+            for record in records_of(log.state) if log.exists else ():  # or it grew too old
                 tags = {"Event": tournament.settings.name, "Round": str(pairing.round.number)}
                 tags |= {"Table": str(pairing.table), **record.tags}
                 yield f"{write_record(replace(record, tags=tags))}\n"

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from itertools import islice
 
 from pegboard.server.common.errors import bad_request
-from pegboard.server.matches.tables import Tables
+from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.players.player import Player
-from pegboard.server.tournaments.desks import Desks
 from pegboard.server.tournaments.entrant_accounts import EntrantAccounts
 from pegboard.server.tournaments.lookups import check_director
 from pegboard.server.tournaments.tournament import Tournament
+from pegboard.server.tournaments.tournament_log import TournamentLogs
 from pegboard.server.tournaments.views.exports import archives, sheets
 from pegboard.server.tournaments.views.exports.code_sheet import code_sheet
 from pegboard.server.tournaments.views.exports.spreadsheets import as_csv, as_workbook
@@ -33,9 +33,11 @@ _FILES = {
 
 
 class Downloads:
-    def __init__(self, desks: Desks, tables: Tables, entrant_accounts: EntrantAccounts) -> None:
-        self._desks = desks
-        self._tables = tables
+    def __init__(
+        self, tournaments: TournamentLogs, matches: MatchLogs, entrant_accounts: EntrantAccounts
+    ) -> None:
+        self._tournaments = tournaments
+        self._matches = matches
         self._entrant_accounts = entrant_accounts
 
     async def pieces(
@@ -70,7 +72,7 @@ class Downloads:
             case pb.EXPORT_KIND_RESULTS:
                 yield as_csv(sheets.results(tournament))
             case pb.EXPORT_KIND_SEASON:
-                if not (season := await self._desks.season(tournament.season_id)):
+                if not (season := await self._tournaments.season(tournament.season_id)):
                     raise bad_request("kind", "It is in no season. Name one in its settings.")
                 yield as_csv(sheets.season(season))
             case pb.EXPORT_KIND_WORKBOOK:
@@ -78,7 +80,7 @@ class Downloads:
             case pb.EXPORT_KIND_JSON:
                 yield archives.as_json(tournament)
             case pb.EXPORT_KIND_RECORDS:
-                async for record in archives.records(tournament, self._tables):
+                async for record in archives.records(tournament, self._matches):
                     yield record
             case pb.EXPORT_KIND_CODE_SHEET:
                 name, codes = (
@@ -91,7 +93,7 @@ class Downloads:
 
     async def _workbook(self, tournament: Tournament) -> bytes:
         rows = {"Standings": sheets.standings(tournament), "Results": sheets.results(tournament)}
-        if season := await self._desks.season(tournament.season_id):
+        if season := await self._tournaments.season(tournament.season_id):
             rows["Season"] = sheets.season(season)
         book = {title: list(islice(each, _MOST_WORKBOOK_ROWS + 1)) for title, each in rows.items()}
         if max(map(len, book.values())) > _MOST_WORKBOOK_ROWS:

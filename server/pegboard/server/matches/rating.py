@@ -5,16 +5,22 @@ from collections.abc import Iterable
 
 from pegboard.engine import Event, Seat
 from pegboard.engine.events import DealEnded, Scored, ScoreReason
+from pegboard.engine.seats import SEATS
 from pegboard.server.matches.state.history import History
 from pegboard.server.ratings.log_pb2 import Result
+from pegboard.server.ratings.ratings import Ratings, revision_of
 
 
-def revision_of(times_set: int, *, from_match: bool) -> int:
-    """Orders a tournament game's results: a match made after a director's word comes after it."""
-    return 2 * times_set + from_match
+async def rate_match(ratings: Ratings, history: History) -> None:
+    summary = history.summary
+    if summary.invitation.rated and summary.results:
+        for seat, player in zip(SEATS, summary.players, strict=True):
+            assert player
+            since = summary.sitters[seat].rating.log_length
+            await ratings.count(player, _result_for(history, seat), since, summary.ended_at or 0)
 
 
-def result_for(history: History, seat: Seat) -> Result:
+def _result_for(history: History, seat: Seat) -> Result:
     summary = history.summary
     fixture, opponent = summary.invitation.fixture, summary.sitters[seat.other]
     result = Result(

@@ -2,7 +2,7 @@
 
 import structlog
 
-from pegboard.server.admin.account_jobs import Housekeeping
+from pegboard.server.admin.account_jobs import AccountJobs
 from pegboard.server.common.errors import bad_request
 from pegboard.server.common.rpc import signed_in
 from pegboard.server.players.accounts import Accounts
@@ -18,12 +18,10 @@ log = structlog.get_logger()
 class AccountService:
     descriptor = pb.DESCRIPTOR.services_by_name["AccountService"]
 
-    def __init__(
-        self, accounts: Accounts, credentials: Credentials, housekeeping: Housekeeping
-    ) -> None:
+    def __init__(self, accounts: Accounts, credentials: Credentials, jobs: AccountJobs) -> None:
         self._accounts = accounts
         self._credentials = credentials
-        self._housekeeping = housekeeping
+        self._jobs = jobs
 
     @signed_in
     async def rename_account(
@@ -31,7 +29,7 @@ class AccountService:
     ) -> pb.RenameAccountResponse:
         account = await self._accounts.rename_own(caller.id, request.name)
         log.info("renamed_themselves", player=caller.id, name=account.player.name)
-        await self._housekeeping.tidy(caller.id)
+        await self._jobs.start(account)
         return pb.RenameAccountResponse(player=account.player.message())
 
     @signed_in
@@ -74,6 +72,5 @@ class AccountService:
     ) -> pb.DeleteAccountResponse:
         if name_key(request.name) != name_key(caller.name):
             raise bad_request("name", f"To delete your account, give its name: {caller.name}.")
-        await self._accounts.delete(caller.id)
-        await self._housekeeping.tidy(caller.id)
+        await self._jobs.start(await self._accounts.delete(caller.id))
         return pb.DeleteAccountResponse()

@@ -1,0 +1,17 @@
+"""The logs and indexes that players keep in the store."""
+
+from pegboard.server.store.kinds import Kind
+
+PLAYER = Kind("player")
+NAME = Kind("name")
+MEMBER = Kind("member")
+# These three are named by the hash of a secret.
+TOKEN = Kind("token", id_is_secret=True)
+SIGN_IN_CODE = Kind("sign-in", id_is_secret=True)
+DEVICE_CODE = Kind("device", id_is_secret=True)
+
+PLAYERS = "players"
+"""The index of every account, by when it was made."""
+TOKENS_OF = Kind("tokens")
+SIGN_OUT = Kind("sign-out")
+"""An index that stays empty. Changing it wakes every server that has a stream of the player's."""

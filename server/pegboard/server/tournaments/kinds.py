@@ -1,0 +1,12 @@
+"""The logs and indexes that tournaments keep in the store."""
+
+from pegboard.server.store.kinds import Kind
+
+TOURNAMENT = Kind("tournament")
+ENTRY_CODE = Kind("entry-code", id_is_secret=True)
+
+# Indexes of tournaments.
+ALL = "tournaments"
+TOURNAMENTS_OF = Kind("tournaments")
+"""Those that a player has entered or directs."""
+SEASON = Kind("season")
