@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.cli.kit import PATIENCE
-from tests.processes import program
+from tests.processes import ServerProcess, program
 
 COLOUR = re.compile(rb"\x1b\[(\d+;)*[39]\d(;\d+)*m")
 ANY_QUESTION = r"(Your lead|Your play|You can play only|Press Enter).*\n> "
@@ -53,6 +53,24 @@ def test_the_clock_counts_down_while_the_player_thinks(new_user, server_address)
     playing = new_user(server_address, "Timed").start("play", "--clock", "9m", terminal=True)
     first = playing.expect(r"\[(\d:\d\d)\] +> ")[1]
     assert playing.expect(rf"\[(?!{first})(\d:\d\d)\]")[1] < first
+
+
+def test_the_clock_is_hidden_while_the_server_is_away(new_user, tmp_path):
+    with ServerProcess(tmp_path) as server:
+        playing = new_user(server.address, "Cut off").start("play", "--clock", "9m", terminal=True)
+        playing.expect(r"\[\d:\d\d\] +> ")
+        server.kill()
+        assert playing.expect(r"(?s)connection is lost.*?\n([^\n]*)> ")[1] == ""
+        server.start()
+        playing.expect(r"\[\d:\d\d\] +> ")
+
+
+def test_a_line_typed_before_its_question_makes_no_move(new_user, server_address):
+    playing = new_user(server_address, "Hasty").start("play", "--seed", "7", terminal=True)
+    playing.answer("Lay away", "5 6\n1")
+    playing.answer("Your (lead|play)", "resign")
+    playing.expect("Hasty resigns")
+    assert not re.search("Hasty +plays", playing.text)
 
 
 def test_a_timeout_is_seen_without_a_key_being_pressed(new_user, server_address):

@@ -16,6 +16,7 @@ from pegboard.cli.play.keyboard import LAST_LOOK_SECONDS, Keyboard
 from pegboard.cli.words import means, word
 
 _TICK_SECONDS = 0.25
+_DOUBLE_PRESS_SECONDS = 0.4
 
 
 class Left(Exception):
@@ -41,6 +42,7 @@ class Asker:
     def __init__(self, keyboard: Keyboard, feed: MatchFeed) -> None:
         self._keyboard = keyboard
         self._feed = feed
+        self._answered_at = -math.inf
         self.has_person = keyboard.is_terminal and console().is_terminal
         self.screen = Screen(may_redraw=keyboard.is_terminal)
 
@@ -68,6 +70,18 @@ class Asker:
             else:
                 return typed
         return None
+
+    async def ask_move(self, question: Question, complaint: str, *, is_muggins: bool) -> str | None:
+        """As `ask`, but what a person typed before they could see the question makes no move."""
+        if not self.has_person:
+            return await self.ask(question, complaint)
+        self._keyboard.forget_typed_ahead()
+        too_soon_until = self._answered_at + _DOUBLE_PRESS_SECONDS
+        typed = await self.ask(question, complaint)
+        # Enter alone accepts a claim, so one press too many would give up the muggins.
+        while is_muggins and typed == "" and time.monotonic() < too_soon_until:
+            typed = await self.ask(question, complaint)
+        return typed
 
     async def agree(self, sentence: str, is_obsolete: Callable[[], bool]) -> bool | None:
         """Yes or no. A script's other answers are a no, so that it cannot go round for ever."""
@@ -122,6 +136,7 @@ class Asker:
                 self.screen.tick(question.deadline())
         if (typed := self._keyboard.take()) is None:
             raise Left
+        self._answered_at = time.monotonic()
         self.screen.answered(typed, was_echoed=is_echoed)
         self.screen.clear()
         return typed

@@ -26,6 +26,7 @@ class MatchFeed:
         self.unfair: UnfairDeal | None = None
         self.rematch_offer: MatchUpdate | None = None
         self.changed = asyncio.Event()
+        self._is_connected = True
         self._failure: Exception | None = None
         self._arrived_at = time.monotonic()
         self._mentioned: set[str] = set()
@@ -48,7 +49,8 @@ class MatchFeed:
         return is_long and self.is_fixture
 
     def shown_deadline(self, seat: Seat) -> float | None:
-        deadline = self.deadline(seat)
+        # Nobody loses on time while the server is away, so the last deadline may be wrong.
+        deadline = self.deadline(seat) if self._is_connected else None
         is_far = deadline is not None and deadline - time.monotonic() > _LOW_SECONDS
         return None if is_far and self.has_long_clock else deadline
 
@@ -58,6 +60,7 @@ class MatchFeed:
             raise self._failure
 
     def on_connection(self, is_back: bool) -> None:
+        self._is_connected = is_back
         self._notice(word("news.back" if is_back else "news.lost"))
 
     async def gather(self, session: Session, pledges: SavedPledges) -> None:

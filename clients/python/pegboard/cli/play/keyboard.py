@@ -38,6 +38,13 @@ class Keyboard:
             with suppress(termios.error):
                 termios.tcflush(0, termios.TCIFLUSH)
 
+    def forget_typed_ahead(self) -> None:
+        """Drop the lines that nobody has taken, but not the end of the input."""
+        self.forget_typing()
+        self._unread = b""
+        if self._next and self._next.done() and self._next.result() is not None:
+            self._next = None
+
     def _deliver(self, future: asyncio.Future[str | None]) -> None:
         line = self._read_line()
         with suppress(RuntimeError):  # the loop has closed

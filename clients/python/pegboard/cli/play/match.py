@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from rich.console import RenderableType
 
@@ -181,8 +182,9 @@ class TerminalMatch:
             self._picture(view),
             lambda: feed.shown_deadline(self._seat),
         )
-        complaint = ""
-        while (typed := await self._asker.ask(question, complaint)) is not None:
+        complaint, is_muggins = "", isinstance(prompt.ask, AskMuggins)
+        ask = partial(self._asker.ask_move, question, is_muggins=is_muggins)
+        while (typed := await ask(complaint)) is not None:
             try:
                 move = read_move(typed, prompt.ask, view)
             except (Mistake, IllegalMove) as slip:
