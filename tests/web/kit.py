@@ -13,6 +13,14 @@ PATIENCE_MS = 60_000
 PHONE = {"width": 360, "height": 640}
 DESKTOP = {"width": 1280, "height": 800}
 MARKUP = "<img src=x onerror=alert(1)>"
+# Playwright clicks faster than any person, and the page would take two clicks for a double tap.
+_STRETCH_TIME_BETWEEN_EVENTS = """{
+  const { get } = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
+  window.timeStretch = 1e4;
+  Object.defineProperty(Event.prototype, "timeStamp", {
+    get() { return window.timeStretch * get.call(this) },
+  });
+}"""
 
 
 def launch(playwright):
@@ -101,6 +109,7 @@ class Browsers:
         context.add_init_script(
             "addEventListener('securitypolicyviolation', e => console.error(e.violatedDirective))"
         )
+        context.add_init_script(_STRETCH_TIME_BETWEEN_EVENTS)
         page = context.new_page()
         page.goto(page_url(self.server) + address)
         return page

@@ -6,5 +6,7 @@ import "./frame/frame.css";
 
 import { render } from "preact";
 import { App } from "./app";
+import { guardAgainstDoubleTaps } from "./ui/double-tap";
 
+guardAgainstDoubleTaps();
 render(<App />, document.getElementById("page") as HTMLElement);

@@ -2,16 +2,17 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Card } from "../cards/card";
+import { isDoubledKey } from "../ui/double-tap";
 import { words } from "./words";
 
 const SECOND_DIGIT_MS = 1200;
 
-function useKeys(onDigit: (digit: number) => void, onEnter?: () => void): void {
+function useKeys(onDigit: (digit: number, isDoubled: boolean) => void, onEnter?: () => void): void {
   useLayoutEffect(() => {
     const listen = (event: KeyboardEvent) => {
       const isElsewhere = document.querySelector("dialog[open]") !== null;
       if (isElsewhere || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-      if (/^\d$/.test(event.key)) onDigit(Number(event.key));
+      if (/^\d$/.test(event.key)) onDigit(Number(event.key), isDoubledKey(event));
       if (event.key === "Enter" && onEnter && (event.target as Element).matches("body, .near *")) {
         event.preventDefault();
         onEnter();
@@ -32,9 +33,10 @@ interface HeldProps {
 }
 
 export function HeldCards({ hand, raised, playable, onPick, onEnter }: HeldProps) {
-  useKeys((digit) => {
+  useKeys((digit, isDoubled) => {
     const card = hand[digit - 1];
-    if (card) onPick(card);
+    // Once a card is played, its digit belongs to the next card.
+    if (card && !(playable && isDoubled)) onPick(card);
   }, onEnter);
   return (
     <div class="hand" role="group" aria-label={words.yourHand}>
