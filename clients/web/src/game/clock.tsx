@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Followed } from "../matches/followed";
 import { wordTime } from "../matches/terms";
+import { isOffline, worksOnlyHere } from "../shell/server";
 import { words } from "./words";
 
 /** A clock this long is there only so that nobody stalls, and is shown once it runs low. */
@@ -31,6 +32,16 @@ export function Clock({
       ? perMove + clock.reserveSeconds
       : clock.secondsLeft - (Date.now() - receivedAt) / 1000;
   if (perMove >= LONG_SECONDS && seconds > LOW_SHARE * perMove) return null;
+  // Nobody loses on time while the server is away, and it may be away if a deadline passes without
+  // a word from it. If this device has no network, the server is probably still counting.
+  const hasNetwork = navigator.onLine || worksOnlyHere(location.href);
+  if (isRunning && hasNetwork && (isOffline.value || seconds <= 0)) {
+    return (
+      <span class="clock" role="timer" aria-label={words.timeUnknown}>
+        –:––
+      </span>
+    );
+  }
   const isUrgent = isRunning && seconds <= URGENT_SECONDS;
   return (
     <>

@@ -34,6 +34,7 @@ export const en = {
   callMuggins: (points: number) => `Muggins for ${points}!`,
   waitingFor: (name: string) => `Waiting for ${name}.`,
   willBeSent: "Your move waits for the connection.",
+  timeUnknown: "The time is unknown until the server answers.",
   hurry: "Your time is nearly out.",
   skip: "Skip",
   next: {

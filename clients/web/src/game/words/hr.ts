@@ -37,6 +37,7 @@ export const hr: typeof en = {
   callMuggins: (points) => `Otimam ${points}!`,
   waitingFor: (name) => `Na redu je ${name}.`,
   willBeSent: "Tvoj potez čeka vezu.",
+  timeUnknown: "Vrijeme nije poznato dok se poslužitelj ne javi.",
   hurry: "Vrijeme ti uskoro istječe.",
   skip: "Preskoči",
   next: {
