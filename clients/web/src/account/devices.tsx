@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { RevokeTokenRequestSchema, Token } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
-import { href, moment, useLoad } from "../shell";
+import { cancellable, href, moment, useLoad } from "../shell";
 import { accounts } from "../shell/identity";
 import { words as common } from "../shell/words";
 import { Await, Button, ConfirmButton, Dialog, Notice, Panel, Share, Tag } from "../ui";
@@ -18,7 +18,7 @@ export function Devices() {
   );
   const tokens = listed.value?.tokens ?? [];
   const revoke = async (request: MessageInitShape<typeof RevokeTokenRequestSchema>) => {
-    await accounts.revokeToken(request);
+    await accounts.revokeToken(request, await cancellable());
     listed.reload();
   };
   const row = ({ id, createTime, isCurrent }: Token) => (

@@ -5,7 +5,7 @@ import { NameField, SignInOptions } from "../frame/naming";
 import { go, href, isOperator, isRefusal, me, useTask } from "../shell";
 import { deleteAccount, rename, type Identity } from "../shell/identity";
 import { words as common } from "../shell/words";
-import { Button, Dialog, Failure, Field, Form, Notice, Panel, Screen } from "../ui";
+import { Button, CancelButton, Dialog, Failure, Field, Form, Notice, Panel, Screen } from "../ui";
 import { Devices } from "./devices";
 import { words } from "./words";
 
@@ -88,7 +88,7 @@ function DeleteDialog({ player, onClose }: { player: Identity; onClose: () => vo
           <Failure error={task.error} />
         )}
         <div class="row end">
-          <Button onClick={onClose}>{common.cancel}</Button>
+          <CancelButton />
           <Button kind="danger" submit isBusy={task.isBusy}>
             {words.deleteForGood}
           </Button>

@@ -1,7 +1,7 @@
 /** Codes that people type, scan or paste with their links. Their lengths tell them apart. */
 
 import { useEffect, useState } from "preact/hooks";
-import { go, href, route, useTask } from "../shell";
+import { cancellable, go, href, route, useTask } from "../shell";
 import { signIn } from "../shell/signing-in";
 import { words } from "../shell/words";
 import { Button, Failure, Field, Form, Loading, Panel, Screen } from "../ui";
@@ -22,6 +22,7 @@ export function CodeBox({ label = words.code, hint = words.codeHint, onUsed }: P
     if (code.length === LENGTHS.match) go(href("join", code));
     else if (code.length === LENGTHS.tournament) go(href("t", code));
     else if (code.length === LENGTHS.signIn) {
+      await cancellable(); // The call is not aborted once it is sent, which would waste the code.
       const tournamentId = await signIn(code);
       if (tournamentId) go(href("t", tournamentId));
     } else throw new Error(words.codeLength);

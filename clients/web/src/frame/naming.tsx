@@ -2,7 +2,7 @@
 
 import { SignUpMode } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
-import { isRefusal, me, useTask } from "../shell";
+import { cancellable, isRefusal, me, useTask } from "../shell";
 import { switchIdentity, identities, rename } from "../shell/identity";
 import { signUpMode } from "../shell/server";
 import { nameWanted, signUp } from "../shell/signing-in";
@@ -51,6 +51,8 @@ export function NameForm({ action, isAnother, ifTaken, onNamed }: Props) {
   const [signUpCode, setSignUpCode] = useState("");
   const isGuest = namesGuest(isAnother);
   const task = useTask(async () => {
+    // The call is not aborted once it is sent, because its answer holds the only copy of the token.
+    await cancellable();
     await (isGuest ? rename(name) : signUp(name, { signUpCode }));
     onNamed?.();
   });

@@ -8,7 +8,7 @@ import { namesIn } from "../matches/followed";
 import { act } from "../matches/mine";
 import { wordTerms } from "../matches/terms";
 import { words as matchWords } from "../matches/words";
-import { href, language } from "../shell";
+import { cancellable, href, language } from "../shell";
 import { chosenLanguage, LANGUAGES } from "../shell/language";
 import { words as shellWords } from "../shell/words";
 import type { Line } from "../table/steps";
@@ -98,12 +98,13 @@ export function Bar({ update, lines }: { update: MatchUpdate; lines: Line[] }) {
           title={words[open]}
           action={words.resign}
           onClose={close}
-          onConfirm={() =>
+          onConfirm={async () =>
             act(
               update,
               open === "resignGame"
                 ? { case: open, value: { gameNumber } }
                 : { case: open, value: {} },
+              await cancellable(),
             )
           }
         >

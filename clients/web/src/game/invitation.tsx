@@ -2,7 +2,7 @@
 
 import type { MatchUpdate } from "@pegboard/client";
 import { Access } from "@pegboard/client/v1";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { namesIn, opponentIn } from "../matches/followed";
 import { Players } from "../matches/list";
 import { act } from "../matches/mine";
@@ -19,14 +19,20 @@ export function Invitation({ update }: { update: MatchUpdate }) {
   const { tournament, result } = match;
   const opponent = opponentIn(update);
   const isAsked = update.prompt?.ask.case === "ready";
-  const ready = useTask(() => act(update, { case: "ready", value: {} }));
+  const accepting = useRef<AbortController>(undefined);
+  const ready = useTask(() => {
+    accepting.current = new AbortController();
+    return act(update, { case: "ready", value: {} }, { signal: accepting.current.signal });
+  });
   const decline = useTask(async () => {
+    // An acceptance that still waits for the connection would arrive first and start the match.
+    accepting.current?.abort();
     await act(update, { case: "decline", value: {} });
     go(href());
   });
   const isUnasked = isAsked && isReadyWithoutAsking(update);
   useEffect(() => {
-    if (isUnasked) ready.run();
+    if (isUnasked && !decline.isBusy) ready.run();
   }, [isUnasked]);
 
   const mustAnswer =
@@ -60,7 +66,13 @@ export function Invitation({ update }: { update: MatchUpdate }) {
         )}
         <Failure error={ready.error ?? decline.error} />
         {mustAnswer && (
-          <Button kind="primary" size="large" isBusy={ready.isBusy} onClick={ready.run}>
+          <Button
+            kind="primary"
+            size="large"
+            disabled={decline.isBusy}
+            isBusy={ready.isBusy}
+            onClick={ready.run}
+          >
             {words.ready}
           </Button>
         )}

@@ -5,9 +5,9 @@ import type { ComponentChildren } from "preact";
 import { fairGames, unfairMatches } from "../matches/fairness";
 import { namesIn, opponentIn } from "../matches/followed";
 import { act, liveMatches } from "../matches/mine";
-import { enterMatchOf } from "../matches/starting";
+import { startMatch } from "../matches/starting";
 import { words as matchWords } from "../matches/words";
-import { client, href, useTask } from "../shell";
+import { client, href, needPlayer, useTask } from "../shell";
 import { wordGameResult, wordMatchResult } from "../table/results";
 import { of, type Scene } from "../table/scene";
 import { Button, Failure, Notice } from "../ui";
@@ -63,8 +63,8 @@ export function Outcome({ update, scene: { result, matchResult, gameNumber }, mo
 
 function NextActions({ update }: { update: MatchUpdate }) {
   const { match } = update;
-  const rematch = useTask(async () =>
-    enterMatchOf(await client.matches.rematch({ matchId: match.id })),
+  const rematch = useTask(() =>
+    startMatch((options) => client.matches.rematch({ matchId: match.id }, options), needPlayer),
   );
   const offer = liveMatches.value.find((each) => each.match.rematchOf === match.id);
   const decline = useTask(async () => offer && act(offer, { case: "decline", value: {} }));
@@ -82,10 +82,19 @@ function NextActions({ update }: { update: MatchUpdate }) {
       <p class="asked" role="status">
         {isOffered && matchWords.offersRematch(opponentIn(update)?.name ?? "")}
       </p>
-      <Button kind="primary" isBusy={rematch.isBusy} onClick={rematch.run}>
+      <Button
+        kind="primary"
+        disabled={decline.isBusy}
+        isBusy={rematch.isBusy}
+        onClick={rematch.run}
+      >
         {words.rematch}
       </Button>
-      {isOffered && <Button onClick={decline.run}>{matchWords.decline}</Button>}
+      {isOffered && (
+        <Button isBusy={decline.isBusy} onClick={decline.run}>
+          {matchWords.decline}
+        </Button>
+      )}
       <Failure error={rematch.error ?? decline.error} />
     </>
   );

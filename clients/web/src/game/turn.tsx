@@ -6,8 +6,8 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { nameOf, valueOf } from "../cards/deck";
 import { opponentIn } from "../matches/followed";
-import { act } from "../matches/mine";
-import { client, wordFailure } from "../shell";
+import { isMoveWaiting, sendMove } from "../matches/mine";
+import { client, useDraft, wordFailure } from "../shell";
 import { isOffline, probeIfSlow } from "../shell/server";
 import { of, type Scene } from "../table/scene";
 import { Button } from "../ui";
@@ -25,7 +25,6 @@ interface Draft {
   promptId?: string;
   cards?: string[];
   points?: number;
-  isSent?: boolean;
   /** Said in place of the question. */
   remark?: string;
 }
@@ -33,19 +32,25 @@ interface Draft {
 /** `scene` is undefined while the table has not caught up with the prompt. */
 export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | undefined {
   const { prompt, seat, match } = update;
-  const [stored, store] = useState<Draft>({});
+  const [stored, store] = useDraft<Draft>(`move.${match.id}`, {});
+  const [answeredId, setAnsweredId] = useState<string>();
   if (!prompt || !scene || seat === undefined) return undefined;
 
   const draft = stored.promptId === prompt.id ? stored : {};
-  const { cards = [], points = 0, isSent } = draft;
+  const { cards = [], points = 0 } = draft;
+  const isSent = answeredId === prompt.id || isMoveWaiting(update);
   const remark = isSent && isOffline.value ? words.willBeSent : draft.remark;
   const revise = (change: Draft) =>
     store({ ...draft, remark: undefined, promptId: prompt.id, ...change });
-  const fail = (error: unknown) => revise({ isSent: false, remark: wordFailure(error) });
+  const fail = (error: unknown) => revise({ remark: wordFailure(error) });
   const send = (move: Action, change?: Draft) => {
     if (isSent) return;
-    revise({ isSent: true, ...change });
-    probeIfSlow(act(update, move)).catch(fail);
+    revise({ ...change });
+    setAnsweredId(prompt.id);
+    probeIfSlow(sendMove(update, move)).catch((error: unknown) => {
+      setAnsweredId(undefined);
+      fail(error);
+    });
   };
   const sendButton = (text: string, move: Action, disabled = false) => (
     <Button
@@ -82,7 +87,7 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
         };
         const [best] = (await client.service(AnalysisService).rankDiscards(position)).discards;
         const advice = { promptId: prompt.id, cards: best?.discard, remark: words.advice };
-        store((now) => (now.isSent && now.promptId === prompt.id ? now : advice));
+        if (!isMoveWaiting(update)) store(advice);
       };
       const isPractice =
         opponentIn(update)?.kind === PlayerKind.HOUSE_BOT && !match.rated && !match.tournament;
@@ -138,7 +143,7 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
             label={question}
             most={ask.value.most}
             value={draft.points ?? (isClaim ? undefined : 0)}
-            onChange={(chosen) => revise({ points: chosen })}
+            onChange={(chosen) => isSent || revise({ points: chosen })}
             onEnter={isClaim && draft.points === undefined ? undefined : () => send(move)}
           />
         ),

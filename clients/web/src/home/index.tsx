@@ -3,9 +3,9 @@ import { CodeBox } from "../frame/codes";
 import { BotChoice } from "../matches/bots";
 import { MatchRows } from "../matches/list";
 import { liveMatches } from "../matches/mine";
-import { chosenBot, playBot, enterMatchOf } from "../matches/starting";
+import { chosenBot, playBot, startMatch } from "../matches/starting";
 import { words as matchWords } from "../matches/words";
-import { client, href, me, needName, useTask, useTitle } from "../shell";
+import { client, href, me, useTask, useTitle } from "../shell";
 import { Board } from "../table/board";
 import { Button, Failure, Name, Panel, Tag } from "../ui";
 import { entered } from "./entered";
@@ -21,10 +21,11 @@ const A_CLOSE_GAME = [
 export function Home() {
   useTitle("");
   const bot = useTask(() => playBot(chosenBot.value));
-  const friend = useTask(async () => {
-    if (!(await needName())) return;
-    enterMatchOf(await client.matches.createMatch({ opponent: { case: "withCode", value: {} } }));
-  });
+  const friend = useTask(() =>
+    startMatch((options) =>
+      client.matches.createMatch({ opponent: { case: "withCode", value: {} } }, options),
+    ),
+  );
   return (
     <>
       <div class="hero baize">

@@ -81,7 +81,12 @@ function MatchAlert({ update, onLater }: { update: MatchUpdate; onLater: () => v
         </small>
       </div>
       <div class="row">
-        <Button kind="primary" size="small" onClick={() => enterMatch(match.id)}>
+        <Button
+          kind="primary"
+          size="small"
+          disabled={decline.isBusy}
+          onClick={() => enterMatch(match.id)}
+        >
           {isInvitation && !tournament ? words.accept : words.toTable}
         </Button>
         {isInvitation && !tournament && (
@@ -89,7 +94,7 @@ function MatchAlert({ update, onLater }: { update: MatchUpdate; onLater: () => v
             {words.decline}
           </Button>
         )}
-        <Button kind="quiet" size="small" onClick={onLater}>
+        <Button kind="quiet" size="small" disabled={decline.isBusy} onClick={onLater}>
           {words.later}
         </Button>
       </div>

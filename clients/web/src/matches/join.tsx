@@ -28,7 +28,7 @@ export function Join({ code }: { code: string }) {
       <Panel>
         <Failure error={error} />
         {!isNamed.value ? (
-          <SignInOptions action={words.enterMatch} />
+          <SignInOptions action={words.sitDown} />
         ) : error ? (
           <CodeBox />
         ) : (

@@ -1,20 +1,19 @@
 import { MatchList, type Match } from "@pegboard/client/v1";
-import { client, href, me, needName, useTask } from "../shell";
+import { client, href, me, useTask } from "../shell";
 import { Button, Failure, Panel, Screen } from "../ui";
 import { ListedMatches } from "./list";
-import { enterMatchOf } from "./starting";
+import { startMatch } from "./starting";
 import { words } from "./words";
 
 const REFRESH_SECONDS = 4;
 
 export function Lobby() {
-  const pair = useTask(async () => {
-    if (await needName()) enterMatchOf(await client.matches.quickPair());
-  });
-  const join = useTask(async ({ id }: Match) => {
-    if (!(await needName())) return;
-    enterMatchOf(await client.matches.joinMatch({ invitation: { case: "matchId", value: id } }));
-  });
+  const pair = useTask(() => startMatch((options) => client.matches.quickPair({}, options)));
+  const join = useTask(({ id }: Match) =>
+    startMatch((options) =>
+      client.matches.joinMatch({ invitation: { case: "matchId", value: id } }, options),
+    ),
+  );
 
   return (
     <Screen
@@ -39,7 +38,7 @@ export function Lobby() {
             action={(match) =>
               backTo(match) || (
                 <Button kind="primary" onClick={() => join.run(match)}>
-                  {words.enterMatch}
+                  {words.sitDown}
                 </Button>
               )
             }

@@ -1,8 +1,14 @@
 /** The player's own matches, from the one stream that stays open on every screen. */
 
-import { UnfairDeal, type Action, type MatchUpdate, type Session } from "@pegboard/client";
+import {
+  UnfairDeal,
+  type Action,
+  type CallOptions,
+  type MatchUpdate,
+  type Session,
+} from "@pegboard/client";
 import { computed, effect, signal } from "@preact/signals";
-import { client, me } from "../shell";
+import { client, me, remembered } from "../shell";
 import { isPlayersTurn } from "../shell/screen";
 import { Stream, type Reader } from "../shell/streams";
 import { checking, noteUnfair } from "./fairness";
@@ -17,6 +23,13 @@ export const liveMatches = computed(() =>
 );
 
 const open = signal<{ session: Session; signal: AbortSignal } | undefined>(undefined);
+/** Moves that the server has not answered, by match and seat. They are sent again after a reload. */
+const storedMoves = remembered<Record<string, { promptId: string; move: Action } | undefined>>(
+  "moves",
+  {},
+);
+/** The stored moves that this tab is sending, as the prompt's id by match and seat. */
+const sending = new Map<string, string>();
 const wantedFromStart = new Set<string>();
 const token = computed(() => me.value?.token);
 
@@ -28,19 +41,65 @@ export function follow(matchId: string): void {
 }
 
 /** Sends it again if the stream is replaced meanwhile, which is always safe. */
-export async function act(update: MatchUpdate, move: Action): Promise<void> {
+export async function act(
+  update: MatchUpdate,
+  move: Action,
+  { signal: cancel }: CallOptions = {},
+): Promise<void> {
   if (move.case === "ready") {
     move = { case: "ready", value: { randomness: crypto.getRandomValues(new Uint8Array(16)) } };
   }
   for (;;) {
     const { session, signal } = await nextOpen();
+    cancel?.throwIfAborted();
+    // A session retries an action until it is closed. Other actions go again on the next one.
+    const replaceSession = () => myStream.peek()?.reopen();
+    cancel?.addEventListener("abort", replaceSession);
     try {
       await session.act(update, move);
       return;
     } catch (error) {
       if (!signal.aborted) throw error;
+    } finally {
+      cancel?.removeEventListener("abort", replaceSession);
     }
   }
+}
+
+/** As `act`, for a move in a game, which is stored until the server answers. */
+export async function sendMove(update: MatchUpdate, move: Action): Promise<void> {
+  const [key, promptId] = [seatKey(update), update.prompt?.id ?? ""];
+  storedMoves.value = { ...storedMoves.value, [key]: { promptId, move } };
+  sending.set(key, promptId);
+  try {
+    await act(update, move);
+  } finally {
+    if (sending.get(key) === promptId) sending.delete(key);
+    if (storedMoves.value[key]?.promptId === promptId) forgetMove(key);
+  }
+}
+
+/** Whether a move that answers this update's prompt is waiting for the server. */
+export function isMoveWaiting(update: MatchUpdate): boolean {
+  const stored = storedMoves.value[seatKey(update)];
+  return stored !== undefined && stored.promptId === update.prompt?.id;
+}
+
+function resendStoredMove(update: MatchUpdate): void {
+  const key = seatKey(update);
+  const stored = storedMoves.value[key];
+  if (!stored || sending.get(key) === stored.promptId) return;
+  // If the server refuses it, the player is simply asked again.
+  if (isMoveWaiting(update)) sendMove(update, stored.move).catch(() => undefined);
+  else forgetMove(key);
+}
+
+function forgetMove(key: string): void {
+  storedMoves.value = { ...storedMoves.value, [key]: undefined };
+}
+
+function seatKey({ match, seat = 0 }: MatchUpdate): string {
+  return `${match.id}/${seat}`;
 }
 
 function nextOpen() {
@@ -64,6 +123,7 @@ const read: Reader = async (options) => {
   open.value = { session, signal: options.signal };
   for await (const update of session) {
     const { id, result } = update.match;
+    resendStoredMove(update);
     const followed = extended(myMatches.value[id], update);
     if (followed && result) wantedFromStart.delete(id);
     else wantedFromStart.add(id);

@@ -1,11 +1,10 @@
 /** A match on the player's own terms. */
 
 import { Counting, Length, NextDealer, OnTimeout } from "@pegboard/client/v1";
-import { useState } from "preact/hooks";
-import { client, needName, needPlayer, remembered, useTask } from "../shell";
+import { client, needName, needPlayer, remembered, useDraft, useTask } from "../shell";
 import { Button, Checkbox, Choice, Failure, Field, Form, Panel, Screen } from "../ui";
 import { BotChoice } from "./bots";
-import { chosenBot, enterMatchOf } from "./starting";
+import { chosenBot, startMatch } from "./starting";
 import { words } from "./words";
 
 const OPPONENTS = ["friend", "bot", "player", "anyone"] as const;
@@ -47,11 +46,12 @@ function optionsOf({ target, counting, length, nextDealer, onTimeout, ...terms }
 
 /** `#/new/bot`, or `#/new/player/NAME`. */
 export function NewMatch({ against, name = "" }: { against?: string; name?: string }) {
-  const [opponent, setOpponent] = useState<Opponent>(
+  const [opponent, setOpponent] = useDraft<Opponent>(
+    `opponent.${against ?? ""}`,
     OPPONENTS.find((o) => o === against) ?? "friend",
   );
-  const [playerName, setPlayerName] = useState(name);
-  const [seed, setSeed] = useState("");
+  const [playerName, setPlayerName] = useDraft(`opponent-name.${name}`, name);
+  const [seed, setSeed] = useDraft("seed", "");
   const terms = { ...USUAL, ...lastTerms.value };
   const bind = <Key extends keyof Terms>(key: Key) => ({
     value: terms[key],
@@ -60,28 +60,26 @@ export function NewMatch({ against, name = "" }: { against?: string; name?: stri
   const isPaired = opponent === "anyone";
   const takesSeed = !terms.rated && !isPaired;
 
-  const create = useTask(async () => {
-    if (!(await (opponent === "bot" && !terms.rated ? needPlayer() : needName()))) return;
+  const create = useTask(() => {
     const request = { options: optionsOf(terms), rated: terms.rated };
-    if (isPaired) {
-      enterMatchOf(await client.matches.quickPair(request));
-      return;
-    }
+    if (isPaired) return startMatch((options) => client.matches.quickPair(request, options));
     const seats = {
       friend: { case: "withCode", value: {} },
       bot: { case: "houseBot", value: chosenBot.value },
       player: { case: "playerName", value: playerName.trim() },
     } as const;
     const seeded = takesSeed && seed ? { seed } : {};
-    enterMatchOf(
-      await client.matches.createMatch({ ...request, ...seeded, opponent: seats[opponent] }),
+    return startMatch(
+      (options) =>
+        client.matches.createMatch({ ...request, ...seeded, opponent: seats[opponent] }, options),
+      opponent === "bot" && !terms.rated ? needPlayer : needName,
     );
   });
 
   const isBestOf = terms.length === Length.BEST_OF;
   return (
     <Screen title={words.newMatch} isNarrow>
-      <Form onSubmit={create.run}>
+      <Form onSubmit={create.run} survivesReload>
         <Panel>
           <Choice
             label={words.opponent}

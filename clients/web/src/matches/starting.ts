@@ -1,9 +1,9 @@
-/** Sitting down. Whoever asked for a match is not asked again whether they are ready. */
+/** Starting a match. Whoever asked for a match is not asked again whether they are ready. */
 
-import type { MatchUpdate } from "@pegboard/client";
+import type { CallOptions, MatchUpdate } from "@pegboard/client";
 import type { Update } from "@pegboard/client/v1";
 import { signal } from "@preact/signals";
-import { client, go, href, needPlayer, remembered } from "../shell";
+import { client, go, href, needName, needPlayer, remembered, screenSignal } from "../shell";
 import { opponentIn } from "./followed";
 
 export const chosenBot = remembered("bot", "steady");
@@ -15,14 +15,23 @@ export function enterMatch(matchId: string, options?: { replace: boolean }): voi
   go(href("match", matchId), options);
 }
 
-/** For the answer to any call that seats the player. */
-export function enterMatchOf({ update }: { update?: Update }): void {
+/**
+ * Makes a call that seats the player, and opens the match. Leaving the screen cancels it, so that
+ * a connection that returns much later does not start a game that nobody is waiting for.
+ */
+export async function startMatch(
+  call: (options: CallOptions) => Promise<{ update?: Update }>,
+  signIn = needName,
+): Promise<void> {
+  const options = { signal: screenSignal() };
+  if (!(await signIn())) return;
+  const { update } = await call(options);
   if (update?.match) enterMatch(update.match.id);
 }
 
-export async function playBot(name: string): Promise<void> {
-  if (!(await needPlayer())) return;
-  enterMatchOf(await client.matches.createMatch({ opponent: { case: "houseBot", value: name } }));
+export function playBot(name: string): Promise<void> {
+  const opponent = { case: "houseBot", value: name } as const;
+  return startMatch((options) => client.matches.createMatch({ opponent }, options), needPlayer);
 }
 
 export function isReadyWithoutAsking(update: MatchUpdate): boolean {

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { namesIn } from "../matches/followed";
 import { ListedMatches } from "../matches/list";
 import { words as matchWords } from "../matches/words";
-import { href } from "../shell";
+import { cancellable, href } from "../shell";
 import { Button, ConfirmButton, Panel } from "../ui";
 import { operator } from "./service";
 import { words } from "./words";
@@ -28,7 +28,7 @@ export function LiveMatches(props: { list: MatchList; playerId?: string; empty: 
   const actions = (match: Match) => {
     const names = namesIn(match).filter(Boolean).join(" – ");
     const callOff = async () => {
-      await operator.callOffMatch({ matchId: match.id });
+      await operator.callOffMatch({ matchId: match.id }, await cancellable());
       setCalledOff(calledOff + 1);
     };
     return (

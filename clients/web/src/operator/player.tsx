@@ -1,6 +1,6 @@
 import { MatchList, type Account } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
-import { moment, useTask } from "../shell";
+import { cancellable, moment, useTask } from "../shell";
 import { Button, ConfirmButton, Dialog, Failure, Field, Form, Notice } from "../ui";
 import { LiveMatches } from "./matches";
 import { operator } from "./service";
@@ -17,10 +17,11 @@ export function PlayerDialog({ account, onChange, onClose }: Props) {
   const { id: playerId = "", name = "" } = account.player ?? {};
   const [typed, setTyped] = useState("");
   const show = (answer: { account?: Account }) => answer.account && onChange(answer.account);
-  const setBanned = async (banned: boolean) => show(await operator.banPlayer({ playerId, banned }));
+  const setBanned = async (banned: boolean) =>
+    show(await operator.banPlayer({ playerId, banned }, await cancellable()));
   const unban = useTask(() => setBanned(false));
   const rename = useTask(async () => {
-    show(await operator.renamePlayer({ playerId, name: typed }));
+    show(await operator.renamePlayer({ playerId, name: typed }, await cancellable()));
     setTyped("");
   });
   return (

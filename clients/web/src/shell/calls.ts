@@ -1,8 +1,10 @@
 /** Making calls from a component. */
 
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { isCancellation } from "./cancelling";
 import { recheckIdentityAfter, me } from "./identity";
 import { probeIfSlow } from "./server";
+import { warnBeforeUnload } from "./unsaved";
 
 export interface Loaded<T> {
   /** Undefined until the first answer. It stays while `reload` fetches the next. */
@@ -65,10 +67,12 @@ export function useTask<Args extends unknown[]>(
     if (isRunning.current) return;
     isRunning.current = true;
     setState({ isBusy: true });
+    const stopWarning = warnBeforeUnload();
     const finish = (error?: unknown) => {
+      stopWarning();
       isRunning.current = false;
       recheckIdentityAfter(error);
-      setState({ isBusy: false, error });
+      setState({ isBusy: false, error: isCancellation(error) ? undefined : error });
     };
     probeIfSlow(task(...args)).then(() => finish(), finish);
   };

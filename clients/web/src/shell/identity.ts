@@ -2,6 +2,7 @@
 
 import { AccountService } from "@pegboard/client/v1";
 import { computed } from "@preact/signals";
+import { cancellable } from "./cancelling";
 import { client, clientFor, isRefusal } from "./server";
 import { remembered } from "./storage";
 
@@ -65,7 +66,7 @@ export function signOut(player: Identity): void {
 }
 
 export async function deleteAccount(player: Identity, typedName: string): Promise<void> {
-  await accounts.deleteAccount({ name: typedName });
+  await accounts.deleteAccount({ name: typedName }, await cancellable());
   forget(player);
   signOutNotice.value = { id: player.id, name: player.name, why: "deleted" };
 }

@@ -1,6 +1,7 @@
 /** What every screen builds on. The components are in ../ui. */
 
 export { useLoad, useTask, type Loaded } from "./calls";
+export { cancellable, screenSignal } from "./cancelling";
 export { isNamed, isOperator, me } from "./identity";
 export {
   catalogue,
@@ -19,4 +20,5 @@ export { needName, needPlayer } from "./signing-in";
 export { remembered } from "./storage";
 export { useStream } from "./streams";
 export { useBareScreen, useTitle } from "./screen";
+export { useDraft, useUnloadWarning } from "./unsaved";
 export { wordFailure } from "./words";

@@ -3,7 +3,7 @@
 import { ServerError, type Reason } from "@pegboard/client";
 import { SignUpMode } from "@pegboard/client/v1";
 import { connect } from "@pegboard/client/web";
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 
 const SLOW_MS = 2500;
 const PROBE_MS = 8000;
@@ -30,7 +30,7 @@ let delayTimer: number | undefined;
 const serverInfo = signal({ publicUrl: "", localUrl: "", signUp: SignUpMode.OPEN });
 export const signUpMode = computed(() => serverInfo.value.signUp);
 const clientWithoutRetries = connect(serverUrl, { patience: 0 });
-let isProbing = false;
+const isProbing = signal(false);
 
 /** For a call that is not the present player's. */
 export function clientFor(token: string) {
@@ -51,8 +51,8 @@ export function noteDelay(cause: unknown, seconds = 0): void {
 
 /** Asks after the server until it answers, and meanwhile says that the page is offline. */
 export async function probe(): Promise<void> {
-  if (isProbing) return;
-  isProbing = true;
+  if (isProbing.peek()) return;
+  isProbing.value = true;
   for (;;) {
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(), PROBE_MS);
@@ -70,7 +70,22 @@ export async function probe(): Promise<void> {
       clearTimeout(timer);
     }
   }
-  isProbing = isUnreachable.value = false;
+  isProbing.value = isUnreachable.value = false;
+}
+
+/** Resolves once the server has answered a probe and no stream is lost. Rejects if aborted. */
+export async function waitForServer(abort: AbortSignal): Promise<void> {
+  abort.throwIfAborted();
+  void probe();
+  let dispose = (): void => undefined;
+  await new Promise<unknown>((resolve) => {
+    abort.addEventListener("abort", resolve, { once: true });
+    dispose = effect(() => {
+      if (!isProbing.value && !isOffline.value) resolve(undefined);
+    });
+  });
+  dispose();
+  abort.throwIfAborted();
 }
 
 /** Waits for something from the server, and finds out why if it is slow. */

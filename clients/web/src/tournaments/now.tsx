@@ -1,5 +1,6 @@
 /** What a player sees first: how to get in, or what to do now. */
 
+import { cancellable } from "../shell";
 import { ConfirmButton, Name, Panel } from "../ui";
 import { byName } from "./model";
 import { Join } from "./join";
@@ -52,7 +53,8 @@ export function WhoIsIn() {
 
 function Withdraw() {
   const { model, show } = useLive();
-  const withdraw = async () => show((await tournaments.withdraw({ tournament: model.id })).state);
+  const withdraw = async () =>
+    show((await tournaments.withdraw({ tournament: model.id }, await cancellable())).state);
   return (
     <div class="row middle">
       <ConfirmButton

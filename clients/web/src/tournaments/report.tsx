@@ -1,8 +1,8 @@
 /** Reporting and confirming the score of a game with real cards. */
 
 import type { Pairing, PairingGame, ScoreReport } from "@pegboard/client/v1";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { useTask } from "../shell";
+import { useEffect, useRef } from "preact/hooks";
+import { useDraft, useTask } from "../shell";
 import { Button, Choice, Failure, Field, Form, Notice, Panel } from "../ui";
 import { tournaments, useLive } from "./live";
 import { playedResult, resultSentence } from "./wording";
@@ -14,7 +14,8 @@ export function Report({ pairing, game }: { pairing: Pairing; game: PairingGame 
   const opponent = model.name(pairing.entrants.find((number) => number !== you));
   const yours = game.reports.find((report) => report.entrant === you);
   const theirs = game.reports.find((report) => report.entrant !== you);
-  const [isTyping, setTyping] = useState(false);
+  const draft = `score.${model.id}.${pairing.id}.${game.number}.${you}`;
+  const [isTyping, setTyping] = useDraft(draft, false);
   const task = useTask(async (scores: number[]) => {
     const request = { tournament: model.id, pairingId: pairing.id, game: game.number, scores };
     await tournaments.reportScore(request);
@@ -56,6 +57,7 @@ export function Report({ pairing, game }: { pairing: Pairing; game: PairingGame 
       )}
       {hasForm ? (
         <ScoreForm
+          draft={draft}
           pairing={pairing}
           isBusy={task.isBusy}
           onBegin={() => setTyping(true)}
@@ -70,6 +72,8 @@ export function Report({ pairing, game }: { pairing: Pairing; game: PairingGame 
 }
 
 function ScoreForm(props: {
+  /** The name under which its typing is stored. */
+  draft: string;
   pairing: Pairing;
   isBusy: boolean;
   onBegin: () => void;
@@ -78,8 +82,8 @@ function ScoreForm(props: {
   const { model } = useLive();
   const { target } = model.settings;
   const you = model.state.yourEntrant;
-  const [hasWon, setWon] = useState<boolean>();
-  const [typed, setTyped] = useState("");
+  const [hasWon, setWon] = useDraft<boolean | undefined>(`${props.draft}.won`, undefined);
+  const [typed, setTyped] = useDraft(`${props.draft}.typed`, "");
   const score = useRef<HTMLDivElement>(null);
   useEffect(() => score.current?.querySelector("input")?.focus(), [hasWon === undefined]);
 
@@ -92,7 +96,7 @@ function ScoreForm(props: {
       props.pairing.entrants.map((each) => ((each === you) === hasWon ? target : Number(typed))),
     );
   return (
-    <Form class="stack score-form" onSubmit={send}>
+    <Form class="stack score-form" onSubmit={send} survivesReload>
       <Choice
         label={words.whoWon}
         value={hasWon}

@@ -1,6 +1,8 @@
-import type { ComponentChildren, ComponentProps } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { createContext, type ComponentChildren, type ComponentProps } from "preact";
+import { useContext, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTask } from "../shell/calls";
+import { dialogSignals } from "../shell/cancelling";
+import { route } from "../shell/router";
 import { words } from "../shell/words";
 import { Button } from "./button";
 import { Failure, DelayNotice } from "./notices";
@@ -11,27 +13,45 @@ interface Props {
   children?: ComponentChildren;
 }
 
-/** Open for as long as it is rendered. */
+const Dismiss = createContext((): void => undefined);
+
+/** Open for as long as it is rendered. Leaving it cancels its `cancellable` calls. */
 export function Dialog({ title, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
+  const [calls] = useState(() => new AbortController());
+  const dismiss = () => {
+    calls.abort();
+    onClose();
+  };
   useLayoutEffect(() => {
-    const element = dialog.current;
+    const [element, openedAt] = [dialog.current, route.peek()];
     element?.showModal();
-    return () => element?.close(); // which gives the focus back
+    dialogSignals.push(calls.signal);
+    return () => {
+      dialogSignals.splice(dialogSignals.indexOf(calls.signal), 1);
+      // The browser's Back button cancels. An update that removes the dialog does not.
+      if (route.peek() !== openedAt) calls.abort();
+      element?.close(); // This gives the focus back.
+    };
   }, []);
   return (
-    <dialog ref={dialog} aria-labelledby={id} onCancel={onClose}>
+    <dialog ref={dialog} aria-labelledby={id} onCancel={dismiss}>
       <div class="stack">
         <h2 id={id}>{title}</h2>
-        {children}
+        <Dismiss.Provider value={dismiss}>{children}</Dismiss.Provider>
         <DelayNotice />
       </div>
-      <button type="button" class="dismiss" aria-label={words.close} onClick={onClose}>
+      <button type="button" class="dismiss" aria-label={words.close} onClick={dismiss}>
         ×
       </button>
     </dialog>
   );
+}
+
+/** Leaves the dialog that it is in, as Escape does. */
+export function CancelButton({ text = words.cancel }: { text?: string }) {
+  return <Button onClick={useContext(Dismiss)}>{text}</Button>;
 }
 
 /** Asks before something that cannot be undone. It closes once `onConfirm` has succeeded. */
@@ -45,7 +65,7 @@ export function Confirm(props: Props & { action: string; onConfirm: () => unknow
       {props.children}
       <Failure error={task.error} />
       <div class="row end">
-        <Button onClick={props.onClose}>{words.cancel}</Button>
+        <CancelButton />
         <Button kind="danger" isBusy={task.isBusy} onClick={task.run}>
           {props.action}
         </Button>

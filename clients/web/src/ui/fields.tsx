@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
+import { useUnloadWarning } from "../shell/unsaved";
 
 interface Labelled<T> {
   label: string;
@@ -25,13 +26,24 @@ interface InputProps {
   spellcheck?: boolean;
 }
 
-export function Form(props: { onSubmit: () => void; class?: string; children: ComponentChildren }) {
+interface FormProps {
+  onSubmit: () => void;
+  class?: string;
+  /** Its values are stored, as by `useDraft`, so a reload needs no warning. */
+  survivesReload?: boolean;
+  children: ComponentChildren;
+}
+
+export function Form(props: FormProps) {
+  const [isEdited, setEdited] = useState(false);
+  useUnloadWarning(isEdited && !props.survivesReload);
   const submit = (event: Event) => {
     event.preventDefault();
+    setEdited(false);
     props.onSubmit();
   };
   return (
-    <form class={props.class ?? "stack"} onSubmit={submit}>
+    <form class={props.class ?? "stack"} onSubmit={submit} onInput={() => setEdited(true)}>
       {props.children}
     </form>
   );

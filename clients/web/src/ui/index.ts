@@ -2,7 +2,7 @@
 
 export { Button } from "./button";
 export { Chart } from "./chart";
-export { Confirm, ConfirmButton, Dialog } from "./dialog";
+export { CancelButton, Confirm, ConfirmButton, Dialog } from "./dialog";
 export { Checkbox, Choice, Field, Form, Select } from "./fields";
 export { saveFile } from "./file";
 export { More } from "./more";

@@ -32,7 +32,7 @@ export const en = {
   beingPlayed: "Being played",
   nobodyWaiting: "Nobody is waiting. Ask to be paired, and your seat will be listed here.",
   nobodyPlaying: "No game is being played just now.",
-  enterMatch: "Sit down",
+  sitDown: "Sit down",
   watch: "Watch",
   invited: "A seat is waiting for you",
 

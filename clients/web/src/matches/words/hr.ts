@@ -37,7 +37,7 @@ export const hr: typeof en = {
   beingPlayed: "Upravo se igra",
   nobodyWaiting: "Nitko ne čeka. Zatraži protivnika i tvoj će se poziv pojaviti ovdje.",
   nobodyPlaying: "Trenutačno nitko ne igra.",
-  enterMatch: "Sjedni",
+  sitDown: "Sjedni",
   watch: "Gledaj",
   invited: "Čeka te mjesto za stolom",
 

@@ -5,7 +5,7 @@ import type { DirectRequestSchema, DirectResponse } from "@pegboard/client/v1";
 import { signal } from "@preact/signals";
 import type { ComponentChildren, ComponentProps } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { useTask } from "../../shell";
+import { cancellable, useTask } from "../../shell";
 import { words as common } from "../../shell/words";
 import { Button, ConfirmButton, Failure } from "../../ui";
 import { tournaments, useLive } from "../live";
@@ -21,10 +21,17 @@ export function announce(done: string, notes: string[] = []): void {
 }
 
 /** `done` is what to announce, above any notes from the server. */
-export function useDirect(): (act: DirectorAction, done?: string) => Promise<DirectResponse> {
+export function useDirect() {
   const { model, show } = useLive();
-  return async (act, done) => {
-    const answer = await tournaments.direct({ tournament: model.id, act });
+  return async (
+    act: DirectorAction,
+    done?: string,
+    cancel?: AbortSignal,
+  ): Promise<DirectResponse> => {
+    const answer = await tournaments.direct(
+      { tournament: model.id, act },
+      await cancellable(cancel),
+    );
     show(answer.state);
     announce(done ?? "", done === undefined ? [] : answer.notes);
     return answer;

@@ -4,7 +4,17 @@ import type { DirectResponse } from "@pegboard/client/v1";
 import { useRef, useState } from "preact/hooks";
 import { client, useLoad, useTask } from "../../shell";
 import { words as common } from "../../shell/words";
-import { Button, Choice, Dialog, Failure, Field, Form, Notice, Select } from "../../ui";
+import {
+  Button,
+  CancelButton,
+  Choice,
+  Dialog,
+  Failure,
+  Field,
+  Form,
+  Notice,
+  Select,
+} from "../../ui";
 import { tournaments, useLive } from "../live";
 import { announce, Notes, DialogButton, useDirect } from "./actions";
 import { SignInCode } from "./entrant";
@@ -89,7 +99,7 @@ export function AddEntrant({ onClose }: { onClose: () => void }) {
         />
         <Failure error={task.error} />
         <div class="row end">
-          <Button onClick={onClose}>{added ? words.done : common.cancel}</Button>
+          <CancelButton text={added ? words.done : common.cancel} />
           <Button submit kind="primary" isBusy={task.isBusy}>
             {words.add}
           </Button>

@@ -1,7 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { CreateTournamentRequestSchema } from "@pegboard/client/v1";
-import { useState } from "preact/hooks";
-import { go, href, needName, useTask } from "../../shell";
+import { go, href, needName, useDraft, useTask } from "../../shell";
 import { Button, Failure, Form, Screen } from "../../ui";
 import type { Settings } from "../model";
 import { tournaments } from "../live";
@@ -12,8 +11,8 @@ import { SettingsFields } from "./settings";
 import { words } from "./words";
 
 export function Create() {
-  const [preset, setPreset] = useState<Preset>("club-night");
-  const [edits, setEdits] = useState<Partial<Settings>>({});
+  const [preset, setPreset] = useDraft<Preset>("preset", "club-night");
+  const [edits, setEdits] = useDraft<Partial<Settings>>("new-tournament", {});
   const name = edits.name ?? words.presets[preset].name;
   const task = useTask(() => create({ preset, settings: { ...edits, name } }));
   const choose = (chosen: Preset) => {
@@ -24,7 +23,7 @@ export function Create() {
   };
   return (
     <Screen title={shared.hostOne} lead={words.createLead}>
-      <Form onSubmit={task.run}>
+      <Form onSubmit={task.run} survivesReload>
         <fieldset class="presets">
           <legend class="visually-hidden">{words.preset}</legend>
           {(Object.keys(PRESETS) as Preset[]).map((each) => (

@@ -1,5 +1,6 @@
 import { RoundKind, type Round } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
+import { useUnloadWarning } from "../../shell";
 import { Button, Confirm, Select } from "../../ui";
 import { byName } from "../model";
 import { useLive } from "../live";
@@ -23,6 +24,7 @@ export function PairAgain({ round, onClose }: { round: Round; onClose: () => voi
   const { model } = useLive();
   const direct = useDirect();
   const [pairs, setPairs] = useState<Pair[]>([]);
+  useUnloadWarning(pairs.length > 0);
   const taken = new Set(pairs.flatMap(({ first, second }) => [first, second]));
   const field = byName(model.active);
   const [first, second] = field.filter((entrant) => !taken.has(entrant.number));
@@ -52,6 +54,7 @@ export function PairAgain({ round, onClose }: { round: Round; onClose: () => voi
           {seat(pair, "first", shared.dealsFirst)}
           {seat(pair, "second", shared.opponent)}
           <Button
+            key={pair.first} // A double tap on a reused button would remove the next pair too.
             kind="quiet"
             label={words.remove}
             onClick={() => setPairs(pairs.filter((each) => each !== pair))}

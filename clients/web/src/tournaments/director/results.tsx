@@ -68,19 +68,25 @@ function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
   );
 
   const focus = (selector: string) => sheet.current?.querySelector<HTMLElement>(selector)?.focus();
-  const save = async () => {
+  const save = async (cancel?: AbortSignal) => {
     const results = entries.map(({ pairing, game, result }) => ({
       pairingId: pairing.id,
       game: game.number,
       result,
     }));
-    await direct({ case: "enterResults", value: { results } }, words.saved(results.length));
+    await direct({ case: "enterResults", value: { results } }, words.saved(results.length), cancel);
     for (const { key } of entries) {
       const isAsSent = String(unsaved.value[model.id]?.[key]) === String(drafts[key]);
       if (isAsSent) setDraft(model.id, key, undefined);
     }
     onSaved();
     setSaves(saves + 1);
+  };
+  const saving = useRef<{ keys: string[]; controller: AbortController }>(undefined);
+  const onDraft = (key: string, draft: Typed | undefined) => {
+    // Clearing a line must also stop a save of it that is waiting for the connection.
+    if (isBlank(draft) && saving.current?.keys.includes(key)) saving.current.controller.abort();
+    setDraft(model.id, key, draft);
   };
   const task = useTask(async () => {
     const bad = typed.find(({ key }) => !entries.some((entry) => entry.key === key));
@@ -89,7 +95,10 @@ function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
       throw new Error(`${shared.table} ${bad.pairing.table}: ${words.badScore(target)}`);
     }
     if (overriding.length > 0) setAsking(true);
-    else if (entries.length > 0) await save();
+    else if (entries.length > 0) {
+      saving.current = { keys: entries.map(({ key }) => key), controller: new AbortController() };
+      await save(saving.current.controller.signal);
+    }
   });
   useEffect(() => {
     const isIdle = !sheet.current?.querySelector("input:focus");
@@ -106,14 +115,14 @@ function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
   return (
     <div class="stack" ref={sheet}>
       <p class="soft">{words.sheetHint}</p>
-      <Form onSubmit={task.run}>
+      <Form onSubmit={task.run} survivesReload>
         <ol class="sheet">
           {lines.map((line, index) => (
             <ResultLine
               key={line.key}
               line={line}
               draft={drafts[line.key]}
-              onDraft={(draft) => setDraft(model.id, line.key, draft)}
+              onDraft={(draft) => onDraft(line.key, draft)}
               onEnter={() => focusNextLine(index)}
               onMore={() => setRuling(line)}
             />

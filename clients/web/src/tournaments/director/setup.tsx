@@ -2,7 +2,7 @@
 
 import type { EntrantCode } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
-import { client, isOperator, me, useLoad, useTask } from "../../shell";
+import { client, isOperator, me, useDraft, useLoad, useTask } from "../../shell";
 import { Button, Dialog, Failure, Field, Form, Name, Panel } from "../../ui";
 import type { Settings } from "../model";
 import { useLive } from "../live";
@@ -15,14 +15,14 @@ export function Setup() {
   const { model } = useLive();
   const direct = useDirect();
   // Only what is edited is sent, so another director's change to something else stands.
-  const [edits, setEdits] = useState<Partial<Settings>>({});
+  const [edits, setEdits] = useDraft<Partial<Settings>>(`settings.${model.id}`, {});
   const task = useTask(async () => {
     await direct({ case: "changeSettings", value: edits }, words.settingsSaved);
     setEdits((now) => (now === edits ? {} : now));
   });
   return (
     <>
-      <Form onSubmit={task.run}>
+      <Form onSubmit={task.run} survivesReload>
         <SettingsFields base={model.settings} edits={edits} onChange={setEdits} model={model} />
         <Failure error={task.error} />
         <div class={Object.keys(edits).length > 0 ? "row unsaved" : "row"}>
