@@ -93,7 +93,7 @@ for (const [transport, address] of Object.entries(addresses)) {
     const update = await playUntil(session, ({ prompt }) => prompt?.ask.case === "discard");
     const wrong = session.act(update, { case: "discard", value: { cards: ["5H"] } });
     await assert.rejects(wrong, ServerError);
-    collectGarbage(); // which must not cost us the means to end the old stream
+    collectGarbage(); // The old stream must still be abortable after this.
     session.reconnect();
     await playUntil(session, ({ prompt }) => prompt?.id === update.prompt?.id);
     await session.act(update, { case: "resignMatch", value: {} });

@@ -1,4 +1,4 @@
-/** A session, when the store has gone back on what it acknowledged. The server is a script. */
+/** A session, after the store has lost writes that it acknowledged. The server is scripted. */
 
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { createRouterTransport } from "@connectrpc/connect";
@@ -64,12 +64,12 @@ test("an answer that was lost before any update showed it is sent again", async 
   const move = { case: "play", value: { card: "5H" } } as const;
   await session.act(await tell(asking), move);
   const next = await tell(heartbeat, update({ match: { id: "m" }, prompt: { id: "q" } }));
-  await session.act(next, move); // which goes after any repeat
+  await session.act(next, move); // This is sent after any resent answer.
   session.close();
   assert.deepEqual(acts, ["p", "p", "q"]);
 });
 
-test("as many events of another history are not taken for an unfair deal", async () => {
+test("the same number of different events is not taken for an unfair deal", async () => {
   const client = await player(addresses.HTTP);
   const session = client.play();
   await challengeHouseBot(client);

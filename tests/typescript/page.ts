@@ -1,4 +1,4 @@
-// The least that a page would use, to be bundled and weighed.
+// A minimal use of the library, which a test bundles to measure its size.
 
 import { Stage } from "@pegboard/client/v1";
 import { connect } from "@pegboard/client/web";

@@ -1,4 +1,4 @@
-"""The example bot, and so the library, by each transport, against a Python player."""
+"""The example bot, and so the library, over each transport, against a Python player."""
 
 import asyncio
 import subprocess
@@ -62,7 +62,7 @@ async def test_it_plays_every_counting_at_once_through_a_kill_and_a_restart(tran
 
 @pytest.fixture
 async def table(transport, tmp_path, monkeypatch):
-    """Ana's client and session, the bot's line to the server, and what waits for its words."""
+    """Ana's client and session, the bot's relay, and a function that waits for its output."""
     monkeypatch.setattr(feed, "HEARTBEAT_SECONDS", 0.3)
     async with Club(str(tmp_path / "games.sqlite")) as club:
         server = await club.open_server()
@@ -79,7 +79,7 @@ async def table(transport, tmp_path, monkeypatch):
                 yield ana, await club.session(ana), relay, says
 
 
-async def test_it_takes_silence_for_a_dead_stream_and_hears_what_it_missed(table):
+async def test_it_takes_silence_for_a_dead_stream_and_receives_what_it_missed(table):
     ana, session, relay, says = table
     relay.stall()
     await ana.challenge("Lowball", SHORT)
@@ -88,7 +88,7 @@ async def test_it_takes_silence_for_a_dead_stream_and_hears_what_it_missed(table
     await says("Won", "Lost")
 
 
-async def test_it_plays_on_when_the_line_dies_between_an_action_and_its_answer(table):
+async def test_it_plays_on_when_the_connection_dies_between_an_action_and_its_answer(table):
     ana, session, relay, says = table
     await ana.challenge("Lowball", SHORT)
     while not (await play_until(session, lambda update: not update.prompt)).result:

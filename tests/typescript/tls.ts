@@ -1,4 +1,4 @@
-/** Run by tests/server/operating/test_tls.py, against one door of a server with a private CA. */
+/** Run by tests/server/operating/test_tls.py, against one port of a server with a private CA. */
 
 import assert from "node:assert/strict";
 import { NoServer } from "../../clients/typescript/src/index.js";

@@ -39,7 +39,7 @@ def page_url(server):
 
 
 def call(server, method, token=None, **request):
-    """`call(server, "PlayerService/SignUp", name="Ana")`, in JSON, to set a scene."""
+    """`call(server, "PlayerService/SignUp", name="Ana")`, in JSON, to set a test up."""
     headers = {"content-type": "application/json"}
     if token:
         headers["authorization"] = f"Bearer {token}"

@@ -1,4 +1,4 @@
-"""Sitting at the page's table, and making whatever move it asks for."""
+"""Starting a game on the page, and making whatever move it asks for."""
 
 import time
 from contextlib import suppress
@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.web.kit import PATIENCE_MS, call, go, token_of
 
-# One look at the page, because each question to a busy browser is slow.
+# This is one script, because each round trip to a busy browser is slow.
 _ASKED = """() => {
   const has = (selector) => document.querySelector(selector);
   if (has(".outcome")) return "nothing more";

@@ -1,4 +1,4 @@
-"""Getting in where sign-up is not open, a player's own account, and the operator's desk."""
+"""Signing in where sign-up is not open, a player's own account, and the operator's screen."""
 
 import pytest
 from playwright.sync_api import expect

@@ -67,7 +67,7 @@ def test_a_browser_plays_the_command_line_with_muggins(visit, server, tmp_path):
     code = create_match(server, page, withCode={}, options=options)["joinCode"]
     terminal = User(tmp_path, server.address, "Cvita").start("join", code)
     try:
-        # Each prompt refuses the lines that are not for it. Cvita claims little.
+        # Each prompt ignores the lines meant for other prompts. Cvita underclaims.
         terminal.type("y\n" + "1 2\n1\n2\n3\n4\n0\n" * 400)
         button(page, "I’m ready").click()
         play_until("muggins", page, meanwhile=terminal.glance)
@@ -94,7 +94,7 @@ def test_a_seeded_match_warns_even_its_maker_who_may_ask_for_a_hint(visit):
     expect(held(page).and_(page.locator("[aria-pressed=true]"))).to_have_count(2)
 
 
-def test_a_deal_that_breaks_the_servers_promise_is_called_out(visit, server):
+def test_a_deal_that_breaks_the_servers_commitment_is_reported(visit, server):
     page = visit(name="Ema")
     match_id = start_bot_game(server, page)
     key = f"pegboard.pledges.{match_id}"
@@ -132,7 +132,7 @@ def test_the_show_does_not_wait_while_the_readers_clock_runs(visit, server):
     expect(page.get_by_role("timer").first).to_be_visible()
 
 
-def test_an_invitation_calls_from_any_screen_and_others_may_watch(visit, server):
+def test_an_invitation_is_shown_on_any_screen_and_others_may_watch(visit, server):
     hana, ivo = visit("#/learn", name="Hana"), visit("#/new/player/Hana", name="Ivo")
     button(ivo, "Invite").click()
     expect(hana.get_by_role("alert")).to_contain_text("Ivo invites you")
@@ -156,7 +156,7 @@ def test_quick_pairing_seats_two_who_ask(visit):
     expect(held(karlo)).to_have_count(6)
 
 
-def test_a_tournament_game_calls_pauses_and_leads_back(visit, server):
+def test_a_tournament_game_alerts_its_player_pauses_and_links_back(visit, server):
     page = visit("#/hand", name="Lana")
     director = call(server, "PlayerService/SignUp", name="Director")["token"]
     settings = {"name": "Friday", "format": "FORMAT_ROUND_ROBIN", "perMoveSeconds": 600}

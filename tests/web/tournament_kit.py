@@ -1,4 +1,4 @@
-"""Setting a tournament's scene by the API, and a director's ways with the page."""
+"""Setting a tournament up by the API, and the steps that a director takes on the page."""
 
 from playwright.sync_api import expect
 

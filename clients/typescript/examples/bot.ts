@@ -17,7 +17,9 @@ async function play(): Promise<void> {
     console.log(`To come back as the same player: PEGBOARD_TOKEN=${client.token ?? ""}`);
   }
 
-  /** The hand on the table, and what its owner claimed. The server knows the rules for us. */
+  /**
+   * The hand being shown, and its owner's claim. The server counts it, so the bot needs no rules.
+   */
   async function count(view: View | undefined) {
     const { cards, isCrib, claim = 0 } = view?.shown.at(-1) ?? {};
     const request = { hand: cards, starter: view?.starter, isCrib };
@@ -49,7 +51,7 @@ async function play(): Promise<void> {
   });
   for await (const update of session) {
     const move = await decide(update);
-    // Not awaited, so that the other matches need not wait for the server's answer.
+    // The answer is not awaited, so that the other matches do not wait for this one.
     if (move) session.act(update, move).catch(complain);
     const { id, result } = update.match;
     if (result?.winner !== undefined) {

@@ -23,9 +23,9 @@ import { spectate, type SpectateOptions } from "./spectating.js";
 import type { MatchUpdate } from "./update.js";
 
 export interface CallOptions {
-  /** Gives the call up: it rejects with the signal's reason. */
+  /** Aborts the call, which then rejects with the signal's reason. */
   signal?: AbortSignal | undefined;
-  /** False leaves the token out, for a call that gets a new one. */
+  /** Set this to false to send no token, for a call that gets a new one. */
   signed?: boolean;
 }
 
@@ -61,7 +61,7 @@ export class Client {
     return this.connection.endpoint.address;
   }
 
-  /** Keep it, to come back as the same player. */
+  /** The player's token. Save it to connect as the same player later. */
   get token(): string | undefined {
     return this.connection.token;
   }
@@ -81,7 +81,7 @@ export class Client {
           return (request: StreamRequest<DescMessage>, options: StreamOptions = {}) =>
             follow(this.connection, method, request, options);
         default:
-          return null; // `play` has the one stream that goes both ways
+          return null; // The only bidirectional RPC is used through `play`.
       }
     }) as Calls<Service>;
   }
@@ -94,7 +94,7 @@ export class Client {
     return player as Player;
   }
 
-  /** Your stream. It opens with each of your unfinished matches as it stands. */
+  /** Opens your stream of updates, which starts with the state of each unfinished match. */
   play(options: SessionOptions = {}): Session {
     const session: Session = new Session(this.connection, options, () => {
       this.sessions.delete(session);
@@ -103,7 +103,7 @@ export class Client {
     return session;
   }
 
-  /** A match's updates until it ends. Throws `UnfairDeal` after a game that shows one. */
+  /** Yields a match's updates until it ends. Throws `UnfairDeal` if a game fails its check. */
   spectate(matchId: string, options: SpectateOptions = {}): AsyncGenerator<MatchUpdate, void> {
     return spectate(this.connection, matchId, options);
   }
@@ -115,14 +115,14 @@ export class Client {
   }
 
   private async call(method: DescMethodUnary, request: object, options: CallOptions) {
-    // It is what makes a creating call safe to repeat.
+    // A request id lets the server recognise a retry, so that nothing is created twice.
     if ("requestId" in method.input.field && !("requestId" in request && request.requestId)) {
       request = { ...request, requestId: bytesToHex(crypto.getRandomValues(new Uint8Array(16))) };
     }
     const response = await this.connection.call(method, { ...request }, options);
     const update = "update" in response ? response.update : undefined;
     if (isMessage(update, UpdateSchema) && update.seat !== undefined) {
-      // So that a session that is reconnecting cannot miss the match.
+      // Tell the sessions about the match, so that one that is reconnecting does not miss it.
       const { match } = update;
       if (match && !match.result) this.sessions.forEach((session) => session.expect(match.id));
     }

@@ -1,4 +1,4 @@
-/** The way to one server: signing calls, repeating them, and noticing silence. */
+/** The connection to one server, which adds the token, retries calls and detects dead streams. */
 
 import {
   create,
@@ -17,7 +17,7 @@ import { linked, pause } from "./waiting.js";
 
 const CALL_SECONDS = 30;
 
-/** One of the server's doors. `connect` makes it. */
+/** A server's address, with the gRPC or HTTP transport that reaches it. `connect` makes it. */
 export interface Endpoint {
   readonly address: string;
   readonly transport: Transport;
@@ -33,7 +33,7 @@ export interface ClientOptions {
   patience?: number;
   /** Wait even for a server that has never answered. By default that is a wrong address. */
   waitForServer?: boolean;
-  /** Hears why, each time a call or a stream waits to try again. */
+  /** Called with the cause each time a call or a stream waits to try again. */
   onWait?: (cause: unknown) => void;
 }
 
@@ -82,7 +82,7 @@ export class Connection {
     }
   }
 
-  /** What one stream sends, until it ends. Throws `ClientError` if it fails or falls silent. */
+  /** Yields one stream's messages. Throws `ClientError` if it fails or its heartbeats stop. */
   async *stream<I extends DescMessage, O extends DescMessage>(
     method: DescMethodStreaming<I, O>,
     requests: (ended: AbortSignal) => AsyncIterable<MessageInitShape<I>>,
@@ -100,7 +100,8 @@ export class Connection {
       const input = requests(stop.signal);
       const responses = await transport.stream(method, stop.signal, undefined, headers, input);
       for await (const response of responses.message) {
-        clearTimeout(timer); // time that our reader takes is not the server's silence
+        // The time that our caller takes does not count as the server's silence.
+        clearTimeout(timer);
         this.hasAnswered = true;
         interval ??= heartbeatIn(response);
         yield response;
@@ -125,7 +126,7 @@ export class Connection {
   }
 }
 
-/** The waits between tries, in one outage. */
+/** The backoff between attempts during one outage. */
 export class Retries {
   private since: number | undefined;
   private seconds = 0.05;
@@ -137,7 +138,7 @@ export class Retries {
     this.seconds = 0.05;
   }
 
-  /** Throws the error instead, if another try is no use or would outlast our patience. */
+  /** Waits before a retry. Throws the error if it is permanent, or if `patience` would run out. */
   async wait(error: unknown, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     const { connection } = this;
@@ -147,13 +148,13 @@ export class Retries {
     const mayRetry = (performance.now() - this.since) / 1000 + asked < connection.patience;
     if (!(isTransient(error) && connection.hasAnswered && mayRetry)) throw error;
     connection.onWait?.(error);
-    const spread = 0.5 + Math.random() / 2; // a crowd must not return as one
+    const spread = 0.5 + Math.random() / 2; // Jitter keeps clients from all retrying at once.
     await pause(asked + this.seconds * spread, signal);
     this.seconds = Math.min(2 * this.seconds, 1);
   }
 }
 
-/** Left to the transport, a request that cannot be sent would look like an outage. */
+/** Validates a request, because the transport would report an encoding error as an outage. */
 export function checked<I extends DescMessage>(schema: I, request: MessageInitShape<I>) {
   try {
     const message = create(schema, request);

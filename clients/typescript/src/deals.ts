@@ -54,7 +54,7 @@ function checkGame(kinds: Kind[], shuffle: Shuffle, { firstDealer, fromStart, se
   const cuts = kinds.flatMap((kind) => (kind.case === "cutForDeal" ? [kind.value] : []));
   if (cuts.length > 0) checkCuts(cuts, shuffle, firstDealer, fromStart);
 
-  // A server free to skip a deal, or to say who deals it, could choose among the hands.
+  // A server that could skip a deal, or choose its dealer, could choose among the hands.
   let due = fromStart || cuts.length > 0 ? 1 : undefined;
   let deal: DealCheck | undefined;
   for (const kind of kinds) {

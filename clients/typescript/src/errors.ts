@@ -28,7 +28,7 @@ export class ServerError extends ClientError {
   constructor(
     readonly reason: Reason,
     message: string,
-    /** What the message says, so that you can word it in any language. */
+    /** The values in the message, so that you can write your own in any language. */
     readonly facts: Readonly<Record<string, string>> = {},
   ) {
     super(message);
@@ -54,13 +54,13 @@ const TRANSIENT: readonly Reason[] = [
   "RATE_LIMITED",
 ];
 
-/** Whether the same call is worth making again. */
+/** Whether the error is temporary, so that the same call may succeed later. */
 export function isTransient(error: unknown): boolean {
   if (error instanceof ServerError) return TRANSIENT.includes(error.reason);
   return error instanceof NoServer && !(error instanceof UntrustedCertificate);
 }
 
-/** How long the server asked to be left alone, or 0. */
+/** How many seconds the server asked us to wait before retrying, or 0. */
 export function retrySeconds(error: unknown): number {
   const asked = error instanceof ServerError ? Number(error.facts.retry_seconds) : 0;
   return asked > 0 ? asked : 0;
@@ -92,7 +92,7 @@ export function fromCall(cause: unknown, address: string): ClientError {
     case Code.PermissionDenied:
       return new ServerError("UNSPECIFIED", `${address} answered: ${error.rawMessage}`);
     default:
-      // A connection that dies is reported by almost any code, depending on the moment.
+      // A lost connection can be reported with almost any code, depending on when it was lost.
       return certificateError(cause, address) ?? noServer(address, { cause });
   }
 }
@@ -106,7 +106,7 @@ const CERTIFICATE_ERRORS = [
   ],
 ] as const;
 
-/** By Node's codes. A browser does not say why a request failed. */
+/** Recognises a certificate error by Node's codes. A browser does not say why a request failed. */
 function certificateError(cause: unknown, address: string): UntrustedCertificate | undefined {
   for (let error = cause; error instanceof Error; error = error.cause) {
     const code = "code" in error ? String(error.code) : "";

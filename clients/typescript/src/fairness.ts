@@ -9,7 +9,7 @@ import { ViewSchema, type View } from "./gen/pegboard/v1/game_pb.js";
 import type { Match, Update } from "./gen/pegboard/v1/match_pb.js";
 import { PlayerKind } from "./gen/pegboard/v1/player_pb.js";
 
-/** Where to keep what has been fixed so far in each unfinished match. `localStorage` is one. */
+/** Storage, such as `localStorage`, for the commitment and randomness of each unfinished match. */
 export interface Pledges {
   getItem(key: string): string | null | undefined;
   setItem(key: string, value: string): void;
@@ -17,13 +17,13 @@ export interface Pledges {
 }
 
 export interface FairnessOptions {
-  /** Give somewhere that lasts, to check a match's deals across reloads or runs. */
+  /** Pass lasting storage to check a match's deals across reloads or runs. */
   pledges?: Pledges | undefined;
-  /** Hears of each game whose cards were all as committed. */
+  /** Called for each game whose cards all came from the committed shuffle. */
   onFairDeal?: ((matchId: string, gameNumber: number) => void) | undefined;
 }
 
-/** Follows one match. Its methods throw `UnfairDeal`. */
+/** Checks the deals of one match. Its methods throw `UnfairDeal`. */
 export class DealChecker {
   private readonly key: string;
   private readonly pledged: Map<string, string>;
@@ -49,9 +49,9 @@ export class DealChecker {
   }
 
   see(update: Update, match: Match): void {
-    // After a gap, what follows may belong to another deal.
+    // If events were missed, the next ones may belong to another deal.
     if (update.lastEvent - update.events.length !== this.lastEvent) this.events = [];
-    // After a failover, other moves can have made as many events.
+    // After a failover, different moves may have produced the same number of events.
     if (update.lastEvent === this.lastEvent && update.view && this.lastView) {
       if (!equals(ViewSchema, update.view, this.lastView)) this.events = [];
     }
@@ -82,7 +82,7 @@ export class DealChecker {
     this.pledgeCommitment(match);
     for (const [seat, { player, ready, randomness }] of match.seats.entries()) {
       if (player?.kind === PlayerKind.HOUSE_BOT && randomness.length > 0) {
-        // It could have been chosen after ours was seen, to pick the cards.
+        // The server could have chosen that randomness after seeing ours, and so picked the cards.
         throw this.fault("a house bot added randomness");
       }
       if (ready) this.pledgeRandomness(seat, randomness);
@@ -107,6 +107,6 @@ function readPledges(saved: string | null | undefined): Map<string, string> {
   try {
     return new Map(JSON.parse(saved ?? "[]") as [string, string][]);
   } catch {
-    return new Map(); // spoiled where it was kept, which is no reason to stop playing
+    return new Map(); // Corrupt storage is no reason to stop playing.
   }
 }

@@ -13,7 +13,7 @@ import { linked } from "./waiting.js";
 export interface StreamOptions {
   /** Ends the stream, without an error. */
   signal?: AbortSignal | undefined;
-  /** Hears true each time the stream opens, and false each time it is lost. */
+  /** Called with true each time the stream opens, and with false each time it is lost. */
   onConnection?: ((isConnected: boolean) => void) | undefined;
 }
 
@@ -29,7 +29,7 @@ export async function* follow<I extends DescMessage, O extends DescMessage>(
 ): AsyncGenerator<MessageShape<O>, void> {
   const stop = linked(connection.closing.signal, options.signal);
   const retries = new Retries(connection);
-  // Any other is a file in pieces, which would come again from its first.
+  // A stream without heartbeats is a file in chunks, and reopening it would repeat them.
   const canReopen = request instanceof Function || hasHeartbeats(method.output);
   try {
     for (;;) {

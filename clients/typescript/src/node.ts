@@ -19,7 +19,7 @@ export interface NodeOptions extends ClientOptions {
   caFile?: string | undefined;
 }
 
-/** `address` is HOST or HOST:PORT for gRPC, after grpcs:// for TLS, or the URL of the HTTP door. */
+/** `address` is HOST or HOST:PORT for gRPC, with grpcs:// for TLS, or the server's HTTP URL. */
 export function connect(address = "localhost", options: NodeOptions = {}): Client {
   const isSecure = /^\s*(grpcs|https):/i.test(address);
   if (options.caFile && !isSecure) {
@@ -28,7 +28,7 @@ export function connect(address = "localhost", options: NodeOptions = {}): Clien
   const trust = isSecure ? privateAuthorities(options.caFile) : undefined;
   if (/^https?:\/\//i.test(address)) {
     if (!trust || !URL.canParse(address)) return connectByHttp(address, options);
-    // Node's fetch cannot be told whom to trust.
+    // Node's fetch has no option for trusted certificates.
     const how = { baseUrl: address, httpVersion: "1.1", nodeOptions: trust } as const;
     const transport = createConnectTransport(how);
     return new Client({ address, transport, isDuplex: false }, options);
@@ -40,7 +40,7 @@ export function connect(address = "localhost", options: NodeOptions = {}): Clien
       `"${address}" is not a server's address. Give HOST, HOST:PORT or grpcs://HOST:PORT.`,
     );
   }
-  // A connection that died in silence has to be closed before a new call can work.
+  // Pings detect a dead connection, which must be closed before a new call can work.
   const pings = { pingIntervalMs: 20_000, pingTimeoutMs: 10_000 };
   const sessionManager = new Http2SessionManager(baseUrl, pings, trust);
   const endpoint = {

@@ -6,9 +6,9 @@ import { PlayService, type ActRequest, type Answer } from "./gen/pegboard/v1/pla
 import { Notifier } from "./waiting.js";
 
 const RESEND_MILLISECONDS = 250;
-const ACTIONS_IN_A_MESSAGE = 500; // well under the server's limit on a message
+const ACTIONS_IN_A_MESSAGE = 500; // This keeps a message well under the server's size limit.
 
-/** Each action is a call of `Act`. Those for one match go in order. */
+/** Sends each action as a call of `Act`. The actions of one match are sent in order. */
 export class CallSender {
   private readonly latest = new Map<string, Promise<unknown>>();
 
@@ -36,7 +36,7 @@ interface PendingAction {
   reject(error: unknown): void;
 }
 
-/** Actions go on the `Play` stream, and again on each new one until they are answered. */
+/** Sends actions on the `Play` stream, and again on each new stream until they are answered. */
 export class StreamSender {
   private unanswered: PendingAction[] = [];
   private unsent: PendingAction[] = [];
@@ -56,7 +56,7 @@ export class StreamSender {
     });
   }
 
-  /** What to write to one stream, until it has ended. */
+  /** Yields the batches to write to one stream, until it has ended. */
   async *batches(ended: AbortSignal): AsyncGenerator<ActRequest[], void> {
     ended.addEventListener("abort", this.changed.notify);
     if (!ended.aborted) this.unsent = [...this.unanswered];
@@ -66,12 +66,13 @@ export class StreamSender {
         yield batch.map((pending) => pending.request);
       } else {
         await this.changed.wait();
-        await new Promise(setImmediate); // so that the answers to one batch go as one
+        // Let the answers to one batch of updates be sent together.
+        await new Promise(setImmediate);
       }
     }
   }
 
-  /** False if the answer is to no action of ours. */
+  /** Resolves or rejects the action that was answered. Returns false if there is no such action. */
   settle({ matchId, promptId, outcome }: Answer): boolean {
     const place = this.unanswered.findIndex(
       ({ request }) => request.matchId === matchId && request.promptId === promptId,

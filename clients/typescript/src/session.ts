@@ -20,14 +20,14 @@ const NEED_NO_PROMPT = ["decline", "resignGame", "resignMatch"];
 export interface SessionOptions extends StreamOptions, FairnessOptions {
   /** The ids of matches that should come with every event since their start. */
   resume?: Iterable<string> | undefined;
-  /** Hears of an unfair deal, or a match that cannot be followed. Without it, reading throws. */
+  /** Called for an unfair deal, or a match that cannot be followed. Without it, reading throws. */
   onError?: ((error: UnfairDeal | ServerError) => void) | undefined;
 }
 
 interface MatchState {
   checker: DealChecker;
   resumePoint: string;
-  /** In the latest update. */
+  /** The id of the prompt in the latest update. */
   promptId?: string | undefined;
   answered?: { promptId: string; request: ActRequest; isAccepted: boolean } | undefined;
 }
@@ -114,7 +114,7 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
     const fields = { matchId: match.id, promptId, action: { kind: action } };
     const request = checked(ActRequestSchema, fields);
     const answered = { promptId: prompt?.id ?? "", request, isAccepted: false };
-    // After a double tap, it is the first answer that stands.
+    // If a prompt is answered twice, the first answer is the one that counts.
     if (state && prompt && state.answered?.promptId !== prompt.id) {
       state.answered = answered;
     }
@@ -151,8 +151,8 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
   }
 
   /**
-   * If the latest update still asks, either it set out before our answer arrived, or a failover
-   * lost the answer. Sending it again is harmless in the one case, and mends the other.
+   * If the latest update still has the prompt, either it was sent before our answer arrived, or a
+   * failover lost the answer. Resending is harmless in the first case, and fixes the second.
    */
   private resendAnswerIfStillAsked(state: MatchState): void {
     const { answered } = state;
@@ -209,14 +209,14 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
   private take(notice: Notice): void {
     const update = updateIn(notice);
     if (update) this.takeUpdate(update);
-    // If an answer was lost before our stream's server had read it, no update would ever say so.
+    // If a failover lost an answer before any update showed it, no update will ask again.
     if (notice.kind.case === "heartbeat") {
       for (const state of this.matches.values()) this.resendAnswerIfStillAsked(state);
     }
     if (notice.kind.case !== "answer") return;
     const answer = notice.kind.value;
     if (this.sender instanceof StreamSender && this.sender.settle(answer)) return;
-    // One that names a prompt is the second answer to an action that was sent twice.
+    // A refusal with a prompt id only answers an action that was sent twice, so it is ignored.
     if (answer.outcome.case === "refused" && !answer.promptId) {
       this.matches.delete(answer.matchId);
       this.received.push(fromMessage(answer.outcome.value));
@@ -225,7 +225,7 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
 
   private takeUpdate(update: MatchUpdate): void {
     const { match } = update;
-    // A store that lost its last writes can take back an ending.
+    // A match that had ended can be unfinished again, if the store lost its last writes.
     const place = match.result || this.matches.has(match.id) ? -1 : this.ended.indexOf(match.id);
     if (place >= 0) this.ended.splice(place, 1);
     const state = this.expect(match.id);

@@ -1,6 +1,6 @@
 /** Deals that anyone can check. docs/fair-deals.md gives the method and its limits. */
 
-// Browsers keep `crypto.subtle` from a page served over plain HTTP, as a club's is.
+// Browsers offer no `crypto.subtle` over plain HTTP, which is how a club serves the page.
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 
@@ -16,7 +16,7 @@ export function deck(secret: Uint8Array, randomness: readonly Uint8Array[], labe
     .map((hashAndCard) => hashAndCard.slice(-2));
 }
 
-/** The match's commitment, if `secret` is really that game's: it hashed that many times. */
+/** Hashes a game's secret back to the commitment, which is the match's if the secret is genuine. */
 export function commitmentTo(secret: Uint8Array, gameNumber: number): Uint8Array {
   return gameNumber < 1 ? secret : commitmentTo(sha256(secret), gameNumber - 1);
 }
@@ -26,7 +26,7 @@ export interface Cut {
   dealer?: number | undefined;
 }
 
-/** Each cut and who deals by it: the lower rank, or nobody yet when the ranks are equal. */
+/** Yields each cut with its dealer, who has the lower rank. Equal ranks give no dealer. */
 export function cutForDeal(shuffle: (label: string) => string[]): Cut[] {
   const cuts: Cut[] = [];
   for (;;) {

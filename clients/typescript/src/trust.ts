@@ -1,4 +1,4 @@
-/** Whose certificates a client on Node believes. */
+/** Choosing the certificates that a client on Node trusts. */
 
 import { readFileSync } from "node:fs";
 import { ClientError } from "./errors.js";

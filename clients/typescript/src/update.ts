@@ -5,7 +5,7 @@ import type { ActionSchema } from "./gen/pegboard/v1/action_pb.js";
 import type { Match, Update } from "./gen/pegboard/v1/match_pb.js";
 import type { Notice } from "./gen/pegboard/v1/play_service_pb.js";
 
-/** All that you need to show a match and to act in it. None follows one with `match.result`. */
+/** Everything needed to show a match and act in it. An update with `match.result` is the last. */
 export type MatchUpdate = Update & { match: Match };
 
 /** Anything that a player sends, such as `{ case: "play", value: { card: "5H" } }`. */

@@ -1,6 +1,6 @@
-/** Waits that can be called off. */
+/** Waits that can be aborted. */
 
-/** Rejects with the signal's reason if that comes first. */
+/** Sleeps, or rejects with the signal's reason if it aborts first. */
 export function pause(seconds: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();

@@ -1,4 +1,4 @@
-/** Connecting by the HTTP door, which needs only `fetch`. */
+/** Connecting over HTTP, which needs only `fetch`. */
 
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { Client } from "./client.js";
@@ -13,7 +13,8 @@ export function connect(url: string = location.origin, options: ClientOptions = 
   const transport = createConnectTransport({
     baseUrl: url,
     useBinaryFormat: true,
-    // With the transport's own "error", Node 20 cannot abort a stream after a garbage collection.
+    // With the transport's `redirect: "error"`, Node 20 cannot abort a stream after a garbage
+    // collection.
     fetch: (input, init) => fetch(input, { ...init, redirect: "manual" }),
   });
   return new Client({ address: url, transport, isDuplex: false }, options);

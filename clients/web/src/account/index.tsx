@@ -1,4 +1,4 @@
-/** `#/account`: the player's name and devices, and the way to leave for good. */
+/** `#/account`: the player's name and devices, and deleting the account. */
 
 import { useState } from "preact/hooks";
 import { NameField, SignInOptions } from "../frame/naming";

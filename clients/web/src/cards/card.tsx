@@ -3,7 +3,7 @@
 import { colourOf, FACE_DOWN, nameOf, rankOf, suitOf, type Suit } from "./deck";
 import "./cards.css";
 
-// Each is 20 across, about its middle.
+// Each suit's path is 20 units wide, and is centred on the origin.
 const PIPS: Record<Suit, string> = {
   S: "M0-10C3-5.5 9.5-2.5 9.5 2.3A4.5 4.5 0 0 1 1.1 4.5Q1.4 8.3 4 10H-4Q-1.4 8.3-1.1 4.5A4.5 4.5 0 0 1-9.5 2.3C-9.5-2.5-3-5.5 0-10Z",
   H: "M0 9.5C-3 4.5-9.8 1-9.8-4.2A5 5 0 0 1 0-5.3 5 5 0 0 1 9.8-4.2C9.8 1 3 4.5 0 9.5Z",
@@ -60,12 +60,14 @@ export function Card({ card, state = "" }: { card: string; state?: "lit" | "dim"
   );
 }
 
-/** Lit, if anything is and it is among them. */
+/**
+ * Highlights a card that is in `lit`, and dims the others. With nothing in `lit`, it does neither.
+ */
 export function highlightOf(card: string, lit: readonly string[]): "lit" | "dim" | "" {
   return lit.length === 0 ? "" : lit.includes(card) ? "lit" : "dim";
 }
 
-/** Cards small enough to stand in a sentence. */
+/** Draws cards small enough to fit in a sentence. */
 export function InlineCards({ cards }: { cards: readonly string[] }) {
   return (
     <span class="chips">

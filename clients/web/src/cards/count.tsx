@@ -1,4 +1,6 @@
-/** A hand laid out with its starter, and its count in phrases that light their cards. */
+/**
+ * A hand with its starter, and the phrases of its count. Choosing a phrase highlights its cards.
+ */
 
 import type { Combination } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";

@@ -6,7 +6,7 @@ export const RANKS = "A 2 3 4 5 6 7 8 9 T J Q K".split(" ");
 export const SUITS = ["S", "H", "C", "D"] as const;
 export type Suit = (typeof SUITS)[number];
 
-/** In place of a card that the viewer may not see. */
+/** Stands for a card that the viewer may not see. */
 export const FACE_DOWN = "";
 
 export const suitOf = (card: string) => card.charAt(1) as Suit;

@@ -93,7 +93,7 @@ function Reviewed({
     setPlace(within(steps.findIndex(({ moment }) => moment >= wanted)));
   const { step, moment = 0 } = steps[place] ?? {};
   const chances = moments.map(({ winningChances }) => winningChances[near] ?? 0);
-  // A moment goes on through the show, but the verdict belongs only with the move itself.
+  // The review's moment lasts through the show, but its verdict is shown only beside the move.
   const isTheMove = steps[place - 1]?.moment !== moment;
   const decision = isTheMove ? decisions.find((each) => each.step === moment) : undefined;
 

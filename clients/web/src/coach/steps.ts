@@ -3,11 +3,11 @@ import { stepsOf, type Step } from "../table/steps";
 
 export interface ReviewStep {
   step: Step;
-  /** The index of the moment that it belongs to. */
+  /** The index of the review's moment that this step belongs to. */
   moment: number;
 }
 
-/** A reviewed game's beats, with both hands face up. */
+/** The steps of a reviewed game, with both hands face up. */
 export function reviewStepsOf(moments: readonly Moment[]): ReviewStep[] {
   const steps: ReviewStep[] = [];
   let last: Step | undefined;
@@ -16,7 +16,7 @@ export function reviewStepsOf(moments: readonly Moment[]): ReviewStep[] {
       for (const step of stepsOf(last, event)) {
         last = step;
         if (!step.line || event.kind.case === "gameStarted") continue;
-        // A moment's views are from its end, which may be in the next deal.
+        // A moment's views are taken at its end, which may be in the next deal.
         const held = (seat: 0 | 1) =>
           views[seat]?.dealNumber === step.scene.dealNumber ? views[seat].hand : [];
         const scene = { ...step.scene, hands: [held(0), held(1)] as const };

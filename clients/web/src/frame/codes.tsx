@@ -50,7 +50,7 @@ export function CodeBox({ label = words.code, hint = words.codeHint, onUsed }: P
 /** `#/sign-in/CODE`, perhaps with a tournament's id after it. */
 export function SignIn({ code, tournamentId }: { code?: string; tournamentId?: string }) {
   const task = useTask(async (secret: string, wanted?: string) => {
-    go(href("sign-in"), { replace: true }); // the code is as good as a password
+    go(href("sign-in"), { replace: true }); // Keep the secret code out of the history.
     const only = await signIn(secret);
     const id = wanted ?? only;
     go(id ? href("t", id) : href(), { replace: true });

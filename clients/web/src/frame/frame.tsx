@@ -1,4 +1,4 @@
-/** What is around every screen. */
+/** The header, footer and alerts around every screen. */
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
@@ -20,7 +20,7 @@ export function Frame(props: { alerts?: ComponentChildren; children: ComponentCh
   useEffect(() => {
     if (lastPlace.current === place) return;
     lastPlace.current = place;
-    // As after loading a page, so that a screen reader starts on the new screen.
+    // Move the focus as a page load would, so that a screen reader starts on the new screen.
     if (!main.current?.contains(document.activeElement)) main.current?.focus();
     scrollTo(0, 0);
   }, [place]);

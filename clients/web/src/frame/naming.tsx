@@ -1,4 +1,4 @@
-/** Asking who somebody is, in whichever ways this server allows. */
+/** Signing up or signing in, in whichever ways this server allows. */
 
 import { SignUpMode } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
@@ -13,9 +13,9 @@ import { CodeBox } from "./codes";
 interface Props {
   /** The button's text. */
   action: string;
-  /** Makes a new player even if a guest is playing, who would otherwise take the name. */
+  /** Makes a new player. Without this, a guest who is playing is renamed. */
   isAnother?: boolean;
-  /** Said of a name that somebody has, in place of the usual advice. */
+  /** The message for a name that is taken, in place of the usual one. */
   ifTaken?: string;
   onNamed?: () => void;
 }
@@ -34,7 +34,7 @@ export function NameDialog() {
   );
 }
 
-/** A name, a player whom this browser knows, or a sign-in code. */
+/** Offers to take a name, switch to a player that this browser knows, or enter a sign-in code. */
 export function SignInOptions(props: Props) {
   const label = takesName(props.isAnother) ? words.signInCode : words.signInCodeAlone;
   return (

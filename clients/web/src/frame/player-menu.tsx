@@ -1,4 +1,4 @@
-/** The player's name in the masthead, and the menu behind it. */
+/** The player's name in the header, and the menu that it opens. */
 
 import { useState } from "preact/hooks";
 import { href, isOperator, me, needName } from "../shell";

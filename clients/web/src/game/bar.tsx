@@ -1,4 +1,4 @@
-/** The strip above the table, with the way out, the story and the menu. */
+/** The bar above the table, with the link back, the game's history and the menu. */
 
 import type { MatchUpdate } from "@pegboard/client";
 import { useState } from "preact/hooks";

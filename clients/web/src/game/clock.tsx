@@ -4,7 +4,7 @@ import { wordTime } from "../matches/terms";
 import { isOffline, worksOnlyHere } from "../shell/server";
 import { words } from "./words";
 
-/** A clock this long is there only so that nobody stalls, and is shown once it runs low. */
+/** A clock this long only prevents stalling, so it is hidden until it runs low. */
 const LONG_SECONDS = 300;
 const LOW_SHARE = 0.2;
 const URGENT_SECONDS = 10;

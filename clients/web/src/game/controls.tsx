@@ -1,4 +1,6 @@
-/** What a player touches: the cards in hand, and the numbers for a claim. Both take digits too. */
+/**
+ * The controls for a move: the cards in hand, and the numbers for a claim. Both accept digit keys.
+ */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Card } from "../cards/card";
@@ -26,7 +28,7 @@ function useKeys(onDigit: (digit: number, isDoubled: boolean) => void, onEnter?:
 interface HeldProps {
   hand: string[];
   raised: string[];
-  /** Given in the play. Without it, cards are being chosen for the crib. */
+  /** The legal cards, during the play. Without it, cards are being chosen for the crib. */
   playable?: string[];
   onPick: (card: string) => void;
   onEnter?: () => void;

@@ -1,4 +1,4 @@
-/** A match under way, filling the screen. */
+/** The full-screen view of a match that is being played. */
 
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { namesIn, type Followed } from "../matches/followed";
@@ -31,7 +31,7 @@ export function GameScreen({ followed }: { followed: Followed }) {
   const { steps, shown } = playback.state.value;
   const [step, coming] = [steps[shown - 1], steps[shown]];
   const scene = step?.scene;
-  // The opponent may lay away while the player is choosing, which must not take the cards away.
+  // The opponent's discard does not count, or it would hide the cards that the player is choosing.
   const isUpToDate =
     (steps.at(-1)?.event.number ?? 0) >= update.lastEvent &&
     steps.slice(shown).every(({ event }) => event.kind.case === "discarded");
@@ -51,7 +51,7 @@ export function GameScreen({ followed }: { followed: Followed }) {
 
   const table = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    // What had the focus has gone from the table, so the keyboard goes to what is wanted next.
+    // The focused control has been removed, so the focus moves to the one that is needed next.
     if (!document.activeElement?.matches("body, main")) return;
     const wanted =
       ".near .hand button[aria-disabled=false], .number-pad input, .actions button, .outcome .primary";
@@ -96,7 +96,7 @@ export function GameScreen({ followed }: { followed: Followed }) {
   );
 }
 
-/** With the game before it, whose end a short clock may have hurried past. */
+/** Includes the previous game, because a short clock may have hurried the player past its end. */
 function historyOfGame(shown: Step[]) {
   const game = shown.at(-1)?.scene.gameNumber ?? 0;
   return shown.flatMap(({ scene, line }) => (line && scene.gameNumber >= game - 1 ? [line] : []));

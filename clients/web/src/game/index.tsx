@@ -48,7 +48,7 @@ function Spectating({ matchId }: { matchId: string }) {
             fromStart: true,
           })) {
             known = extended(known, update);
-            if (!known) break; // and start again
+            if (!known) break; // The update does not follow the last one, so open a new stream.
             setFollowed(known);
           }
         } catch (fault) {

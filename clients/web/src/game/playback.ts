@@ -1,4 +1,4 @@
-/** Tells a match one beat at a time, at the reader's pace, however its events arrive. */
+/** Shows a match one step at a time, at the player's pace, however fast its events arrive. */
 
 import { Ending, type Event } from "@pegboard/client/v1";
 import { signal } from "@preact/signals";
@@ -9,16 +9,16 @@ import { stepsOf, type Step } from "../table/steps";
 /** What each pause is multiplied by. */
 export const pace = remembered("pace", 1);
 
-/** So that a reload does not skip a show that was still being read. */
+/** How many steps have been shown, so that a reload does not skip a show that is being read. */
 const savedPosition = remembered("playback", { matchId: "", shown: 0 });
 
-/** Whoever is further behind than a whole show, and a few moves, is brought up to date. */
+/** A viewer who is more steps behind than this (a show and a few moves) jumps to the present. */
 const MOST_BEHIND = 50;
-/** How long a count stays for somebody who is not asked to move on. */
+/** How long a count is shown when the page does not wait for the viewer to move on. */
 const COUNT_SHOWN_MS = 3500;
-/** How much of a move's own time the telling may take. It never touches the reserve. */
+/** The share of a move's time that playback may use. It never uses the reserve. */
 const SHARE_OF_CLOCK = 0.2;
-/** With less than this to spend, it does not wait for the reader. */
+/** If playback has less time than this, it does not wait for the player to move on. */
 const HURRY_MS = 30_000;
 
 export class Playback {
@@ -33,7 +33,7 @@ export class Playback {
     const { events, update } = followed;
     const isFirst = !this.followed;
     let { steps, shown } = this.state.peek();
-    // A new stream brings everything again, and after a failover it may differ.
+    // A new stream sends every event again, and after a failover they may differ.
     const kept =
       events[this.received.length - 1] === this.received.at(-1) ? this.received.length : 0;
     steps = kept ? [...steps] : [];
@@ -76,7 +76,7 @@ export class Playback {
     for (; shown < steps.length; shown++) {
       const ms = this.msUntilNext(steps, shown);
       if (ms > 0) {
-        // Never longer than a minute, as a timer cannot count a clock of many days.
+        // Wait at most a minute at a time, because a delay of many days overflows a timer.
         this.timer = window.setTimeout(() => this.show(shown), Math.min(ms, 60_000));
         break;
       }
@@ -103,7 +103,7 @@ export class Playback {
   }
 }
 
-/** The player's own move, perhaps made elsewhere, or a game cut short. */
+/** Whether a step must be shown at once: the player's own move, or a game that ended early. */
 function cannotWait({ event: { kind } }: Step, seat: number | undefined): boolean {
   switch (kind.case) {
     case "discarded":

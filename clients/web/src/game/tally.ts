@@ -1,11 +1,11 @@
-/** Games won by each seat, over a match and all that it is a rematch of. */
+/** The games won by each seat, over a match and the earlier matches that it is a rematch of. */
 
 import type { Match } from "@pegboard/client/v1";
 import { client, useLoad } from "../shell";
 
 const finished = new Map<string, Match | undefined>();
 
-/** Up to and including game number `games` of this match. */
+/** Counts this match's games up to and including number `games`. */
 export function useTally(match: Match, games = Infinity): number[] {
   const earlier = useLoad(() => chainFrom(match.rematchOf), [match.rematchOf]).value ?? [];
   const results = [...earlier.flatMap((each) => each.results), ...match.results.slice(0, games)];

@@ -1,4 +1,4 @@
-/** The rules, a sentence at a time, as a first game meets them. */
+/** Tips for a first game, which explain each rule when it first matters. */
 
 import { CombinationKind } from "@pegboard/client/v1";
 import { remembered } from "../shell";

@@ -20,12 +20,12 @@ interface Turn {
   actions?: ComponentChildren;
 }
 
-/** An answer in the making. */
+/** The cards or points that the player has chosen so far. */
 interface Draft {
   promptId?: string;
   cards?: string[];
   points?: number;
-  /** Said in place of the question. */
+  /** A message that is shown in place of the question. */
   remark?: string;
 }
 
@@ -147,7 +147,7 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
             onEnter={isClaim && draft.points === undefined ? undefined : () => send(move)}
           />
         ),
-        // No claim is chosen to begin with, or one tap too many on "Next" would claim nothing.
+        // No claim is preselected, or an extra tap on "Next" would claim 0.
         actions:
           isClaim && draft.points === undefined
             ? sendButton(words.chooseClaim, move, true)

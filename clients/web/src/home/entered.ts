@@ -1,6 +1,6 @@
 import { remembered } from "../shell";
 
-/** The tournament that a player is in, kept so that the first screen need not ask the server. */
+/** The player's current tournament, stored so that the home screen need not ask the server. */
 export const entered = remembered<{ id: string; name: string; playerId: string } | null>(
   "entered",
   null,

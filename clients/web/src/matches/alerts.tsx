@@ -1,4 +1,4 @@
-/** What calls the player from any screen: an invitation, a waiting game, a deal that failed. */
+/** Alerts on every screen: an invitation, a game that waits for a move, or an unfair deal. */
 
 import type { MatchUpdate } from "@pegboard/client";
 import { PlayerKind, Stage } from "@pegboard/client/v1";
@@ -62,7 +62,7 @@ function MatchAlert({ update, onLater }: { update: MatchUpdate; onLater: () => v
   const isInvitation = match.stage === Stage.INVITATION;
   const decline = useTask(() => act(update, { case: "decline", value: {} }));
   useEffect(() => {
-    // A browser refuses, and logs an error, until the page has been touched.
+    // A browser refuses to vibrate, and logs an error, until the page has been touched.
     if (tournament && "vibrate" in navigator && navigator.userActivation.hasBeenActive) {
       navigator.vibrate([150, 80, 150]);
     }

@@ -1,4 +1,4 @@
-/** What became of each game's check against the shuffle that the server committed to. */
+/** The results of checking each game against the shuffle that the server committed to. */
 
 import type { UnfairDeal } from "@pegboard/client";
 import { signal } from "@preact/signals";

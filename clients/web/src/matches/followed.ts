@@ -6,11 +6,11 @@ import type { BySeat } from "../table/scene";
 export interface Followed {
   update: MatchUpdate;
   events: Event[];
-  /** When the update came, which its clocks count from. */
+  /** When the update arrived. Its clocks count down from then. */
   receivedAt: number;
 }
 
-/** Undefined if the update does not follow on, as when the server has lost its last moves. */
+/** Adds an update. Returns undefined if it does not follow the last, as after a failover. */
 export function extended(known: Followed | undefined, update: MatchUpdate): Followed | undefined {
   const before = update.lastEvent - update.events.length;
   const receivedAt = Date.now();

@@ -1,4 +1,4 @@
-/** Where a friend's link leads. */
+/** `#/join/CODE`: taking the seat that a friend has offered. */
 
 import { Counting } from "@pegboard/client/v1";
 import { CodeBox } from "../frame/codes";
@@ -15,7 +15,8 @@ export function Join({ code }: { code: string }) {
       const invitation = { case: "joinCode", value: code } as const;
       const match = (await client.matches.joinMatch({ invitation }, options)).update?.match;
       if (!match) return;
-      // They have not seen the terms yet, so they are asked about any that could cost them.
+      // The player has not seen the options yet, so ratings, clocks and manual counting need
+      // consent.
       const isPlain =
         !match.rated && !match.options?.clock && match.options?.counting === Counting.AUTOMATIC;
       if (isPlain) enterMatch(match.id, { replace: true });

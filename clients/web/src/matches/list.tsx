@@ -7,7 +7,7 @@ import { words } from "./words";
 
 interface Props {
   empty: string;
-  /** Goes before the terms. */
+  /** Text to show before the match's options. */
   note?: (match: Match) => ComponentChildren;
   action: (match: Match) => ComponentChildren;
 }

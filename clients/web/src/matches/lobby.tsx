@@ -59,7 +59,7 @@ export function Lobby() {
   );
 }
 
-/** False unless the match is the player's own. */
+/** A link to the match if it is the player's own, and otherwise false. */
 function backTo({ id, seats }: Match) {
   const isMine = seats.some(({ player }) => player && player.id === me.value?.id);
   return isMine && <Button href={href("match", id)}>{words.toTable}</Button>;

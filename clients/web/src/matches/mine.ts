@@ -40,7 +40,9 @@ export function follow(matchId: string): void {
   myStream.peek()?.reopen();
 }
 
-/** Sends it again if the stream is replaced meanwhile, which is always safe. */
+/**
+ * Sends an action, and sends it again if the stream is replaced meanwhile, which is always safe.
+ */
 export async function act(
   update: MatchUpdate,
   move: Action,
@@ -52,7 +54,8 @@ export async function act(
   for (;;) {
     const { session, signal } = await nextOpen();
     cancel?.throwIfAborted();
-    // A session retries an action until it is closed. Other actions go again on the next one.
+    // A session retries until it is closed, so cancelling replaces it. Other actions are then
+    // resent.
     const replaceSession = () => myStream.peek()?.reopen();
     cancel?.addEventListener("abort", replaceSession);
     try {
@@ -116,7 +119,7 @@ const read: Reader = async (options) => {
   const session = client.play({
     ...options,
     ...checking,
-    // From the start of each, because a deal can be checked only against all that was seen.
+    // Each match is resumed from its start, because checking a deal needs all its events.
     resume: [...wantedFromStart],
     onError: (error) => error instanceof UnfairDeal && noteUnfair(error),
   });
@@ -136,7 +139,7 @@ token.subscribe((current) => {
   myStream.value?.close();
   wantedFromStart.clear();
   myMatches.value = {};
-  // It fails only if the token does, and the player is then signed out.
+  // The stream fails only if the token is refused, and the player is then signed out.
   myStream.value = current ? new Stream(read, () => undefined, false) : undefined;
 });
 

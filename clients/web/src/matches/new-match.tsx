@@ -1,4 +1,4 @@
-/** A match on the player's own terms. */
+/** The form for a new match, with every option. */
 
 import { Counting, Length, NextDealer, OnTimeout } from "@pegboard/client/v1";
 import { client, needName, needPlayer, remembered, useDraft, useTask } from "../shell";

@@ -36,7 +36,7 @@ export function playBot(name: string): Promise<void> {
 
 export function isReadyWithoutAsking(update: MatchUpdate): boolean {
   const { id, seeded, options } = update.match;
-  // A clock must not start on somebody who wandered off while the other seat was empty.
+  // A clock must not start for a player who may have left while the other seat was empty.
   const mayBeAway = options?.clock !== undefined && (!opponentIn(update) || document.hidden);
   return agreed.value.includes(id) && !seeded && !mayBeAway;
 }

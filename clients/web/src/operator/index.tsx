@@ -1,4 +1,4 @@
-/** `#/operator`: keeping order on the whole server. */
+/** `#/operator`: managing the server's players and matches. */
 
 import { CodeBox } from "../frame/codes";
 import { href, isOperator, route } from "../shell";

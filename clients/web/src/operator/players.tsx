@@ -18,7 +18,7 @@ export function Players({ name }: { name: string }) {
     [],
     REFRESH_SECONDS,
   );
-  // The server finds only a whole name, so part of one is looked for among those fetched.
+  // The server matches only whole names, so part of a name is searched for in the fetched pages.
   const named = useLoad(
     async (options) =>
       wanted.trim() ? operator.listPlayers({ name: wanted }, options) : undefined,

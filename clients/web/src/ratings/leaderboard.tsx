@@ -4,7 +4,7 @@ import { client, decimal, href, me, usePages } from "../shell";
 import { Await, Button, More, Panel, PlayerLink, Screen, Table, Tabs } from "../ui";
 import { words } from "./words";
 
-/** With a question mark while few games are behind it. */
+/** Formats a rating, with a question mark while it rests on few games. */
 export function wordRating(rating: Rating | undefined): string {
   return rating ? `${Math.round(rating.rating)}${rating.provisional ? "?" : ""}` : "";
 }

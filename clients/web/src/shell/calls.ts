@@ -13,7 +13,9 @@ export interface Loaded<T> {
   reload: () => void;
 }
 
-/** Fetches when `inputs` or the player change, and every `refreshSeconds` while it is in view. */
+/**
+ * Fetches when `inputs` or the player change, and every `refreshSeconds` while the tab is visible.
+ */
 export function useLoad<T>(
   load: (options: { signal: AbortSignal }) => Promise<T>,
   inputs: unknown[],
@@ -57,7 +59,7 @@ export interface Task<Args extends unknown[]> {
   error: unknown;
 }
 
-/** Something that a person asks for. Show its error with `<Failure>`. */
+/** Runs an action that the person started. Show its error with `<Failure>`. */
 export function useTask<Args extends unknown[]>(
   task: (...args: Args) => Promise<unknown>,
 ): Task<Args> {

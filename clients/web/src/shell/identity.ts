@@ -1,4 +1,6 @@
-/** Who is playing. A token cannot be had again, so the page keeps every one that it is given. */
+/**
+ * Who is playing. The server cannot send a token again, so the page stores every one that it gets.
+ */
 
 import { AccountService } from "@pegboard/client/v1";
 import { computed } from "@preact/signals";
@@ -27,7 +29,7 @@ export const isNamed = computed(() => me.value !== undefined && !me.value.isUnna
 export const isOperator = computed(() =>
   Boolean(me.value?.isOperator && !me.value.onlyTournamentId),
 );
-/** Why the last player is signed out, until they have read it in any tab. */
+/** Why the last player was signed out. It is kept until they have read it in any tab. */
 export const signOutNotice = remembered<{ id: string; name: string; why: SignOutReason } | null>(
   "parting",
   null,
@@ -54,7 +56,7 @@ export async function rename(name: string): Promise<void> {
   if (player) noteName(player);
 }
 
-/** Forgets the player at once. Their token is ended too, if the server can be told. */
+/** Forgets the player at once, and revokes their token if the server can be reached. */
 export function signOut(player: Identity): void {
   forget(player);
   const theirs = clientFor(player.token).service(AccountService);
@@ -71,7 +73,9 @@ export async function deleteAccount(player: Identity, typedName: string): Promis
   signOutNotice.value = { id: player.id, name: player.name, why: "deleted" };
 }
 
-/** For any call's error. It may be about somebody else's code, so the server is asked outright. */
+/**
+ * Checks the token after an error that may mean it is invalid. The error may be about another code.
+ */
 export function recheckIdentityAfter(error: unknown): void {
   if (isRefusal(error, "TOKEN_UNKNOWN", "BANNED", "NAME_FIXED")) void confirmIdentity();
 }
@@ -89,7 +93,7 @@ async function confirmIdentity(): Promise<void> {
     const why = await signOutReasonFor(error, identity);
     if (!why || !isStillPlaying()) return;
     token.value = "";
-    // Other tokens may work again: a ban can be lifted, and a store swapped back.
+    // The other reasons may pass: a ban can be lifted, and a store can be restored.
     if (why === "revoked" || why === "replaced") forget(identity);
     signOutNotice.value = { id: identity.id, name: identity.name, why };
   }

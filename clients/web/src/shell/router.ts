@@ -12,7 +12,7 @@ export function href(...parts: (string | number)[]): string {
   return `#/${parts.map(encodeURIComponent).join("/")}`;
 }
 
-/** With `replace`, the present address leaves the history too. */
+/** Navigates. With `replace`, the present address is removed from the history. */
 export function go(to: string, { replace = false } = {}): void {
   if (replace) history.replaceState(null, "", to);
   else if (to !== location.hash) history.pushState(null, "", to);

@@ -1,4 +1,4 @@
-/** What a screen can ask of the frame around it. */
+/** The settings by which a screen controls the tab's title, the header and the footer. */
 
 import { effect, signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
@@ -19,7 +19,7 @@ export function useTitle(text: string): void {
   }, [text]);
 }
 
-/** Takes the header and footer away, for a game or a projector. */
+/** Hides the header and footer, for a game or a projector. */
 export function useBareScreen(): void {
   useLayoutEffect(() => {
     isBare.value = true;

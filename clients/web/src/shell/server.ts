@@ -1,4 +1,4 @@
-/** The one connection that every screen shares. Its calls wait out any outage. */
+/** The connection that every screen shares. Its calls are retried through any outage. */
 
 import { ServerError, type Reason } from "@pegboard/client";
 import { SignUpMode } from "@pegboard/client/v1";
@@ -10,7 +10,7 @@ const PROBE_MS = 8000;
 const DELAY_NOTICE_SECONDS = 2;
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
-// With the path, for a proxy that puts the server under one.
+// The URL keeps its path, because a proxy may serve the server under one.
 const serverUrl = new URL(".", location.href).href.replace(/\/$/, "");
 
 export const client = connect(serverUrl, {
@@ -18,7 +18,7 @@ export const client = connect(serverUrl, {
   waitForServer: true,
   onWait: noteDelay,
 });
-/** How many streams are trying to come back. The server may answer and still lack its store. */
+/** How many streams are reconnecting. A server may answer calls and still be without its store. */
 export const lostStreams = signal(0);
 const isUnreachable = signal(false);
 export const isOffline = computed(() => isUnreachable.value || lostStreams.value > 0);
@@ -32,7 +32,7 @@ export const signUpMode = computed(() => serverInfo.value.signUp);
 const clientWithoutRetries = connect(serverUrl, { patience: 0 });
 const isProbing = signal(false);
 
-/** For a call that is not the present player's. */
+/** A client for a player other than the present one. */
 export function clientFor(token: string) {
   return connect(serverUrl, { token });
 }
@@ -49,7 +49,9 @@ export function noteDelay(cause: unknown, seconds = 0): void {
   delayTimer = window.setTimeout(() => (delayCause.value = undefined), lasts * 1000);
 }
 
-/** Asks after the server until it answers, and meanwhile says that the page is offline. */
+/**
+ * Polls the server until it answers. After the first failure, the page shows that it is offline.
+ */
 export async function probe(): Promise<void> {
   if (isProbing.peek()) return;
   isProbing.value = true;
@@ -88,7 +90,7 @@ export async function waitForServer(abort: AbortSignal): Promise<void> {
   abort.throwIfAborted();
 }
 
-/** Waits for something from the server, and finds out why if it is slow. */
+/** Waits for an answer, and probes the server meanwhile if it is slow. */
 export async function probeIfSlow<T>(answer: Promise<T>): Promise<T> {
   const timer = setInterval(() => void probe(), SLOW_MS);
   try {
@@ -98,7 +100,7 @@ export async function probeIfSlow<T>(answer: Promise<T>): Promise<T> {
   }
 }
 
-/** A link for somebody else, from one of `href`. It follows signals, so call it while rendering. */
+/** Turns an `href` into a link for somebody else. It reads signals, so call it while rendering. */
 export function linkForOthers(to: string): string {
   const { publicUrl, localUrl } = serverInfo.value;
   return `${publicUrl || (LOOPBACK.test(location.hostname) && localUrl) || serverUrl}/${to}`;

@@ -1,4 +1,4 @@
-/** Becoming a player: by a name, by a name that the page makes up, or by a code. */
+/** Signing up with a chosen or a made-up name, and signing in with a code. */
 
 import { SignUpMode } from "@pegboard/client/v1";
 import { signal } from "@preact/signals";
@@ -6,12 +6,12 @@ import { switchIdentity, identities, isNamed, me } from "./identity";
 import { client, clientFor, isRefusal, probe, signUpMode } from "./server";
 import { words } from "./words";
 
-/** Set while the dialog that asks for a name is open. `isAnother` leaves the present player be. */
+/** Set while the dialog that asks for a name is open. With `isAnother`, it makes a new player. */
 export const nameWanted = signal<{ isAnother?: boolean; onClose?: () => void } | undefined>(
   undefined,
 );
 
-/** Asks for a name unless there is one. False if the person would rather not give it. */
+/** Asks for a name unless the player has one. Returns false if they close the dialog. */
 export async function needName(): Promise<boolean> {
   if (!isNamed.value) await new Promise<void>((onClose) => (nameWanted.value = { onClose }));
   return isNamed.value;
@@ -37,18 +37,18 @@ export async function signUp(name: string, { signUpCode = "", isUnnamed = false 
     const { player, token } = await client.players.signUp({ name, signUpCode }, { signed: false });
     if (player) switchIdentity({ id: player.id, name: player.name, token, isUnnamed });
   } catch (error) {
-    if (isRefusal(error, "SIGN_UP_CLOSED")) await probe(); // the operator may just have closed it
+    if (isRefusal(error, "SIGN_UP_CLOSED")) await probe(); // The operator may have just closed it.
     throw error;
   }
 }
 
-/** Gives the id of the one tournament that the code is for, or "". */
+/** Signs in. Returns the id of the tournament that the code is limited to, or "". */
 export async function signIn(code: string): Promise<string> {
   const answer = await client.players.signIn({ code }, { signed: false });
   const { player, token, onlyTournamentId } = answer;
   if (!player) return "";
   const full = identities.value.find((each) => each.id === player.id && !each.onlyTournamentId);
-  // A token that is good everywhere is not given up for one that is not.
+  // An unlimited token is not replaced by one that is limited to a tournament.
   if (full && onlyTournamentId && (await stillWorks(full.token))) switchIdentity(full);
   else switchIdentity({ id: player.id, name: player.name, token, onlyTournamentId });
   return onlyTournamentId;

@@ -1,4 +1,4 @@
-/** What the page remembers. A browser may refuse to keep anything, and the page still works. */
+/** Local storage, with a fallback in memory for a browser that refuses to store anything. */
 
 import { signal, type Signal } from "@preact/signals";
 
@@ -45,7 +45,7 @@ export function recall<T>(key: string, otherwise: T): T {
   }
 }
 
-/** A signal that outlasts a reload, and is the same in every tab. */
+/** A signal whose value survives a reload, and is the same in every tab. */
 export function remembered<T>(name: string, initial: T): Signal<T> {
   const key = `pegboard.${name}`;
   const kept = signal(recall(key, initial));

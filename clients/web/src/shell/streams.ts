@@ -1,4 +1,4 @@
-/** Every stream is opened through here, so that tabs take turns and a woken phone catches up. */
+/** Every stream is opened here, so that tabs share connections and a phone reconnects on waking. */
 
 import type { StreamOptions } from "@pegboard/client";
 import { useEffect, useState } from "preact/hooks";
@@ -9,7 +9,9 @@ import { publishRequests, requestStream, type StreamRequest } from "./tabs";
 const ASLEEP_MS = 10_000;
 const LIMIT_RETRY_SECONDS = 5;
 
-/** Passes the options to a stream and reads it to its end. It may be called again and again. */
+/**
+ * Opens a stream with these options and reads it to its end. It is called again for each reopening.
+ */
 export type Reader = (options: StreamOptions & { signal: AbortSignal }) => Promise<void>;
 
 const streams = new Set<Stream>();
@@ -64,7 +66,7 @@ export class Stream {
     };
     void probeIfSlow(new Promise((resolve) => (settle = resolve)));
     try {
-      await Promise.resolve(); // so that a change of player has reached the client
+      await Promise.resolve(); // Let a change of player reach the client's token first.
       await this.read({ signal, onConnection }).finally(() => onConnection(true));
     } catch (error) {
       if (signal.aborted) return;
@@ -98,7 +100,7 @@ export function useStream(read: Reader, inputs: unknown[]): unknown {
   return error;
 }
 
-// A connection that a phone slept through is often dead without saying so.
+// After a phone has slept, its connections are often dead without reporting an error.
 let hiddenAt = Infinity;
 const reopenAll = () => streams.forEach((stream) => stream.reopen());
 addEventListener("online", reopenAll);

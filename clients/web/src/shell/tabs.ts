@@ -1,7 +1,7 @@
 /**
  * Which streams may be open. A browser allows six connections to a host across all its tabs, and
- * with six streams open no move could be sent. So each tab posts what it wants where the others
- * can read it, and all rank the wishes alike.
+ * with six streams open no move could be sent. So each tab writes its requests to local storage,
+ * and every tab ranks all the requests in the same way.
  */
 
 import { signal } from "@preact/signals";
@@ -10,12 +10,12 @@ import { recall, storage } from "./storage";
 const MOST_STREAMS = 4;
 const PREFIX = "pegboard.tab.";
 const REFRESH_MS = 20_000;
-const GONE_MS = 150_000; // a hidden tab's timers may run only once a minute
+const GONE_MS = 150_000; // A hidden tab's timers may run only once a minute.
 
 export interface StreamRequest {
-  /** Whether the screen is wrong without it, rather than only deaf to invitations. */
+  /** Whether the screen shows this stream's data. Otherwise the stream only brings invitations. */
   isOnScreen: boolean;
-  /** Called with every ruling, changed or not. */
+  /** Called each time the streams are allocated, whether or not the answer has changed. */
   allow(isAllowed: boolean): void;
 }
 
@@ -26,7 +26,7 @@ interface TabRecord {
   onScreen: boolean[];
 }
 
-/** Whether this tab's screen has had to give up a stream. Using the tab gets it back. */
+/** Whether a stream that this tab shows was closed to make room. Using the tab reopens it. */
 export const isStreamSuspended = signal(false);
 
 const key = PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("");
@@ -34,7 +34,7 @@ const requests = new Set<StreamRequest>();
 let usedAt = document.hidden ? 0 : Date.now();
 let isFrozen = false;
 
-/** Gives a function that withdraws the wish. */
+/** Asks to open a stream. Returns a function that withdraws the request. */
 export function requestStream(request: StreamRequest): () => void {
   requests.add(request);
   publishRequests();

@@ -1,4 +1,6 @@
-/** The board: two rows of 30 holes a player, out along the outer and back along the inner. */
+/**
+ * The board. Each player has two rows of 30 holes, going out on the outer and back on the inner.
+ */
 
 import { of, type BySeat, type Track } from "./scene";
 import "./board.css";
@@ -137,7 +139,7 @@ function Pegs({ seat, side, track, target }: LaneProps) {
   );
 }
 
-/** One seat's are round and the other's square, for those who cannot tell red from blue. */
+/** One seat's pegs are round and the other's square, for those who cannot tell red from blue. */
 function PegHead({ seat }: { seat: number }) {
   return (
     <g class={`peg seat-${seat}`}>
@@ -147,7 +149,7 @@ function PegHead({ seat }: { seat: number }) {
   );
 }
 
-/** Stands beside a name, to say whose pegs are whose. */
+/** A small peg beside a name, which shows whose pegs are whose. */
 export function PegMark({ seat }: { seat: number }) {
   return (
     <svg class="peg-mark" viewBox="-12 -12 24 24" aria-hidden="true">

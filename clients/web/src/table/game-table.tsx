@@ -1,4 +1,4 @@
-/** One beat of a game, drawn: for a player, a spectator or a replay. */
+/** Draws one step of a game, for a player, a spectator or a replay. */
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
@@ -20,14 +20,14 @@ interface Props {
   target: number;
   /** The seat at the bottom. */
   near: number;
-  /** Goes under a player's name. */
+  /** What to show under a player's name. */
   badge?: (seat: number) => ComponentChildren;
-  /** What to do now. */
+  /** The text that tells the player what to do now. */
   guidance?: ComponentChildren;
-  /** In place of the near hand. */
+  /** Shown in place of the near player's hand. */
   controls?: ComponentChildren;
   actions?: ComponentChildren;
-  /** In place of all the cards. */
+  /** Shown in place of all the cards, when the game has ended. */
   ending?: ComponentChildren;
 }
 

@@ -21,11 +21,11 @@ export function HistoryLine({ line, names }: { line: Line; names: BySeat<string>
   );
 }
 
-/** Everything said in this game, scrolled to the latest. */
+/** The history of this game, scrolled to its latest line. */
 export function GameHistory({ lines, names }: { lines: Line[]; names: BySeat<string> }) {
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
-    // It reports at once, and again when the list gets a height, as in a dialog that is opening.
+    // The observer fires at once, and again when the list gets a height, as when its dialog opens.
     const sizes = new ResizeObserver(() => list.current?.scrollTo(0, list.current.scrollHeight));
     if (list.current) sizes.observe(list.current);
     return () => sizes.disconnect();

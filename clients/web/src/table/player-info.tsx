@@ -5,7 +5,7 @@ import { of, type Scene } from "./scene";
 import { words } from "./words";
 import "./player-info.css";
 
-/** A player's name, part in the deal and score. */
+/** A player's name, role (dealer or pone) and score. */
 export function PlayerInfo(props: {
   scene: Scene;
   seat: number;

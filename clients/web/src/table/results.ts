@@ -2,7 +2,7 @@ import { Ending, Skunk, type GameResult, type MatchResult } from "@pegboard/clie
 import { of, type BySeat } from "./scene";
 import { words } from "./words";
 
-/** The first number is that seat's. */
+/** Formats two scores, with that seat's first. */
 export const wordScores = (numbers: readonly number[], seat: number) =>
   `${numbers[seat] ?? 0}–${numbers[1 - seat] ?? 0}`;
 

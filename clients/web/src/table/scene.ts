@@ -1,6 +1,6 @@
 /**
- * What is on the table after each event. An update's view says only where they all end, and the
- * page shows every step on the way.
+ * What is on the table after each event. An update's view gives only the state after its last
+ * event, but the page shows each event in turn.
  */
 
 import type { Event, GameResult, HandCounted, MatchResult } from "@pegboard/client/v1";
@@ -11,7 +11,7 @@ export type BySeat<T> = readonly [T, T];
 export interface Track {
   front: number;
   back: number;
-  /** How often a peg has moved, which says which of the two is in front. */
+  /** How many times the player has pegged, which decides which of the two pegs is in front. */
   moves: number;
 }
 

@@ -1,4 +1,4 @@
-/** Events as they are told: a scene at a time, each with its words and its pause. */
+/** Turns events into steps. Each step is a picture of the table, with its text and its pause. */
 
 import { ScoreReason, type Event, type Scored } from "@pegboard/client/v1";
 import { call, phrasesOf } from "../cards/call";
@@ -7,9 +7,9 @@ import { after, EMPTY_TABLE, of, type BySeat, type Scene } from "./scene";
 import { words } from "./words";
 
 export interface Line {
-  /** Whose name it follows. */
+  /** The seat whose name is shown before the text. */
   seat?: number;
-  /** A function, so that what has been said changes with the language. */
+  /** This is a function so that earlier lines are translated when the language changes. */
   text: (names: BySeat<string>) => string;
   cards?: string[];
   points?: number;
@@ -19,16 +19,16 @@ export interface Line {
 export interface Step {
   event: Event;
   scene: Scene;
-  /** How long it stays before the next, at the usual pace. */
+  /** How long the step is shown at the usual pace. */
   ms: number;
-  /** What it adds to the story of the game. */
+  /** The line that it adds to the game's history. */
   line?: Line;
-  /** What is called aloud. */
+  /** What a player would say aloud, which is shown on the table. */
   call?: Line;
   lit?: string[];
   /** While a hand is being counted, how many of its phrases have been called. */
   called?: number;
-  /** Whether it would clear away a count or a result, and so waits for the reader. */
+  /** Whether the step would hide a count or a result, and so waits until the player moves on. */
   waits?: boolean;
 }
 

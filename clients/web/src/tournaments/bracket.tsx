@@ -24,7 +24,7 @@ export function Bracket() {
   );
 }
 
-/** From the round with that many places to the final, including rounds not yet paired. */
+/** Draws the rounds from the one of that size to the final, including those not yet paired. */
 export function Tree({ places, hasLinks = false }: { places: number; hasLinks?: boolean }) {
   const sizes = Array.from({ length: Math.log2(places) }, (_, depth) => places >> depth);
   return (
@@ -50,7 +50,8 @@ function BracketPairing(props: { size: number; position: number; hasLink: boolea
   const { size, position } = props;
   const pairing = pairingAt(model, size, position);
   const advancing = SIDES.map((side) => pairingAt(model, 2 * size, 2 * position + side)?.winner);
-  // The better seed is listed first, but each name belongs at the end of its own line.
+  // A pairing lists the better seed first, but each name must line up with the pairing it came
+  // from.
   const isTurned = pairing?.entrants.some((number, side) => number === advancing[1 - side]);
   const lines = (isTurned ? ([1, 0] as const) : SIDES).map((side) => {
     const entrant = model.entrant(pairing ? pairing.entrants[side] : advancing[side]);

@@ -6,7 +6,7 @@ import { Button, Failure, Panel } from "../ui";
 import { tournaments, useLive } from "./live";
 import { words } from "./words";
 
-/** For somebody who is not in: the way in, or why there is none. */
+/** Shows somebody who has not entered how to enter, or why they cannot. */
 export function Join() {
   const { model, code } = useLive();
   const { you, settings } = model;

@@ -28,7 +28,7 @@ export function useLive(): Live {
 export function useWatch(address: string): { live?: Live; error: unknown } {
   const [model, setModel] = useState<TournamentModel>();
   const [answer, setAnswer] = useState<TournamentState>();
-  // An answer may be older than the stream's last news, so the stream starts afresh after one.
+  // A call's answer may be older than the stream's last update, so the stream is reopened after it.
   const error = useStream(
     async (options) => {
       for await (const { kind } of tournaments.watchTournament({ tournament: address }, options)) {
@@ -51,7 +51,7 @@ export function useWatch(address: string): { live?: Live; error: unknown } {
   return { live, error };
 }
 
-/** To watch an online game, or to replay it once it has been played. */
+/** The link to watch an online game, or to replay it once it has been played. */
 export function gameLink({ matchId, result }: PairingGame): string {
   return href(result?.scores.length ? "replay" : "match", matchId);
 }

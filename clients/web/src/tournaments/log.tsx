@@ -1,4 +1,4 @@
-/** Who did what, under the files to save. */
+/** The tab with the files to download and the log of who did what. */
 
 import type { TournamentAct } from "@pegboard/client/v1";
 import { moment, useLoad } from "../shell";

@@ -1,4 +1,4 @@
-/** A tournament's state, with the answers that screens want of it, as on a wall chart. */
+/** A tournament's state, with the queries that the screens need. */
 
 import {
   Entry,
@@ -14,7 +14,7 @@ import {
   type TournamentState,
 } from "@pegboard/client/v1";
 
-/** As the server sends them, with every one filled in. */
+/** A tournament's settings as the server sends them, with every field present. */
 export type Settings = {
   [Name in Exclude<keyof TournamentSettings, `$${string}`>]-?: NonNullable<
     TournamentSettings[Name]
@@ -37,7 +37,7 @@ export class TournamentModel {
     this.knockout = state.rounds.filter((round) => round.kind === RoundKind.KNOCKOUT);
   }
 
-  /** The chart after a state that has only the rounds that changed. */
+  /** Applies an update, which holds only the rounds that changed. */
   after(update: TournamentState): TournamentModel {
     const rounds = [...this.state.rounds];
     for (const round of update.rounds) rounds[round.number - 1] = round;
@@ -56,7 +56,7 @@ export class TournamentModel {
     return this.tournament.stage === TournamentStage.FINISHED;
   }
 
-  /** Whether it finished with rounds still to play, which only a director's word does. */
+  /** Whether a director finished the tournament with rounds still to play. */
   get wasCutShort(): boolean {
     const { latest, settings } = this;
     if (!this.isFinished) return false;
@@ -128,10 +128,10 @@ export function nextGame(pairing: Pairing): PairingGame | undefined {
 }
 
 export function isDisputed(game: PairingGame): boolean {
-  return game.reports.length > 1; // two that agreed would have made a result
+  return game.reports.length > 1; // Two reports that agreed would have become a result.
 }
 
-/** They take turns, except that in a knockout the loser of a game deals first in the next. */
+/** The players deal first in turn, except in a knockout, where the last game's loser does. */
 export function firstDealer(round: Round, pairing: Pairing, game: PairingGame): number | undefined {
   const lastWinner = pairing.games[game.number - 2]?.result?.winner;
   if (round.kind === RoundKind.KNOCKOUT && lastWinner) {

@@ -7,7 +7,7 @@ import { Report } from "./report";
 import { resultSentence, roundName } from "./wording";
 import { words } from "./words";
 
-/** Where an entrant is wanted, or what they are waiting for. */
+/** Shows an entrant where to play next, or what they are waiting for. */
 export function NextGame({ you }: { you: Entrant }) {
   const { model } = useLive();
   const { latest } = model;

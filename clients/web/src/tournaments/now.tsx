@@ -1,4 +1,4 @@
-/** What a player sees first: how to get in, or what to do now. */
+/** A player's first tab, which shows how to enter or what to do now. */
 
 import { cancellable } from "../shell";
 import { ConfirmButton, Name, Panel } from "../ui";

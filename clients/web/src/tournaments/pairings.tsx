@@ -6,7 +6,7 @@ import { gameLink, useLive } from "./live";
 import { unpairedLabel, remark, roundName, sideScore } from "./wording";
 import { words } from "./words";
 
-/** Without a number, it follows the latest round. */
+/** One round's pairings. Without a number, it shows whichever round is the latest. */
 export function Pairings({ number = 0 }: { number?: number }) {
   const { model, link } = useLive();
   const round = model.state.rounds[number - 1] ?? model.latest;
@@ -41,7 +41,7 @@ export function RoundPicker(props: { round: Round; onChange: (round: Round) => v
   );
 }
 
-/** Those with a bye, or sitting out. */
+/** The entrants who have a bye or are sitting out. */
 export function Unpaired({ round }: { round: Round }) {
   const { model } = useLive();
   const alone = round.pairings.filter((pairing) => !pairing.table);

@@ -1,4 +1,4 @@
-/** For the room: large type, and pages that turn by themselves. */
+/** The projector view, with large type and pages that turn by themselves. */
 
 import { Format, RoundKind } from "@pegboard/client/v1";
 import type { VNode } from "preact";
@@ -28,7 +28,7 @@ export function Projector() {
   const [isHeld, setHeld] = useState(false);
   const subject = `${model.tournament.stage}/${model.latest?.pairings[0]?.id ?? 0}`;
   useEffect(() => {
-    setTurns(0); // a new round's pairings come first
+    setTurns(0); // A new round starts on the page with its pairings.
     if (isHeld) return;
     const timer = setInterval(() => setTurns((last) => last + 1), TURN_SECONDS * 1000);
     return () => clearInterval(timer);
@@ -73,7 +73,7 @@ export function Projector() {
   );
 }
 
-/** Each page has one or two placards. */
+/** Each page has one or two panels. */
 function pages(model: TournamentModel, canJoin: boolean): VNode[][] {
   const { latest, knockout, settings } = model;
   if (model.isRegistering) {
@@ -129,7 +129,9 @@ function Invitation() {
   );
 }
 
-/** As few parts as will hold them, of about the same size, and always one. */
+/**
+ * Splits a list into as few parts as possible, of about equal size. There is always at least one.
+ */
 function inParts<T>(all: T[], most: number): T[][] {
   const count = Math.ceil(all.length / most) || 1;
   const size = Math.ceil(all.length / count);

@@ -72,7 +72,7 @@ export function Report({ pairing, game }: { pairing: Pairing; game: PairingGame 
 }
 
 function ScoreForm(props: {
-  /** The name under which its typing is stored. */
+  /** The name under which the form's draft is stored. */
   draft: string;
   pairing: Pairing;
   isBusy: boolean;

@@ -97,7 +97,7 @@ function Tabbed({ part, number }: { part: string; number?: number }) {
   );
 }
 
-/** For a phone that is put away between rounds, and opened again at the first screen. */
+/** Stores the tournament, so that the home screen can link back to it between rounds. */
 function useRememberedTournament(): void {
   const { id, settings, you, state, isFinished } = useLive().model;
   const isIn = !isFinished && (state.youDirect || (you !== undefined && !you.withdrawn));

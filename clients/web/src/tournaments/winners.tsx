@@ -2,7 +2,7 @@ import { Name } from "../ui";
 import { useLive } from "./live";
 import { words } from "./words";
 
-/** Of a tournament that has finished. */
+/** The winners of a tournament that has finished. */
 export function Winners() {
   const { model } = useLive();
   const { winners, standings, yourEntrant } = model.state;

@@ -47,13 +47,13 @@ export function stageName(tournament: Tournament): string {
     : words.round(tournament.round);
 }
 
-/** As `stageName`, but it knows the final from the semi-finals. */
+/** Like `stageName`, but it tells the final from the semi-finals. */
 export function progress({ tournament, latest, isFinished }: TournamentModel): string {
   const isKnockout = latest?.kind === RoundKind.KNOCKOUT && !isFinished && !tournament.paused;
   return isKnockout ? roundName(latest) : stageName(tournament);
 }
 
-/** What is worth saying of a result besides its score, or "". */
+/** A remark on a result, such as "skunk", or "" if the score says it all. */
 export function remark(result: Pick<PairingResult, "kind" | "scores">, target: number): string {
   if (result.kind !== ResultKind.PLAYED) return words.kinds[result.kind];
   return target - Math.min(...result.scores) >= SKUNK_SPREAD ? words.skunk : "";
@@ -77,7 +77,7 @@ export function playedResult(pairing: Pairing, scores: number[]) {
   return { kind: ResultKind.PLAYED, winner, scores };
 }
 
-/** What stands beside a name: the score of a single game, or the games won of several. */
+/** The figure beside a name: the score of a single game, or the number won of several. */
 export function sideScore(pairing: Pairing, side: Side): string {
   if (!pairing.table) return "";
   if (pairing.gameCount > 1) {
@@ -90,7 +90,7 @@ export function sideScore(pairing: Pairing, side: Side): string {
   return String(result.scores[side] ?? (hasWon ? words.wonLetter : words.lostLetter));
 }
 
-/** For an entrant with no opponent. */
+/** The label for an entrant who has no opponent in the round. */
 export function unpairedLabel(pairing: Pairing): string {
   return pairing.winner ? words.bye : words.sitsOut;
 }

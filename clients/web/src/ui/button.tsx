@@ -3,14 +3,14 @@ import type { ComponentChildren } from "preact";
 interface Props {
   kind?: "primary" | "plain" | "quiet" | "danger";
   size?: "small" | "large";
-  /** Makes it a link. */
+  /** With an address, the button is a link. */
   href?: string;
   submit?: boolean;
   onClick?: () => void;
   disabled?: boolean;
   /** Unlike `disabled`, this keeps the focus. */
   isBusy?: boolean;
-  /** For a screen reader, where the text alone does not say enough. */
+  /** A label for screen readers, where the text alone does not say enough. */
   label?: string;
   children: ComponentChildren;
 }

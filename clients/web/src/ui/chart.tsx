@@ -3,12 +3,12 @@ import "./chart.css";
 const [WIDTH, HEIGHT] = [600, 200];
 
 interface Props {
-  /** For a screen reader. The same figures must be within reach some other way. */
+  /** A label for screen readers. The same figures must also be available as text. */
   label: string;
   values: readonly number[];
-  /** Levels to rule and label, from the bottom of the chart to its top. */
+  /** The horizontal grid lines and their labels, from the bottom of the chart to its top. */
   levels: readonly (readonly [value: number, label: string])[];
-  /** Upright lines, by the index of a value. */
+  /** Vertical lines, each at the index of a value. */
   divisions?: readonly number[];
   dots?: readonly { index: number; class: string }[];
   cursor?: number;

@@ -15,7 +15,7 @@ interface Props {
 
 const Dismiss = createContext((): void => undefined);
 
-/** Open for as long as it is rendered. Leaving it cancels its `cancellable` calls. */
+/** A modal dialog, open while it is rendered. Leaving it cancels its `cancellable` calls. */
 export function Dialog({ title, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
@@ -76,15 +76,15 @@ export function Confirm(props: Props & { action: string; onConfirm: () => unknow
 
 interface ConfirmButtonProps extends Omit<ComponentProps<typeof Button>, "onClick"> {
   question: string;
-  /** What to know before answering. */
+  /** An explanation that is shown under the question. */
   detail: ComponentChildren;
-  /** By default, the button's own text. */
+  /** The text of the confirming button. By default it is this button's text. */
   action?: string;
   onConfirm: () => unknown;
   children: string;
 }
 
-/** A button that asks first. */
+/** A button that asks for confirmation first. */
 export function ConfirmButton({
   question,
   detail,

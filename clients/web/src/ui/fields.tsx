@@ -65,7 +65,7 @@ function Label(props: {
 }
 
 export function Field({ label, hint, onChange, type, ...input }: Labelled<string> & InputProps) {
-  const kind = (type ?? "text") as "text"; // Preact's types take any one kind, but not a choice
+  const kind = (type ?? "text") as "text"; // Preact's types reject a union of input types.
   return (
     <Label
       label={label}

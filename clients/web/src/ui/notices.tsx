@@ -16,12 +16,12 @@ export function Notice({ kind = "info", children }: Props) {
   );
 }
 
-/** Nothing, unless there is an error. */
+/** Shows the error, if there is one. */
 export function Failure({ error }: { error: unknown }) {
   return error ? <Notice kind="bad">{wordFailure(error)}</Notice> : null;
 }
 
-/** Nothing, unless the page is being kept waiting. */
+/** Shows why the page is waiting, if it is offline or has reached one of the server's limits. */
 export function DelayNotice() {
   const why = delayCause.value ? wordFailure(delayCause.value) : isOffline.value && words.offline;
   return why ? (
@@ -40,7 +40,7 @@ export function Loading() {
   );
 }
 
-/** Shows what `useLoad` has fetched, or that it is on its way, or why it failed. */
+/** Shows what `useLoad` has fetched, or a loading indicator, or the error. */
 export function Await<T>(props: { loaded: Loaded<T>; children: (value: T) => ComponentChildren }) {
   const { value, error } = props.loaded;
   if (error) return <Failure error={error} />;

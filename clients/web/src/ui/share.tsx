@@ -27,7 +27,8 @@ export function Share({ to, code }: { to: string; code?: string }) {
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- plain HTTP has no clipboard API
     setCopied(document.execCommand("copy"));
   };
-  const send = () => void navigator.share({ url: link }).catch(() => undefined); // if they cancel
+  // Cancelling the share sheet rejects.
+  const send = () => void navigator.share({ url: link }).catch(() => undefined);
   return (
     <div class="share">
       <QrCode text={link} />

@@ -9,13 +9,13 @@ export interface Column<Row> {
 }
 
 interface Props<Row> {
-  /** For a screen reader. */
+  /** A label for screen readers. */
   label: string;
   columns: Column<Row>[];
   rows: readonly Row[];
   rowKey?: (row: Row) => string | number;
   isMarked?: (row: Row) => boolean;
-  /** Said in place of a table with no rows. */
+  /** The text that is shown when there are no rows. */
   empty?: string;
 }
 

@@ -5,7 +5,9 @@ import { hr } from "./hr";
 
 export const words = catalogue(en, hr);
 
-/** In the chosen language, if the reason's facts say it all. Otherwise the server's sentence. */
+/**
+ * Translates an error if its facts are enough to do so, and otherwise uses the server's message.
+ */
 export function wordFailure(error: unknown): string {
   const refusal = error instanceof ServerError && words.refusals[error.reason]?.(error.facts);
   return refusal || (error instanceof Error ? error.message : String(error));

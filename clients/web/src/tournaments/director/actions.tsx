@@ -1,4 +1,4 @@
-/** Making a director's acts, and showing what the server says of them. */
+/** Sending a director's actions, and showing the server's notes on them. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { DirectRequestSchema, DirectResponse } from "@pegboard/client/v1";
@@ -20,7 +20,7 @@ export function announce(done: string, notes: string[] = []): void {
   toast.value = done || notes.length > 0 ? { done, notes } : undefined;
 }
 
-/** `done` is what to announce, above any notes from the server. */
+/** Returns a function that sends an action. Its `done` is shown in a toast, above any notes. */
 export function useDirect() {
   const { model, show } = useLive();
   return async (
@@ -38,7 +38,7 @@ export function useDirect() {
   };
 }
 
-/** Notes may ask for something to be done, so they stay until they are put away. */
+/** A toast with notes stays until it is closed, because the notes may need acting on. */
 export function Toast() {
   const latest = toast.value;
   useEffect(() => () => announce(""), []);
@@ -83,7 +83,7 @@ interface Props extends Pick<
 > {
   act: DirectorAction;
   done: string;
-  /** A question to ask first, and what to know before answering it. */
+  /** The question and explanation of a dialog that asks for confirmation first. */
   ask?: [question: string, detail: ComponentChildren];
   onDone?: (answer: DirectResponse) => void;
   children: string;

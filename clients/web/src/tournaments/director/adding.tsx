@@ -1,4 +1,4 @@
-/** Getting entrants in: from a roster, or one at a time. */
+/** Adding entrants, from a roster or one at a time. */
 
 import type { DirectResponse } from "@pegboard/client/v1";
 import { useRef, useState } from "preact/hooks";
@@ -37,7 +37,7 @@ export function AddingTools() {
   );
 }
 
-/** It stays open, since people come to the desk in a queue. */
+/** The dialog stays open after each entrant, because people arrive in a queue. */
 export function AddEntrant({ onClose }: { onClose: () => void }) {
   const { model } = useLive();
   const direct = useDirect();

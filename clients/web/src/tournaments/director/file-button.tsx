@@ -19,7 +19,7 @@ export function FileButton(props: {
   const take = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
     const file = currentTarget.files?.[0];
     if (file) task.run(file);
-    currentTarget.value = ""; // or the same file, once mended, could not be chosen again
+    currentTarget.value = ""; // This lets the same file be chosen again once it is corrected.
   };
   return (
     <>

@@ -14,7 +14,7 @@ interface Pair {
   second: number;
 }
 
-/** As far as the state shows. The server also knows whether an online game has started. */
+/** Whether it seems allowed. Only the server knows whether an online game has started. */
 export function canPairAgain(round: Round): boolean {
   const games = round.pairings.flatMap((pairing) => pairing.games);
   return !games.some((game) => game.reports.length > 0 || game.result?.scores.length);

@@ -87,7 +87,7 @@ export function PairingsSheet({ number = 0 }: { number?: number }) {
   );
 }
 
-/** The server's own sheet is in English, and has inline styles that this page may not show. */
+/** The page draws its own slips, because the server's are in English and have inline styles. */
 export function Slips() {
   const { model } = useLive();
   const loaded = useLoad(

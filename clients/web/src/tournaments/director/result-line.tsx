@@ -33,7 +33,7 @@ export function ResultLine(props: Props) {
   const dropIfBlank = () => {
     if (draft && isBlank(draft)) onDraft(undefined);
   };
-  useEffect(dropIfBlank, []); // a reload does not blur
+  useEffect(dropIfBlank, []); // A reload fires no blur event, so a blank draft may be left.
 
   const onKeyDown = (event: KeyboardEvent, side: Side) => {
     const row = (event.target as HTMLElement).closest("li");
@@ -49,7 +49,7 @@ export function ResultLine(props: Props) {
   };
   const box = (side: Side) => {
     if (!game) return <span class="box">{sideScore(pairing, side)}</span>;
-    // Typing over a result starts afresh, so that one number can give the game to the other player.
+    // Typing over a result clears the other box, so that one number can change the winner.
     const type = (text: string) =>
       onDraft(side ? [draft?.[0] ?? "", text] : [text, draft?.[1] ?? ""]);
     return (

@@ -14,7 +14,9 @@ import { Ruling } from "./ruling";
 import { isBlank, isSame, linesOf, read, type Line, type Typed } from "./sheet";
 import { words } from "./words";
 
-/** By tournament, then by line. Apart from the live state, so that no news or reload wipes them. */
+/**
+ * Typed scores, by tournament and line. They are stored, so that no update or reload loses them.
+ */
 const unsaved = remembered<Partial<Record<string, Partial<Record<string, Typed>>>>>("results", {});
 
 export function Results() {
@@ -22,7 +24,7 @@ export function Results() {
   const [chosen, choose] = useState<number>();
   const drafts = unsaved.value[model.id] ?? {};
   const { rounds } = model.state;
-  // The players may finish a round by themselves. It stays in view while it has typing in it.
+  // The players may finish a round by themselves. It stays in view while it has unsaved scores.
   const typedIn = rounds.find((round) => linesOf(round).some(({ key }) => drafts[key]));
   const round = rounds[(chosen ?? 0) - 1] ?? typedIn ?? model.latest;
   if (!round) return null;

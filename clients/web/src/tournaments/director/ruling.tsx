@@ -1,4 +1,4 @@
-/** For a table that did not simply play its game out. */
+/** The dialog for a table's other outcomes, such as a no-show, a forfeit or a resignation. */
 
 import { PlayerKind, ResultKind, type Pairing, type Round } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";

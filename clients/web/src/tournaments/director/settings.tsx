@@ -16,7 +16,7 @@ export function SettingsFields(props: {
   base: Settings;
   edits: Partial<Settings>;
   onChange: (edits: Partial<Settings>) => void;
-  /** Whether to fold away what most evenings need not touch. */
+  /** Whether to collapse the settings that most evenings leave alone. */
   isBrief?: boolean;
   model?: TournamentModel;
 }) {
@@ -119,7 +119,7 @@ export function SettingsFields(props: {
   );
 }
 
-/** It keeps what was typed, so that "1." or an emptied box is not rewritten under the cursor. */
+/** This keeps the typed text, so that "1." or an empty box is not rewritten during typing. */
 function NumberField(props: {
   label: string;
   value: number;
@@ -138,7 +138,9 @@ function NumberField(props: {
   return <Field {...props} type="number" required value={value} onChange={change} />;
 }
 
-/** What must be switched off for the rest to make sense, since its field is about to go. */
+/**
+ * The settings to switch off because other settings make them meaningless and hide their fields.
+ */
 function implied(settings: Settings): Partial<Settings> {
   const { playoff, overTheBoard, duplicate, rated, forBots } = settings;
   return {

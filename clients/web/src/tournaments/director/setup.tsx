@@ -39,7 +39,7 @@ export function Setup() {
 
 function Directors() {
   const listed = useLive().model.tournament.directors;
-  // A tournament keeps the names that it was given, but its acts take those of today.
+  // A tournament stores its directors' names as they were, but actions need their current names.
   const current = useLoad(
     (options) =>
       Promise.all(

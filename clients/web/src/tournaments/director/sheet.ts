@@ -1,4 +1,4 @@
-/** A round as a sheet of boxes, and what is typed in them. It is pure. */
+/** Pure functions that lay a round out as lines of score boxes, and parse what is typed in them. */
 
 import {
   ResultKind,
@@ -10,7 +10,7 @@ import {
 } from "@pegboard/client/v1";
 import { SIDES, tables } from "../model";
 
-/** By side. */
+/** The text in each side's box. */
 export type Typed = [string, string];
 export type Outcome = Pick<PairingResult, "kind" | "winner" | "scores">;
 
@@ -41,7 +41,7 @@ export function linesOf(round: Round): Line[] {
   });
 }
 
-/** The loser's box is enough: their score, N for a no-show or F for a forfeit. */
+/** Parses a line. Only the loser's box is needed: a score, N for a no-show or F for a forfeit. */
 export function read(typed: Typed, pairing: Pairing, target: number): Outcome | undefined {
   const boxes = typed.map((text) => text.trim().toUpperCase());
   const losers = SIDES.filter((side) => boxes[side] !== "" && boxes[side] !== String(target));
@@ -57,7 +57,7 @@ export function read(typed: Typed, pairing: Pairing, target: number): Outcome | 
   return { kind: ResultKind.PLAYED, winner, scores };
 }
 
-/** The boxes of a result that stands. */
+/** The text that the boxes show for a saved result. */
 export function written(result: Outcome | undefined, pairing: Pairing): Typed {
   const box = (side: number) => {
     if (!result) return "";
