@@ -23,6 +23,8 @@ test-slow: .venv/.peers node_modules/.installed redis go-bot ## Installs, other 
 	@scripts/need chromium
 	@[ "$$(uname)" != Linux ] || scripts/need docker-compose docker-compose-v2
 	@[ "$$(uname)" != Linux ] || scripts/need systemd-analyze systemd
+	@[ "$$(uname)" != Linux ] || scripts/need caddy
+	@[ "$$(uname)" != Linux ] || scripts/need nginx
 	$(BIN)/pytest -n auto -m slow
 
 test-lowest: .venv/.dev redis ## make test, with the lowest versions that pyproject.toml allows

@@ -159,7 +159,7 @@ def run() -> bool:
         with (
             tempfile.TemporaryDirectory() as folder,
             RedisProcess(folder, durable=True) as redis,
-            WebServerProcess(folder, redis.url) as server,
+            WebServerProcess(folder, redis.url, "--trust-proxy", "127.0.0.1") as server,
         ):
             met &= asyncio.run(_measure(server, flood_set))
     usual, long = (1000 * flood_set.longer_seconds for flood_set in FLOOD_SETS)

@@ -1,26 +1,44 @@
-# One machine: workers with TLS, on a Redis that loses nothing. See docs/deploy.md.
+# One Linux machine: Caddy for TLS, two workers, and a Redis that loses nothing. See docs/deploy.md.
 name: pegboard
 
+x-every-service: &every-service
+  restart: unless-stopped
+  security_opt: ["no-new-privileges:true"]
+  logging:
+    driver: local # it rotates, where the default would fill the disk
+
 services:
+  caddy:
+    <<: *every-service
+    image: caddy:2
+    # Through a published port, every IPv6 caller would seem to have Docker's own address.
+    network_mode: host
+    environment:
+      DOMAIN: ${DOMAIN:?Set it in .env to this machine's public name, as in club.example}
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+
   server:
+    <<: *every-service
     build:
       context: ..
       dockerfile: deploy/Dockerfile
+    env_file: .env
+    # These win over env_file, so each takes its value from .env if it has one there.
     environment:
-      PEGBOARD_PUBLIC_URL: ${PEGBOARD_PUBLIC_URL:?Set it to the page's address, as in https://club.example}
+      PEGBOARD_PUBLIC_URL: ${PEGBOARD_PUBLIC_URL:-https://${DOMAIN}}
       PEGBOARD_SIGN_UP_CODE: ${PEGBOARD_SIGN_UP_CODE:-}
       PEGBOARD_WORKERS: ${PEGBOARD_WORKERS:-2}
-      PEGBOARD_STORE: redis://redis:6379
-      PEGBOARD_TLS_CERT: /tls/cert.pem
-      PEGBOARD_TLS_KEY: /tls/key.pem
-      PEGBOARD_METRICS_HOST: 0.0.0.0
-      PEGBOARD_METRICS_PORT: "9464"
+      PEGBOARD_STORE: ${PEGBOARD_STORE:-redis://:${REDIS_PASSWORD}@redis:6379}
+      # Caddy's calls arrive from Docker's gateway, which has an address in one of these.
+      PEGBOARD_TRUST_PROXY: ${PEGBOARD_TRUST_PROXY:-10.0.0.0/8 172.16.0.0/12 192.168.0.0/16}
+      PEGBOARD_METRICS_HOST: ${PEGBOARD_METRICS_HOST:-0.0.0.0}
+      PEGBOARD_METRICS_PORT: ${PEGBOARD_METRICS_PORT:-9464}
     ports:
-      - "443:50052"
-      - "50051:50051"
-      - "127.0.0.1:9464:9464"
-    volumes:
-      - ./tls:/tls:ro
+      - "127.0.0.1:50061:50051"
+      - "127.0.0.1:50062:50052"
+      - "127.0.0.1:9464:${PEGBOARD_METRICS_PORT:-9464}"
     depends_on:
       redis:
         condition: service_healthy
@@ -28,25 +46,27 @@ services:
     read_only: true
     tmpfs: [/tmp]
     cap_drop: [ALL]
-    security_opt: ["no-new-privileges:true"]
     ulimits:
       nofile: 65536
     stop_grace_period: 30s
-    restart: unless-stopped
 
-  # It has no password, so it publishes no port.
+  # It publishes no port, but any user of this machine can reach a container's own address.
   redis:
+    <<: *every-service
     image: redis:7.4
     command: >-
       redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
       --stream-node-max-bytes 512
+      --requirepass "${REDIS_PASSWORD:?Set it in .env to the output of openssl rand -hex 32}"
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD}
     volumes:
       - games:/data
     healthcheck:
       test: ["CMD", "redis-cli", "-e", "ping"]
       interval: 2s
       retries: 60
-    restart: unless-stopped
 
 volumes:
   games:
+  certificates:

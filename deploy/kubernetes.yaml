@@ -26,7 +26,9 @@ spec:
           image: pegboard:0.1.0 # yours, built from the Dockerfile
           env:
             - { name: PEGBOARD_PUBLIC_URL, value: "https://club.example" } # yours
-            - { name: PEGBOARD_STORE, value: "redis://redis:6379" }
+            - name: REDIS_PASSWORD
+              valueFrom: { secretKeyRef: { name: pegboard-redis, key: password } }
+            - { name: PEGBOARD_STORE, value: "redis://:$(REDIS_PASSWORD)@redis:6379" }
             - { name: PEGBOARD_TLS_CERT, value: /tls/tls.crt }
             - { name: PEGBOARD_TLS_KEY, value: /tls/tls.key }
             - { name: PEGBOARD_DRAIN_SECONDS, value: "5" }
@@ -89,9 +91,12 @@ spec:
       containers:
         - name: redis
           image: redis:7.4
+          env:
+            - name: REDISCLI_AUTH
+              valueFrom: { secretKeyRef: { name: pegboard-redis, key: password } }
           args:
             [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction,
-             --stream-node-max-bytes, "512"]
+             --stream-node-max-bytes, "512", --requirepass, "$(REDISCLI_AUTH)"]
           readinessProbe:
             exec: { command: [redis-cli, -e, ping] }
             periodSeconds: 2
@@ -114,7 +119,7 @@ spec:
   ports:
     - { name: redis, port: 6379 }
 ---
-# Redis has no password, and holds the cards of every live match.
+# Redis holds the cards of every live match, so only the servers may reach it.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

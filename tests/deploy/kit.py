@@ -3,13 +3,19 @@
 import json
 import re
 import shlex
+import shutil
+import socket
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import trustme
+import yaml
+from redis import Redis
 
-from tests.processes import REPOSITORY, Process, RedisProcess, clean_environment, free_port
+from tests.processes import REPOSITORY, Process, RedisProcess, clean_environment, free_port, program
 
 DEPLOY = REPOSITORY / "deploy"
 
@@ -18,6 +24,14 @@ def run(*command, **how):
     done = subprocess.run(command, capture_output=True, text=True, **how)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
+
+
+def wait_for_port(process, port):
+    while True:
+        assert process.poll() is None, f"{process.args} has ended."
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.02)
 
 
 def instructions():
@@ -59,7 +73,29 @@ def settings_in(text):
 
 def redis_from(command, folder):
     assert command[0] == "redis-server"
-    return RedisProcess(folder / "redis", *command[1:])
+    return RedisWithPassword(folder / "redis", *command[1:])
+
+
+class RedisWithPassword(RedisProcess):
+    def command(self, *words):
+        password = self.options[self.options.index("--requirepass") + 1]
+        with Redis("127.0.0.1", self.port, password=password, retry=None) as connection:
+            return connection.execute_command(*words)
+
+
+def refuses_strangers(redis):
+    answer = subprocess.run(
+        [program("redis-cli"), "-p", str(redis.port), "ping"], capture_output=True, text=True
+    )
+    return "NOAUTH" in answer.stdout + answer.stderr
+
+
+def compose_services(folder, dot_env):
+    """As Compose reads them, in a copy of deploy/ that has this .env."""
+    shutil.copy(DEPLOY / "compose.yaml", folder)
+    (folder / ".env").write_text(dot_env)
+    config = run(program("docker-compose"), "config", cwd=folder, env=clean_environment())
+    return yaml.safe_load(config.stdout)["services"]
 
 
 class Deployed(Process):
@@ -72,8 +108,9 @@ class Deployed(Process):
             settings[name] = str(free_port())
         settings["PEGBOARD_PORT"] = str(free_port())
         if redis:
-            assert re.fullmatch(r"redis://(redis|localhost):6379", settings["PEGBOARD_STORE"])
-            settings["PEGBOARD_STORE"] = redis.url
+            store = settings["PEGBOARD_STORE"]
+            assert re.fullmatch(r"redis://:\w+@redis:6379", store)
+            settings["PEGBOARD_STORE"] = store.replace("redis:6379", f"127.0.0.1:{redis.port}")
         self.ca_file = self._certify(folder) if "PEGBOARD_TLS_CERT" in settings else None
 
     def start(self):

@@ -1,6 +1,7 @@
 """A server with a policy and both doors open, and callers who seem to come from elsewhere."""
 
 from hashlib import sha256
+from ipaddress import ip_network
 
 import pyqwest
 import pytest
@@ -38,6 +39,7 @@ class _Forwarded(Connection):
 class PublicClub(Club):
     async def open_public(self, limits=None, **policy):
         store = await open_store(self.store_address)
+        policy.setdefault("proxies", (ip_network("127.0.0.1"),))
         server = App(store, lambda: self.time, Policy(limits=Limits(**limits or {}), **policy))
         server.store = store
         server.address = f"127.0.0.1:{await server.start('127.0.0.1', 0)}"

@@ -32,7 +32,13 @@ from tests.server.public.kit import CLUB, DOORS, ELSEWHERE
     ],
 )
 def test_only_our_own_proxies_are_believed(peer, forwarded_for, address):
-    assert Peer("", peer, forwarded_for).address([ip_network("192.0.2.0/24")]) == address
+    proxies = [ip_network("192.0.2.0/24"), ip_network("127.0.0.1")]
+    assert Peer("", peer, forwarded_for).address(proxies) == address
+
+
+@pytest.mark.parametrize("forged", ["203.0.113.7", "127.0.0.1", "nonsense"])
+def test_clients_of_an_unnamed_proxy_on_this_machine_share_its_limits(forged):
+    assert Peer("", "127.0.0.1:4711", forged).address([]) == "127.0.0.1"
 
 
 async def test_an_allowance_can_be_spent_at_once_and_comes_back_with_time():

@@ -38,7 +38,7 @@ class Policy:
     sign_up_code: str = field(default="", repr=False)
     limits: Limits = Limits()  # frozen, so safe to share
     proxies: tuple[IPv4Network | IPv6Network, ...] = ()
-    """Whose word is taken for a caller's address, besides this machine's own."""
+    """The networks whose X-Forwarded-For is believed."""
     keep_matches_days: int | None = None
     keep_guests_days: int | None = None
     """None keeps them for good."""

@@ -23,10 +23,11 @@ class Peer(NamedTuple):
             found = _parse(hop)
             if found is None:
                 return "unknown"
-            if not found.is_loopback and not any(found in network for network in proxies):
+            # Even a proxy on this machine must be named: it may pass on a header that is forged.
+            if not any(found in network for network in proxies):
                 break
         assert found
-        if found.is_loopback:
+        if found.is_loopback and len(hops) == 1:
             return None
         # Anyone with one IPv6 address has a whole network of them.
         return str(ip_network((found, 64), strict=False) if found.version == 6 else found)

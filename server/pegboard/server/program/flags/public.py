@@ -50,7 +50,7 @@ TrustProxy = Annotated[
     typer.Option(
         envvar="PEGBOARD_TRUST_PROXY",
         metavar="NETWORK",
-        help="Believe X-Forwarded-For from there, as from this machine. May be repeated.",
+        help="Believe X-Forwarded-For from a proxy there, as in 127.0.0.1. May be repeated.",
         rich_help_panel=_PANEL,
     ),
 ]

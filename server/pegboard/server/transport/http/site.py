@@ -50,7 +50,7 @@ def site(
             expose_headers=_EXPOSED_HEADERS,
             max_age=_PREFLIGHT_SECONDS,
         )
-    return _logging_faults(app)
+    return _logging_faults(_noticing_plain_proxies(app))
 
 
 def _probed(trouble: str | None) -> Response:
@@ -67,3 +67,15 @@ def _logging_faults(app: ASGIApp) -> ASGIApp:
             raise  # for uvicorn to answer a bare 500
 
     return guarded
+
+
+def _noticing_plain_proxies(app: ASGIApp) -> ASGIApp:
+    """A bare nginx `proxy_pass` names no client, and would be taken for a local program, which
+    has no limits. It can be told by its HTTP/1.0."""
+
+    async def marked(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["http_version"] == "1.0":
+            scope["headers"] = [(b"x-forwarded-for", b"unknown"), *scope["headers"]]
+        await app(scope, receive, send)
+
+    return marked
