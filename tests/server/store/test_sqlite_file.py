@@ -6,11 +6,11 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing, suppress
-from pathlib import Path
 
 import pytest
 
 from pegboard.server.store import EMPTY, StoreError, StoreUnavailable, new_entry, open_store
+from pegboard.server.store.sqlite import database
 from tests.server.kit import opened_store, refusal, until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it lets nobody move an open file")
@@ -67,10 +67,8 @@ async def test_the_file_alone_has_everything_soon_after_the_last_write(club, tmp
         lambda path: path.rename(path.with_name("moved")),
         lambda path: shutil.rmtree(path.parent),
         lambda path: path.parent.rename(path.parent.with_name("moved")),
-        lambda path: Path(f"{path}-wal").unlink(),
-        lambda path: Path(f"{path}-shm").unlink(),
     ],
-    ids=["deleted", "moved", "folder deleted", "folder moved", "WAL deleted", "shm deleted"],
+    ids=["deleted", "moved", "folder deleted", "folder moved"],
 )
 async def test_a_file_that_is_taken_away_is_put_back_before_the_next_write(
     path, tmp_path, take_away
@@ -84,6 +82,17 @@ async def test_a_file_that_is_taken_away_is_put_back_before_the_next_write(
         assert {file.stat().st_mode & 0o777 for file in path.parent.iterdir()} == {0o600}
         assert await store.read("c")
     assert logs_in(path) == {"a", "b", "c"}
+
+
+@pytest.mark.parametrize("suffix", ["-wal", "-shm"])
+async def test_a_lost_wal_is_noticed_at_the_next_checkpoint(path, tmp_path, suffix, monkeypatch):
+    monkeypatch.setattr(database, "CHECKPOINT_SECONDS", 0)
+    async with opened_store(str(path)) as store:
+        await write(store, "a")
+        (lost := path.with_name(path.name + suffix)).unlink()
+        await write(store, "b", "c")
+        assert lost.exists()
+        assert logs_after_a_kill(path, tmp_path) == {"a", "b", "c"}
 
 
 async def test_a_file_that_is_moved_just_before_the_server_stops_is_whole_in_both_places(path):

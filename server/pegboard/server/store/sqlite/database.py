@@ -26,6 +26,8 @@ T = TypeVar("T")
 log = structlog.get_logger()
 
 CHECKPOINT_SECONDS = 2
+_CHECKPOINT_CHANGES = 1000
+"""A busy server checkpoints sooner, since it costs more to lengthen the WAL than to reuse it."""
 
 
 class Database:
@@ -47,37 +49,45 @@ class Database:
                     if self._to_read or self._is_in_place():
                         return work()
                 self._recover()
-        except (OSError, sqlite3.Error, StoreError) as error:
+        except (OSError, sqlite3.OperationalError) as error:
             raise StoreUnavailable(f"SQLite: {error}") from error
         raise StoreUnavailable(self._why_stopped)
 
     def checkpoint_if_due(self) -> None:
-        if self._to_read or time.monotonic() < self._checkpoint_at:
+        if self._to_read:
             return
+        changes = self.connection.total_changes
+        if time.monotonic() >= self._checkpoint_at or changes >= self._checkpoint_changes:
+            self._try_to_checkpoint()
+
+    def close(self) -> None:
+        if not self._to_read:
+            with suppress(StoreUnavailable, sqlite3.Error):
+                self.transact(lambda: None)  # to rescue a file that has only just gone
+                self._try_to_checkpoint()
+        self._close_connections()
+
+    def _try_to_checkpoint(self) -> None:
         self._checkpoint_at = time.monotonic() + CHECKPOINT_SECONDS
+        self._checkpoint_changes = self.connection.total_changes + _CHECKPOINT_CHANGES
         # If this fails, the commits are still safe in the WAL, and the next try copies them.
         with suppress(OSError, sqlite3.Error):
             with self._lock:
                 self._lock.execute("BEGIN IMMEDIATE")
                 is_whole = self._is_in_place() and self._checkpoint()
                 stamp = stamps.current(self.connection)
+            # Only here, since looking at the WAL before each commit adds a tenth to its cost.
+            self._has_lost_wal = [_inode(name) for name in self._names[1:]] != self._inodes[1:]
             if is_whole:
                 stamps.renew(self.connection, stamp)
-
-    def close(self) -> None:
-        with suppress(StoreUnavailable):
-            self.transact(lambda: None)  # to rescue a file that has only just gone
-            self._checkpoint_at = 0
-            self.checkpoint_if_due()
-        self._close_connections()
 
     def _open(self) -> None:
         self.connection = self._lock = connect(self._path, to_read=self._to_read)
         if not self._to_read:
             self._lock = connect(self._path, to_read=True)
             self._inodes = [_inode(name) for name in self._names]
-            self._modified_ns, self._checkpoint_at = 0, 0.0
-            self.checkpoint_if_due()
+            self._modified_ns, self._has_lost_wal = 0, False
+            self._try_to_checkpoint()
 
     def _close_connections(self) -> None:
         self._lock.close()
@@ -91,10 +101,10 @@ class Database:
     def _is_in_place(self) -> bool:
         """Whether a restart would find what is written now. The caller holds the write lock."""
         try:
-            file, wal, shared_memory = map(os.stat, self._names)
+            file = self._path.stat()
         except (FileNotFoundError, NotADirectoryError):
             return False
-        if [file.st_ino, wal.st_ino, shared_memory.st_ino] != self._inodes:
+        if file.st_ino != self._inodes[0] or self._has_lost_wal:
             return False
         if file.st_mtime_ns != self._modified_ns:
             if not stamps.wal_continues(self._path, self.connection):

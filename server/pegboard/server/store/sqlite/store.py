@@ -18,6 +18,7 @@ from pegboard.server.store.contract import (
     Entry,
     Head,
     Store,
+    StoreUnavailable,
     Wake,
 )
 from pegboard.server.store.followers import Followers
@@ -191,20 +192,18 @@ class SqliteStore(Store):
         return results
 
     def _transact(self, jobs: list[_Job]) -> tuple[list[Any], _Version]:
-        outcome = self._database.transact(lambda: (self._results(jobs), self._version_now()))
+        """A fault in one job, such as a damaged log, must not fail the rest of its batch."""
+        try:
+            outcome = self._database.transact(
+                lambda: ([job() for job in jobs], self._version_now())
+            )
+        except StoreUnavailable:
+            raise
+        except Exception as error:  # all were rolled back, so run each by itself
+            results = [error] if len(jobs) == 1 else [self._transact([job])[0][0] for job in jobs]
+            return results, self._data_version
         self._database.checkpoint_if_due()
         return outcome
-
-    def _results(self, jobs: list[_Job]) -> list[Any]:
-        """A fault in one job, such as a damaged log, must not fail the rest of its batch."""
-        self._db.execute("SAVEPOINT jobs")  # the commit releases it
-        try:
-            return [job() for job in jobs]
-        except sqlite3.OperationalError:
-            raise
-        except Exception as error:
-            self._db.execute("ROLLBACK TO jobs")
-            return [error] if len(jobs) == 1 else [self._results([job])[0] for job in jobs]
 
     def _version_now(self) -> _Version:
         return self._db, self._db.execute("PRAGMA data_version").fetchone()[0]
