@@ -9,7 +9,6 @@ from contextlib import aclosing, asynccontextmanager
 from contextvars import ContextVar
 from typing import Any
 
-import uvicorn
 from connectrpc.code import Code
 from connectrpc.errors import ConnectError
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
@@ -23,7 +22,7 @@ from starlette.datastructures import Headers
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pegboard._connect import BinaryWriter, Detail, GuestServer, JsonWriter
+from pegboard._connect import Detail, EmbeddedServer, json_fields, json_text
 from pegboard.conformance.relay import Relay
 from pegboard.conformance.services import HOST, SERVICES, CallFailed, cannot_listen, just, path_of
 
@@ -37,12 +36,24 @@ class _Connect(ConnectASGIApplication[None]):
     path = "/"
 
 
-class _Binary(BinaryWriter):
+class _Binary:
+    def name(self) -> str:
+        return "proto"
+
+    def encode(self, message: Message) -> bytes:
+        return message.SerializeToString()
+
     def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Message:
         return message_class.FromString(bytes(data))
 
 
-class _Json(JsonWriter):
+class _Json:
+    def name(self) -> str:
+        return "json"
+
+    def encode(self, message: Message) -> bytes:
+        return f"{json_text(json_fields(message))}\n".encode()
+
     def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Message:
         try:
             return json_format.Parse(bytes(data).strip() or b"{}", message_class())
@@ -58,21 +69,11 @@ async def serve_http(relay: Relay, port: int) -> AsyncIterator[int]:
     except (OSError, OverflowError):
         raise cannot_listen(port) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    config = uvicorn.Config(
-        _application(relay), lifespan="off", ws="none", log_config=None, log_level="critical"
-    )
-    server = GuestServer(config)
-    serving = asyncio.create_task(server.serve([listener]))
+    server = EmbeddedServer(_application(relay), listener, timeout_graceful_shutdown=_GRACE_SECONDS)
     try:
         yield listener.getsockname()[1]
     finally:
-        server.should_exit = True
-        await asyncio.wait([serving], timeout=_GRACE_SECONDS)
-        for connection in list(server.server_state.connections):
-            connection.transport.abort()
-        for call in server.server_state.tasks:
-            call.cancel()
-        await serving
+        await server.close(_GRACE_SECONDS)
         listener.close()
 
 

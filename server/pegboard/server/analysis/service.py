@@ -7,25 +7,13 @@ from pegboard.engine.record import Record, write_record
 from pegboard.engine.views import finished_games
 from pegboard.server.analysis.consulting import Consulting
 from pegboard.server.common.errors import Reason, Refusal, bad_request
-from pegboard.server.common.rpc import anyone, costs, spectator, waits_in
-from pegboard.server.limits.waiting_room import WaitingRoom
+from pegboard.server.common.rpc import anyone, asks_coach, costs, spectator
 from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.matches.streams.updates import record_of
 from pegboard.server.players.player import Player
 from pegboard.v1 import analysis_service_pb2 as pb
 
-
-def _busy() -> Refusal:
-    return Refusal(
-        Reason.RATE_LIMITED,
-        "The coach has too many questions waiting. Try again in a few seconds.",
-        limit="waiting-analyses",
-        retry_seconds=5,
-    )
-
-
 _COACH = Consulting()
-_ROOM = WaitingRoom(16, for_one_address=12, full=_busy)
 
 
 class AnalysisService:
@@ -51,7 +39,7 @@ class AnalysisService:
 
     @anyone
     @costs("address_analyses_an_hour")
-    @waits_in(_ROOM)
+    @asks_coach
     async def rank_discards(
         self, _: Player | None, request: pb.RankDiscardsRequest
     ) -> pb.RankDiscardsResponse:
@@ -60,7 +48,7 @@ class AnalysisService:
 
     @spectator
     @costs("address_analyses_an_hour")
-    @waits_in(_ROOM)
+    @asks_coach
     async def review_game(
         self, _: Player | None, request: pb.ReviewGameRequest
     ) -> pb.ReviewGameResponse:

@@ -7,7 +7,7 @@ from contextvars import Context
 from typing import Any, TypeVar
 
 from pegboard.server.common.errors import Refusal, log_fault
-from pegboard.server.store import StoreUnavailable
+from pegboard.server.common.unavailable import StoreUnavailable
 
 T = TypeVar("T")
 
@@ -26,7 +26,13 @@ class Background:
 
     def start(self, work: Coroutine[Any, Any, T], **about: str) -> asyncio.Task[T]:
         """`about` has the ids to log with a fault."""
-        task = asyncio.create_task(work, context=Context())  # so that no caller pays for its effort
+        return self._keep(asyncio.create_task(work, context=Context()), about)
+
+    def start_for_call(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """For work that is part of the current call. The task keeps the call's context."""
+        return self._keep(asyncio.create_task(work), {})
+
+    def _keep(self, task: asyncio.Task[T], about: dict[str, str]) -> asyncio.Task[T]:
         self._tasks[task] = about
         task.add_done_callback(self._finished)
         return task

@@ -10,7 +10,7 @@ from grpc import StatusCode
 from pegboard.engine import CardError, IllegalMove, OptionsError
 from pegboard.engine.record import RecordError
 from pegboard.server.common import metrics
-from pegboard.server.store import StoreUnavailable
+from pegboard.server.common.unavailable import StoreUnavailable
 from pegboard.v1 import error_pb2
 
 log = structlog.get_logger()
@@ -96,7 +96,7 @@ class Refusal(Exception):
         return error_pb2.Error(reason=reason, message=self.sentence, facts=self.facts)
 
     def details(self) -> tuple[Message, Message]:
-        """What a failed call carries, by any door."""
+        """What a failed call carries, over gRPC and HTTP alike."""
         info = ErrorInfo(reason=self.reason.name, domain="pegboard", metadata=self.facts)
         return info, self.message()
 
@@ -134,6 +134,11 @@ def bad_request(field: str, sentence: str) -> Refusal:
 
 def limit_reached(limit: str, most: int, sentence: str) -> Refusal:
     return Refusal(Reason.LIMIT_REACHED, sentence, limit=limit.replace("_", "-"), most=most)
+
+
+def rate_limited(limit: str, seconds: int, sentence: str) -> Refusal:
+    name = limit.replace("_", "-")
+    return Refusal(Reason.RATE_LIMITED, sentence, limit=name, retry_seconds=seconds)
 
 
 def check_length(field: str, text: str, most: int) -> str:

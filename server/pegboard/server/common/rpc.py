@@ -12,8 +12,6 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from pegboard.server.common.errors import Reason, Refusal
-from pegboard.server.limits.waiting_room import WaitingRoom
-from pegboard.server.players.player import Player
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -64,21 +62,17 @@ def costs(limit: str) -> Callable[[Handler], Handler]:
     return declare
 
 
-def waits_in(room: WaitingRoom) -> Callable[[Handler], Handler]:
-    """Each call holds a place there until it is answered, and is refused if it finds none."""
-
-    def declare(handler: Handler) -> Handler:
-        vars(handler)["room"] = room
-        return handler
-
-    return declare
+def asks_coach(handler: Handler) -> Handler:
+    """Only a few such calls may be waiting at once. Any more are refused."""
+    vars(handler)["asks_coach"] = True
+    return handler
 
 
-def token_limited(caller: Player) -> Refusal:
+def token_limited(tournament_id: str) -> Refusal:
     return Refusal(
         Reason.TOKEN_LIMITED,
         "You are signed in with a director's code, which is good only for that tournament.",
-        tournament_id=caller.only_in,
+        tournament_id=tournament_id,
     )
 
 
@@ -100,15 +94,15 @@ class Rpc:
     request_type: type[Message]
     access: Access
     limit: str | None
-    room: WaitingRoom | None
+    asks_coach: bool
     handler: Callable[..., Any]
     """Takes the caller and the request. For a stream of requests, it takes an iterator of them,
-    with a `Refusal` in place of any that could not be read. A stream's responses may be encoded
-    already."""
+    with a `Refusal` in place of any that could not be read. A response may be a message or
+    its encoded bytes."""
 
     @cached_property
-    def is_bulky(self) -> bool:
-        """Whether it gives a list, a whole tournament, records or their like."""
+    def is_bulk(self) -> bool:
+        """Whether it gives a list, a whole tournament, records or an analysis."""
         gives = self.method.output_type.fields_by_name
         is_analysis = self.limit == "address_analyses_an_hour"
         return is_analysis or "next_page_token" in gives or "state" in gives
@@ -118,5 +112,5 @@ def rpcs_of(service: Service) -> Iterator[Rpc]:
     """Fails, and so stops the server starting, if an RPC lacks a handler or a declared access."""
     for method in service.descriptor.methods:
         handler = getattr(service, re.sub(r"\B([A-Z])", r"_\1", method.name).lower())
-        limit, room = getattr(handler, "limit", None), getattr(handler, "room", None)
-        yield Rpc(method, GetMessageClass(method.input_type), handler.access, limit, room, handler)
+        limit, coach = getattr(handler, "limit", None), hasattr(handler, "asks_coach")
+        yield Rpc(method, GetMessageClass(method.input_type), handler.access, limit, coach, handler)

@@ -29,7 +29,7 @@ class PlayService:
         first = await anext(requests, pb.PlayRequest())
         with self._feed_for(caller) as feed:
             await feed.open(() if isinstance(first, Refusal) else first.resume)
-            reader = self._background.start(
+            reader = self._background.start_for_call(
                 ActionQueue(feed, self._background).read(first, requests)
             )
             try:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextvars import Context
 from typing import Any, Generic, TypeVar
 
 from pegboard.server.common import metrics
@@ -27,7 +28,8 @@ class Batcher(Generic[Job]):
         future = asyncio.get_running_loop().create_future()
         self._waiting.append((job, future))
         if self._runner is None:
-            self._runner = asyncio.create_task(self._drain())
+            # It serves every caller, so it does not take the context of the first.
+            self._runner = asyncio.create_task(self._drain(), context=Context())
         return future
 
     async def close(self) -> None:

@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator, Callable
 from random import Random
 from typing import NamedTuple, Self
 
+from pegboard.server.common.unavailable import StoreUnavailable as StoreUnavailable
+
 FORMAT = 2
 """The version of everything stored: the keys or tables, and the entries in them.
 
@@ -15,10 +17,6 @@ HEARTBEATS = "heartbeats"
 
 ID_SIZE = 6
 _IDS = Random()  # they must differ, but are no secret, so they need no call to the system
-
-
-class StoreUnavailable(Exception):
-    """The store did not answer. A write may or may not have happened."""
 
 
 class StoreError(Exception):

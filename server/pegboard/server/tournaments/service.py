@@ -172,7 +172,7 @@ class TournamentService:
     async def register(self, caller: Player, request: pb.RegisterRequest) -> pb.RegisterResponse:
         log = await self._tournaments.find(request.tournament)
         if caller.only_in not in ("", log.id):
-            raise token_limited(caller)
+            raise token_limited(caller.only_in)
         has_code = read_code(request.tournament) == log.state.entry_code
         await log.record(lambda t: entrants.register(t, caller, has_code=has_code), caller)
         return pb.RegisterResponse(state=await self._settled(log, caller))

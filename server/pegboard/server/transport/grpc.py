@@ -1,7 +1,8 @@
-"""The gRPC door, with health and reflection."""
+"""The gRPC port, with health and reflection."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Sequence
+from contextlib import nullcontext
 from typing import Any, NoReturn
 from urllib.parse import unquote
 
@@ -13,8 +14,8 @@ from grpc_reflection.v1alpha import reflection
 
 from pegboard.server.common.errors import Refusal, bad_request
 from pegboard.server.common.rpc import Rpc, Service, rpcs_of
-from pegboard.server.transport.counting import counted
-from pegboard.server.transport.dispatcher import LAST_CALL_SECONDS, Dispatcher, read_request
+from pegboard.server.transport.call import Call, counted, encoded, read_request
+from pegboard.server.transport.dispatcher import LAST_CALL_SECONDS, Dispatcher, Requests
 from pegboard.server.transport.peer import Peer
 from pegboard.server.transport.ports import bind_grpc, grpc_port_refused
 from pegboard.server.transport.tls import Certificate
@@ -75,79 +76,75 @@ class GrpcServer:
         for name in ("", *self._names):
             await self._health.set(name, states.SERVING if serving else states.NOT_SERVING)
 
-    async def close(self, calls_in_hand: Awaitable[None]) -> None:
-        """It stops listening at once, and hangs up when those calls have been answered."""
+    async def close(self, last_calls: Awaitable[None]) -> None:
+        """Stop listening at once, and close the connections when the last calls are answered."""
         await self._health.enter_graceful_shutdown()
         closing = asyncio.create_task(self._server.stop(LAST_CALL_SECONDS + _GRACE_SECONDS))
-        await calls_in_hand
+        await last_calls
         if not (await asyncio.wait([closing], timeout=_GRACE_SECONDS))[0]:
-            await self._server.stop(None)  # those that are left have stopped reading
+            await self._server.stop(None)  # the remaining clients have stopped reading
         await closing
 
     def _bind(self, rpc: Rpc) -> "grpc.RpcMethodHandler[Any, Any]":
         # Handlers take and give bytes, so that a message that cannot be read gets our own error.
-        # Each is bound as a stream of requests, or gRPC would take in megabytes before its turn.
-        async def receive(visitor: Peer, stream: AsyncIterator[bytes], context: Context) -> Any:
-            address = self._dispatcher.line_of(visitor, rpc)
-            await self._dispatcher.turns.take(address, is_stream=rpc.method.server_streaming)
-            if rpc.method.client_streaming:
-                return _read_requests(rpc, stream)
-            with self._dispatcher.turns.reading(address):
-                data = await context.read()
-            if not isinstance(data, bytes):
-                raise bad_request("", "The call has no message.")
-            self._dispatcher.turns.charge(address, size=len(data))
-            return read_request(rpc, data)
-
-        async def unary(stream: AsyncIterator[bytes], context: Context) -> bytes:
+        # Each takes a stream of requests, or gRPC would read megabytes before the call was queued.
+        async def handle(stream: AsyncIterator[bytes], context: Context) -> bytes | None:
+            call = self._new_call(rpc, context)
             try:
                 with counted(rpc):
-                    visitor = _visitor(context)
-                    response = await self._dispatcher.call(
-                        rpc, visitor, await receive(visitor, stream, context)
-                    )
-            except Refusal as refusal:
-                await _abort(context, refusal)
-            return response.SerializeToString()
-
-        async def streaming(stream: AsyncIterator[bytes], context: Context) -> None:
-            async def send(response: Message | bytes) -> None:
-                data = response if isinstance(response, bytes) else response.SerializeToString()
-                try:
-                    await context.write(data)
-                except (grpc.aio.BaseError, asyncio.InvalidStateError):
-                    raise asyncio.CancelledError from None  # the client has gone
-
-            try:
-                with counted(rpc):
-                    request = await receive(visitor := _visitor(context), stream, context)
-                    await self._dispatcher.stream(rpc, visitor, request, send)
+                    await call.wait_in_queue()
+                    return await call.metered(self._serve(call, stream, context))
             except Refusal as refusal:
                 await _abort(context, refusal)
 
         if rpc.method.server_streaming:
-            return grpc.stream_stream_rpc_method_handler(streaming)
-        return grpc.stream_unary_rpc_method_handler(unary)
+            return grpc.stream_stream_rpc_method_handler(handle)
+        return grpc.stream_unary_rpc_method_handler(handle)
+
+    def _new_call(self, rpc: Rpc, context: Context) -> Call:
+        headers: Any = context.invocation_metadata() or ()
+        peer = Peer(
+            unquote(context.peer().partition(":")[2]),  # as in ipv6:%5B::1%5D:4711
+            ",".join([str(value) for name, value in headers if name == "x-forwarded-for"]),
+        )
+        authorization = next((str(value) for name, value in headers if name == "authorization"), "")
+        return self._dispatcher.new_call(rpc, peer, authorization)
+
+    async def _serve(
+        self, call: Call, stream: AsyncIterator[bytes], context: Context
+    ) -> bytes | None:
+        async def send(response: Message | bytes) -> None:
+            try:
+                await context.write(encoded(response))
+            except (grpc.aio.BaseError, asyncio.InvalidStateError):
+                raise asyncio.CancelledError from None  # the client has gone
+
+        if call.rpc.method.client_streaming:
+            await self._dispatcher.stream(call, _read_all(call.rpc, stream), send)
+        elif call.rpc.method.server_streaming:
+            await self._dispatcher.stream(call, await _read_one(call, context), send)
+        else:
+            return encoded(await self._dispatcher.answer(call, await _read_one(call, context)))
+        return None
 
 
-async def _read_requests(
-    rpc: Rpc, stream: AsyncIterator[bytes]
-) -> AsyncIterator[Message | Refusal]:
+async def _read_one(call: Call, context: Context) -> Message:
+    with call.meter.queue.reading() if call.meter else nullcontext():
+        data = await context.read()
+    if not isinstance(data, bytes):
+        raise bad_request("", "The call has no message.")
+    if call.meter:
+        call.meter.queue.charge(size=len(data))  # gRPC's own threads did that work
+    return read_request(call.rpc, data)
+
+
+async def _read_all(rpc: Rpc, stream: AsyncIterator[bytes]) -> Requests:
     async for data in stream:
         try:
             yield read_request(rpc, data)
         except Refusal as refusal:
-            data = b""  # megabytes, perhaps, and the stream may now stand still
+            data = b""  # it may be megabytes, and the stream may now wait for a long time
             yield refusal.with_traceback(None)
-
-
-def _visitor(context: Context) -> Peer:
-    headers: Any = context.invocation_metadata() or ()
-    return Peer(
-        next((str(value) for name, value in headers if name == "authorization"), ""),
-        unquote(context.peer().partition(":")[2]),  # as in ipv6:%5B::1%5D:4711
-        ",".join([str(value) for name, value in headers if name == "x-forwarded-for"]),
-    )
 
 
 async def _abort(context: Context, refusal: Refusal) -> NoReturn:

@@ -1,4 +1,4 @@
-"""What a door knows of whoever is calling."""
+"""Finding the address that a caller's limits go by."""
 
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
@@ -6,19 +6,17 @@ from typing import NamedTuple
 
 
 class Peer(NamedTuple):
-    authorization: str
-    peer: str
-    """The address at the other end of the connection."""
+    connected_from: str
     forwarded_for: str = ""
     """Every X-Forwarded-For header, joined by commas."""
 
     def address(self, proxies: Sequence[IPv4Network | IPv6Network]) -> str | None:
-        """What its limits go by. None for a program on this machine, which has none.
+        """None for a program on this machine.
 
-        Each proxy adds whom it heard from, so the last that is not a proxy of ours is the caller.
-        Anything before that is the caller's own word.
+        Each proxy adds the address that it was called from, so the last one that is not a proxy of
+        ours is the caller. The caller may have made up any that come before it.
         """
-        hops = [*filter(str.strip, self.forwarded_for.split(",")), self.peer]
+        hops = [*filter(str.strip, self.forwarded_for.split(",")), self.connected_from]
         for hop in reversed(hops):
             found = _parse(hop)
             if found is None:

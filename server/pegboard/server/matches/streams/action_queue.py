@@ -64,7 +64,7 @@ class ActionQueue:
         if self._idle:
             self._idle.pop().set_result(match_id)
         else:
-            self._background.start(self._work(match_id))
+            self._background.start_for_call(self._work(match_id))
 
     async def _work(self, match_id: str | None) -> None:
         while match_id is not None:

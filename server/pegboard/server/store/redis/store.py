@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import lru_cache
 from typing import Any
 
-from pegboard.server.limits import cpu
 from pegboard.server.store import packing
 from pegboard.server.store.contract import (
     EMPTY,
@@ -41,8 +40,7 @@ class RedisStore(Store):
     async def read(self, log: str, start: int = 0) -> list[Entry]:
         shard = shard_of(log)
         found = await self._do(shard, "EVALSHA", scripts.READ.sha, 1, shard.log(log), start)
-        with cpu.measured():
-            return packing.unpack(found, start) if isinstance(found, bytes) else _entries(found)
+        return packing.unpack(found, start) if isinstance(found, bytes) else _entries(found)
 
     async def pack(self, log: str, head: Head) -> bool:
         entries = await self.read(log)

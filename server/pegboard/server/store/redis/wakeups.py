@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from contextvars import Context
 
 import structlog
 from redis.asyncio import Connection, ConnectionPool
@@ -63,7 +64,7 @@ class Wakeups:
 
     def reconnect(self) -> None:
         if not self._task.cancelling() and self._task.cancel():  # unless it has been closed
-            self._task = asyncio.create_task(self._listen_after(self._task))
+            self._task = asyncio.create_task(self._listen_after(self._task), context=Context())
 
     async def close(self) -> None:
         self._settle_ping(is_answered=False)

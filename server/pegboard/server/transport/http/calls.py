@@ -2,32 +2,33 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextvars import ContextVar
 from typing import Any
 
-from connectrpc.compression.gzip import GzipCompression
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
 from google.protobuf.message import Message
-from google.protobuf.message_factory import GetMessageClass
 from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
 from pegboard.server.common.errors import Refusal, bad_request, quote
 from pegboard.server.common.rpc import Rpc, Service, rpcs_of
-from pegboard.server.limits import cpu
-from pegboard.server.transport.counting import counted
-from pegboard.server.transport.dispatcher import Dispatcher, largest_request
-from pegboard.server.transport.http.bodies import CODECS, Body
-from pegboard.server.transport.http.errors import InOurWords, turn_away
-from pegboard.server.transport.http.in_turn import in_turn, receiving_in_turn
-from pegboard.server.transport.peer import Peer
+from pegboard.server.transport.call import Call, counted, encoded, largest_request
+from pegboard.server.transport.dispatcher import Dispatcher
+from pegboard.server.transport.http.errors import ErrorInterceptor, error_response
+from pegboard.server.transport.http.queueing import peer_of, queued, queued_receive
+from pegboard.server.transport.http.requests import CODECS, Body
+from pegboard.server.transport.http.responses import GZIP, as_json
 
 Context = RequestContext[Any, Any]
 
 _GRPC_WEB = ("application/grpc-web", "application/grpc-web+proto", "application/grpc-web+json")
 _UNARY_TYPES = ("application/json", "application/proto", *_GRPC_WEB)
 _STREAM_TYPES = ("application/connect+json", "application/connect+proto", *_GRPC_WEB)
+
+_call: ContextVar[Call] = ContextVar("call")
+"""The library has no way to pass a value from the request to its endpoint."""
 
 
 class _Connect(ConnectASGIApplication[None]):
@@ -47,33 +48,31 @@ class Calls:
         self._apps = {path: self._app(path, rpc) for path, rpc in self._rpcs.items()}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # The library takes headers for UTF-8, and would tell the client of its exception.
-        headers = [(name, value.decode("latin-1").encode()) for name, value in scope["headers"]]
-        if objection := self._objection(scope):
-            await in_turn(turn_away(*objection), self._dispatcher)(scope, receive, send)
-        else:
-            receive = receiving_in_turn(self._rpcs[scope["path"]], scope, receive, self._dispatcher)
-            await self._apps[scope["path"]]({**scope, "headers": headers}, receive, send)
+        if mistake := self._mistake_in(scope):
+            return await queued(error_response(*mistake), self._dispatcher)(scope, receive, send)
+        path, headers = scope["path"], Headers(scope=scope)
+        authorization = headers.get("authorization", "")
+        call = self._dispatcher.new_call(self._rpcs[path], peer_of(scope), authorization)
+        _call.set(call)
+        # The library decodes headers as UTF-8, and would tell the client of its exception.
+        utf8 = [(name, value.decode("latin-1").encode()) for name, value in scope["headers"]]
+        receive = queued_receive(call, headers, receive)
+        await call.metered(self._apps[path]({**scope, "headers": utf8}, receive, send))
+        return None
 
     def _app(self, path: str, rpc: Rpc) -> Any:
-        """One for each RPC, because an application has one limit on size."""
-        endpoints, in_our_words = {path: self._bind(rpc)}, InOurWords(largest_request(rpc))
+        """Each RPC has an application of its own, because an application has one limit on size."""
+        endpoints, errors = {path: self._endpoint(rpc)}, ErrorInterceptor(largest_request(rpc))
         return _Connect(
             service=None,
             endpoints=lambda _: endpoints,
-            interceptors=[in_our_words],
-            read_max_bytes=in_our_words.largest_body,
+            interceptors=[errors],
+            read_max_bytes=errors.largest_body,
             codecs=CODECS,
-            compressions=[GzipCompression(level=1)],  # the quickest, since every game waits for it
+            compressions=[GZIP],
         )
 
-    def _bill(self, rpc: Rpc, context: Context) -> Peer:
-        """From the request's own task, in which the library also writes the response."""
-        visitor = _visitor(context)
-        cpu.charge_to(self._dispatcher.turns, self._dispatcher.line_of(visitor, rpc))
-        return visitor
-
-    def _objection(self, scope: Scope) -> tuple[int, Refusal] | None:
+    def _mistake_in(self, scope: Scope) -> tuple[int, Refusal] | None:
         """The mistakes of a first try with curl, to which the library gives a status alone."""
         rpc = self._rpcs.get(scope["path"])
         if rpc is None:
@@ -94,39 +93,36 @@ class Calls:
             )
         return 415, bad_request("", f"Send the header 'content-type: {_UNARY_TYPES[0]}'.")
 
-    def _bind(self, rpc: Rpc) -> Any:
-        async def unary(body: Body, context: Context) -> Message:
-            with counted(rpc):
-                return await self._dispatcher.call(rpc, self._bill(rpc, context), _read(rpc, body))
-
-        def streaming(body: Body, context: Context) -> AsyncIterator[Message]:
-            context.response_headers["x-accel-buffering"] = "no"  # or nginx holds messages back
-            return self._responses(rpc, self._bill(rpc, context), body)
-
-        def both_ways(*_: object) -> AsyncIterator[Message]:
+    def _endpoint(self, rpc: Rpc) -> Any:
+        def both_ways(*_: object) -> AsyncIterator[bytes]:
             raise _needs_grpc(rpc)
 
         if rpc.method.client_streaming:
             return Endpoint.bidi_stream(_describe(rpc, StreamType.BIDI_STREAM), both_ways)
         if rpc.method.server_streaming:
-            return Endpoint.server_stream(_describe(rpc, StreamType.SERVER_STREAM), streaming)
-        return Endpoint.unary(_describe(rpc, StreamType.UNARY), unary)
+            return Endpoint.server_stream(_describe(rpc, StreamType.SERVER_STREAM), self._stream)
+        return Endpoint.unary(_describe(rpc, StreamType.UNARY), self._answer)
 
-    async def _responses(
-        self, rpc: Rpc, visitor: Peer, body: Body
-    ) -> AsyncGenerator[Message, None]:
+    async def _answer(self, body: Body, _: Context) -> bytes:
+        call = _call.get()
+        with counted(call.rpc):
+            response = await self._dispatcher.answer(call, body.read(call.rpc))
+        return await as_json(call.rpc, response) if body.is_json else encoded(response)
+
+    async def _stream(self, body: Body, context: Context) -> AsyncGenerator[bytes, None]:
         """The dispatcher pushes and the library pulls, so the dispatcher gets a task of its own."""
-        outgoing: asyncio.Queue[Message | None] = asyncio.Queue()
+        context.response_headers["x-accel-buffering"] = "no"  # or nginx holds messages back
+        call = _call.get()
+        outgoing: asyncio.Queue[bytes | None] = asyncio.Queue()
 
         async def send(response: Message | bytes) -> None:
-            if isinstance(response, bytes):
-                response = GetMessageClass(rpc.method.output_type).FromString(response)
-            outgoing.put_nowait(response)
+            data = await as_json(call.rpc, response) if body.is_json else encoded(response)
+            outgoing.put_nowait(data)
             await outgoing.join()  # so that a slow reader holds the stream back, as with gRPC
 
         async def push() -> None:
-            with counted(rpc):
-                await self._dispatcher.stream(rpc, visitor, _read(rpc, body), send)
+            with counted(call.rpc):
+                await self._dispatcher.stream(call, body.read(call.rpc), send)
 
         stream = asyncio.create_task(push())
         stream.add_done_callback(lambda _: outgoing.put_nowait(None))
@@ -140,27 +136,15 @@ class Calls:
             await asyncio.gather(stream, return_exceptions=True)
 
 
-def _read(rpc: Rpc, body: Body) -> Message:
-    """JSON can be a thousand times the work of the binary form."""
-    with cpu.measured():
-        return body.read(rpc)
-
-
 def _describe(rpc: Rpc, stream_type: StreamType) -> MethodInfo[Any, Any]:
     return MethodInfo(
         name=rpc.method.name,
         service_name=rpc.method.containing_service.full_name,
         input=Body,
-        output=GetMessageClass(rpc.method.output_type),
+        output=bytes,
         idempotency_level=IdempotencyLevel.IDEMPOTENT,
         stream_type=stream_type,
     )
-
-
-def _visitor(context: Context) -> Peer:
-    headers = context.request_headers
-    forwarded_for = ",".join(headers.getall("x-forwarded-for"))
-    return Peer(headers.get("authorization") or "", context.client_address or "", forwarded_for)
 
 
 def _needs_grpc(rpc: Rpc) -> Refusal:

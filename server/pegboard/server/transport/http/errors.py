@@ -1,4 +1,4 @@
-"""A refusal as Connect and gRPC-Web carry it, with the details that the gRPC door gives."""
+"""A refusal as Connect and gRPC-Web carry it, with the details that gRPC gives."""
 
 import json
 from base64 import b64encode
@@ -19,8 +19,8 @@ LARGEST_UPLOAD = 8 * 1024 * 1024
 
 
 @dataclass(frozen=True)
-class InOurWords:
-    """An interceptor that every error passes through, ours and the library's own."""
+class ErrorInterceptor:
+    """Every error passes through this, so that the library's own get our reasons too."""
 
     largest_message: int
 
@@ -42,7 +42,7 @@ class InOurWords:
             raise ConnectError(code, refusal.sentence, details)
 
 
-def turn_away(status: int, refusal: Refusal) -> Response:
+def error_response(status: int, refusal: Refusal) -> Response:
     """A Connect error, for a request that never reaches the library."""
     details = [
         {
@@ -63,7 +63,7 @@ def _code(refusal: Refusal) -> Code:
     return Code[refusal.reason.code.name]
 
 
-def _refusal(error: Exception, sizes: InOurWords) -> Refusal | None:
+def _refusal(error: Exception, sizes: ErrorInterceptor) -> Refusal | None:
     if not isinstance(error, ConnectError):
         return refusal_for(error)
     if error.code in (Code.CANCELED, Code.DEADLINE_EXCEEDED):

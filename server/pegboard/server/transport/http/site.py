@@ -1,4 +1,4 @@
-"""What is where on the HTTP port."""
+"""The routes of the HTTP port."""
 
 from collections.abc import Callable, Sequence
 
@@ -14,7 +14,7 @@ from pegboard.server.page import Page
 from pegboard.server.transport.dispatcher import Dispatcher
 from pegboard.server.transport.http.calls import Calls
 from pegboard.server.transport.http.grpc_web_text import WithGrpcWebText
-from pegboard.server.transport.http.in_turn import in_turn
+from pegboard.server.transport.http.queueing import queued
 
 # A call that fails before its first message has its status in these.
 _EXPOSED_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin")
@@ -28,16 +28,16 @@ def site(
     why_not_ready: Callable[[], str | None],
 ) -> ASGIApp:
     async def alive(_: Request) -> Response:
-        return _probed(None)
+        return _probe_response(None)
 
     async def ready(_: Request) -> Response:
-        return _probed(why_not_ready())
+        return _probe_response(why_not_ready())
 
     routes: list[BaseRoute] = [
         Route("/pegboard.{call:path}", WithGrpcWebText(Calls(services, dispatcher))),
         Route("/healthz", alive),
         Route("/readyz", ready),
-        Mount("/", in_turn(Page(), dispatcher)),
+        Mount("/", queued(Page(), dispatcher)),
     ]
     app: ASGIApp = Router(routes, redirect_slashes=False)
     if origins:
@@ -53,7 +53,7 @@ def site(
     return _logging_faults(_noticing_plain_proxies(app))
 
 
-def _probed(trouble: str | None) -> Response:
+def _probe_response(trouble: str | None) -> Response:
     status = 503 if trouble else 200
     return PlainTextResponse(f"{trouble or 'ok'}\n", status, {"cache-control": "no-store"})
 

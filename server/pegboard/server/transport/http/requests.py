@@ -1,7 +1,6 @@
-"""Messages as they travel over HTTP: in protobuf's binary form, or as JSON."""
+"""Reading a request over HTTP, in protobuf's binary form or as JSON."""
 
 import json
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,21 +9,17 @@ from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from pegboard._connect import BinaryWriter, JsonWriter
 from pegboard.server.common.errors import Refusal, bad_request, quote
 from pegboard.server.common.rpc import Rpc
-from pegboard.server.limits import cpu
-from pegboard.server.transport.dispatcher import check_size, read_request
+from pegboard.server.transport.call import check_size, read_request
 
 _MOST_VALUES = 10_000
 """Each is parsed in Python, while every game waits. Resuming 2,000 matches takes 6,000."""
-_USUAL_BYTES = 4096
-"""More than any one move brings, so that playing by JSON costs no turns."""
 
 
 @dataclass(frozen=True, slots=True)
 class Body:
-    """A request still unread, so that one that cannot be read gets our own error."""
+    """A request that has not been parsed yet, so that a bad one can get our own error."""
 
     data: bytes
     is_json: bool
@@ -42,28 +37,30 @@ class Body:
         if _values_in(fields) > _MOST_VALUES:
             sentence = f"The message has over {_MOST_VALUES:,} values. Send it in binary form."
             raise bad_request("", sentence)
-        # JSON is typed by hand, so a name that we do not know is a slip, and is refused.
+        # JSON is typed by hand, so a name that we do not know is a mistake, and is refused.
         request = _parse(fields, rpc.method.input_type)
         if request is None:
             raise _fault_in(fields, rpc.method.input_type)
         return request
 
 
-class _Binary(BinaryWriter):
+@dataclass(frozen=True, slots=True)
+class _Codec:
+    """It passes bytes through both ways. The library would do the work in one step."""
+
+    is_json: bool
+
+    def name(self) -> str:
+        return "json" if self.is_json else "proto"
+
     def decode(self, data: bytes | bytearray, message_class: object) -> Body:
-        return Body(bytes(data), is_json=False)
+        return Body(bytes(data), self.is_json)
+
+    def encode(self, message: bytes) -> bytes:
+        return message
 
 
-class _Json(JsonWriter):
-    def decode(self, data: bytes | bytearray, message_class: object) -> Body:
-        return Body(bytes(data), is_json=True)
-
-    def encode(self, message: Message) -> bytes:
-        with cpu.measured() if message.ByteSize() > _USUAL_BYTES else nullcontext():
-            return super().encode(message)
-
-
-CODECS = (_Binary(), _Json())
+CODECS = (_Codec(is_json=False), _Codec(is_json=True))
 
 
 def _values_in(fields: dict[str, Any]) -> int:

@@ -33,12 +33,12 @@ from tests.server.public.kit import CLUB, DOORS, ELSEWHERE
 )
 def test_only_our_own_proxies_are_believed(peer, forwarded_for, address):
     proxies = [ip_network("192.0.2.0/24"), ip_network("127.0.0.1")]
-    assert Peer("", peer, forwarded_for).address(proxies) == address
+    assert Peer(peer, forwarded_for).address(proxies) == address
 
 
 @pytest.mark.parametrize("forged", ["203.0.113.7", "127.0.0.1", "nonsense"])
 def test_clients_of_an_unnamed_proxy_on_this_machine_share_its_limits(forged):
-    assert Peer("", "127.0.0.1:4711", forged).address([]) == "127.0.0.1"
+    assert Peer("127.0.0.1:4711", forged).address([]) == "127.0.0.1"
 
 
 async def test_an_allowance_can_be_spent_at_once_and_comes_back_with_time():
@@ -54,7 +54,7 @@ async def test_an_allowance_can_be_spent_at_once_and_comes_back_with_time():
     await limiter.spend("address_sign_ups_an_hour", CLUB)
     time += 3600
     await limiter.forget()
-    assert not limiter._paid_up_at
+    assert not limiter._full_at
 
 
 async def test_a_call_counts_once_more_for_each_four_kilobytes():
@@ -150,7 +150,7 @@ async def test_a_closed_stream_frees_its_place(unopened, door):
         refused = await refusal(ana.play().__aenter__())
     assert (refused.reason, refused.facts["limit"]) == ("LIMIT_REACHED", "player-streams")
 
-    await until(lambda: not unopened.servers[0]._dispatcher.limiter._streams)
+    await until(lambda: not unopened.servers[0]._dispatcher.limiter._open)
     await unopened.session(ana)
 
 
