@@ -6,10 +6,7 @@ from dataclasses import asdict, fields
 from enum import Enum
 from pathlib import Path
 
-from pegboard.server.common import metrics
-from pegboard.server.common.metrics.tallies import Count
 from pegboard.server.common.policy import Limits
-from pegboard.server.program.metrics_port import read_this_process
 from pegboard.server.tournaments.rounds import RoundKind
 from pegboard.server.tournaments.scoring import How
 from pegboard.server.tournaments.settings import PRESETS, Settings
@@ -20,7 +17,7 @@ _ROUTERS = {"#/": "app.tsx", "#/t/ID/": "tournaments/tournament.tsx"}
 def facts(repository: Path) -> Iterator[str]:
     yield from error_facts((repository / "proto/pegboard/v1/error.proto").read_text("utf-8"))
     yield from (f"limits: include {each.name.replace('_', '-')}" for each in fields(Limits))
-    yield from _metrics()
+    yield from _metrics(repository)
     yield from _tournament_settings()
     site = (repository / "server/pegboard/server/transport/http/site.py").read_text("utf-8")
     yield from (f"HTTP: serves {path}" for path in re.findall(r'(?:Route|Mount)\("(.*?)"', site))
@@ -43,13 +40,14 @@ def error_facts(proto: str) -> Iterator[str]:
         yield from (f"error {reason}: has the fact {fact}" for fact in re.findall(r"\w+", listed))
 
 
-def _metrics() -> Iterator[str]:
-    for family in read_this_process():
-        if family.name.startswith("pegboard_"):
-            yield f"metric {family.name}: is a {family.type}"
-    for tally in vars(metrics).values():
-        for label in tally.labels if isinstance(tally, Count) else ():
-            yield f"metric pegboard_{tally.name}: has the label {label}"
+def _metrics(repository: Path) -> Iterator[str]:
+    source = (repository / "server/pegboard/server/common/metrics.py").read_text("utf-8")
+    for kind, name, labels in re.findall(
+        r'= _(\w+)\(\s*"(\w+)",\s*".*?"(?:,\s*\[(.*?)\])?', source
+    ):
+        yield f"metric pegboard_{name}: is a {kind.replace('timer', 'histogram')}"
+        for label in re.findall(r"\w+", labels):
+            yield f"metric pegboard_{name}: has the label {label}"
 
 
 def _tournament_settings() -> Iterator[str]:

@@ -162,28 +162,26 @@ def test_every_command_that_prints_json_has_its_keys_recorded():
             "serves /readyz",
         ),
         ("clients/web/src/app.tsx", 'case "join"', 'case "sit"', "shows #/join"),
+        ("server/pegboard/server/common/metrics.py", '"moves"', '"actions"', "moves: is a counter"),
+        ("server/pegboard/server/common/metrics.py", '["kind"]', '["type"]', "has the label kind"),
     ],
 )
-def test_a_lost_error_fact_or_route_is_caught(tmp_path, file, old, new, told):
-    for folder in ("proto/pegboard/v1", "server/pegboard/server/transport", "clients/web/src"):
+def test_a_lost_error_fact_route_or_metric_is_caught(tmp_path, file, old, new, told):
+    for folder in ("proto/pegboard/v1", "server/pegboard/server", "clients/web/src"):
         shutil.copytree(REPOSITORY / folder, tmp_path / folder)
     edit(tmp_path / file, old, new)
     (found,) = breaks(server.facts(REPOSITORY), server.facts(tmp_path))
     assert told in found
 
 
-def test_a_lost_limit_metric_label_or_preset_is_caught(monkeypatch):
+def test_a_lost_limit_or_preset_is_caught(monkeypatch):
     before = list(server.facts(REPOSITORY))
     names = [each.name for each in fields(server.Limits) if each.name != "player_streams"]
     monkeypatch.setattr(server, "Limits", make_dataclass("Limits", names))
-    monkeypatch.setattr(server.metrics.MOVES, "name", "actions")
-    monkeypatch.setattr(server.metrics.CHORES, "labels", ("type",))
     monkeypatch.setitem(server.PRESETS, "open", replace(server.PRESETS["open"], rounds=5))
     found = [each.partition(": ")[2] for each in breaks(before, server.facts(REPOSITORY))]
     assert found == [
         "limits: include player-streams",
-        "metric pegboard_chores: has the label kind",
-        "metric pegboard_moves: is a counter",
         "tournament preset open: sets rounds to '12'",
     ]
 

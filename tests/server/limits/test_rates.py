@@ -194,7 +194,7 @@ async def test_one_address_cannot_take_all_of_the_coachs_places(unopened, door, 
     await unopened.open_public()
     club = await unopened.through(door, forwarded_for=CLUB)
     other = await unopened.through(door, forwarded_for=ELSEWHERE)
-    ask, waiting, may_answer = analysis._COACH.ask, [], asyncio.Event()
+    ask, waiting, may_answer = analysis.AnalysisService._ask_coach, [], asyncio.Event()
 
     async def held_up(*question):
         waiting.append(question)
@@ -204,7 +204,7 @@ async def test_one_address_cannot_take_all_of_the_coachs_places(unopened, door, 
     def hint(client):
         return client.coach.rank_discards(parse_cards("5H 5D JS 4C 9D KC"), is_dealer=True)
 
-    monkeypatch.setattr(analysis._COACH, "ask", held_up)
+    monkeypatch.setattr(analysis.AnalysisService, "_ask_coach", held_up)
     hints = []
     try:
         for client, places in ((club, 12), (other, 4)):

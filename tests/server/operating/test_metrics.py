@@ -7,7 +7,7 @@ import structlog
 from pegboard.client import Client
 from pegboard.engine import DECK, Clock
 from pegboard.server.common.errors import refusal_for
-from pegboard.server.common.metrics.tallies import ALL
+from pegboard.server.common.metrics import REGISTRY
 from pegboard.server.program.logging import LogFormat, LogLevel, set_up_logs
 from tests.engine.pages import page
 from tests.processes import WebServerProcess
@@ -72,7 +72,7 @@ async def test_a_timeout_and_the_end_are_logged_once_each(club, ana, cedo, serve
 async def test_a_fault_is_logged_with_its_call_player_and_match(club, ana, server_log, monkeypatch):
     match = await ana.challenge((await ana.house_bots())[0].name)
     with monkeypatch.context() as broken:
-        broken.setattr(club.servers[0]._tables, "get", lambda _: 1 / 0)
+        broken.setattr(club.servers[0].matches, "get", lambda _: 1 / 0)
         await refusal(call(ana, "GetMatch", match_id=match.match_id))
     faults = [line for line in server_log if line.get("method") == "GetMatch"]
     assert [(line["player"], line["match"]) for line in faults] == [(ana.me.id, match.match_id)]
@@ -104,4 +104,6 @@ def test_a_metrics_port_in_use_gets_a_sentence(tmp_path):
 
 
 def test_every_metric_is_in_the_manual():
-    assert [tally.name for tally in ALL if f"`pegboard_{tally.name}" not in page("server.md")] == []
+    ours = [each.name for each in REGISTRY.collect() if each.name.startswith("pegboard_")]
+    assert "pegboard_moves" in ours
+    assert [name for name in ours if f"`{name}" not in page("server.md")] == []

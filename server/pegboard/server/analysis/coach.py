@@ -1,4 +1,4 @@
-"""The coach's answers as messages. They take a while, so `consulting` has them made elsewhere."""
+"""The coach's answers as messages. They take a while, so they are made in the process pool."""
 
 from itertools import zip_longest
 
@@ -88,9 +88,9 @@ def _add_moments(
     )
     games = [start, *[step.before.move(step.seat, step.move)[0] for step in steps]]
     counts = [len(opening), *[len(step.events) for step in steps]]
-    told = 0
+    shown = 0
     for moment, game, count in zip_longest(reviewed.moments, games, counts):
-        events = replayed.events[told : None if count is None else told + count]
+        events = replayed.events[shown : None if count is None else shown + count]
         response.moments.add(
             deal_number=moment.deal_number,
             scores=moment.scores,
@@ -98,7 +98,7 @@ def _add_moments(
             views=[encode_view(view_for(game or replayed.game, seat)) for seat in SEATS],
             events=[
                 Event.FromString(write_event(event_for(event, None), number, None))
-                for number, event in enumerate(events, told + 1)
+                for number, event in enumerate(events, shown + 1)
             ],
         )
-        told += len(events)
+        shown += len(events)

@@ -1,11 +1,14 @@
 """The RPCs of analysis_service.proto."""
 
+import asyncio
+from typing import Any
+
 from pegboard.codec import decode_cards, encode_combinations
 from pegboard.engine import Card, call, count_hand, total
 from pegboard.engine.cards import check_cards
 from pegboard.engine.record import Record, write_record
 from pegboard.engine.views import finished_games
-from pegboard.server.analysis.consulting import Consulting
+from pegboard.server.common import processes
 from pegboard.server.common.errors import Reason, Refusal, bad_request
 from pegboard.server.common.rpc import anyone, asks_coach, costs, spectator
 from pegboard.server.matches.match_log import MatchLogs
@@ -13,14 +16,13 @@ from pegboard.server.matches.streams.updates import record_of
 from pegboard.server.players.player import Player
 from pegboard.v1 import analysis_service_pb2 as pb
 
-_COACH = Consulting()
-
 
 class AnalysisService:
     descriptor = pb.DESCRIPTOR.services_by_name["AnalysisService"]
 
     def __init__(self, matches: MatchLogs) -> None:
         self._matches = matches
+        self._coach = asyncio.Lock()
 
     @anyone
     async def score_hand(
@@ -43,7 +45,7 @@ class AnalysisService:
     async def rank_discards(
         self, _: Player | None, request: pb.RankDiscardsRequest
     ) -> pb.RankDiscardsResponse:
-        ranked: pb.RankDiscardsResponse = await _COACH.ask("rank_discards", request)
+        ranked: pb.RankDiscardsResponse = await self._ask_coach("rank_discards", request)
         return ranked
 
     @spectator
@@ -57,8 +59,12 @@ class AnalysisService:
         text = request.record
         if request.HasField("match_id"):
             text = write_record(await self._finished_game(request.match_id, request.game_number))
-        reviewed: pb.ReviewGameResponse = await _COACH.ask("review", text)
+        reviewed: pb.ReviewGameResponse = await self._ask_coach("review", text)
         return reviewed
+
+    async def _ask_coach(self, function: str, argument: object) -> Any:
+        async with self._coach:  # one at a time, so that the pool has room to pair a round
+            return await processes.run(f"pegboard.server.analysis.coach:{function}", argument)
 
     async def _finished_game(self, match_id: str, number: int) -> Record:
         history = (await self._matches.read(match_id)).state

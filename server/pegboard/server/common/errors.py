@@ -123,7 +123,7 @@ def refusal_for(error: Exception, **about: str) -> Refusal:
 
 
 def log_fault(error: BaseException, **about: str) -> None:
-    metrics.FAULTS.add()
+    metrics.FAULTS.inc()
     ids = {name: shorten(value, _LONGEST_FACT) for name, value in about.items() if value}
     log.error("fault", exc_info=error, **ids)
 

@@ -50,7 +50,7 @@ class Limiter:
         """Count a stream's actions. Past the limit it is read more slowly, and not refused."""
         self._charge(limit, who, count)
         if wait := self._wait(limit, who):
-            metrics.LIMITS_HIT.add(limit.replace("_", "-"))
+            metrics.LIMITS_HIT.labels(limit.replace("_", "-")).inc()
             await asyncio.sleep(wait)
 
     @contextmanager

@@ -69,7 +69,7 @@ class MatchLog(Log[History, Change]):
                 change = await self.change(decide)
         except Repeat as repeat:
             return repeat.event_number
-        metrics.MOVES.add()
+        metrics.MOVES.inc()
         return change.step.last_event - len(change.events) + 1
 
     async def call_off(self) -> None:

@@ -21,16 +21,16 @@ def note(history: History, change: Change) -> None:
     players = [sitter.player_id for sitter in after.sitters]
     seated = list(filter(None, players))
     if has_timed_out:
-        metrics.TIMEOUTS.add()
+        metrics.TIMEOUTS.inc()
         log.info("timed_out", match=after.id, player=players[record.seat])
     if record.clocks_restarted:
-        metrics.GRACES.add()
+        metrics.GRACES.inc()
         log.info("grace", match=after.id, players=seated)
     if change.match.game and not history.match.game:
-        metrics.MATCHES_STARTED.add()
+        metrics.MATCHES_STARTED.inc()
         log.info("match_started", match=after.id, players=seated)
     if after.result and not before.result:
         ending = after.result.ending.name
         winner = None if after.result.winner is None else players[after.result.winner]
-        metrics.MATCHES_ENDED.add(ending)
+        metrics.MATCHES_ENDED.labels(ending).inc()
         log.info("match_ended", match=after.id, players=seated, ending=ending, winner=winner)

@@ -1,26 +1,22 @@
-"""The port that Prometheus scrapes. Only a server with `--metrics-port` imports this."""
+"""The port that Prometheus scrapes."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import accumulate
 
-from prometheus_client import CollectorRegistry, Metric, ProcessCollector, start_http_server
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
+from prometheus_client import CollectorRegistry, Metric, start_http_server
 from prometheus_client.registry import Collector
 
 from pegboard.server.common.addresses import join_address
-from pegboard.server.common.metrics.tallies import ALL, Count, Durations, Level
+from pegboard.server.common.metrics import REGISTRY
 from pegboard.server.transport.ports import CannotListen, listen, one_address
 
 Readings = Callable[[], Mapping[int, list[Metric]]]
 """What each worker has counted, by its number."""
 
-_PROCESS = ProcessCollector(registry=None)
-
 
 def read_this_process() -> list[Metric]:
     """Safe in any thread."""
-    return [*map(_family, ALL), *_PROCESS.collect()]
+    return list(REGISTRY.collect())
 
 
 @contextmanager
@@ -61,16 +57,3 @@ class _ByWorker(Collector):
                     labels = {**sample.labels, "worker": str(worker)}
                     family.add_sample(sample.name, labels, sample.value)
         return merged.values()
-
-
-def _family(tally: Count | Durations) -> Metric:
-    name = f"pegboard_{tally.name}"
-    if isinstance(tally, Durations):
-        bounds = [*map(str, tally.BOUNDS), "+Inf"]
-        buckets = list(zip(bounds, accumulate(tally.counts.copy()), strict=True))
-        return HistogramMetricFamily(name, tally.meaning, buckets, tally.total)
-    kind = GaugeMetricFamily if isinstance(tally, Level) else CounterMetricFamily
-    family = kind(name, tally.meaning, labels=tally.labels)
-    for labels, value in tally.values.copy().items():
-        family.add_metric(labels, value)
-    return family

@@ -1,6 +1,7 @@
 """One server process, from opening its store to a signal."""
 
 import asyncio
+import os
 import sys
 import time
 from collections.abc import Callable, Coroutine
@@ -10,9 +11,10 @@ from typing import Any
 import structlog
 
 from pegboard.server.app import App
-from pegboard.server.common import metrics
+from pegboard.server.common import metrics, processes
 from pegboard.server.common.addresses import local_url
 from pegboard.server.program.garbage_collection import keep_collecting
+from pegboard.server.program.metrics_port import exposed, read_this_process
 from pegboard.server.program.settings import Settings
 from pegboard.server.program.stopping import Stopping
 from pegboard.server.program.welcome import Ports, welcome
@@ -49,8 +51,6 @@ async def serve_alone(settings: Settings) -> None:
     with ExitStack() as stack:
         url = None
         if (port := settings.metrics_port) is not None:
-            from pegboard.server.program.metrics_port import exposed, read_this_process
-
             scraped = exposed(settings.metrics_host, port, lambda: {1: read_this_process()})
             url = stack.enter_context(scraped)
         await serve(
@@ -63,7 +63,9 @@ async def serve(
 ) -> None:
     certificate = settings.tls.read() if settings.tls else None
     _allow_many_connections()
+    os.environ["PYTHONSAFEPATH"] = "1"  # or the pool's workers could import a user's random.py
     async with AsyncExitStack() as stack:
+        stack.callback(processes.stop)
         store = await open_store(settings.store)
         stack.push_async_callback(store.close)
         app = App(
@@ -103,7 +105,7 @@ async def _measure_lag() -> None:
     while True:
         due = time.perf_counter() + _LAG_SECONDS
         await asyncio.sleep(_LAG_SECONDS)
-        metrics.LOOP_LAG.add(max(time.perf_counter() - due, 0))
+        metrics.LOOP_LAG.observe(max(time.perf_counter() - due, 0))
 
 
 def _allow_many_connections() -> None:

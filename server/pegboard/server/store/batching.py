@@ -45,8 +45,8 @@ class Batcher(Generic[Job]):
                 results = await self._run([job for job, _ in batch])
             except Exception as error:
                 results = [error] * len(batch)
-            metrics.STORE_TRIPS.add(time.perf_counter() - began)
-            metrics.STORE_COMMANDS.add(by=len(batch))
+            metrics.STORE_TRIPS.observe(time.perf_counter() - began)
+            metrics.STORE_COMMANDS.inc(len(batch))
             for (_, future), result in zip(batch, results, strict=True):
                 if future.cancelled():
                     continue

@@ -51,7 +51,7 @@ class DueJobs:
         for log in await self._store.claim(self._now(), LEASE_SECONDS):
             name, _, id_ = log.partition("/")
             if log not in self._running and name in self._by_kind:
-                metrics.CHORES.add(name)
+                metrics.DUE_JOBS.labels(name).inc()
                 self.start(self._by_kind[name][0], id_)
         return list(self._running.values())
 

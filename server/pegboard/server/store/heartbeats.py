@@ -45,7 +45,7 @@ class ServerHeartbeats:
             await self._beat()
         except StoreUnavailable as error:
             if self.store_answers:
-                metrics.STORE_OUTAGES.add()
+                metrics.STORE_OUTAGES.inc()
                 log.warning("store_unavailable", cause=str(error))
             self._own_beat, self.store_answers = 0, False
         else:

@@ -1,15 +1,13 @@
 """Keeping tournaments going: pairing each round, starting its games and taking in their results."""
 
 import asyncio
-import pickle
-import sys
 from collections.abc import Awaitable, Iterable
 from dataclasses import dataclass, field
 from itertools import islice
-from subprocess import PIPE
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from pegboard.server.common import processes
 from pegboard.server.common.background import Background, Now
 from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.matches.state.history import History
@@ -162,11 +160,7 @@ async def _pair(field: pairing.Field) -> list[pairing.Pair]:
     if len(field.entrants) <= _PAIRED_IN_PROCESS:
         return await asyncio.to_thread(pairing.pair, field)
     # The matching holds Python's lock while it works, so even a thread would hold up every game.
-    program = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-m", pairing.__name__, stdin=PIPE, stdout=PIPE
-    )
-    output, _ = await program.communicate(pickle.dumps(vars(field)))
-    pairs: list[pairing.Pair] = pickle.loads(output)
+    pairs: list[pairing.Pair] = await processes.run(f"{pairing.__name__}:pair", field)
     return pairs
 
 

@@ -41,19 +41,19 @@ def counted(rpc: Rpc) -> Iterator[None]:
     """Count a call in the metrics when it ends. `CANCELLED` means that the client left first."""
     method, reason = rpc.method.name, "CANCELLED"
     if is_stream := rpc.method.server_streaming:
-        metrics.OPEN_STREAMS.add(method)
+        metrics.OPEN_STREAMS.labels(method).inc()
     try:
         yield
         reason = "OK"
     except Refusal as refusal:
         reason = refusal.reason.name
         if limit := refusal.facts.get("limit"):
-            metrics.LIMITS_HIT.add(limit)
+            metrics.LIMITS_HIT.labels(limit).inc()
         raise
     finally:
-        metrics.CALLS.add(method, reason)
+        metrics.CALLS.labels(method, reason).inc()
         if is_stream:
-            metrics.OPEN_STREAMS.add(method, by=-1)
+            metrics.OPEN_STREAMS.labels(method).dec()
 
 
 def largest_request(rpc: Rpc) -> int:

@@ -87,7 +87,7 @@ class ActionQueue:
             event_number = await log.act(feed.player, prompt_id, action_in(request))
         except Exception as error:
             refusal = refusal_for(error, match=match_id, player=feed.player.id)
-            metrics.ACTIONS_REFUSED.add(refusal.reason.name)
+            metrics.ACTIONS_REFUSED.labels(refusal.reason.name).inc()
             feed.refuse(match_id, prompt_id, refusal)
         else:
             feed.accept(match_id, prompt_id, event_number)

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
+from pegboard.server.program.metrics_port import exposed
 from pegboard.server.program.settings import Settings
 from pegboard.server.program.stopping import Stopping
 from pegboard.server.program.welcome import Ports, welcome
@@ -44,8 +45,6 @@ async def supervise(settings: Settings) -> None:
         posts = [WorkerProcess(settings, number + 1) for number in range(settings.workers)]
         url = None
         if (port := settings.metrics_port) is not None:
-            from pegboard.server.program.metrics_port import exposed
-
             url = stack.enter_context(exposed(settings.metrics_host, port, lambda: _reports(posts)))
 
         filled: list[WorkerProcess] = []

@@ -8,6 +8,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from pegboard.server.program.logging import set_up_logs
+from pegboard.server.program.metrics_port import read_this_process
 from pegboard.server.program.settings import Settings
 from pegboard.server.program.stopping import Stopping
 from pegboard.server.store import StoreError
@@ -41,8 +42,6 @@ def work(settings: Settings, number: int, pipe: Connection) -> None:
 def _obey(pipe: Connection, stopping: Stopping) -> None:
     with suppress(EOFError, OSError):
         while pipe.recv():  # each message asks for the metrics
-            from pegboard.server.program.metrics_port import read_this_process
-
             pipe.send(read_this_process())
     stopping.hurry()
     time.sleep(STOP_SECONDS)

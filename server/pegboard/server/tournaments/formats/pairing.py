@@ -1,6 +1,5 @@
 """Who meets whom in one round. It is pure, and for a large field it runs as its own program."""
 
-import pickle
 import random
 import sys
 from collections import Counter
@@ -114,7 +113,3 @@ def _match(field: Field, entrants: list[int], reach: int, *, repeats: bool) -> l
     )
     matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
     return [(nodes[n], nodes[m]) for n, m in sorted(map(sorted, matching))]
-
-
-if __name__ == "__main__":
-    sys.stdout.buffer.write(pickle.dumps(pair(Field(**pickle.load(sys.stdin.buffer)))))

@@ -1,6 +1,7 @@
-"""The coach's own process."""
+"""The process pool, mostly as the coach uses it."""
 
 import asyncio
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 
 import psutil
@@ -8,24 +9,27 @@ import pytest
 
 from pegboard.client import Client
 from pegboard.engine import Card
-from pegboard.server.analysis.consulting import Consulting
-from pegboard.v1.analysis_service_pb2 import RankDiscardsRequest
+from pegboard.server.common import processes
 from tests.processes import ServerProcess, WebServerProcess
 from tests.server.kit import refusal, until
 
 CARDS = ["5H", "5C", "6D", "7S", "JD", "KH"]
 
 
+def workers_of(server):
+    children = psutil.Process(server.process.pid).children()
+    return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+
+
 async def test_one_that_is_killed_is_replaced_and_none_outlives_its_server(tmp_path):
     with ServerProcess(tmp_path) as server:
-        children = psutil.Process(server.process.pid).children
         async with Client(server.address) as client:
-            assert children() == []
+            assert workers_of(server) == []
             before = await client.coach.rank_discards(map(Card, CARDS), is_dealer=False)
-            (first,) = children()
+            (first,) = workers_of(server)
             first.kill()
             assert await client.coach.rank_discards(map(Card, CARDS), is_dealer=False) == before
-            (second,) = children()
+            (second,) = workers_of(server)
 
     def has_gone():
         try:
@@ -36,21 +40,25 @@ async def test_one_that_is_killed_is_replaced_and_none_outlives_its_server(tmp_p
     await until(has_gone)
 
 
-async def test_a_fault_there_is_a_fault_here_and_the_next_question_is_answered():
-    coach = Consulting()
-    with pytest.raises(RuntimeError, match=r"(?s)The coach failed.*AttributeError"):
-        await coach.ask("rank_discards", None)
-    ranked = await coach.ask("rank_discards", RankDiscardsRequest(cards=CARDS))
-    assert list(ranked.discards[0].discard) == ["JD", "KH"]
+async def test_a_fault_there_is_a_fault_here_and_the_next_call_is_answered():
+    with pytest.raises(ValueError, match=r"math domain error|nonnegative"):
+        await processes.run("math:sqrt", -1)
+    assert await processes.run("math:sqrt", 121) == 11
+
+
+async def test_a_call_that_kills_its_worker_fails_and_does_not_hang():
+    with pytest.raises(BrokenProcessPool):
+        await processes.run("os:_exit", 3)
+    assert await processes.run("math:sqrt", 121) == 11
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("door", ["address", "url"])
-async def test_one_that_is_stuck_does_not_keep_its_server_from_stopping(tmp_path, door):
+@pytest.mark.parametrize("port", ["address", "url"])
+async def test_one_that_is_stuck_does_not_keep_its_server_from_stopping(tmp_path, port):
     with WebServerProcess(tmp_path) as server:
-        async with Client(getattr(server, door), patience=0) as client:
+        async with Client(getattr(server, port), patience=0) as client:
             await client.coach.rank_discards(map(Card, CARDS), is_dealer=False)
-            (coach,) = psutil.Process(server.process.pid).children()
+            (coach,) = workers_of(server)
             coach.suspend()
             try:
                 hint = asyncio.create_task(
