@@ -1,4 +1,4 @@
-"""A real Redis Cluster for tests: three primaries with a replica each, on free loopback ports."""
+"""Real replicated stores for tests: a Redis Cluster, and one primary with a replica."""
 
 import time
 from contextlib import ExitStack, suppress
@@ -48,7 +48,77 @@ class ClusterNode(RedisProcess):
         return self.command("ROLE")[0] == b"master"
 
 
-class RedisCluster(ExitStack):
+class _Replicated(ExitStack):
+    def cut_off_replica(self, primary):
+        """Its replica gets no more writes, but goes on running and can take its place."""
+        self.wait_until_replicated(primary)
+        replica = self.replica_of(primary)
+        replica.command("CONFIG", "SET", "masterauth", "wrong")
+        primary.command("CLIENT", "KILL", "TYPE", "replica")
+        return replica
+
+    def let_in(self, replica):
+        replica.command("CONFIG", "SET", "masterauth", "")
+
+
+class RedisPair(_Replicated):
+    """One primary and its replica. `Relay(pair.primary_port)` follows the primary."""
+
+    def __init__(self, folder, *options, **how):
+        super().__init__()
+        options = "--repl-diskless-sync-delay", "0", *options
+        self.nodes = [RedisProcess(Path(folder) / f"node-{n}", *options, **how) for n in range(2)]
+        self._options = self.nodes[0].options
+        self._make_primary(self.nodes[0])
+
+    def __enter__(self):
+        with ExitStack() as started:
+            for node in self.nodes:
+                started.enter_context(node)
+            self.wait_until_whole()
+            self.push(started.pop_all())
+        return self
+
+    @property
+    def primaries(self):
+        return [self.primary]
+
+    def primary_port(self):
+        return self.primary.port
+
+    def replica_of(self, primary):
+        return next(node for node in self.nodes if node is not primary)
+
+    def fail_over(self, primary, how=None):
+        """As in a cluster, "FORCE" does without the primary, and loses what the replica lacked."""
+        replica = self.replica_of(primary)
+        if how:
+            replica.command("REPLICAOF", "NO", "ONE")
+        else:
+            primary.command("FAILOVER")
+            _wait_until(lambda: replica.command("ROLE")[0] == b"master")
+        self._make_primary(replica)
+        return replica
+
+    def wait_until_whole(self):
+        self.wait_until_replicated(self.primary)
+
+    def wait_until_replicated(self, primary):
+        """The replica has acknowledged a write."""
+
+        def has_acknowledged():
+            primary.command("PUBLISH", "hello", "")
+            return any(int(offset) for *_, offset in primary.command("ROLE")[2])
+
+        _wait_until(has_acknowledged)
+
+    def _make_primary(self, node):
+        """Each node comes back in its present role if it is restarted."""
+        self.primary, node.options = node, self._options
+        self.replica_of(node).options = [*self._options, "--replicaof", "127.0.0.1", str(node.port)]
+
+
+class RedisCluster(_Replicated):
     """`url` names every node. Kill a node with its `kill`, and bring it back with its `start`."""
 
     def __init__(self, folder, *options, primaries=3, replicas=1, **how):
@@ -133,17 +203,6 @@ class RedisCluster(ExitStack):
 
         _wait_until(is_listed)
 
-    def cut_off_replica(self, primary):
-        """Its replica gets no more writes, but stays in the cluster and can take its place."""
-        self.wait_until_replicated(primary)
-        replica = self.replica_of(primary)
-        replica.command("CONFIG", "SET", "masterauth", "wrong")
-        primary.command("CLIENT", "KILL", "TYPE", "replica")
-        return replica
-
-    def let_in(self, replica):
-        replica.command("CONFIG", "SET", "masterauth", "")
-
     def _form(self):
         primaries, replicas = self.nodes[: self._primaries], self.nodes[self._primaries :]
         edges = [REDIS_CLUSTER_HASH_SLOTS * n // len(primaries) for n in range(len(primaries) + 1)]
@@ -171,4 +230,4 @@ def _wait_until(condition, seconds=120):
             if condition():
                 return
         time.sleep(0.05)
-    raise TimeoutError("The cluster did not settle.")
+    raise TimeoutError("The nodes did not settle.")

@@ -69,18 +69,18 @@ class Process:
 
 
 class RedisProcess(Process):
-    def __init__(self, folder, *options, durable=False, server="redis-server"):
-        self.server = server
+    def __init__(self, folder, *options, durable=False, server="redis-server", config=None):
+        self.server, self.config = server, [str(config)] if config else []
         self.folder, self.port = Path(folder), free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
-        fsync = ["--appendonly", "yes", "--appendfsync", "always"] if durable else []
-        self.options = ["--save", "", *fsync, *options]
+        keeping = ["--appendonly", "yes", "--appendfsync", "always" if durable else "no"]
+        self.options = ["--save", "", *keeping, *options]
 
     def start(self):
         self.folder.mkdir(parents=True, exist_ok=True)
         place = ["--bind", "127.0.0.1", "--port", str(self.port), "--dir", str(self.folder)]
-        command = [program(self.server), *place, "--logfile", "redis.log", *self.options]
-        self.process = subprocess.Popen(command)
+        command = [program(self.server), *self.config, *place, "--logfile", "redis.log"]
+        self.process = subprocess.Popen([*command, *self.options])
         while True:
             assert self.process.poll() is None, (self.folder / "redis.log").read_text()
             try:

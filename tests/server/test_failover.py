@@ -1,11 +1,11 @@
-"""A failover takes back only one primary's logs. Nothing elsewhere may rest on what it takes."""
+"""Nobody hears of anything that a failover of a cluster can take back."""
 
 import asyncio
 
 import pytest
 
 from pegboard.engine import ResignMatch
-from pegboard.server.store import EMPTY, StoreUnavailable, keys, new_entry
+from pegboard.server.store import EMPTY, keys, new_entry
 from pegboard.server.store.redis.shards import shard_of
 from tests.cluster import RedisCluster
 from tests.server.kit import Club, ids, in_the_end, opened_store, refusal, until
@@ -64,24 +64,17 @@ async def results_of(player):
 
 async def test_only_what_the_replica_has_is_confirmed(cluster):
     cut, deal = new_entry(b"cut"), new_entry(b"deal")
-    kept, lost = EMPTY.after(cut), EMPTY.after(cut).after(deal)
     primary = primary_of(cluster, "a")
     async with opened_store(cluster.url) as store:
-        await store.append("a", EMPTY, cut)
         await asyncio.to_thread(cluster.wait_until_replicated, primary)
-        await in_the_end(lambda: store.confirm("a", kept))
+        assert await in_the_end(lambda: store.append("a", EMPTY, cut))
         replica = cluster.cut_off_replica(primary)
-        assert await store.append("a", kept, deal), "an ordinary write waits for nothing"
-        waiting = [store.confirm("a", lost), store.index_put("a", "b", 1), store.probe()]
-        waiting += [keys.take(store, "a", b"a name"), store.delete("a", EMPTY)]
+        waiting = [store.append("a", EMPTY.after(cut), deal), store.read("a"), store.probe()]
+        waiting += [store.index_put("a", "b", 1), keys.take(store, "a", b"a name")]
         for error in await asyncio.gather(*waiting, return_exceptions=True):
             assert "not keeping up" in str(error)
         await asyncio.to_thread(lose_writes, cluster, primary, replica)
-
-    async with opened_store(cluster.url) as store:
-        await in_the_end(lambda: store.confirm("a", kept))
-        with pytest.raises(StoreUnavailable, match="lost a write"):
-            await store.confirm("a", lost)
+        assert await in_the_end(lambda: store.read("a")) == [cut]
 
 
 async def test_an_ending_that_is_lost_was_never_told_or_counted(cluster, club):
@@ -113,17 +106,17 @@ async def test_a_result_that_a_rating_lost_is_handed_on_again(cluster, club):
 
     duel = await rated_duel(club, ["Iva", "Luka"], is_apart)
     iva = duel.players[0]
-    primary = primary_of(cluster, f"rating/{iva.me.id}")
+    primary = primary_of(cluster, rating := f"rating/{iva.me.id}")
     store, cut_off = club.servers[0].store, []
 
     async def append(log, *rest):
-        if log == f"rating/{iva.me.id}" and not cut_off:
+        if log == rating and not cut_off:
             cut_off.append(await asyncio.to_thread(cluster.cut_off_replica, primary))
         return await type(store).append(store, log, *rest)
 
     store.append = append
     await duel.act(SECOND, ResignMatch())
-    await until(lambda: results_of(iva))
+    await until(lambda: cut_off and primary.command("EXISTS", shard_of(rating).log(rating)))
     await asyncio.to_thread(lose_writes, cluster, primary, *cut_off)
 
     async def after_due_jobs():

@@ -142,7 +142,7 @@ class App:
     def why_not_ready(self) -> str | None:
         if self._is_draining:
             return "draining"
-        return None if self.heartbeats.store_answers else "the store does not answer"
+        return self.heartbeats.store_problem
 
     async def drain(self) -> None:
         """Ask to be sent no more clients, and go on serving those that come."""

@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import count
 
 import pytest
-from structlog.testing import capture_logs
+import trustme
 
 from pegboard.server.store import EMPTY, StoreError, StoreUnavailable, new_entry, open_store
 from pegboard.server.store.heartbeats import ServerHeartbeats
@@ -31,7 +31,7 @@ def cluster(tmp_path):
 @pytest.fixture
 def bare_cluster(tmp_path):
     """With no replicas, so that a primary that is down stays down."""
-    with RedisCluster(tmp_path, "--appendonly", "yes", replicas=0) as cluster:
+    with RedisCluster(tmp_path, replicas=0) as cluster:
         yield cluster
 
 
@@ -61,16 +61,54 @@ async def test_any_node_or_any_seed_that_answers_leads_to_the_whole_cluster(clus
     assert all(10 <= share <= 12 for share in shares.values())
 
 
-async def test_each_primary_that_can_lose_games_is_named(bare_cluster):
-    _, second, third = bare_cluster.nodes
-    second.command("CONFIG", "SET", "appendonly", "no")
-    third.command("CONFIG", "SET", "maxmemory", "1gb", "maxmemory-policy", "allkeys-lru")
-    with capture_logs() as log:
-        await (await open_store(bare_cluster.nodes[0].url)).close()
-    assert {(line["event"], line["node"]) for line in log if line["log_level"] == "warning"} == {
-        ("redis_may_lose_games", f"127.0.0.1:{second.port}"),
-        ("redis_may_evict_games", f"127.0.0.1:{third.port}"),
+async def test_any_node_that_can_lose_games_is_refused_even_a_replica(cluster):
+    replica = cluster.replica_of(cluster.primaries[1])
+    replica.command("CONFIG", "SET", "appendonly", "no")
+    with pytest.raises(StoreError, match=f"127.0.0.1:{replica.port} can lose"):
+        await open_store(cluster.nodes[0].url)
+
+
+async def test_one_emptied_primary_is_noticed_though_the_heartbeats_are_elsewhere(bare_cluster):
+    healthy = bare_cluster.primary_of(shard_of("heartbeats").slot)
+    async with opened_store(bare_cluster.url) as store:
+        heartbeats = ServerHeartbeats(store, lambda: 100)
+        await heartbeats.beat()
+        emptied = next(node for node in bare_cluster.nodes if node is not healthy)
+        emptied.command("FLUSHALL")
+        emptied.command("CLIENT", "KILL", "TYPE", "normal")
+        for _ in range(3):
+            await heartbeats.beat()
+            assert "emptied" in heartbeats.store_problem
+
+
+@pytest.mark.parametrize("announced", ["127.0.0.1", "127.0.0.2"])
+async def test_a_cluster_under_tls_that_announces_ip_addresses(tmp_path, announced):
+    """The certificate has only the name `localhost`, which leads to 127.0.0.1."""
+    authority, ca, pem = trustme.CA(), tmp_path / "ca.pem", tmp_path / "node.pem"
+    authority.cert_pem.write_to_path(ca)
+    authority.issue_cert("localhost").private_key_and_cert_chain_pem.write_to_path(pem)
+    port = free_port()
+    settings = {
+        **dict.fromkeys(["tls-cert-file", "tls-key-file"], pem),
+        **{"tls-ca-cert-file": ca, "tls-auth-clients": "no", "tls-cluster": "yes"},
+        **{"tls-port": port, "cluster-announce-ip": announced},
     }
+    flags = [word for name, value in settings.items() for word in (f"--{name}", str(value))]
+    with ClusterNode(tmp_path, *flags, "--bind", "127.0.0.1", "127.0.0.2") as node:
+        node.cluster("ADDSLOTSRANGE", 0, 16383)
+        await until(lambda: b"cluster_state:ok" in node.cluster("INFO"))
+        address = f"rediss://localhost:{port}?ssl_ca_certs={ca}"
+        if announced == "127.0.0.2":
+            with pytest.raises(StoreError, match=f"announces a node as 127.0.0.2:{port}") as error:
+                await open_store(address)
+            for setting, value in [
+                ("announce-hostname", "localhost"),
+                ("preferred-endpoint-type", "hostname"),
+            ]:
+                assert f"cluster-{setting}" in str(error.value)
+                node.command("CONFIG", "SET", f"cluster-{setting}", value)
+        async with opened_store(address) as store:
+            assert await store.append(LOG, EMPTY, CUT)
 
 
 async def test_a_cluster_that_was_never_formed_is_refused(tmp_path):

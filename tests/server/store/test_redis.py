@@ -3,12 +3,15 @@
 import asyncio
 import re
 import signal
+import socket
 
 import pytest
-from structlog.testing import capture_logs
 
 from pegboard.server.store import EMPTY, StoreError, StoreUnavailable, new_entry, open_store
-from pegboard.server.store.redis.opening import check_info
+from pegboard.server.store.due import POLL_SECONDS
+from pegboard.server.store.heartbeats import BEAT_SECONDS, ServerHeartbeats
+from pegboard.server.store.redis import node
+from pegboard.server.store.redis.checks import check_info
 from tests.engine.pages import page
 from tests.processes import RedisProcess, free_port
 from tests.relay import Relay
@@ -82,7 +85,7 @@ async def test_a_redis_that_hangs_is_an_outage_and_its_late_replies_are_not_mist
 
 
 async def test_a_writer_that_stops_following_while_its_append_waits_still_wakes_another(
-    redis, store
+    redis, store, monkeypatch
 ):
     def listeners():
         (channel,) = redis.command("PUBSUB CHANNELS")
@@ -95,14 +98,13 @@ async def test_a_writer_that_stops_following_while_its_append_waits_still_wakes_
         await ours.wait(), await theirs.wait()
         theirs.clear()
 
-        pipeline, may_go = writer._nodes._node._pipeline, asyncio.Event()
-        exchange = pipeline._exchange
+        may_go, exchange = asyncio.Event(), node.exchange
 
-        async def held_up(commands):
+        async def held_up(connection, commands):
             await may_go.wait()
-            return await exchange(commands)
+            return await exchange(connection, commands)
 
-        pipeline._exchange = held_up
+        monkeypatch.setattr(node, "exchange", held_up)
         appending = asyncio.create_task(writer.append("match/a", EMPTY.after(CUT), DEAL))
         await asyncio.sleep(0)
         unfollow()
@@ -184,19 +186,46 @@ async def test_so_is_another_programs_key(redis):
 
 
 @pytest.mark.parametrize(
-    ("settings", "warned"),
+    "password", ["hunter,2", "[hunter]2", "hunter/?#2", "a@hunter:2", "hunter 2\t%", "č℀password=@"]
+)
+async def test_a_password_may_have_any_character(redis, password, monkeypatch):
+    looked_up, look_up = set(), socket.getaddrinfo
+
+    def only_loopback(host, *rest, **options):
+        looked_up.add(host)
+        return look_up("127.0.0.1", *rest, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
+    address = f"redis://:{password}@127.0.0.1:{redis.port}/1"
+    redis.command("CONFIG", "SET", "requirepass", password)
+    async with opened_store(address) as store:
+        assert await store.read("match/a") == []
+    message = await cannot_open(address.replace("://:", "://:wrong"))
+    assert "invalid username-password" in message
+    assert not re.search("hunter|wrong|č", message)
+    assert looked_up <= {"127.0.0.1"}
+
+
+async def test_a_socket_takes_a_password_too(tmp_path_factory):
+    path = tmp_path_factory.mktemp("s") / "r@1"
+    with RedisProcess(path.parent, "--unixsocket", str(path)) as redis:
+        await (await open_store(f"unix://{path}")).close()
+        redis.command("CONFIG", "SET", "requirepass", "a/[b],@")
+        await (await open_store(f"unix://:a/[b],@@{path}")).close()
+
+
+@pytest.mark.parametrize(
+    "address",
     [
-        ({}, []),
-        ({"appendonly": "no"}, ["redis_may_lose_games"]),
-        ({"maxmemory": "1gb", "maxmemory-policy": "allkeys-lru"}, ["redis_may_evict_games"]),
+        "redis://:hunter2",
+        "redis://ana:hunter,2",
+        "redis://127.0.0.1:{port}?password=a@hunter2",
+        "redis://127.0.0.1:{port}?password=a&hunter=2",
+        "REDIS://:hunter2@127.0.0.1:{port}",
     ],
 )
-async def test_settings_that_can_lose_games_bring_a_warning(redis, settings, warned):
-    for name, value in settings.items():
-        redis.command("CONFIG", "SET", name, value)
-    with capture_logs() as log:
-        async with opened_store(redis.url):
-            assert [line["event"] for line in log if line["log_level"] == "warning"] == warned
+async def test_a_password_whose_end_is_unclear_is_not_shown(address):
+    assert "hunter" not in await cannot_open(address.format(port=free_port()))
 
 
 async def test_a_password_is_used_and_a_wrong_one_is_not_shown(redis):
@@ -266,18 +295,25 @@ async def test_a_replica_can_only_be_read(redis, store):
         assert await replica.read("match/a") == [CUT]
 
 
+async def promoted_copy(primary, new):
+    primary.command("CONFIG", "SET", "repl-diskless-sync-delay", 0)
+    new.command("REPLICAOF", "127.0.0.1", primary.port)
+    await until(lambda: new.command("ROLE")[3] == b"connected")
+    new.command("REPLICAOF", "NO", "ONE")
+    return new
+
+
 async def test_a_name_that_moves_to_a_new_primary_is_followed(redis, tmp_path):
     primary, woken = redis, []
     with RedisProcess(tmp_path / "new") as new:
         async with (
             Relay(lambda: primary.port) as name,
             opened_store(f"redis://{name.address}") as store,
-            opened_store(new.url) as other,
         ):
             store.follow("match/a", lambda: woken.append(True))
             await until(lambda: woken)
+            primary = await promoted_copy(redis, new)
             redis.command("REPLICAOF", "127.0.0.1", free_port())
-            primary = new
             with pytest.raises(StoreUnavailable):
                 await store.append("match/a", EMPTY, CUT)
             assert await store.append("match/a", EMPTY, CUT)
@@ -285,7 +321,8 @@ async def test_a_name_that_moves_to_a_new_primary_is_followed(redis, tmp_path):
             await until(lambda: new.command("PUBSUB", "CHANNELS"))
             await store.probe()
             woken.clear()
-            assert await other.append("match/a", EMPTY.after(CUT), DEAL)
+            async with opened_store(new.url) as other:
+                assert await other.append("match/a", EMPTY.after(CUT), DEAL)
             await until(lambda: woken)
 
 
@@ -298,7 +335,7 @@ async def test_wake_ups_follow_the_name_though_the_old_primary_never_says_so(red
         ):
             store.follow("match/a", woken.set)
             await woken.wait()
-            primary = new
+            primary = await promoted_copy(redis, new)
             await name.go_down()  # for commands alone
             name.come_back()
             assert await store.append("match/a", EMPTY, CUT)
@@ -315,8 +352,42 @@ def test_a_redis_that_lacks_our_commands_is_refused(version, cluster, says):
         check_info({"redis_version": version, "cluster_enabled": cluster}, "here:6379")
 
 
-@pytest.mark.parametrize("info", [{}, {"redis_version": "10.0.1", "cluster_enabled": "1"}])
-def test_a_later_redis_or_one_that_says_little_brings_no_warning(info):
-    with capture_logs() as log:
-        check_info(info, "here:6379")
-    assert log == []
+async def test_a_sentinel_is_refused_as_that(tmp_path):
+    (config := tmp_path / "sentinel.conf").touch()
+    sentinel = RedisProcess(tmp_path, config=config)
+    sentinel.options = ["--sentinel"]
+    with sentinel:
+        assert "is a Sentinel" in await cannot_open(sentinel.url)
+
+
+async def test_a_log_that_only_another_process_knows_of_is_claimed_within_16_seconds(redis, store):
+    async with opened_store(redis.url) as idle:
+        assert await idle.claim(100, 2) == []
+        await store.set_due("match/a", EMPTY.after(CUT), 100)
+        assert await idle.claim(116, 2) == ["match/a"]
+        assert await idle.claim(117, 2) == []
+        assert await idle.claim(118, 2) == ["match/a"]
+
+
+async def test_one_that_it_has_read_is_claimed_on_time(redis, store):
+    async with opened_store(redis.url) as idle:
+        assert await idle.claim(100, 2) == []
+        await store.set_due("match/a", EMPTY.after(CUT), 100)
+        await idle.read("match/a")
+        assert await idle.claim(100, 2) == ["match/a"]
+
+
+async def test_an_idle_minute_takes_under_15_commands_a_second(redis, store):
+    def commands():
+        return redis.command("INFO")["total_commands_processed"]
+
+    now = 1000
+    heartbeats = ServerHeartbeats(store, lambda: now)
+    await heartbeats.beat(), await store.claim(now, 2)
+    before = commands()
+    for _ in range(round(60 / BEAT_SECONDS)):
+        await heartbeats.beat()
+        for _ in range(round(BEAT_SECONDS / POLL_SECONDS)):
+            now += POLL_SECONDS
+            await store.claim(now, 2)
+    assert commands() - before < 60 * 15

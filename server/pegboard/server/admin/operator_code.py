@@ -14,7 +14,8 @@ async def operator_code(store_address: str, *, replace: bool) -> str:
     """A lasting code that replaces the old one, or else one that works once and leaves it be."""
     # A mistyped path must not become a new store, with a code that no server knows.
     await (await open_store(store_address, to_read=True)).close()
-    async with await open_store(store_address) as store:
+    # A Redis that can lose data will do, since the code can be made again.
+    async with await open_store(store_address, accept_data_loss=True) as store:
         await upgrade(store)
         accounts = Accounts(store, time.time)
         credentials = Credentials(store, time.time, accounts)

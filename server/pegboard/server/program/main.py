@@ -15,7 +15,12 @@ from pegboard._help import Program
 from pegboard.server.admin.backup.commands import backup, restore
 from pegboard.server.common.addresses import read_public_url
 from pegboard.server.program.flags import operating, public
-from pegboard.server.program.flags.store import StoreOption, chosen_store, default_store
+from pegboard.server.program.flags.store import (
+    AcceptDataLoss,
+    StoreOption,
+    chosen_store,
+    default_store,
+)
 from pegboard.server.program.logging import LogFormat, LogLevel, set_up_logs
 from pegboard.server.program.settings import Settings
 from pegboard.server.transport.http.options import HttpOptions, read_origin
@@ -108,6 +113,7 @@ def serve(
         ),
     ] = "",
     store: StoreOption = None,
+    accept_data_loss: AcceptDataLoss = False,
     sign_up: public.SignUpMode = None,
     sign_up_code: public.SignUpCode = "",
     public_results: public.PublicResults = False,
@@ -150,6 +156,7 @@ def serve(
             http=HttpOptions(http_port, tuple(allow_origin or ()), public_url) if http else None,
             tls=tls_files(tls_cert, tls_key),
             store=default_store() if store is None else store,
+            accept_data_loss=accept_data_loss,
             policy=policy,
             workers=workers,
             drain_seconds=drain_seconds,

@@ -66,7 +66,7 @@ async def serve(
     os.environ["PYTHONSAFEPATH"] = "1"  # or the pool's workers could import a user's random.py
     async with AsyncExitStack() as stack:
         stack.callback(processes.stop)
-        store = await open_store(settings.store)
+        store = await open_store(settings.store, accept_data_loss=settings.accept_data_loss)
         stack.push_async_callback(store.close)
         app = App(
             store,

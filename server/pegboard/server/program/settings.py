@@ -15,6 +15,7 @@ class Settings:
     http: HttpOptions | None
     tls: TlsFiles | None
     store: str
+    accept_data_loss: bool
     policy: Policy
     workers: int
     drain_seconds: float

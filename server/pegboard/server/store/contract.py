@@ -19,6 +19,10 @@ ID_SIZE = 6
 _IDS = Random()  # they must differ, but are no secret, so they need no call to the system
 
 
+class StoreEmptied(StoreUnavailable):
+    """The store has lost all that it had. Nothing is read from it or written to it any more."""
+
+
 class StoreError(Exception):
     """The store cannot be used at all. The message says what to do."""
 
@@ -111,7 +115,8 @@ class Store(ABC):
     async def claim(self, now: float, lease: float) -> list[str]:
         """Some of the logs due by `now`. Each is due again after `lease`, unless it is changed.
 
-        While one part of a store is down, this goes on giving the logs of the others.
+        While one part of a store is down, this goes on giving the logs of the others. A log
+        that this process has not read or written since it got its due time may come 16 s late.
         """
 
     @abstractmethod

@@ -4,6 +4,7 @@ Every process keeps its heartbeat in one index, beside the time at which the las
 them was noticed: a kill, a restart, a store outage, a sleeping laptop.
 """
 
+import asyncio
 import secrets
 
 import structlog
@@ -11,14 +12,15 @@ import structlog
 from pegboard.server.common import metrics
 from pegboard.server.common.background import Now
 from pegboard.server.store import Store, StoreUnavailable
-from pegboard.server.store.contract import HEARTBEATS
+from pegboard.server.store.contract import HEARTBEATS, StoreEmptied
 
 log = structlog.get_logger()
 
-BEAT_SECONDS = 0.5
+BEAT_SECONDS = 1
 LAPSE_SECONDS = 2
 
 _LAPSE = "lapse"
+_EMPTIED = "the store has been emptied: restore a backup, and restart the server"
 
 
 class ServerHeartbeats:
@@ -30,7 +32,12 @@ class ServerHeartbeats:
         self._oldest_beat = 0.0
         self._last_lapse = 0.0
         self._was_whole = True
-        self.store_answers = True
+        self.store_problem: str | None = None
+        """Why the store cannot be used. Anyone may be shown it, so it names no address."""
+
+    @property
+    def store_answers(self) -> bool:
+        return self.store_problem is None
 
     def lapsed_since(self, moment: float) -> bool:
         """Whether any server is known to have been away since then."""
@@ -44,26 +51,31 @@ class ServerHeartbeats:
         try:
             await self._beat()
         except StoreUnavailable as error:
-            if self.store_answers:
+            is_emptied = isinstance(error, StoreEmptied)
+            problem = _EMPTIED if is_emptied else "the store does not answer"
+            if problem != self.store_problem:
                 metrics.STORE_OUTAGES.inc()
                 log.warning("store_unavailable", cause=str(error))
-            self._own_beat, self.store_answers = 0, False
+            self._own_beat, self.store_problem = 0, problem
         else:
             if not self.store_answers:
                 log.info("store_available")
-            self.store_answers = True
+            self.store_problem = None
 
     async def _beat(self) -> None:
         # A lapse is always stored before the beat or the removal that would hide it.
         now, was_whole = self._now(), self._was_whole
         if now - self._own_beat > LAPSE_SECONDS:
+            await self._store_is_whole()
             await self._come_back(now)
-        else:
-            if not await self._store_is_whole() or not was_whole:  # it lasted until now
-                await self._store.index_put(HEARTBEATS, _LAPSE, now)
-            await self._store.index_put(HEARTBEATS, self._process, now)
+        elif not await self._store_is_whole() or not was_whole:  # it lasted until now
+            await self._store.index_put(HEARTBEATS, _LAPSE, now)
 
-        beats = dict(await self._store.index_page(HEARTBEATS))
+        _, page = await asyncio.gather(  # together, so that they share one trip to the store
+            self._store.index_put(HEARTBEATS, self._process, now),
+            self._store.index_page(HEARTBEATS),
+        )
+        beats = dict(page)
         last_lapse = beats.pop(_LAPSE, now)
         for process, beat in list(beats.items()):
             if process != self._process and self._is_stale(beat):
@@ -86,6 +98,8 @@ class ServerHeartbeats:
         """It may take heartbeats while a primary refuses moves, or while no wake-ups come."""
         try:
             await self._store.probe()
+        except StoreEmptied:
+            raise
         except StoreUnavailable as error:
             if self._was_whole:
                 log.warning("store_impaired", cause=str(error))

@@ -9,14 +9,24 @@ from pegboard.server.store.sqlite.store import SqliteStore
 # Taking localhost:6379 for a file's name would hide the mistake until the data was wanted.
 _NOT_A_FILE = re.compile(r"|:memory:|(rediss?|sqlite)(:.*)?|(.*@)?([\w.-]+:\d+,?)+(/\d+)?")
 _BEFORE_A_DRIVE = re.compile(r"^/(?=[A-Za-z]:[/\\])")  # as a URL spells it: sqlite:///C:/club
+_SECRETS = (
+    r"^(\w+://|).*password=.*@.*",  # it is unclear where this password begins or ends
+    r"^(\w+://|(?=.*:.*@.*:\d)).*(?=@)",
+    r"(password=).*",
+    r"^(rediss?://)[^@\[:]*:(?!\d+(?:[,/?]|$))[^@]*$",  # a password with no host after it
+)
 
 UNFINISHED_RESTORE = "restore/unfinished"
 """A restore writes this key first and deletes it last."""
 
 
-async def open_store(address: str, *, to_read: bool = False) -> Store:
+async def open_store(
+    address: str, *, to_read: bool = False, accept_data_loss: bool = False
+) -> Store:
     """`redis://…`, `rediss://…`, `unix://…`, `sqlite://PATH`, or just a file's path."""
-    store = await open_even_half_restored(address, to_read=to_read)
+    store = await open_even_half_restored(
+        address, to_read=to_read, accept_data_loss=accept_data_loss
+    )
     try:
         if await store.read(UNFINISHED_RESTORE):
             raise StoreError(
@@ -31,18 +41,17 @@ async def open_store(address: str, *, to_read: bool = False) -> Store:
     return store
 
 
-async def open_even_half_restored(address: str, *, to_read: bool = False) -> Store:
+async def open_even_half_restored(
+    address: str, *, to_read: bool = False, accept_data_loss: bool = False
+) -> Store:
     scheme, is_url, rest = address.partition("://")
     if is_url and scheme in ("redis", "rediss", "unix"):
         from pegboard.server.store.redis.opening import open_redis  # slow to import
 
-        if re.search(r"[/?#].*@", rest.partition("password=")[0]) and scheme != "unix":
-            # Part of the password would be taken for the host or the port, and shown in an error.
-            raise StoreError(
-                f"{without_password(address)} has a /, ? or # in its password. "
-                "Write them as %2F, %3F and %23."
-            )
-        return await open_redis(address, without_password(address), to_read=to_read)
+        shown_as = without_password(address)
+        return await open_redis(
+            address, shown_as, to_read=to_read, accept_data_loss=accept_data_loss
+        )
     if is_url and scheme == "sqlite" and rest:
         return _open_file(_BEFORE_A_DRIVE.sub("", rest), to_read=to_read)
     if is_url or _NOT_A_FILE.fullmatch(address):
@@ -54,8 +63,9 @@ async def open_even_half_restored(address: str, *, to_read: bool = False) -> Sto
 
 
 def without_password(address: str) -> str:
-    address = re.sub(r"^(\w+://|(?=.*:.*@.*:\d)).*@", r"\1…@", address)
-    return re.sub(r"(?<=password=)[^&]*", "…", address)
+    for secret in _SECRETS:
+        address = re.sub(secret, r"\1…", address, count=1, flags=re.DOTALL)
+    return address
 
 
 def _open_file(name: str, *, to_read: bool) -> Store:

@@ -29,6 +29,9 @@ def host(
     store: Annotated[
         str, typer.Option(help="An SQLite file, or redis://…. By default, in your data folder.")
     ] = "",
+    accept_data_loss: Annotated[
+        bool, typer.Option("--accept-data-loss", help="Use a Redis even if it can lose its data.")
+    ] = False,
     listen_on: Annotated[
         str, typer.Option("--host", metavar="ADDRESS", help="By default, all of this machine's.")
     ] = "0.0.0.0",
@@ -39,6 +42,7 @@ def host(
     store_flags = ["--store", store] if store else []
     flags = ["--host", listen_on, "--port", str(port), "--http", *store_flags]
     flags += ["--public-url", public_url] if public_url else []
+    flags += ["--accept-data-loss"] if accept_data_loss else []
     run_until_stopped(_host(flags, store_flags, opens_browser=browser, as_json=as_json))
 
 

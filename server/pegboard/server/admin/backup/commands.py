@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pegboard.server.program.flags.store import StoreOption, chosen_store
+from pegboard.server.program.flags.store import AcceptDataLoss, StoreOption, chosen_store
 from pegboard.server.program.logging import LogFormat, LogLevel, set_up_logs
 
 File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False, readable=False)]
@@ -25,13 +25,19 @@ def backup(context: typer.Context, file: File, store: StoreOption = None) -> Non
     print(f"Wrote {contents} to {file}")
 
 
-def restore(context: typer.Context, file: File, store: StoreOption = None) -> None:
+def restore(
+    context: typer.Context,
+    file: File,
+    store: StoreOption = None,
+    accept_data_loss: AcceptDataLoss = False,
+) -> None:
     """Fill an empty store from a backup, whichever kind of store that came from."""
     from pegboard.server.admin.backup import copying
     from pegboard.server.store.opening import without_password
 
     address = chosen_store(context, store)
-    contents = _run(copying.restore(file, address))
+    accept_data_loss |= context.find_root().params["accept_data_loss"]
+    contents = _run(copying.restore(file, address, accept_data_loss=accept_data_loss))
     print(f"Restored {contents} to {without_password(address)}")
 
 

@@ -50,10 +50,13 @@ async def back_up(address: str, path: Path) -> Contents:
     return contents
 
 
-async def restore(path: Path, address: str, now: Now = time.time) -> Contents:
+async def restore(
+    path: Path, address: str, now: Now = time.time, *, accept_data_loss: bool = False
+) -> Contents:
     try:
         with opened(path) as backup:
-            async with await open_even_half_restored(address) as store:
+            opening = open_even_half_restored(address, accept_data_loss=accept_data_loss)
+            async with await opening as store:
                 return await _fill(store, without_password(address), backup, now)
     except OSError as error:
         raise BackupError(f"Cannot read {path}: {error.strerror or error}.") from None

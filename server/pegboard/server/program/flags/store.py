@@ -15,6 +15,14 @@ StoreOption = Annotated[
         show_default="SQLite in your data folder",
     ),
 ]
+AcceptDataLoss = Annotated[
+    bool,
+    typer.Option(
+        "--accept-data-loss",
+        envvar="PEGBOARD_ACCEPT_DATA_LOSS",
+        help="Use a Redis even if it forgets its data when it stops, or evicts it when full.",
+    ),
+]
 
 
 def default_store() -> str:

@@ -6,27 +6,30 @@ pipelines do not recover from NOSCRIPT, and it polls the nodes in turn for wake-
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable
+import socket
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from redis.asyncio import ConnectionPool
+from redis.asyncio import ConnectionPool, SSLConnection
 from redis.exceptions import AskError, ClusterDownError, MovedError, TryAgainError
 
 from pegboard.server.store.contract import StoreUnavailable, Wake
 from pegboard.server.store.followers import Followers
-from pegboard.server.store.redis import scripts as scripts
-from pegboard.server.store.redis.node import TIMEOUT_SECONDS, Node
-from pegboard.server.store.redis.pipeline import Command, Refused
-from pegboard.server.store.redis.replicas import Replicas
-from pegboard.server.store.redis.shards import FORMAT_SLOT, SHARDS, Shard
+from pegboard.server.store.redis import scripts
+from pegboard.server.store.redis.node import TIMEOUT_SECONDS, Kind, NoAnswer, Node, Safeguards
+from pegboard.server.store.redis.pipeline import Command, Refused, exchange
+from pegboard.server.store.redis.replicas import Replicas, read_info
+from pegboard.server.store.redis.shards import FORMAT_SLOT, SHARDS
 from pegboard.server.store.redis.wakeups import Wakeups
 
 _SLOTS = [FORMAT_SLOT, *(shard.slot for shard in SHARDS)]
 _RELOAD_SECONDS = 0.25
 _TRIES = 20
 _PAUSE_SECONDS = 0.05
+_NEW_REPLICA_SECONDS = 3
 
 _Address = tuple[str, int]
 
@@ -37,21 +40,23 @@ class _Member(Node):
     def __init__(
         self,
         pool: ConnectionPool,
+        safeguards: Safeguards,
         writer: bytes,
-        on_unheard: Callable[["_Member", Exception], None],
+        on_interruption: Callable[["_Member", Exception], None],
     ) -> None:
-        """`on_unheard` is told why, each time that its wake-ups stop."""
-        super().__init__(pool)
+        """`on_interruption` is given the cause each time that its wake-ups stop."""
+        super().__init__(pool, safeguards)
         self._writer = writer
-        self._on_unheard = partial(on_unheard, self)
+        self._on_interruption = partial(on_interruption, self)
         self._wakeups: Wakeups | None = None
-        self.replicas = Replicas(pool, self.address)
+        self._replicas = Replicas(_NEW_REPLICA_SECONDS)
+        self.shards = []
         self.outage: str | None = None
         """Why it is thought to be down. Until it answers again, nobody waits for it."""
 
     def follow(self, channel: str, wake: Wake) -> Callable[[], None]:
         self._wakeups = self._wakeups or Wakeups(
-            self.pool, sharded_as=self._writer, on_interruption=self._on_unheard
+            self.pool, sharded_as=self._writer, on_interruption=self._on_interruption
         )
         return self._wakeups.follow(channel, wake)
 
@@ -66,17 +71,31 @@ class _Member(Node):
 
     async def close(self) -> None:
         await self.stop_listening()
-        await self.replicas.close()
         await super().close()
+
+    async def _count_replicas(self) -> int:
+        """Any replica that the cluster lists can be elected, even if it has lost its link.
+
+        The list gains a new replica only some seconds after it connects, so that counts too.
+        """
+        questions = [("CLUSTER", "SLOTS"), ("INFO", "replication")]
+        slots, info = await exchange(self._connection, list(questions))
+        if isinstance(slots, Refused):
+            raise slots
+        slot = self._own_shard.slot
+        listed = sum(len(nodes) - 1 for first, last, *nodes in slots if first <= slot <= last)
+        return max(listed, self._replicas.count(read_info(info), time.time()))
 
 
 class Cluster:
     append_script = scripts.APPEND_IN_CLUSTER
     publish = "SPUBLISH"
 
-    def __init__(self, seeds: list[ConnectionPool], asked: Node, slots: list[Any]) -> None:
-        """`slots` is what the node `asked` answered to CLUSTER SLOTS."""
-        self._pool = asked.pool
+    def __init__(
+        self, seeds: list[Node], asked: Node, slots: list[Any], names: dict[str, str]
+    ) -> None:
+        """`slots` is what `asked` answered to CLUSTER SLOTS, and `names` is `certified_names`."""
+        self._pool, self._safeguards, self._names = asked.pool, asked.safeguards, names
         self._writer = os.urandom(8)
         self._members: dict[_Address, _Member] = {}
         self._owners: dict[int, _Member] = {}
@@ -85,11 +104,15 @@ class Cluster:
         self._placed: dict[str, tuple[_Member, Callable[[], None]]] = {}
         self._in_doubt = asyncio.Event()
         for seed in seeds:
-            self._member(seed.connection_kwargs["host"], seed.connection_kwargs.get("port", 6379))
+            self._member(seed.host, seed.pool.connection_kwargs.get("port", 6379))
         self._learn(asked, slots)
         self._watcher = asyncio.create_task(self._watch())
 
-    async def do(self, slot: int, command: Command) -> Any:
+    @property
+    def members(self) -> list[Node]:
+        return list(self._members.values())
+
+    async def do(self, slot: int, command: Command, kind: Kind = Kind.PLAIN) -> Any:
         importer = None
         for _ in range(_TRIES):
             member = importer or self._owner(slot)
@@ -97,22 +120,23 @@ class Cluster:
                 raise StoreUnavailable(member.outage)
             try:
                 if importer:
-                    return (await asyncio.gather(member.do(("ASKING",)), member.do(command)))[1]
-                return await member.do(command)
+                    asking = member.do(("ASKING",)), member.do(command, kind)
+                    return (await asyncio.gather(*asking))[1]
+                return await member.do(command, kind)
             except Refused as refused:
                 importer = await self._redirect(slot, member, refused)
-            except StoreUnavailable as error:
+            except NoAnswer as error:
                 member.outage = f"{member.address}: {error}"
                 self._in_doubt.set()
                 raise
         raise StoreUnavailable(f"Redis: slot {slot} is being moved to another primary.")
 
-    def primaries(self) -> list[Node]:
+    def _primaries(self) -> list[_Member]:
         return list(dict.fromkeys(self._owners.values()))
 
     async def scan(self, pattern: str) -> AsyncIterator[bytes]:
         owners = await self._settled_owners()
-        for primary in self.primaries():
+        for primary in self._primaries():
             async for key in primary.scan(pattern):
                 yield key
         if await self._settled_owners() != owners:
@@ -125,22 +149,20 @@ class Cluster:
     def writer(self, _channel: str, /) -> bytes:
         return self._writer
 
-    def replication(self, shard: Shard, /) -> Callable[[], Awaitable[Any]]:
-        return partial(self._owner(shard.slot).replicas.caught_up, shard)
-
     async def probe(self) -> None:
-        one_each = {self._owners.get(shard.slot): shard for shard in SHARDS}.values()
-        await asyncio.gather(*map(self._probe, one_each))
+        one_each = {self._owner(shard.slot): shard for shard in reversed(SHARDS)}
+        await asyncio.gather(
+            *[
+                self.do(each.slot, ("SET", each.probe, ""), Kind.INDEX)
+                for each in one_each.values()
+            ],
+            *[primary.probe_wakeups() for primary in one_each],
+        )
 
     async def close(self) -> None:
         self._watcher.cancel()
         await asyncio.wait([self._watcher])
         await asyncio.gather(*[member.close() for member in self._members.values()])
-
-    async def _probe(self, shard: Shard) -> None:
-        await self.do(shard.slot, ("SET", shard.probe, ""))
-        primary = self._owner(shard.slot)
-        await asyncio.gather(primary.replicas.caught_up(shard), primary.probe_wakeups())
 
     def _owner(self, slot: int) -> _Member:
         if slot not in self._owners:
@@ -149,17 +171,20 @@ class Cluster:
         return self._owners[slot]
 
     def _member(self, host: str, port: int) -> _Member:
+        host = self._names.get(host, host)
         if (host, port) not in self._members:
             settings: dict[str, Any] = {**self._pool.connection_kwargs, "host": host, "port": port}
             pool = ConnectionPool(self._pool.connection_class, **settings)
-            self._members[host, port] = _Member(pool, self._writer, self._seek_wakeups)
+            self._members[host, port] = _Member(
+                pool, self._safeguards, self._writer, self._seek_wakeups
+            )
         return self._members[host, port]
 
     async def _redirect(self, slot: int, member: _Member, refused: Refused) -> _Member | None:
         """Get ready for another try. Returns the node to ask, if it is not the slot's owner."""
         match reply := refused.reply:
             case MovedError():
-                self._heed(member, reply)
+                self._follow_move(member, reply)
             case AskError():
                 return self._member(reply.host or member.host, reply.port)
             case TryAgainError():
@@ -174,11 +199,11 @@ class Cluster:
     def _seek_wakeups(self, member: _Member, error: Exception) -> None:
         """A process that only listens to a slot has no command to show it that the slot moved."""
         if isinstance(error, MovedError):
-            self._heed(member, error)
+            self._follow_move(member, error)
         else:
             self._in_doubt.set()
 
-    def _heed(self, member: _Member, moved: MovedError) -> None:
+    def _follow_move(self, member: _Member, moved: MovedError) -> None:
         self._assign({moved.slot_id: self._member(moved.host or member.host, moved.port)})
         self._in_doubt.set()
 
@@ -193,6 +218,8 @@ class Cluster:
     def _assign(self, owners: dict[int, _Member]) -> None:
         if not owners.items() <= self._owners.items():
             self._owners |= owners
+            for member in self._members.values():
+                member.shards = [each for each in SHARDS if self._owners.get(each.slot) is member]
             for channel in list(self._followers.names):
                 self._place(channel)
 
@@ -235,7 +262,23 @@ class Cluster:
     async def _settled_owners(self) -> dict[int, _Member]:
         """A scan would miss the keys that moved behind it, or that are on a primary unknown."""
         await asyncio.gather(*[self.do(shard.slot, ("EXISTS", shard.due)) for shard in SHARDS])
-        for primary in self.primaries():
+        for primary in self._primaries():
             if b"->-" in await primary.do(("CLUSTER", "NODES")):
                 raise StoreUnavailable("Redis: the cluster is moving slots between its primaries.")
         return dict(self._owners)
+
+
+async def certified_names(seeds: list[Node]) -> dict[str, str]:
+    """Under TLS, the seeds' names by their IP addresses.
+
+    A cluster announces IP addresses, which certificates seldom have. A name can stand in for an
+    address if it leads to no other.
+    """
+    names, loop = {}, asyncio.get_running_loop()
+    for host in {seed.host for seed in seeds if seed.pool.connection_class is SSLConnection}:
+        for family in (socket.AF_INET, socket.AF_INET6):
+            with suppress(OSError):
+                found = await loop.getaddrinfo(host, None, family=family)
+                if len(addresses := {str(address[0]) for *_, address in found}) == 1:
+                    names[addresses.pop()] = host
+    return names

@@ -1,55 +1,49 @@
-"""Waiting until a primary's replicas have all that it has, so that a failover cannot undo it."""
+"""How many of a primary's replicas a batch must wait for."""
 
-import asyncio
-from typing import Any
+import json
+import re
 
-from redis.asyncio import ConnectionPool
+SILENT_SECONDS = 15
+"""How long a replica is still waited for after the primary last heard from it."""
 
-from pegboard.server.store.batching import Batcher
-from pegboard.server.store.contract import StoreUnavailable
-from pegboard.server.store.redis.node import TIMEOUT_SECONDS
-from pegboard.server.store.redis.pipeline import Pipeline, Refused
-from pegboard.server.store.redis.shards import Shard
 
-_WAIT_MILLISECONDS = 1000
+def read_info(reply: object) -> dict[str, str]:
+    """The fields of a reply to INFO. There are none if it was refused."""
+    text = reply.decode(errors="replace") if isinstance(reply, bytes) else ""
+    return dict(re.findall(r"^(\w+):(\S*)", text, re.MULTILINE))
 
 
 class Replicas:
-    """WAIT holds up its connection, so this has one of its own, and no move queues behind it."""
+    """A replica that has just lost its link can still be promoted, so it is remembered."""
 
-    def __init__(self, primary: ConnectionPool, address: str) -> None:
-        self._address = address
-        self._pipeline = Pipeline(primary, TIMEOUT_SECONDS)
-        self._batcher: Batcher[Shard] = Batcher(self._wait)
+    def __init__(self, silent_seconds: float) -> None:
+        self._silent_seconds = silent_seconds
+        self._last_heard: dict[str, float] = {}
+        self._replication_id = ""
 
-    def caught_up(self, shard: Shard) -> asyncio.Future[Any]:
-        """Raises `StoreUnavailable` if they lag, or if the shard has passed to another primary."""
-        return self._batcher.submit(shard)
+    def count(self, info: dict[str, str], now: float, saved: object = None) -> int:
+        """`saved` is what any server's `save` gave, if that is known."""
+        memories = [(self._replication_id, self._last_heard)]
+        memories += [json.loads(saved)] if isinstance(saved, bytes) else []
+        self._last_heard = {}
+        for replication_id, last_heard in memories:
+            if replication_id != info.get("master_replid2"):  # or a replica has been promoted since
+                for address, heard_at in last_heard.items():
+                    self._last_heard[address] = max(heard_at, self._last_heard.get(address, 0))
+        self._replication_id = info.get("master_replid", "")
+        for name, value in info.items():
+            if re.fullmatch(r"slave\d+", name):
+                replica = dict(re.findall(r"(\w+)=([^,]*)", value))
+                # A replica at offset 0 is still loading its first copy, which can take minutes.
+                if replica.get("state", "online") == "online" and replica.get("offset") != "0":
+                    address = f"{replica.get('ip')}:{replica.get('port')}"
+                    self._last_heard[address] = now - float(replica.get("lag", 0))
+        self._last_heard = {
+            address: heard_at
+            for address, heard_at in self._last_heard.items()
+            if abs(now - heard_at) < self._silent_seconds
+        }
+        return len(self._last_heard)
 
-    async def close(self) -> None:
-        await self._batcher.close()
-        await self._pipeline.close()
-
-    async def _wait(self, asking: list[Shard]) -> list[Any]:
-        shards = list(set(asking))
-        wanted = await self._count(shards)
-        # WAIT goes by its connection's last write, which only the shard's primary will take.
-        writes = [("SET", shard.probe, "") for shard in shards]
-        *written, found = await self._pipeline.run([*writes, ("WAIT", wanted, _WAIT_MILLISECONDS)])
-        if isinstance(found, Refused):
-            raise found
-        if found < wanted:
-            raise StoreUnavailable(f"Redis: a replica of {self._address} is not keeping up.")
-        return [written[shards.index(shard)] for shard in asking]
-
-    async def _count(self, shards: list[Shard]) -> int:
-        """Those that the cluster takes to be working. One that has lost its link can be elected."""
-        (slots,) = await self._pipeline.run([("CLUSTER", "SLOTS")])
-        if isinstance(slots, Refused):
-            raise slots
-        counts = [
-            len(replicas)
-            for first, last, _, *replicas in slots
-            if any(first <= shard.slot <= last for shard in shards)
-        ]
-        return max(counts, default=0)
+    def save(self) -> str:
+        return json.dumps([self._replication_id, self._last_heard])

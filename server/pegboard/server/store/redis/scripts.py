@@ -131,4 +131,10 @@ end
 if changed > 0 then redis.call(publish, channel, '') end
 """)
 
-ALL = (APPEND, APPEND_IN_CLUSTER, SET_DUE, PACK, DELETE, READ, COPY, PUT, CLAIM, INDEX_PUT)
+TOUCH = _script("""
+-- The deletion comes first, so that this write is taken even when Redis is full.
+redis.call('DEL', KEYS[1])
+redis.call('SET', KEYS[1], '')
+""")
+
+ALL = (APPEND, APPEND_IN_CLUSTER, SET_DUE, PACK, DELETE, READ, COPY, PUT, CLAIM, INDEX_PUT, TOUCH)

@@ -17,7 +17,7 @@ FORMAT_KEY = "pegboard:format"
 FORMAT_SLOT = key_slot(FORMAT_KEY.encode())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Shard:
     slot: int
     prefix: str
@@ -35,6 +35,14 @@ class Shard:
     @property
     def probe(self) -> str:
         return f"{self.prefix}probe"
+
+    @property
+    def replicas(self) -> str:
+        return f"{self.prefix}replicas"
+
+    @property
+    def id(self) -> str:
+        return f"{self.prefix}id"
 
 
 def _shard(number: int) -> Shard:

@@ -1,6 +1,7 @@
 """The real store: any number of server processes on one Redis, or on a cluster."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import lru_cache
 from typing import Any
@@ -13,14 +14,18 @@ from pegboard.server.store.contract import (
     Entry,
     Head,
     Store,
+    StoreUnavailable,
     Wake,
 )
-from pegboard.server.store.redis import scripts as scripts
-from pegboard.server.store.redis.node import Nodes
+from pegboard.server.store.redis import scripts
+from pegboard.server.store.redis.node import Kind
 from pegboard.server.store.redis.scripts import Script
 from pegboard.server.store.redis.shards import SHARDS, Shard, name_in, pattern, shard_of
+from pegboard.server.store.redis.single import Nodes
 
 _PLACES_KEPT = 4096
+_SWEEP_SECONDS = 16
+"""How often `claim` looks at a shard that this process has not used and knows nothing due in."""
 
 
 class RedisStore(Store):
@@ -28,18 +33,21 @@ class RedisStore(Store):
         self._nodes = nodes
         self._database = database
         self._place_of = lru_cache(_PLACES_KEPT)(self._find_place)
+        self._next_look: dict[Shard, float] = {}
+        """A shard that is not here is looked at by the next `claim`."""
 
     async def append(self, log: str, head: Head, entry: Entry, due: float | None = None) -> bool:
-        slot, start, channel = self._place_of(log)
+        shard, start, channel = self._place_of(log)
         values = entry.id + entry.data, _or_blank(due), channel, self._nodes.writer(channel)
-        return bool(await self._nodes.do(slot, (*start, *head, *values)))
+        return bool(await self._run_script(shard, (*start, *head, *values)))
 
     async def set_due(self, log: str, head: Head, due: float | None) -> bool:
         return bool(await self._on_log(scripts.SET_DUE, log, head, _or_blank(due)))
 
     async def read(self, log: str, start: int = 0) -> list[Entry]:
         shard = shard_of(log)
-        found = await self._do(shard, "EVALSHA", scripts.READ.sha, 1, shard.log(log), start)
+        command = "EVALSHA", scripts.READ.sha, 1, shard.log(log), start
+        found = await self._run_script(shard, command)
         return packing.unpack(found, start) if isinstance(found, bytes) else _entries(found)
 
     async def pack(self, log: str, head: Head) -> bool:
@@ -72,19 +80,17 @@ class RedisStore(Store):
         return self._names("index", prefix)
 
     async def claim(self, now: float, lease: float) -> list[str]:
-        claims = [
-            self._do(shard, "EVALSHA", scripts.CLAIM.sha, 1, shard.due, now, now + lease)
-            for shard in SHARDS
-        ]
-        answers = await asyncio.gather(*claims, return_exceptions=True)
-        if isinstance(answers[0], BaseException) and not any(isinstance(a, list) for a in answers):
-            raise answers[0]
-        return [name.decode() for names in answers if isinstance(names, list) for name in names]
+        # The upper bound is for a clock that has been set back.
+        latest = now + _SWEEP_SECONDS
+        shards = [each for each in SHARDS if not now < self._next_look.get(each, now) <= latest]
+        claims = await asyncio.gather(*[self._claim_in(shard, now, lease) for shard in shards])
+        return [name.decode() for names in claims for name in names]
 
     async def index_put(self, index: str, member: str, score: float | None) -> None:
         shard = shard_of(index)
         values = member, _or_blank(score), self._nodes.publish, self._channel(shard, index)
-        await self._do(shard, "EVALSHA", scripts.INDEX_PUT.sha, 1, shard.index(index), *values)
+        command = "EVALSHA", scripts.INDEX_PUT.sha, 1, shard.index(index), *values
+        await self._nodes.do(shard.slot, command, Kind.INDEX)
 
     async def index_page(
         self, index: str, limit: int | None = None, after: tuple[str, float] | None = None
@@ -93,7 +99,8 @@ class RedisStore(Store):
 
         async def between(highest: str | float, lowest: str | float, most: int) -> list[Any]:
             command = "ZREVRANGEBYSCORE", shard.index(index), highest, lowest
-            flat = await self._do(shard, *command, "WITHSCORES", "LIMIT", 0, most)
+            options = "WITHSCORES", "LIMIT", 0, most
+            flat = await self._nodes.do(shard.slot, (*command, *options), Kind.INDEX)
             return [(m.decode(), float(s)) for m, s in zip(flat[::2], flat[1::2], strict=True)]
 
         most = -1 if limit is None else limit
@@ -115,16 +122,33 @@ class RedisStore(Store):
     async def close(self) -> None:
         await self._nodes.close()
 
+    async def _claim_in(self, shard: Shard, now: float, lease: float) -> list[bytes]:
+        """An idle server sends few commands, since some services charge for each."""
+        turn = _SWEEP_SECONDS * SHARDS.index(shard) / len(SHARDS)
+        self._next_look[shard] = now + _SWEEP_SECONDS - (now + turn) % _SWEEP_SECONDS
+        try:
+            first = await self._nodes.do(shard.slot, ("ZRANGE", shard.due, 0, 0, "WITHSCORES"))
+            due = float(first[1]) if first else math.inf
+            if shard in self._next_look:
+                self._next_look[shard] = min(due, self._next_look[shard])
+            if due > now:
+                return []
+            command = "EVALSHA", scripts.CLAIM.sha, 1, shard.due, now, now + lease
+            return list(await self._nodes.do(shard.slot, command))
+        except StoreUnavailable:  # a cluster's other primaries may be working
+            self._next_look.pop(shard, None)
+            return []
+
     async def _names(self, kind: str, prefix: str) -> AsyncIterator[str]:
         async for key in self._nodes.scan(pattern(kind, prefix)):
             if (name := name_in(key, kind)) is not None and name.startswith(prefix):
                 yield name
 
-    def _find_place(self, log: str) -> tuple[int, tuple[bytes, ...], str]:
-        """What is the same in all of a log's appends: its slot, their start, and its channel."""
+    def _find_place(self, log: str) -> tuple[Shard, tuple[bytes, ...], str]:
+        """What is the same in all of a log's appends: its shard, their start, and its channel."""
         shard, script = shard_of(log), self._nodes.append_script
         start = "EVALSHA", script.sha, "2", shard.log(log), shard.due, log
-        return shard.slot, tuple([word.encode() for word in start]), self._channel(shard, log)
+        return shard, tuple([word.encode() for word in start]), self._channel(shard, log)
 
     def _channel(self, shard: Shard, name: str) -> str:
         # Channels are shared by all of a Redis's databases.
@@ -135,10 +159,13 @@ class RedisStore(Store):
     ) -> Awaitable[Any]:
         shard = shard_of(log)
         command = "EVALSHA", script.sha, 2, shard.log(log), shard.due, log, *head, *values
-        return self._nodes.do(shard.slot, command)
+        return self._run_script(shard, command)
 
-    def _do(self, shard: Shard, *command: str | bytes | float) -> Awaitable[Any]:
-        return self._nodes.do(shard.slot, command)
+    async def _run_script(self, shard: Shard, command: tuple[Any, ...]) -> Any:
+        try:
+            return await self._nodes.do(shard.slot, command, Kind.LOG)
+        finally:  # this process or another may have changed the log's due time
+            self._next_look.pop(shard, None)
 
 
 def _entries(values: list[bytes]) -> list[Entry]:

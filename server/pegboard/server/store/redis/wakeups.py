@@ -11,7 +11,7 @@ from redis.exceptions import RedisError
 
 from pegboard.server.store.contract import StoreUnavailable, Wake
 from pegboard.server.store.followers import Followers
-from pegboard.server.store.redis.pipeline import Command, packed
+from pegboard.server.store.redis.pipeline import Command, send
 
 log = structlog.get_logger()
 
@@ -28,7 +28,7 @@ class Wakeups:
     ) -> None:
         """In a cluster, `sharded_as` is what this process signs its own appends with.
 
-        `before_leaving` waits for the appends that were told of this process's subscription.
+        `before_leaving` waits for the appends that count on this process being subscribed.
         """
         self._pool = pool
         self._before_leaving = before_leaving
@@ -131,7 +131,7 @@ class Wakeups:
                 self._owes_ping = False
                 commands.append(("PING",))
             if commands:
-                await connection.send_packed_command(packed(commands))
+                await send(connection, commands)
             if old:
                 await self._leave(connection, old)
             await self._changed.wait()
@@ -141,7 +141,7 @@ class Wakeups:
             with suppress(StoreUnavailable):
                 await self._before_leaving()
         commands = [(f"{self._sharded}UNSUBSCRIBE", channel) for channel in channels]
-        await connection.send_packed_command(packed(commands))
+        await send(connection, commands)
 
     async def _listen(self, connection: Connection) -> None:
         while True:
