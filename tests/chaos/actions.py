@@ -5,10 +5,9 @@ from collections import Counter
 from pegboard.engine import Discard, ResignGame
 
 
-def check(sent, final, lost):
+def check(sent, final):
     for each in sent:
-        is_kept = each.event_number is None or is_in(each, final)
-        if not is_kept and not any(branch.lost_action(each) for branch in lost):
+        if each.event_number is not None and not _is_in(each, final):
             yield f"{each.action} was acknowledged as event {each.event_number}, and is not there."
 
     stored = Counter(
@@ -20,7 +19,7 @@ def check(sent, final, lost):
         yield f"seat {seat} did not answer prompt {prompt_id} with {action}, as the log has it."
 
 
-def is_in(sent, replay):
+def _is_in(sent, replay):
     stored = replay.actions.get(sent.event_number)
     return bool(stored) and _key(*stored) == _key(*_parts(sent))
 

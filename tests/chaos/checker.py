@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tests.chaos import actions, clocks, losses, results, sightings
+from tests.chaos import actions, clocks, results, sightings
 from tests.chaos.replay import Replay
 from tests.chaos.standings import check_standings
 
@@ -15,7 +15,6 @@ PROMISES = {
     "results": "Every result is counted once",
     "clocks": "Nobody lost on time through an outage",
     "finish": "Every game finished",
-    "losses": "Only the tail that a failover lost is missing",
     "errors": "No client or server met an unexpected error",
     "faults": "Every kind of fault happened",
 }
@@ -48,10 +47,8 @@ def check(run):
         fixtures = [summary for summary in summaries if summary.invitation.HasField("fixture")]
         verdict.add("results", check_standings(state, fixtures, state.tournament.settings.rounds))
         verdict.counts["tournament games"] = len(fixtures)
-    verdict.counts.update(losses.count_tails(ledger.losses))
     verdict.add("errors", ledger.complaints)
     verdict.add("faults", [f"{k} never happened." for k in run.kinds if not ledger.inflicted[k]])
-    verdict.add("faults", losses.check_something_was_lost(run, verdict.counts))
     return verdict
 
 
@@ -61,20 +58,18 @@ def _check_match(match, run, verdict):
     told = ledger.matches[match]
     try:
         final = Replay(match, log)
-        lost, doubts = losses.lost_branches(match, log, ledger.losses)
     except RuntimeError as error:
         verdict.add("rules", [f"{error} {error.__cause__}"])
         return None
-    verdict.add("losses", doubts, about)
     verdict.add("rules", final.check_outcomes(), about)
-    verdict.add("actions", actions.check(told.sent, final, lost), about)
-    verdict.add("events", sightings.check(told.seen, final, lost), about)
+    verdict.add("actions", actions.check(told.sent, final), about)
+    verdict.add("events", sightings.check(told.seen, final), about)
     verdict.add("clocks", clocks.check(final, told.absentee, ledger.outages), about)
     if not final.summary.results or not final.summary.result:
         verdict.add("finish", [f"it stopped at entry {len(log)}, unfinished."], about)
     elif match in run.archive.unpacked:
         verdict.add("finish", ["it has ended, but was never closed."], about)
-    verdict.counts += _counts(final, told) + losses.count(told.sent, lost)
+    verdict.counts += _counts(final, told)
     return final.summary
 
 

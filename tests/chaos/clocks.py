@@ -2,7 +2,7 @@
 
 from pegboard.server.store.heartbeats import BEAT_SECONDS
 
-_UNNOTICED_SECONDS = 2 * BEAT_SECONDS
+_UNNOTICED_SECONDS = BEAT_SECONDS
 """Servers learn of an outage by their heartbeats, so its two ends are blurred by this much."""
 
 

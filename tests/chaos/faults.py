@@ -5,22 +5,19 @@ import signal
 import time
 from contextlib import contextmanager, suppress
 
-from redis import RedisError
+from redis import Redis, RedisError
 
 from pegboard.server.store.contract import HEARTBEATS
-from pegboard.server.store.heartbeats import LAPSE_SECONDS
-from pegboard.server.store.redis.shards import SHARDS, shard_of
-from tests.chaos.ledger import Loss, Outage
+from pegboard.server.store.heartbeats import BEAT_SECONDS, LAPSE_SECONDS
+from pegboard.server.store.redis.shards import SHARDS, pattern, shard_of
+from tests.chaos.ledger import Outage
 from tests.chaos.site import in_thread
-from tests.chaos.tails import is_within, slots_of, unreplicated_tails
 
 OUTAGE_SECONDS = LAPSE_SECONDS + 1
-LOSSY = "fail_over_losing_writes"
 
 _LINE_SECONDS = 2
 """A player's own line is no outage of the server's, so its faults are well inside any clock."""
 _BLACK_HOLE_SECONDS = 12
-_PATIENCE_SECONDS = 10
 _REPLIES_DROPPED = 5
 _BALLAST_BYTES = 32 * 2**20
 
@@ -39,14 +36,14 @@ class Faults:
         ]
 
     def of_store(self):
-        failovers = [self.fail_over_as_planned, self.fail_over_losing_writes]
+        failovers = [self.fail_over_as_planned, self.fail_over_by_force]
         return [
             self.kill_redis,
             self.cut_redis,
             self.stall_redis,
             self.drop_redis_replies,
             self.fill_redis,
-            *(failovers if self._site.cluster else []),
+            *(failovers if self._site.replicated else []),
         ]
 
     async def kill_server(self):
@@ -69,16 +66,16 @@ class Faults:
         return all([await _drop_replies(door) for door in self._site.doors.values()])
 
     async def kill_redis(self):
-        """In a cluster, a primary and its replica together, as when the power fails."""
-        cluster, primary = self._site.cluster, await self._a_primary()
-        nodes = [primary, *([await in_thread(cluster.replica_of, primary)] if cluster else [])]
+        """A primary and its replica together, as when the power fails."""
+        store, primary = self._site.replicated, await self._a_primary()
+        nodes = [primary, *([await in_thread(store.replica_of, primary)] if store else [])]
         codes = [node.stop(signal.SIGKILL) for node in nodes]
         with self._outage("Redis was killed"):
             await asyncio.sleep(OUTAGE_SECONDS)
         for node in nodes:
             await in_thread(node.start)
-        if cluster:
-            await in_thread(cluster.wait_until_whole)
+        if store:
+            await in_thread(store.wait_until_whole)
         return set(codes) == {-signal.SIGKILL}
 
     async def cut_redis(self):
@@ -100,7 +97,7 @@ class Faults:
 
     async def fill_redis(self):
         node = await self._a_primary()
-        slots = await in_thread(slots_of, node) if self._site.cluster else [range(2**14)]
+        slots = await in_thread(_slots_of, node) if self._site.cluster else [range(2**14)]
         shard = next(each for each in SHARDS if any(each.slot in run for run in slots))
         ballast = shard.prefix.removeprefix("pegboard:") + "ballast"
 
@@ -121,28 +118,26 @@ class Faults:
         return await in_thread(refusals) > before
 
     async def fail_over_as_planned(self):
-        cluster, primary = self._site.cluster, await self._a_primary()
-        await in_thread(cluster.fail_over, primary)
-        await in_thread(cluster.wait_until_whole)
-        return not await in_thread(lambda: primary.is_primary)
+        store, primary = self._site.replicated, await self._a_primary()
+        await in_thread(store.fail_over, primary)
+        await in_thread(store.wait_until_whole)
+        return primary not in await self._site.primaries()
 
-    async def fail_over_losing_writes(self):
-        """The primary goes on taking moves that its replica never gets, and then it dies."""
-        cluster, primary = self._site.cluster, await self._a_primary()
-        await in_thread(cluster.wait_until_replicated, primary)
-        slots, since = await in_thread(slots_of, primary), time.time()
-        replica = await in_thread(cluster.cut_off_replica, primary)
-        has_lost = await self._until_a_move_is_acknowledged(slots)
-        await in_thread(primary.command, "CLIENT", "PAUSE", 600_000, "WRITE")
+    async def fail_over_by_force(self):
+        """The primary is sent moves that its replica never gets, and then it dies."""
+        store, primary = self._site.replicated, await self._a_primary()
+        replica = await in_thread(store.cut_off_replica, primary)
         with self._outage("a primary was replaced"):
-            tails = await in_thread(unreplicated_tails, primary, replica)
+            await asyncio.sleep(OUTAGE_SECONDS)
+            await in_thread(primary.command, "CLIENT", "PAUSE", 600_000, "WRITE")
+            unreplicated = await in_thread(_unreplicated, primary, replica, self._site.cluster)
             primary.kill()
-            await in_thread(cluster.let_in, replica)
-            self._ledger.losses.append(Loss(slots, since, time.time(), tails))
-        await in_thread(cluster.fail_over, primary, "FORCE")
+        self._ledger.unreplicated += unreplicated
+        await in_thread(store.let_in, replica)
+        await in_thread(store.fail_over, primary, "FORCE")
         await in_thread(primary.start)
-        await in_thread(cluster.wait_until_whole)
-        return has_lost and bool(tails)
+        await in_thread(store.wait_until_whole)
+        return unreplicated > 0
 
     async def _replace_server(self, how):
         server = self._chance.choice(self._site.serving)
@@ -160,18 +155,6 @@ class Faults:
                 await self._site.start_server()
                 return code
 
-    async def _until_a_move_is_acknowledged(self, slots):
-        """In a match in those slots, and sent from now on. False if none is for a long time."""
-        matches = self._ledger.matches
-        before = {match: len(told.sent) for match, told in matches.items()}
-        await asyncio.sleep(OUTAGE_SECONDS)
-        for _ in range(_PATIENCE_SECONDS):
-            for match in filter(lambda match: is_within(f"match/{match}", slots), matches):
-                if any(each.event_number for each in matches[match].sent[before.get(match, 0) :]):
-                    return True
-            await asyncio.sleep(1)
-        return False
-
     async def _a_primary(self):
         return self._chance.choice(await self._site.primaries())
 
@@ -182,12 +165,28 @@ class Faults:
         self._ledger.outages.append(Outage(fault, since, time.time()))
 
 
+def _slots_of(primary):
+    ranges = primary.cluster("SLOTS")
+    return [range(s[0], s[1] + 1) for s in ranges if s[2][1] == primary.announced_port]
+
+
+def _unreplicated(primary, replica, cluster):
+    """How many match entries the replica lacks. Neither node may be taking writes."""
+    ahead = Redis("127.0.0.1", primary.port)
+    behind = Redis("127.0.0.1", replica.port, single_connection_client=True)
+    with ahead, behind:
+        if cluster:
+            behind.readonly()
+        keys = set(ahead.scan_iter(pattern("log", "match/"), 1000, "stream"))
+        return sum(ahead.xlen(key) - behind.xlen(key) for key in keys)
+
+
 def _heartbeats(nodes):
     """How many servers have just been heard from."""
     key = shard_of(HEARTBEATS).index(HEARTBEATS)
     for node in nodes:
         with suppress(RedisError):  # it is down, or the key is elsewhere
-            fresh = node.command("ZRANGEBYSCORE", key, time.time() - LAPSE_SECONDS / 2, "+inf")
+            fresh = node.command("ZRANGEBYSCORE", key, time.time() - BEAT_SECONDS * 1.25, "+inf")
             return len(set(fresh) - {b"lapse"})
     return 0
 

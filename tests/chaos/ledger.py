@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pegboard.engine import Action, Event, Seat
-from pegboard.server.store import Entry
 from pegboard.v1.tournament_pb2 import TournamentState
 
 
@@ -16,7 +15,6 @@ class Sent:
     action: Action
     event_number: int | None = None
     """From the acknowledgement, if there was one."""
-    answered_at: float = 0
 
 
 class Sighting(NamedTuple):
@@ -48,24 +46,6 @@ class Outage(NamedTuple):
     until: float
 
 
-class Tail(NamedTuple):
-    kept: int
-    """How many entries the replica had."""
-    lost: list[Entry]
-
-
-@dataclass
-class Loss:
-    """What one primary had and its replica lacked, as both were read before the failover."""
-
-    slots: list[range]
-    since: float
-    """When the replica was cut off."""
-    until: float
-    """When it was told to take over."""
-    tails: dict[str, Tail]
-
-
 @dataclass
 class Ledger:
     matches: dict[str, Told] = field(default_factory=lambda: defaultdict(Told))
@@ -76,4 +56,5 @@ class Ledger:
     """Acknowledged actions, by door."""
     inflicted: Counter[str] = field(default_factory=Counter)
     outages: list[Outage] = field(default_factory=list)
-    losses: list[Loss] = field(default_factory=list)
+    unreplicated: int = 0
+    """Match entries that a primary had and its replica lacked, when the primary was killed."""

@@ -1,7 +1,6 @@
 """Players and spectators: the SDK as anyone uses it, with all that it is told written down."""
 
 import asyncio
-import time
 from contextlib import AsyncExitStack
 from functools import partial
 from hashlib import sha256
@@ -65,7 +64,7 @@ class Player(AsyncExitStack):
 
     def _answered(self, sent, outcome):
         if not outcome.cancelled() and not outcome.exception():
-            sent.event_number, sent.answered_at = outcome.result(), time.time()
+            sent.event_number = outcome.result()
             self._ledger.doors[self.door] += 1
 
     def _note(self, update):

@@ -5,12 +5,11 @@ from collections import Counter
 from tests.chaos.checker import PROMISES
 
 _SHOWN = 8
-_LOST = ("matches taken back", "entries lost", "acknowledged actions lost", "endings lost")
 
 
 def report(run, verdict):
     ledger, counts = run.ledger, verdict.counts
-    played = {name: count for name, count in sorted(counts.items()) if name not in _LOST}
+    played = dict(sorted(counts.items()))
     played |= {f"actions acknowledged by {door}": count for door, count in ledger.doors.items()}
     lines = _figures("Played", played)
     lines += _figures("Inflicted", {k.replace("_", " "): ledger.inflicted[k] for k in run.kinds})
@@ -18,8 +17,9 @@ def report(run, verdict):
         lines += _figures(
             "Outages that no clock may run through", Counter(o.fault for o in ledger.outages)
         )
-    if ledger.losses:
-        lines += _figures("Lost in failovers", {name: counts[name] for name in _LOST})
+    if ledger.unreplicated:
+        dropped = {"entries that were still waiting for the replica": ledger.unreplicated}
+        lines += _figures("Dropped by forced failovers", dropped)
     lines.append("Checked")
     for promise, sentence in PROMISES.items():
         details = [breach.detail for breach in verdict.breaches if breach.promise == promise]

@@ -30,7 +30,7 @@ class Plan(NamedTuple):
     most_seconds: float
 
 
-FULL = Plan(games=900, tables=40, players=32, rounds=7, turns=3, most_seconds=1800)
+FULL = Plan(games=600, tables=40, players=32, rounds=7, turns=3, most_seconds=1800)
 SHORT = Plan(games=20, tables=12, players=8, rounds=2, turns=1, most_seconds=420)
 
 
@@ -41,7 +41,7 @@ class Run(NamedTuple):
     archive: Archive
 
 
-async def play_through_faults(folder, plan, seed, *, is_cluster):
+async def play_through_faults(folder, plan, seed, store):
     """The seed decides the faults and the kinds of match, but not the cards or the timing."""
 
     def chance(purpose):
@@ -49,7 +49,7 @@ async def play_through_faults(folder, plan, seed, *, is_cluster):
 
     ledger = Ledger()
     async with (
-        Site(folder, chance("balancer"), is_cluster=is_cluster) as site,
+        Site(folder, chance("balancer"), store) as site,
         Club(site, ledger, chance("matches")) as club,
     ):
         tracks = [

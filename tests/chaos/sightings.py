@@ -3,10 +3,9 @@
 from pegboard.engine.views import event_for
 
 
-def check(seen, final, lost):
-    branches = [final, *(branch.replay for branch in lost)]
+def check(seen, final):
     for viewer, sightings in seen.items():
-        if trouble := _first_trouble(viewer.seat, sightings, branches):
+        if trouble := _first_trouble(viewer.seat, sightings, final):
             yield f"{viewer.name} {trouble}"
         elif final.summary.result and final.points.get(sightings[-1].point) != len(final.steps) - 1:
             yield f"{viewer.name} was never told how it ended."
@@ -16,31 +15,27 @@ def check(seen, final, lost):
             yield f"{sitter.name} was never told of it."
 
 
-def _first_trouble(seat, sightings, branches):
+def _first_trouble(seat, sightings, final):
     before = None
     for sighting in sightings:
         point, last_event, events = sighting
-        branch = next((each for each in branches if point in each.points), None)
-        if not branch or branch.steps[branch.points[point]].last_event != last_event:
+        if point not in final.points or final.steps[final.points[point]].last_event != last_event:
             return f"was shown {point}, which the log has never been."
         first = last_event - len(events)
-        due = [event_for(event, seat) for event in branch.events[first:last_event]]
+        due = [event_for(event, seat) for event in final.events[first:last_event]]
         if _typed(events) != _typed(due):
             return f"was told other events than the log has, from {first + 1} to {last_event}."
-        if not _follows(before, sighting, branch, branches[0], seat):
+        if not _follows(before, sighting, final, seat):
             return f"went from event {before.last_event if before else 0} to event {first + 1}."
         before = sighting
     return None
 
 
-def _follows(before, sighting, branch, final, seat):
+def _follows(before, sighting, final, seat):
     first = sighting.last_event - len(sighting.events)
     if before is None:  # a player's new stream opens with a match as it stands
         return first == 0 or (seat is not None and not sighting.events)
-    if branch.points.get(before.point, len(branch.points)) <= branch.points[sighting.point]:
-        return first == before.last_event
-    # Only one who was on a lost tail starts again, and then from a view with no events.
-    return before.point not in final.points and not sighting.events
+    return final.points[before.point] <= final.points[sighting.point] and first == before.last_event
 
 
 def _typed(events):

@@ -4,15 +4,20 @@ import asyncio
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from tests.cluster import RedisCluster
+from tests.cluster import RedisCluster, RedisPair
 from tests.processes import RedisProcess, WebServerProcess
 from tests.relay import Relay
 
 SERVERS = 3
+STORES = {
+    "redis": "One Redis",
+    "replica": "One primary with a replica",
+    "cluster": "A cluster of three primaries with replicas",
+}
 
 _CLUSTER = (
     *("--cluster-node-timeout", "4000"),
-    # On a busy machine, a failover that nobody asked for would lose writes that nobody had noted.
+    # On a busy machine, a failover that nobody asked for would upset the faults that are planned.
     *("--cluster-replica-no-failover", "yes"),
 )
 _SERVER = (
@@ -25,11 +30,14 @@ _SERVER = (
 
 
 class Site(AsyncExitStack):
-    def __init__(self, folder, chance, *, is_cluster):
+    def __init__(self, folder, chance, store):
         super().__init__()
         self._folder, self._chance = Path(folder), chance
-        self.cluster = RedisCluster(folder, *_CLUSTER, durable=True) if is_cluster else None
-        self.nodes = self.cluster.nodes if self.cluster else [RedisProcess(folder, durable=True)]
+        self.cluster = RedisCluster(folder, *_CLUSTER, durable=True) if store == "cluster" else None
+        self.replicated = RedisPair(folder, durable=True) if store == "replica" else self.cluster
+        self.nodes = (
+            self.replicated.nodes if self.replicated else [RedisProcess(folder, durable=True)]
+        )
         self.relays = {}
         """The way from the servers to each node."""
         self.serving, self._logs = [], []
@@ -48,9 +56,9 @@ class Site(AsyncExitStack):
         return f"{'http://' if door == 'HTTP' else ''}{self.doors[door].address}"
 
     async def primaries(self):
-        if not self.cluster:
+        if not self.replicated:
             return self.nodes
-        return await in_thread(lambda: self.cluster.primaries)
+        return await in_thread(lambda: self.replicated.primaries)
 
     async def start_server(self):
         server = WebServerProcess(self._folder, self.store_url, *_SERVER)
@@ -64,13 +72,16 @@ class Site(AsyncExitStack):
         return [log[log.index("Traceback") :][:3000] for log in logs if "Traceback" in log]
 
     async def _open_store(self):
-        for node in self.nodes:
-            relay = await self.enter_async_context(Relay(node.port, spares=b"REPLCONF"))
-            self.relays[node] = relay
-            if self.cluster:
+        if self.cluster:
+            for node in self.nodes:
+                relay = await self.enter_async_context(Relay(node.port, spares=b"REPLCONF"))
+                self.relays[node] = relay
                 node.announce(relay.port)
-        store = self.cluster or self.nodes[0]
-        await in_thread(self.enter_context, store)
+        else:  # one address, which follows the primary as a managed Redis's does
+            port = self.replicated.primary_port if self.replicated else self.nodes[0].port
+            relay = await self.enter_async_context(Relay(port))
+            self.relays = dict.fromkeys(self.nodes, relay)
+        await in_thread(self.enter_context, self.replicated or self.nodes[0])
         self.store_url = self.cluster.url if self.cluster else f"redis://{relay.address}"
 
     async def _open_servers(self):

@@ -6,10 +6,8 @@ from pegboard.engine import Discard, PlayCard
 from pegboard.engine.views import event_for
 from pegboard.server.matches.log_pb2 import MatchEntry
 from pegboard.server.matches.state.history import History
-from pegboard.server.store.redis.shards import shard_of
 from tests.chaos.checker import check
-from tests.chaos.faults import LOSSY
-from tests.chaos.ledger import Loss, Outage, Sent, Sighting, Tail
+from tests.chaos.ledger import Outage, Sent, Sighting
 from tests.chaos.replay import Replay
 from tests.chaos.report import report
 
@@ -47,7 +45,7 @@ def rewrite(run, match, place, change):
 
 
 def another_discard(run, match):
-    """The first seat is told of a discard that the log does not have. Returns what lost it."""
+    """The first seat is told of a discard that the log does not have."""
     log, told = run.archive.matches[match], run.ledger.matches[match]
     history = History(match, log[0])
     for entry in log[1:_DEALT]:
@@ -56,7 +54,7 @@ def another_discard(run, match):
     seat, now = real.seat, history.summary.created_at
     others = [card for card in history.match.ask(seat).cards if card not in real.action.cards]
     change = history.propose_action(seat, action := Discard(tuple(others[:2])), now)
-    told.sent.append(Sent(seat, real.prompt_id, action, change.step.last_event, now))
+    told.sent.append(Sent(seat, real.prompt_id, action, change.step.last_event))
 
     final = Replay(match, log)
     history.add(change)
@@ -65,10 +63,6 @@ def another_discard(run, match):
         ahead = Sighting(history.point, len(events), events)
         back = Sighting(list(final.points)[-1], len(final.events), ())
         told.seen[viewer] = [ahead, back]
-    slot = shard_of(f"match/{match}").slot
-    return Loss(
-        [range(slot, slot + 1)], now - 1, now + 1, {match: Tail(_DEALT, [change.step.entry])}
-    )
 
 
 def test_a_sound_run_is_clean(run):
@@ -82,6 +76,11 @@ def test_an_acknowledged_action_that_is_missing(run, match):
     another_discard(run, match)
     assert says(run, "actions", "was acknowledged as event")
     assert says(run, "events", "which the log has never been")
+
+
+def test_a_viewer_who_is_taken_back_to_an_earlier_point(run, sightings):
+    sightings.insert(-1, sightings[0]._replace(events=()))
+    assert says(run, "events", "went from event")
 
 
 def test_an_action_that_is_there_more_often_than_it_was_sent(run, match):
@@ -193,45 +192,9 @@ def test_a_match_that_still_owes_its_result(run, match):
     assert says(run, "finish", "never closed")
 
 
-def test_the_tail_that_a_failover_lost_is_excused_and_measured(run, match):
-    run.ledger.losses.append(another_discard(run, match))
-    verdict = check(run)
-    assert verdict.breaches == []
-    assert verdict.counts["entries lost"] == verdict.counts["acknowledged actions lost"] == 1
-    assert "1  acknowledged actions lost" in report(run, verdict)
-
-
-@pytest.mark.parametrize(
-    ("change", "words"),
-    [
-        (lambda loss: {"slots": [range(loss.slots[0].stop, 2**14)]}, "not on the primary"),
-        (lambda loss: {"since": loss.since + 60, "until": loss.until + 60}, "not written while"),
-        (lambda loss: {"since": loss.since - 60, "until": loss.until - 60}, "not written while"),
-    ],
-    ids=["another primary", "a later failover", "an earlier failover"],
-)
-def test_but_no_other_loss_is(run, match, change, words):
-    loss = another_discard(run, match)
-    run.ledger.losses.append(Loss(**vars(loss) | change(loss)))
-    assert says(run, "losses", words)
-    assert broken(run) == {"losses", "actions", "events"}
-
-
-def test_nor_an_action_of_that_match_that_was_not_in_the_tail(run, match):
-    run.ledger.losses.append(another_discard(run, match))
-    run.ledger.matches[match].sent[5].event_number += 1
-    assert says(run, "actions", "was acknowledged as event")
-
-
 def test_a_fault_that_never_happened(run):
     run.kinds.append("fill_redis")
     assert says(run, "faults", "fill_redis never happened")
-
-
-def test_a_lossy_failover_that_lost_nothing(run):
-    run.kinds.append(LOSSY)
-    run.ledger.inflicted[LOSSY] = 1
-    assert says(run, "faults", "No failover lost an acknowledged action")
 
 
 def test_an_error_that_a_client_met(run):
