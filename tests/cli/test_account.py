@@ -45,3 +45,18 @@ def test_the_operator_renames_and_bans_a_player(new_user, tmp_path):
         (line,) = host.run("operator", "players", "[red]pest").stdout.splitlines()[1:]
         assert line.split()[::3] == ["[red]Pest", "banned"]
         assert "no match" in host.refused("operator", "call-off", "nothing")
+
+
+def test_the_operator_downloads_a_backup_that_restores(new_user, tmp_path):
+    with ServerProcess(tmp_path, None, "--keep-backups", "3") as server:
+        host, file = new_user(), tmp_path / "club.backup"
+        command = [program("pegboard-server"), "operator", "--store", server.store, "--json"]
+        code = json.loads(subprocess.check_output(command))["code"]
+        host.run("sign-in", code, "--server", server.address)
+        assert json.loads(host.run("operator", "backups", "--json").stdout)["most_kept"] == 3
+        assert "no daily backup" in host.refused("operator", "backup", str(file), "--day", "May")
+        host.run("operator", "backup", str(file))
+        assert "exists already" in host.refused("operator", "backup", str(file))
+
+    command = [program("pegboard-server"), "restore", file, "--store", tmp_path / "new.sqlite"]
+    assert b"Restored 1 player" in subprocess.check_output(command)

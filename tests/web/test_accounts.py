@@ -1,9 +1,12 @@
 """Signing in where sign-up is not open, a player's own account, and the operator's screen."""
 
+import subprocess
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.processes import WebServerProcess
+from tests.processes import WebServerProcess, program
 from tests.web.kit import (
     MARKUP,
     PHONE,
@@ -176,3 +179,21 @@ def test_a_page_that_meets_a_limit_says_why_it_waits(browser, tmp_path):
         second.keyboard.press("Enter")
         expect(second.get_by_role("dialog")).to_contain_text("go on by itself in about")
         assert_accessible(second)
+
+
+def test_the_operator_downloads_a_fresh_backup_and_a_daily_one(visit, server, tmp_path):
+    (folder := Path(f"{server.store}.backups")).mkdir(exist_ok=True)
+    (folder / "2026-03-14.backup").write_bytes(daily := bytes(range(256)) * 5000)
+    director = visit("#/operator/backups")
+    director.get_by_label("The operator’s code").fill(operator_code(server))
+    director.keyboard.press("Enter")
+
+    with director.expect_download() as saved:
+        button(director, "Download: Mar 14, 2026").click()
+    assert saved.value.suggested_filename == "pegboard-2026-03-14.backup"
+    assert saved.value.path().read_bytes() == daily
+    assert_accessible(director)
+    with director.expect_download() as saved:
+        button(director, "Download a backup").click()
+    restore = [program("pegboard-server"), "restore", saved.value.path()]
+    assert b"Restored" in subprocess.check_output([*restore, "--store", tmp_path / "new.sqlite"])

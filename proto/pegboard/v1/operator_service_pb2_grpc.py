@@ -56,6 +56,16 @@ class OperatorServiceStub:
                 request_serializer=pegboard_dot_v1_dot_operator__service__pb2.CallOffMatchRequest.SerializeToString,
                 response_deserializer=pegboard_dot_v1_dot_operator__service__pb2.CallOffMatchResponse.FromString,
                 _registered_method=True)
+        self.ListBackups = channel.unary_unary(
+                '/pegboard.v1.OperatorService/ListBackups',
+                request_serializer=pegboard_dot_v1_dot_operator__service__pb2.ListBackupsRequest.SerializeToString,
+                response_deserializer=pegboard_dot_v1_dot_operator__service__pb2.ListBackupsResponse.FromString,
+                _registered_method=True)
+        self.DownloadBackup = channel.unary_stream(
+                '/pegboard.v1.OperatorService/DownloadBackup',
+                request_serializer=pegboard_dot_v1_dot_operator__service__pb2.DownloadBackupRequest.SerializeToString,
+                response_deserializer=pegboard_dot_v1_dot_operator__service__pb2.DownloadBackupResponse.FromString,
+                _registered_method=True)
 
 
 class OperatorServiceServicer:
@@ -92,6 +102,20 @@ class OperatorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListBackups(self, request, context):
+        """The daily backups that a server on SQLite keeps.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DownloadBackup(self, request, context):
+        """A file for `pegboard-server restore`. It holds the whole store, with live matches' cards.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OperatorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -114,6 +138,16 @@ def add_OperatorServiceServicer_to_server(servicer, server):
                     servicer.CallOffMatch,
                     request_deserializer=pegboard_dot_v1_dot_operator__service__pb2.CallOffMatchRequest.FromString,
                     response_serializer=pegboard_dot_v1_dot_operator__service__pb2.CallOffMatchResponse.SerializeToString,
+            ),
+            'ListBackups': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListBackups,
+                    request_deserializer=pegboard_dot_v1_dot_operator__service__pb2.ListBackupsRequest.FromString,
+                    response_serializer=pegboard_dot_v1_dot_operator__service__pb2.ListBackupsResponse.SerializeToString,
+            ),
+            'DownloadBackup': grpc.unary_stream_rpc_method_handler(
+                    servicer.DownloadBackup,
+                    request_deserializer=pegboard_dot_v1_dot_operator__service__pb2.DownloadBackupRequest.FromString,
+                    response_serializer=pegboard_dot_v1_dot_operator__service__pb2.DownloadBackupResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -226,6 +260,60 @@ class OperatorService:
             '/pegboard.v1.OperatorService/CallOffMatch',
             pegboard_dot_v1_dot_operator__service__pb2.CallOffMatchRequest.SerializeToString,
             pegboard_dot_v1_dot_operator__service__pb2.CallOffMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListBackups(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pegboard.v1.OperatorService/ListBackups',
+            pegboard_dot_v1_dot_operator__service__pb2.ListBackupsRequest.SerializeToString,
+            pegboard_dot_v1_dot_operator__service__pb2.ListBackupsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DownloadBackup(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/pegboard.v1.OperatorService/DownloadBackup',
+            pegboard_dot_v1_dot_operator__service__pb2.DownloadBackupRequest.SerializeToString,
+            pegboard_dot_v1_dot_operator__service__pb2.DownloadBackupResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -45,6 +45,10 @@ class OperatorServiceStub:
     """The old name becomes free. Matches and tournaments keep the name that they began with."""
     CallOffMatch: _grpc.UnaryUnaryMultiCallable[_operator_service_pb2.CallOffMatchRequest, _operator_service_pb2.CallOffMatchResponse]
     """End a match with no winner. A tournament's game is then dealt afresh."""
+    ListBackups: _grpc.UnaryUnaryMultiCallable[_operator_service_pb2.ListBackupsRequest, _operator_service_pb2.ListBackupsResponse]
+    """The daily backups that a server on SQLite keeps."""
+    DownloadBackup: _grpc.UnaryStreamMultiCallable[_operator_service_pb2.DownloadBackupRequest, _operator_service_pb2.DownloadBackupResponse]
+    """A file for `pegboard-server restore`. It holds the whole store, with live matches' cards."""
 
 @_typing.type_check_only
 class OperatorServiceAsyncStub(OperatorServiceStub):
@@ -63,6 +67,10 @@ class OperatorServiceAsyncStub(OperatorServiceStub):
     """The old name becomes free. Matches and tournaments keep the name that they began with."""
     CallOffMatch: _aio.UnaryUnaryMultiCallable[_operator_service_pb2.CallOffMatchRequest, _operator_service_pb2.CallOffMatchResponse]  # type: ignore[assignment]
     """End a match with no winner. A tournament's game is then dealt afresh."""
+    ListBackups: _aio.UnaryUnaryMultiCallable[_operator_service_pb2.ListBackupsRequest, _operator_service_pb2.ListBackupsResponse]  # type: ignore[assignment]
+    """The daily backups that a server on SQLite keeps."""
+    DownloadBackup: _aio.UnaryStreamMultiCallable[_operator_service_pb2.DownloadBackupRequest, _operator_service_pb2.DownloadBackupResponse]  # type: ignore[assignment]
+    """A file for `pegboard-server restore`. It holds the whole store, with live matches' cards."""
 
 class OperatorServiceServicer(metaclass=_abc_1.ABCMeta):
     """For the server's operator alone, who signs in with the code from `pegboard-server operator`.
@@ -102,5 +110,21 @@ class OperatorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_operator_service_pb2.CallOffMatchResponse, _abc.Awaitable[_operator_service_pb2.CallOffMatchResponse]]:
         """End a match with no winner. A tournament's game is then dealt afresh."""
+
+    @_abc_1.abstractmethod
+    def ListBackups(
+        self,
+        request: _operator_service_pb2.ListBackupsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_operator_service_pb2.ListBackupsResponse, _abc.Awaitable[_operator_service_pb2.ListBackupsResponse]]:
+        """The daily backups that a server on SQLite keeps."""
+
+    @_abc_1.abstractmethod
+    def DownloadBackup(
+        self,
+        request: _operator_service_pb2.DownloadBackupRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_operator_service_pb2.DownloadBackupResponse], _abc.AsyncIterator[_operator_service_pb2.DownloadBackupResponse]]:
+        """A file for `pegboard-server restore`. It holds the whole store, with live matches' cards."""
 
 def add_OperatorServiceServicer_to_server(servicer: OperatorServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

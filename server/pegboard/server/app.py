@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pegboard.server.admin.account_jobs import AccountJobs
 from pegboard.server.admin.account_service import AccountService
+from pegboard.server.admin.backup.backups import BACKUP_CHECK_SECONDS, Backups
 from pegboard.server.admin.operator_service import OperatorService
 from pegboard.server.admin.retention import LOOK_SECONDS, Retention
 from pegboard.server.admin.upgrade import upgrade
@@ -86,6 +87,7 @@ class App:
         )
         account_jobs = AccountJobs(store, due_jobs, accounts, credentials, matches, ratings)
         self.retention = Retention(store, now, accounts, tournament_logs, policy)
+        self.backups = Backups(store, now, policy.keep_backups)
         self._caches = matches, tournament_logs, ratings.logs
 
         referee.on_end += [
@@ -100,7 +102,7 @@ class App:
         self.services: list[Service] = [
             PlayerService(store, accounts, credentials, self.urls, policy),
             AccountService(accounts, credentials, account_jobs),
-            OperatorService(store, accounts, account_jobs, matches),
+            OperatorService(store, accounts, account_jobs, matches, self.backups),
             MatchService(now, accounts, matches, invitations, queues, quotas, lists),
             PlayService(store, now, background, matches),
             AnalysisService(matches),
@@ -124,6 +126,7 @@ class App:
         self._background.repeat(self.due_jobs.start_due, POLL_SECONDS)
         for cache in self._caches:
             self._background.repeat(cache.sweep, SWEEP_SECONDS)
+        self._background.repeat(self.backups.make_daily_if_due, BACKUP_CHECK_SECONDS)
         self._background.repeat(self.retention.sweep_if_due, LOOK_SECONDS)
         self._background.repeat(self._dispatcher.limiter.forget, SWEEP_SECONDS)
         return port

@@ -90,6 +90,8 @@ def rows(scene):
         "Direct": ({**event, "pause": {"paused": True}}, DIRECTORS),
         "Withdraw": (event, ENTRANTS),
         "ListPlayers": ({}, OPERATOR),
+        "ListBackups": ({}, OPERATOR),
+        "DownloadBackup": ({}, OPERATOR),
         "RenamePlayer": ({**ana, "name": "Anica"}, OPERATOR),
         "CallOffMatch": (friendly, OPERATOR),
         "BanPlayer": ({**ana, "banned": True}, OPERATOR),

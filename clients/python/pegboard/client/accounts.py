@@ -1,6 +1,7 @@
 """Looking after your own account and, as the operator, everybody's."""
 
 from collections.abc import AsyncIterator
+from contextlib import aclosing
 
 from pegboard.client.connection import Connection
 from pegboard.v1 import account_service_pb2 as own
@@ -68,3 +69,15 @@ class Operator:
     async def call_off(self, match_id: str) -> Match:
         request = ops.CallOffMatchRequest(match_id=match_id)
         return (await self._call(self._stub.CallOffMatch, request)).match
+
+    async def backups(self) -> ops.ListBackupsResponse:
+        """The server's daily backups, the newest first."""
+        return await self._call(self._stub.ListBackups, ops.ListBackupsRequest())
+
+    async def download_backup(self, day: str = "") -> AsyncIterator[bytes]:
+        """The pieces of that day's backup, or of a fresh one. If it fails, start again."""
+        request = ops.DownloadBackupRequest(day=day)
+        stream = self._stub.DownloadBackup(request, metadata=self._connection.headers)
+        async with aclosing(self._connection.responses(stream)) as pieces:
+            async for piece in pieces:
+                yield piece.data

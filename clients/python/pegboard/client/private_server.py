@@ -34,7 +34,8 @@ async def private_server(store: str | os.PathLike[str] | None = None) -> AsyncIt
     """
     with tempfile.TemporaryDirectory(prefix="pegboard-") as folder:
         place = os.fspath(store or Path(folder, "games.sqlite"))
-        flags = "--port", "0", "--no-http", "--store", place
+        flags = ["--port", "0", "--no-http", "--store", place]
+        flags += [] if store else ["--keep-backups", "0"]
         env = {
             name: value for name, value in os.environ.items() if not name.startswith("PEGBOARD_")
         }

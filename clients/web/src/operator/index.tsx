@@ -4,6 +4,7 @@ import { CodeBox } from "../frame/codes";
 import { href, isOperator, route } from "../shell";
 import { words as common } from "../shell/words";
 import { Panel, Screen, Tabs } from "../ui";
+import { Backups } from "./backups";
 import { Matches } from "./matches";
 import { Players } from "./players";
 import { words } from "./words";
@@ -24,17 +25,22 @@ export function Operator() {
     );
   }
   const [players, matches] = [href("operator"), href("operator", "matches")];
+  const backups = href("operator", "backups");
+  const current = part === "matches" ? matches : part === "backups" ? backups : players;
   return (
     <Screen title={common.operatorDashboard}>
       <Tabs
         label={common.operatorDashboard}
-        current={part === "matches" ? matches : players}
+        current={current}
         tabs={[
           [players, words.players],
           [matches, words.matches],
+          [backups, words.backups],
         ]}
       />
-      {part === "matches" ? <Matches /> : <Players key={name} name={name} />}
+      {current === players && <Players key={name} name={name} />}
+      {current === matches && <Matches />}
+      {current === backups && <Backups />}
     </Screen>
   );
 }

@@ -33,6 +33,21 @@ const en = {
   callOffAsk: (names: string) => `Call off ${names}?`,
   callOffWarning: "The match ends with no winner, and the game under way is not rated.",
   dealtAfresh: "This is a tournament’s game, so it will be dealt afresh.",
+
+  backups: "Backups",
+  backUpNow: "Back up now",
+  backupContents:
+    "A backup is one file with every player, game and tournament. Keep one on another device, and keep it private: it holds sign-in codes and the cards of games under way.",
+  downloadFresh: "Download a backup",
+  howToRestore: "To restore one into a new store, run:",
+  dailyBackups: "Daily backups",
+  dailyKept: (count: number) =>
+    `The server makes one on each day that it runs, on its own disk, and keeps up to ${count}.`,
+  dailyOff: "This server makes no daily backups.",
+  noDailyYet: "There is none yet.",
+  day: "Day",
+  size: "Size",
+  download: "Download",
 };
 
 // Model-translated.
@@ -68,6 +83,21 @@ const hr: typeof en = {
   callOffAsk: (names) => `Otkazati meč ${names}?`,
   callOffWarning: "Meč završava bez pobjednika, a partija u tijeku ne ulazi u rejting.",
   dealtAfresh: "Ovo je turnirska partija, pa će se podijeliti iznova.",
+
+  backups: "Kopije",
+  backUpNow: "Sigurnosna kopija",
+  backupContents:
+    "Sigurnosna kopija je jedna datoteka sa svim igračima, partijama i turnirima. Jednu čuvaj na drugom uređaju i nikome je ne daj: u njoj su kodovi za prijavu i karte partija u tijeku.",
+  downloadFresh: "Preuzmi kopiju",
+  howToRestore: "Kopiju vraćaš u novo spremište ovom naredbom:",
+  dailyBackups: "Dnevne kopije",
+  dailyKept: (count) =>
+    `Poslužitelj svakog dana kad radi sprema kopiju na svoj disk i čuva ih najviše ${count}.`,
+  dailyOff: "Ovaj poslužitelj ne radi dnevne kopije.",
+  noDailyYet: "Još nema nijedne.",
+  day: "Dan",
+  size: "Veličina",
+  download: "Preuzmi",
 };
 
 export const words = catalogue(en, hr);

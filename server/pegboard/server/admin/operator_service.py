@@ -1,11 +1,13 @@
 """The RPCs of operator_service.proto."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import aclosing, suppress
 
 import structlog
 
 from pegboard.server.admin.account_jobs import AccountJobs
+from pegboard.server.admin.backup.backups import Backups, pieces_of
 from pegboard.server.common.errors import Refusal
 from pegboard.server.common.rpc import operator
 from pegboard.server.matches.match_log import MatchLogs
@@ -23,8 +25,14 @@ class OperatorService:
     descriptor = pb.DESCRIPTOR.services_by_name["OperatorService"]
 
     def __init__(
-        self, store: Store, accounts: Accounts, jobs: AccountJobs, matches: MatchLogs
+        self,
+        store: Store,
+        accounts: Accounts,
+        jobs: AccountJobs,
+        matches: MatchLogs,
+        backups: Backups,
     ) -> None:
+        self._backups = backups
         self._store = store
         self._accounts = accounts
         self._jobs = jobs
@@ -68,6 +76,26 @@ class OperatorService:
         await match.call_off()
         log.info("called_off", match=match.id)
         return pb.CallOffMatchResponse(match=match.state.summary.message)
+
+    @operator
+    async def list_backups(self, _: Player, __: pb.ListBackupsRequest) -> pb.ListBackupsResponse:
+        backups = [
+            pb.DailyBackup(day=str(day), size_bytes=path.stat().st_size)
+            for day, path in self._backups.daily().items()
+        ]
+        return pb.ListBackupsResponse(backups=backups, most_kept=self._backups.most_kept)
+
+    @operator
+    async def download_backup(
+        self, _: Player, request: pb.DownloadBackupRequest
+    ) -> AsyncIterator[pb.DownloadBackupResponse]:
+        backups, day = self._backups, request.day
+        pieces = pieces_of(backups.find(day)) if day else backups.fresh_pieces()
+        log.info("backup_downloaded", day=day or "now")
+        yield pb.DownloadBackupResponse(file_name=f"pegboard-{day or backups.today()}.backup")
+        async with aclosing(pieces):
+            async for piece in pieces:
+                yield pb.DownloadBackupResponse(data=piece)
 
 
 def _message(account: Account) -> pb.Account:

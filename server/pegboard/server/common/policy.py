@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum, auto
 from ipaddress import IPv4Network, IPv6Network
 
+DAILY_BACKUPS = 7
+
 
 class SignUp(StrEnum):
     OPEN = auto()
@@ -42,6 +44,7 @@ class Policy:
     keep_matches_days: int | None = None
     keep_guests_days: int | None = None
     """None keeps them for good."""
+    keep_backups: int = DAILY_BACKUPS
     public_results: bool = False
 
     @property

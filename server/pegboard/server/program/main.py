@@ -14,9 +14,11 @@ import typer
 from pegboard._help import Program
 from pegboard.server.admin.backup.commands import backup, restore
 from pegboard.server.common.addresses import read_public_url
+from pegboard.server.common.policy import DAILY_BACKUPS
 from pegboard.server.program.flags import operating, public
 from pegboard.server.program.flags.store import (
     AcceptDataLoss,
+    KeepBackups,
     StoreOption,
     chosen_store,
     default_store,
@@ -114,6 +116,7 @@ def serve(
     ] = "",
     store: StoreOption = None,
     accept_data_loss: AcceptDataLoss = False,
+    keep_backups: KeepBackups = DAILY_BACKUPS,
     sign_up: public.SignUpMode = None,
     sign_up_code: public.SignUpCode = "",
     public_results: public.PublicResults = False,
@@ -142,6 +145,7 @@ def serve(
         policy,
         keep_matches_days=keep_matches,
         keep_guests_days=keep_guests,
+        keep_backups=keep_backups,
         public_results=public_results,
     )
     # gRPC's own log repeats our errors less clearly. It reads this when it is imported.

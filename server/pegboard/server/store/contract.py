@@ -69,6 +69,9 @@ class Store(ABC):
     Any method may raise `StoreUnavailable`.
     """
 
+    address: str
+    """What `open_store` was given. It may hold a password."""
+
     @abstractmethod
     async def append(self, log: str, head: Head, entry: Entry, due: float | None = None) -> bool:
         """If the log ends at `head`, add the entry and set when the log is next due.

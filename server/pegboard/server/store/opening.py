@@ -27,6 +27,7 @@ async def open_store(
     store = await open_even_half_restored(
         address, to_read=to_read, accept_data_loss=accept_data_loss
     )
+    store.address = address
     try:
         if await store.read(UNFINISHED_RESTORE):
             raise StoreError(

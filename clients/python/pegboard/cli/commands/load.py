@@ -103,8 +103,9 @@ async def _private(store: str | None) -> AsyncIterator[tuple[str, Gauge | None]]
     env = {name: value for name, value in os.environ.items() if not name.startswith("PEGBOARD_")}
     with tempfile.TemporaryDirectory(prefix="pegboard-") as folder, tempfile.TemporaryFile() as log:
         flags = "--port", "0", "--no-http", "--store", store or str(Path(folder, "games.sqlite"))
-        # The load's own games are thrown away, so any Redis will do.
-        async with child_server([*flags, "--accept-data-loss"], log, env) as (process, address):
+        # The load's own games are thrown away, so any Redis will do, and they need no backup.
+        unkept = "--accept-data-loss", "--keep-backups", "0"
+        async with child_server([*flags, *unkept], log, env) as (process, address):
             yield address, process_gauge(process.pid)
 
 

@@ -1,7 +1,10 @@
 """`pegboard operator`"""
 
+import os
+import tempfile
 from collections.abc import Awaitable, Callable
 from datetime import UTC
+from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
@@ -9,7 +12,7 @@ import typer
 from pegboard.cli.commands.account import as_yourself
 from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json
-from pegboard.cli.output import fitted, print_json, say, table
+from pegboard.cli.output import fitted, print_json, say, say_unbroken, table
 from pegboard.cli.paging import first
 from pegboard.cli.tournament.current import last_used
 from pegboard.client import Client
@@ -89,6 +92,54 @@ def call_off(
     match = _as_operator(server, lambda client: client.operator.call_off(match_id))
     is_off = match.result.ending == ENDING_CALLED_OFF
     say("It is called off." if is_off else "It had ended already, and its result stands.")
+
+
+@operator.command()
+def backups(server: Server = None, as_json: Json = False) -> None:
+    """List the server's daily backups, the newest first."""
+    listed = _as_operator(server, lambda client: client.operator.backups())
+    if as_json:
+        found = [{"day": each.day, "bytes": each.size_bytes} for each in listed.backups]
+        print_json({"backups": found, "most_kept": listed.most_kept})
+    elif listed.backups:
+        listing = table("Day", "Bytes")
+        for each in listed.backups:
+            listing.add_row(each.day, f"{each.size_bytes:,}")
+        say(listing)
+    else:
+        say("There is none yet." if listed.most_kept else "This server makes no daily backups.")
+        say("`pegboard operator backup FILE` downloads a fresh one.")
+
+
+@operator.command()
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to save it.", readable=False)],
+    day: Annotated[
+        str, typer.Option(metavar="YYYY-MM-DD", help="That day's backup, and not a fresh one.")
+    ] = "",
+    replace: Annotated[bool, typer.Option("--replace", help="Even if the file exists.")] = False,
+    server: Server = None,
+) -> None:
+    """Download a backup of the whole server, for `pegboard-server restore`."""
+    if file.exists() and not replace:
+        raise Mistake(f"{file} exists already. Add --replace, or give another name.")
+
+    async def download(client: Client, draft: Path) -> None:
+        with draft.open("wb") as saved:
+            async for piece in client.operator.download_backup(day):
+                saved.write(piece)
+            saved.flush()
+            os.fsync(saved.fileno())
+
+    try:
+        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".pegboard-") as folder:
+            draft = Path(folder, "backup")
+            draft.touch(mode=0o600)
+            _as_operator(server, lambda client: download(client, draft))
+            draft.replace(file)
+    except OSError as error:
+        raise Mistake(f"Cannot write {file}: {error.strerror or error}.") from None
+    say_unbroken(f"Saved {file}", "bold")
 
 
 def _set_ban(server: str | None, name: str, *, banned: bool) -> str:

@@ -1,4 +1,4 @@
-"""The `--store` flag, which the server and each of its subcommands take."""
+"""The flags about the store. The server and each of its subcommands take `--store`."""
 
 import os
 from pathlib import Path
@@ -21,6 +21,16 @@ AcceptDataLoss = Annotated[
         "--accept-data-loss",
         envvar="PEGBOARD_ACCEPT_DATA_LOSS",
         help="Use a Redis even if it forgets its data when it stops, or evicts it when full.",
+    ),
+]
+KeepBackups = Annotated[
+    int,
+    typer.Option(
+        envvar="PEGBOARD_KEEP_BACKUPS",
+        metavar="N",
+        min=0,
+        max=36_500,
+        help="How many daily backups to keep beside an SQLite file. 0 makes none.",
     ),
 ]
 

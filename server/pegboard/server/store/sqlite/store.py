@@ -37,6 +37,7 @@ class SqliteStore(Store):
     """Meant for one process. A second is safe, but is noticed only at this one's next batch."""
 
     def __init__(self, path: Path, *, to_read: bool = False) -> None:
+        self.path = path
         self._database = Database(path, to_read=to_read)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
         self._batcher: Batcher[_Job] = Batcher(self._run)

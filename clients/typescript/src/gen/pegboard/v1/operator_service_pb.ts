@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file pegboard/v1/operator_service.proto.
  */
 export const file_pegboard_v1_operator_service: GenFile = /*@__PURE__*/
-  fileDesc("CiJwZWdib2FyZC92MS9vcGVyYXRvcl9zZXJ2aWNlLnByb3RvEgtwZWdib2FyZC52MSKEAQoHQWNjb3VudBIjCgZwbGF5ZXIYASABKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISLwoLY3JlYXRlX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg4KBmJhbm5lZBgDIAEoCBITCgtmcm9tX3Jvc3RlchgEIAEoCCJJChJMaXN0UGxheWVyc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkSDAoEbmFtZRgDIAEoCSJWChNMaXN0UGxheWVyc1Jlc3BvbnNlEiYKCGFjY291bnRzGAEgAygLMhQucGVnYm9hcmQudjEuQWNjb3VudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiNQoQQmFuUGxheWVyUmVxdWVzdBIRCglwbGF5ZXJfaWQYASABKAkSDgoGYmFubmVkGAIgASgIIjoKEUJhblBsYXllclJlc3BvbnNlEiUKB2FjY291bnQYASABKAsyFC5wZWdib2FyZC52MS5BY2NvdW50IjYKE1JlbmFtZVBsYXllclJlcXVlc3QSEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkiPQoUUmVuYW1lUGxheWVyUmVzcG9uc2USJQoHYWNjb3VudBgBIAEoCzIULnBlZ2JvYXJkLnYxLkFjY291bnQiJwoTQ2FsbE9mZk1hdGNoUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCSI5ChRDYWxsT2ZmTWF0Y2hSZXNwb25zZRIhCgVtYXRjaBgBIAEoCzISLnBlZ2JvYXJkLnYxLk1hdGNoMtkCCg9PcGVyYXRvclNlcnZpY2USUAoLTGlzdFBsYXllcnMSHy5wZWdib2FyZC52MS5MaXN0UGxheWVyc1JlcXVlc3QaIC5wZWdib2FyZC52MS5MaXN0UGxheWVyc1Jlc3BvbnNlEkoKCUJhblBsYXllchIdLnBlZ2JvYXJkLnYxLkJhblBsYXllclJlcXVlc3QaHi5wZWdib2FyZC52MS5CYW5QbGF5ZXJSZXNwb25zZRJTCgxSZW5hbWVQbGF5ZXISIC5wZWdib2FyZC52MS5SZW5hbWVQbGF5ZXJSZXF1ZXN0GiEucGVnYm9hcmQudjEuUmVuYW1lUGxheWVyUmVzcG9uc2USUwoMQ2FsbE9mZk1hdGNoEiAucGVnYm9hcmQudjEuQ2FsbE9mZk1hdGNoUmVxdWVzdBohLnBlZ2JvYXJkLnYxLkNhbGxPZmZNYXRjaFJlc3BvbnNlQksKC3BlZ2JvYXJkLnYxQhRPcGVyYXRvclNlcnZpY2VQcm90b1ABWhZwZWdib2FyZC92MTtwZWdib2FyZHYxqgILUGVnYm9hcmQuVjFiBnByb3RvMw", [file_google_protobuf_timestamp, file_pegboard_v1_match, file_pegboard_v1_player]);
+  fileDesc("CiJwZWdib2FyZC92MS9vcGVyYXRvcl9zZXJ2aWNlLnByb3RvEgtwZWdib2FyZC52MSKEAQoHQWNjb3VudBIjCgZwbGF5ZXIYASABKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISLwoLY3JlYXRlX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg4KBmJhbm5lZBgDIAEoCBITCgtmcm9tX3Jvc3RlchgEIAEoCCJJChJMaXN0UGxheWVyc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkSDAoEbmFtZRgDIAEoCSJWChNMaXN0UGxheWVyc1Jlc3BvbnNlEiYKCGFjY291bnRzGAEgAygLMhQucGVnYm9hcmQudjEuQWNjb3VudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiNQoQQmFuUGxheWVyUmVxdWVzdBIRCglwbGF5ZXJfaWQYASABKAkSDgoGYmFubmVkGAIgASgIIjoKEUJhblBsYXllclJlc3BvbnNlEiUKB2FjY291bnQYASABKAsyFC5wZWdib2FyZC52MS5BY2NvdW50IjYKE1JlbmFtZVBsYXllclJlcXVlc3QSEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkiPQoUUmVuYW1lUGxheWVyUmVzcG9uc2USJQoHYWNjb3VudBgBIAEoCzIULnBlZ2JvYXJkLnYxLkFjY291bnQiJwoTQ2FsbE9mZk1hdGNoUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCSI5ChRDYWxsT2ZmTWF0Y2hSZXNwb25zZRIhCgVtYXRjaBgBIAEoCzISLnBlZ2JvYXJkLnYxLk1hdGNoIi4KC0RhaWx5QmFja3VwEgsKA2RheRgBIAEoCRISCgpzaXplX2J5dGVzGAIgASgDIhQKEkxpc3RCYWNrdXBzUmVxdWVzdCJTChNMaXN0QmFja3Vwc1Jlc3BvbnNlEikKB2JhY2t1cHMYASADKAsyGC5wZWdib2FyZC52MS5EYWlseUJhY2t1cBIRCgltb3N0X2tlcHQYAiABKAUiJAoVRG93bmxvYWRCYWNrdXBSZXF1ZXN0EgsKA2RheRgBIAEoCSI5ChZEb3dubG9hZEJhY2t1cFJlc3BvbnNlEgwKBGRhdGEYASABKAwSEQoJZmlsZV9uYW1lGAIgASgJMogECg9PcGVyYXRvclNlcnZpY2USUAoLTGlzdFBsYXllcnMSHy5wZWdib2FyZC52MS5MaXN0UGxheWVyc1JlcXVlc3QaIC5wZWdib2FyZC52MS5MaXN0UGxheWVyc1Jlc3BvbnNlEkoKCUJhblBsYXllchIdLnBlZ2JvYXJkLnYxLkJhblBsYXllclJlcXVlc3QaHi5wZWdib2FyZC52MS5CYW5QbGF5ZXJSZXNwb25zZRJTCgxSZW5hbWVQbGF5ZXISIC5wZWdib2FyZC52MS5SZW5hbWVQbGF5ZXJSZXF1ZXN0GiEucGVnYm9hcmQudjEuUmVuYW1lUGxheWVyUmVzcG9uc2USUwoMQ2FsbE9mZk1hdGNoEiAucGVnYm9hcmQudjEuQ2FsbE9mZk1hdGNoUmVxdWVzdBohLnBlZ2JvYXJkLnYxLkNhbGxPZmZNYXRjaFJlc3BvbnNlElAKC0xpc3RCYWNrdXBzEh8ucGVnYm9hcmQudjEuTGlzdEJhY2t1cHNSZXF1ZXN0GiAucGVnYm9hcmQudjEuTGlzdEJhY2t1cHNSZXNwb25zZRJbCg5Eb3dubG9hZEJhY2t1cBIiLnBlZ2JvYXJkLnYxLkRvd25sb2FkQmFja3VwUmVxdWVzdBojLnBlZ2JvYXJkLnYxLkRvd25sb2FkQmFja3VwUmVzcG9uc2UwAUJLCgtwZWdib2FyZC52MUIUT3BlcmF0b3JTZXJ2aWNlUHJvdG9QAVoWcGVnYm9hcmQvdjE7cGVnYm9hcmR2MaoCC1BlZ2JvYXJkLlYxYgZwcm90bzM", [file_google_protobuf_timestamp, file_pegboard_v1_match, file_pegboard_v1_player]);
 
 /**
  * A player as the operator sees them.
@@ -230,6 +230,114 @@ export const CallOffMatchResponseSchema: GenMessage<CallOffMatchResponse> = /*@_
   messageDesc(file_pegboard_v1_operator_service, 8);
 
 /**
+ * @generated from message pegboard.v1.DailyBackup
+ */
+export type DailyBackup = Message<"pegboard.v1.DailyBackup"> & {
+  /**
+   * By the server's calendar, such as "2026-10-31".
+   *
+   * @generated from field: string day = 1;
+   */
+  day: string;
+
+  /**
+   * @generated from field: int64 size_bytes = 2;
+   */
+  sizeBytes: bigint;
+};
+
+/**
+ * Describes the message pegboard.v1.DailyBackup.
+ * Use `create(DailyBackupSchema)` to create a new message.
+ */
+export const DailyBackupSchema: GenMessage<DailyBackup> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_operator_service, 9);
+
+/**
+ * @generated from message pegboard.v1.ListBackupsRequest
+ */
+export type ListBackupsRequest = Message<"pegboard.v1.ListBackupsRequest"> & {
+};
+
+/**
+ * Describes the message pegboard.v1.ListBackupsRequest.
+ * Use `create(ListBackupsRequestSchema)` to create a new message.
+ */
+export const ListBackupsRequestSchema: GenMessage<ListBackupsRequest> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_operator_service, 10);
+
+/**
+ * @generated from message pegboard.v1.ListBackupsResponse
+ */
+export type ListBackupsResponse = Message<"pegboard.v1.ListBackupsResponse"> & {
+  /**
+   * The newest first.
+   *
+   * @generated from field: repeated pegboard.v1.DailyBackup backups = 1;
+   */
+  backups: DailyBackup[];
+
+  /**
+   * How many the server keeps. 0 if it makes none.
+   *
+   * @generated from field: int32 most_kept = 2;
+   */
+  mostKept: number;
+};
+
+/**
+ * Describes the message pegboard.v1.ListBackupsResponse.
+ * Use `create(ListBackupsResponseSchema)` to create a new message.
+ */
+export const ListBackupsResponseSchema: GenMessage<ListBackupsResponse> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_operator_service, 11);
+
+/**
+ * @generated from message pegboard.v1.DownloadBackupRequest
+ */
+export type DownloadBackupRequest = Message<"pegboard.v1.DownloadBackupRequest"> & {
+  /**
+   * The `day` of a daily backup. If it is empty, a fresh backup is made, on any kind of store.
+   *
+   * @generated from field: string day = 1;
+   */
+  day: string;
+};
+
+/**
+ * Describes the message pegboard.v1.DownloadBackupRequest.
+ * Use `create(DownloadBackupRequestSchema)` to create a new message.
+ */
+export const DownloadBackupRequestSchema: GenMessage<DownloadBackupRequest> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_operator_service, 12);
+
+/**
+ * @generated from message pegboard.v1.DownloadBackupResponse
+ */
+export type DownloadBackupResponse = Message<"pegboard.v1.DownloadBackupResponse"> & {
+  /**
+   * Join these in order. They are empty until the backup has been made.
+   *
+   * @generated from field: bytes data = 1;
+   */
+  data: Uint8Array;
+
+  /**
+   * In the first piece only.
+   *
+   * @generated from field: string file_name = 2;
+   */
+  fileName: string;
+};
+
+/**
+ * Describes the message pegboard.v1.DownloadBackupResponse.
+ * Use `create(DownloadBackupResponseSchema)` to create a new message.
+ */
+export const DownloadBackupResponseSchema: GenMessage<DownloadBackupResponse> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_operator_service, 13);
+
+/**
  * For the server's operator alone, who signs in with the code from `pegboard-server operator`.
  * Repeating any call is safe.
  *
@@ -276,6 +384,26 @@ export const OperatorService: GenService<{
     methodKind: "unary";
     input: typeof CallOffMatchRequestSchema;
     output: typeof CallOffMatchResponseSchema;
+  },
+  /**
+   * The daily backups that a server on SQLite keeps.
+   *
+   * @generated from rpc pegboard.v1.OperatorService.ListBackups
+   */
+  listBackups: {
+    methodKind: "unary";
+    input: typeof ListBackupsRequestSchema;
+    output: typeof ListBackupsResponseSchema;
+  },
+  /**
+   * A file for `pegboard-server restore`. It holds the whole store, with live matches' cards.
+   *
+   * @generated from rpc pegboard.v1.OperatorService.DownloadBackup
+   */
+  downloadBackup: {
+    methodKind: "server_streaming";
+    input: typeof DownloadBackupRequestSchema;
+    output: typeof DownloadBackupResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_pegboard_v1_operator_service, 0);
