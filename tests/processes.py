@@ -119,7 +119,7 @@ class ServerProcess(Process):
 
 
 class WebServerProcess(ServerProcess):
-    """With its HTTP door open, at `url`."""
+    """With its HTTP port open, at `url`."""
 
     def __init__(self, folder, store=None, *options):
         super().__init__(folder, store, "--http", "--http-port", str(free_port()), *options)

@@ -159,7 +159,7 @@ class App:
             self._heartbeat.cancel()
         self._dispatcher.close()
         calls = asyncio.create_task(self._dispatcher.finish_calls())
-        await asyncio.gather(*[door.close(calls) for door in (self._grpc, self._http) if door])
+        await asyncio.gather(*[port.close(calls) for port in (self._grpc, self._http) if port])
         await self._background.close()
 
     async def _beat(self) -> None:

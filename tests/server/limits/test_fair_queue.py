@@ -15,7 +15,7 @@ from pegboard.server.limits.fair_queue import FairQueue
 from pegboard.server.limits.rates import Limiter
 from pegboard.server.transport.peer import Peer
 from tests.server.kit import refusal, until
-from tests.server.public.kit import CLUB, DOORS, ELSEWHERE, post
+from tests.server.public.kit import CLUB, ELSEWHERE, TRANSPORTS, post
 
 
 class Clock:
@@ -113,21 +113,21 @@ async def test_only_so_many_may_wait(clock):
     assert [type(each) for each in taken if each] == [Refusal, Refusal]
 
 
-@DOORS
+@TRANSPORTS
 @pytest.mark.parametrize("size", [400_000, 2_000_000])
-async def test_a_message_that_is_too_large_is_not_free(unopened, frozen, door, size):
-    pest = await unopened.through(door, forwarded_for=CLUB)
+async def test_a_message_that_is_too_large_is_not_free(unopened, frozen, transport, size):
+    pest = await unopened.through(transport, forwarded_for=CLUB)
     assert (await refusal(pest.get_player("x" * size))).reason == "MESSAGE_TOO_LARGE"
 
     refused = await refusal(pest.get_server())
     assert (refused.reason, refused.facts["limit"]) == ("RATE_LIMITED", "address-calls-a-minute")
-    await (await unopened.through(door, forwarded_for=ELSEWHERE)).get_server()
+    await (await unopened.through(transport, forwarded_for=ELSEWHERE)).get_server()
 
 
-@DOORS
+@TRANSPORTS
 @pytest.mark.parametrize("size", [200_000, 900_000, 2_000_000])
-async def test_a_refused_message_is_not_kept_for_the_collector_to_find(public, door, size):
-    pest, name = await public.through(door), "x" * size
+async def test_a_refused_message_is_not_kept_for_the_collector_to_find(public, transport, size):
+    pest, name = await public.through(transport), "x" * size
     gc.disable()
     tracemalloc.start()
     try:

@@ -20,7 +20,7 @@ from pegboard.server.transport.http import responses
 from pegboard.v1.action_pb2 import Action, Decline
 from pegboard.v1.play_service_pb2 import ActRequest, PlayRequest
 from tests.server.kit import ids, play_until, until
-from tests.server.public.kit import CLUB, DOORS, ELSEWHERE, PublicClub, post
+from tests.server.public.kit import CLUB, ELSEWHERE, TRANSPORTS, PublicClub, post
 from tests.server.wire import Stream
 
 MOVES, BULK = (CLUB, False), (CLUB, True)
@@ -81,24 +81,24 @@ async def long(unopened, cpu, monkeypatch):
     return SimpleNamespace(id=update.match_id, player=ana.me.id, server=server, charged=charged)
 
 
-@DOORS
+@TRANSPORTS
 async def test_every_event_of_a_match_is_charged_to_whoever_asks(
-    unopened, long, count_as_work, door
+    unopened, long, count_as_work, transport
 ):
     count_as_work(parts, "event_part")
-    await (await unopened.through(door, forwarded_for=ELSEWHERE)).get_match(long.id)
-    pest = await unopened.through(door, forwarded_for=CLUB)
+    await (await unopened.through(transport, forwarded_for=ELSEWHERE)).get_match(long.id)
+    pest = await unopened.through(transport, forwarded_for=CLUB)
     update = await pest.get_match(long.id, with_events=True)
     assert list(long.charged) == [MOVES]
     assert long.charged[MOVES] >= 0.0001 * len(update.events) - 0.0011
 
 
-@DOORS
+@TRANSPORTS
 async def test_a_list_of_long_matches_is_charged_apart_from_moves(
-    unopened, long, count_as_work, door
+    unopened, long, count_as_work, transport
 ):
     count_as_work(Summary, "after")
-    pest = await unopened.through(door, forwarded_for=CLUB)
+    pest = await unopened.through(transport, forwarded_for=CLUB)
     assert await ids(pest.unfinished(long.player)) == [long.id]
     assert list(long.charged) == [BULK]
 
@@ -138,12 +138,12 @@ async def test_only_a_long_answer_is_charged_for_being_json(long, count_as_work)
     assert list(long.charged) == [MOVES]
 
 
-@DOORS
+@TRANSPORTS
 async def test_a_stream_that_has_been_costly_waits_before_it_goes_on(
-    unopened, long, count_as_work, door, monkeypatch
+    unopened, long, count_as_work, transport, monkeypatch
 ):
     count_as_work(parts, "event_part")
-    pest = await unopened.through(door, forwarded_for=CLUB)
+    pest = await unopened.through(transport, forwarded_for=CLUB)
     charged_at_each_wait = []
 
     async def wait(_):

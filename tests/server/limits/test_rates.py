@@ -12,7 +12,7 @@ from pegboard.server.limits.rates import Limiter
 from pegboard.server.matches import kinds
 from pegboard.server.transport.peer import Peer
 from tests.server.kit import play_until, refusal, until
-from tests.server.public.kit import CLUB, DOORS, ELSEWHERE
+from tests.server.public.kit import CLUB, ELSEWHERE, TRANSPORTS
 
 
 @pytest.mark.parametrize(
@@ -79,24 +79,24 @@ async def test_a_stream_that_sends_too_much_is_read_more_slowly(monkeypatch):
     assert waits == [21]
 
 
-@DOORS
-async def test_one_address_using_up_its_sign_ups_leaves_the_others_theirs(unopened, door):
+@TRANSPORTS
+async def test_one_address_using_up_its_sign_ups_leaves_the_others_theirs(unopened, transport):
     await unopened.open_public({"address_sign_ups_an_hour": 2})
-    crowd = await unopened.through(door, forwarded_for=CLUB)
+    crowd = await unopened.through(transport, forwarded_for=CLUB)
     await crowd.sign_up("Ana"), await crowd.sign_up("Iva")
 
     assert (await refusal(crowd.sign_up("Mia"))).reason == "RATE_LIMITED"
 
     assert (await crowd.get_player()).name == "Iva"
-    await (await unopened.through(door, forwarded_for=ELSEWHERE)).sign_up("Mia")
+    await (await unopened.through(transport, forwarded_for=ELSEWHERE)).sign_up("Mia")
     for name in ("A", "B", "C"):
-        await (await unopened.through(door)).sign_up(name)
+        await (await unopened.through(transport)).sign_up(name)
 
 
-@DOORS
-async def test_a_player_who_floods_does_not_use_up_their_clubs_calls(unopened, door):
+@TRANSPORTS
+async def test_a_player_who_floods_does_not_use_up_their_clubs_calls(unopened, transport):
     await unopened.open_public({"player_calls_a_minute": 1})
-    ana, iva = [await unopened.through(door, forwarded_for=CLUB) for _ in range(2)]
+    ana, iva = [await unopened.through(transport, forwarded_for=CLUB) for _ in range(2)]
     await ana.sign_up("Ana"), await iva.sign_up("Iva")
     await ana.get_player()
 
@@ -141,10 +141,10 @@ async def test_a_whole_club_behind_one_address_fits_the_usual_limits(public):
     assert len({update.match_id for update in seated}) == 30
 
 
-@DOORS
-async def test_a_closed_stream_frees_its_place(unopened, door):
+@TRANSPORTS
+async def test_a_closed_stream_frees_its_place(unopened, transport):
     await unopened.open_public({"player_streams": 1})
-    ana = await unopened.through(door, forwarded_for=CLUB)
+    ana = await unopened.through(transport, forwarded_for=CLUB)
     await ana.sign_up("Ana")
     async with ana.play():
         refused = await refusal(ana.play().__aenter__())
@@ -189,11 +189,11 @@ async def test_a_match_that_a_slow_process_listed_after_its_end_takes_no_room(un
     assert (await refusal(ana.invite_anyone())).facts["limit"] == "player-matches"
 
 
-@DOORS
-async def test_one_address_cannot_take_all_of_the_coachs_places(unopened, door, monkeypatch):
+@TRANSPORTS
+async def test_one_address_cannot_take_all_of_the_coachs_places(unopened, transport, monkeypatch):
     await unopened.open_public()
-    club = await unopened.through(door, forwarded_for=CLUB)
-    other = await unopened.through(door, forwarded_for=ELSEWHERE)
+    club = await unopened.through(transport, forwarded_for=CLUB)
+    other = await unopened.through(transport, forwarded_for=ELSEWHERE)
     ask, waiting, may_answer = analysis.AnalysisService._ask_coach, [], asyncio.Event()
 
     async def held_up(*question):

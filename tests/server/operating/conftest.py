@@ -29,7 +29,7 @@ def tls_server(tmp_path_factory, pem):
     with WebServerProcess(tmp_path_factory.mktemp("server"), None, *flags) as server:
         server.by_number = {"grpcs": server.address, "https": server.url}
         server.by_name = {
-            door: address.replace("127.0.0.1", "localhost")
-            for door, address in server.by_number.items()
+            transport: address.replace("127.0.0.1", "localhost")
+            for transport, address in server.by_number.items()
         }
         yield server

@@ -55,7 +55,7 @@ async def test_readiness_follows_the_store(tmp_path, server_log):
 
 
 async def sign_up_slowly(server, client):
-    """A call that is in hand, and the event that lets the store take it."""
+    """A call that is in progress, and the event that lets the store take it."""
     reached, go_on, append = asyncio.Event(), asyncio.Event(), server.store.append
 
     async def slow_append(*arguments):
@@ -69,11 +69,11 @@ async def sign_up_slowly(server, client):
     return signing_up, go_on
 
 
-@pytest.mark.parametrize("door", ["grpc", "http"])
-async def test_a_call_in_hand_is_answered_though_the_door_has_shut(club, ana, door):
+@pytest.mark.parametrize("transport", ["grpc", "http"])
+async def test_a_call_in_progress_is_answered_though_the_port_has_closed(club, ana, transport):
     server, stream = club.servers[0], await Stream.open(ana)
     url = f"http://127.0.0.1:{server.open_http('127.0.0.1', 0)}"
-    async with Client(url if door == "http" else server.address, patience=0) as ivo:
+    async with Client(url if transport == "http" else server.address, patience=0) as ivo:
         signing_up, go_on = await sign_up_slowly(server, ivo)
         stopping = asyncio.create_task(club.close_server(server))
         assert (await refusal(stream.answer())).reason == "SHUTTING_DOWN"

@@ -15,7 +15,7 @@ from tests.server.operating.kit import play_the_house
 from tests.server.program.test_main import run_server
 from tests.typescript.kit import node, run
 
-both_doors = pytest.mark.parametrize("door", ["grpcs", "https"])
+both_transports = pytest.mark.parametrize("transport", ["grpcs", "https"])
 
 
 async def failure(address, **how):
@@ -37,21 +37,21 @@ def test_printed_addresses_say_that_they_are_encrypted(tls_server):
     assert full_address(" GRPCS://Club.example/") == "grpcs://club.example:50051"
 
 
-@both_doors
-async def test_a_game_is_played_through_either_door(tls_server, pem, door):
-    ended = await play_the_house(tls_server.by_name[door], door, ca_file=pem.ca)
+@both_transports
+async def test_a_game_is_played_through_either_transport(tls_server, pem, transport):
+    ended = await play_the_house(tls_server.by_name[transport], transport, ca_file=pem.ca)
     assert ended.result.ending is Ending.PEGGED_OUT
 
 
-@both_doors
+@both_transports
 async def test_a_certificate_that_proves_nothing_is_refused_with_its_own_sentence(
-    tls_server, pem, door, monkeypatch
+    tls_server, pem, transport, monkeypatch
 ):
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
     for address, ca_file, words in [
-        (tls_server.by_name[door], None, "is not trusted"),
-        (tls_server.by_name[door], pem.other_ca, "is not trusted"),
-        (tls_server.by_number[door], pem.ca, "is for another name"),
+        (tls_server.by_name[transport], None, "is not trusted"),
+        (tls_server.by_name[transport], pem.other_ca, "is not trusted"),
+        (tls_server.by_number[transport], pem.ca, "is for another name"),
     ]:
         error = await failure(address, ca_file=ca_file)
         assert isinstance(error, UntrustedCertificate)
@@ -129,8 +129,8 @@ def test_half_of_tls_never_starts_a_server_without_it(pem, tmp_path):
 
 
 @pytest.mark.slow
-@both_doors
-def test_the_typescript_library_does_the_same_on_node(tls_server, pem, door):
-    addresses = tls_server.by_name[door], tls_server.by_number[door]
-    command = node("tests/typescript/tls.ts", *addresses, str(pem.ca), f"node-{door}")
+@both_transports
+def test_the_typescript_library_does_the_same_on_node(tls_server, pem, transport):
+    addresses = tls_server.by_name[transport], tls_server.by_number[transport]
+    command = node("tests/typescript/tls.ts", *addresses, str(pem.ca), f"node-{transport}")
     assert run(command, SSL_CERT_FILE="") == "done\n"

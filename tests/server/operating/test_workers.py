@@ -29,10 +29,10 @@ async def test_workers_share_both_ports_and_one_that_dies_is_replaced(tmp_path, 
     any_ports = "--port", "0", "--http-port", "0"
     with WebServerProcess(tmp_path, redis_url, *TWO_WORKERS, *any_ports) as server:
         url = metrics_url(server)
-        for door, call in (server.address, "get_server"), (server.url, "house_bots"):
+        for transport, call in (server.address, "get_server"), (server.url, "house_bots"):
             async with AsyncExitStack() as clients:
                 for _ in range(30):  # the odds that one worker gets them all are 1 in 500 million
-                    await getattr(await clients.enter_async_context(Client(door)), call)()
+                    await getattr(await clients.enter_async_context(Client(transport)), call)()
         scrape = await Scrape.of(url)
         for method in "GetServer", "ListHouseBots":
             shares = [scrape.total("pegboard_calls_total", method=method, worker=n) for n in "12"]
@@ -90,9 +90,9 @@ def test_a_port_is_kept_even_while_no_worker_is_listening():
         with pytest.raises(ports.CannotListen):
             ports.reserve("127.0.0.1", port, ports.grpc_port_refused)
         with ports.listen("127.0.0.1", port, shared=True) as worker:
-            visitor = socket.create_connection(("127.0.0.1", port))
+            client = socket.create_connection(("127.0.0.1", port))
             worker.accept()[0].close()
-            visitor.close()
+            client.close()
     ports.reserve("127.0.0.1", port, ports.grpc_port_refused).close()  # a restart need not wait
 
 

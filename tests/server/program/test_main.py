@@ -144,9 +144,9 @@ def test_what_it_starts_or_loads_does_not_share_the_pipe_that_it_waits_on():
 import asyncio, os
 from pegboard.server.program.stopping import Stopping
 async def main():
-    (stopping := Stopping()).heed_terminal(with_parent=True)
-    print(os.read(0, 1), stopping.asked.is_set(), flush=True)
-    await stopping.asked.wait()
+    (stopping := Stopping()).watch_terminal(with_parent=True)
+    print(os.read(0, 1), stopping.requested.is_set(), flush=True)
+    await stopping.requested.wait()
 asyncio.run(main())
 """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

@@ -1,4 +1,4 @@
-"""Windows fails an accept whose visitor has gone. Linux never does, so these stand in for it."""
+"""Windows fails an accept whose client has gone. Linux never does, so these stand in for it."""
 
 import asyncio
 import socket
@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from pegboard.server.program import serving
-from pegboard.server.program.windows_loop import next_visitor
+from pegboard.server.program.windows_loop import accept_with_retries
 
 
 def failing_once(accept):
@@ -21,16 +21,16 @@ def failing_once(accept):
     return accept_or_fail
 
 
-async def test_the_next_visitor_is_let_in_and_a_closed_door_is_not_tried_again():
+async def test_the_next_client_is_accepted_and_a_closed_listener_is_not_tried_again():
     accept = asyncio.get_running_loop().sock_accept
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setblocking(False)
-        with socket.create_connection(listener.getsockname()) as visitor:
-            connection, address = await next_visitor(failing_once(accept), listener)
+        with socket.create_connection(listener.getsockname()) as client:
+            connection, address = await accept_with_retries(failing_once(accept), listener)
             connection.close()
-            assert address == visitor.getsockname()
+            assert address == client.getsockname()
     with pytest.raises(OSError, match="no longer available"):
-        await next_visitor(failing_once(accept), listener)
+        await accept_with_retries(failing_once(accept), listener)
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="only Windows has this loop")

@@ -1,4 +1,4 @@
-"""A server with a policy and both doors open, and callers who seem to come from elsewhere."""
+"""A server with a policy and both ports open, and callers who seem to come from elsewhere."""
 
 from hashlib import sha256
 from ipaddress import ip_network
@@ -18,7 +18,7 @@ from tests.server.kit import Club
 
 # Addresses kept for documentation. They are only ever text in a header.
 CLUB, ELSEWHERE = "203.0.113.7", "198.51.100.9"
-DOORS = pytest.mark.parametrize("door", ["grpc", "http"])
+TRANSPORTS = pytest.mark.parametrize("transport", ["grpc", "http"])
 
 
 class _Forwarded(Connection):
@@ -48,10 +48,10 @@ class PublicClub(Club):
         self.push_async_callback(self.close_server, server)
         return server
 
-    async def through(self, door, token=None, *, forwarded_for=None, patience=0):
+    async def through(self, transport, token=None, *, forwarded_for=None, patience=0):
         """Every connection is on loopback. The header is what a proxy there would add."""
         server = self.servers[0]
-        address = server.url if door == "http" else server.address
+        address = server.url if transport == "http" else server.address
         client = Client(address, token, patience=patience)
         if forwarded_for:
             client._connection.__class__ = _Forwarded

@@ -1,4 +1,4 @@
-"""Every RPC, through both doors, as everyone who might try it. A new RPC needs a row here."""
+"""Every RPC, through both transports, as everyone who might try it. A new RPC needs a row here."""
 
 from types import SimpleNamespace
 
@@ -187,14 +187,14 @@ def cards_shown(response):
     return {card for update in filter(None, updates) for card in update.view.hand}
 
 
-@pytest.mark.parametrize("door", ["grpc", "http"])
-async def test_every_rpc_as_every_caller(public, door):
+@pytest.mark.parametrize("transport", ["grpc", "http"])
+async def test_every_rpc_as_every_caller(public, transport):
     scene = await set_the_scene(public)
     methods = {m.name: m for each in public.servers[0].services for m in each.descriptor.methods}
     table = rows(scene)
     assert {row.split()[0] for row in table} == set(methods)
 
-    clients = {who: await public.through(door, token) for who, token in scene.tokens.items()}
+    clients = {who: await public.through(transport, token) for who, token in scene.tokens.items()}
     for row, (fields, expected) in table.items():
         outcomes = []
         for who, client in clients.items():

@@ -16,7 +16,7 @@ _HOME_NETWORKS = ip_network("192.168.0.0/16")
 
 @dataclass(slots=True)
 class PageUrls:
-    """Filled in once the HTTP door is open. player_service.proto says what each is for."""
+    """Filled in once the HTTP port is open. player_service.proto says what each is for."""
 
     public: str = ""
     local: str = ""

@@ -3,6 +3,7 @@
 import asyncio
 
 from pegboard.codec import decode_options
+from pegboard.codec.wire import Fields
 from pegboard.engine.record import write_record
 from pegboard.engine.views import finished_games
 from pegboard.server.common.background import Now
@@ -16,13 +17,20 @@ from pegboard.server.matches.lobby.queues import Queues
 from pegboard.server.matches.lobby.quotas import Quotas
 from pegboard.server.matches.match_log import MatchLog, MatchLogs
 from pegboard.server.matches.state.summary import Summary
-from pegboard.server.matches.streams.updates import read_to_show, record_of, update_since
+from pegboard.server.matches.streams.updates import (
+    events_since,
+    read_to_show,
+    record_of,
+    update_since,
+    write_update,
+)
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import HOUSE, Player
-from pegboard.server.store import EMPTY, Head
+from pegboard.server.store import EMPTY
 from pegboard.v1 import match_pb2
 from pegboard.v1 import match_service_pb2 as pb
 
+_GET_MATCH = Fields(pb.GetMatchResponse)
 _LONGEST_SEED = 256
 _LASTS = {"house_bot": HOUR, "player_name": DAY, "anyone": HOUR, "with_code": WEEK}
 
@@ -101,12 +109,12 @@ class MatchService:
         return pb.RematchResponse(update=self._update(log, caller))
 
     @spectator
-    async def get_match(
-        self, caller: Player | None, request: pb.GetMatchRequest
-    ) -> pb.GetMatchResponse:
+    async def get_match(self, caller: Player | None, request: pb.GetMatchRequest) -> bytes:
         seen = EMPTY if request.with_events else None
         log = await read_to_show(self._matches, request.match_id, seen)
-        return pb.GetMatchResponse(update=self._update(log, caller, seen))
+        history, seat = log.state, log.state.summary.seat_of(caller)
+        update = write_update(history, seat, events_since(history, seen), self._now())
+        return _GET_MATCH.update.holding(update)
 
     @spectator
     async def list_matches(
@@ -129,11 +137,9 @@ class MatchService:
             await asyncio.sleep(0)  # a long match must not hold up the others
         return response
 
-    def _update(
-        self, log: MatchLog, caller: Player | None, seen: Head | None = None
-    ) -> match_pb2.Update:
+    def _update(self, log: MatchLog, caller: Player | None) -> match_pb2.Update:
         history = log.state
-        return update_since(history, history.summary.seat_of(caller), seen, self._now())
+        return update_since(history, history.summary.seat_of(caller), None, self._now())
 
     async def _opponent(self, request: pb.CreateMatchRequest) -> Player | None:
         if request.HasField("player_name"):

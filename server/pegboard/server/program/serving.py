@@ -28,7 +28,7 @@ _SWITCH_SECONDS = 0.0002
 """While a house bot thinks, a move waits this long for Python's lock, a dozen times over. The
 default is 5 ms."""
 _OPEN_FILES = (1_048_576, 65_536, 24_576, 10_240)
-"""To try in turn: macOS calls its limit infinite, and refuses more than it has."""
+"""Limits to try in turn, because macOS reports no limit and yet refuses a high one."""
 _FEW_OPEN_FILES = 4096
 
 
@@ -45,9 +45,9 @@ def run(main: Coroutine[Any, Any, None]) -> None:
 
 
 async def serve_alone(settings: Settings) -> None:
-    """With no workers. Raises `CannotListen` and `StoreError`."""
+    """Serve in this process, with no workers. Raises `CannotListen` and `StoreError`."""
     stopping = Stopping()
-    stopping.heed_terminal(with_parent=settings.with_parent)
+    stopping.watch_terminal(with_parent=settings.with_parent)
     with ExitStack() as stack:
         url = None
         if (port := settings.metrics_port) is not None:
@@ -75,20 +75,20 @@ async def serve(
             shares_ports=settings.workers > 1,
         )
         stack.push_async_callback(app.stop)
-        ports = await _open_doors(app, settings)
+        ports = await _open_ports(app, settings)
         if settings.metrics_port is not None:
             stack.callback(asyncio.create_task(_measure_lag()).cancel)
         stack.callback(asyncio.create_task(keep_collecting()).cancel)
         sys.setswitchinterval(_SWITCH_SECONDS)
         on_listening(ports)
 
-        await stopping.asked.wait()
+        await stopping.requested.wait()
         log.info("stopping")
         await app.drain()
-        await stopping.linger(settings.drain_seconds)
+        await stopping.wait_unless_urgent(settings.drain_seconds)
 
 
-async def _open_doors(app: App, settings: Settings) -> Ports:
+async def _open_ports(app: App, settings: Settings) -> Ports:
     host, http = settings.host, settings.http
     grpc_port = await app.start(host, settings.port)
     if http is None:
@@ -109,7 +109,7 @@ async def _measure_lag() -> None:
 
 
 def _allow_many_connections() -> None:
-    """Each is an open file, and a process starts with room for only 256 or 1,024 of those."""
+    """Each connection is an open file, and a process starts with a limit of 256 or 1,024."""
     if sys.platform == "win32":  # its sockets have no such limit
         return
     import resource

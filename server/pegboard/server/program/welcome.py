@@ -9,7 +9,7 @@ from pegboard.server.store.opening import without_password
 
 
 class Ports(NamedTuple):
-    """Those that were taken, which are not always those that were asked for."""
+    """The ports that were bound, which are not always the ones that were asked for."""
 
     grpc: int
     http: int | None = None

@@ -1,7 +1,7 @@
 """The event loop on Windows, which has no uvloop.
 
-asyncio's own closes a listening socket for good if one visitor hangs up while it is being accepted.
-A phone at the edge of the wifi could so take the page away from the whole room.
+asyncio's own loop closes a listening socket for good if a client disconnects while it is being
+accepted. One phone with poor wifi could then stop the page from being served to anyone.
 """
 
 import asyncio
@@ -15,7 +15,7 @@ T = TypeVar("T")
 _PAUSE_SECONDS = 0.01
 
 
-async def next_visitor(
+async def accept_with_retries(
     accept: Callable[[socket.socket], Awaitable[T]], listener: socket.socket
 ) -> T:
     while True:
@@ -31,7 +31,7 @@ if sys.platform == "win32":
 
     class _Proactor(asyncio.IocpProactor):
         def accept(self, listener: socket.socket) -> asyncio.Future[Any]:
-            return asyncio.ensure_future(next_visitor(super().accept, listener))
+            return asyncio.ensure_future(accept_with_retries(super().accept, listener))
 
     def new_event_loop() -> asyncio.AbstractEventLoop:
         return asyncio.ProactorEventLoop(_Proactor())

@@ -1,4 +1,4 @@
-"""Taking ports. Workers share theirs on purpose, and nobody shares one by accident."""
+"""Binding ports. Workers share theirs, but a second server is refused a port that is in use."""
 
 import errno
 import socket
@@ -37,7 +37,7 @@ def http_port_refused(host: str, port: int) -> CannotListen:
 
 
 def take_http_port(take: Callable[[int], T], asked: int | None, grpc_port: int) -> tuple[T, str]:
-    """The port that was asked for, or else the usual one, or else any, with a remark on that."""
+    """Take the port asked for, or the one after gRPC's. If that is in use, take any and say so."""
     usual = grpc_port and grpc_port + 1
     try:
         return take(usual if asked is None else asked), ""
@@ -48,7 +48,7 @@ def take_http_port(take: Callable[[int], T], asked: int | None, grpc_port: int) 
 
 
 def one_address(host: str) -> str:
-    """Given a name with several, gRPC settles for any that is free, and so shares a port."""
+    """A name may have several addresses. gRPC would take any that is free, and report success."""
     found = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
     *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
     return str(address[0])
@@ -63,7 +63,7 @@ def listen(host: str, port: int, *, shared: bool = False) -> socket.socket:
         reuse_port=shared,
         dualstack_ipv6=address == "::" and socket.has_dualstack_ipv6(),
     )
-    # Connections inherit this. Without it, a response's body waits for its headers to be heard.
+    # Connections inherit this. Without it, a body waits until its headers are acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
@@ -71,7 +71,7 @@ def listen(host: str, port: int, *, shared: bool = False) -> socket.socket:
 def reserve(host: str, port: int, refused: Refused) -> socket.socket:
     """A socket that takes no connections, but keeps a port for workers even while none is up.
 
-    Every server first asks for its port unshared, as this does, and so a second one is refused.
+    The port is first bound without sharing, so this fails if another server has it.
     """
     if sys.platform == "win32":  # it has no way to share one
         raise refused(host, port)

@@ -1,4 +1,4 @@
-"""The certificate that both doors show."""
+"""The TLS certificate of the gRPC and HTTP ports."""
 
 import re
 import ssl
@@ -14,7 +14,7 @@ _LARGEST_FILE = 1024 * 1024
 
 
 class Certificate(NamedTuple):
-    """As gRPC takes it, and as the HTTP door does."""
+    """gRPC takes the chain and the key, and HTTP takes the context."""
 
     chain: bytes
     key: bytes

@@ -1,4 +1,4 @@
-"""One call by each door and protocol, with no client library in between."""
+"""One call by each transport and protocol, with no client library in between."""
 
 import asyncio
 import gzip

@@ -46,7 +46,7 @@ def bad_requests(ana, bo, match_id):
     }
 
 
-async def test_the_same_bad_requests_get_the_same_refusals_through_both_doors(club, server):
+async def test_the_same_bad_requests_get_the_same_refusals_through_both_transports(club, server):
     ana, bo = await club.player("Ana Štih"), await club.player("Bo")
     match_id = (await ana.invite_anyone()).match_id
 

@@ -99,6 +99,8 @@ class PlayerFeed(Feed):
     async def _show_all(self, wanted: dict[str, Head | None]) -> None:
         ids = list(wanted)
         for start in range(0, len(ids), _READS_AT_ONCE):
+            if start:
+                await asyncio.sleep(0)  # a long list is long work, even if no match in it exists
             some = ids[start : start + _READS_AT_ONCE]
             reads = [read_to_show(self._matches, id_, wanted[id_]) for id_ in some]
             found = await asyncio.gather(*reads, return_exceptions=True)

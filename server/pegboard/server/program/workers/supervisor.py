@@ -1,4 +1,4 @@
-"""The process that `--workers` leaves in charge. It serves no player itself."""
+"""The process that starts and replaces the workers. It serves no player itself."""
 
 import asyncio
 import sys
@@ -37,30 +37,32 @@ async def supervise(settings: Settings) -> None:
     """Raises `CannotListen`, unless every worker starts."""
     check_possible(settings.store)
     stopping = Stopping()
-    stopping.heed_terminal(with_parent=settings.with_parent)
+    stopping.watch_terminal(with_parent=settings.with_parent)
     with ExitStack() as stack:
         taken = _reserve(settings, stack)
         http = settings.http and replace(settings.http, port=taken.http)
         settings = replace(settings, port=taken.grpc, http=http)
-        posts = [WorkerProcess(settings, number + 1) for number in range(settings.workers)]
+        workers = [WorkerProcess(settings, number + 1) for number in range(settings.workers)]
         url = None
         if (port := settings.metrics_port) is not None:
-            url = stack.enter_context(exposed(settings.metrics_host, port, lambda: _reports(posts)))
+            url = stack.enter_context(
+                exposed(settings.metrics_host, port, lambda: _reports(workers))
+            )
 
-        filled: list[WorkerProcess] = []
+        started: list[WorkerProcess] = []
         try:
-            for post in posts:
-                post.spawn()
-                filled.append(post)
-            for post in posts:
-                await post.until_listening()
+            for worker in workers:
+                worker.spawn()
+                started.append(worker)
+            for worker in workers:
+                await worker.until_listening()
             print(welcome(settings, taken, url), flush=True)
-            await _keep_filled(posts, stopping)
-            for post in posts:
-                post.drain()
-            await stopping.linger(settings.drain_seconds)
+            await _keep_running(workers, stopping)
+            for worker in workers:
+                worker.drain()
+            await stopping.wait_unless_urgent(settings.drain_seconds)
         finally:
-            await asyncio.gather(*[post.stop() for post in filled])
+            await asyncio.gather(*[worker.stop() for worker in started])
 
 
 def _reserve(settings: Settings, stack: ExitStack) -> Ports:
@@ -74,14 +76,16 @@ def _reserve(settings: Settings, stack: ExitStack) -> Ports:
     return Ports(grpc_port, *ports.take_http_port(hold, settings.http.port, settings.port))
 
 
-async def _keep_filled(posts: list[WorkerProcess], stopping: Stopping) -> None:
+async def _keep_running(workers: list[WorkerProcess], stopping: Stopping) -> None:
     async with asyncio.TaskGroup() as group:
-        keepers = [group.create_task(post.keep_filled()) for post in posts]
-        await stopping.asked.wait()
-        for keeper in keepers:
-            keeper.cancel()
+        tasks = [group.create_task(worker.keep_running()) for worker in workers]
+        await stopping.requested.wait()
+        for task in tasks:
+            task.cancel()
 
 
-def _reports(posts: list[WorkerProcess]) -> dict[int, list[Any]]:
-    with ThreadPoolExecutor(len(posts)) as threads:
-        return dict(threads.map(lambda post: (post.number, post.report(_REPORT_SECONDS)), posts))
+def _reports(workers: list[WorkerProcess]) -> dict[int, list[Any]]:
+    with ThreadPoolExecutor(len(workers)) as threads:
+        return dict(
+            threads.map(lambda worker: (worker.number, worker.report(_REPORT_SECONDS)), workers)
+        )

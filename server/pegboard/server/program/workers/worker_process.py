@@ -1,4 +1,4 @@
-"""The supervisor's hold on one worker, and on each that takes its place."""
+"""One worker as the supervisor sees it. When its process ends, another takes its place."""
 
 import asyncio
 import multiprocessing
@@ -31,7 +31,7 @@ class WorkerProcess:
         self._lock = threading.Lock()
         """Scrapes come on threads of their own, and use the pipe only while `_is_listening`."""
         self._is_listening = False
-        self._owes_report = False
+        self._is_report_pending = False
 
     def spawn(self) -> None:
         if sys.platform == "win32":
@@ -45,7 +45,7 @@ class WorkerProcess:
         finally:
             signal.signal(signal.SIGINT, on_interrupt)
             theirs.close()
-        self._process, self._pipe, self._owes_report = process, ours, False
+        self._process, self._pipe, self._is_report_pending = process, ours, False
 
     async def until_listening(self) -> None:
         """Raises `CannotListen`."""
@@ -59,11 +59,11 @@ class WorkerProcess:
         self._is_listening = True
         log.info("worker_started", worker=self.number, pid=self._process.pid)
 
-    async def keep_filled(self) -> None:
+    async def keep_running(self) -> None:
         pause = _FIRST_PAUSE
         while True:
             await self._until_ended()
-            self._hang_up()
+            self._close_pipe()
             status = self._process.exitcode
             log.warning("worker_ended", worker=self.number, pid=self._process.pid, status=status)
             await asyncio.sleep(pause)
@@ -79,7 +79,7 @@ class WorkerProcess:
         self._process.terminate()
 
     async def stop(self) -> None:
-        self._hang_up()
+        self._close_pipe()
         try:
             await asyncio.wait_for(self._until_ended(), STOP_SECONDS)
         except TimeoutError:
@@ -87,26 +87,26 @@ class WorkerProcess:
             self._process.kill()
             await self._until_ended()
 
-    def report(self, patience: float) -> list[Any]:
-        """Its metrics, or none if it is away or stuck. This blocks."""
+    def report(self, timeout: float) -> list[Any]:
+        """The worker's metrics, or none if it is down or stuck. This blocks."""
         with self._lock, suppress(EOFError, OSError):
-            if self._is_listening and self._owes_report and self._pipe.poll():
+            if self._is_listening and self._is_report_pending and self._pipe.poll():
                 self._pipe.recv()  # too late for the scrape that asked for it
-                self._owes_report = False
-            if self._is_listening and not self._owes_report:
+                self._is_report_pending = False
+            if self._is_listening and not self._is_report_pending:
                 self._pipe.send("report")
-                if self._pipe.poll(patience):
+                if self._pipe.poll(timeout):
                     return list(self._pipe.recv())
-                self._owes_report = True
+                self._is_report_pending = True
         return []
 
-    def _hang_up(self) -> None:
+    def _close_pipe(self) -> None:
         with self._lock:
             self._is_listening = False
             self._pipe.close()
 
     async def _until_ended(self) -> None:
-        # Not by its sentinel, which a process that it started might hold open.
+        # The sentinel would not do, since one of the worker's own children might hold it open.
         while self._process.is_alive():  # noqa: ASYNC110
             await asyncio.sleep(0.1)
 

@@ -19,7 +19,7 @@ from pegboard.server.transport.dispatcher import Dispatcher
 from pegboard.server.transport.http.errors import ErrorInterceptor, error_response
 from pegboard.server.transport.http.queueing import peer_of, queued, queued_receive
 from pegboard.server.transport.http.requests import CODECS, Body
-from pegboard.server.transport.http.responses import GZIP, as_json
+from pegboard.server.transport.http.responses import GZIP, JsonEncoder
 
 Context = RequestContext[Any, Any]
 
@@ -40,6 +40,7 @@ class Calls:
 
     def __init__(self, services: Sequence[Service], dispatcher: Dispatcher) -> None:
         self._dispatcher = dispatcher
+        self._json = JsonEncoder()
         self._rpcs = {
             f"/{service.descriptor.full_name}/{rpc.method.name}": rpc
             for service in services
@@ -103,11 +104,14 @@ class Calls:
             return Endpoint.server_stream(_describe(rpc, StreamType.SERVER_STREAM), self._stream)
         return Endpoint.unary(_describe(rpc, StreamType.UNARY), self._answer)
 
+    async def _encode(self, rpc: Rpc, body: Body, response: Message | bytes) -> bytes:
+        return await self._json.encode(rpc, response) if body.is_json else encoded(response)
+
     async def _answer(self, body: Body, _: Context) -> bytes:
         call = _call.get()
         with counted(call.rpc):
             response = await self._dispatcher.answer(call, body.read(call.rpc))
-        return await as_json(call.rpc, response) if body.is_json else encoded(response)
+        return await self._encode(call.rpc, body, response)
 
     async def _stream(self, body: Body, context: Context) -> AsyncGenerator[bytes, None]:
         """The dispatcher pushes and the library pulls, so the dispatcher gets a task of its own."""
@@ -116,8 +120,7 @@ class Calls:
         outgoing: asyncio.Queue[bytes | None] = asyncio.Queue()
 
         async def send(response: Message | bytes) -> None:
-            data = await as_json(call.rpc, response) if body.is_json else encoded(response)
-            outgoing.put_nowait(data)
+            outgoing.put_nowait(await self._encode(call.rpc, body, response))
             await outgoing.join()  # so that a slow reader holds the stream back, as with gRPC
 
         async def push() -> None:

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _TEXT = "application/grpc-web-text"
 _BINARY = "application/grpc-web"
-_SPOILED = b"\xff" * 5  # no frame starts so, and the request is refused as any broken one is
+_BAD_FRAME = b"\xff" * 5  # no frame starts like this, so the library refuses the request
 
 
 class WithGrpcWebText:
@@ -43,7 +43,7 @@ def _decoding(receive: Receive) -> Receive:
             pieces = re.split(rb"(?<==)(?!=)", text)
             body = b"".join(b64decode(piece, validate=True) for piece in pieces)
         except binascii.Error:
-            body = _SPOILED
+            body = _BAD_FRAME
         return {**message, "body": body}
 
     return decoded

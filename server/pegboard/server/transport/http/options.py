@@ -1,4 +1,4 @@
-"""What the operator chooses about the HTTP door. Importing this loads none of its libraries."""
+"""What the operator chooses about the HTTP port. Importing this loads no HTTP library."""
 
 import re
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class HttpOptions:
 
 
 def read_origin(text: str) -> str:
-    """As a browser would send it. Raises `ValueError`."""
+    """The origin as a browser would send it. Raises `ValueError`."""
     origin = text.strip().lower().removesuffix("/")
     if not _ORIGIN.fullmatch(origin):
         raise ValueError(

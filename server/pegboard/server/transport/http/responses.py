@@ -31,21 +31,37 @@ class _Gzip(GzipCompression):
 GZIP = _Gzip(level=1)  # the quickest
 
 
-async def as_json(rpc: Rpc, response: Message | bytes) -> bytes:
+class JsonEncoder:
+    """However many large responses there are, one pass of the event loop has one step of one."""
+
+    def __init__(self) -> None:
+        self._stepping = asyncio.Lock()
+
+    async def encode(self, rpc: Rpc, response: Message | bytes) -> bytes:
+        if (len(response) if isinstance(response, bytes) else response.ByteSize()) <= _SMALL_BYTES:
+            return f"{json_text(json_fields(_parsed(rpc, response)))}\n".encode()
+        text, step_ends = bytearray(), await self._next_step()
+        for piece in _pieces(_parsed(rpc, response)):
+            text += piece.encode()
+            if time.perf_counter() > step_ends:
+                step_ends = await self._next_step()
+        text += b"\n"
+        large = _Large(text)
+        large.compressed = await asyncio.to_thread(GZIP.compress, text)
+        return large
+
+    async def _next_step(self) -> float:
+        """Returns when the step is to end. A meter may pause here, so the lock is not yet held."""
+        await asyncio.sleep(0)
+        await self._stepping.acquire()
+        asyncio.get_running_loop().call_soon(self._stepping.release)
+        return time.perf_counter() + _STEP_SECONDS
+
+
+def _parsed(rpc: Rpc, response: Message | bytes) -> Message:
     if isinstance(response, bytes):
-        response = GetMessageClass(rpc.method.output_type).FromString(response)
-    if response.ByteSize() <= _SMALL_BYTES:
-        return f"{json_text(json_fields(response))}\n".encode()
-    text, pause_at = bytearray(), 0.0
-    for piece in _pieces(response):
-        text += piece.encode()
-        if time.perf_counter() > pause_at:
-            await asyncio.sleep(0)
-            pause_at = time.perf_counter() + _STEP_SECONDS
-    text += b"\n"
-    large = _Large(text)
-    large.compressed = await asyncio.to_thread(GZIP.compress, text)
-    return large
+        return GetMessageClass(rpc.method.output_type).FromString(response)
+    return response
 
 
 def _pieces(message: Message) -> Iterator[str]:
