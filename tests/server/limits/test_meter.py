@@ -161,7 +161,7 @@ async def test_an_address_is_not_charged_for_the_store_work_of_others(
 ):
     async with PublicClub(store_address) as club:
         server = await club.open_public()
-        count_as_work(metrics.STORE_TRIPS, "add", 1)
+        count_as_work(metrics.STORE_TRIPS, "observe", 1)
         charged = charges_on(server, monkeypatch)
         await (await club.through("grpc", forwarded_for=CLUB)).sign_up("Ana")
         assert not charged
