@@ -13,7 +13,9 @@ async def test_a_server_that_returns_as_it_is_given_up_for_gone_is_missed_when_i
         await stayer.beat(), await leaver.beat()
         read = store.index_page
 
-        async def read_just_before_it_returns(index):
+        async def read_just_before_it_returns(index, limit=None):
+            if limit:  # its look for a clock that was set back
+                return await read(index, limit)
             store.index_page = read
             beats = await read(index)
             await leaver.beat()

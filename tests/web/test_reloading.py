@@ -121,7 +121,19 @@ def test_a_clock_does_not_stop_at_zero_when_the_server_hangs(visit, server):
     start_bot_game(server, page, options={"clock": {"perMoveSeconds": 200}})
     server.process.send_signal(signal.SIGSTOP)
     try:
-        page.clock.set_system_time(time.time() + 201)
+        page.clock.fast_forward(201_000)
         expect(page.get_by_role("timer").first).to_have_text("–:––", timeout=5000)
     finally:
         server.process.send_signal(signal.SIGCONT)
+
+
+@pytest.mark.parametrize("change", [-3600, 3600])
+def test_setting_the_devices_clock_does_not_change_the_countdown(visit, server, change):
+    page = visit(name=f"Traveller {change}")
+    page.clock.install()
+    start_bot_game(server, page, options={"clock": {"perMoveSeconds": 200}})
+    clock = page.locator(".clock.running").first
+    expect(clock).to_be_visible()
+    page.clock.set_system_time(time.time() + change)
+    page.clock.run_for(21_000)
+    expect(clock).to_have_text(re.compile(r"^2:\d\d$"))

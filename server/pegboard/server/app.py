@@ -18,7 +18,7 @@ from pegboard.server.common.addresses import PageUrls
 from pegboard.server.common.background import Background, Now
 from pegboard.server.common.policy import Policy
 from pegboard.server.common.rpc import Service
-from pegboard.server.matches.kinds import JOIN_CODE, QUEUE
+from pegboard.server.matches.kinds import JOIN_CODE, MATCH, QUEUE
 from pegboard.server.matches.list_reader import ListReader
 from pegboard.server.matches.lobby.invitations import Invitations
 from pegboard.server.matches.lobby.queues import Queues
@@ -29,7 +29,7 @@ from pegboard.server.matches.rating import rate_match
 from pegboard.server.matches.referee import Referee
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
-from pegboard.server.players.kinds import DEVICE_CODE
+from pegboard.server.players.kinds import DEVICE_CODE, PLAYER
 from pegboard.server.players.service import PlayerService
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.ratings.service import RatingService
@@ -62,7 +62,7 @@ class App:
         self._store = store
         self._background = background = Background()
         self.urls = PageUrls()
-        self.heartbeats = ServerHeartbeats(store, now)
+        self.heartbeats = ServerHeartbeats(store, now, (MATCH, TOURNAMENT, PLAYER, DEVICE_CODE))
         accounts = Accounts(store, now, policy)
         credentials = Credentials(store, now, accounts)
         self.due_jobs = due_jobs = DueJobs(store, now, background)

@@ -12,22 +12,31 @@ from tests.server.admin.backup.kit import beats, packed, resign, start
 from tests.server.kit import ids, refusal, until
 from tests.server.tournaments.kit import Event
 
-DAY = 86_400
+HOUR, DAY = 3600, 86_400
 
 
-async def sweep(club, days_on, *, games=None, guests=None):
-    """As every server would, at once, so many days from now."""
+async def sweep(club, days_on, *, games=None, guests=None, hours=None):
+    """As every server would, at once, so many days from now.
+
+    With `hours`, they sweep in each of that many hours up to then. Without, it is as if their first
+    sweep, which takes the clock at its word.
+    """
     policy = Policy(keep_matches_days=games, keep_guests_days=guests)
 
     def then():
-        return club.time + days_on * DAY
+        return club.time + days_on * DAY - hours_left * HOUR
 
     def retention(store):
         return Retention(
             store, then, Accounts(store, lambda: club.time), TournamentLogs(store, then), policy
         )
 
-    await asyncio.gather(*[retention(server.store).sweep_if_due() for server in club.servers])
+    store, hours_left = club.servers[0].store, hours or 1
+    for index in [] if hours else [index async for index in store.indexes("sweeps/")]:
+        for member, _ in await store.index_page(index):
+            await store.index_put(index, member, None)
+    while (hours_left := hours_left - 1) >= 0:
+        await asyncio.gather(*[retention(server.store).sweep_if_due() for server in club.servers])
     await club.pass_time(3)
 
 
@@ -58,6 +67,17 @@ async def test_old_matches_go_from_the_store_and_every_list_and_ratings_stay(any
     assert await ids(ana.history()) == [recent]
     assert (await refusal(ana.get_match(old))).reason == "MATCH_NOT_FOUND"
     assert [(change.match_id, change.wins) async for change in ana.ratings.history()] == [(old, 1)]
+
+
+async def test_a_jump_of_the_clock_deletes_nothing_until_it_has_stood_for_a_day(club, ana, cedo):
+    match_id = await beats(club, ana, cedo)
+    await sweep(club, 0, games=30, hours=1)
+    await sweep(club, 3650, games=30, hours=24)
+    await sweep(club, 2, games=30, hours=25)  # the clock has been put right
+    assert await stored_matches(club) == {match_id}
+
+    await sweep(club, 3650, games=30, hours=25)
+    assert await stored_matches(club) == set()
 
 
 async def test_a_match_that_still_owes_its_result_is_kept(club, ana, cedo):

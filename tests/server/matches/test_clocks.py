@@ -1,6 +1,7 @@
 from pegboard.engine import Clock, Ending, OnTimeout, Stage
 from pegboard.engine.events import TimedOut
-from tests.server.kit import until
+from pegboard.server.store.heartbeats import ServerHeartbeats
+from tests.server.kit import refusal, until
 from tests.server.wire import FIRST, SECOND, Duel, Stream
 
 
@@ -145,3 +146,60 @@ async def test_an_invitation_that_lapsed_while_the_server_was_away_gets_a_minute
     duel = await Duel.invite(ana, cedo)
     await club.sleep_through(2 * 86_400)
     await comes_to(duel, lambda update: update.prompt.seconds_left == 60)
+
+
+async def test_timeouts_go_on_after_the_machines_clock_is_set_back(any_club):
+    duel = await ana_to_lead(any_club, Clock(10))
+    await any_club.sleep_through(-3600)
+    await comes_to(duel, lambda update: update.prompt.seconds_left <= 10)
+    await gets_one_period_of_grace(any_club, duel)
+
+
+async def test_timeouts_go_on_when_the_clock_was_set_back_between_two_runs(any_club):
+    duel = await ana_to_lead(any_club, Clock(10))
+    await any_club.close_server(any_club.servers[0])
+    any_club.time -= 3600
+    await any_club.open_server()
+    duel.players = [await any_club.visitor(player.token) for player in duel.players]
+    await comes_to(duel, lambda update: update.prompt.seconds_left <= 10)
+    await gets_one_period_of_grace(any_club, duel)
+
+
+async def test_a_game_that_starts_after_the_clock_was_set_back_gets_no_extra_time(club):
+    await club.open_server()
+    await club.sleep_through(-3600)
+    duel = await ana_to_lead(club, Clock(10))
+    await club.pass_time(10)
+    assert (await comes_to(duel, lambda update: update.result)).result.winner == SECOND
+
+
+async def test_a_clock_that_jumps_a_year_ahead_and_is_mended_costs_nobody_anything(club):
+    duel = await ana_to_lead(club, Clock(10, reserve_seconds=20))
+    for change in (365 * 86_400, -365 * 86_400):
+        await club.sleep_through(change)
+        await comes_to(duel, lambda update: round(update.prompt.seconds_left) == 30)
+    await duel.move()
+    assert [clock.reserve_seconds for clock in (await duel.view()).engine.clocks] == [20, 20]
+
+
+async def test_an_invitation_lasts_no_longer_because_the_clock_was_set_back(club, ana, cedo):
+    duel = await Duel.invite(ana, cedo)
+    before = await seconds_left(duel)
+    await club.sleep_through(-3600)
+    await comes_to(duel, lambda update: round(update.prompt.seconds_left) == before)
+
+
+async def test_setting_the_clock_back_ends_device_codes_and_spares_join_codes(club, ana, cedo):
+    device_code, invitation = await ana.account.device_code(), await ana.invite_with_code()
+    await club.sleep_through(-3600)
+    assert (await refusal((await club.visitor()).sign_in(device_code))).reason == "CODE_NOT_FOUND"
+    assert (await cedo.join_by_code(invitation.join_code)).match_id == invitation.match_id
+
+
+async def test_a_server_whose_clock_is_behind_the_others_lets_nobody_run_out_of_time(club):
+    behind = ServerHeartbeats(club.servers[0].store, lambda: club.time - 3600)
+    duel = await ana_to_lead(club, Clock(10))
+    for _ in range(25):
+        await behind.beat()
+        await club.pass_time(1)
+    assert not (await duel.view()).result

@@ -102,6 +102,14 @@ async def test_a_log_is_claimed_when_it_is_due_and_again_after_the_lease(store):
     assert await store.claim(NOON + 2, 2) == ["match/a"]
 
 
+async def test_only_later_due_times_with_the_prefix_are_brought_forward(store):
+    for log, due in [("match/a", NOON + 60), ("match/b", None), ("code/match/c", NOON + 60)]:
+        await write(store, log, b"deal", due=due)
+    assert await store.claim(NOON, 2) == []
+    await store.bring_forward("match/", NOON)
+    assert await store.claim(NOON, 2) == ["match/a"]
+
+
 async def test_each_append_replaces_the_due_time(store):
     _, head = await write(store, "match/a", b"deal", due=NOON)
     await store.append("match/a", head, later := new_entry(b"move"), NOON + 60)

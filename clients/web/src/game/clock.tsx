@@ -21,7 +21,7 @@ export function Clock({
   const [, tick] = useState(0);
   useEffect(() => {
     if (!isRunning) return;
-    const timer = setInterval(() => tick(Date.now()), 500);
+    const timer = setInterval(() => tick(performance.now()), 500);
     return () => clearInterval(timer);
   }, [isRunning]);
 
@@ -30,7 +30,7 @@ export function Clock({
   const seconds =
     clock.secondsLeft === undefined
       ? perMove + clock.reserveSeconds
-      : clock.secondsLeft - (Date.now() - receivedAt) / 1000;
+      : clock.secondsLeft - (performance.now() - receivedAt) / 1000;
   if (perMove >= LONG_SECONDS && seconds > LOW_SHARE * perMove) return null;
   // Nobody loses on time while the server is away, and it may be away if a deadline passes without
   // a word from it. If this device has no network, the server is probably still counting.

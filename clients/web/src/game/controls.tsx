@@ -69,11 +69,11 @@ interface NumberPadProps {
 }
 
 export function NumberPad({ label, most, value = -1, onChange, onEnter }: NumberPadProps) {
-  const typedAt = useRef(0);
+  const typedAt = useRef(-Infinity);
   useKeys((digit) => {
     const both = 10 * value + digit;
-    onChange(Date.now() - typedAt.current < SECOND_DIGIT_MS && both <= most ? both : digit);
-    typedAt.current = Date.now();
+    onChange(performance.now() - typedAt.current < SECOND_DIGIT_MS && both <= most ? both : digit);
+    typedAt.current = performance.now();
   }, onEnter);
   return (
     <div class="number-pad" role="radiogroup" aria-label={label}>

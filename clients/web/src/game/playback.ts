@@ -25,7 +25,7 @@ export class Playback {
   readonly state = signal<{ steps: Step[]; shown: number }>({ steps: [], shown: 0 });
   private received: Event[] = [];
   private followed: Followed | undefined;
-  private shownAt = 0;
+  private shownAt = -Infinity;
   private budget: { key: string; ms: number; until: number } | undefined;
   private timer: number | undefined;
 
@@ -44,7 +44,7 @@ export class Playback {
     const saved = savedPosition.peek();
     if (isFirst && saved.matchId === update.match.id) shown = saved.shown;
     else if (isFirst && steps.some(({ scene }) => scene.phase === "play")) shown = steps.length;
-    if (isFirst) this.shownAt = Date.now();
+    if (isFirst) this.shownAt = performance.now();
     shown = Math.max(shown, steps.findLastIndex((step) => cannotWait(step, update.seat)) + 1);
     if (shown > steps.length || steps.length - shown > MOST_BEHIND) shown = steps.length;
     this.setBudget(followed);
@@ -72,7 +72,7 @@ export class Playback {
 
   private show(shown: number, steps = this.state.peek().steps): void {
     this.stop();
-    if (shown !== this.state.peek().shown) this.shownAt = Date.now();
+    if (shown !== this.state.peek().shown) this.shownAt = performance.now();
     for (; shown < steps.length; shown++) {
       const ms = this.msUntilNext(steps, shown);
       if (ms > 0) {
@@ -80,7 +80,7 @@ export class Playback {
         this.timer = window.setTimeout(() => this.show(shown), Math.min(ms, 60_000));
         break;
       }
-      this.shownAt = Date.now();
+      this.shownAt = performance.now();
     }
     this.state.value = { steps, shown };
     const update = this.followed?.update;
@@ -99,7 +99,7 @@ export class Playback {
     } else if (steps[shown]?.waits && this.followed?.update.seat !== undefined) {
       wanted = Infinity;
     }
-    return this.shownAt + Math.min(wanted, spare) - Date.now();
+    return this.shownAt + Math.min(wanted, spare) - performance.now();
   }
 }
 

@@ -7,13 +7,14 @@ export interface Followed {
   update: MatchUpdate;
   events: Event[];
   /** When the update arrived. Its clocks count down from then. */
+  // By `performance.now`, which setting the device's clock does not change.
   receivedAt: number;
 }
 
 /** Adds an update. Returns undefined if it does not follow the last, as after a failover. */
 export function extended(known: Followed | undefined, update: MatchUpdate): Followed | undefined {
   const before = update.lastEvent - update.events.length;
-  const receivedAt = Date.now();
+  const receivedAt = performance.now();
   if (before === 0) return { update, events: update.events, receivedAt };
   const isSame = JSON.stringify(update.view) === JSON.stringify(known?.update.view);
   if (known?.events.length !== before || (update.events.length === 0 && !isSame)) return undefined;

@@ -29,7 +29,7 @@ log = structlog.get_logger()
 LOOK_SECONDS = 10
 """How often each process looks whether it is time for a sweep."""
 
-_SWEEPS = "sweeps"
+_SWEEPS_IN_A_DAY = 24
 _AT_ONCE = 20
 _REST_PER_SECOND_OF_WORK = 4
 
@@ -59,11 +59,26 @@ class Retention:
     async def sweep_if_due(self) -> None:
         """Once an hour, by whichever process comes first."""
         for index, kept_for, delete in self._kinds:
-            swept_at = dict(await self._store.index_page(_SWEEPS)).get(index)
-            if swept_at is None or abs(self._now() - swept_at) >= HOUR:
-                await self._store.index_put(_SWEEPS, index, self._now())
-                if deleted := await self._sweep(index, self._now() - kept_for, delete):
-                    log.info("swept", index=index, deleted=deleted)
+            now = await self._begin_sweep(f"sweeps/{index}")
+            if now is not None and (deleted := await self._sweep(index, now - kept_for, delete)):
+                log.info("swept", index=index, deleted=deleted)
+
+    async def _begin_sweep(self, history: str) -> float | None:
+        """The time from which to count ages, or None if a sweep is not due.
+
+        A clock that has jumped forward looks just like a server that was switched off. So time that
+        no server saw pass counts only after another day of sweeps, which leaves time to mend it.
+        """
+        now = self._now()
+        earlier = await self._store.index_page(history)  # the time of each, and its number
+        if earlier and abs(now - float(earlier[0][0])) < HOUR:
+            return None
+        number = earlier[0][1] + 1 if earlier else 0
+        await self._store.index_put(history, str(now), number)
+        for swept_at, its_number in earlier:
+            if number - its_number >= _SWEEPS_IN_A_DAY:
+                await self._store.index_put(history, swept_at, None)
+        return min([now, *[float(at) + (number - its_number) * HOUR for at, its_number in earlier]])
 
     async def _sweep(
         self, index: str, before: float, delete: Callable[[str, float], Awaitable[bool]]

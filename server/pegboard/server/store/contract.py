@@ -123,6 +123,10 @@ class Store(ABC):
         """
 
     @abstractmethod
+    async def bring_forward(self, prefix: str, now: float) -> None:
+        """Every log with this prefix that is due later becomes due `now`."""
+
+    @abstractmethod
     async def index_put(self, index: str, member: str, score: float | None) -> None:
         """Give a member its score, or with None take it out."""
 

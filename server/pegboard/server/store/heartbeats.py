@@ -1,11 +1,13 @@
 """Nobody loses on time because a server was away.
 
 Every process keeps its heartbeat in one index, beside the time at which the last lapse in any of
-them was noticed: a kill, a restart, a store outage, a sleeping laptop.
+them was noticed: a kill, a restart, a store outage, a sleeping laptop, or a change to the
+machine's clock in either direction.
 """
 
 import asyncio
 import secrets
+from collections.abc import Sequence
 
 import structlog
 
@@ -13,6 +15,7 @@ from pegboard.server.common import metrics
 from pegboard.server.common.background import Now
 from pegboard.server.store import Store, StoreUnavailable
 from pegboard.server.store.contract import HEARTBEATS, StoreEmptied
+from pegboard.server.store.kinds import Kind
 
 log = structlog.get_logger()
 
@@ -24,8 +27,10 @@ _EMPTIED = "the store has been emptied: restore a backup, and restart the server
 
 
 class ServerHeartbeats:
-    def __init__(self, store: Store, now: Now) -> None:
+    def __init__(self, store: Store, now: Now, timed: Sequence[Kind] = ()) -> None:
+        """Logs of the `timed` kinds are all made due at once if the clock is set back."""
         self._store = store
+        self._timed = timed
         self._now = now
         self._process = secrets.token_hex(8)
         self._own_beat = 0.0
@@ -65,7 +70,7 @@ class ServerHeartbeats:
     async def _beat(self) -> None:
         # A lapse is always stored before the beat or the removal that would hide it.
         now, was_whole = self._now(), self._was_whole
-        if now - self._own_beat > LAPSE_SECONDS:
+        if abs(now - self._own_beat) > LAPSE_SECONDS:
             await self._store_is_whole()
             await self._come_back(now)
         elif not await self._store_is_whole() or not was_whole:  # it lasted until now
@@ -77,6 +82,9 @@ class ServerHeartbeats:
         )
         beats = dict(page)
         last_lapse = beats.pop(_LAPSE, now)
+        if is_in_the_future(max(last_lapse, self._last_lapse), self._now()):
+            last_lapse = self._last_lapse = self._now()
+            await self._store.index_put(HEARTBEATS, _LAPSE, last_lapse)
         for process, beat in list(beats.items()):
             if process != self._process and self._is_stale(beat):
                 last_lapse = self._now()
@@ -89,6 +97,11 @@ class ServerHeartbeats:
 
     async def _come_back(self, now: float) -> None:
         """Under a new name, since another process may be about to remove the old one as stale."""
+        for _, latest in await self._store.index_page(HEARTBEATS, 1):
+            if is_in_the_future(latest, self._now()):
+                log.warning("clock_set_back", seconds=round(latest - now))
+                for kind in self._timed:
+                    await self._store.bring_forward(kind.prefix, now)
         await self._store.index_put(HEARTBEATS, _LAPSE, now)
         old_name, self._process = self._process, secrets.token_hex(8)
         await self._store.index_put(HEARTBEATS, self._process, now)
@@ -109,4 +122,9 @@ class ServerHeartbeats:
         return self._was_whole
 
     def _is_stale(self, beat: float) -> bool:
-        return self._now() - beat > LAPSE_SECONDS
+        return abs(self._now() - beat) > LAPSE_SECONDS
+
+
+def is_in_the_future(stored_time: float, now: float) -> bool:
+    """If so, the clock has been set back since. Servers' clocks may differ by a little."""
+    return stored_time > now + LAPSE_SECONDS

@@ -127,7 +127,7 @@ class Runner:
     async def _run_games(self, log: TournamentLog, progress: _Progress) -> bool:
         """Returns whether any are under way."""
         tournament, is_paused = log.state, log.state.is_paused
-        if self._now() >= progress.recheck_at:
+        if not 0 < progress.recheck_at - self._now() <= RECHECK_SECONDS:  # or the clock went back
             progress.games.clear()
             progress.recheck_at = self._now() + RECHECK_SECONDS
         pairings = tournament.latest.pairings if tournament.latest else []

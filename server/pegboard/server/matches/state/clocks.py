@@ -4,13 +4,17 @@ from pegboard.engine import Seat
 from pegboard.server.matches.state import entries
 from pegboard.server.matches.state.history import Change, History
 from pegboard.server.matches.state.summary import READY_SECONDS
-from pegboard.server.store.heartbeats import ServerHeartbeats
+from pegboard.server.store.heartbeats import ServerHeartbeats, is_in_the_future
 
 
 def judge_deadline(heartbeats: ServerHeartbeats, history: History, now: float) -> Change | None:
     """A timeout, a period of grace, or nothing yet."""
     running = history.match.next_deadline()
-    if running is None or now < running[0]:
+    if running is None:
+        return None
+    if is_in_the_future(_latest_start(history), now):
+        return _restart(history, now)
+    if now < running[0]:
         return None
     deadline, seat = running
     started_at = history.match.clocks[seat].started_at if history.match.game else None
@@ -37,6 +41,12 @@ def spare_reserve(
     ):
         return _restart(history, now)
     return None
+
+
+def _latest_start(history: History) -> float:
+    if not history.match.game:
+        return history.summary.expiry_set_at
+    return max([clock.started_at or 0 for clock in history.match.clocks])
 
 
 def _restart(history: History, now: float) -> Change:

@@ -37,6 +37,7 @@ class Summary:
     options: MatchOptions
     created_at: float
     expires_at: float
+    expiry_set_at: float
     sitters: tuple[Sitter, Sitter]
     """The second is blank while that seat is empty."""
     randomness: tuple[bytes | None, bytes | None] = (None, None)
@@ -56,6 +57,7 @@ class Summary:
             entries.read_options(invitation.options),
             first.time_ms / 1000,
             invitation.expires_ms / 1000,
+            first.time_ms / 1000,
             (invitation.first, invitation.second),
         ).after_all(log[1:])
 
@@ -79,7 +81,9 @@ class Summary:
             new = replace(new, is_paused=record.clocks_paused)
         if kind in ("seated", "clocks_restarted", "clocks_resumed") and not self.has_started:
             least = record.clocks_resumed / 1000 or READY_SECONDS
-            new = replace(new, expires_at=max(new.expires_at, at + least))
+            clock_set_back_by = max(new.expiry_set_at - at, 0)
+            expires_at = max(new.expires_at - clock_set_back_by, at + least)
+            new = replace(new, expires_at=expires_at, expiry_set_at=at)
         if record.HasField("game_outcome"):
             game = entries.read_game_result(record.game_outcome, self.options.rules.target)
             new = replace(new, results=(*new.results, game))

@@ -120,6 +120,13 @@ for _, name in ipairs(names) do redis.call('ZADD', KEYS[1], ARGV[2], name) end
 return names
 """)
 
+BRING_FORWARD = _script("""
+local prefix, now = ARGV[1], ARGV[2]
+for _, name in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], '(' .. now, '+inf')) do
+  if string.sub(name, 1, #prefix) == prefix then redis.call('ZADD', KEYS[1], now, name) end
+end
+""")
+
 INDEX_PUT = _script("""
 local member, score, publish, channel = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 local changed
@@ -137,4 +144,17 @@ redis.call('DEL', KEYS[1])
 redis.call('SET', KEYS[1], '')
 """)
 
-ALL = (APPEND, APPEND_IN_CLUSTER, SET_DUE, PACK, DELETE, READ, COPY, PUT, CLAIM, INDEX_PUT, TOUCH)
+ALL = (
+    APPEND,
+    APPEND_IN_CLUSTER,
+    SET_DUE,
+    PACK,
+    DELETE,
+    READ,
+    COPY,
+    PUT,
+    CLAIM,
+    BRING_FORWARD,
+    INDEX_PUT,
+    TOUCH,
+)

@@ -86,6 +86,12 @@ class RedisStore(Store):
         claims = await asyncio.gather(*[self._claim_in(shard, now, lease) for shard in shards])
         return [name.decode() for names in claims for name in names]
 
+    async def bring_forward(self, prefix: str, now: float) -> None:
+        script = "EVALSHA", scripts.BRING_FORWARD.sha, 1
+        await asyncio.gather(
+            *[self._run_script(shard, (*script, shard.due, prefix, now)) for shard in SHARDS]
+        )
+
     async def index_put(self, index: str, member: str, score: float | None) -> None:
         shard = shard_of(index)
         values = member, _or_blank(score), self._nodes.publish, self._channel(shard, index)

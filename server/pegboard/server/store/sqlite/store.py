@@ -131,6 +131,10 @@ class SqliteStore(Store):
 
         return await self._do(job)
 
+    async def bring_forward(self, prefix: str, now: float) -> None:
+        update = "UPDATE logs SET due = ? WHERE due > ? AND instr(name, ?) = 1"
+        await self._rows(update, now, now, prefix)
+
     async def index_put(self, index: str, member: str, score: float | None) -> None:
         table = _table_of(index)
         if score is None:
