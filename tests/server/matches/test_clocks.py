@@ -193,7 +193,7 @@ async def test_setting_the_clock_back_ends_device_codes_and_spares_join_codes(cl
     device_code, invitation = await ana.account.device_code(), await ana.invite_with_code()
     await club.sleep_through(-3600)
     assert (await refusal((await club.visitor()).sign_in(device_code))).reason == "CODE_NOT_FOUND"
-    assert (await cedo.join_by_code(invitation.join_code)).match_id == invitation.match_id
+    assert (await cedo.join_with_code(invitation.join_code)).match_id == invitation.match_id
 
 
 async def test_a_server_whose_clock_is_behind_the_others_lets_nobody_run_out_of_time(club):
