@@ -10,6 +10,7 @@ from tests.cli.kit import PATIENCE
 from tests.processes import ServerProcess, program
 
 COLOUR = re.compile(rb"\x1b\[(\d+;)*[39]\d(;\d+)*m")
+CLEAR_BELOW = b"\x1b[J"
 ANY_QUESTION = r"(Your lead|Your play|You can play only|Press Enter).*\n> "
 
 
@@ -63,6 +64,20 @@ def test_the_clock_is_hidden_while_the_server_is_away(new_user, tmp_path):
         assert playing.expect(r"(?s)connection is lost.*?\n([^\n]*)> ")[1] == ""
         server.start()
         playing.expect(r"\[\d:\d\d\] +> ")
+
+
+def test_leaving_while_a_move_waits_for_the_connection_says_so(new_user, tmp_path):
+    with ServerProcess(tmp_path) as server:
+        playing = new_user(server.address, "Unsent").start("play", terminal=True)
+        playing.expect("(?s)Lay away.*?> ")
+        server.kill()
+        playing.answer("connection is lost", "5 6")
+        printed, give_up_at = len(playing.raw), time.monotonic() + PATIENCE
+        while CLEAR_BELOW not in playing.raw[printed:]:  # The question goes once it is answered.
+            assert time.monotonic() < give_up_at
+            playing.glance()
+        playing.stop()
+        assert "has not confirmed your last move" in playing.text
 
 
 def test_a_line_typed_before_its_question_makes_no_move(new_user, server_address):

@@ -152,3 +152,20 @@ def test_closing_the_sign_in_dialog_signs_nobody_up(visit):
     button(page, "Close").click()
     reconnect(page)
     assert button(page, "Sign in").count() == 1
+
+
+def test_a_score_cannot_be_disputed_while_its_confirmation_waits(visit, server):
+    page = visit(name="Confirmer")
+    event = Event(server, page, overTheBoard=True)
+    winner = call(server, "PlayerService/SignUp", name="Winner")["token"]
+    for token in (token_of(page), winner):
+        call(server, "TournamentService/Register", token, tournament=event.code)
+    pairing = event.direct(start={})["state"]["rounds"][0]["pairings"][0]
+    report = {"tournament": event.id, "pairingId": pairing["id"], "game": 1, "scores": [121, 70]}
+    call(server, "TournamentService/ReportScore", winner, **report)
+    buttons = page.locator(".reports ~ button")
+    agree, disagree = buttons.first, buttons.last
+    expect(agree).to_be_visible()
+    go_offline(page)
+    agree.click()
+    expect(disagree).to_be_disabled(timeout=5000)

@@ -64,7 +64,9 @@ export function Report({ pairing, game }: { pairing: Pairing; game: PairingGame 
           onSend={task.run}
         />
       ) : (
-        <Button onClick={() => setTyping(true)}>{yours ? words.changeMine : words.notRight}</Button>
+        <Button disabled={task.isBusy} onClick={() => setTyping(true)}>
+          {yours ? words.changeMine : words.notRight}
+        </Button>
       )}
       <Failure error={task.error} />
     </Panel>

@@ -206,7 +206,11 @@ class TerminalMatch:
         prompt, feed.prompt = feed.prompt, None
         outcome = self._session.act(feed.latest, action)
         outcome.add_done_callback(lambda _: feed.changed.set())
-        await self._asker.wait(Question("", outcome.done))
+        try:
+            await self._asker.wait(Question("", outcome.done))
+        finally:
+            if not outcome.done():
+                say(word("leave.unconfirmed"), "yellow")
         try:
             outcome.result()
         except ServerError as refusal:
