@@ -32,8 +32,10 @@ _DOES_NOT_SAY = "It does not say whether it keeps its data. Allow this user the 
 _CANNOT_WAIT = "It has a replica, but forbids WAIT, so a failover can undo moves. Allow WAIT."
 
 
-async def check_node(node: Node, *, to_read: bool, accept_data_loss: bool) -> None:
-    """Raises `StoreError`. A cluster's node that is down passes, since the others can serve."""
+async def check_node(
+    node: Node, *, to_read: bool, accept_data_loss: bool, may_be_down: bool
+) -> None:
+    """Raises `StoreError`. One node of a cluster may be down, since the others can serve."""
     try:
         info = read_info(await _ask(node, ("INFO",)))
         check_info(info, node.address, to_read=to_read)
@@ -46,7 +48,9 @@ async def check_node(node: Node, *, to_read: bool, accept_data_loss: bool) -> No
             node.safeguards.waits_for_replicas &= not accept_data_loss
     except NoAnswer as error:
         _check_certificate(node, error)
-        return
+        if may_be_down:
+            return
+        raise
     if risks and not accept_data_loss:
         advice = "If your provider keeps the data in another way, or you can afford to lose it,"
         lines = [f"Redis at {node.address} can lose accounts and games.", *risks]
@@ -73,7 +77,8 @@ def check_info(info: dict[str, str], node: str, *, to_read: bool = False) -> Non
 def risks_in(info: dict[str, str]) -> list[str]:
     """Each way in which this Redis can lose data, with its remedy."""
     risks = []
-    if info.get("aof_enabled") != "1":
+    # A replica turns appendonly off while it loads a copy.
+    if info.get("aof_enabled") != "1" and info.get("master_sync_in_progress") != "1":
         risks.append(_FORGETS if "aof_enabled" in info else _DOES_NOT_SAY)
     # The volatile policies evict only keys that expire, and none of ours do.
     policy = info.get("maxmemory_policy", "")

@@ -105,11 +105,18 @@ class Cluster:
         self._in_doubt = asyncio.Event()
         for seed in seeds:
             self._member(seed.host, seed.pool.connection_kwargs.get("port", 6379))
+        self._asked = self._member(asked.host, asked.pool.connection_kwargs.get("port", 6379))
         self._learn(asked, slots)
         self._watcher = asyncio.create_task(self._watch())
 
-    @property
-    def members(self) -> list[Node]:
+    async def members(self) -> list[Node]:
+        """Every node. CLUSTER SLOTS leaves out the replicas of a cluster that has had no write."""
+        asked, is_tls = self._asked, self._pool.connection_class is SSLConnection
+        with suppress(Refused):  # a managed cluster may not have this command
+            for shard in await asked.do(("CLUSTER", "SHARDS")):
+                for node in map(_fields, _fields(shard)[b"nodes"]):
+                    if port := node.get(b"tls-port" if is_tls else b"port"):
+                        self._member((node[b"endpoint"] or b"").decode() or asked.host, port)
         return list(self._members.values())
 
     async def do(self, slot: int, command: Command, kind: Kind = Kind.PLAIN) -> Any:
@@ -266,6 +273,10 @@ class Cluster:
             if b"->-" in await primary.do(("CLUSTER", "NODES")):
                 raise StoreUnavailable("Redis: the cluster is moving slots between its primaries.")
         return dict(self._owners)
+
+
+def _fields(flat: list[Any]) -> dict[bytes, Any]:
+    return dict(zip(flat[::2], flat[1::2], strict=True))
 
 
 async def certified_names(seeds: list[Node]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """From a Redis address to a store: is it a cluster, is it fit for use, and is the data ours?"""
 
 import asyncio
+from functools import partial
 from typing import Any
 
 from pegboard.server.store.contract import FORMAT, StoreError, StoreUnavailable, check_format
@@ -23,14 +24,11 @@ async def open_redis(
     except ValueError as error:
         raise StoreError(f"{shown_as} is not a Redis address: {error}") from None
     try:
-        nodes, members = await _connect(seeds, shown_as)
+        nodes = await _connect(seeds, shown_as)
         try:
-            await asyncio.gather(
-                *[
-                    check_node(n, to_read=to_read, accept_data_loss=accept_data_loss)
-                    for n in members
-                ]
-            )
+            members = await nodes.members() if isinstance(nodes, Cluster) else seeds
+            check = partial(check_node, to_read=to_read, accept_data_loss=accept_data_loss)
+            await asyncio.gather(*[check(each, may_be_down=len(members) > 1) for each in members])
             await _check_format(nodes, shown_as, to_read=to_read)
         except BaseException:
             await nodes.close()
@@ -42,15 +40,15 @@ async def open_redis(
     return RedisStore(nodes, seeds[0].pool.connection_kwargs.get("db", 0))
 
 
-async def _connect(seeds: list[Node], shown_as: str) -> tuple[Nodes, list[Node]]:
-    """The first seed to answer says whether they are a cluster. Also returns each known node."""
+async def _connect(seeds: list[Node], shown_as: str) -> Nodes:
+    """The first seed to answer says whether they are a cluster."""
     outages = []
     for seed in seeds:
         try:
             slots: list[Any] = await seed.do(("CLUSTER", "SLOTS"))
         except Refused as refused:
             if len(seeds) == 1:
-                return SingleRedis(seed), [seed]
+                return SingleRedis(seed)
             await seed.close()
             raise StoreError(
                 f"{shown_as} names several nodes, but {seed.address} is not in a cluster. "
@@ -60,8 +58,7 @@ async def _connect(seeds: list[Node], shown_as: str) -> tuple[Nodes, list[Node]]
             outages.append(str(error))
         else:
             await seed.close()
-            cluster = Cluster(seeds, seed, slots, await certified_names(seeds))
-            return cluster, cluster.members
+            return Cluster(seeds, seed, slots, await certified_names(seeds))
     raise StoreUnavailable("\n".join(outages))
 
 
