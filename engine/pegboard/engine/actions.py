@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from pegboard.engine.cards import Card, Cards
-from pegboard.engine.frozen import frozen
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +83,7 @@ class AskDiscard:
     cards: Cards
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class AskPlay:
     """Answer with a `PlayCard` of one of these cards."""
 
@@ -108,7 +107,7 @@ class AskMuggins:
 Ask = AskReady | AskDiscard | AskPlay | AskClaim | AskMuggins
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Prompt:
     """A seat's legal options, when it must act."""
 

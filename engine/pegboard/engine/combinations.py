@@ -1,10 +1,10 @@
 """The things that score."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from pegboard.engine.cards import Cards
-from pegboard.engine.frozen import frozen
 
 
 class CombinationKind(Enum):
@@ -20,7 +20,7 @@ class CombinationKind(Enum):
     LAST_CARD = auto()
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Combination:
     kind: CombinationKind
     points: int

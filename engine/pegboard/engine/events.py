@@ -1,11 +1,11 @@
 """What happens in a match, one fact at a time."""
 
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from pegboard.engine.board import Pegs
 from pegboard.engine.cards import Card, Cards
 from pegboard.engine.combinations import Combinations
-from pegboard.engine.frozen import frozen
 from pegboard.engine.results import GameResult, MatchResult
 from pegboard.engine.seats import Seat
 from pegboard.engine.show import count_hand
@@ -34,28 +34,28 @@ __all__ = [
 ]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Readied:
     seat: Seat
     randomness: bytes
     """What went into the shuffle: nothing, in a seeded match."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class GameStarted:
     number: int
     scores: tuple[int, int] = (0, 0)
     """Always 0-0 in a match. A record may begin in the middle of a game."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class CutForDeal:
     cards: tuple[Card, Card]
     dealer: Seat | None
     """None when the ranks are equal, and the players cut again."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Dealt:
     number: int
     dealer: Seat
@@ -63,56 +63,56 @@ class Dealt:
     """Sorted. A viewer gets an empty hand in place of any but their own."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Discarded:
     seat: Seat
     cards: Cards
     """Empty for every viewer but that seat."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class StarterTurned:
     card: Card
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class CardPlayed:
     seat: Seat
     card: Card
     count: int
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class SaidGo:
     seat: Seat
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class CountEnded:
     """Nobody can play on: the cards are turned over, and any next card starts from 0."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class HandShown:
     seat: Seat
     cards: Cards
     is_crib: bool
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Claimed:
     seat: Seat
     points: int
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class MugginsCalled:
     seat: Seat
     points: int
     """0 if the claim was accepted."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class HandCounted:
     """The true count of the hand last shown, once any claim and call have been made."""
 
@@ -140,7 +140,7 @@ class ScoreReason(Enum):
     """The excess of the opponent's muggins call."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Scored:
     """A peg moved. No other event changes a score."""
 
@@ -153,7 +153,7 @@ class Scored:
     """For his heels and the play. A hand's are in its `HandCounted`."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class DealEnded:
     """A deal is over, because its crib is counted or because the game is."""
 
@@ -167,14 +167,14 @@ class DealEnded:
     scores: tuple[int, int]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class TimedOut:
     """The seat's clock ran out. A forfeit, or the move made for it, follows."""
 
     seat: Seat
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class GameEnded:
     number: int
     result: GameResult
@@ -182,7 +182,7 @@ class GameEnded:
     """What this game's shuffles were made from. Empty for a stacked deck."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class MatchEnded:
     result: MatchResult
 

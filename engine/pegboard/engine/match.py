@@ -42,6 +42,10 @@ class Stage(Enum):
     FINISHED = auto()
 
 
+# On Python 3.11, `Stage.PLAYING` costs as much as a call, and every update has a stage.
+_INVITATION, _PLAYING, _FINISHED = Stage
+
+
 class Match(NamedTuple):
     """A whole match, secrets included. Each change returns the next match and what happened."""
 
@@ -71,8 +75,8 @@ class Match(NamedTuple):
     @property
     def stage(self) -> Stage:
         if self.result:
-            return Stage.FINISHED
-        return Stage.PLAYING if self.game else Stage.INVITATION
+            return _FINISHED
+        return _PLAYING if self.game else _INVITATION
 
     @property
     def to_move(self) -> tuple[Seat, ...]:
@@ -170,7 +174,7 @@ class Match(NamedTuple):
 
 
 class _Change:
-    """Scratch paper for one action: the parts of a match that change, and the events so far."""
+    """One action in progress: the parts of a match that change, and the events so far."""
 
     __slots__ = ("clocks", "events", "game", "match", "prompts", "randomness", "result", "results")
 

@@ -1,15 +1,16 @@
 """Counting a hand or the crib in the show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations
 
 from pegboard.engine.cards import DECK, Card, Rank, check_cards, in_order
 from pegboard.engine.combinations import Combination, CombinationKind, Combinations
 
 BEST_HAND = 29
 
-_Pattern = tuple[CombinationKind, int, tuple[int, ...]]
+_Places = tuple[int, ...]
+_Pattern = tuple[CombinationKind, int, _Places]
 """A combination before it has cards: its kind, its points, and places among the sorted ranks."""
 
 
@@ -65,24 +66,35 @@ def flush(hand: Sequence[Card], starter: Card | None, *, is_crib: bool) -> int:
 
 @cache
 def _patterns(ranks: tuple[int, ...]) -> tuple[_Pattern, ...]:
-    everywhere = range(len(ranks))
-    sets = [places for size in everywhere for places in combinations(everywhere, size + 1)]
-    fifteens = [places for places in sets if sum([min(ranks[p], 10) for p in places]) == 15]
-    pairs = [(a, b) for a, b in combinations(everywhere, 2) if ranks[a] == ranks[b]]
-    runs = [
+    values = [min(rank, 10) for rank in ranks]
+    fifteens = [
         places
-        for places in sets
-        if len(places) >= 3 and all(ranks[a] + 1 == ranks[b] for a, b in pairwise(places))
+        for size in range(2, len(ranks) + 1)
+        for places, chosen in _choices(values, size)
+        if sum(chosen) == 15
     ]
-    longest = max(map(len, runs), default=0)
+    pairs = [places for places, (a, b) in _choices(ranks, 2) if a == b]
     return (
         *[(CombinationKind.FIFTEEN, 2, places) for places in fifteens],
         *[(CombinationKind.PAIR, 2, places) for places in pairs],
-        *[(CombinationKind.RUN, longest, places) for places in runs if len(places) == longest],
+        *[(CombinationKind.RUN, len(places), places) for places in _longest_runs(ranks)],
     )
+
+
+def _longest_runs(ranks: tuple[int, ...]) -> list[_Places]:
+    for size in range(len(ranks), 2, -1):
+        if runs := [places for places, chosen in _choices(ranks, size) if chosen in _RUNS]:
+            return runs
+    return []
+
+
+def _choices(numbers: Sequence[int], size: int) -> Iterable[tuple[_Places, tuple[int, ...]]]:
+    """Each way to choose that many of the numbers: their places, and the numbers themselves."""
+    return zip(combinations(range(len(numbers)), size), combinations(numbers, size), strict=True)
 
 
 # A hand's ranks as one number, with a base-5 digit for how many there are of each rank.
 _KEYS: list[int] = [5 ** (card.rank - 1) for card in DECK]
 _RANK_POINTS: dict[int, int] = {}
 _JACKS = [card for card in DECK if card.rank is Rank.JACK]
+_RUNS = {tuple(range(lowest, end)) for lowest in range(1, 12) for end in range(lowest + 3, 15)}

@@ -6,20 +6,28 @@ from typing import TYPE_CHECKING
 
 from pegboard.engine import events as ev
 from pegboard.engine.actions import CLAIM, DISCARD, MUGGINS, PLAY
-from pegboard.engine.cards import Card, Cards, Rank, in_order
+from pegboard.engine.cards import DECK, Card, Cards, Rank, in_order
 from pegboard.engine.combinations import Combination, CombinationKind, Combinations, total
 from pegboard.engine.deal import Deal
 from pegboard.engine.events import Event, ScoreReason
-from pegboard.engine.legality import check_discard
+from pegboard.engine.legality import THIRTY_ONE, check_discard
 from pegboard.engine.options import Counting
 from pegboard.engine.play import Play
 from pegboard.engine.results import Ending, GameResult
-from pegboard.engine.seats import Seat, with_seat
+from pegboard.engine.seats import SEATS, Seat, with_seat
 from pegboard.engine.show import score_hand
 from pegboard.engine.shuffle import Decks, deal_out
 
 if TYPE_CHECKING:
     from pegboard.engine.game import Game
+
+# The commonest events are made once, because a look-up is several times cheaper than a new value.
+_CARDS_PLAYED = [
+    [[ev.CardPlayed(seat, card, count) for count in range(THIRTY_ONE + 1)] for card in DECK]
+    for seat in SEATS
+]
+_SAID_GO = [ev.SaidGo(seat) for seat in SEATS]
+_COUNT_ENDED = ev.CountEnded()
 
 
 def deal_cards(
@@ -31,7 +39,7 @@ def deal_cards(
 
 
 class Step:
-    """Scratch paper for one move: the parts of a game that change, and the events so far.
+    """One move in progress: the parts of a game that change, and the events so far.
 
     Once there is a result, `peg` and `show` do nothing, so nothing is counted after a win.
     """
@@ -61,7 +69,7 @@ class Step:
 
     def play(self, seat: Seat, card: Card) -> None:
         play, scored = self.deal.play.lay(card)
-        self.events.append(ev.CardPlayed(seat, card, play.count))
+        self.events.append(_CARDS_PLAYED[seat][card.index][play.count])
         if scored:
             self.peg(seat, ScoreReason.PLAY, total(scored), scored)
         if not self.result:
@@ -73,14 +81,14 @@ class Step:
     def pass_turn(self, play: Play) -> Play:
         passed, (said_go, go, count_ended) = play.pass_turn()
         if said_go is not None:
-            self.events.append(ev.SaidGo(said_go))
+            self.events.append(_SAID_GO[said_go])
         if go:
             self.peg(play.turn, ScoreReason.PLAY, total(go), go)
         if self.result:
             # The go won the game, so its cards are never turned over.
             return play._replace(go_said=play.go_said or said_go is not None, turns=passed.turns)
         if count_ended:
-            self.events.append(ev.CountEnded())
+            self.events.append(_COUNT_ENDED)
         return passed
 
     def show(self) -> None:

@@ -6,14 +6,16 @@ It lists what is allowed and never blanks a copy, so a new field is secret until
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from pegboard.engine import events as ev
+from pegboard.engine import legality
 from pegboard.engine.actions import PLAY, Phase, Prompt
 from pegboard.engine.board import Pegs
 from pegboard.engine.cards import DECK, Card, Cards
 from pegboard.engine.deal import Shown
 from pegboard.engine.events import Event
-from pegboard.engine.frozen import frozen
 from pegboard.engine.game import Game
 from pegboard.engine.match import Match, Stage
 from pegboard.engine.options import MatchOptions, Rules
@@ -22,7 +24,7 @@ from pegboard.engine.results import GameResult, MatchResult, tally
 from pegboard.engine.seats import SEATS, Seat, by_seat
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class View:
     """A game as one viewer sees it, with all they have seen in this deal. Pairs go by seat."""
 
@@ -83,8 +85,7 @@ class View:
         return tuple([card for card in DECK if card not in seen])
 
 
-@frozen
-class MatchView:
+class MatchView(NamedTuple):
     """What everyone may know of a match, apart from the game on the table."""
 
     options: MatchOptions
@@ -101,15 +102,14 @@ class MatchView:
         return tally(self.results)
 
 
-@frozen
-class ClockView:
+class ClockView(NamedTuple):
     reserve_seconds: float
     """As it stood before the open prompt, if there is one."""
     seconds_left: float | None
     """For the open prompt, reserve included."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Update:
     """What one viewer is told after a change: enough to act on, with no memory."""
 
@@ -131,7 +131,7 @@ def update_for(
     """`events` are those since the viewer was last told, and must end at the match's last."""
     return Update(
         viewer,
-        tuple([event_for(event, viewer) for event in events]),
+        tuple([each if type(each) in _PUBLIC else event_for(each, viewer) for each in events]),
         match.last_event,
         match_view(match),
         view_for(match.game, viewer) if match.game else None,
@@ -141,26 +141,26 @@ def update_for(
 
 
 def view_for(game: Game, viewer: Seat | None) -> View:
-    deal = game.deal
-    play = deal.play
+    rules, _, number, _, pegs, deal, phase, _ = game
+    hands, turn, pile, count, _, turns = deal.play
     hand = discards = playable = _NO_CARDS
     if viewer is not None:
         hand, discards = own_cards(game, viewer)
-        if game.phase is PLAY and play.turn is viewer:
-            playable = play.playable(viewer)
+        if phase is PLAY and turn is viewer:
+            playable = legality.playable(hand, count)
     return View(
-        game.rules,
-        game.number,
+        rules,
+        number,
         deal.number,
         deal.dealer,
-        game.phase,
+        phase,
         game.to_move,
-        game.pegs,
-        (len(play.hands[0]), len(play.hands[1])),
+        pegs,
+        (len(hands[0]), len(hands[1])),
         deal.turned_starter,
-        play.turns,
-        play.pile,
-        play.count,
+        turns,
+        pile,
+        count,
         deal.shown,
         viewer,
         hand,
