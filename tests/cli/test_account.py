@@ -29,6 +29,19 @@ def test_a_player_signs_up_by_code_adds_a_device_signs_it_out_and_leaves(new_use
         assert "is deleted" in laptop.run("account", "delete", typing="čedomir\n").stdout
 
 
+def test_a_private_server_shows_results_to_whoever_has_any_sign_in(new_user, tmp_path):
+    with ServerProcess(tmp_path, None, "--sign-up-code", "nineteen") as server:
+        user = new_user(server.address)
+        for words in (["lobby"], ["tournament", "show"]):
+            assert "pegboard sign-in CODE" in user.refused(*words)
+        user.run("account", "sign-up", "Robo", "--bot", "--sign-up-code", "nineteen")
+
+        for words in ("lobby", "leaderboard", "matches Robo", "rating Robo", "tournament list"):
+            user.run(*words.split())
+        for command in ("watch", "replay"):
+            assert "There is no match" in user.refused(command, "abcdefghijkl")
+
+
 def test_the_operator_renames_and_bans_a_player(new_user, tmp_path):
     with ServerProcess(tmp_path) as server:
         host, pest = new_user(), new_user(server.address)

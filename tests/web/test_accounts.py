@@ -138,6 +138,8 @@ def test_each_way_in_asks_for_the_sign_up_code_or_says_that_there_is_none(browse
             page.get_by_label("Your name").fill(name)
             page.get_by_label("Sign-up code").fill("nineteen")
             page.keyboard.press("Enter")
+            if address == entry:  # only now may she see what she is entering
+                page.get_by_role("button", name=f"as {name}").click()
             expect(page.get_by_role("heading", name=then)).to_be_visible()
         go(page, "#/")
         expect(link(page, "Go back to it")).to_be_in_viewport()
@@ -157,6 +159,34 @@ def test_each_way_in_asks_for_the_sign_up_code_or_says_that_there_is_none(browse
         page.get_by_label("Tvoj kod za prijavu").fill(operator_code(server))
         page.keyboard.press("Enter")
         expect(page.locator(".near .hand button")).to_have_count(6)
+
+
+def test_a_closed_server_shows_its_results_once_a_slip_has_signed_you_in(browser, tmp_path):
+    with (
+        WebServerProcess(tmp_path, None, "--sign-up", "closed") as server,
+        Browsers(browser, server) as browsers,
+    ):
+        token = call(server, "PlayerService/SignIn", code=operator_code(server))["token"]
+        made = call(server, "TournamentService/CreateTournament", token, settings={"name": "Cup"})
+        event = made["state"]["tournament"]["id"]
+        act = {"tournament": event, "addEntrant": {"name": "Ana"}}
+        slip = call(server, "TournamentService/Direct", token, **act)["code"]["code"]
+
+        page = browsers.visit(size=PHONE)
+        for address in ("lobby", "match/x", "replay/x", "ratings", "player/x", "tournaments"):
+            go(page, f"#/{address}")
+            expect(page.get_by_text("shown only to this server’s players")).to_be_visible()
+        assert_accessible(page)
+        page.get_by_label("Your sign-in code").fill(slip)
+        page.keyboard.press("Enter")
+        expect(link(page, "Cup").first).to_be_visible()
+        go(page, "#/lobby")
+        expect(page.get_by_text("No game is being played")).to_be_visible()
+
+        scanned = browsers.visit(f"#/sign-in/{slip}/{event}", size=PHONE)
+        expect(scanned.get_by_role("heading", name="Cup")).to_be_visible()
+        call(server, "AccountService/RevokeToken", token_of(page), allOthers=True)
+        expect(scanned.get_by_role("dialog")).to_contain_text("no longer signed in")
 
 
 def test_a_page_that_meets_a_limit_says_why_it_waits(browser, tmp_path):

@@ -5,6 +5,7 @@ import { Replay } from "./coach/replay";
 import { SignIn } from "./frame/codes";
 import { Frame } from "./frame/frame";
 import { lazy } from "./frame/lazy";
+import { PlayersOnly } from "./frame/players-only";
 import { MatchScreen } from "./game";
 import { Home } from "./home";
 import { Learn } from "./learn";
@@ -14,13 +15,25 @@ import { Lobby } from "./matches/lobby";
 import { NewMatch } from "./matches/new-match";
 import { Leaderboard } from "./ratings/leaderboard";
 import { PlayerScreen } from "./ratings/player";
-import { href, route } from "./shell";
+import { href, me, route } from "./shell";
+import { isPrivate } from "./shell/server";
 import { words } from "./shell/words";
-import { Button, Screen } from "./ui";
+import { Button, Loading, Screen } from "./ui";
 
 const Account = lazy(async () => (await import("./account")).Account);
 const Operator = lazy(async () => (await import("./operator")).Operator);
 const Tournaments = lazy(async () => (await import("./tournaments")).Tournaments);
+
+const SHOW_RESULTS = [
+  "lobby",
+  "match",
+  "replay",
+  "ratings",
+  "player",
+  "tournaments",
+  "t",
+  "season",
+];
 
 export function App() {
   return (
@@ -32,6 +45,10 @@ export function App() {
 
 function Routed() {
   const [section = "", first = "", second] = route.value;
+  if (!me.value && SHOW_RESULTS.includes(section)) {
+    if (isPrivate.value === undefined) return <Loading />;
+    if (isPrivate.value) return <PlayersOnly />;
+  }
   switch (section) {
     case "":
       return <Home />;

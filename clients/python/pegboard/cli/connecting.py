@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from pegboard.cli.codes import Code, kind_of_code
 from pegboard.cli.errors import Mistake
-from pegboard.cli.home import private_store, writable
+from pegboard.cli.home import home, private_store, writable
 from pegboard.cli.identities import PRIVATE, Identities, folder_name, follow_into_tls
 from pegboard.cli.output import warn
 from pegboard.cli.words import word
@@ -29,6 +29,27 @@ async def connect(server: str | None, *, patience: float | None = 20) -> AsyncIt
     async with AsyncExitStack() as stack:
         address = server or await stack.enter_async_context(private_server(private_store()))
         yield await stack.enter_async_context(Client(address, patience=patience))
+
+
+@asynccontextmanager
+async def connect_to_watch(
+    server: str | None, *, patience: float | None = 20
+) -> AsyncIterator[Client]:
+    """A client that may read matches, ratings and tournaments."""
+    async with connect(server, patience=patience) as client:
+        await recall_if_private(client, server)
+        yield client
+
+
+async def recall_if_private(client: Client, server: str | None) -> None:
+    """A private server shows results only to its players, so use any token that is saved for it."""
+    if not server or not (await client.get_server()).is_private:
+        return
+    for name in (None, *(await identities_on(client, server)).names()):
+        with suppress(SignedOut):
+            if await recall(client, server, name):
+                return
+    raise Mistake(word("refusal.TOKEN_MISSING"))
 
 
 async def identities_on(client: Client, server: str | None) -> Identities:
@@ -81,6 +102,7 @@ async def sign_in_with_code(client: Client, server: str | None, code: str) -> Pl
     if kind_of_code(code) is not Code.SIGN_IN:
         raise Mistake(word("sign_in.not_a_code"))
     identities = await identities_on(client, server)
+    writable(home())  # a device code works once, so its token must not be lost
     player = await client.sign_in(code)
     assert client.token
     identities.remember(player.name, client.token)

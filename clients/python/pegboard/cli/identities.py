@@ -56,6 +56,9 @@ class Identities:
             raise Damaged(path)
         return tokens
 
+    def names(self) -> list[str]:
+        return [str(load(file).get("name", "")) for file in self._folder.glob("*/token.json")]
+
     def remember(self, name: str, token: str) -> None:
         tokens = list(dict.fromkeys([token, *self.tokens(name)]))
         save(self.token_file(name), name=name, tokens=tokens)

@@ -65,9 +65,9 @@ def _read(file: BinaryIO) -> list[Record]:
 
 
 async def _fetch(match_id: str, server: str | None) -> list[Record]:
-    from pegboard.cli.connecting import connect  # a file must not wait for gRPC
+    from pegboard.cli.connecting import connect_to_watch  # a file must not wait for gRPC
 
-    async with connect(server) as client:
+    async with connect_to_watch(server) as client:
         if records := await client.records(match_id):
             return records
     raise Mistake(word("record.none_yet", match=match_id))

@@ -14,13 +14,14 @@ const en = {
   addDevice: "Add a device",
   howToAdd: "Scan this with your other device, or open this page there and enter the code.",
   codeWarning: (time: string) =>
-    `It works until ${time}. Whoever has it can play as you, so keep it to yourself.`,
+    `It works once, until ${time}. Whoever has it can play as you, so keep it to yourself.`,
   added: "Your other device is signed in. Your games are on both.",
   revoke: "Sign out",
   revokeAsk: "Sign that device out?",
   revokeOthers: "Sign all the others out",
   revokeOthersAsk: "Sign every other device out?",
-  revokeWarning: "It takes effect at once, even in a game. You can play on from here.",
+  revokeWarning:
+    "It takes effect at once, even in a game. You can play on from here. If you have a director’s or the operator’s sign-in code, that ends too.",
 
   leaving: "Leaving",
   delete: "Delete my account",
@@ -46,13 +47,15 @@ const hr: typeof en = {
   thisDevice: "ovaj uređaj",
   addDevice: "Dodaj uređaj",
   howToAdd: "Skeniraj ovo drugim uređajem ili ondje otvori ovu stranicu i upiši kod.",
-  codeWarning: (time) => `Vrijedi do ${time}. Tko ga ima, može igrati kao ti, pa ga čuvaj za sebe.`,
+  codeWarning: (time) =>
+    `Vrijedi jednom, do ${time}. Tko ga ima, može igrati kao ti, pa ga čuvaj za sebe.`,
   added: "Drugi je uređaj prijavljen. Partije su ti na oba.",
   revoke: "Odjavi",
   revokeAsk: "Odjaviti taj uređaj?",
   revokeOthers: "Odjavi sve ostale",
   revokeOthersAsk: "Odjaviti sve ostale uređaje?",
-  revokeWarning: "Vrijedi odmah, čak i usred partije. Igrati možeš nastaviti ovdje.",
+  revokeWarning:
+    "Vrijedi odmah, čak i usred partije. Igrati možeš nastaviti ovdje. Ako imaš svoj kod voditelja ili upravitelja, i on prestaje vrijediti.",
 
   leaving: "Odlazak",
   delete: "Izbriši moj račun",

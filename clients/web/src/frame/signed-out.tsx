@@ -19,12 +19,12 @@ export function SignedOutDialog() {
       <Button kind="primary" onClick={close}>
         {words.understood}
       </Button>
-      {(why === "banned" || why === "unknown") && (
+      {(why === "banned" || why === "unknown" || why === "notSignedIn") && (
         <Button kind="quiet" onClick={forget}>
           {words.forget(name)}
         </Button>
       )}
-      {(why === "revoked" || why === "replaced") && (
+      {(why === "revoked" || why === "replaced" || why === "notSignedIn") && (
         <CodeBox label={words.signInCodeAlone} hint="" onUsed={close} />
       )}
     </Dialog>

@@ -21,7 +21,7 @@ interface Source {
 /** One of the server's lists, a page at a time. */
 export function ListedMatches({ list, playerId, refreshSeconds, ...rows }: Props & Source) {
   const paged = usePages(
-    (pageToken) => client.matches.listMatches({ list, playerId, pageToken }, { signed: false }),
+    (pageToken) => client.matches.listMatches({ list, playerId, pageToken }),
     [list, playerId],
     refreshSeconds,
   );

@@ -19,7 +19,7 @@ export interface Identity {
   isOperator?: boolean;
 }
 
-type SignOutReason = "banned" | "revoked" | "replaced" | "unknown" | "deleted";
+type SignOutReason = "banned" | "revoked" | "replaced" | "unknown" | "notSignedIn" | "deleted";
 
 export const identities = remembered<Identity[]>("identities", []);
 const token = remembered("token", "");
@@ -108,7 +108,8 @@ async function signOutReasonFor(
   if (error.facts.replaced) return "replaced";
   return client.players.getPlayer({ player: { case: "id", value: id } }, { signed: false }).then(
     () => "revoked" as const,
-    () => "unknown" as const,
+    // A private server does not say whether the account still exists.
+    (refusal: unknown) => (isRefusal(refusal, "TOKEN_MISSING") ? "notSignedIn" : "unknown"),
   );
 }
 

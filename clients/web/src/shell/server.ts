@@ -27,7 +27,16 @@ export const isOffline = computed(() => isUnreachable.value || lostStreams.value
 export const delayCause = signal<ServerError | undefined>(undefined);
 let delayTimer: number | undefined;
 
-const serverInfo = signal({ publicUrl: "", localUrl: "", signUp: SignUpMode.OPEN });
+interface ServerInfo {
+  publicUrl: string;
+  localUrl: string;
+  signUp: SignUpMode;
+  isPrivate?: boolean;
+}
+
+const serverInfo = signal<ServerInfo>({ publicUrl: "", localUrl: "", signUp: SignUpMode.OPEN });
+/** Whether results are shown only to players. Undefined until the server has answered. */
+export const isPrivate = computed(() => serverInfo.value.isPrivate);
 export const signUpMode = computed(() => serverInfo.value.signUp);
 const clientWithoutRetries = connect(serverUrl, { patience: 0 });
 const isProbing = signal(false);

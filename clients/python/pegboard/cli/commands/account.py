@@ -100,7 +100,7 @@ def revoke(
     server: Server = None,
     name: Name = None,
 ) -> None:
-    """Sign a device out."""
+    """Sign a device out. If you have a director's or the operator's code, that ends too."""
 
     async def sign_out(client: Client, _: Player) -> None:
         tokens = {token.id: token for token in await client.account.tokens()}

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pegboard.cli.connecting import connect
+from pegboard.cli.connecting import connect_to_watch
 from pegboard.cli.options import Json, Server
 from pegboard.cli.output import fitted, print_json, say, table
 from pegboard.cli.paging import first
@@ -44,5 +44,5 @@ def leaderboard(
 
 
 async def _fetch(server: str | None, limit: int, *, bots: bool) -> list[RatedPlayer]:
-    async with connect(server) as client:
+    async with connect_to_watch(server) as client:
         return await first(limit, client.ratings.leaderboard(bots=bots))

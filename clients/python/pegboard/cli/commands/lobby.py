@@ -2,7 +2,7 @@
 
 import asyncio
 
-from pegboard.cli.connecting import connect
+from pegboard.cli.connecting import connect_to_watch
 from pegboard.cli.options import Json, Language, Server
 from pegboard.cli.output import print_json, say
 from pegboard.cli.paging import first
@@ -29,5 +29,5 @@ def lobby(
 
 
 async def _fetch(server: str | None, limit: int) -> tuple[list[Match], list[Match]]:
-    async with connect(server) as client:
+    async with connect_to_watch(server) as client:
         return await first(limit, client.lobby()), await first(limit, client.watchable())

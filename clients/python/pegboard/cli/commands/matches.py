@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pegboard.cli.connecting import connect, recall
+from pegboard.cli.connecting import connect_to_watch, recall
 from pegboard.cli.options import Json, Language, Name, Server
 from pegboard.cli.output import print_json, say
 from pegboard.cli.paging import first
@@ -40,7 +40,7 @@ def matches(
 async def _fetch(
     server: str | None, name: str | None, limit: int
 ) -> tuple[str | None, list[Match], list[Match]]:
-    async with connect(server) as client:
+    async with connect_to_watch(server) as client:
         player = await client.get_player(name) if name else await recall(client, server)
         if player is None:
             return None, [], []

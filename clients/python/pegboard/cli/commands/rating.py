@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pegboard.cli.connecting import connect, recall
+from pegboard.cli.connecting import connect_to_watch, recall
 from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json, Name, Server
 from pegboard.cli.output import fitted, print_json, say, table
@@ -60,7 +60,7 @@ def rating(
 async def _fetch(
     server: str | None, name: str | None, limit: int
 ) -> tuple[RatedPlayer, list[RatingChange]]:
-    async with connect(server) as client:
+    async with connect_to_watch(server) as client:
         player = await client.get_player(name) if name else await recall(client, server)
         if player is None:
             raise Mistake("You have not played here yet. Name a player, or: pegboard play --rated")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from pegboard.cli.connecting import connect
+from pegboard.cli.connecting import connect_to_watch
 from pegboard.cli.drawing.screen import Screen
 from pegboard.cli.drawing.table import draw_table
 from pegboard.cli.options import Json, Language, Server
@@ -36,7 +36,7 @@ def watch(
 
 async def _watch(server: str | None, match_id: str, *, from_start: bool, as_json: bool) -> None:
     async with (
-        connect(server, patience=None) as client,
+        connect_to_watch(server, patience=None) as client,
         aclosing(client.spectate(match_id, from_start=True)) as updates,
     ):
         await (_report(updates) if as_json else _narrate(updates, from_start=from_start))

@@ -40,7 +40,8 @@ const refusals = {
   NAME_TAKEN: ({ name = "" }) => `Somebody here is called ${name} already. Choose another name.`,
   PLAYER_NOT_FOUND: ({ player = "" }) => `Nobody here is called “${player}”. Check the spelling.`,
   MATCH_NOT_FOUND: () => "There is no such match here. Check the link.",
-  CODE_NOT_FOUND: () => "That code is wrong, or has expired. Check it, or ask for a new one.",
+  CODE_NOT_FOUND: () =>
+    "That code is wrong, was used already, or has expired. Check it, or ask for a new one.",
   SEAT_TAKEN: () => "Somebody else has that seat. The lobby lists the open ones.",
   OWN_OPPONENT: () => "You cannot play against yourself. Name somebody else.",
   MATCH_NOT_FINISHED: () => "That game has not ended yet.",
@@ -97,6 +98,7 @@ export const en = {
   wrongSignUpCode: "That is not the sign-up code. Check it with whoever invited you.",
   signUpClosed:
     "This server takes no new players by name. Sign in with the code on your slip, or ask the organiser for one.",
+  playersOnly: "Games, ratings and tournaments here are shown only to this server’s players.",
   signInCode: "Or your sign-in code",
   signInCodeAlone: "Your sign-in code",
   signInCodeHint: "From your slip, or from “Name and devices” on your other device.",
@@ -120,7 +122,7 @@ export const en = {
     banned: {
       title: "You have been banned",
       detail: (name: string) =>
-        `The server’s operator has banned ${name}, and any games under way were given up. You may still watch. If the ban is lifted, “Sign in” brings you back.`,
+        `The server’s operator has banned ${name}, and any games under way were given up. If the ban is lifted, “Sign in” brings you back.`,
     },
     revoked: {
       title: "This device was signed out",
@@ -136,6 +138,11 @@ export const en = {
       title: "The server no longer knows you",
       detail: (name: string) =>
         `There is no account for ${name} here. It was deleted, or the server has started afresh.`,
+    },
+    notSignedIn: {
+      title: "This device is no longer signed in",
+      detail: (name: string) =>
+        `${name} was signed out here from another device, or the account is gone. To come back, enter a sign-in code.`,
     },
     deleted: {
       title: "Your account is deleted",

@@ -42,7 +42,8 @@ export const hr: typeof en = {
     NAME_TAKEN: ({ name = "" }) => `Netko se ovdje već zove ${name}. Odaberi drugo ime.`,
     PLAYER_NOT_FOUND: ({ player = "" }) => `Nitko se ovdje ne zove „${player}”. Provjeri ime.`,
     MATCH_NOT_FOUND: () => "Ovdje nema tog meča. Provjeri poveznicu.",
-    CODE_NOT_FOUND: () => "Taj je kod pogrešan ili je istekao. Provjeri ga ili zatraži novi.",
+    CODE_NOT_FOUND: () =>
+      "Taj je kod pogrešan, već iskorišten ili je istekao. Provjeri ga ili zatraži novi.",
     SEAT_TAKEN: () => "To je mjesto zauzeto. Slobodna su u predvorju.",
     OWN_OPPONENT: () => "Ne možeš igrati protiv sebe. Navedi nekog drugog.",
     MATCH_NOT_FINISHED: () => "Ta partija još nije završila.",
@@ -94,6 +95,7 @@ export const hr: typeof en = {
   wrongSignUpCode: "To nije kod za upis. Provjeri ga s onim tko te poziva.",
   signUpClosed:
     "Ovaj poslužitelj ne prima nove igrače po imenu. Prijavi se kodom s listića ili ga zatraži od organizatora.",
+  playersOnly: "Partije, rejtinge i turnire ovdje vide samo igrači ovog poslužitelja.",
   signInCode: "Ili tvoj kod za prijavu",
   signInCodeAlone: "Tvoj kod za prijavu",
   signInCodeHint: "S listića ili sa zaslona „Ime i uređaji” na drugom uređaju.",
@@ -117,7 +119,7 @@ export const hr: typeof en = {
     banned: {
       title: "Igra ti je zabranjena",
       detail: (name) =>
-        `Upravitelj poslužitelja isključio je račun ${name}, a partije u tijeku su predane. I dalje možeš gledati. Ukine li se zabrana, vraća te „Prijava”.`,
+        `Upravitelj poslužitelja isključio je račun ${name}, a partije u tijeku su predane. Ukine li se zabrana, vraća te „Prijava”.`,
     },
     revoked: {
       title: "Ovaj je uređaj odjavljen",
@@ -133,6 +135,11 @@ export const hr: typeof en = {
       title: "Poslužitelj te više ne poznaje",
       detail: (name) =>
         `Računa ${name} ovdje nema. Izbrisan je ili je poslužitelj počeo ispočetka.`,
+    },
+    notSignedIn: {
+      title: "Ovaj uređaj više nije prijavljen",
+      detail: (name) =>
+        `Račun ${name} odjavljen je s drugog uređaja ili više ne postoji. Za povratak upiši kod za prijavu.`,
     },
     deleted: {
       title: "Račun je izbrisan",

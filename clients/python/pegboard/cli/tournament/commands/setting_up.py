@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pegboard.cli.connecting import recall, sign_in
+from pegboard.cli.connecting import recall, recall_if_private, sign_in
 from pegboard.cli.output import plain, print_json, say, say_unbroken, table
 from pegboard.cli.paging import first
 from pegboard.cli.tournament import reports
@@ -67,6 +67,7 @@ async def list_(
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most to list.")] = 20,
 ) -> None:
     """List the server's tournaments, the newest first."""
+    await recall_if_private(context.client, context.server)
     is_stranger = mine and not await recall(context.client, context.server, context.name)
     found = [] if is_stranger else await first(limit, context.client.tournaments.all(mine=mine))
     if context.as_json:
