@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import psutil
 
+from benchmarks.timing import report_targets
 from pegboard.cli.load.gauges import Usage
 from pegboard.cli.load.generator import MOVES_IN_A_GAME, LoadGenerator, open_generator
 from pegboard.cli.load.measuring import Figures, measure
@@ -247,10 +248,7 @@ def _meets_targets(results: Results) -> bool:
             0,
         ),
     }
-    for what, (found, most) in targets.items():
-        outcome = "met" if found <= most else "MISSED"
-        print(f"{what}: {found:.3g}. The target of at most {most:g} is {outcome}.")
-    return all(found <= most for found, most in targets.values())
+    return report_targets(targets)
 
 
 def run() -> bool:

@@ -22,3 +22,11 @@ def report_ratio(what: str, ratio: float, *, at_least: float) -> bool:
     met = ratio >= at_least
     print(f"{what}: {ratio:.2f}x. The target of {at_least:g}x is {'met' if met else 'MISSED'}.")
     return met
+
+
+def report_targets(targets: Mapping[str, tuple[float, float]]) -> bool:
+    """Each is what was found, and the most that it may be."""
+    for what, (found, most) in targets.items():
+        outcome = "met" if found <= most else "MISSED"
+        print(f"{what}: {found:.3g}. The target of at most {most:g} is {outcome}.")
+    return all(found <= most for found, most in targets.values())

@@ -100,6 +100,7 @@ class ServerProcess(Process):
         self.log = Path(folder) / f"server-{time.monotonic_ns()}.log"
         self.store = str(store or Path(folder) / "games.sqlite")
         self.options, self.port = options, free_port()
+        self.environment = {}
 
     def start(self):
         command = [program("pegboard-server"), "--port", str(self.port), "--store", self.store]
@@ -109,7 +110,7 @@ class ServerProcess(Process):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                env=clean_environment(),
+                env=clean_environment(**self.environment),
             )
         first_line = self.process.stdout.readline().decode()
         assert first_line, self.log.read_text()

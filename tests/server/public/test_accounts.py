@@ -1,8 +1,11 @@
+import asyncio
+
 import pytest
 
 from pegboard.client import ServerError
 from pegboard.engine import Ending, Ready
 from pegboard.server.common.policy import SignUp
+from pegboard.server.matches.match_log import MatchLog
 from pegboard.server.players import credentials
 from pegboard.server.store import StoreUnavailable
 from pegboard.v1 import player_service_pb2 as players
@@ -141,9 +144,46 @@ async def test_a_deleted_account_leaves_only_its_games_behind(any_club):
 
     assert await until(rated) == ["(gone)"]
     assert [line.player.name async for line in iva.ratings.leaderboard()] == ["Iva"]
+    await any_club.run_due_work()
     kinds = [log.partition("/")[0] async for log in any_club.servers[0].store.logs()]
     assert [kinds.count(kind) for kind in ("player", "name", "token")] == [1, 1, 1]
     assert (await any_club.player("Ana")).me.id != ana.me.id
+
+
+async def test_a_deletion_answers_before_its_games_are_given_up(public, monkeypatch):
+    ana, iva = await public.player("Ana"), await public.player("Iva")
+    _, ivas = await at_the_table(public, ana, iva)
+    act, may_act = MatchLog.act, asyncio.Event()
+
+    async def held_up(*action):
+        await may_act.wait()
+        return await act(*action)
+
+    monkeypatch.setattr(MatchLog, "act", held_up)
+    await ana.account.delete("Ana")
+    may_act.set()
+    assert (await update_where(ivas, lambda update: update.result)).result.winner == 1
+
+
+async def test_a_result_that_comes_after_a_deletion_brings_nothing_back(public):
+    ana, iva = await public.player("Ana"), await public.player("Iva")
+    store, first = public.servers[0].store, public.servers[0]
+    await at_the_table(public, ana, iva)
+
+    async def dies_before_packing(*_):
+        raise StoreUnavailable("killed")
+
+    store.pack = dies_before_packing
+    await ana.account.delete("Ana")
+    await public.run_due_work()
+    await public.close_server(first)
+    store = (await public.open_public()).store
+    await public.pass_time(3)  # the next server hands the result on again
+
+    names = [name async for name in store.logs()] + [name async for name in store.indexes()]
+    assert f"rating/{iva.me.id}" in names
+    assert [name for name in names if ana.me.id in name] == []
+    assert [player for player, _ in await store.index_page("leaderboard/people")] == [iva.me.id]
 
 
 async def test_a_deletion_is_finished_by_another_server_if_the_first_dies(public):
@@ -169,6 +209,7 @@ async def test_a_ban_ends_a_players_games_and_lifting_it_brings_them_back(public
 
     assert await why_it_ended(theirs) == "BANNED"
     assert (await update_where(anas, lambda update: update.result)).result.winner == 1
+    await public.run_due_work()
     assert [match async for match in ana.lobby()] == []
     assert (await refusal(pest.get_player())).reason == "BANNED"
 

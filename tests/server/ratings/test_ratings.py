@@ -4,8 +4,11 @@ import pytest
 
 from pegboard.engine import Decline, MatchOptions, Ready, ResignMatch, Rules
 from pegboard.engine.events import HandCounted
+from pegboard.server.players.accounts import Accounts
+from pegboard.server.ratings.log_pb2 import Result
+from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.store import StoreUnavailable
-from tests.server.kit import play_until, refusal, until, update_where
+from tests.server.kit import opened_store, play_until, refusal, until, update_where
 
 SHORT = MatchOptions(Rules(61))
 
@@ -119,6 +122,28 @@ async def test_matches_that_end_together_on_two_servers_each_count_once(any_club
 
     assert (await ana.ratings.get()).losses == 20
     assert (await ana.ratings.get("house-random")).wins == 20
+
+
+@pytest.mark.parametrize("order", [1, -1])
+async def test_a_backlog_of_results_is_not_read_again_for_each(tmp_path, order):
+    """Each match began when the log was one longer, and each result is handed in twice."""
+    async with opened_store(str(tmp_path / "games.sqlite")) as store:
+        accounts = Accounts(store, lambda: 0)
+        ana, read, entries_read = await accounts.sign_up("Ana", is_bot=True), store.read, []
+
+        async def noted(log, start=0):
+            entries = await read(log, start)
+            entries_read.extend(entries if log.startswith("rating/") else [])
+            return entries
+
+        store.read = noted
+        for lengths in (range(100), range(100)[::order]):
+            ratings = Ratings(store, lambda: 0, accounts)
+            for length in lengths:
+                win = Result(key=str(length), revision=1, opponent_rating=1500, spreads=[9])
+                await ratings.count(ana, win, length)
+        assert len(entries_read) < 500
+        assert (await ratings.form(ana.id))[0].wins == 100
 
 
 @pytest.mark.parametrize("write_lands", [False, True])

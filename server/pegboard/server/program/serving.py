@@ -78,7 +78,7 @@ async def serve(
         ports = await _open_ports(app, settings)
         if settings.metrics_port is not None:
             stack.callback(asyncio.create_task(_measure_lag()).cancel)
-        stack.callback(asyncio.create_task(keep_collecting()).cancel)
+        stack.callback(asyncio.create_task(keep_collecting(app.matches)).cancel)
         sys.setswitchinterval(_SWITCH_SECONDS)
         on_listening(ports)
 

@@ -26,6 +26,9 @@ class LogCache(Generic[L]):
         self._recent: OrderedDict[str, L] = OrderedDict()
         self._weight_read = 0
 
+    def __len__(self) -> int:
+        return len(self._in_use)
+
     def get(self, id_: str) -> L:
         """It may be behind the store, or not read yet. That is enough for a change."""
         log = self._in_use.get(id_)

@@ -85,6 +85,7 @@ class Dispatcher:
             self._streams.discard(task)
             if guard:
                 guard.cancel()
+            del task, guard  # or each would be in a cycle with the error that ends it
 
     def close(self) -> None:
         """Turn new calls away and end every stream, so that clients go elsewhere at once."""

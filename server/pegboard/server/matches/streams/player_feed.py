@@ -51,6 +51,7 @@ class PlayerFeed(Feed):
         if self._catching_up:
             self._catching_up.cancel()
         self._unfollow()
+        del self._unfollow, self._catching_up  # each refers back to this feed
         self.close()
 
     async def log_to_act_in(self, match_id: str) -> MatchLog:
@@ -81,7 +82,6 @@ class PlayerFeed(Feed):
             except StoreUnavailable:
                 await asyncio.sleep(RETRY_SECONDS)
                 self._is_behind = True
-        self._catching_up = None
 
     async def _live(self) -> list[str]:
         """Oldest first."""
