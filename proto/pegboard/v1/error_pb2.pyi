@@ -132,6 +132,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """INVALID_ARGUMENT. A roster cannot be read, or is ambiguous. Facts: line."""
     ERROR_REASON_BAD_SCORE: _ErrorReason.ValueType  # 87
     """INVALID_ARGUMENT. No game can end with those scores. Facts: target."""
+    ERROR_REASON_MEMBER_IN_DOUBT: _ErrorReason.ValueType  # 88
+    """FAILED_PRECONDITION. A row may be another person than the member whom it finds. Ask the
+    director, and call again with `same_person`. Facts: name, member_number, known_as.
+    """
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Every reason for a refusal, with its gRPC code and its facts."""
@@ -243,6 +247,10 @@ ERROR_REASON_BAD_ROSTER: ErrorReason.ValueType  # 86
 """INVALID_ARGUMENT. A roster cannot be read, or is ambiguous. Facts: line."""
 ERROR_REASON_BAD_SCORE: ErrorReason.ValueType  # 87
 """INVALID_ARGUMENT. No game can end with those scores. Facts: target."""
+ERROR_REASON_MEMBER_IN_DOUBT: ErrorReason.ValueType  # 88
+"""FAILED_PRECONDITION. A row may be another person than the member whom it finds. Ask the
+director, and call again with `same_person`. Facts: name, member_number, known_as.
+"""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

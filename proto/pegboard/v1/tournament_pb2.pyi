@@ -373,6 +373,7 @@ class Tournament(_message.Message):
     DIRECTORS_FIELD_NUMBER: _builtins.int
     SEASON_ID_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     stage: Global___TournamentStage.ValueType
     paused: _builtins.bool
@@ -383,6 +384,8 @@ class Tournament(_message.Message):
     """Leaving out those who have withdrawn."""
     season_id: _builtins.str
     """Empty if it belongs to no season."""
+    version: _builtins.int
+    """It grows with each change to the tournament."""
     @_builtins.property
     def settings(self) -> Global___TournamentSettings:
         """With every setting filled in."""
@@ -403,10 +406,11 @@ class Tournament(_message.Message):
         directors: _abc.Iterable[_player_pb2.Player] | None = ...,
         season_id: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "directors", b"directors", "entrant_count", b"entrant_count", "id", b"id", "paused", b"paused", "round", b"round", "season_id", b"season_id", "settings", b"settings", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "directors", b"directors", "entrant_count", b"entrant_count", "id", b"id", "paused", b"paused", "round", b"round", "season_id", b"season_id", "settings", b"settings", "stage", b"stage", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -488,6 +492,7 @@ class Entrant(_message.Message):
     name: _builtins.str
     """As on the roster, and unique in the tournament. The player's own name may differ."""
     member_number: _builtins.str
+    """Only directors get it."""
     withdrawn: _builtins.bool
     """Their played games stand."""
     over_the_board: _builtins.bool
@@ -659,6 +664,7 @@ class Pairing(_message.Message):
     DECIDED_FIELD_NUMBER: _builtins.int
     WINNER_FIELD_NUMBER: _builtins.int
     POSITION_FIELD_NUMBER: _builtins.int
+    FIXED_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Never used again in the tournament, even if its round is paired afresh."""
     table: _builtins.int
@@ -674,6 +680,8 @@ class Pairing(_message.Message):
     """In a knockout, its place from the top of the bracket, from 0. The winners of places 2n and
     2n + 1 meet at place n of the next round. A place that nobody reached has no pairing.
     """
+    fixed: _builtins.bool
+    """Whether a director chose that these two meet."""
     @_builtins.property
     def entrants(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Two, of whom the first deals first. Or one: with a bye if they are the `winner`, and
@@ -701,10 +709,11 @@ class Pairing(_message.Message):
         decided: _builtins.bool = ...,
         winner: _builtins.int = ...,
         position: _builtins.int = ...,
+        fixed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["decided", b"decided", "entrants", b"entrants", "game_count", b"game_count", "games", b"games", "id", b"id", "over_the_board", b"over_the_board", "position", b"position", "table", b"table", "tallies", b"tallies", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["decided", b"decided", "entrants", b"entrants", "fixed", b"fixed", "game_count", b"game_count", "games", b"games", "id", b"id", "over_the_board", b"over_the_board", "position", b"position", "table", b"table", "tallies", b"tallies", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -29,7 +29,7 @@ class _ExportKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ExportKind
     DESCRIPTOR: _descriptor.EnumDescriptor
     EXPORT_KIND_UNSPECIFIED: _ExportKind.ValueType  # 0
     EXPORT_KIND_STANDINGS: _ExportKind.ValueType  # 1
-    """CSV: a row for each entrant."""
+    """CSV: a row for each entrant. In every kind of file, only a director gets member numbers."""
     EXPORT_KIND_RESULTS: _ExportKind.ValueType  # 2
     """CSV: a row for each game that has a result."""
     EXPORT_KIND_JSON: _ExportKind.ValueType  # 3
@@ -48,7 +48,7 @@ class ExportKind(_ExportKind, metaclass=_ExportKindEnumTypeWrapper):
 
 EXPORT_KIND_UNSPECIFIED: ExportKind.ValueType  # 0
 EXPORT_KIND_STANDINGS: ExportKind.ValueType  # 1
-"""CSV: a row for each entrant."""
+"""CSV: a row for each entrant. In every kind of file, only a director gets member numbers."""
 EXPORT_KIND_RESULTS: ExportKind.ValueType  # 2
 """CSV: a row for each game that has a result."""
 EXPORT_KIND_JSON: ExportKind.ValueType  # 3
@@ -162,15 +162,19 @@ class WatchTournamentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
+    SEND_CHANGES_FIELD_NUMBER: _builtins.int
     tournament: _builtins.str
+    send_changes: _builtins.bool
+    """Send a small `change` in place of a `state`, where one will do. Ask for this in a large event."""
     def __init__(
         self,
         *,
         tournament: _builtins.str = ...,
+        send_changes: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["send_changes", b"send_changes", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -182,6 +186,7 @@ class WatchTournamentResponse(_message.Message):
 
     STATE_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
+    CHANGE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def state(self) -> _tournament_pb2.TournamentState:
         """The first has every round. Each later one has only the rounds that changed: keep the others,
@@ -190,21 +195,107 @@ class WatchTournamentResponse(_message.Message):
 
     @_builtins.property
     def heartbeat(self) -> _play_service_pb2.Heartbeat: ...
+    @_builtins.property
+    def change(self) -> Global___TournamentChange:
+        """Only with `send_changes`, and never before the first `state`."""
+
     def __init__(
         self,
         *,
         state: _tournament_pb2.TournamentState | None = ...,
         heartbeat: _play_service_pb2.Heartbeat | None = ...,
+        change: Global___TournamentChange | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat", "kind", b"kind", "state", b"state"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "heartbeat", b"heartbeat", "kind", b"kind", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat", "kind", b"kind", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "heartbeat", b"heartbeat", "kind", b"kind", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["state", "heartbeat"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["state", "heartbeat", "change"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___WatchTournamentResponse: _TypeAlias = WatchTournamentResponse  # noqa: Y015
+
+@_typing.final
+class TournamentChange(_message.Message):
+    """How the state differs from that of the stream's last `state` or `change`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    WINNERS_FIELD_NUMBER: _builtins.int
+    ENTRANTS_FIELD_NUMBER: _builtins.int
+    PAIRINGS_FIELD_NUMBER: _builtins.int
+    STANDINGS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tournament(self) -> _tournament_pb2.Tournament:
+        """Whole, as are the `winners`."""
+
+    @_builtins.property
+    def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def entrants(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Entrant]:
+        """Those who are new or have changed. Put each in place by its number."""
+
+    @_builtins.property
+    def pairings(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Pairing]:
+        """Those that have changed. Each replaces the pairing that has its id."""
+
+    @_builtins.property
+    def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___StandingsPart]:
+        """Joined in order, these are the new standings."""
+
+    def __init__(
+        self,
+        *,
+        tournament: _tournament_pb2.Tournament | None = ...,
+        winners: _abc.Iterable[_builtins.int] | None = ...,
+        entrants: _abc.Iterable[_tournament_pb2.Entrant] | None = ...,
+        pairings: _abc.Iterable[_tournament_pb2.Pairing] | None = ...,
+        standings: _abc.Iterable[Global___StandingsPart] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "pairings", b"pairings", "standings", b"standings", "tournament", b"tournament", "winners", b"winners"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentChange: _TypeAlias = TournamentChange  # noqa: Y015
+
+@_typing.final
+class StandingsPart(_message.Message):
+    """One new line of the standings, or some lines that were in the last standings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LINE_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    PLACE_CHANGE_FIELD_NUMBER: _builtins.int
+    start: _builtins.int
+    """Otherwise take `count` lines of the last standings from the index `start`, which is from 0,"""
+    count: _builtins.int
+    place_change: _builtins.int
+    """and add this to the place of each."""
+    @_builtins.property
+    def line(self) -> _tournament_pb2.Standing:
+        """If this is present, the other fields are not used."""
+
+    def __init__(
+        self,
+        *,
+        line: _tournament_pb2.Standing | None = ...,
+        start: _builtins.int = ...,
+        count: _builtins.int = ...,
+        place_change: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["line", b"line"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "line", b"line", "place_change", b"place_change", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StandingsPart: _TypeAlias = StandingsPart  # noqa: Y015
 
 @_typing.final
 class GetPairingRequest(_message.Message):
@@ -591,28 +682,57 @@ Global___ReportScoreResponse: _TypeAlias = ReportScoreResponse  # noqa: Y015
 class ImportRosterRequest(_message.Message):
     """A row is the same player as in any roster that the tournament's creator has had imported before,
     if it has the same member number or, without one, the same name. Otherwise it makes a new player.
+    If a known number comes with another person's name, the call is refused with MEMBER_IN_DOUBT.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class SamePersonEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.bool
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     DATA_FIELD_NUMBER: _builtins.int
     FILE_NAME_FIELD_NUMBER: _builtins.int
+    SAME_PERSON_FIELD_NUMBER: _builtins.int
     tournament: _builtins.str
     data: _builtins.bytes
     """A CSV or xlsx file of up to 4 MB, as docs/rosters.md describes."""
     file_name: _builtins.str
     """For messages."""
+    @_builtins.property
+    def same_person(self) -> _containers.ScalarMap[_builtins.str, _builtins.bool]:
+        """The director's answers to MEMBER_IN_DOUBT, by the name on the roster: whether that is the same
+        person as the member whom the club knows by another name. Each answer is remembered.
+        """
+
     def __init__(
         self,
         *,
         tournament: _builtins.str = ...,
         data: _builtins.bytes = ...,
         file_name: _builtins.str = ...,
+        same_person: _abc.Mapping[_builtins.str, _builtins.bool] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "file_name", b"file_name", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "file_name", b"file_name", "same_person", b"same_person", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -735,9 +855,17 @@ class DirectRequest(_message.Message):
     SET_VENUE_FIELD_NUMBER: _builtins.int
     CHANGE_SETTINGS_FIELD_NUMBER: _builtins.int
     FINISH_FIELD_NUMBER: _builtins.int
+    ASK_FIRST_FIELD_NUMBER: _builtins.int
+    OMIT_STATE_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Optional: up to 128 random characters. A repeat of the call does nothing more."""
     tournament: _builtins.str
+    ask_first: _builtins.bool
+    """If the act would discard anything, such as a reported score or a game under way, do nothing
+    and answer with `warnings`. Show them to the director, and call again without this if they agree.
+    """
+    omit_state: _builtins.bool
+    """Leave `state` out of the answer, for a client that watches. Wait there for the answer's `version`."""
     @_builtins.property
     def start(self) -> Global___Start: ...
     @_builtins.property
@@ -780,10 +908,12 @@ class DirectRequest(_message.Message):
         set_venue: Global___SetVenue | None = ...,
         change_settings: _tournament_pb2.TournamentSettings | None = ...,
         finish: Global___Finish | None = ...,
+        ask_first: _builtins.bool = ...,
+        omit_state: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "add_entrant", b"add_entrant", "change_settings", b"change_settings", "enter_results", b"enter_results", "finish", b"finish", "new_code", b"new_code", "pair_again", b"pair_again", "pause", b"pause", "set_director", b"set_director", "set_venue", b"set_venue", "start", b"start", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "add_entrant", b"add_entrant", "change_settings", b"change_settings", "enter_results", b"enter_results", "finish", b"finish", "new_code", b"new_code", "pair_again", b"pair_again", "pause", b"pause", "request_id", b"request_id", "set_director", b"set_director", "set_venue", b"set_venue", "start", b"start", "tournament", b"tournament", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "add_entrant", b"add_entrant", "ask_first", b"ask_first", "change_settings", b"change_settings", "enter_results", b"enter_results", "finish", b"finish", "new_code", b"new_code", "omit_state", b"omit_state", "pair_again", b"pair_again", "pause", b"pause", "request_id", b"request_id", "set_director", b"set_director", "set_venue", b"set_venue", "start", b"start", "tournament", b"tournament", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_act: _TypeAlias = _typing.Literal["start", "add_entrant", "withdraw_entrant", "enter_results", "pair_again", "pause", "new_code", "set_director", "set_venue", "change_settings", "finish"]  # noqa: Y015
     _WhichOneofArgType_act: _TypeAlias = _typing.Literal["act", b"act"]  # noqa: Y015
@@ -818,6 +948,7 @@ class AddEntrant(_message.Message):
     PLAYER_NAME_FIELD_NUMBER: _builtins.int
     ENTRANT_FIELD_NUMBER: _builtins.int
     MEMBER_NUMBER_FIELD_NUMBER: _builtins.int
+    SAME_PERSON_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """As on a roster."""
     player_name: _builtins.str
@@ -826,6 +957,8 @@ class AddEntrant(_message.Message):
     """One who has withdrawn."""
     member_number: _builtins.str
     """Optional, with `name`."""
+    same_person: _builtins.bool
+    """The director's answer to MEMBER_IN_DOUBT, as in `ImportRosterRequest`."""
     def __init__(
         self,
         *,
@@ -833,20 +966,28 @@ class AddEntrant(_message.Message):
         player_name: _builtins.str = ...,
         entrant: _builtins.int = ...,
         member_number: _builtins.str = ...,
+        same_person: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "name", b"name", "player_name", b"player_name", "who", b"who"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_same_person", b"_same_person", "entrant", b"entrant", "name", b"name", "player_name", b"player_name", "same_person", b"same_person", "who", b"who"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "member_number", b"member_number", "name", b"name", "player_name", b"player_name", "who", b"who"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_same_person", b"_same_person", "entrant", b"entrant", "member_number", b"member_number", "name", b"name", "player_name", b"player_name", "same_person", b"same_person", "who", b"who"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__same_person: _TypeAlias = _typing.Literal["same_person"]  # noqa: Y015
+    _WhichOneofArgType__same_person: _TypeAlias = _typing.Literal["_same_person", b"_same_person"]  # noqa: Y015
     _WhichOneofReturnType_who: _TypeAlias = _typing.Literal["name", "player_name", "entrant"]  # noqa: Y015
     _WhichOneofArgType_who: _TypeAlias = _typing.Literal["who", b"who"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__same_person) -> _WhichOneofReturnType__same_person | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType_who) -> _WhichOneofReturnType_who | None: ...
 
 Global___AddEntrant: _TypeAlias = AddEntrant  # noqa: Y015
 
 @_typing.final
 class WithdrawEntrant(_message.Message):
-    """Take somebody out. Only a director can let them back in."""
+    """Take somebody out. Only a director can let them back in. A game of theirs that has a reported
+    score is not forfeited: it waits for a confirmation, or for a director to enter its result.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -934,18 +1075,24 @@ class PairAgain(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PAIRS_FIELD_NUMBER: _builtins.int
+    REPLACE_PAIRS_FIELD_NUMBER: _builtins.int
+    replace_pairs: _builtins.bool
+    """Keep none of the pairs that were fixed earlier."""
     @_builtins.property
     def pairs(self) -> _containers.RepeatedCompositeFieldContainer[Global___FixedPair]:
-        """Entrants who are to meet. Not in a knockout."""
+        """Entrants who are to meet. Not in a knockout. Pairs that were fixed earlier in this round stay,
+        unless one of the two is named here or has withdrawn.
+        """
 
     def __init__(
         self,
         *,
         pairs: _abc.Iterable[Global___FixedPair] | None = ...,
+        replace_pairs: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["pairs", b"pairs"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["pairs", b"pairs", "replace_pairs", b"replace_pairs"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1081,8 +1228,9 @@ Global___SetVenue: _TypeAlias = SetVenue  # noqa: Y015
 
 @_typing.final
 class Finish(_message.Message):
-    """End the tournament now. Games with no result count for nothing, and a round in which nobody has
-    played is dropped, with its bye.
+    """End the tournament now. Games with no result count for nothing, but their reported scores are
+    kept for a director to enter. A round with no result and no report is dropped, with its bye.
+    `Start` brings that round back, unless a result or a setting has changed since.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -1105,6 +1253,10 @@ class DirectResponse(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    version: _builtins.int
+    """The tournament's `version` after the act."""
     @_builtins.property
     def state(self) -> _tournament_pb2.TournamentState: ...
     @_builtins.property
@@ -1115,16 +1267,22 @@ class DirectResponse(_message.Message):
     def code(self) -> Global___EntrantCode:
         """After `new_code`, and after `add_entrant` by name."""
 
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Only with `ask_first`. In English: what the act would discard. If there are any, nothing was done."""
+
     def __init__(
         self,
         *,
         state: _tournament_pb2.TournamentState | None = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
         code: Global___EntrantCode | None = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "notes", b"notes", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "notes", b"notes", "state", b"state", "version", b"version", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

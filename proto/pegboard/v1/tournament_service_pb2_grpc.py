@@ -181,8 +181,9 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Withdraw(self, request, context):
-        """Leave. Your played games stand, and you forfeit any that you have been paired for.
-        Refused in the middle of an online game: finish it or resign first.
+        """Leave. Your played games stand, and you forfeit any that you have been paired for, except one
+        that has a reported score. Refused in the middle of an online game, and while your opponent's
+        report waits for you to confirm it or to report another score.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -56,8 +56,9 @@ class TournamentServiceStub:
     Register: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.RegisterRequest, _tournament_service_pb2.RegisterResponse]
     """Enter, or come back after withdrawing. A latecomer is paired from the next round."""
     Withdraw: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.WithdrawRequest, _tournament_service_pb2.WithdrawResponse]
-    """Leave. Your played games stand, and you forfeit any that you have been paired for.
-    Refused in the middle of an online game: finish it or resign first.
+    """Leave. Your played games stand, and you forfeit any that you have been paired for, except one
+    that has a reported score. Refused in the middle of an online game, and while your opponent's
+    report waits for you to confirm it or to report another score.
     """
     ReportScore: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ReportScoreRequest, _tournament_service_pb2.ReportScoreResponse]
     """Report a game over the board. It stands once your opponent reports the same, which is how
@@ -98,8 +99,9 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     Register: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.RegisterRequest, _tournament_service_pb2.RegisterResponse]  # type: ignore[assignment]
     """Enter, or come back after withdrawing. A latecomer is paired from the next round."""
     Withdraw: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.WithdrawRequest, _tournament_service_pb2.WithdrawResponse]  # type: ignore[assignment]
-    """Leave. Your played games stand, and you forfeit any that you have been paired for.
-    Refused in the middle of an online game: finish it or resign first.
+    """Leave. Your played games stand, and you forfeit any that you have been paired for, except one
+    that has a reported score. Refused in the middle of an online game, and while your opponent's
+    report waits for you to confirm it or to report another score.
     """
     ReportScore: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ReportScoreRequest, _tournament_service_pb2.ReportScoreResponse]  # type: ignore[assignment]
     """Report a game over the board. It stands once your opponent reports the same, which is how
@@ -197,8 +199,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.WithdrawRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.WithdrawResponse, _abc.Awaitable[_tournament_service_pb2.WithdrawResponse]]:
-        """Leave. Your played games stand, and you forfeit any that you have been paired for.
-        Refused in the middle of an online game: finish it or resign first.
+        """Leave. Your played games stand, and you forfeit any that you have been paired for, except one
+        that has a reported score. Refused in the middle of an online game, and while your opponent's
+        report waits for you to confirm it or to report another score.
         """
 
     @_abc_1.abstractmethod

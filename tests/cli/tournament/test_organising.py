@@ -65,12 +65,28 @@ def test_names_and_scores_need_no_quotes(evening):
     assert "Created Friday night," in evening("create Friday night --over-the-board")
 
 
-def test_a_director_hears_of_a_report_that_they_overrule(evening, new_typist, server_address):
+def test_a_director_is_asked_before_a_report_is_overruled(evening, new_typist, server_address):
     ana = new_typist(server_address)
     ana(f"sign-in {evening.json('codes')['codes'][0]['code']}")
     ana("report 121 90")
-    entered = evening("result cedo 121-90")
-    assert "But Ana Horvat had reported Ana Horvat 121, Čedo Babić 90." in entered
+    for line in ("result cedo 121-90", "forfeit ana", "finish"):
+        refused = evening.refused(line)
+        assert "Ana Horvat reported Ana Horvat 121, Čedo Babić 90." in refused
+        assert "add --yes" in refused
+    assert "This discards that report." in evening("result cedo 121-90 --yes")
+
+
+def test_a_known_member_number_with_a_strangers_name_needs_an_answer(organiser):
+    organiser("create")
+    toms = organiser.json("add Tom Walsh --member-number 12")["code"]
+    assert "add --same or --different" in organiser.refused("add Mei --member-number 12")
+    assert organiser.json("add Mei --member-number 12 --different")["code"] != toms
+
+    organiser("create")
+    Path("club.csv").write_text("Name,Member number\nBig T,12\n")
+    assert 'add --same "Big T" or --different "Big T"' in organiser.refused("import club.csv")
+    organiser("import club.csv --same 'Big T'")
+    assert organiser.json("codes")["codes"] == [{"name": "Big T", "code": toms}]
 
 
 def test_an_evening_with_some_tables_online(organiser, new_user, server_address):

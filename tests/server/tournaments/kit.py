@@ -46,15 +46,15 @@ class Event:
         await event.direct(pb.Start())
         return event
 
-    async def import_roster(self, data):
+    async def import_roster(self, data, **answers):
         response = await self.director.tournaments.import_roster(
-            self.id, data, file_name="club.csv"
+            self.id, data, file_name="club.csv", **answers
         )
         self.state = response.state
         return response
 
-    async def direct(self, act):
-        response = await self.director.tournaments.direct(self.id, act)
+    async def direct(self, act, **how):
+        response = await self.director.tournaments.direct(self.id, act, **how)
         self.state = response.state
         return response
 

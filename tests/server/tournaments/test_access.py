@@ -94,15 +94,6 @@ async def test_namesakes_on_a_roster_are_all_entered_once(director):
         assert list(players(event)) == ["Ana", "Ana (2)"]
 
 
-async def test_a_namesake_has_one_name_in_the_tournament_and_in_their_games(director):
-    event = await Event.create(director)
-    await event.import_roster(b"Name,Member number\nTom Walsh,106\nTom Walsh,107")
-    assert [(each.name, each.player.name) for each in event.state.entrants] == [
-        ("Tom Walsh", "Tom Walsh"),
-        ("Tom Walsh (107)", "Tom Walsh (107)"),
-    ]
-
-
 async def test_a_regular_who_is_spelt_differently_is_noticed(director):
     regulars = ["Ivo Marić", "Ana Horvat", "Marija Kovač", "Tom Walsh"]
     await Event.create(director, regulars, season="Winter")

@@ -1,14 +1,14 @@
 """Running a tournament, and playing in one. Its online games come on your `Session`."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 from contextlib import aclosing
+from copy import deepcopy
 
 from pegboard.client.connection import Connection, Retries, new_request_id
 from pegboard.client.errors import ClientError, no_server
 from pegboard.v1 import tournament_service_pb2 as pb
 from pegboard.v1.tournament_pb2 import (
     Pairing,
-    Round,
     Tournament,
     TournamentAct,
     TournamentSettings,
@@ -56,8 +56,8 @@ class Tournaments:
     async def watch(self, tournament: str) -> AsyncGenerator[TournamentState, None]:
         """The whole state, now and after each change, through any number of lost connections."""
         connection, retries = self._connection, Retries(self._connection)
-        request = pb.WatchTournamentRequest(tournament=tournament)
-        rounds: dict[int, Round] = {}
+        request = pb.WatchTournamentRequest(tournament=tournament, send_changes=True)
+        state = TournamentState()
         while True:
             stream = self._stub.WatchTournament(request, metadata=connection.headers)
             try:
@@ -66,7 +66,12 @@ class Tournaments:
                         retries.reset()
                         connection.note_heartbeat(response.heartbeat)
                         if response.HasField("state"):
-                            yield _with_every_round(response.state, rounds)
+                            state = _with_every_round(response.state, state)
+                        elif response.HasField("change"):
+                            _apply(response.change, state)
+                        else:
+                            continue
+                        yield deepcopy(state)
                 raise no_server(connection.address)
             except ClientError as error:
                 await retries.wait(error)
@@ -127,28 +132,60 @@ class Tournaments:
         return (await self._call(self._stub.ReportScore, request)).pairing
 
     async def import_roster(
-        self, tournament: str, data: bytes, *, file_name: str = ""
+        self,
+        tournament: str,
+        data: bytes,
+        *,
+        file_name: str = "",
+        same_person: Mapping[str, bool] | None = None,
     ) -> pb.ImportRosterResponse:
-        request = pb.ImportRosterRequest(tournament=tournament, data=data, file_name=file_name)
+        """`same_person` answers the refusal MEMBER_IN_DOUBT, by the name on the roster."""
+        request = pb.ImportRosterRequest(
+            tournament=tournament, data=data, file_name=file_name, same_person=same_person
+        )
         return await self._call(self._stub.ImportRoster, request)
 
     async def codes(self, tournament: str) -> list[pb.EntrantCode]:
         request = pb.ListCodesRequest(tournament=tournament)
         return list((await self._call(self._stub.ListCodes, request)).codes)
 
-    async def direct(self, tournament: str, act: Act) -> pb.DirectResponse:
-        """One act of a director's, such as `Start()`. Settings are a change to those given."""
-        request = pb.DirectRequest(request_id=new_request_id(), tournament=tournament)
+    async def direct(
+        self, tournament: str, act: Act, *, ask_first: bool = False
+    ) -> pb.DirectResponse:
+        """One act of a director's, such as `Start()`. Settings are a change to those given.
+
+        With `ask_first`, an act that would discard anything is not done, and has `warnings`.
+        """
+        request = pb.DirectRequest(
+            request_id=new_request_id(), tournament=tournament, ask_first=ask_first
+        )
         chosen = getattr(request, _ACTS[act.DESCRIPTOR])
         chosen.SetInParent()
         chosen.MergeFrom(act)
         return await self._call(self._stub.Direct, request)
 
 
-def _with_every_round(state: TournamentState, rounds: dict[int, Round]) -> TournamentState:
-    rounds.update({changed.number: changed for changed in state.rounds})
-    whole = TournamentState()
-    whole.CopyFrom(state)
-    del whole.rounds[:]
-    whole.rounds.extend([rounds[number] for number in range(1, state.tournament.round + 1)])
-    return whole
+def _with_every_round(state: TournamentState, last: TournamentState) -> TournamentState:
+    rounds = {each.number: each for each in (*last.rounds, *state.rounds)}
+    del state.rounds[:]
+    state.rounds.extend([rounds[number] for number in range(1, state.tournament.round + 1)])
+    return state
+
+
+def _apply(change: pb.TournamentChange, state: TournamentState) -> None:
+    state.tournament.CopyFrom(change.tournament)
+    state.winners[:] = change.winners
+    for entrant in change.entrants:
+        if entrant.number > len(state.entrants):
+            state.entrants.add()
+        state.entrants[entrant.number - 1].CopyFrom(entrant)
+    changed = {pairing.id: pairing for pairing in change.pairings}
+    for pairing in (p for each in state.rounds for p in each.pairings if p.id in changed):
+        pairing.CopyFrom(changed[pairing.id])
+    before = list(state.standings)
+    del state.standings[:]
+    for part in change.standings:
+        lines = [part.line] if part.HasField("line") else before[part.start :][: part.count]
+        for line in lines:
+            line.place += part.place_change
+        state.standings.extend(lines)

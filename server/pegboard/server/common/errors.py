@@ -80,6 +80,7 @@ class Reason(Enum):
     BAD_SETTINGS = StatusCode.INVALID_ARGUMENT
     BAD_ROSTER = StatusCode.INVALID_ARGUMENT
     BAD_SCORE = StatusCode.INVALID_ARGUMENT
+    MEMBER_IN_DOUBT = StatusCode.FAILED_PRECONDITION
 
 
 class Refusal(Exception):

@@ -66,10 +66,8 @@ class Accounts:
         if account.head.length == 1 and self._now() - account.created_at <= RETRY_SECONDS:
             await self._change(account.player.id, PlayerEntry(sign_up_ended=True))
 
-    async def make_member(
-        self, player_id: str, name: str, member_number: str, club: str, *, is_bot: bool
-    ) -> Player:
-        """A player from a roster. If the name is taken, it is marked as a tournament marks it."""
+    async def make_member(self, player_id: str, name: str, club: str, *, is_bot: bool) -> Player:
+        """A player from a roster. If the name is taken, it gets a number after it."""
         if account := await self.read(player_id):
             return account.player
         if self._policy.sign_up is not SignUp.OPEN and club != OPERATOR_ID:
@@ -77,7 +75,7 @@ class Accounts:
                 Reason.SIGN_UP_CLOSED,
                 "Sign-up is not open here, so only the operator's tournaments can make players.",
             )
-        for suffix in suffixes(member_number):
+        for suffix in suffixes():
             free = name[: LONGEST_NAME - len(suffix)].rstrip() + suffix
             if name_key(free) not in _RESERVED and await self._take_name(free, player_id):
                 break

@@ -1,7 +1,9 @@
 """What a name may be, and when two names are the same."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from itertools import count
 
 from pegboard.server.common.errors import Reason, Refusal, quote
@@ -41,12 +43,24 @@ def name_key(name: str) -> str:
     return " ".join(folded.replace("’", "'").split())  # phones curl an apostrophe by themselves
 
 
-def suffixes(member_number: str) -> Iterator[str]:
+def suffixes() -> Iterator[str]:
     """What to put after a name, in turn, until it is nobody else's."""
     yield ""
-    if 0 < len(member_number) <= LONGEST_NAME // 2:
-        yield f" ({member_number})"
     yield from (f" ({number})" for number in count(2))
+
+
+def name_words(name: str) -> list[str]:
+    """Without accents, punctuation or a suffix, for telling whether two names are alike."""
+    letters = unicodedata.normalize("NFD", re.sub(r" \(\S*\d\S*\)$", "", name_key(name)))
+    bare = "".join([letter for letter in letters if not unicodedata.combining(letter)])
+    return re.findall(r"\w+", bare) or [bare]
+
+
+def is_spelling_of(name: str, other: str) -> bool:
+    """Whether they have the same words in any order, with about one letter in eight wrong."""
+    first, second = (" ".join(sorted(name_words(each))) for each in (name, other))
+    comparison = SequenceMatcher(None, first, second)
+    return comparison.quick_ratio() >= 0.87 and comparison.ratio() >= 0.87
 
 
 def _too_long(name: str) -> Refusal:

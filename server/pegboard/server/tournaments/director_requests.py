@@ -1,4 +1,4 @@
-"""Carrying out a director's requests."""
+"""A director's requests: each reads what it needs from other logs, and then runs its command."""
 
 import secrets
 
@@ -9,17 +9,19 @@ from pegboard.server.players.names import name_key
 from pegboard.server.players.player import HOUSE, Player
 from pegboard.server.tournaments.commands import control, entrants, results
 from pegboard.server.tournaments.commands.settings import change_settings
+from pegboard.server.tournaments.commands.warnings import online_games_ended, warnings
 from pegboard.server.tournaments.entrant_accounts import (
     EntrantAccounts,
     entrant_for,
     roster_in,
     typed_row,
 )
-from pegboard.server.tournaments.log_pb2 import TournamentEntry
+from pegboard.server.tournaments.log_pb2 import NewEntrant, TournamentEntry
 from pegboard.server.tournaments.lookups import check_director, find_entrant
 from pegboard.server.tournaments.online_games import OnlineGames
+from pegboard.server.tournaments.seasons import Seasons
 from pegboard.server.tournaments.tournament import Tournament, write_person
-from pegboard.server.tournaments.tournament_log import Decide, TournamentLog, TournamentLogs
+from pegboard.server.tournaments.tournament_log import Decide, TournamentLog
 from pegboard.server.tournaments.views import notes
 from pegboard.server.tournaments.views.seasons import lookalikes
 from pegboard.v1 import tournament_service_pb2 as pb
@@ -28,12 +30,12 @@ from pegboard.v1 import tournament_service_pb2 as pb
 class DirectorRequests:
     def __init__(
         self,
-        tournaments: TournamentLogs,
+        seasons: Seasons,
         accounts: Accounts,
         entrant_accounts: EntrantAccounts,
         online_games: OnlineGames,
     ) -> None:
-        self._tournaments = tournaments
+        self._seasons = seasons
         self._accounts = accounts
         self._entrant_accounts = entrant_accounts
         self._online_games = online_games
@@ -41,29 +43,50 @@ class DirectorRequests:
     async def direct(
         self, log: TournamentLog, caller: Player, request: pb.DirectRequest
     ) -> pb.DirectResponse:
-        """The response lacks its state, which should be taken once the tournament has settled."""
+        """The caller adds the state to the response, once any next round has been paired."""
         check_director(log.state, caller)
         request_id = check_length("request_id", request.request_id, LONGEST_REQUEST_ID)
-        is_repeat = (caller.id, request_id) in log.state.requests
-        decide = _nothing if is_repeat else await self._decision(log.state, caller, request)
-        entry = await _change(log, decide, caller, request_id)
+        if request.HasField("add_entrant") and not request.add_entrant.HasField("entrant"):
+            return await self._add_entrant(log, caller, request.add_entrant, request_id)
 
-        tournament, response = log.state, pb.DirectResponse()
-        if entry:
-            response.notes.extend(await self._notes(tournament, entry))
-        elif request.HasField("add_entrant") and not is_repeat:
-            response.notes.append("They are in it already.")
-        if code := await self._code(tournament, caller, request):
+        response = pb.DirectResponse()
+        if (caller.id, request_id) not in log.state.requests:
+            decide = await self._decision(log.state, caller, request)
+            response = await self._carry_out(log, caller, request, decide)
+        if request.HasField("new_code"):
+            code = await self._new_code(log.state, caller, request.new_code, request_id)
             response.code.CopyFrom(code)
         return response
+
+    async def _carry_out(
+        self, log: TournamentLog, caller: Player, request: pb.DirectRequest, decide: Decide
+    ) -> pb.DirectResponse:
+        ending = online_games_ended(log.state, decide(log.state) or TournamentEntry())
+        started = await self._online_games.started(log.state, ending)
+        if started and request.HasField("pair_again"):
+            raise control.round_has_begun(len(log.state.rounds))
+        if ended := [summary for summary in started if summary.result]:
+            await log.record(lambda latest: results.from_matches(latest, ended))
+        under_way, discarded = {summary.id for summary in started}, list[str]()
+
+        def unless_asking(tournament: Tournament) -> TournamentEntry | None:
+            entry = decide(tournament)
+            discarded[:] = warnings(tournament, entry, under_way) if entry else ()
+            return None if discarded and request.ask_first else entry
+
+        if entry := await _record(log, unless_asking, caller, request.request_id):
+            return pb.DirectResponse(notes=[*discarded, *await self._notes(log.state, entry)])
+        return pb.DirectResponse(warnings=discarded if request.ask_first else ())
 
     async def import_roster(
         self, log: TournamentLog, caller: Player, request: pb.ImportRosterRequest
     ) -> pb.ImportRosterResponse:
         check_director(log.state, caller)
         roster = await roster_in(request.data, request.file_name)
-        newcomers = await self._entrant_accounts.newcomers(log.state, roster.rows)
-        entry = await _change(log, lambda latest: entrants.enter(latest, newcomers), caller)
+        newcomers = await self._entrant_accounts.newcomers(
+            log.state, roster.rows, request.same_person
+        )
+        entry = await _record(log, lambda latest: entrants.enter(latest, newcomers), caller)
 
         tournament, response = log.state, pb.ImportRosterResponse(notes=roster.notes)
         for new in entry.entered.entrants if entry else ():
@@ -77,29 +100,26 @@ class DirectorRequests:
     async def _notes(self, tournament: Tournament, entry: TournamentEntry) -> list[str]:
         found = list(notes.after(tournament, entry))
         if entered := [tournament.by_player[new.player.id] for new in entry.entered.entrants]:
-            found += lookalikes(
-                await self._tournaments.season(tournament.season_id), tournament, entered
-            )
+            found += lookalikes(await self._seasons.read(tournament.season_id), tournament, entered)
         return found
 
     async def _decision(
         self, tournament: Tournament, caller: Player, request: pb.DirectRequest
     ) -> Decide:
-        """Reads whatever the act needs from other logs, so that deciding it needs no I/O."""
+        """The command for a request, with all that it needs from other logs already read."""
         match request.WhichOneof("act"):
             case "start":
                 return control.start
-            case "add_entrant":
-                return await self._add_entrant(tournament, caller, request.add_entrant)
+            case "add_entrant" if request.add_entrant.HasField("entrant"):
+                number = request.add_entrant.entrant
+                return lambda t: entrants.reinstate(t, find_entrant(t, number))
             case "withdraw_entrant":
                 number = request.withdraw_entrant.entrant
                 return lambda t: entrants.withdraw(t, find_entrant(t, number), by_director=True)
             case "enter_results":
                 return lambda t: results.enter_results(t, request.enter_results.results)
             case "pair_again":
-                if await self._online_games.started(tournament):
-                    raise control.round_has_begun(len(tournament.rounds))
-                return lambda t: control.pair_again(t, request.pair_again.pairs)
+                return lambda t: control.pair_again(t, request.pair_again)
             case "pause":
                 return lambda t: control.pause(t, paused=request.pause.paused)
             case "new_code" if request.new_code.director_name:
@@ -123,33 +143,39 @@ class DirectorRequests:
         raise bad_request("act", "The act is missing, or of a kind not known here.")
 
     async def _add_entrant(
-        self, tournament: Tournament, caller: Player, act: pb.AddEntrant
-    ) -> Decide:
-        if act.HasField("entrant"):
-            return lambda t: entrants.reinstate(t, find_entrant(t, act.entrant))
+        self, log: TournamentLog, caller: Player, act: pb.AddEntrant, request_id: str
+    ) -> pb.DirectResponse:
+        tournament, accounts = log.state, self._entrant_accounts
         is_house_bot = tournament.settings.for_bots and name_key(act.name) in HOUSE
         if act.HasField("player_name") or is_house_bot:
-            new = await self._entrant_accounts.guest(
-                tournament, caller, act.player_name or act.name
-            )
-        elif act.HasField("name"):
-            row = typed_row(act.name, act.member_number)
-            if known := entrant_for(tournament, row):
-                return lambda t: entrants.reinstate(t, find_entrant(t, known.number))
-            (new,) = await self._entrant_accounts.newcomers(tournament, [row])
-        else:
+            new = await accounts.existing(tournament, caller, act.player_name or act.name)
+        elif not act.HasField("name"):
             raise bad_request("who", "Give a name, a player_name or an entrant.")
+        elif known := entrant_for(tournament, row := typed_row(act.name, act.member_number)):
+            new = NewEntrant(player=write_person(known.player))
+        else:
+            answer = {row.name: act.same_person} if act.HasField("same_person") else {}
+            (new,) = await accounts.newcomers(tournament, [row], answer)
 
         def decide(latest: Tournament) -> TournamentEntry | None:
             entrant = latest.by_player.get(new.player.id)
             return entrants.reinstate(latest, entrant) if entrant else entrants.enter(latest, [new])
 
-        return decide
+        is_repeat = (caller.id, request_id) in tournament.requests
+        entry, response = await _record(log, decide, caller, request_id), pb.DirectResponse()
+        if entry:
+            response.notes.extend(await self._notes(log.state, entry))
+        elif not is_repeat:
+            response.notes.append("They are in it already.")
+        added = log.state.by_player.get(new.player.id)
+        if added and act.HasField("name") and (code := await accounts.code(log.state, added)):
+            response.code.CopyFrom(code)
+        return response
 
     async def _director_named(
         self, tournament: Tournament, caller: Player, act: pb.NewCode
     ) -> Player:
-        """Anyone can be named a director, so the others must not get a code to their account."""
+        """A director can name any player as another, so this must not give away their account."""
         player = await self._accounts.by_name(act.director_name)
         if player.id not in tournament.directors:
             raise bad_request("director_name", f"{player.name} does not direct this tournament.")
@@ -159,24 +185,18 @@ class DirectorRequests:
             )
         return player
 
-    async def _code(
-        self, tournament: Tournament, caller: Player, request: pb.DirectRequest
-    ) -> pb.EntrantCode | None:
-        if request.HasField("new_code"):
-            request_id = request.request_id or secrets.token_hex()
-            if request.new_code.director_name:
-                director = await self._director_named(tournament, caller, request.new_code)
-                return await self._entrant_accounts.directors_code(director, caller, request_id)
-            entrant = find_entrant(tournament, request.new_code.entrant)
-            return await self._entrant_accounts.new_code(tournament, entrant, caller, request_id)
-        if request.add_entrant.HasField("name"):
-            row = typed_row(request.add_entrant.name, request.add_entrant.member_number)
-            if added := entrant_for(tournament, row):
-                return await self._entrant_accounts.code(tournament, added)
-        return None
+    async def _new_code(
+        self, tournament: Tournament, caller: Player, act: pb.NewCode, request_id: str
+    ) -> pb.EntrantCode:
+        request_id = request_id or secrets.token_hex()
+        if act.director_name:
+            director = await self._director_named(tournament, caller, act)
+            return await self._entrant_accounts.directors_code(director, caller, request_id)
+        entrant = find_entrant(tournament, act.entrant)
+        return await self._entrant_accounts.new_code(tournament, entrant, caller, request_id)
 
 
-async def _change(
+async def _record(
     log: TournamentLog, decide: Decide, director: Player, request_id: str = ""
 ) -> TournamentEntry | None:
     def as_director(tournament: Tournament) -> TournamentEntry | None:
@@ -184,7 +204,3 @@ async def _change(
         return decide(tournament)
 
     return await log.record(as_director, director, request_id)
-
-
-def _nothing(_: Tournament) -> None:
-    return None

@@ -1,15 +1,15 @@
-"""A director's dealings with entrants' accounts: rosters, latecomers and sign-in codes."""
+"""The players behind a tournament's entrants: finding or making them, and their sign-in codes."""
 
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pegboard.server.common.errors import Reason, Refusal, bad_request, check_length, quote
 from pegboard.server.common.ids import as_printed
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.members import Members
-from pegboard.server.players.names import name_key, tidy_name
+from pegboard.server.players.names import name_key, name_words, tidy_name
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments.commands.entrants import check_room
 from pegboard.server.tournaments.log_pb2 import NewEntrant
@@ -34,7 +34,7 @@ class EntrantAccounts:
         self._credentials = credentials
 
     async def newcomers(
-        self, tournament: Tournament, rows: Sequence[RosterRow]
+        self, tournament: Tournament, rows: Sequence[RosterRow], same_person: Mapping[str, bool]
     ) -> list[NewEntrant]:
         """The rows that may not be in the tournament yet, each with its player."""
         entered = _by_identity(tournament)
@@ -46,6 +46,7 @@ class EntrantAccounts:
         players = await self._members.find(
             tournament.creator.id,
             [(row.name, row.member_number) for row in new],
+            same_person,
             is_bot=tournament.settings.for_bots,
         )
         return [
@@ -58,8 +59,8 @@ class EntrantAccounts:
             for row, player in zip(new, players, strict=True)
         ]
 
-    async def guest(self, tournament: Tournament, director: Player, name: str) -> NewEntrant:
-        """A player who is on the server already."""
+    async def existing(self, tournament: Tournament, director: Player, name: str) -> NewEntrant:
+        """An entrant for a player who is on the server already."""
         player = await self._accounts.by_name(name)
         is_ours = player.id == director.id or await self._is_member(tournament, player)
         if tournament.settings.rated and not (is_ours or director.is_operator):
@@ -133,7 +134,10 @@ def _by_identity(tournament: Tournament) -> dict[tuple[str, str], Entrant]:
 
 def _is_one_of(row: RosterRow, entered: dict[tuple[str, str], Entrant]) -> Entrant | None:
     """By name too, so that a member who has registered by phone is not entered twice."""
-    return entered.get(("number", row.member_number)) or entered.get(("name", name_key(row.name)))
+    by_number = entered.get(("number", row.member_number))
+    if by_number and name_words(by_number.name) == name_words(row.name):
+        return by_number
+    return entered.get(("name", name_key(row.name)))
 
 
 def _slip(entrant: Entrant, code: str) -> EntrantCode:

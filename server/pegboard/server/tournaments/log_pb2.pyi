@@ -45,6 +45,7 @@ class TournamentEntry(_message.Message):
     DIRECTOR_CODE_ISSUED_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
     DROPS_ROUND_FIELD_NUMBER: _builtins.int
+    RESTORES_ROUND_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
     request_id: _builtins.str
     settings_changed: _builtins.str
@@ -59,6 +60,8 @@ class TournamentEntry(_message.Message):
     reinstated: _builtins.int
     drops_round: _builtins.bool
     """With `finished`: nobody had played in the latest round, so it is dropped."""
+    restores_round: _builtins.bool
+    """With `finished` false: the round that was dropped comes back."""
     @_builtins.property
     def actor(self) -> Global___Person:
         """Absent for what the server did by itself."""
@@ -107,10 +110,11 @@ class TournamentEntry(_message.Message):
         director_code_issued: Global___Person | None = ...,
         results: _abc.Iterable[Global___GameResult] | None = ...,
         drops_round: _builtins.bool = ...,
+        restores_round: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "begun", b"begun", "code_issued", b"code_issued", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "settings_changed", b"settings_changed", "started", b"started", "unpaired", b"unpaired", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "begun", b"begun", "code_issued", b"code_issued", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "drops_round", b"drops_round", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "request_id", b"request_id", "results", b"results", "settings_changed", b"settings_changed", "started", b"started", "time_ms", b"time_ms", "unpaired", b"unpaired", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "begun", b"begun", "code_issued", b"code_issued", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "drops_round", b"drops_round", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "request_id", b"request_id", "restores_round", b"restores_round", "results", b"results", "settings_changed", b"settings_changed", "started", b"started", "time_ms", b"time_ms", "unpaired", b"unpaired", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "settings_changed", "entered", "withdrawn", "started", "paired", "begun", "unpaired", "reported", "paused", "director_set", "venue_set", "code_issued", "finished", "reinstated", "director_code_issued"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
@@ -156,7 +160,7 @@ class Created(_message.Message):
     settings: _builtins.str
     """Every setting, as JSON."""
     secret: _builtins.bytes
-    """Behind the draw, and any duplicate deals."""
+    """The random seed of the draw, and of any duplicate deals."""
     entry_code: _builtins.str
     def __init__(
         self,
@@ -456,3 +460,80 @@ class GameResult(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__winner) -> _WhichOneofReturnType__winner | None: ...
 
 Global___GameResult: _TypeAlias = GameResult  # noqa: Y015
+
+@_typing.final
+class Summary(_message.Message):
+    """What a season's table needs of one tournament. It is stored beside the tournament's log."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LAYOUT_FIELD_NUMBER: _builtins.int
+    LOG_LENGTH_FIELD_NUMBER: _builtins.int
+    LAST_ENTRY_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    ENTRANTS_FIELD_NUMBER: _builtins.int
+    MEETINGS_FIELD_NUMBER: _builtins.int
+    layout: _builtins.int
+    """A summary of another layout is made again."""
+    log_length: _builtins.int
+    """Where the log ended when this was made."""
+    last_entry_id: _builtins.bytes
+    tournament: _builtins.bytes
+    """A pegboard.v1.Tournament."""
+    @_builtins.property
+    def entrants(self) -> _containers.RepeatedCompositeFieldContainer[Global___SummaryEntrant]: ...
+    @_builtins.property
+    def meetings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In threes: the indexes in `entrants` of a player and an opponent, and the player's net wins."""
+
+    def __init__(
+        self,
+        *,
+        layout: _builtins.int = ...,
+        log_length: _builtins.int = ...,
+        last_entry_id: _builtins.bytes = ...,
+        tournament: _builtins.bytes = ...,
+        entrants: _abc.Iterable[Global___SummaryEntrant] | None = ...,
+        meetings: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "last_entry_id", b"last_entry_id", "layout", b"layout", "log_length", b"log_length", "meetings", b"meetings", "tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Summary: _TypeAlias = Summary  # noqa: Y015
+
+@_typing.final
+class SummaryEntrant(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    MEMBER_NUMBER_FIELD_NUMBER: _builtins.int
+    WITHDRAWN_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    name: _builtins.str
+    member_number: _builtins.str
+    withdrawn: _builtins.bool
+    @_builtins.property
+    def total(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The fields of their tally, in order. Empty if they were never paired."""
+
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        member_number: _builtins.str = ...,
+        withdrawn: _builtins.bool = ...,
+        total: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["member_number", b"member_number", "name", b"name", "player_id", b"player_id", "total", b"total", "withdrawn", b"withdrawn"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SummaryEntrant: _TypeAlias = SummaryEntrant  # noqa: Y015

@@ -1,4 +1,6 @@
-"""Finding what a request names, or refusing it."""
+"""Finding what a request names, checking who may direct, and naming a game in a sentence."""
+
+from collections.abc import Sequence
 
 from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.players.player import Player
@@ -63,6 +65,11 @@ def find_game(pairing: Pairing, number: int) -> Game:
 def where(pairing: Pairing, game: Game | None = None) -> str:
     which = f", game {game.number}" if game and len(pairing.games) > 1 else ""
     return f"Round {pairing.round.number}, table {pairing.table}{which}"
+
+
+def reported_scores(tournament: Tournament, pairing: Pairing, scores: Sequence[int]) -> str:
+    sides = zip(pairing.entrants, scores, strict=True)
+    return ", ".join(f"{tournament.entrants[number].name} {score}" for number, score in sides)
 
 
 def wrong_stage(sentence: str) -> Refusal:

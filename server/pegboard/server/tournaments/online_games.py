@@ -1,6 +1,7 @@
 """The matches in which a tournament's online games are played."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 
@@ -35,7 +36,7 @@ class OnlineGames:
         match_id, is_paused = tournament.match_id(pairing, game), tournament.is_paused
         summary = await read_summary(self._store, match_id)
         if summary is None:
-            # An act during that read may have called it off, and so given the game another id.
+            # A command during that read may have called it off, which changes the game's match id.
             if not is_paused and match_id == tournament.match_id(pairing, game):
                 await self._invitations.send(match_id, self._invitation(tournament, pairing, game))
         elif summary.result:
@@ -44,15 +45,11 @@ class OnlineGames:
             await self._pause(match_id, tournament.settings.wait_seconds, paused=is_paused)
         return None
 
-    async def started(self, tournament: Tournament, entrant: int | None = None) -> list[Summary]:
-        """The matches that have begun, and whose results are not in: all, or one entrant's."""
-        pairings = tournament.latest.pairings if tournament.latest else []
-        matches = [
-            tournament.match_id(pairing, game)
-            for pairing in pairings
-            if entrant is None or entrant in pairing.entrants
-            for game in tournament.online_now(pairing)
-        ]
+    async def started(
+        self, tournament: Tournament, games: Iterable[tuple[Pairing, Game]]
+    ) -> list[Summary]:
+        """The matches of these games that have begun."""
+        matches = [tournament.match_id(pairing, game) for pairing, game in games]
         found = await asyncio.gather(*[read_summary(self._store, each) for each in matches])
         return [summary for summary in found if summary and summary.has_started]
 

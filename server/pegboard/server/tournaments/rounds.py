@@ -52,6 +52,8 @@ class Pairing:
     over_the_board: bool
     games: list[Game]
     tallies: list[Tally]
+    is_fixed: bool
+    """Whether a director chose that these two meet."""
     results_in: int = 0
 
     @property
@@ -72,6 +74,11 @@ class Pairing:
     def open_games(self) -> list[Game]:
         """Those still to be played."""
         return [] if self.is_decided else [game for game in self.games if game.result is None]
+
+    @property
+    def reported_games(self) -> list[Game]:
+        """Those whose reported scores are not confirmed yet, or disagree."""
+        return [game for game in self.open_games if game.reports]
 
     def games_to_forfeit(self, winner: int | None) -> list[Game]:
         """Every open game or, in a bracket, as many as that side needs."""
@@ -104,12 +111,16 @@ class Round:
     bracket_size: int
     pairings: list[Pairing] = field(default_factory=list)
     version: int = 0
-    """The length of the log when it last changed."""
+    """The tournament's version when this round last changed."""
 
     @property
     def is_bracket(self) -> bool:
         """Whether each pairing sends its winner on, and so ends once one side has most games."""
         return self.bracket_size > 0
+
+    @property
+    def fixed_pairs(self) -> list[tuple[int, int]]:
+        return [(p.entrants[0], p.entrants[1]) for p in self.pairings if p.is_fixed]
 
     @property
     def is_complete(self) -> bool:

@@ -11,12 +11,13 @@ from pegboard.server.common import processes
 from pegboard.server.common.background import Background, Now
 from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.matches.state.history import History
-from pegboard.server.tournaments.commands import results
+from pegboard.server.tournaments.commands import entrants, results
 from pegboard.server.tournaments.follow_ups import FollowUps
-from pegboard.server.tournaments.formats import next_round, pairing
+from pegboard.server.tournaments.formats import is_finished, next_round, pairing
 from pegboard.server.tournaments.formats.format import Plan
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.online_games import OnlineGames
+from pegboard.server.tournaments.seasons import Seasons
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.server.tournaments.tournament_log import TournamentLog, TournamentLogs
 
@@ -34,11 +35,12 @@ class _Progress:
     """What this process has done for one tournament. Forgetting it only means doing it again."""
 
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    is_nudged: bool = False
+    is_waiting: bool = False
+    """Whether a call of `settle` has been started, and has not yet got the lock."""
     published: str | None = None
     follow_ups_done: int = 0
     games: dict[tuple[int, int, int], bool] = field(default_factory=dict)
-    """The games whose matches have been seen to, and whether the clocks were paused then."""
+    """The games whose matches have been checked, and whether the clocks were paused then."""
     recheck_at: float = 0
 
 
@@ -48,18 +50,20 @@ class Runner:
         tournaments: TournamentLogs,
         online_games: OnlineGames,
         follow_ups: FollowUps,
+        seasons: Seasons,
         background: Background,
         now: Now,
     ) -> None:
         self._tournaments = tournaments
         self._online_games = online_games
         self._follow_ups = follow_ups
+        self._seasons = seasons
         self._background = background
         self._now = now
         self._progress: WeakKeyDictionary[Tournament, _Progress] = WeakKeyDictionary()
 
     async def take_result(self, history: History) -> None:
-        """For every match that ends."""
+        """This is called for every match that ends, in a tournament or not."""
         summary = history.summary
         if not (tournament_id := summary.invitation.fixture.tournament_id):
             return
@@ -71,8 +75,8 @@ class Runner:
             return
         if await log.record(lambda tournament: results.from_matches(tournament, [summary])):
             progress = self._progress_of(log)
-            if not progress.is_nudged:  # one settling serves all the results that wait for it
-                progress.is_nudged = True
+            if not progress.is_waiting:  # one call of `settle` serves a burst of results
+                progress.is_waiting = True
                 self._background.start(self.settle(log))
 
     async def run_due_work(self, tournament_id: str) -> None:
@@ -83,30 +87,34 @@ class Runner:
         async with self._progress_of(log).lock:
             while True:
                 progress = self._progress_of(log)
-                progress.is_nudged = False
-                await self._move_on(log)
+                progress.is_waiting = False
+                await self._advance(log)
                 head, tournament = log.head, log.state
                 await self._run_follow_ups(tournament, progress)
+                if tournament.season_id and is_finished(tournament):
+                    await self._seasons.save(log)
                 is_playing = await self._run_games(log, progress)
                 if await log.set_due(head, progress.recheck_at if is_playing else None):
                     return
                 if log.head == head:
                     await log.read()  # another process has added to it
-                elif progress.is_nudged:
-                    return  # the settling that is next in line has the rest to do
+                elif progress.is_waiting:
+                    return  # another call is waiting for the lock, and will do the rest
 
-    async def _move_on(self, log: TournamentLog) -> None:
-        # It returns only from a state with nothing to do, so that the log may stop being due.
+    async def _advance(self, log: TournamentLog) -> None:
+        # This returns only when there is nothing left to do, so that the log may stop being due.
         while True:
             if plan := next_round(log.state):
                 await self._pair_round(log, plan)
+            elif entrants.forfeit_the_rest(log.state):
+                await log.record(entrants.forfeit_the_rest)
             elif _begin(log.state):
                 await log.record(_begin)
             else:
                 return
 
     async def _pair_round(self, log: TournamentLog, plan: Plan) -> None:
-        """Unless something changes while the pairs are being found."""
+        """The pairs are thrown away if the tournament changes while they are being found."""
         head, pairs = log.head, await _pair(plan.to_pair)
 
         def decide(_: Tournament) -> TournamentEntry | None:
@@ -130,10 +138,8 @@ class Runner:
         if not 0 < progress.recheck_at - self._now() <= RECHECK_SECONDS:  # or the clock went back
             progress.games.clear()
             progress.recheck_at = self._now() + RECHECK_SECONDS
-        pairings = tournament.latest.pairings if tournament.latest else []
-        games = {
-            (p.id, g.number, g.revision): (p, g) for p in pairings for g in tournament.online_now(p)
-        }
+        online = tournament.online_games(tournament.current_pairings)
+        games = {(p.id, game.number, game.revision): (p, game) for p, game in online}
         unseen = [key for key in games if progress.games.get(key) != is_paused]
         found = await _in_batches(
             self._online_games.keep_running(tournament, *games[key]) for key in unseen
@@ -149,7 +155,7 @@ class Runner:
 
 
 def _begin(tournament: Tournament) -> TournamentEntry | None:
-    """A round that was waiting for a director, when rounds have been set to start by themselves."""
+    """Begin a round that is waiting for a director, if the settings no longer ask for that."""
     is_waiting = tournament.latest and not tournament.latest.begun and not tournament.was_ended
     if is_waiting and not tournament.settings.director_starts_rounds:
         return TournamentEntry(begun=True)

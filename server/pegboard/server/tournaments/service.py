@@ -32,9 +32,11 @@ from pegboard.server.tournaments.lookups import (
 )
 from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.runner import Runner
-from pegboard.server.tournaments.tournament import Tournament, read_person
+from pegboard.server.tournaments.seasons import Seasons
+from pegboard.server.tournaments.tournament import read_person
 from pegboard.server.tournaments.tournament_log import TournamentLog, TournamentLogs
 from pegboard.server.tournaments.views import activity
+from pegboard.server.tournaments.views.changes import Watcher
 from pegboard.server.tournaments.views.exports.downloads import Downloads
 from pegboard.server.tournaments.views.messages import (
     pairing_message,
@@ -56,8 +58,9 @@ class TournamentService:
         self,
         store: Store,
         tournaments: TournamentLogs,
+        seasons: Seasons,
         runner: Runner,
-        director: DirectorRequests,
+        director_requests: DirectorRequests,
         entrant_accounts: EntrantAccounts,
         downloads: Downloads,
         online_games: OnlineGames,
@@ -65,8 +68,9 @@ class TournamentService:
         self._online_games = online_games
         self._store = store
         self._tournaments = tournaments
+        self._seasons = seasons
         self._runner = runner
-        self._director = director
+        self._director_requests = director_requests
         self._entrant_accounts = entrant_accounts
         self._downloads = downloads
 
@@ -93,19 +97,16 @@ class TournamentService:
     ) -> AsyncIterator[pb.WatchTournamentResponse]:
         log = await self._tournaments.find(request.tournament)
         beat = pb.WatchTournamentResponse(heartbeat=Heartbeat(interval_seconds=HEARTBEAT_SECONDS))
-        told: tuple[Tournament | None, int] = None, 0
+        watcher = Watcher(caller, send_changes=request.send_changes)
         with log.watched() as changed:
+            log.refresh()  # in case it changed before the watching began
             yield beat
             while True:
                 changed.clear()
-                with suppress(StoreUnavailable):
-                    await log.read()
-                tournament, started = log.state, time.monotonic()
-                if told != (tournament, len(tournament.log)):
-                    since = told[1] if told[0] is tournament else 0  # a failover makes a new one
-                    told = tournament, len(tournament.log)
-                    yield pb.WatchTournamentResponse(state=state_message(tournament, caller, since))
-                    # Results can come in floods, and a large event's standings take a while.
+                started = time.monotonic()
+                if update := watcher.update(log.state):
+                    yield update
+                    # Results come in bursts, so wait longer after an update that took long.
                     await asyncio.sleep(min(_LEAST_PAUSE + 10 * (time.monotonic() - started), 5))
                 try:
                     async with asyncio.timeout(HEARTBEAT_SECONDS):
@@ -139,7 +140,7 @@ class TournamentService:
         self, _: Player | None, request: pb.GetSeasonRequest
     ) -> pb.GetSeasonResponse:
         season_id = request.season_id
-        if found := await self._tournaments.season(season_id):
+        if found := await self._seasons.read(season_id):
             return season_message(found)
         raise Refusal(
             Reason.TOURNAMENT_NOT_FOUND, f"No season has the id {quote(season_id)}.", id=season_id
@@ -148,7 +149,7 @@ class TournamentService:
     @spectator
     async def list_acts(self, _: Player | None, request: pb.ListActsRequest) -> pb.ListActsResponse:
         tournament = (await self._tournaments.find(request.tournament)).state
-        places = [place for place, entry in enumerate(tournament.log) if activity.is_act(entry)]
+        places = [place for place, entry in enumerate(tournament.log) if activity.is_listed(entry)]
         page, next_token = page_of_numbers(range(len(places)), request)
         response = pb.ListActsResponse(next_page_token=next_token)
         for place in (places[number] for number in page):
@@ -180,9 +181,10 @@ class TournamentService:
     @entrant
     async def withdraw(self, caller: Player, request: pb.WithdrawRequest) -> pb.WithdrawResponse:
         log = await self._tournaments.find(request.tournament)
-        # A forfeit is a loss by 10 and is not rated, so it must be no way out of a bad game.
+        # A forfeit is a loss by 10 and is not rated, so it must not be a way to escape a bad game.
         number = as_entrant(log.state, caller).number
-        started = await self._online_games.started(log.state, number)
+        own = [pairing for pairing in log.state.current_pairings if number in pairing.entrants]
+        started = await self._online_games.started(log.state, log.state.online_games(own))
         if not all(summary.result for summary in started):
             raise wrong_stage("You are in the middle of a game. Finish it or resign first.")
         await log.record(lambda t: results.from_matches(t, started))
@@ -207,7 +209,7 @@ class TournamentService:
         self, caller: Player, request: pb.ImportRosterRequest
     ) -> pb.ImportRosterResponse:
         log = await self._tournaments.find(request.tournament)
-        response = await self._director.import_roster(log, caller, request)
+        response = await self._director_requests.import_roster(log, caller, request)
         response.state.CopyFrom(await self._settled(log, caller))
         return response
 
@@ -222,8 +224,11 @@ class TournamentService:
     @signed_in
     async def direct(self, caller: Player, request: pb.DirectRequest) -> pb.DirectResponse:
         log = await self._tournaments.find(request.tournament)
-        response = await self._director.direct(log, caller, request)
-        response.state.CopyFrom(await self._settled(log, caller))
+        response = await self._director_requests.direct(log, caller, request)
+        await self._settle(log)
+        response.version = log.state.version
+        if not request.omit_state:
+            response.state.CopyFrom(state_message(log.state, caller))
         return response
 
     async def _settled(self, log: TournamentLog, caller: Player) -> TournamentState:
@@ -231,5 +236,5 @@ class TournamentService:
         return state_message(log.state, caller)
 
     async def _settle(self, log: TournamentLog) -> None:
-        with suppress(StoreUnavailable):  # the act is stored, and the rest is due
+        with suppress(StoreUnavailable):  # the entry is stored, and the rest is due work
             await self._runner.settle(log)

@@ -1,7 +1,8 @@
-"""A tournament as a fold over its log. It does no I/O, and refuses nothing."""
+"""A tournament's state, folded from its log. The commands have checked each entry already."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from pegboard.server.common.ids import derive_id
@@ -47,9 +48,15 @@ class Tournament:
         """By id, with those of rounds that were paired again."""
         self.fixed_pairs: list[tuple[int, int]] = []
         """Who is to meet in the next round that is paired."""
+        self.dropped_round: Round | None = None
+        """The round that finishing early dropped, for as long as it could be played as it was."""
         self.has_started = self.is_paused = self.was_ended = False
         self.requests: set[tuple[str, str]] = set()
         self.follow_ups: list[FollowUp] = [ListFor(self.creator.id)]
+
+    @property
+    def version(self) -> int:
+        return len(self.log)
 
     @property
     def season_id(self) -> str:
@@ -63,6 +70,10 @@ class Tournament:
     @property
     def latest(self) -> Round | None:
         return self.rounds[-1] if self.rounds else None
+
+    @property
+    def current_pairings(self) -> list[Pairing]:
+        return self.latest.pairings if self.latest else []
 
     @property
     def is_between_rounds(self) -> bool:
@@ -90,6 +101,9 @@ class Tournament:
             return []
         return pairing.open_games if self.settings.for_bots else pairing.open_games[:1]
 
+    def online_games(self, pairings: Iterable[Pairing]) -> list[tuple[Pairing, Game]]:
+        return [(pairing, game) for pairing in pairings for game in self.online_now(pairing)]
+
     def game_key(self, pairing: Pairing, game: Game) -> str:
         # With the entrants, in case a failover lost another pairing that had this id.
         return f"{self.id}/{pairing.id}/{game.number}/{'-'.join(map(str, pairing.entrants))}"
@@ -101,6 +115,8 @@ class Tournament:
         self.log.append(entry)
         if entry.request_id:
             self.requests.add((entry.actor.id, entry.request_id))
+        if entry.results or entry.settings_changed or entry.HasField("paired"):
+            self.dropped_round = None
         match entry.WhichOneof("kind"):
             case "settings_changed":
                 self.settings = from_json(entry.settings_changed)
@@ -120,7 +136,7 @@ class Tournament:
             case "begun":
                 self._touch(self.rounds[-1]).begun = True
             case "unpaired":
-                self._drop_round(entry.unpaired)
+                self._drop_round([(p.entrants[0], p.entrants[1]) for p in entry.unpaired.fixed])
             case "reported":
                 report, pairing = entry.reported, self.pairings[entry.reported.pairing_id]
                 pairing.games[report.game - 1].reports[report.side] = tuple(report.scores)
@@ -157,6 +173,7 @@ class Tournament:
                 pair.over_the_board,
                 [Game(number) for number in range(1, pair.games + 1)],
                 [Tally() for _ in pair.entrants],
+                is_fixed=tuple(pair.entrants) in self.fixed_pairs,
             )
             for game in () if is_game else pairing.games:
                 pairing.set_result(game, Result(How.BYE, 0), self.settings.target)
@@ -165,18 +182,22 @@ class Tournament:
         self.rounds.append(self._touch(new))
         self.fixed_pairs = []
 
-    def _drop_round(self, unpaired: pb.Unpaired) -> None:
+    def _drop_round(self, fixed_pairs: list[tuple[int, int]]) -> None:
         for pairing in self.rounds.pop().pairings:
             self._call_off(pairing, pairing.open_games)
-        self.fixed_pairs = [(pair.entrants[0], pair.entrants[1]) for pair in unpaired.fixed]
+        self.fixed_pairs = fixed_pairs
         if self.latest:
             self._touch(self.latest)  # a correction may have left it a game to play
 
     def _end(self, entry: pb.TournamentEntry) -> None:
         if entry.drops_round:
-            self._drop_round(pb.Unpaired())
+            self.dropped_round = self.rounds[-1]
+            self._drop_round(self.dropped_round.fixed_pairs)
         for pairing in self._touch(self.latest).pairings if self.latest else ():
             self._call_off(pairing, pairing.open_games)
+        if entry.restores_round and self.dropped_round:
+            self.rounds.append(self._touch(self.dropped_round))
+            self.dropped_round, self.fixed_pairs = None, []
         self.was_ended = entry.finished
 
     def _set_director(self, change: pb.DirectorSet) -> None:
@@ -193,6 +214,8 @@ class Tournament:
             return
         pairing = self.pairings[change.pairing_id]
         self._call_off(pairing, pairing.open_games)
+        for game in pairing.open_games:
+            game.reports.clear()
         pairing.over_the_board = change.over_the_board
         self._touch(pairing.round)
 
@@ -213,15 +236,14 @@ class Tournament:
         self._touch(pairing.round).begun |= bool(stored.scores)
 
     def _call_off(self, pairing: Pairing, games: list[Game]) -> None:
-        """Whatever match was made for each of these no longer counts."""
+        """The online match of each of these games, if it has one, no longer counts."""
         for game in games:
             if not pairing.over_the_board and not game.result:
                 self.follow_ups.append(CallOff(self.match_id(pairing, game)))
             game.revision += 1
-            game.reports.clear()
 
     def _touch(self, changed: Round) -> Round:
-        changed.version = len(self.log)
+        changed.version = self.version
         return changed
 
 

@@ -12,7 +12,7 @@ from pegboard.server.players.player import Player
 from pegboard.server.store import Entry, Store, keys
 from pegboard.server.store.cache import LogCache
 from pegboard.server.store.log import Log
-from pegboard.server.tournaments.kinds import ENTRY_CODE, SEASON, TOURNAMENT
+from pegboard.server.tournaments.kinds import ENTRY_CODE, TOURNAMENT
 from pegboard.server.tournaments.log_pb2 import Created, TournamentEntry
 from pegboard.server.tournaments.settings import Settings, to_json
 from pegboard.server.tournaments.tournament import Tournament, write_person
@@ -103,12 +103,6 @@ class TournamentLogs(LogCache[TournamentLog]):
             with suppress(Refusal):  # the store has lost it
                 found.append((await self.find(tournament_id)).state)
         return found
-
-    async def season(self, season_id: str) -> list[Tournament]:
-        """Oldest first."""
-        rows = await self._store.index_page(SEASON.of(season_id)) if is_id(season_id) else []
-        listed = await self.read_all(tournament_id for tournament_id, _ in reversed(rows))
-        return [each for each in listed if each.season_id == season_id]  # one may have left it
 
 
 def no_such_tournament(name: str) -> Refusal:

@@ -13,6 +13,7 @@ from pegboard.server.tournaments.entrant_accounts import EntrantAccounts
 from pegboard.server.tournaments.follow_ups import FollowUps
 from pegboard.server.tournaments.online_games import OnlineGames
 from pegboard.server.tournaments.runner import Runner
+from pegboard.server.tournaments.seasons import Seasons
 from pegboard.server.tournaments.service import TournamentService
 from pegboard.server.tournaments.tournament_log import TournamentLogs
 from pegboard.server.tournaments.views.exports.downloads import Downloads
@@ -31,12 +32,11 @@ def wire_tournaments(
 ) -> tuple[TournamentService, Runner]:
     online_games = OnlineGames(store, matches, invitations)
     entrant_accounts = EntrantAccounts(accounts, Members(store, accounts), credentials)
-    runner = Runner(
-        tournaments, online_games, FollowUps(store, online_games, ratings), background, now
-    )
-    director = DirectorRequests(tournaments, accounts, entrant_accounts, online_games)
-    downloads = Downloads(tournaments, matches, entrant_accounts)
+    seasons, follow_ups = Seasons(store, tournaments), FollowUps(store, online_games, ratings)
+    runner = Runner(tournaments, online_games, follow_ups, seasons, background, now)
+    director = DirectorRequests(seasons, accounts, entrant_accounts, online_games)
+    downloads = Downloads(seasons, matches, entrant_accounts)
     service = TournamentService(
-        store, tournaments, runner, director, entrant_accounts, downloads, online_games
+        store, tournaments, seasons, runner, director, entrant_accounts, downloads, online_games
     )
     return service, runner

@@ -139,7 +139,7 @@ def test_an_odd_cell_puts_nothing_in_the_servers_log():
     book = workbook(("Name", "Joined"), ("Ana", date(2020, 1, 1)))
     file = edited(book, "<v>43831</v>", "<v>1e12</v>")
     program = (
-        "import sys; from pegboard.server.rosters import read_roster;"
+        "import sys; from pegboard.server.tournaments.rosters import read_roster;"
         "print(read_roster(sys.stdin.buffer.read(), '').rows[0].name, end='')"
     )
     ran = subprocess.run([sys.executable, "-c", program], input=file, capture_output=True)

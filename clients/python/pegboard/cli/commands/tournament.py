@@ -32,6 +32,10 @@ _COMMANDS: dict[str, list[Callable[..., Awaitable[None]]]] = {
     ],
     "Play in it": [taking_part.register, taking_part.report, taking_part.confirm],
 }
+_MAY_ASK = {
+    *(results.result, results.results, results.correct, results.forfeit, entrants.withdraw),
+    *(rounds.pair_again, rounds.over_the_board, rounds.finish),
+}
 
 tournament = typer.Typer(
     help="Run a tournament, or follow one. Start with `pegboard tournament create`.",
@@ -43,5 +47,7 @@ for heading, commands in _COMMANDS.items():
         register = tournament.command(
             work.__name__.rstrip("_").replace("_", "-"), rich_help_panel=heading
         )
-        register(with_shared_options(work, takes_tournament=takes_tournament))
+        register(
+            with_shared_options(work, takes_tournament=takes_tournament, may_ask=work in _MAY_ASK)
+        )
 tournament.command(rich_help_panel="Set up")(rehearse)

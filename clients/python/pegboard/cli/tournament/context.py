@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from pegboard.cli.connecting import SignedOut, recall
@@ -19,6 +21,9 @@ from pegboard.v1.player_service_pb2 import GetServerResponse
 from pegboard.v1.tournament_pb2 import TOURNAMENT_STAGE_FINISHED, TournamentState
 from pegboard.v1.tournament_service_pb2 import DirectResponse
 
+if TYPE_CHECKING:
+    from pegboard.cli.play.keyboard import Keyboard
+
 _RECENT = 20
 
 
@@ -32,6 +37,8 @@ class TournamentContext:
     """The tournament, if the user named one."""
     as_json: bool
     about: GetServerResponse
+    says_yes: bool = False
+    """Whether the user has agreed beforehand to whatever the command discards."""
     state: TournamentState = field(default_factory=TournamentState)
     _notes: list[str] = field(default_factory=list)
     _pairings_seen: list[int] = field(default_factory=list)
@@ -47,6 +54,12 @@ class TournamentContext:
     @property
     def memory(self) -> CurrentTournament:
         return current_on(self.server, self.about.server_id)
+
+    @cached_property
+    def keyboard(self) -> "Keyboard":
+        from pegboard.cli.play.keyboard import Keyboard  # its package is slow to import
+
+        return Keyboard()
 
     def make_current(self, *, organiser: str = "") -> None:
         remember(self.server, self.about.server_id, self.id, organiser=organiser)
@@ -90,10 +103,28 @@ class TournamentContext:
         return self.state
 
     async def direct(self, act: Act) -> DirectResponse:
-        response = await self.client.tournaments.direct(self.id, act)
+        """Asks the user first, if it would discard anything."""
+        response = await self.client.tournaments.direct(self.id, act, ask_first=not self.says_yes)
+        if warnings := list(response.warnings):
+            if not await self.ask("\n".join([*warnings, "Go ahead?"]), "add --yes"):
+                raise Mistake("Nothing was changed.")
+            response = await self.client.tournaments.direct(self.id, act)
         self.state = response.state
-        self._notes += response.notes
+        self._notes += [note for note in response.notes if note not in warnings]
         return response
+
+    async def ask(self, question: str, without_terminal: str) -> bool:
+        """A question of yes or no. A script cannot be asked, so it is told what to do instead."""
+        if self.as_json or not self.keyboard.is_terminal:
+            raise Mistake(f"{question} Nothing was changed. To answer, {without_terminal}.")
+        say(f"{question} (yes or no)", "yellow")
+        while True:
+            await self.keyboard.next_line()
+            if (answer := self.keyboard.take()) is None:
+                raise Mistake("Nothing was changed.")
+            if answer.lower() in ("y", "yes", "n", "no"):
+                return answer.lower().startswith("y")
+            say("Type yes or no.")
 
     def tell(self, sentence: str, notes: Iterable[str] = (), **facts: object) -> None:
         """What an act did, what follows from it, and what to do next."""

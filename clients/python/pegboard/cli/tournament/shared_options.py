@@ -32,6 +32,12 @@ Where = Annotated[
         help="By default, the current tournament's.",
     ),
 ]
+Yes = Annotated[
+    bool,
+    typer.Option(
+        "--yes", help="Do not ask before discarding a reported score or a game under way."
+    ),
+]
 
 _NO_SERVER = (
     "A tournament needs a server. Start one in another window with "
@@ -41,11 +47,12 @@ _NO_SERVER = (
 
 
 def with_shared_options(
-    work: Callable[..., Awaitable[None]], *, takes_tournament: bool = True
+    work: Callable[..., Awaitable[None]], *, takes_tournament: bool = True, may_ask: bool = False
 ) -> Callable[..., None]:
     def command(
         *,
         tournament: Which = None,
+        yes: Yes = False,
         server: Where = None,
         name: Name = None,
         as_json: Json = False,
@@ -55,7 +62,8 @@ def with_shared_options(
             async with connect(address, patience=None if typed.get("follow") else 20) as client:
                 about = await client.get_server()
                 await work(
-                    TournamentContext(client, address, name, tournament, as_json, about), **typed
+                    TournamentContext(client, address, name, tournament, as_json, about, yes),
+                    **typed,
                 )
 
         for key in phrases:
@@ -67,8 +75,8 @@ def with_shared_options(
     _, *own = inspect.signature(work).parameters.values()
     phrases = [each.name for each in own if _is_phrase(each)]
     own = [_as_words(each) if each.name in phrases else each for each in own]
-    which, *shared, _ = inspect.signature(command).parameters.values()
-    parameters = [*own, *[which] * takes_tournament, *shared]
+    which, agreeing, *shared, _ = inspect.signature(command).parameters.values()
+    parameters = [*own, *[which] * takes_tournament, *[agreeing] * may_ask, *shared]
     vars(command)["__signature__"] = inspect.Signature(parameters)
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     command.__doc__ = work.__doc__

@@ -1,6 +1,4 @@
-"""A director's acts. Each function decides on an entry for the log, or None if nothing changes."""
-
-from collections.abc import Iterable
+"""A director's commands that start, stop and arrange the rounds, and that name other directors."""
 
 from pegboard.server.common.errors import Refusal, bad_request
 from pegboard.server.players.player import Player
@@ -8,7 +6,7 @@ from pegboard.server.tournaments import log_pb2 as pb
 from pegboard.server.tournaments.formats import format_of, is_finished
 from pegboard.server.tournaments.lookups import find_entrant, find_pairing, where, wrong_stage
 from pegboard.server.tournaments.tournament import Tournament, write_person
-from pegboard.v1 import tournament_service_pb2 as acts
+from pegboard.v1 import tournament_service_pb2 as requests
 
 Decision = pb.TournamentEntry | None
 
@@ -16,7 +14,7 @@ Decision = pb.TournamentEntry | None
 def start(tournament: Tournament) -> Decision:
     latest = tournament.latest
     if tournament.was_ended:
-        return pb.TournamentEntry(finished=False)
+        return pb.TournamentEntry(finished=False, restores_round=bool(tournament.dropped_round))
     if is_finished(tournament):
         raise wrong_stage("The tournament has finished.")
     if not tournament.has_started:
@@ -32,22 +30,22 @@ def start(tournament: Tournament) -> Decision:
     )
 
 
-def pair_again(tournament: Tournament, fixed: Iterable[acts.FixedPair]) -> Decision:
+def pair_again(tournament: Tournament, request: requests.PairAgain) -> Decision:
     latest = tournament.latest
     if not latest or tournament.was_ended:
         raise wrong_stage("There is no round to pair again.")
     if latest.has_scores:
         raise round_has_begun(latest.number)
-    pairs = [pb.Pair(entrants=(pair.first, pair.second)) for pair in fixed]
-    seen: set[int] = set()
-    for number in (number for pair in pairs for number in pair.entrants):
-        entrant = find_entrant(tournament, number)
-        if entrant.withdrawn or number in seen:
+    pairs, free = [(pair.first, pair.second) for pair in request.pairs], set(tournament.active)
+    for entrant in [find_entrant(tournament, number) for pair in pairs for number in pair]:
+        if entrant.number not in free:
             fault = "has withdrawn" if entrant.withdrawn else "is named twice"
             raise bad_request("pairs", f"{entrant.name} {fault}.")
-        seen.add(number)
-    format_of(tournament).check_fixed_pairs([(pair.first, pair.second) for pair in fixed])
-    return pb.TournamentEntry(unpaired=pb.Unpaired(fixed=pairs))
+        free.remove(entrant.number)
+    format_of(tournament).check_fixed_pairs(pairs)
+    kept = [] if request.replace_pairs else [p for p in latest.fixed_pairs if free.issuperset(p)]
+    fixed = [pb.Pair(entrants=pair) for pair in (*kept, *pairs)]
+    return pb.TournamentEntry(unpaired=pb.Unpaired(fixed=fixed))
 
 
 def round_has_begun(number: int) -> Refusal:
@@ -69,7 +67,7 @@ def set_director(tournament: Tournament, player: Player, *, is_director: bool) -
     return pb.TournamentEntry(director_set=change)
 
 
-def set_venue(tournament: Tournament, act: acts.SetVenue) -> Decision:
+def set_venue(tournament: Tournament, act: requests.SetVenue) -> Decision:
     if act.HasField("entrant"):
         entrant = find_entrant(tournament, act.entrant)
         players, already = [entrant], entrant.over_the_board
@@ -93,9 +91,10 @@ def finish(tournament: Tournament) -> Decision:
     if is_finished(tournament):
         return None
     active = set(tournament.active)
-    # Rounds are paired by themselves, so an evening that runs out of time always has one too many.
+    # The last result of a round pairs the next, so an evening that ends early has an unplayed one.
     is_unplayed = tournament.latest is not None and not any(
-        game.result and (game.result.scores or active.issuperset(pairing.entrants))
+        game.reports
+        or (game.result and (game.result.scores or active.issuperset(pairing.entrants)))
         for pairing in tournament.latest.pairings
         for game in pairing.games
         if pairing.table

@@ -1,6 +1,8 @@
-"""Coming and going. Each function decides on an entry for the log, or None if nothing changes."""
+"""Entering a tournament, withdrawing from it, and coming back."""
 
+from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 
 from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.players.names import name_key, suffixes
@@ -8,7 +10,7 @@ from pegboard.server.players.player import Player
 from pegboard.server.tournaments import log_pb2 as pb
 from pegboard.server.tournaments.formats import format_of, is_finished, most_entrants
 from pegboard.server.tournaments.lookups import wrong_stage
-from pegboard.server.tournaments.rounds import Entrant
+from pegboard.server.tournaments.rounds import Entrant, Pairing
 from pegboard.server.tournaments.scoring import How, Result
 from pegboard.server.tournaments.settings import Entry
 from pegboard.server.tournaments.tournament import Tournament, write_person, write_result
@@ -34,17 +36,20 @@ def register(
 
 
 def enter(tournament: Tournament, wanted: Iterable[pb.NewEntrant]) -> pb.TournamentEntry | None:
-    """Those who are in already are passed over."""
+    """Players who have entered already are skipped."""
     new = {each.player.id: each for each in wanted if each.player.id not in tournament.by_player}
     if not new:
         return None
     check_room(tournament, len(new))
     taken = {name_key(entrant.name) for entrant in tournament.entrants.values()}
+    namesakes = Counter(name_key(each.name) for each in new.values())
     entry = pb.TournamentEntry(entered=pb.Entered(entrants=new.values()))
     for each in entry.entered.entrants:
         if tournament.settings.for_bots and not each.player.is_bot:
             raise Refusal(Reason.NOT_ENTERED, f"This is for bots, and {each.name} is a person.")
-        names = (each.name + suffix for suffix in suffixes(each.member_number))
+        # Namesakes go by their players' names, which stay the same from week to week.
+        is_shared = namesakes[name_key(each.name)] > 1 or name_key(each.name) in taken
+        names = chain([each.player.name] * is_shared, (each.name + end for end in suffixes()))
         each.name = next(name for name in names if name_key(name) not in taken)
         taken.add(name_key(each.name))
     return entry
@@ -67,12 +72,38 @@ def withdraw(
     entry = pb.TournamentEntry(
         withdrawn=pb.Withdrawn(entrant=entrant.number, by_director=by_director)
     )
-    for pairing in tournament.latest.pairings if tournament.latest else ():
-        if entrant.number in pairing.entrants:
-            forfeit = Result(How.FORFEIT, 1 - pairing.entrants.index(entrant.number))
-            games = pairing.games_to_forfeit(forfeit.winner)
-            entry.results.extend([write_result(pairing, game, forfeit) for game in games])
+    for pairing in tournament.current_pairings:
+        if entrant.number not in pairing.entrants:
+            continue
+        side = pairing.entrants.index(entrant.number)
+        if not by_director and any(side not in game.reports for game in pairing.reported_games):
+            raise wrong_stage(
+                "Your opponent has reported your game. Confirm that score or report another, "
+                "and then withdraw."
+            )
+        entry.results.extend(_forfeits(tournament, pairing, leaving=entrant))
     return entry
+
+
+def forfeit_the_rest(tournament: Tournament) -> pb.TournamentEntry | None:
+    """The forfeits that a withdrawal put off until a reported game had been settled."""
+    left = {number for number, entrant in tournament.entrants.items() if entrant.withdrawn}
+    if not left or tournament.was_ended:
+        return None
+    pairings = [each for each in tournament.current_pairings if not left.isdisjoint(each.entrants)]
+    results = [result for each in pairings for result in _forfeits(tournament, each)]
+    return pb.TournamentEntry(results=results) if results else None
+
+
+def _forfeits(
+    tournament: Tournament, pairing: Pairing, leaving: Entrant | None = None
+) -> list[pb.GameResult]:
+    if pairing.reported_games:
+        return []
+    players = [tournament.entrants[number] for number in pairing.entrants]
+    staying = [side for side, p in enumerate(players) if not p.withdrawn and p is not leaving]
+    forfeit = Result(How.FORFEIT, staying[0] if staying else None)
+    return [write_result(pairing, g, forfeit) for g in pairing.games_to_forfeit(forfeit.winner)]
 
 
 def check_room(tournament: Tournament, more: int) -> None:

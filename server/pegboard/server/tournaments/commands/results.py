@@ -1,4 +1,4 @@
-"""Results: from a game's match, from its players, or on a director's word."""
+"""Results, which come from a game's online match, from its players, or from a director."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -51,9 +51,12 @@ def report(
         raise Refusal(Reason.NOT_YOUR_SEAT, f"{where(pairing)} is not your game.")
     game, side = find_game(pairing, request.game), pairing.entrants.index(entrant.number)
     result = _played(tournament, where(pairing, game), request.scores)
-    if result == game.result or result.scores == game.reports.get(side):
+    is_confirmed = game.reports.get(1 - side) == result.scores
+    if result == game.result or (result.scores == game.reports.get(side) and not is_confirmed):
         return None
-    if game not in pairing.open_games or tournament.was_ended:
+    if tournament.was_ended:
+        raise wrong_stage("The tournament has finished. A director can still enter a score.")
+    if game not in pairing.open_games:
         raise wrong_stage(f"{where(pairing, game)} is settled. A director can correct it.")
     if not pairing.over_the_board:
         raise wrong_stage(f"{where(pairing, game)} is played online, so the server scores it.")
@@ -62,7 +65,6 @@ def report(
             f"Round {pairing.round.number} has not begun. Ask the director to start it."
         )
     report = pb.Reported(pairing_id=pairing.id, game=game.number, side=side, scores=result.scores)
-    is_confirmed = game.reports.get(1 - side) == result.scores
     results = [write_result(pairing, game, result)] if is_confirmed else []
     return pb.TournamentEntry(reported=report, results=results)
 

@@ -41,6 +41,9 @@ def next_round(tournament: Tournament) -> Plan | None:
 
 
 def most_entrants(settings: Settings) -> int:
-    stages = [FORMATS[settings.format], *([Knockout] if settings.playoff else [])]
+    stages: list[type[Format]] = [
+        FORMATS[settings.format],
+        *([Knockout] if settings.playoff else []),
+    ]
     games = max(stage.most_games_in_a_pairing(settings) for stage in stages)
     return min(stages[0].most_entrants, 2 * (MOST_GAMES_AT_ONCE // games))

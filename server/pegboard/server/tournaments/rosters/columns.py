@@ -42,6 +42,8 @@ def _by_header(header: Line, body: list[Line], notes: list[str]) -> Columns:
             headings[column] = Heading.NUMBER
         elif heading is Heading.NUMBER and _counts_lines(cells):
             headings[column] = Heading.OTHER
+        elif heading is Heading.ID and "Completion time" in header.cells.values():
+            headings[column] = Heading.OTHER  # Microsoft Forms numbers its responses
         elif heading is Heading.RANK and not any(map(has_digit, cells)):
             headings[column] = Heading.OTHER  # Master, Grand Master
 

@@ -9,7 +9,9 @@ from pegboard.server.tournaments.rosters.lines import LONGEST_CELL
 from pegboard.server.tournaments.rosters.roster import RosterError, quoted
 
 _LONGEST_MEMBER_NUMBER = 32
-_NOTHING = re.compile(r"[-–—?/.]*|n/?a|none|null|nan|tbd|new|guest|unseeded|nema|gost", re.I)
+_NOTHING = re.compile(
+    r"[-–—?/.]*|n/?a|none|null|nan|tbd|new|guest|unseeded|nema|gost|yes|no|da|ne", re.I
+)
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL)!|NAME\?|##+)")
 _SUFFIX = re.compile(r"(?:jr|sr|ii|iii|iv|ml|st|md|phd|esq)\.?", re.I)
 _GARBLED = re.compile("[ÃÄÅĂĹ][^ -~]")

@@ -1,9 +1,9 @@
-"""The log in sentences, for whoever asks who did what."""
+"""The entries of the log as sentences, which say who did what."""
 
 import json
 
 from pegboard.server.tournaments import log_pb2 as pb
-from pegboard.server.tournaments.lookups import where
+from pegboard.server.tournaments.lookups import reported_scores, where
 from pegboard.server.tournaments.rounds import Pairing
 from pegboard.server.tournaments.scoring import How, Result
 from pegboard.server.tournaments.tournament import Tournament, read_result
@@ -17,7 +17,7 @@ _ENDINGS = {
 _MOST_LISTED = 50
 
 
-def is_act(entry: pb.TournamentEntry) -> bool:
+def is_listed(entry: pb.TournamentEntry) -> bool:
     return entry.HasField("actor") or entry.HasField("paired")
 
 
@@ -64,8 +64,7 @@ def _describe_kind(tournament: Tournament, entry: pb.TournamentEntry, place: int
             return f"Asked for round {_round_at(tournament, place) + 1} to be paired again."
         case "reported":
             report, pairing = entry.reported, tournament.pairings[entry.reported.pairing_id]
-            scores = zip(map(name, pairing.entrants), report.scores, strict=True)
-            said = ", ".join(f"{who} {score}" for who, score in scores)
+            said = reported_scores(tournament, pairing, report.scores)
             return "Confirmed." if entry.results else f"Reported {where(pairing).lower()}: {said}."
         case "paused":
             return "Paused every clock." if entry.paused else "Started the clocks again."
@@ -102,7 +101,10 @@ def _describe_result(tournament: Tournament, pairing: Pairing, result: Result | 
 
 def _round_at(tournament: Tournament, place: int) -> int:
     so_far = tournament.log[: place + 1]
-    return sum(e.HasField("paired") - e.HasField("unpaired") - e.drops_round for e in so_far)
+    return sum(
+        e.HasField("paired") + e.restores_round - e.HasField("unpaired") - e.drops_round
+        for e in so_far
+    )
 
 
 def _changes(tournament: Tournament, place: int) -> str:

@@ -1,9 +1,9 @@
 """A tournament as clients see it."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import asdict
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
 from pegboard.server.common.ids import as_printed
@@ -17,23 +17,43 @@ from pegboard.server.tournaments.standings import Standing, win_rate_interval
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.v1 import tournament_pb2 as pb
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Who = TypeVar("Who", bound=Hashable)
 
 _MOST_GAMES_LISTED = 15
 
-# A whole room may be watching, so each part is made once for each change.
-_overviews: WeakKeyDictionary[Tournament, tuple[int, pb.TournamentState]] = WeakKeyDictionary()
 _rounds: WeakKeyDictionary[Tournament, dict[int, tuple[int, pb.Round]]] = WeakKeyDictionary()
+
+
+def once_per_change(
+    make: Callable[Concatenate[Tournament, P], T],
+) -> Callable[Concatenate[Tournament, P], T]:
+    """A whole room may be watching, so what they are sent is cached until the next change."""
+    caches: WeakKeyDictionary[Tournament, tuple[int, dict[object, T]]] = WeakKeyDictionary()
+
+    def cached(tournament: Tournament, /, *args: P.args, **options: P.kwargs) -> T:
+        if caches.get(tournament, (0,))[0] != tournament.version:
+            caches[tournament] = tournament.version, {}
+        made, key = caches[tournament][1], (*args, *options.items())
+        if key not in made:
+            made[key] = make(tournament, *args, **options)
+        return made[key]
+
+    return cached
+
+
+@once_per_change
+def standings(tournament: Tournament) -> list[Standing[int]]:
+    return format_of(tournament).places()
 
 
 def state_message(
     tournament: Tournament, viewer: Player | None, since: int = 0
 ) -> pb.TournamentState:
-    """With the rounds that have changed since the log was that long."""
-    if _overviews.get(tournament, (0,))[0] != len(tournament.log):
-        _overviews[tournament] = len(tournament.log), _overview(tournament)
-    state = pb.TournamentState()
-    state.CopyFrom(_overviews[tournament][1])
+    """It has only the rounds that have changed since that version."""
+    state, is_director = pb.TournamentState(), may_direct(tournament, viewer)
+    state.CopyFrom(overview(tournament, for_director=is_director))
     made = _rounds.setdefault(tournament, {})
     for each in tournament.rounds:
         if each.version > since:
@@ -42,11 +62,37 @@ def state_message(
             state.rounds.append(made[each.number][1])
 
     entrant = own_entry(tournament, viewer)
-    state.your_entrant = entrant.number if entrant else 0
-    state.you_direct = may_direct(tournament, viewer)
-    if state.you_direct or tournament.settings.entry is Entry.OPEN:
+    state.your_entrant, state.you_direct = entrant.number if entrant else 0, is_director
+    if is_director or tournament.settings.entry is Entry.OPEN:
         state.entry_code = as_printed(tournament.entry_code)
     return state
+
+
+@once_per_change
+def overview(tournament: Tournament, *, for_director: bool) -> pb.TournamentState:
+    """The state without its rounds, and without what is the viewer's own."""
+    return pb.TournamentState(
+        tournament=tournament_message(tournament),
+        entrants=entrant_messages(tournament, tournament.entrants, for_director=for_director),
+        standings=[entrant_standing(tournament, line) for line in standings(tournament)],
+        winners=format_of(tournament).winners() if is_finished(tournament) else (),
+    )
+
+
+def entrant_messages(
+    tournament: Tournament, numbers: Iterable[int], *, for_director: bool
+) -> Iterator[pb.Entrant]:
+    seeds = tournament.seeds
+    for entrant in (tournament.entrants[number] for number in numbers):
+        yield pb.Entrant(
+            number=entrant.number,
+            name=entrant.name,
+            player=entrant.player.message(),
+            member_number=entrant.member_number if for_director else "",
+            withdrawn=entrant.withdrawn,
+            over_the_board=entrant.over_the_board,
+            seed=seeds.get(entrant.number, 0),
+        )
 
 
 def tournament_message(tournament: Tournament) -> pb.Tournament:
@@ -62,6 +108,7 @@ def tournament_message(tournament: Tournament) -> pb.Tournament:
         entrant_count=len(tournament.active),
         directors=[director.message() for director in tournament.directors.values()],
         season_id=tournament.season_id,
+        version=tournament.version,
     )
     message.create_time.FromMilliseconds(round(tournament.created_at * 1000))
     return message
@@ -96,6 +143,7 @@ def pairing_message(tournament: Tournament, pairing: Pairing, *, every_game: boo
         decided=pairing.is_decided,
         winner=pairing.winner or 0,
         position=pairing.position,
+        fixed=pairing.is_fixed,
     )
     if every_game or len(pairing.games) <= _MOST_GAMES_LISTED:
         message.games.extend([_game(pairing, game) for game in pairing.games])
@@ -116,28 +164,11 @@ def standing_message(line: Standing[Who], name: str, player_id: str) -> pb.Stand
     )
 
 
-def _overview(tournament: Tournament) -> pb.TournamentState:
-    state, seeds = (
-        pb.TournamentState(tournament=tournament_message(tournament)),
-        tournament.seeds,
-    )
-    for entrant in tournament.entrants.values():
-        state.entrants.add(
-            number=entrant.number,
-            name=entrant.name,
-            player=entrant.player.message(),
-            member_number=entrant.member_number,
-            withdrawn=entrant.withdrawn,
-            over_the_board=entrant.over_the_board,
-            seed=seeds.get(entrant.number, 0),
-        )
-    for line in format_of(tournament).places():
-        entrant = tournament.entrants[line.who]
-        state.standings.append(standing_message(line, entrant.name, entrant.player.id))
-        state.standings[-1].entrant = entrant.number
-    if state.tournament.stage == pb.TOURNAMENT_STAGE_FINISHED:
-        state.winners.extend(format_of(tournament).winners())
-    return state
+def entrant_standing(tournament: Tournament, line: Standing[int]) -> pb.Standing:
+    entrant = tournament.entrants[line.who]
+    message = standing_message(line, entrant.name, entrant.player.id)
+    message.entrant = entrant.number
+    return message
 
 
 def _game(pairing: Pairing, game: Game) -> pb.PairingGame:

@@ -1,7 +1,8 @@
-"""What a director should know after an act."""
+"""What a director should know after a command."""
 
 from collections.abc import Iterator
 
+from pegboard.server.players.names import name_words
 from pegboard.server.tournaments import log_pb2 as pb
 from pegboard.server.tournaments.formats import format_of
 from pegboard.server.tournaments.lookups import where
@@ -12,13 +13,16 @@ from pegboard.server.tournaments.tournament import Tournament
 def after(tournament: Tournament, entry: pb.TournamentEntry) -> Iterator[str]:
     """`entry` has been applied, and no round has been paired since."""
     if entry.drops_round:
-        yield f"Nobody had played in round {len(tournament.rounds) + 1}, so it is dropped."
+        yield f"No game had been finished in round {len(tournament.rounds) + 1}, so it is dropped."
+    for new in entry.entered.entrants:
+        if new.member_number and name_words(new.name) != name_words(new.player.name):
+            yield f"Took {new.name} for {new.player.name}, who has the same member number."
     if not (latest := tournament.latest):
         return
     match entry.WhichOneof("kind"):
         case "entered" | "reinstated":
             yield _late_entry(tournament, latest)
-        case "withdrawn" if entry.results:
+        case "withdrawn":
             yield from _withdrawal(tournament, entry, latest)
         case "settings_changed":
             yield from _fewer_rounds(tournament, latest)
@@ -37,6 +41,11 @@ def _late_entry(tournament: Tournament, latest: Round) -> str:
 
 
 def _withdrawal(tournament: Tournament, entry: pb.TournamentEntry, latest: Round) -> Iterator[str]:
+    for pairing in latest.pairings:
+        if entry.withdrawn.entrant in pairing.entrants and pairing.reported_games:
+            yield f"{where(pairing)} is not forfeited, as it has a reported score. Enter it."
+    if not entry.results or not entry.results[0].HasField("winner"):
+        return
     pairing = tournament.pairings[entry.results[0].pairing_id]
     winner = tournament.entrants[pairing.entrants[entry.results[0].winner]].name
     yield f"{where(pairing)} goes to {winner} by forfeit. If it was played, correct that."

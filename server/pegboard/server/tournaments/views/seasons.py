@@ -1,88 +1,75 @@
-"""A season: the tournaments that one organiser gave its name, with their standings summed.
+"""A season's table, summed from the summaries of its tournaments. They come oldest first."""
 
-Each function takes them oldest first.
-"""
-
-import difflib
-import re
-import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pegboard.server.players.names import name_key
-from pegboard.server.tournaments.formats import format_of
+from pegboard.server.players.names import is_spelling_of
+from pegboard.server.tournaments.log_pb2 import Summary, SummaryEntrant
 from pegboard.server.tournaments.rounds import Entrant
-from pegboard.server.tournaments.scoring import Tally, sum_of
-from pegboard.server.tournaments.standings import Meeting, Standing, meetings_of, rank, totals_of
+from pegboard.server.tournaments.scoring import sum_of
+from pegboard.server.tournaments.standings import Meeting, Standing, rank
 from pegboard.server.tournaments.tournament import Tournament
-from pegboard.server.tournaments.views.messages import standing_message, tournament_message
+from pegboard.server.tournaments.views.messages import standing_message
+from pegboard.v1 import tournament_pb2
 from pegboard.v1.tournament_service_pb2 import GetSeasonResponse
 
-_ALIKE = 0.87
-"""About one wrong letter in eight."""
-_MOST_COMPARISONS = 1000  # a club's worth; difflib is slow
+_MOST_COMPARISONS = 1000  # enough for a club, and comparing names is slow
 
 
 class SeasonLine(NamedTuple):
     standing: Standing[str]
-    entrant: Entrant
+    entrant: SummaryEntrant
     """As they were last entered."""
     tournaments: int
 
 
-def season_standings(tournaments: Sequence[Tournament]) -> list[SeasonLine]:
-    meetings: list[Meeting[str]] = []
-    latest: dict[str, Entrant] = {}
-    nights: dict[str, list[Tally]] = {}
-    for tournament in tournaments:
-        ids = {number: entrant.player.id for number, entrant in tournament.entrants.items()}
-        counted = format_of(tournament).counted_pairings()
-        meetings += [(ids[one], ids[other], net) for one, other, net in meetings_of(counted)]
-        for number, total in totals_of(counted).items():
-            latest[ids[number]] = tournament.entrants[number]
-            nights.setdefault(ids[number], []).append(total)
-    table = rank({who: sum_of(totals) for who, totals in nights.items()}, meetings)
-    return [SeasonLine(line, latest[line.who], len(nights[line.who])) for line in table]
+def season_standings(season: Sequence[Summary]) -> list[SeasonLine]:
+    nights: dict[str, list[SummaryEntrant]] = defaultdict(list)
+    for entrant in (entrant for summary in season for entrant in summary.entrants if entrant.total):
+        nights[entrant.player_id].append(entrant)
+    totals = {who: sum_of(each.total[:] for each in played) for who, played in nights.items()}
+    table = rank(totals, _meetings(season))
+    return [SeasonLine(line, nights[line.who][-1], len(nights[line.who])) for line in table]
 
 
-def season_message(tournaments: Sequence[Tournament]) -> GetSeasonResponse:
-    season = GetSeasonResponse(
-        name=tournaments[-1].settings.season, tournaments=map(tournament_message, tournaments)
-    )
-    for line, entrant, attended in season_standings(tournaments):
-        season.standings.append(standing_message(line, entrant.name, line.who))
-        season.standings[-1].tournaments = attended
-    return season
+def _meetings(season: Sequence[Summary]) -> Iterator[Meeting[str]]:
+    for summary in season:
+        ids, numbers = [entrant.player_id for entrant in summary.entrants], summary.meetings
+        for one, other, net_wins in zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True):
+            yield ids[one], ids[other], net_wins
+
+
+def season_message(season: Sequence[Summary]) -> GetSeasonResponse:
+    tournaments = [tournament_pb2.Tournament.FromString(each.tournament) for each in season]
+    message = GetSeasonResponse(name=tournaments[-1].settings.season, tournaments=tournaments)
+    for line, entrant, attended in season_standings(season):
+        message.standings.append(standing_message(line, entrant.name, line.who))
+        message.standings[-1].tournaments = attended
+    return message
 
 
 def lookalikes(
-    tournaments: Sequence[Tournament], tonight: Tournament, entered: Sequence[Entrant]
+    season: Sequence[Summary], tonight: Tournament, entered: Sequence[Entrant]
 ) -> Iterator[str]:
     """A note for each newcomer who may be a misspelt regular, whose season would be split."""
     regulars = {
-        player_id: entrant
-        for each in tournaments
-        if each.id != tonight.id
-        for player_id, entrant in each.by_player.items()
+        entrant.player_id: entrant
+        for summary in season
+        if tournament_pb2.Tournament.FromString(summary.tournament).id != tonight.id
+        for entrant in summary.entrants
         if not entrant.withdrawn
     }
     new = [each for each in entered if each.player.id not in regulars]
-    away = {_outline(e.name): e for id_, e in regulars.items() if id_ not in tonight.by_player}
-    for each in new if len(new) * len(away) <= _MOST_COMPARISONS else ():
-        for near in difflib.get_close_matches(_outline(each.name), away, 1, _ALIKE):
+    absent = [each for id_, each in regulars.items() if id_ not in tonight.by_player]
+    for each in new if len(new) * len(absent) <= _MOST_COMPARISONS else ():
+        if regular := next((one for one in absent if is_spelling_of(each.name, one.name)), None):
             yield (
-                f"{_with_number(each)} is new this season, but {_with_number(away[near])} has "
+                f"{_with_number(each)} is new this season, but {_with_number(regular)} has "
                 "played in it. If they are one person, withdraw the first and add the second."
             )
 
 
-def _outline(name: str) -> str:
-    """Without accents or punctuation, and whichever of its words comes first."""
-    letters = unicodedata.normalize("NFD", name_key(name))
-    bare = "".join([letter for letter in letters if not unicodedata.combining(letter)])
-    return " ".join(sorted(re.findall(r"\w+", bare))) or bare
-
-
-def _with_number(entrant: Entrant) -> str:
+def _with_number(entrant: Entrant | SummaryEntrant) -> str:
     number = entrant.member_number
     return f"{entrant.name} (member {number})" if number else entrant.name

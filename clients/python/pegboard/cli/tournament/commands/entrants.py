@@ -12,6 +12,7 @@ from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.finding import Who, find_entrant
 from pegboard.cli.tournament.settings import read_file
 from pegboard.cli.tournament.showing import counted, names_of
+from pegboard.client import ServerError
 from pegboard.v1 import tournament_service_pb2 as pb
 
 _MOST_NAMED = 40
@@ -20,12 +21,29 @@ _MOST_NAMED = 40
 async def import_(
     context: TournamentContext,
     roster: Annotated[Path, typer.Argument(help="A CSV file or an Excel workbook.")],
+    same: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="This row is the member who had its number before."),
+    ] = None,
+    different: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="This row is not the member who had its number before."),
+    ] = None,
 ) -> None:
     """Enter everyone on a roster who is not in yet."""
     data = read_file(roster)
     await context.look_as_director()
     file_name = plain(roster.name).plain
-    response = await context.client.tournaments.import_roster(context.id, data, file_name=file_name)
+    answers = dict.fromkeys(same or (), True) | dict.fromkeys(different or (), False)
+    response = None
+    while response is None:
+        try:
+            response = await context.client.tournaments.import_roster(
+                context.id, data, file_name=file_name, same_person=answers
+            )
+        except ServerError as error:
+            name = error.facts.get("name", "")
+            answers[name] = await _is_same_person(context, error, f' "{name}"')
     context.state = response.state
     names = names_of(context.state, response.entered)
     listed = f": {', '.join(names)}" if 0 < len(names) <= _MOST_NAMED else ""
@@ -39,16 +57,32 @@ async def add(
     is_player: Annotated[
         bool, typer.Option("--player", help="They have signed up here, or are a house bot.")
     ] = False,
+    same: Annotated[
+        bool | None,
+        typer.Option("--same/--different", help="Whether they are who had this number before."),
+    ] = None,
 ) -> None:
     """Enter somebody, before the start or late."""
     before = {
         each.number for each in (await context.look_as_director()).entrants if not each.withdrawn
     }
-    act = pb.AddEntrant(name=who, member_number=member_number)
-    code = (await context.direct(pb.AddEntrant(player_name=who) if is_player else act)).code.code
+    act = pb.AddEntrant(name=who, member_number=member_number, same_person=same)
+    try:
+        code = (
+            await context.direct(pb.AddEntrant(player_name=who) if is_player else act)
+        ).code.code
+    except ServerError as error:
+        act.same_person = await _is_same_person(context, error)
+        code = (await context.direct(act)).code.code
     new = [e.name for e in context.state.entrants if not e.withdrawn and e.number not in before]
     sentence = f"Entered {', '.join(new) or 'nobody'}."
     context.tell(sentence + f" Their sign-in code is {code}." * bool(code), code=code or None)
+
+
+async def _is_same_person(context: TournamentContext, error: ServerError, name: str = "") -> bool:
+    if error.reason != "MEMBER_IN_DOUBT":
+        raise error
+    return await context.ask(str(error), f"add --same{name} or --different{name}")
 
 
 async def withdraw(

@@ -1,6 +1,6 @@
 """Commands with which a director enters and corrects results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -152,21 +152,15 @@ async def _enter(
     return "\n".join(
         f"{place.title(game)}: "
         f"{word_result(context.state, place.pairing, given) if given else 'no result yet'}."
-        + "".join(_overruled(context, place, given) if given else ())
+        + " Their online game is called off."
+        * _ends_online_game(place, given)
         for place, game, given in entries
     )
 
 
-def _overruled(context: TournamentContext, before: Place, given: pb.PairingResult) -> Iterator[str]:
-    """What the director's word has replaced, which they may not have known of."""
-    pairing = before.pairing
-    if given.scores and before.round.begun and not (pairing.over_the_board or pairing.decided):
-        yield " Their online game is called off."
-    for report in (each for game in pairing.games for each in game.reports):
-        if report.scores != given.scores:
-            said = zip(names_of(context.state, pairing.entrants), report.scores, strict=True)
-            (who,) = names_of(context.state, [report.entrant])
-            yield f" But {who} had reported {', '.join(f'{name} {score}' for name, score in said)}."
+def _ends_online_game(before: Place, given: pb.PairingResult | None) -> bool:
+    is_online = before.round.begun and not (before.pairing.over_the_board or before.pairing.decided)
+    return bool(is_online and given and given.scores)
 
 
 def _awaited(context: TournamentContext, places: list[Place]) -> list[Place]:
@@ -184,9 +178,7 @@ def _awaited(context: TournamentContext, places: list[Place]) -> list[Place]:
 
 async def _ask_for_each(context: TournamentContext, places: list[Place]) -> None:
     """Each score is entered as it is typed, so that stopping loses none."""
-    from pegboard.cli.play.keyboard import Keyboard  # with all that a game needs, it is slow
-
-    keyboard, count = Keyboard(), 0
+    keyboard, count = context.keyboard, 0
     say("Type each score in the order of the names, as in 121-97. Enter alone skips a table.")
     for place in places:
         while True:

@@ -7,6 +7,7 @@ import typer
 from pegboard.cli.errors import Mistake
 from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.finding import find_entrant, find_place
+from pegboard.cli.tournament.showing import names_of
 from pegboard.v1 import tournament_service_pb2 as pb
 from pegboard.v1.tournament_pb2 import TOURNAMENT_STAGE_FINISHED
 
@@ -29,6 +30,9 @@ async def pair_again(
         list[str] | None,
         typer.Argument(metavar="NAME NAME", help="Who must meet. The first deals first."),
     ] = None,
+    replace_pairs: Annotated[
+        bool, typer.Option("--replace-pairs", help="Keep none of the pairs that you named before.")
+    ] = False,
 ) -> None:
     """Pair the latest round afresh, before any of its games has begun."""
     state = await context.look_as_director()
@@ -36,9 +40,13 @@ async def pair_again(
     if len(numbers) % 2:
         raise Mistake('Name players two by two. A name with a space needs quotes: "Ana Horvat".')
     pairs = zip(numbers[::2], numbers[1::2], strict=True)
-    await context.direct(pb.PairAgain(pairs=[pb.FixedPair(first=a, second=b) for a, b in pairs]))
+    fixed = [pb.FixedPair(first=first, second=second) for first, second in pairs]
+    await context.direct(pb.PairAgain(pairs=fixed, replace_pairs=replace_pairs))
     is_dropped = len(context.state.rounds) < len(state.rounds)
-    context.tell(f"Round {len(state.rounds)} is {'dropped' if is_dropped else 'paired again'}.")
+    kept = [] if is_dropped else [each for each in context.state.rounds[-1].pairings if each.fixed]
+    notes = [f"{' and '.join(names_of(state, each.entrants))} meet, as you asked." for each in kept]
+    sentence = f"Round {len(state.rounds)} is {'dropped' if is_dropped else 'paired again'}."
+    context.tell(sentence, notes)
 
 
 async def pause(context: TournamentContext) -> None:

@@ -108,7 +108,7 @@ async def show(context: TournamentContext) -> None:
     say(f"{context.title} ({context.id}), directed by {directors}", "bold underline")
     for sentence in _about(context):
         say_unbroken(sentence)
-    listing = table("Name", "Member number", "")
+    listing = table("Name", "Member number" * state.you_direct, "")
     for each in state.entrants:
         remark = "left" if each.withdrawn else "over the board" * each.over_the_board
         listing.add_row(plain(each.name), plain(each.member_number), remark)

@@ -6,7 +6,7 @@ import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobu
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Heartbeat } from "./play_service_pb.js";
 import { file_pegboard_v1_play_service } from "./play_service_pb.js";
-import type { Pairing, PairingResult, Standing, Tournament, TournamentAct, TournamentSettings, TournamentState } from "./tournament_pb.js";
+import type { Entrant, Pairing, PairingResult, Standing, Tournament, TournamentAct, TournamentSettings, TournamentState } from "./tournament_pb.js";
 import { file_pegboard_v1_tournament } from "./tournament_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file pegboard/v1/tournament_service.proto.
  */
 export const file_pegboard_v1_tournament_service: GenFile = /*@__PURE__*/
-  fileDesc("CiRwZWdib2FyZC92MS90b3VybmFtZW50X3NlcnZpY2UucHJvdG8SC3BlZ2JvYXJkLnYxIn4KF0NyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDgoGcHJlc2V0GAIgASgJEgwKBHRvbWwYAyABKAwSMQoIc2V0dGluZ3MYBCABKAsyHy5wZWdib2FyZC52MS5Ub3VybmFtZW50U2V0dGluZ3MiRwoYQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlIioKFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkiRAoVR2V0VG91cm5hbWVudFJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlIiwKFldhdGNoVG91cm5hbWVudFJlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCSJ9ChdXYXRjaFRvdXJuYW1lbnRSZXNwb25zZRItCgVzdGF0ZRgBIAEoCzIcLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnRTdGF0ZUgAEisKCWhlYXJ0YmVhdBgCIAEoCzIWLnBlZ2JvYXJkLnYxLkhlYXJ0YmVhdEgAQgYKBGtpbmQiOwoRR2V0UGFpcmluZ1JlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCRISCgpwYWlyaW5nX2lkGAIgASgFIjsKEkdldFBhaXJpbmdSZXNwb25zZRIlCgdwYWlyaW5nGAEgASgLMhQucGVnYm9hcmQudjEuUGFpcmluZyJNChZMaXN0VG91cm5hbWVudHNSZXF1ZXN0EgwKBG1pbmUYASABKAgSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiYAoXTGlzdFRvdXJuYW1lbnRzUmVzcG9uc2USLAoLdG91cm5hbWVudHMYASADKAsyFy5wZWdib2FyZC52MS5Ub3VybmFtZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIlChBHZXRTZWFzb25SZXF1ZXN0EhEKCXNlYXNvbl9pZBgBIAEoCSJ5ChFHZXRTZWFzb25SZXNwb25zZRIMCgRuYW1lGAEgASgJEiwKC3RvdXJuYW1lbnRzGAIgAygLMhcucGVnYm9hcmQudjEuVG91cm5hbWVudBIoCglzdGFuZGluZ3MYAyADKAsyFS5wZWdib2FyZC52MS5TdGFuZGluZyJMCg9MaXN0QWN0c1JlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJVChBMaXN0QWN0c1Jlc3BvbnNlEigKBGFjdHMYASADKAsyGi5wZWdib2FyZC52MS5Ub3VybmFtZW50QWN0EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJcCg1FeHBvcnRSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSJQoEa2luZBgCIAEoDjIXLnBlZ2JvYXJkLnYxLkV4cG9ydEtpbmQSEAoIcGFnZV91cmwYAyABKAkiRwoORXhwb3J0UmVzcG9uc2USDAoEZGF0YRgBIAEoDBIRCglmaWxlX25hbWUYAiABKAkSFAoMY29udGVudF90eXBlGAMgASgJIiUKD1JlZ2lzdGVyUmVxdWVzdBISCgp0b3VybmFtZW50GAEgASgJIj8KEFJlZ2lzdGVyUmVzcG9uc2USKwoFc3RhdGUYASABKAsyHC5wZWdib2FyZC52MS5Ub3VybmFtZW50U3RhdGUiJQoPV2l0aGRyYXdSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkiPwoQV2l0aGRyYXdSZXNwb25zZRIrCgVzdGF0ZRgBIAEoCzIcLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnRTdGF0ZSJaChJSZXBvcnRTY29yZVJlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCRISCgpwYWlyaW5nX2lkGAIgASgFEgwKBGdhbWUYAyABKAUSDgoGc2NvcmVzGAQgAygFIjwKE1JlcG9ydFNjb3JlUmVzcG9uc2USJQoHcGFpcmluZxgBIAEoCzIULnBlZ2JvYXJkLnYxLlBhaXJpbmciSgoTSW1wb3J0Um9zdGVyUmVxdWVzdBISCgp0b3VybmFtZW50GAEgASgJEgwKBGRhdGEYAiABKAwSEQoJZmlsZV9uYW1lGAMgASgJImMKFEltcG9ydFJvc3RlclJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlEg8KB2VudGVyZWQYAiADKAUSDQoFbm90ZXMYAyADKAkiJgoQTGlzdENvZGVzUmVxdWVzdBISCgp0b3VybmFtZW50GAEgASgJIjwKEUxpc3RDb2Rlc1Jlc3BvbnNlEicKBWNvZGVzGAEgAygLMhgucGVnYm9hcmQudjEuRW50cmFudENvZGUiOgoLRW50cmFudENvZGUSDwoHZW50cmFudBgBIAEoBRIMCgRuYW1lGAIgASgJEgwKBGNvZGUYAyABKAkivwQKDURpcmVjdFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRISCgp0b3VybmFtZW50GAIgASgJEiMKBXN0YXJ0GAMgASgLMhIucGVnYm9hcmQudjEuU3RhcnRIABIuCgthZGRfZW50cmFudBgEIAEoCzIXLnBlZ2JvYXJkLnYxLkFkZEVudHJhbnRIABI4ChB3aXRoZHJhd19lbnRyYW50GAUgASgLMhwucGVnYm9hcmQudjEuV2l0aGRyYXdFbnRyYW50SAASMgoNZW50ZXJfcmVzdWx0cxgGIAEoCzIZLnBlZ2JvYXJkLnYxLkVudGVyUmVzdWx0c0gAEiwKCnBhaXJfYWdhaW4YByABKAsyFi5wZWdib2FyZC52MS5QYWlyQWdhaW5IABIjCgVwYXVzZRgIIAEoCzISLnBlZ2JvYXJkLnYxLlBhdXNlSAASKAoIbmV3X2NvZGUYCSABKAsyFC5wZWdib2FyZC52MS5OZXdDb2RlSAASMAoMc2V0X2RpcmVjdG9yGAogASgLMhgucGVnYm9hcmQudjEuU2V0RGlyZWN0b3JIABIqCglzZXRfdmVudWUYCyABKAsyFS5wZWdib2FyZC52MS5TZXRWZW51ZUgAEjoKD2NoYW5nZV9zZXR0aW5ncxgMIAEoCzIfLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnRTZXR0aW5nc0gAEiUKBmZpbmlzaBgNIAEoCzITLnBlZ2JvYXJkLnYxLkZpbmlzaEgAQgUKA2FjdCIHCgVTdGFydCJkCgpBZGRFbnRyYW50Eg4KBG5hbWUYASABKAlIABIVCgtwbGF5ZXJfbmFtZRgCIAEoCUgAEhEKB2VudHJhbnQYAyABKAVIABIVCg1tZW1iZXJfbnVtYmVyGAQgASgJQgUKA3dobyIiCg9XaXRoZHJhd0VudHJhbnQSDwoHZW50cmFudBgBIAEoBSI7CgxFbnRlclJlc3VsdHMSKwoHcmVzdWx0cxgBIAMoCzIaLnBlZ2JvYXJkLnYxLkVudGVyZWRSZXN1bHQiXQoNRW50ZXJlZFJlc3VsdBISCgpwYWlyaW5nX2lkGAEgASgFEgwKBGdhbWUYAiABKAUSKgoGcmVzdWx0GAMgASgLMhoucGVnYm9hcmQudjEuUGFpcmluZ1Jlc3VsdCIyCglQYWlyQWdhaW4SJQoFcGFpcnMYASADKAsyFi5wZWdib2FyZC52MS5GaXhlZFBhaXIiKgoJRml4ZWRQYWlyEg0KBWZpcnN0GAEgASgFEg4KBnNlY29uZBgCIAEoBSIXCgVQYXVzZRIOCgZwYXVzZWQYASABKAgiMQoHTmV3Q29kZRIPCgdlbnRyYW50GAEgASgFEhUKDWRpcmVjdG9yX25hbWUYAiABKAkiNwoLU2V0RGlyZWN0b3ISEwoLcGxheWVyX25hbWUYASABKAkSEwoLaXNfZGlyZWN0b3IYAiABKAgiUwoIU2V0VmVudWUSEQoHZW50cmFudBgBIAEoBUgAEhQKCnBhaXJpbmdfaWQYAiABKAVIABIWCg5vdmVyX3RoZV9ib2FyZBgDIAEoCEIGCgR3aGF0IggKBkZpbmlzaCJ0Cg5EaXJlY3RSZXNwb25zZRIrCgVzdGF0ZRgBIAEoCzIcLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnRTdGF0ZRINCgVub3RlcxgCIAMoCRImCgRjb2RlGAMgASgLMhgucGVnYm9hcmQudjEuRW50cmFudENvZGUq2gEKCkV4cG9ydEtpbmQSGwoXRVhQT1JUX0tJTkRfVU5TUEVDSUZJRUQQABIZChVFWFBPUlRfS0lORF9TVEFORElOR1MQARIXChNFWFBPUlRfS0lORF9SRVNVTFRTEAISFAoQRVhQT1JUX0tJTkRfSlNPThADEhcKE0VYUE9SVF9LSU5EX1JFQ09SRFMQBBIaChZFWFBPUlRfS0lORF9DT0RFX1NIRUVUEAUSFgoSRVhQT1JUX0tJTkRfU0VBU09OEAYSGAoURVhQT1JUX0tJTkRfV09SS0JPT0sQBzL7CAoRVG91cm5hbWVudFNlcnZpY2USXwoQQ3JlYXRlVG91cm5hbWVudBIkLnBlZ2JvYXJkLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0GiUucGVnYm9hcmQudjEuQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlElYKDUdldFRvdXJuYW1lbnQSIS5wZWdib2FyZC52MS5HZXRUb3VybmFtZW50UmVxdWVzdBoiLnBlZ2JvYXJkLnYxLkdldFRvdXJuYW1lbnRSZXNwb25zZRJeCg9XYXRjaFRvdXJuYW1lbnQSIy5wZWdib2FyZC52MS5XYXRjaFRvdXJuYW1lbnRSZXF1ZXN0GiQucGVnYm9hcmQudjEuV2F0Y2hUb3VybmFtZW50UmVzcG9uc2UwARJNCgpHZXRQYWlyaW5nEh4ucGVnYm9hcmQudjEuR2V0UGFpcmluZ1JlcXVlc3QaHy5wZWdib2FyZC52MS5HZXRQYWlyaW5nUmVzcG9uc2USXAoPTGlzdFRvdXJuYW1lbnRzEiMucGVnYm9hcmQudjEuTGlzdFRvdXJuYW1lbnRzUmVxdWVzdBokLnBlZ2JvYXJkLnYxLkxpc3RUb3VybmFtZW50c1Jlc3BvbnNlEkoKCUdldFNlYXNvbhIdLnBlZ2JvYXJkLnYxLkdldFNlYXNvblJlcXVlc3QaHi5wZWdib2FyZC52MS5HZXRTZWFzb25SZXNwb25zZRJHCghMaXN0QWN0cxIcLnBlZ2JvYXJkLnYxLkxpc3RBY3RzUmVxdWVzdBodLnBlZ2JvYXJkLnYxLkxpc3RBY3RzUmVzcG9uc2USQwoGRXhwb3J0EhoucGVnYm9hcmQudjEuRXhwb3J0UmVxdWVzdBobLnBlZ2JvYXJkLnYxLkV4cG9ydFJlc3BvbnNlMAESRwoIUmVnaXN0ZXISHC5wZWdib2FyZC52MS5SZWdpc3RlclJlcXVlc3QaHS5wZWdib2FyZC52MS5SZWdpc3RlclJlc3BvbnNlEkcKCFdpdGhkcmF3EhwucGVnYm9hcmQudjEuV2l0aGRyYXdSZXF1ZXN0Gh0ucGVnYm9hcmQudjEuV2l0aGRyYXdSZXNwb25zZRJQCgtSZXBvcnRTY29yZRIfLnBlZ2JvYXJkLnYxLlJlcG9ydFNjb3JlUmVxdWVzdBogLnBlZ2JvYXJkLnYxLlJlcG9ydFNjb3JlUmVzcG9uc2USUwoMSW1wb3J0Um9zdGVyEiAucGVnYm9hcmQudjEuSW1wb3J0Um9zdGVyUmVxdWVzdBohLnBlZ2JvYXJkLnYxLkltcG9ydFJvc3RlclJlc3BvbnNlEkoKCUxpc3RDb2RlcxIdLnBlZ2JvYXJkLnYxLkxpc3RDb2Rlc1JlcXVlc3QaHi5wZWdib2FyZC52MS5MaXN0Q29kZXNSZXNwb25zZRJBCgZEaXJlY3QSGi5wZWdib2FyZC52MS5EaXJlY3RSZXF1ZXN0GhsucGVnYm9hcmQudjEuRGlyZWN0UmVzcG9uc2VCTQoLcGVnYm9hcmQudjFCFlRvdXJuYW1lbnRTZXJ2aWNlUHJvdG9QAVoWcGVnYm9hcmQvdjE7cGVnYm9hcmR2MaoCC1BlZ2JvYXJkLlYxYgZwcm90bzM", [file_pegboard_v1_play_service, file_pegboard_v1_tournament]);
+  fileDesc("CiRwZWdib2FyZC92MS90b3VybmFtZW50X3NlcnZpY2UucHJvdG8SC3BlZ2JvYXJkLnYxIn4KF0NyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDgoGcHJlc2V0GAIgASgJEgwKBHRvbWwYAyABKAwSMQoIc2V0dGluZ3MYBCABKAsyHy5wZWdib2FyZC52MS5Ub3VybmFtZW50U2V0dGluZ3MiRwoYQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlIioKFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkiRAoVR2V0VG91cm5hbWVudFJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlIkIKFldhdGNoVG91cm5hbWVudFJlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCRIUCgxzZW5kX2NoYW5nZXMYAiABKAgirgEKF1dhdGNoVG91cm5hbWVudFJlc3BvbnNlEi0KBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlSAASKwoJaGVhcnRiZWF0GAIgASgLMhYucGVnYm9hcmQudjEuSGVhcnRiZWF0SAASLwoGY2hhbmdlGAMgASgLMh0ucGVnYm9hcmQudjEuVG91cm5hbWVudENoYW5nZUgAQgYKBGtpbmQizwEKEFRvdXJuYW1lbnRDaGFuZ2USKwoKdG91cm5hbWVudBgBIAEoCzIXLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnQSDwoHd2lubmVycxgCIAMoBRImCghlbnRyYW50cxgDIAMoCzIULnBlZ2JvYXJkLnYxLkVudHJhbnQSJgoIcGFpcmluZ3MYBCADKAsyFC5wZWdib2FyZC52MS5QYWlyaW5nEi0KCXN0YW5kaW5ncxgFIAMoCzIaLnBlZ2JvYXJkLnYxLlN0YW5kaW5nc1BhcnQiaAoNU3RhbmRpbmdzUGFydBIjCgRsaW5lGAEgASgLMhUucGVnYm9hcmQudjEuU3RhbmRpbmcSDQoFc3RhcnQYAiABKAUSDQoFY291bnQYAyABKAUSFAoMcGxhY2VfY2hhbmdlGAQgASgRIjsKEUdldFBhaXJpbmdSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSEgoKcGFpcmluZ19pZBgCIAEoBSI7ChJHZXRQYWlyaW5nUmVzcG9uc2USJQoHcGFpcmluZxgBIAEoCzIULnBlZ2JvYXJkLnYxLlBhaXJpbmciTQoWTGlzdFRvdXJuYW1lbnRzUmVxdWVzdBIMCgRtaW5lGAEgASgIEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJImAKF0xpc3RUb3VybmFtZW50c1Jlc3BvbnNlEiwKC3RvdXJuYW1lbnRzGAEgAygLMhcucGVnYm9hcmQudjEuVG91cm5hbWVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiJQoQR2V0U2Vhc29uUmVxdWVzdBIRCglzZWFzb25faWQYASABKAkieQoRR2V0U2Vhc29uUmVzcG9uc2USDAoEbmFtZRgBIAEoCRIsCgt0b3VybmFtZW50cxgCIAMoCzIXLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnQSKAoJc3RhbmRpbmdzGAMgAygLMhUucGVnYm9hcmQudjEuU3RhbmRpbmciTAoPTGlzdEFjdHNSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiVQoQTGlzdEFjdHNSZXNwb25zZRIoCgRhY3RzGAEgAygLMhoucGVnYm9hcmQudjEuVG91cm5hbWVudEFjdBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiXAoNRXhwb3J0UmVxdWVzdBISCgp0b3VybmFtZW50GAEgASgJEiUKBGtpbmQYAiABKA4yFy5wZWdib2FyZC52MS5FeHBvcnRLaW5kEhAKCHBhZ2VfdXJsGAMgASgJIkcKDkV4cG9ydFJlc3BvbnNlEgwKBGRhdGEYASABKAwSEQoJZmlsZV9uYW1lGAIgASgJEhQKDGNvbnRlbnRfdHlwZRgDIAEoCSIlCg9SZWdpc3RlclJlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCSI/ChBSZWdpc3RlclJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlIiUKD1dpdGhkcmF3UmVxdWVzdBISCgp0b3VybmFtZW50GAEgASgJIj8KEFdpdGhkcmF3UmVzcG9uc2USKwoFc3RhdGUYASABKAsyHC5wZWdib2FyZC52MS5Ub3VybmFtZW50U3RhdGUiWgoSUmVwb3J0U2NvcmVSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSEgoKcGFpcmluZ19pZBgCIAEoBRIMCgRnYW1lGAMgASgFEg4KBnNjb3JlcxgEIAMoBSI8ChNSZXBvcnRTY29yZVJlc3BvbnNlEiUKB3BhaXJpbmcYASABKAsyFC5wZWdib2FyZC52MS5QYWlyaW5nIsQBChNJbXBvcnRSb3N0ZXJSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSDAoEZGF0YRgCIAEoDBIRCglmaWxlX25hbWUYAyABKAkSRQoLc2FtZV9wZXJzb24YBCADKAsyMC5wZWdib2FyZC52MS5JbXBvcnRSb3N0ZXJSZXF1ZXN0LlNhbWVQZXJzb25FbnRyeRoxCg9TYW1lUGVyc29uRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgIOgI4ASJjChRJbXBvcnRSb3N0ZXJSZXNwb25zZRIrCgVzdGF0ZRgBIAEoCzIcLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnRTdGF0ZRIPCgdlbnRlcmVkGAIgAygFEg0KBW5vdGVzGAMgAygJIiYKEExpc3RDb2Rlc1JlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCSI8ChFMaXN0Q29kZXNSZXNwb25zZRInCgVjb2RlcxgBIAMoCzIYLnBlZ2JvYXJkLnYxLkVudHJhbnRDb2RlIjoKC0VudHJhbnRDb2RlEg8KB2VudHJhbnQYASABKAUSDAoEbmFtZRgCIAEoCRIMCgRjb2RlGAMgASgJIuYECg1EaXJlY3RSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEgoKdG91cm5hbWVudBgCIAEoCRIjCgVzdGFydBgDIAEoCzISLnBlZ2JvYXJkLnYxLlN0YXJ0SAASLgoLYWRkX2VudHJhbnQYBCABKAsyFy5wZWdib2FyZC52MS5BZGRFbnRyYW50SAASOAoQd2l0aGRyYXdfZW50cmFudBgFIAEoCzIcLnBlZ2JvYXJkLnYxLldpdGhkcmF3RW50cmFudEgAEjIKDWVudGVyX3Jlc3VsdHMYBiABKAsyGS5wZWdib2FyZC52MS5FbnRlclJlc3VsdHNIABIsCgpwYWlyX2FnYWluGAcgASgLMhYucGVnYm9hcmQudjEuUGFpckFnYWluSAASIwoFcGF1c2UYCCABKAsyEi5wZWdib2FyZC52MS5QYXVzZUgAEigKCG5ld19jb2RlGAkgASgLMhQucGVnYm9hcmQudjEuTmV3Q29kZUgAEjAKDHNldF9kaXJlY3RvchgKIAEoCzIYLnBlZ2JvYXJkLnYxLlNldERpcmVjdG9ySAASKgoJc2V0X3ZlbnVlGAsgASgLMhUucGVnYm9hcmQudjEuU2V0VmVudWVIABI6Cg9jaGFuZ2Vfc2V0dGluZ3MYDCABKAsyHy5wZWdib2FyZC52MS5Ub3VybmFtZW50U2V0dGluZ3NIABIlCgZmaW5pc2gYDSABKAsyEy5wZWdib2FyZC52MS5GaW5pc2hIABIRCglhc2tfZmlyc3QYDiABKAgSEgoKb21pdF9zdGF0ZRgPIAEoCEIFCgNhY3QiBwoFU3RhcnQijgEKCkFkZEVudHJhbnQSDgoEbmFtZRgBIAEoCUgAEhUKC3BsYXllcl9uYW1lGAIgASgJSAASEQoHZW50cmFudBgDIAEoBUgAEhUKDW1lbWJlcl9udW1iZXIYBCABKAkSGAoLc2FtZV9wZXJzb24YBSABKAhIAYgBAUIFCgN3aG9CDgoMX3NhbWVfcGVyc29uIiIKD1dpdGhkcmF3RW50cmFudBIPCgdlbnRyYW50GAEgASgFIjsKDEVudGVyUmVzdWx0cxIrCgdyZXN1bHRzGAEgAygLMhoucGVnYm9hcmQudjEuRW50ZXJlZFJlc3VsdCJdCg1FbnRlcmVkUmVzdWx0EhIKCnBhaXJpbmdfaWQYASABKAUSDAoEZ2FtZRgCIAEoBRIqCgZyZXN1bHQYAyABKAsyGi5wZWdib2FyZC52MS5QYWlyaW5nUmVzdWx0IkkKCVBhaXJBZ2FpbhIlCgVwYWlycxgBIAMoCzIWLnBlZ2JvYXJkLnYxLkZpeGVkUGFpchIVCg1yZXBsYWNlX3BhaXJzGAIgASgIIioKCUZpeGVkUGFpchINCgVmaXJzdBgBIAEoBRIOCgZzZWNvbmQYAiABKAUiFwoFUGF1c2USDgoGcGF1c2VkGAEgASgIIjEKB05ld0NvZGUSDwoHZW50cmFudBgBIAEoBRIVCg1kaXJlY3Rvcl9uYW1lGAIgASgJIjcKC1NldERpcmVjdG9yEhMKC3BsYXllcl9uYW1lGAEgASgJEhMKC2lzX2RpcmVjdG9yGAIgASgIIlMKCFNldFZlbnVlEhEKB2VudHJhbnQYASABKAVIABIUCgpwYWlyaW5nX2lkGAIgASgFSAASFgoOb3Zlcl90aGVfYm9hcmQYAyABKAhCBgoEd2hhdCIICgZGaW5pc2gilwEKDkRpcmVjdFJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlEg0KBW5vdGVzGAIgAygJEiYKBGNvZGUYAyABKAsyGC5wZWdib2FyZC52MS5FbnRyYW50Q29kZRIQCgh3YXJuaW5ncxgEIAMoCRIPCgd2ZXJzaW9uGAUgASgFKtoBCgpFeHBvcnRLaW5kEhsKF0VYUE9SVF9LSU5EX1VOU1BFQ0lGSUVEEAASGQoVRVhQT1JUX0tJTkRfU1RBTkRJTkdTEAESFwoTRVhQT1JUX0tJTkRfUkVTVUxUUxACEhQKEEVYUE9SVF9LSU5EX0pTT04QAxIXChNFWFBPUlRfS0lORF9SRUNPUkRTEAQSGgoWRVhQT1JUX0tJTkRfQ09ERV9TSEVFVBAFEhYKEkVYUE9SVF9LSU5EX1NFQVNPThAGEhgKFEVYUE9SVF9LSU5EX1dPUktCT09LEAcy+wgKEVRvdXJuYW1lbnRTZXJ2aWNlEl8KEENyZWF0ZVRvdXJuYW1lbnQSJC5wZWdib2FyZC52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBolLnBlZ2JvYXJkLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRJWCg1HZXRUb3VybmFtZW50EiEucGVnYm9hcmQudjEuR2V0VG91cm5hbWVudFJlcXVlc3QaIi5wZWdib2FyZC52MS5HZXRUb3VybmFtZW50UmVzcG9uc2USXgoPV2F0Y2hUb3VybmFtZW50EiMucGVnYm9hcmQudjEuV2F0Y2hUb3VybmFtZW50UmVxdWVzdBokLnBlZ2JvYXJkLnYxLldhdGNoVG91cm5hbWVudFJlc3BvbnNlMAESTQoKR2V0UGFpcmluZxIeLnBlZ2JvYXJkLnYxLkdldFBhaXJpbmdSZXF1ZXN0Gh8ucGVnYm9hcmQudjEuR2V0UGFpcmluZ1Jlc3BvbnNlElwKD0xpc3RUb3VybmFtZW50cxIjLnBlZ2JvYXJkLnYxLkxpc3RUb3VybmFtZW50c1JlcXVlc3QaJC5wZWdib2FyZC52MS5MaXN0VG91cm5hbWVudHNSZXNwb25zZRJKCglHZXRTZWFzb24SHS5wZWdib2FyZC52MS5HZXRTZWFzb25SZXF1ZXN0Gh4ucGVnYm9hcmQudjEuR2V0U2Vhc29uUmVzcG9uc2USRwoITGlzdEFjdHMSHC5wZWdib2FyZC52MS5MaXN0QWN0c1JlcXVlc3QaHS5wZWdib2FyZC52MS5MaXN0QWN0c1Jlc3BvbnNlEkMKBkV4cG9ydBIaLnBlZ2JvYXJkLnYxLkV4cG9ydFJlcXVlc3QaGy5wZWdib2FyZC52MS5FeHBvcnRSZXNwb25zZTABEkcKCFJlZ2lzdGVyEhwucGVnYm9hcmQudjEuUmVnaXN0ZXJSZXF1ZXN0Gh0ucGVnYm9hcmQudjEuUmVnaXN0ZXJSZXNwb25zZRJHCghXaXRoZHJhdxIcLnBlZ2JvYXJkLnYxLldpdGhkcmF3UmVxdWVzdBodLnBlZ2JvYXJkLnYxLldpdGhkcmF3UmVzcG9uc2USUAoLUmVwb3J0U2NvcmUSHy5wZWdib2FyZC52MS5SZXBvcnRTY29yZVJlcXVlc3QaIC5wZWdib2FyZC52MS5SZXBvcnRTY29yZVJlc3BvbnNlElMKDEltcG9ydFJvc3RlchIgLnBlZ2JvYXJkLnYxLkltcG9ydFJvc3RlclJlcXVlc3QaIS5wZWdib2FyZC52MS5JbXBvcnRSb3N0ZXJSZXNwb25zZRJKCglMaXN0Q29kZXMSHS5wZWdib2FyZC52MS5MaXN0Q29kZXNSZXF1ZXN0Gh4ucGVnYm9hcmQudjEuTGlzdENvZGVzUmVzcG9uc2USQQoGRGlyZWN0EhoucGVnYm9hcmQudjEuRGlyZWN0UmVxdWVzdBobLnBlZ2JvYXJkLnYxLkRpcmVjdFJlc3BvbnNlQk0KC3BlZ2JvYXJkLnYxQhZUb3VybmFtZW50U2VydmljZVByb3RvUAFaFnBlZ2JvYXJkL3YxO3BlZ2JvYXJkdjGqAgtQZWdib2FyZC5WMWIGcHJvdG8z", [file_pegboard_v1_play_service, file_pegboard_v1_tournament]);
 
 /**
  * Settings come from the preset, then the file, then `settings`: the later overrides the earlier.
@@ -117,6 +117,13 @@ export type WatchTournamentRequest = Message<"pegboard.v1.WatchTournamentRequest
    * @generated from field: string tournament = 1;
    */
   tournament: string;
+
+  /**
+   * Send a small `change` in place of a `state`, where one will do. Ask for this in a large event.
+   *
+   * @generated from field: bool send_changes = 2;
+   */
+  sendChanges: boolean;
 };
 
 /**
@@ -150,6 +157,14 @@ export type WatchTournamentResponse = Message<"pegboard.v1.WatchTournamentRespon
      */
     value: Heartbeat;
     case: "heartbeat";
+  } | {
+    /**
+     * Only with `send_changes`, and never before the first `state`.
+     *
+     * @generated from field: pegboard.v1.TournamentChange change = 3;
+     */
+    value: TournamentChange;
+    case: "change";
   } | { case: undefined; value?: undefined };
 };
 
@@ -159,6 +174,93 @@ export type WatchTournamentResponse = Message<"pegboard.v1.WatchTournamentRespon
  */
 export const WatchTournamentResponseSchema: GenMessage<WatchTournamentResponse> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_tournament_service, 5);
+
+/**
+ * How the state differs from that of the stream's last `state` or `change`.
+ *
+ * @generated from message pegboard.v1.TournamentChange
+ */
+export type TournamentChange = Message<"pegboard.v1.TournamentChange"> & {
+  /**
+   * Whole, as are the `winners`.
+   *
+   * @generated from field: pegboard.v1.Tournament tournament = 1;
+   */
+  tournament?: Tournament | undefined;
+
+  /**
+   * @generated from field: repeated int32 winners = 2;
+   */
+  winners: number[];
+
+  /**
+   * Those who are new or have changed. Put each in place by its number.
+   *
+   * @generated from field: repeated pegboard.v1.Entrant entrants = 3;
+   */
+  entrants: Entrant[];
+
+  /**
+   * Those that have changed. Each replaces the pairing that has its id.
+   *
+   * @generated from field: repeated pegboard.v1.Pairing pairings = 4;
+   */
+  pairings: Pairing[];
+
+  /**
+   * Joined in order, these are the new standings.
+   *
+   * @generated from field: repeated pegboard.v1.StandingsPart standings = 5;
+   */
+  standings: StandingsPart[];
+};
+
+/**
+ * Describes the message pegboard.v1.TournamentChange.
+ * Use `create(TournamentChangeSchema)` to create a new message.
+ */
+export const TournamentChangeSchema: GenMessage<TournamentChange> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament_service, 6);
+
+/**
+ * One new line of the standings, or some lines that were in the last standings.
+ *
+ * @generated from message pegboard.v1.StandingsPart
+ */
+export type StandingsPart = Message<"pegboard.v1.StandingsPart"> & {
+  /**
+   * If this is present, the other fields are not used.
+   *
+   * @generated from field: pegboard.v1.Standing line = 1;
+   */
+  line?: Standing | undefined;
+
+  /**
+   * Otherwise take `count` lines of the last standings from the index `start`, which is from 0,
+   *
+   * @generated from field: int32 start = 2;
+   */
+  start: number;
+
+  /**
+   * @generated from field: int32 count = 3;
+   */
+  count: number;
+
+  /**
+   * and add this to the place of each.
+   *
+   * @generated from field: sint32 place_change = 4;
+   */
+  placeChange: number;
+};
+
+/**
+ * Describes the message pegboard.v1.StandingsPart.
+ * Use `create(StandingsPartSchema)` to create a new message.
+ */
+export const StandingsPartSchema: GenMessage<StandingsPart> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament_service, 7);
 
 /**
  * @generated from message pegboard.v1.GetPairingRequest
@@ -180,7 +282,7 @@ export type GetPairingRequest = Message<"pegboard.v1.GetPairingRequest"> & {
  * Use `create(GetPairingRequestSchema)` to create a new message.
  */
 export const GetPairingRequestSchema: GenMessage<GetPairingRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 6);
+  messageDesc(file_pegboard_v1_tournament_service, 8);
 
 /**
  * @generated from message pegboard.v1.GetPairingResponse
@@ -197,7 +299,7 @@ export type GetPairingResponse = Message<"pegboard.v1.GetPairingResponse"> & {
  * Use `create(GetPairingResponseSchema)` to create a new message.
  */
 export const GetPairingResponseSchema: GenMessage<GetPairingResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 7);
+  messageDesc(file_pegboard_v1_tournament_service, 9);
 
 /**
  * @generated from message pegboard.v1.ListTournamentsRequest
@@ -230,7 +332,7 @@ export type ListTournamentsRequest = Message<"pegboard.v1.ListTournamentsRequest
  * Use `create(ListTournamentsRequestSchema)` to create a new message.
  */
 export const ListTournamentsRequestSchema: GenMessage<ListTournamentsRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 8);
+  messageDesc(file_pegboard_v1_tournament_service, 10);
 
 /**
  * @generated from message pegboard.v1.ListTournamentsResponse
@@ -254,7 +356,7 @@ export type ListTournamentsResponse = Message<"pegboard.v1.ListTournamentsRespon
  * Use `create(ListTournamentsResponseSchema)` to create a new message.
  */
 export const ListTournamentsResponseSchema: GenMessage<ListTournamentsResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 9);
+  messageDesc(file_pegboard_v1_tournament_service, 11);
 
 /**
  * @generated from message pegboard.v1.GetSeasonRequest
@@ -273,7 +375,7 @@ export type GetSeasonRequest = Message<"pegboard.v1.GetSeasonRequest"> & {
  * Use `create(GetSeasonRequestSchema)` to create a new message.
  */
 export const GetSeasonRequestSchema: GenMessage<GetSeasonRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 10);
+  messageDesc(file_pegboard_v1_tournament_service, 12);
 
 /**
  * @generated from message pegboard.v1.GetSeasonResponse
@@ -304,7 +406,7 @@ export type GetSeasonResponse = Message<"pegboard.v1.GetSeasonResponse"> & {
  * Use `create(GetSeasonResponseSchema)` to create a new message.
  */
 export const GetSeasonResponseSchema: GenMessage<GetSeasonResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 11);
+  messageDesc(file_pegboard_v1_tournament_service, 13);
 
 /**
  * @generated from message pegboard.v1.ListActsRequest
@@ -335,7 +437,7 @@ export type ListActsRequest = Message<"pegboard.v1.ListActsRequest"> & {
  * Use `create(ListActsRequestSchema)` to create a new message.
  */
 export const ListActsRequestSchema: GenMessage<ListActsRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 12);
+  messageDesc(file_pegboard_v1_tournament_service, 14);
 
 /**
  * @generated from message pegboard.v1.ListActsResponse
@@ -359,7 +461,7 @@ export type ListActsResponse = Message<"pegboard.v1.ListActsResponse"> & {
  * Use `create(ListActsResponseSchema)` to create a new message.
  */
 export const ListActsResponseSchema: GenMessage<ListActsResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 13);
+  messageDesc(file_pegboard_v1_tournament_service, 15);
 
 /**
  * @generated from message pegboard.v1.ExportRequest
@@ -388,7 +490,7 @@ export type ExportRequest = Message<"pegboard.v1.ExportRequest"> & {
  * Use `create(ExportRequestSchema)` to create a new message.
  */
 export const ExportRequestSchema: GenMessage<ExportRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 14);
+  messageDesc(file_pegboard_v1_tournament_service, 16);
 
 /**
  * @generated from message pegboard.v1.ExportResponse
@@ -421,7 +523,7 @@ export type ExportResponse = Message<"pegboard.v1.ExportResponse"> & {
  * Use `create(ExportResponseSchema)` to create a new message.
  */
 export const ExportResponseSchema: GenMessage<ExportResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 15);
+  messageDesc(file_pegboard_v1_tournament_service, 17);
 
 /**
  * @generated from message pegboard.v1.RegisterRequest
@@ -440,7 +542,7 @@ export type RegisterRequest = Message<"pegboard.v1.RegisterRequest"> & {
  * Use `create(RegisterRequestSchema)` to create a new message.
  */
 export const RegisterRequestSchema: GenMessage<RegisterRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 16);
+  messageDesc(file_pegboard_v1_tournament_service, 18);
 
 /**
  * @generated from message pegboard.v1.RegisterResponse
@@ -457,7 +559,7 @@ export type RegisterResponse = Message<"pegboard.v1.RegisterResponse"> & {
  * Use `create(RegisterResponseSchema)` to create a new message.
  */
 export const RegisterResponseSchema: GenMessage<RegisterResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 17);
+  messageDesc(file_pegboard_v1_tournament_service, 19);
 
 /**
  * @generated from message pegboard.v1.WithdrawRequest
@@ -474,7 +576,7 @@ export type WithdrawRequest = Message<"pegboard.v1.WithdrawRequest"> & {
  * Use `create(WithdrawRequestSchema)` to create a new message.
  */
 export const WithdrawRequestSchema: GenMessage<WithdrawRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 18);
+  messageDesc(file_pegboard_v1_tournament_service, 20);
 
 /**
  * @generated from message pegboard.v1.WithdrawResponse
@@ -491,7 +593,7 @@ export type WithdrawResponse = Message<"pegboard.v1.WithdrawResponse"> & {
  * Use `create(WithdrawResponseSchema)` to create a new message.
  */
 export const WithdrawResponseSchema: GenMessage<WithdrawResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 19);
+  messageDesc(file_pegboard_v1_tournament_service, 21);
 
 /**
  * @generated from message pegboard.v1.ReportScoreRequest
@@ -527,7 +629,7 @@ export type ReportScoreRequest = Message<"pegboard.v1.ReportScoreRequest"> & {
  * Use `create(ReportScoreRequestSchema)` to create a new message.
  */
 export const ReportScoreRequestSchema: GenMessage<ReportScoreRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 20);
+  messageDesc(file_pegboard_v1_tournament_service, 22);
 
 /**
  * @generated from message pegboard.v1.ReportScoreResponse
@@ -544,11 +646,12 @@ export type ReportScoreResponse = Message<"pegboard.v1.ReportScoreResponse"> & {
  * Use `create(ReportScoreResponseSchema)` to create a new message.
  */
 export const ReportScoreResponseSchema: GenMessage<ReportScoreResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 21);
+  messageDesc(file_pegboard_v1_tournament_service, 23);
 
 /**
  * A row is the same player as in any roster that the tournament's creator has had imported before,
  * if it has the same member number or, without one, the same name. Otherwise it makes a new player.
+ * If a known number comes with another person's name, the call is refused with MEMBER_IN_DOUBT.
  *
  * @generated from message pegboard.v1.ImportRosterRequest
  */
@@ -571,6 +674,14 @@ export type ImportRosterRequest = Message<"pegboard.v1.ImportRosterRequest"> & {
    * @generated from field: string file_name = 3;
    */
   fileName: string;
+
+  /**
+   * The director's answers to MEMBER_IN_DOUBT, by the name on the roster: whether that is the same
+   * person as the member whom the club knows by another name. Each answer is remembered.
+   *
+   * @generated from field: map<string, bool> same_person = 4;
+   */
+  samePerson: { [key: string]: boolean };
 };
 
 /**
@@ -578,7 +689,7 @@ export type ImportRosterRequest = Message<"pegboard.v1.ImportRosterRequest"> & {
  * Use `create(ImportRosterRequestSchema)` to create a new message.
  */
 export const ImportRosterRequestSchema: GenMessage<ImportRosterRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 22);
+  messageDesc(file_pegboard_v1_tournament_service, 24);
 
 /**
  * @generated from message pegboard.v1.ImportRosterResponse
@@ -609,7 +720,7 @@ export type ImportRosterResponse = Message<"pegboard.v1.ImportRosterResponse"> &
  * Use `create(ImportRosterResponseSchema)` to create a new message.
  */
 export const ImportRosterResponseSchema: GenMessage<ImportRosterResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 23);
+  messageDesc(file_pegboard_v1_tournament_service, 25);
 
 /**
  * @generated from message pegboard.v1.ListCodesRequest
@@ -626,7 +737,7 @@ export type ListCodesRequest = Message<"pegboard.v1.ListCodesRequest"> & {
  * Use `create(ListCodesRequestSchema)` to create a new message.
  */
 export const ListCodesRequestSchema: GenMessage<ListCodesRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 24);
+  messageDesc(file_pegboard_v1_tournament_service, 26);
 
 /**
  * @generated from message pegboard.v1.ListCodesResponse
@@ -645,7 +756,7 @@ export type ListCodesResponse = Message<"pegboard.v1.ListCodesResponse"> & {
  * Use `create(ListCodesResponseSchema)` to create a new message.
  */
 export const ListCodesResponseSchema: GenMessage<ListCodesResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 25);
+  messageDesc(file_pegboard_v1_tournament_service, 27);
 
 /**
  * What signs one entrant in. See `PlayerService.SignIn`.
@@ -674,7 +785,7 @@ export type EntrantCode = Message<"pegboard.v1.EntrantCode"> & {
  * Use `create(EntrantCodeSchema)` to create a new message.
  */
 export const EntrantCodeSchema: GenMessage<EntrantCode> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 26);
+  messageDesc(file_pegboard_v1_tournament_service, 28);
 
 /**
  * @generated from message pegboard.v1.DirectRequest
@@ -767,6 +878,21 @@ export type DirectRequest = Message<"pegboard.v1.DirectRequest"> & {
     value: Finish;
     case: "finish";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * If the act would discard anything, such as a reported score or a game under way, do nothing
+   * and answer with `warnings`. Show them to the director, and call again without this if they agree.
+   *
+   * @generated from field: bool ask_first = 14;
+   */
+  askFirst: boolean;
+
+  /**
+   * Leave `state` out of the answer, for a client that watches. Wait there for the answer's `version`.
+   *
+   * @generated from field: bool omit_state = 15;
+   */
+  omitState: boolean;
 };
 
 /**
@@ -774,7 +900,7 @@ export type DirectRequest = Message<"pegboard.v1.DirectRequest"> & {
  * Use `create(DirectRequestSchema)` to create a new message.
  */
 export const DirectRequestSchema: GenMessage<DirectRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 27);
+  messageDesc(file_pegboard_v1_tournament_service, 29);
 
 /**
  * Start the tournament, or the round that is paired and waiting. After `Finish`, carry on after all.
@@ -789,7 +915,7 @@ export type Start = Message<"pegboard.v1.Start"> & {
  * Use `create(StartSchema)` to create a new message.
  */
 export const StartSchema: GenMessage<Start> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 28);
+  messageDesc(file_pegboard_v1_tournament_service, 30);
 
 /**
  * Enter somebody, before the start or late, or take back somebody who withdrew.
@@ -834,6 +960,13 @@ export type AddEntrant = Message<"pegboard.v1.AddEntrant"> & {
    * @generated from field: string member_number = 4;
    */
   memberNumber: string;
+
+  /**
+   * The director's answer to MEMBER_IN_DOUBT, as in `ImportRosterRequest`.
+   *
+   * @generated from field: optional bool same_person = 5;
+   */
+  samePerson?: boolean | undefined;
 };
 
 /**
@@ -841,10 +974,11 @@ export type AddEntrant = Message<"pegboard.v1.AddEntrant"> & {
  * Use `create(AddEntrantSchema)` to create a new message.
  */
 export const AddEntrantSchema: GenMessage<AddEntrant> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 29);
+  messageDesc(file_pegboard_v1_tournament_service, 31);
 
 /**
- * Take somebody out. Only a director can let them back in.
+ * Take somebody out. Only a director can let them back in. A game of theirs that has a reported
+ * score is not forfeited: it waits for a confirmation, or for a director to enter its result.
  *
  * @generated from message pegboard.v1.WithdrawEntrant
  */
@@ -860,7 +994,7 @@ export type WithdrawEntrant = Message<"pegboard.v1.WithdrawEntrant"> & {
  * Use `create(WithdrawEntrantSchema)` to create a new message.
  */
 export const WithdrawEntrantSchema: GenMessage<WithdrawEntrant> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 30);
+  messageDesc(file_pegboard_v1_tournament_service, 32);
 
 /**
  * Enter or correct any number of results, in any round. If one is refused, none is taken.
@@ -880,7 +1014,7 @@ export type EnterResults = Message<"pegboard.v1.EnterResults"> & {
  * Use `create(EnterResultsSchema)` to create a new message.
  */
 export const EnterResultsSchema: GenMessage<EnterResults> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 31);
+  messageDesc(file_pegboard_v1_tournament_service, 33);
 
 /**
  * One game's result, on a director's word.
@@ -916,7 +1050,7 @@ export type EnteredResult = Message<"pegboard.v1.EnteredResult"> & {
  * Use `create(EnteredResultSchema)` to create a new message.
  */
 export const EnteredResultSchema: GenMessage<EnteredResult> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 32);
+  messageDesc(file_pegboard_v1_tournament_service, 34);
 
 /**
  * Pair the latest round afresh, with the entrants and results as they are now. Refused once any of
@@ -926,11 +1060,19 @@ export const EnteredResultSchema: GenMessage<EnteredResult> = /*@__PURE__*/
  */
 export type PairAgain = Message<"pegboard.v1.PairAgain"> & {
   /**
-   * Entrants who are to meet. Not in a knockout.
+   * Entrants who are to meet. Not in a knockout. Pairs that were fixed earlier in this round stay,
+   * unless one of the two is named here or has withdrawn.
    *
    * @generated from field: repeated pegboard.v1.FixedPair pairs = 1;
    */
   pairs: FixedPair[];
+
+  /**
+   * Keep none of the pairs that were fixed earlier.
+   *
+   * @generated from field: bool replace_pairs = 2;
+   */
+  replacePairs: boolean;
 };
 
 /**
@@ -938,7 +1080,7 @@ export type PairAgain = Message<"pegboard.v1.PairAgain"> & {
  * Use `create(PairAgainSchema)` to create a new message.
  */
 export const PairAgainSchema: GenMessage<PairAgain> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 33);
+  messageDesc(file_pegboard_v1_tournament_service, 35);
 
 /**
  * Two entrants who are to meet.
@@ -964,7 +1106,7 @@ export type FixedPair = Message<"pegboard.v1.FixedPair"> & {
  * Use `create(FixedPairSchema)` to create a new message.
  */
 export const FixedPairSchema: GenMessage<FixedPair> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 34);
+  messageDesc(file_pegboard_v1_tournament_service, 36);
 
 /**
  * Stop every clock, or start them again.
@@ -983,7 +1125,7 @@ export type Pause = Message<"pegboard.v1.Pause"> & {
  * Use `create(PauseSchema)` to create a new message.
  */
 export const PauseSchema: GenMessage<Pause> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 35);
+  messageDesc(file_pegboard_v1_tournament_service, 37);
 
 /**
  * Replace an entrant's sign-in code, which signs out each device that used the old one.
@@ -1010,7 +1152,7 @@ export type NewCode = Message<"pegboard.v1.NewCode"> & {
  * Use `create(NewCodeSchema)` to create a new message.
  */
 export const NewCodeSchema: GenMessage<NewCode> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 36);
+  messageDesc(file_pegboard_v1_tournament_service, 38);
 
 /**
  * Name a director, or remove one.
@@ -1034,7 +1176,7 @@ export type SetDirector = Message<"pegboard.v1.SetDirector"> & {
  * Use `create(SetDirectorSchema)` to create a new message.
  */
 export const SetDirectorSchema: GenMessage<SetDirector> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 37);
+  messageDesc(file_pegboard_v1_tournament_service, 39);
 
 /**
  * Move games that have no result yet between real cards and the server.
@@ -1076,11 +1218,12 @@ export type SetVenue = Message<"pegboard.v1.SetVenue"> & {
  * Use `create(SetVenueSchema)` to create a new message.
  */
 export const SetVenueSchema: GenMessage<SetVenue> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 38);
+  messageDesc(file_pegboard_v1_tournament_service, 40);
 
 /**
- * End the tournament now. Games with no result count for nothing, and a round in which nobody has
- * played is dropped, with its bye.
+ * End the tournament now. Games with no result count for nothing, but their reported scores are
+ * kept for a director to enter. A round with no result and no report is dropped, with its bye.
+ * `Start` brings that round back, unless a result or a setting has changed since.
  *
  * @generated from message pegboard.v1.Finish
  */
@@ -1092,7 +1235,7 @@ export type Finish = Message<"pegboard.v1.Finish"> & {
  * Use `create(FinishSchema)` to create a new message.
  */
 export const FinishSchema: GenMessage<Finish> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 39);
+  messageDesc(file_pegboard_v1_tournament_service, 41);
 
 /**
  * @generated from message pegboard.v1.DirectResponse
@@ -1116,6 +1259,20 @@ export type DirectResponse = Message<"pegboard.v1.DirectResponse"> & {
    * @generated from field: pegboard.v1.EntrantCode code = 3;
    */
   code?: EntrantCode | undefined;
+
+  /**
+   * Only with `ask_first`. In English: what the act would discard. If there are any, nothing was done.
+   *
+   * @generated from field: repeated string warnings = 4;
+   */
+  warnings: string[];
+
+  /**
+   * The tournament's `version` after the act.
+   *
+   * @generated from field: int32 version = 5;
+   */
+  version: number;
 };
 
 /**
@@ -1123,7 +1280,7 @@ export type DirectResponse = Message<"pegboard.v1.DirectResponse"> & {
  * Use `create(DirectResponseSchema)` to create a new message.
  */
 export const DirectResponseSchema: GenMessage<DirectResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 40);
+  messageDesc(file_pegboard_v1_tournament_service, 42);
 
 /**
  * The files that a tournament can be saved as. All but the workbook are UTF-8.
@@ -1137,7 +1294,7 @@ export enum ExportKind {
   UNSPECIFIED = 0,
 
   /**
-   * CSV: a row for each entrant.
+   * CSV: a row for each entrant. In every kind of file, only a director gets member numbers.
    *
    * @generated from enum value: EXPORT_KIND_STANDINGS = 1;
    */
@@ -1292,8 +1449,9 @@ export const TournamentService: GenService<{
     output: typeof RegisterResponseSchema;
   },
   /**
-   * Leave. Your played games stand, and you forfeit any that you have been paired for.
-   * Refused in the middle of an online game: finish it or resign first.
+   * Leave. Your played games stand, and you forfeit any that you have been paired for, except one
+   * that has a reported score. Refused in the middle of an online game, and while your opponent's
+   * report waits for you to confirm it or to report another score.
    *
    * @generated from rpc pegboard.v1.TournamentService.Withdraw
    */

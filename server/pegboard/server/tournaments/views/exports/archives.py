@@ -9,11 +9,14 @@ from pegboard.engine.record import write_record
 from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.matches.streams.updates import records_of
 from pegboard.server.tournaments.tournament import Tournament
-from pegboard.server.tournaments.views.messages import round_message, state_message
+from pegboard.server.tournaments.views.messages import overview, round_message, state_message
 
 
-def as_json(tournament: Tournament) -> str:
-    state = state_message(tournament, None, since=len(tournament.log))
+def as_json(tournament: Tournament, *, for_director: bool) -> str:
+    """Even a director's file has no entry code that the public lacks, since files are passed on."""
+    state = state_message(tournament, None, since=tournament.version)
+    del state.entrants[:]
+    state.entrants.extend(overview(tournament, for_director=for_director).entrants)
     state.rounds.extend([round_message(tournament, r, every_game=True) for r in tournament.rounds])
     text = MessageToJson(
         state,
@@ -29,7 +32,7 @@ async def records(tournament: Tournament, matches: MatchLogs) -> AsyncIterator[s
         for game in [game for game in pairing.games if game.played_in]:
             log = matches.get(game.played_in)
             await log.catch_up()
-            for record in records_of(log.state) if log.exists else ():  # or it grew too old
+            for record in records_of(log.state) if log.exists else ():  # old matches are deleted
                 tags = {"Event": tournament.settings.name, "Round": str(pairing.round.number)}
                 tags |= {"Table": str(pairing.table), **record.tags}
                 yield f"{write_record(replace(record, tags=tags))}\n"

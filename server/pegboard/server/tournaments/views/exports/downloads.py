@@ -1,4 +1,4 @@
-"""Sending an export, in pieces that any client takes."""
+"""Sending an export, in pieces that are within any client's limit on a message."""
 
 import asyncio
 import re
@@ -10,16 +10,16 @@ from pegboard.server.common.errors import bad_request
 from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments.entrant_accounts import EntrantAccounts
-from pegboard.server.tournaments.lookups import check_director
+from pegboard.server.tournaments.lookups import check_director, may_direct
+from pegboard.server.tournaments.seasons import Seasons
 from pegboard.server.tournaments.tournament import Tournament
-from pegboard.server.tournaments.tournament_log import TournamentLogs
 from pegboard.server.tournaments.views.exports import archives, sheets
 from pegboard.server.tournaments.views.exports.code_sheet import code_sheet
 from pegboard.server.tournaments.views.exports.spreadsheets import as_csv, as_workbook
 from pegboard.v1 import tournament_service_pb2 as pb
 
 _PIECE = 256 * 1024
-_MOST_WORKBOOK_ROWS = 10_000  # each cell is an object, until the whole file has been made
+_MOST_WORKBOOK_ROWS = 10_000  # a workbook is built in memory, with an object for each cell
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _FILES = {
     pb.EXPORT_KIND_STANDINGS: ("standings.csv", "text/csv"),
@@ -34,9 +34,9 @@ _FILES = {
 
 class Downloads:
     def __init__(
-        self, tournaments: TournamentLogs, matches: MatchLogs, entrant_accounts: EntrantAccounts
+        self, seasons: Seasons, matches: MatchLogs, entrant_accounts: EntrantAccounts
     ) -> None:
-        self._tournaments = tournaments
+        self._seasons = seasons
         self._matches = matches
         self._entrant_accounts = entrant_accounts
 
@@ -53,7 +53,9 @@ class Downloads:
             content_type=content_type + "; charset=utf-8" * (content_type != _XLSX),
         )
         unsent = bytearray()
-        async for part in self._parts(tournament, request):
+        async for part in self._parts(
+            tournament, request, for_director=may_direct(tournament, caller)
+        ):
             unsent += part.encode() if isinstance(part, str) else part
             while len(unsent) > _PIECE:
                 piece.data = bytes(unsent[:_PIECE])
@@ -64,37 +66,37 @@ class Downloads:
         yield piece
 
     async def _parts(
-        self, tournament: Tournament, request: pb.ExportRequest
+        self, tournament: Tournament, request: pb.ExportRequest, *, for_director: bool
     ) -> AsyncIterator[str | bytes]:
         match request.kind:
             case pb.EXPORT_KIND_STANDINGS:
-                yield as_csv(sheets.standings(tournament))
+                yield as_csv(sheets.standings(tournament, for_director=for_director))
             case pb.EXPORT_KIND_RESULTS:
                 yield as_csv(sheets.results(tournament))
             case pb.EXPORT_KIND_SEASON:
-                if not (season := await self._tournaments.season(tournament.season_id)):
+                if not (season := await self._seasons.read(tournament.season_id)):
                     raise bad_request("kind", "It is in no season. Name one in its settings.")
-                yield as_csv(sheets.season(season))
+                yield as_csv(sheets.season(season, for_director=for_director))
             case pb.EXPORT_KIND_WORKBOOK:
-                yield await self._workbook(tournament)
+                yield await self._workbook(tournament, for_director=for_director)
             case pb.EXPORT_KIND_JSON:
-                yield archives.as_json(tournament)
+                yield archives.as_json(tournament, for_director=for_director)
             case pb.EXPORT_KIND_RECORDS:
                 async for record in archives.records(tournament, self._matches):
                     yield record
             case pb.EXPORT_KIND_CODE_SHEET:
-                name, codes = (
-                    tournament.settings.name,
-                    await self._entrant_accounts.codes(tournament),
-                )
+                codes = await self._entrant_accounts.codes(tournament)
                 yield await asyncio.to_thread(
-                    code_sheet, name, tournament.id, codes, request.page_url
+                    code_sheet, tournament.settings.name, tournament.id, codes, request.page_url
                 )
 
-    async def _workbook(self, tournament: Tournament) -> bytes:
-        rows = {"Standings": sheets.standings(tournament), "Results": sheets.results(tournament)}
-        if season := await self._tournaments.season(tournament.season_id):
-            rows["Season"] = sheets.season(season)
+    async def _workbook(self, tournament: Tournament, *, for_director: bool) -> bytes:
+        rows = {
+            "Standings": sheets.standings(tournament, for_director=for_director),
+            "Results": sheets.results(tournament),
+        }
+        if season := await self._seasons.read(tournament.season_id):
+            rows["Season"] = sheets.season(season, for_director=for_director)
         book = {title: list(islice(each, _MOST_WORKBOOK_ROWS + 1)) for title, each in rows.items()}
         if max(map(len, book.values())) > _MOST_WORKBOOK_ROWS:
             raise bad_request(

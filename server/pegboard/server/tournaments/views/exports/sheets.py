@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pegboard.server.tournaments.formats import format_of
+from pegboard.server.tournaments.log_pb2 import Summary
 from pegboard.server.tournaments.scoring import Tally
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.server.tournaments.views.exports.spreadsheets import Row
@@ -11,17 +12,19 @@ from pegboard.server.tournaments.views.seasons import season_standings
 _TOTALS = ("Game points", "Wins", "Losses", "Spread", "Plus spread", "Skunks")
 
 
-def standings(tournament: Tournament) -> Iterator[Row]:
+def standings(tournament: Tournament, *, for_director: bool) -> Iterator[Row]:
     yield "Place", "Name", "Member number", *_TOTALS, "Withdrawn"
     for place, number, tally in format_of(tournament).places():
         entrant = tournament.entrants[number]
-        yield place, entrant.name, entrant.member_number, *_totals(tally), "yes" * entrant.withdrawn
+        member_number = entrant.member_number if for_director else ""
+        yield place, entrant.name, member_number, *_totals(tally), "yes" * entrant.withdrawn
 
 
-def season(tournaments: Sequence[Tournament]) -> Iterator[Row]:
+def season(tournaments: Sequence[Summary], *, for_director: bool) -> Iterator[Row]:
     yield "Place", "Name", "Member number", *_TOTALS, "Tournaments"
     for line, entrant, attended in season_standings(tournaments):
-        yield line.place, entrant.name, entrant.member_number, *_totals(line.tally), attended
+        member_number = entrant.member_number if for_director else ""
+        yield line.place, entrant.name, member_number, *_totals(line.tally), attended
 
 
 def results(tournament: Tournament) -> Iterator[Row]:
