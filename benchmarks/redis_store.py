@@ -10,6 +10,8 @@ from typing import Any
 
 import redis
 from redis.asyncio import Connection, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
 
 from benchmarks.timing import side_by_side
 from pegboard.server.store.redis.pipeline import Command, exchange
@@ -23,7 +25,8 @@ _MOST_COMMANDS_A_SECOND = 15
 
 def compare_pipelines(port: int) -> None:
     connection = Connection(host="127.0.0.1", port=port, protocol=2, socket_timeout=None)
-    client = Redis(host="127.0.0.1", port=port, protocol=2, socket_timeout=None, retry=None)
+    no_retries = Retry(NoBackoff(), 0)
+    client = Redis(host="127.0.0.1", port=port, protocol=2, socket_timeout=None, retry=no_retries)
 
     async def ours(commands: list[Command]) -> None:
         for _ in range(_BATCHES):
@@ -41,7 +44,8 @@ def compare_pipelines(port: int) -> None:
         def send(how: Any, commands: list[Command]) -> None:
             runner.run(how(commands))
 
-        log, sha = b"pegboard:{1}:log:match/abcdefgh", runner.run(client.script_load("return 1"))
+        log = b"pegboard:{1}:log:match/abcdefgh"
+        (sha,) = runner.run(exchange(connection, [("SCRIPT", "LOAD", "return 1")]))
         append = "EVALSHA", sha, 2, log, log, log, 12, b"abcdef", os.urandom(20), 1.5e9, log, 1
         for size in (1, 4, 16, 64):
             jobs = {how.__name__: partial(send, how, [append] * size) for how in (ours, theirs)}

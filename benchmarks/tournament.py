@@ -143,7 +143,7 @@ async def time_a_swiss(entrants: int, rounds: int) -> tuple[list[float], float]:
         app = App(store)
         address = f"127.0.0.1:{await app.start('127.0.0.1', 0)}"
         stack.push_async_callback(app.stop)
-        stack.callback(asyncio.create_task(keep_collecting()).cancel)  # as `pegboard-server` does
+        stack.callback(asyncio.create_task(keep_collecting(app.matches)).cancel)  # as a server does
         director = await stack.enter_async_context(Client(address))
         await director.sign_up("Director")
         settings = pb.TournamentSettings(format=pb.FORMAT_SWISS, rounds=rounds, over_the_board=True)

@@ -28,11 +28,12 @@ class Club(AsyncExitStack):
     async def open(self, players, tasks):
         """Each player then plays in a task of that group, until it is cancelled."""
         for number in range(players):
-            door = "gRPC" if number % _ONE_BY_HTTP_IN else "HTTP"
-            self.players.append(await self._sign_up(Player, f"Player {number}", door))
+            transport = "gRPC" if number % _ONE_BY_HTTP_IN else "HTTP"
+            self.players.append(await self._sign_up(Player, f"Player {number}", transport))
         self._absentee = await self._sign_up(Absentee, "Absentee", "gRPC")
         self._spectators = [
-            await self._sign_up(Player, f"Spectator by {door}", door) for door in self._site.doors
+            await self._sign_up(Player, f"Spectator by {transport}", transport)
+            for transport in self._site.transports
         ]
         return [tasks.create_task(each.play()) for each in [*self.players, self._absentee]]
 
@@ -77,6 +78,6 @@ class Club(AsyncExitStack):
         self._ledger.matches.setdefault(match_id, Told())
         await asyncio.gather(self._ends[match_id].wait(), *[s.watch(match_id) for s in spectators])
 
-    async def _sign_up(self, kind, name, door):
-        player = kind(name, door, self._site, self._ledger, lambda id_: self._ends[id_].set())
+    async def _sign_up(self, kind, name, transport):
+        player = kind(name, transport, self._site, self._ledger, lambda id_: self._ends[id_].set())
         return await self.enter_async_context(player)

@@ -13,8 +13,8 @@ from tests.processes import WebServerProcess
 
 class CalmSite:
     def __init__(self, server):
-        self.doors, self.store_url = {"gRPC": server.address, "HTTP": server.url}, server.store
-        self.address = self.doors.get
+        self.transports, self.store_url = {"gRPC": server.address, "HTTP": server.url}, server.store
+        self.address = self.transports.get
 
 
 async def play_in_peace(site):

@@ -53,17 +53,21 @@ class Faults:
         return await self._replace_server(signal.SIGTERM) == 0
 
     async def cut_clients(self):
-        return all(await asyncio.gather(*[_cut(door, 0.5) for door in self._site.doors.values()]))
+        return all(
+            await asyncio.gather(
+                *[_cut(transport, 0.5) for transport in self._site.transports.values()]
+            )
+        )
 
     async def stall_clients(self):
-        stalled = {door: door.stall() for door in self._site.doors.values()}
+        stalled = {transport: transport.stall() for transport in self._site.transports.values()}
         await asyncio.sleep(_LINE_SECONDS)
-        for door in stalled:
-            door.flow()
+        for transport in stalled:
+            transport.flow()
         return all(stalled.values())
 
     async def drop_server_replies(self):
-        return all([await _drop_replies(door) for door in self._site.doors.values()])
+        return all([await _drop_replies(transport) for transport in self._site.transports.values()])
 
     async def kill_redis(self):
         """A primary and its replica together, as when the power fails."""

@@ -52,8 +52,8 @@ class Ledger:
     tournament: TournamentState | None = None
     complaints: list[str] = field(default_factory=list)
     """What a client raised or a server logged, and should not have."""
-    doors: Counter[str] = field(default_factory=Counter)
-    """Acknowledged actions, by door."""
+    transports: Counter[str] = field(default_factory=Counter)
+    """Acknowledged actions, by transport."""
     inflicted: Counter[str] = field(default_factory=Counter)
     outages: list[Outage] = field(default_factory=list)
     unreplicated: int = 0

@@ -15,12 +15,12 @@ _ONE_RESIGNS_IN = 8
 
 
 class Player(AsyncExitStack):
-    def __init__(self, name, door, site, ledger, on_end):
+    def __init__(self, name, transport, site, ledger, on_end):
         """`on_end` hears the id of each match that this player sees end."""
         super().__init__()
-        self.name, self.door = name, door
+        self.name, self.transport = name, transport
         self._ledger, self._on_end = ledger, on_end
-        self.client = Client(site.address(door), patience=None)
+        self.client = Client(site.address(transport), patience=None)
         self._decisions = 0
 
     async def __aenter__(self):
@@ -65,7 +65,7 @@ class Player(AsyncExitStack):
     def _answered(self, sent, outcome):
         if not outcome.cancelled() and not outcome.exception():
             sent.event_number = outcome.result()
-            self._ledger.doors[self.door] += 1
+            self._ledger.transports[self.transport] += 1
 
     def _note(self, update):
         sighting = Sighting(update.message.resume_point, update.engine.last_event, update.events)

@@ -10,7 +10,10 @@ _SHOWN = 8
 def report(run, verdict):
     ledger, counts = run.ledger, verdict.counts
     played = dict(sorted(counts.items()))
-    played |= {f"actions acknowledged by {door}": count for door, count in ledger.doors.items()}
+    played |= {
+        f"actions acknowledged by {transport}": count
+        for transport, count in ledger.transports.items()
+    }
     lines = _figures("Played", played)
     lines += _figures("Inflicted", {k.replace("_", " "): ledger.inflicted[k] for k in run.kinds})
     if ledger.outages:

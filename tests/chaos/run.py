@@ -116,8 +116,8 @@ async def wind_down(games, site, ledger):
 
     actions, since = None, 0
     while not await is_over():
-        if actions != ledger.doors.total():
-            actions, since = ledger.doors.total(), time.monotonic()
+        if actions != ledger.transports.total():
+            actions, since = ledger.transports.total(), time.monotonic()
         elif time.monotonic() - since > _QUIET_SECONDS:
             return
         await asyncio.sleep(0.5)

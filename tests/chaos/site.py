@@ -1,4 +1,4 @@
-"""What is under test: a store, servers on it, a load balancer for each door, and relays between."""
+"""What is under test: a store, servers on it, a load balancer for each transport, and relays between."""
 
 import asyncio
 from contextlib import AsyncExitStack
@@ -41,7 +41,7 @@ class Site(AsyncExitStack):
         self.relays = {}
         """The way from the servers to each node."""
         self.serving, self._logs = [], []
-        self.doors = {}
+        self.transports = {}
 
     async def __aenter__(self):
         try:
@@ -52,8 +52,8 @@ class Site(AsyncExitStack):
             raise
         return self
 
-    def address(self, door):
-        return f"{'http://' if door == 'HTTP' else ''}{self.doors[door].address}"
+    def address(self, transport):
+        return f"{'http://' if transport == 'HTTP' else ''}{self.transports[transport].address}"
 
     async def primaries(self):
         if not self.replicated:
@@ -92,8 +92,8 @@ class Site(AsyncExitStack):
             "gRPC": lambda: self._chance.choice(self.serving).port,
             "HTTP": lambda: int(self._chance.choice(self.serving).url.rpartition(":")[2]),
         }
-        for door, port in ports.items():
-            self.doors[door] = await self.enter_async_context(Relay(port))
+        for transport, port in ports.items():
+            self.transports[transport] = await self.enter_async_context(Relay(port))
 
 
 async def in_thread(work, *arguments):

@@ -1,4 +1,4 @@
-"""The SDK through the HTTP door alone, as by a link or a tunnel."""
+"""The SDK through the HTTP port alone, as by a link or a tunnel."""
 
 import asyncio
 

@@ -187,7 +187,7 @@ async def test_when_patience_runs_out_the_reader_and_every_action_hear_of_it(ana
 @pytest.mark.parametrize("token", [None, "peg_wrong", "peg_č\n"])
 async def test_a_bad_token_is_not_tried_again(club, token):
     with pytest.raises(ClientError, match="token"):
-        await club.session(await club.visitor(token, patience=None))
+        await club.session(await club.client(token, patience=None))
 
 
 async def test_a_refusal_is_told_though_it_overtakes_the_first_write(tmp_path, monkeypatch):

@@ -29,7 +29,7 @@ async def fill(address):
     async with Club(address) as club:
         club.time = START
         await club.open_server()
-        await (await club.visitor()).get_server()  # which gives it an id
+        await (await club.client()).get_server()  # which gives it an id
         return await Story(club).tell()
 
 
@@ -49,7 +49,7 @@ async def write_down(address, keys, file, home=None):
 async def fill_home(club, keys, home):
     """As Ana's command line is left, in the middle of her timed match."""
     os.environ["PEGBOARD_HOME"] = str(home)
-    ana = await club.visitor(keys["tokens"]["Ana"])
+    ana = await club.client(keys["tokens"]["Ana"])
     identities = await identities_on(ana, ana.address)
     identities.remember("Ana", ana.token)
     identities.last_name = "Ana"

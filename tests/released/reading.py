@@ -10,8 +10,8 @@ _FREE_TO_CHANGE = ("description",)  # English, whose wording is not promised
 
 async def everything(club, keys):
     """By the public protocol alone, so that it means the same in every release."""
-    nobody = await club.visitor()
-    players = {name: await club.visitor(token) for name, token in keys["tokens"].items()}
+    nobody = await club.client()
+    players = {name: await club.client(token) for name, token in keys["tokens"].items()}
     accounts = [each async for each in players["Operator"].operator.players()]
     said = {
         "server id": (await nobody.get_server()).server_id,

@@ -58,7 +58,7 @@ class Story:
         self.ana, self.cedo = await club.player("Ana"), await club.player("Ched")
         self.bot = await club.player("Robo", is_bot=True)
         self.leaver, pest = await club.player("Leaver"), await club.player("Rude name")
-        self.operator = await club.visitor()
+        self.operator = await club.client()
         self.keys["codes"]["operator"] = await operator_code(club.store_address, replace=True)
         await self.operator.sign_in(self.keys["codes"]["operator"])
         await self.cedo.account.rename("Čedo")

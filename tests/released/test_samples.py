@@ -88,17 +88,17 @@ async def test_a_store_says_all_that_it_said(club, written):
         assert cut_to(said[what], value) == value, what
 
     for reason, token in keys["refused_tokens"].items():
-        assert (await refusal((await club.visitor(token)).get_player())).reason == reason
-    codes, visitor = keys["codes"], await club.visitor()
+        assert (await refusal((await club.client(token)).get_player())).reason == reason
+    codes, stranger = keys["codes"], await club.client()
     for code, name in [
         ("Ema", "Ema"),
         ("Ana's device", "Ana"),
         ("Čedo, tonight only", "Čedo"),
     ]:
-        assert (await visitor.sign_in(codes[code])).name == name
-    assert (await refusal(visitor.invite_anyone())).reason == "TOKEN_LIMITED"
-    assert (await visitor.tournaments.get(codes["entry"])).tournament.settings.name == "Tonight"
-    assert (await refusal(visitor.sign_up("čedo"))).reason == "NAME_TAKEN"
+        assert (await stranger.sign_in(codes[code])).name == name
+    assert (await refusal(stranger.invite_anyone())).reason == "TOKEN_LIMITED"
+    assert (await stranger.tournaments.get(codes["entry"])).tournament.settings.name == "Tonight"
+    assert (await refusal(stranger.sign_up("čedo"))).reason == "NAME_TAKEN"
     await club.sleep_through(5)
     await settle(club)
     newcomer = await club.player("Leaver")  # whose deletion was left half done
@@ -116,7 +116,7 @@ async def test_the_code_in_an_old_backup_no_longer_makes_an_operator(club, writt
     directors_code = max(PlayerEntry.FromString(entry.data).code_issued.code for entry in anas)
     assert gives_away(await backed_up(club.store_address, tmp_path), old_code)
     await club.open_server()
-    operator, client = await club.visitor(keys["tokens"]["Operator"]), await club.visitor()
+    operator, client = await club.client(keys["tokens"]["Operator"]), await club.client()
 
     assert (await refusal(client.sign_in(old_code))).reason == "CODE_NOT_FOUND"
     assert [each async for each in operator.operator.players()]
@@ -135,7 +135,7 @@ async def test_a_restore_into_a_store_that_has_been_served_is_upgraded_too(tmp_p
         await club.close_server(await club.open_server())
         await restore(release / "club.backup", club.store_address, lambda: club.time + 60)
         await club.open_server()
-        assert (await refusal((await club.visitor()).sign_in(old_code))).reason == "CODE_NOT_FOUND"
+        assert (await refusal((await club.client()).sign_in(old_code))).reason == "CODE_NOT_FOUND"
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "redis"])
@@ -159,7 +159,7 @@ async def test_a_store_plays_on_years_later(club, written):
     club.time += TEN_YEARS
     await club.open_server()
     await settle(club)
-    ana, cedo = [await club.visitor(keys["tokens"][name]) for name in ("Ana", "Čedo")]
+    ana, cedo = [await club.client(keys["tokens"][name]) for name in ("Ana", "Čedo")]
 
     await cedo.join(keys["matches"]["open invitation"])
     for name in ("open invitation", "timed", "tournament game"):
@@ -224,7 +224,7 @@ def home(release, tmp_path, monkeypatch):
 async def test_the_command_line_knows_its_player_and_holds_the_server_to_its_pledges(
     club, written, home
 ):
-    server, ana = await club.open_server(), await club.visitor()
+    server, ana = await club.open_server(), await club.client()
     assert (await recall(ana, server.address)).name == "Ana"
     assert last_used().tournament == written["keys"]["tournaments"]["under way"]
     assert current_on(server.address, (await ana.get_server()).server_id) == last_used()
@@ -245,7 +245,7 @@ async def test_the_command_line_knows_its_player_and_holds_the_server_to_its_ple
 
 @pytest.mark.parametrize("kind", ["sqlite"])
 async def test_every_format_refuses_a_newer_one(release, club, home, redis_url, tmp_path):
-    server, ana = await club.open_server(), await club.visitor()
+    server, ana = await club.open_server(), await club.client()
     for file in home.rglob("*.json"):
         file.write_text(json.dumps(read_json(file) | {"format": 99}))
     with pytest.raises(Mistake, match="format 99, from a newer Pegboard"):

@@ -39,13 +39,13 @@ class Club(AsyncExitStack):
             await server.stop()
             await server.store.close()
 
-    async def visitor(self, token=None, *, server=None, patience=0):
+    async def client(self, token=None, *, server=None, patience=0):
         address = (server or self.servers[0]).address
         return await self.enter_async_context(Client(address, token, patience=patience))
 
     async def player(self, name, *, is_bot=False, **how):
         """A client that has signed up. Its `me` is its `Player`."""
-        client = await self.visitor(**how)
+        client = await self.client(**how)
         client.me = await client.sign_up(name, is_bot=is_bot)
         return client
 

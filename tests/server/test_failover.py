@@ -86,7 +86,7 @@ async def test_an_ending_that_is_lost_was_never_told_or_counted(cluster, club):
 
     duel = await rated_duel(club, ["Ana", "Čedo"], is_apart)
     ana, primary = duel.players[0], primary_of(cluster, f"match/{duel.id}")
-    hasty = Duel([await club.visitor(ana.token)], duel.id)
+    hasty = Duel([await club.client(ana.token)], duel.id)
     replica = await asyncio.to_thread(cluster.cut_off_replica, primary)
 
     assert (await refusal(hasty.act(FIRST, ResignMatch()))).reason == "STORE_UNAVAILABLE"

@@ -285,7 +285,7 @@ class GetServerResponse(_message.Message):
     """
     sign_up: Global___SignUpMode.ValueType
     server_id: _builtins.str
-    """Opaque. The same at both doors and on every machine of one server, and after a restore. It
+    """Opaque. The same over gRPC and HTTP, and on every machine of one server, and after a restore. It
     proves nothing, since any server could give it: never send a token to another host for it.
     """
     is_private: _builtins.bool

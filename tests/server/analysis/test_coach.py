@@ -16,7 +16,7 @@ def review_text(client, text):
 
 async def test_the_server_ranks_discards_as_the_library_does(club):
     position = {"is_dealer": True, "my_score": 40, "opponent_score": 55, "target": 61}
-    served = await (await club.visitor()).coach.rank_discards(SIX, **position)
+    served = await (await club.client()).coach.rank_discards(SIX, **position)
     assert [(parse_cards(" ".join(way.discard)), way.winning_chance) for way in served] == [
         (way.discard, way.winning_chance) for way in analysis.rank_discards(SIX, **position)
     ]
@@ -34,7 +34,7 @@ async def test_the_server_ranks_discards_as_the_library_does(club):
     ],
 )
 async def test_an_impossible_position_is_refused(club, cards, position, reason):
-    coach = (await club.visitor()).coach
+    coach = (await club.client()).coach
     assert (await refusal(coach.rank_discards(cards, is_dealer=False, **position))).reason == reason
 
 
@@ -43,9 +43,9 @@ async def test_a_review_tells_the_whole_game_and_is_the_same_from_its_record(clu
     await ana.challenge("random", MatchOptions(Rules(61)))
     ended = await play_until(await club.session(ana))
 
-    review = await (await club.visitor()).coach.review(ended.match_id)
+    review = await (await club.client()).coach.review(ended.match_id)
 
-    watched = (await (await club.visitor()).get_match(ended.match_id, with_events=True)).message
+    watched = (await (await club.client()).get_match(ended.match_id, with_events=True)).message
     told = [event for moment in review.moments for event in moment.events]
     assert [MessageToDict(e) | {"number": 0} for e in told] == [
         MessageToDict(e) | {"number": 0} for e in watched.events[2:-1]
@@ -77,5 +77,5 @@ async def test_a_game_cannot_be_reviewed_until_it_has_ended(club):
 
 
 async def test_text_that_is_no_record_is_refused_with_its_line(club):
-    refused = await refusal(review_text(await club.visitor(), "\n\nDeal 1 by Nobody"))
+    refused = await refusal(review_text(await club.client(), "\n\nDeal 1 by Nobody"))
     assert (refused.reason, refused.facts) == ("BAD_RECORD", {"line": "3"})

@@ -201,7 +201,7 @@ async def test_a_missing_or_wrong_token(club, ana, sit_down):
         assert ana.token not in error.message
     for method in ("Play", "Watch"):
         for token, reason in [(None, "TOKEN_MISSING"), ("peg_wrong", "TOKEN_UNKNOWN")]:
-            assert (await refusal(Stream.open(await club.visitor(token), method))).reason == reason
+            assert (await refusal(Stream.open(await club.client(token), method))).reason == reason
     await call(ana, "Act", request, headers=[("authorization", f"bearer  {ana.token}")])
 
 

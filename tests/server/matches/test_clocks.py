@@ -101,7 +101,7 @@ async def test_grace_after_a_restart(any_club):
     await any_club.close_server(any_club.servers[0])
     any_club.time += 30
     await any_club.open_server()
-    duel.players = [await any_club.visitor(player.token) for player in duel.players]
+    duel.players = [await any_club.client(player.token) for player in duel.players]
     await gets_one_period_of_grace(any_club, duel)
 
 
@@ -160,7 +160,7 @@ async def test_timeouts_go_on_when_the_clock_was_set_back_between_two_runs(any_c
     await any_club.close_server(any_club.servers[0])
     any_club.time -= 3600
     await any_club.open_server()
-    duel.players = [await any_club.visitor(player.token) for player in duel.players]
+    duel.players = [await any_club.client(player.token) for player in duel.players]
     await comes_to(duel, lambda update: update.prompt.seconds_left <= 10)
     await gets_one_period_of_grace(any_club, duel)
 
@@ -192,7 +192,7 @@ async def test_an_invitation_lasts_no_longer_because_the_clock_was_set_back(club
 async def test_setting_the_clock_back_ends_device_codes_and_spares_join_codes(club, ana, cedo):
     device_code, invitation = await ana.account.device_code(), await ana.invite_with_code()
     await club.sleep_through(-3600)
-    assert (await refusal((await club.visitor()).sign_in(device_code))).reason == "CODE_NOT_FOUND"
+    assert (await refusal((await club.client()).sign_in(device_code))).reason == "CODE_NOT_FOUND"
     assert (await cedo.join_with_code(invitation.join_code)).match_id == invitation.match_id
 
 

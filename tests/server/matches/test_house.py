@@ -39,7 +39,7 @@ async def test_a_turn_left_undone_by_a_dead_process_is_taken_by_another(any_club
         await any_club.close_server(any_club.servers[0])
 
     await any_club.open_server()
-    stream = await Stream.open(await any_club.visitor(ana.token))
+    stream = await Stream.open(await any_club.client(ana.token))
     assert not (await stream.update()).message.match.seats[SECOND].ready
     await any_club.pass_time(2)
     assert (await stream.update()).message.match.seats[SECOND].ready
@@ -58,7 +58,7 @@ async def test_so_are_the_lists_that_it_did_not_reach(any_club):
     await any_club.close_server(any_club.servers[0])
 
     await any_club.open_server()
-    visitor = await any_club.visitor()
-    assert await ids(visitor.lobby()) == []
+    stranger = await any_club.client()
+    assert await ids(stranger.lobby()) == []
     await any_club.pass_time(2)
-    await until(lambda: ids(visitor.lobby()))
+    await until(lambda: ids(stranger.lobby()))

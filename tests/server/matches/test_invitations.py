@@ -54,7 +54,7 @@ async def test_an_open_seat_is_in_the_lobby_until_somebody_takes_it(club, ana, c
     sent = await ana.invite_anyone()
     assert (sent.names, sent.message.match.access) == (("Ana", ""), ACCESS_OPEN)
     assert (await ana.join(sent.match_id)).seat is FIRST
-    assert await ids((await club.visitor()).lobby()) == [sent.match_id]
+    assert await ids((await club.client()).lobby()) == [sent.match_id]
 
     assert await cedo.join(sent.match_id) == await cedo.join(sent.match_id)
     assert await ids(ana.lobby()) == []

@@ -6,14 +6,14 @@ from tests.server.wire import FIRST, SECOND, Duel, call
 
 async def test_a_match_moves_from_list_to_list(any_club):
     ana, cedo = await any_club.player("Ana"), await any_club.player("Čedo")
-    visitor = await any_club.visitor()
+    stranger = await any_club.client()
 
     async def listed_in():
         lists = {
-            "lobby": visitor.lobby(),
-            "playing": visitor.watchable(),
-            "live": visitor.unfinished(cedo.me.id),
-            "history": visitor.history(cedo.me.id),
+            "lobby": stranger.lobby(),
+            "playing": stranger.watchable(),
+            "live": stranger.unfinished(cedo.me.id),
+            "history": stranger.history(cedo.me.id),
         }
         return [name for name, matches in lists.items() if await ids(matches)]
 
@@ -74,10 +74,10 @@ async def test_history_goes_by_when_a_match_ended(club, ana, cedo):
 
 
 async def test_a_game_has_a_record_once_it_has_ended_though_the_match_goes_on(club, ana, cedo):
-    duel, visitor = await Duel.start(ana, cedo, games=3), await club.visitor()
-    assert await visitor.records(duel.id) == []
+    duel, stranger = await Duel.start(ana, cedo, games=3), await club.client()
+    assert await stranger.records(duel.id) == []
     await duel.act(FIRST, ResignGame(1))
-    (record,) = await visitor.records(duel.id)
+    (record,) = await stranger.records(duel.id)
     assert (record.players, record.result.winner) == (("Ana", "Čedo"), SECOND)
 
 
@@ -90,7 +90,7 @@ async def test_a_match_that_a_slow_process_put_back_is_not_listed(club, ana, ced
 
 
 async def test_requests_for_lists_that_make_no_sense(any_club):
-    visitor, lobby = await any_club.visitor(), {"list": pb.MATCH_LIST_LOBBY}
+    stranger, lobby = await any_club.client(), {"list": pb.MATCH_LIST_LOBBY}
     for fields, reason in [
         ({}, "BAD_REQUEST"),
         ({"list": 99}, "BAD_REQUEST"),
@@ -99,4 +99,4 @@ async def test_requests_for_lists_that_make_no_sense(any_club):
         ({"list": pb.MATCH_LIST_UNFINISHED}, "TOKEN_MISSING"),
         ({"list": pb.MATCH_LIST_HISTORY, "player_id": "Ana"}, "PLAYER_NOT_FOUND"),
     ]:
-        assert (await refusal(call(visitor, "ListMatches", **fields))).reason == reason
+        assert (await refusal(call(stranger, "ListMatches", **fields))).reason == reason

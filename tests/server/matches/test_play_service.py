@@ -135,7 +135,7 @@ async def test_heartbeats_keep_coming(ana, monkeypatch):
 
 async def test_each_of_a_players_streams_gets_every_update_and_the_first_answer_stands(any_club):
     ana, cedo = await any_club.player("Ana"), await any_club.player("Čedo")
-    phone = await any_club.visitor(ana.token, server=await any_club.open_server())
+    phone = await any_club.client(ana.token, server=await any_club.open_server())
     duel = await Duel.start(ana, cedo)
     streams = [await Stream.open(ana), await Stream.open(phone)]
     dealt, _ = [await stream.update() for stream in streams]
@@ -182,7 +182,7 @@ async def test_every_action_gets_its_first_answer_again_from_any_server_at_any_t
     assert ended.result.wins == (1, 1)
 
     fresh = await any_club.open_server()
-    elsewhere = [await any_club.visitor(player.token, server=fresh) for player in players]
+    elsewhere = [await any_club.client(player.token, server=fresh) for player in players]
     for seat, request, number in answers:
         if request.action.HasField("discard"):
             request.action.discard.cards.reverse()
@@ -257,8 +257,8 @@ async def test_a_stream_hears_when_its_whole_match_is_lost(club, ana, cedo):
 
 
 async def test_a_spectator_follows_a_match_to_its_end_and_no_further(club, ana, cedo):
-    duel, visitor = await Duel.start(ana, cedo), await club.visitor()
-    from_start = await Stream.open(visitor, "Spectate", match_id=duel.id, resume_point="")
+    duel, stranger = await Duel.start(ana, cedo), await club.client()
+    from_start = await Stream.open(stranger, "Spectate", match_id=duel.id, resume_point="")
     from_now = await Stream.open(ana, "Spectate", match_id=duel.id)
     opening = await from_now.update()
     assert (opening.seat, opening.events, opening.prompt, opening.view.hand) == (None, (), None, ())
@@ -266,13 +266,13 @@ async def test_a_spectator_follows_a_match_to_its_end_and_no_further(club, ana, 
     await duel.move(3)
     await duel.act(FIRST, ResignMatch())
     point = opening.message.resume_point
-    late = await Stream.open(visitor, "Spectate", match_id=duel.id, resume_point=point)
+    late = await Stream.open(stranger, "Spectate", match_id=duel.id, resume_point=point)
     missed = opening.engine.last_event + 1
     for stream, first in [(from_start, 1), (from_now, missed), (late, missed)]:
         ended = await stream.update(lambda update: update.result)
         assert stream.event_numbers == numbers_to(ended, first)
         assert await stream.notice() is None
-    error = await refusal(Stream.open(visitor, "Spectate", match_id="aaaaaaaaaaaa"))
+    error = await refusal(Stream.open(stranger, "Spectate", match_id="aaaaaaaaaaaa"))
     assert error.reason == "MATCH_NOT_FOUND"
 
 

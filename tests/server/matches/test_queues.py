@@ -41,7 +41,7 @@ async def test_so_does_one_that_races_its_first_try_through_another_server(any_c
 
     async def ask_twice(name):
         player = await any_club.player(name, server=servers[0])
-        again = await any_club.visitor(server=servers[1])
+        again = await any_club.client(server=servers[1])
         again.token = player.token
         tries = [call(each, "QuickPair", request_id="r") for each in (player, again) * 2]
         (match_id,) = {answer.update.match.id for answer in await asyncio.gather(*tries)}

@@ -117,7 +117,7 @@ async def looks_at(deck, viewer, path, last_move):
     async with Club(str(path)) as club:
         club.time = 1_800_000_000
         await club.open_server()
-        ana, cedo, li = clients = [await club.visitor() for _ in range(3)]
+        ana, cedo, li = clients = [await club.client() for _ in range(3)]
         for client, name in zip(clients, ["Ana", "Čedo", "李"], strict=True):
             signed_up = await call(client, "SignUp", name=name, request_id=name * 16)
             client.me, client.token = signed_up.player, signed_up.token

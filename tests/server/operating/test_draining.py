@@ -92,7 +92,7 @@ async def test_a_clock_that_runs_out_while_its_server_stops_starts_afresh(redis_
         await duel.move(2)
         await club.pass_time(4.5)
 
-        signing_up, go_on = await sign_up_slowly(leaving, await club.visitor())
+        signing_up, go_on = await sign_up_slowly(leaving, await club.client())
         stopping = asyncio.create_task(club.close_server(leaving))
         await until(leaving.why_not_ready)
         await club.pass_time(1)  # her time is up, while her server lives on but turns her away
@@ -108,7 +108,7 @@ async def test_a_clock_that_runs_out_while_its_server_stops_starts_afresh(redis_
             return any(line["event"] == "grace" for line in server_log)
 
         await until(has_time_again)
-        duel.players = (await club.visitor(ana.token), cedo)
+        duel.players = (await club.client(ana.token), cedo)
         update = await duel.view(FIRST)
         assert not update.result and update.prompt.seconds_left > 4
         await duel.move(1)

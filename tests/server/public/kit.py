@@ -60,7 +60,7 @@ class PublicClub(Club):
         return await self.enter_async_context(client)
 
     async def operator(self):
-        client = await self.visitor()
+        client = await self.client()
         client.me = await client.sign_in(await operator_code(self.store_address, replace=True))
         return client
 

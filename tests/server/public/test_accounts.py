@@ -14,7 +14,7 @@ from tests.server.kit import play_until, refusal, until, update_where
 
 
 async def second_device(club, client, **how):
-    other = await club.visitor(**how)
+    other = await club.client(**how)
     await other.sign_in(await client.account.device_code())
     return other
 
@@ -35,7 +35,7 @@ async def why_it_ended(session):
 
 async def test_sign_up_by_code_takes_it_in_any_case(unopened):
     await unopened.open_public(sign_up=SignUp.CODE, sign_up_code="Štih 29")
-    ana = await unopened.visitor()
+    ana = await unopened.client()
     assert (await ana.get_server()).sign_up == players.SIGN_UP_MODE_CODE
     for wrong in ("", "stih 29"):
         assert (await refusal(ana.sign_up("Ana", sign_up_code=wrong))).reason == "SIGN_UP_CLOSED"
@@ -44,7 +44,7 @@ async def test_sign_up_by_code_takes_it_in_any_case(unopened):
 
 async def test_where_sign_up_is_closed_only_the_operators_rosters_make_players(unopened):
     await unopened.open_public(sign_up=SignUp.CLOSED)
-    operator, ana = await unopened.operator(), await unopened.visitor()
+    operator, ana = await unopened.operator(), await unopened.client()
     assert (await refusal(ana.sign_up("Ana"))).reason == "SIGN_UP_CLOSED"
 
     event = (await operator.tournaments.create()).tournament.id
@@ -58,7 +58,7 @@ async def test_where_sign_up_is_closed_only_the_operators_rosters_make_players(u
 
 
 async def test_a_device_code_lasts_ten_minutes(public):
-    ana, phone = await public.player("Ana"), await public.visitor()
+    ana, phone = await public.player("Ana"), await public.client()
     early, late = await ana.account.device_code(), await ana.account.device_code()
     public.time += 599
     assert await phone.sign_in(early.lower()) == ana.me
@@ -119,7 +119,7 @@ async def test_a_player_revokes_only_their_own_tokens(public):
 
 
 async def test_a_fifty_first_token_ends_the_oldest(public):
-    ana, phone = await public.player("Ana"), await public.visitor()
+    ana, phone = await public.player("Ana"), await public.client()
     phone.token = ana.token
     for _ in range(50):
         public.time += 1

@@ -20,7 +20,7 @@ def sign_in(client, code, request_id=REQUEST_ID):
 
 
 async def test_a_device_code_works_once(any_club):
-    ana, phone = await any_club.player("Ana"), await any_club.visitor()
+    ana, phone = await any_club.player("Ana"), await any_club.client()
     code = await ana.account.device_code()
     await phone.sign_in(code)
     await ana.account.revoke_others()
@@ -31,7 +31,7 @@ async def test_a_device_code_works_once(any_club):
 
 async def test_of_devices_that_race_for_a_code_on_two_servers_one_gets_in(any_club):
     ana, servers = await any_club.player("Ana"), [None, await any_club.open_server()]
-    phones = [await any_club.visitor(server=server) for server in servers * 3]
+    phones = [await any_club.client(server=server) for server in servers * 3]
     code = await ana.account.device_code()
 
     await asyncio.gather(*[phone.sign_in(code) for phone in phones], return_exceptions=True)
@@ -42,7 +42,7 @@ async def test_of_devices_that_race_for_a_code_on_two_servers_one_gets_in(any_cl
 
 
 async def test_a_repeat_gets_the_same_token_until_that_is_revoked(public):
-    ana, phone = await public.player("Ana"), await public.visitor()
+    ana, phone = await public.player("Ana"), await public.client()
     code = await ana.account.device_code()
     public.time += 599
     first = await sign_in(phone, code)
@@ -58,7 +58,7 @@ async def test_a_repeat_gets_the_same_token_until_that_is_revoked(public):
 @pytest.mark.parametrize("failing_log", ["token/", "device/"])
 @pytest.mark.parametrize("is_written", [False, True])
 async def test_the_sdk_signs_in_though_the_store_fails_half_way(public, failing_log, is_written):
-    ana, phone = await public.player("Ana"), await public.visitor(patience=60)
+    ana, phone = await public.player("Ana"), await public.client(patience=60)
     code, store = await ana.account.device_code(), public.servers[0].store
     append = store.append
 
@@ -79,7 +79,7 @@ async def test_the_sdk_signs_in_though_the_store_fails_half_way(public, failing_
 
 
 async def test_a_request_id_is_optional_but_must_be_hard_to_guess(public):
-    ana, phone = await public.player("Ana"), await public.visitor()
+    ana, phone = await public.player("Ana"), await public.client()
     code = await ana.account.device_code()
     assert (await refusal(sign_in(phone, code, "1"))).reason == "BAD_REQUEST"
     assert (await sign_in(phone, code, "")).player == ana.me
@@ -87,9 +87,9 @@ async def test_a_request_id_is_optional_but_must_be_hard_to_guess(public):
 
 
 async def test_repeating_its_sign_up_does_not_bring_a_signed_out_device_back(public):
-    phone, laptop = await public.visitor(), await public.visitor()
+    phone, laptop = await public.client(), await public.client()
     request = SignUpRequest(name="Ana", request_id=REQUEST_ID)
-    first = await public.visitor((await phone._call(phone._players.SignUp, request)).token)
+    first = await public.client((await phone._call(phone._players.SignUp, request)).token)
     await laptop.sign_in(await first.account.device_code())
     await laptop.account.revoke_others()
 
@@ -97,7 +97,7 @@ async def test_repeating_its_sign_up_does_not_bring_a_signed_out_device_back(pub
 
 
 async def test_nor_does_a_directors_code_that_it_asked_for(public):
-    ana, phone, tablet = await public.player("Ana"), await public.visitor(), await public.visitor()
+    ana, phone, tablet = await public.player("Ana"), await public.client(), await public.client()
     await phone.sign_in(await ana.account.device_code())
     event = (await phone.tournaments.create()).tournament.id
     code = (await phone.tournaments.direct(event, events.NewCode(director_name="Ana"))).code.code
@@ -114,7 +114,7 @@ async def test_nor_does_a_directors_code_that_it_asked_for(public):
 
 
 async def test_the_store_has_neither_the_operators_code_nor_a_directors(public, tmp_path):
-    ana, phone = await public.player("Ana"), await public.visitor()
+    ana, phone = await public.player("Ana"), await public.client()
     event = (await ana.tournaments.create()).tournament.id
     request = events.DirectRequest(
         tournament=event, request_id=REQUEST_ID, new_code={"director_name": "Ana"}
@@ -133,7 +133,7 @@ async def test_the_store_has_neither_the_operators_code_nor_a_directors(public, 
 
 
 async def test_a_one_time_code_keeps_the_operators_devices_and_a_new_code_ends_them(public):
-    laptop, phone, address = await public.visitor(), await public.visitor(), public.store_address
+    laptop, phone, address = await public.client(), await public.client(), public.store_address
     await laptop.sign_in(once := await operator_code(address, replace=False))
     assert (await refusal(phone.sign_in(once))).reason == "CODE_NOT_FOUND"
     await phone.sign_in(await operator_code(address, replace=False))

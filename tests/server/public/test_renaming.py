@@ -45,7 +45,7 @@ async def test_a_player_cannot_undo_the_operators_rename(public):
 
 
 async def test_a_member_keeps_the_name_on_their_clubs_roster(public):
-    director, ana = await public.player("Director"), await public.visitor()
+    director, ana = await public.player("Director"), await public.client()
     event = (await director.tournaments.create()).tournament.id
     slip = (await director.tournaments.direct(event, events.AddEntrant(name="Ana"))).code
     await ana.sign_in(slip.code)

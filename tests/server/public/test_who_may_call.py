@@ -134,7 +134,7 @@ async def set_the_scene(club):
         events.NewCode(entrant=2),
     ):
         code = (await director.tournaments.direct(event.id, act)).code.code
-    await (limited := await club.visitor()).sign_in(code)
+    await (limited := await club.client()).sign_in(code)
 
     clients = None, stranger, opponent, limited, director, await club.operator()
     return SimpleNamespace(
@@ -231,7 +231,7 @@ async def test_a_closed_server_shows_results_to_any_token_or_by_a_flag(public, p
     await public.close_server(public.servers[0])
     server = await public.open_public(sign_up=SignUp.CLOSED, public_results=public_results)
     methods = {m.name: m for each in server.services for m in each.descriptor.methods}
-    client = await public.visitor(None if public_results else scene.tokens["limited"])
+    client = await public.client(None if public_results else scene.tokens["limited"])
 
     for row, (fields, expected) in rows(scene).items():
         if expected == ANYONE and row != "SignUp":

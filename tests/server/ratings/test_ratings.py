@@ -106,7 +106,7 @@ async def test_a_long_history_comes_in_pages_newest_first(club):
 
 async def test_matches_that_end_together_on_two_servers_each_count_once(any_club):
     ana = await any_club.player("Ana")
-    twin = await any_club.visitor(ana.token, server=await any_club.open_server())
+    twin = await any_club.client(ana.token, server=await any_club.open_server())
     sessions = [await any_club.session(client) for client in (ana, twin)]
     for _ in range(20):
         await ana.challenge("random", SHORT, rated=True)
@@ -188,8 +188,8 @@ async def test_a_result_counts_once_at_whichever_write_the_server_dies(
     await club.pass_time(5)
     await club.pass_time(5)
 
-    visitor = await club.visitor()
-    board = [line async for line in visitor.ratings.leaderboard()]
+    stranger = await club.client()
+    board = [line async for line in stranger.ratings.leaderboard()]
     assert [(line.player.name, line.wins, line.losses) for line in board] == [
         ("Ana", 1, 0),
         ("Čedo", 0, 1),

@@ -133,7 +133,7 @@ class Event:
         return {each.name: each.code for each in await self.director.tournaments.codes(self.id)}
 
     async def signed_in(self, club, name):
-        client = await club.visitor()
+        client = await club.client()
         client.me = await client.sign_in((await self.codes())[name])
         return client
 

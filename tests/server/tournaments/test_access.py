@@ -176,7 +176,7 @@ async def test_the_operator_restores_a_director_with_their_club(club, director, 
     restore = pb.NewCode(director_name="vesna")
     assert await reason(ana.tournaments.direct(event.id, restore)) == "NOT_DIRECTOR"
 
-    operator, new_laptop = await club.visitor(), await club.visitor()
+    operator, new_laptop = await club.client(), await club.client()
     await operator.sign_in(await operator_code(club.store_address, replace=True))
     await new_laptop.sign_in((await operator.tournaments.direct(event.id, restore)).code.code)
     assert (await new_laptop.tournaments.get(event.id)).you_direct

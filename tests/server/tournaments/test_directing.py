@@ -210,7 +210,7 @@ async def test_each_act_is_in_the_log_with_who_did_it(club, director):
 
 async def test_anyone_can_follow_the_standings_live(club, director):
     event = await Event.with_cards(director, 4, rounds=2)
-    states = (await club.visitor()).tournaments.watch(event.id)
+    states = (await club.client()).tournaments.watch(event.id)
     assert (await anext(states)).tournament.round == 1
     await event.play_out()
     await event.wins("Ana", 60, round=1)

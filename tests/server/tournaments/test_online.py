@@ -202,7 +202,7 @@ async def test_a_restart_loses_nothing_and_forfeits_nobody(any_club):
     club.time += 600
     await club.open_server()
     await club.run_due_work()
-    event.director = await club.visitor(event.director.token)
+    event.director = await club.client(event.director.token)
     assert ((await event.look()).state, await event.codes()) == (before, codes)
     players = [await event.signed_in(club, name) for name in codes]
     await asyncio.gather(*[play_games(player, 1) for player in players])

@@ -35,5 +35,5 @@ async def test_a_night_is_not_folded_again_unless_its_summary_is_missing(
     folded, apply = set(), Tournament.apply
     monkeypatch.setattr(Tournament, "apply", lambda t, e: (folded.add(t.id), apply(t, e)))
     await club.open_server()
-    assert await table(await club.visitor(), nights[0]) == [("Ana", 6, 3), ("Bo", 0, 3)]
+    assert await table(await club.client(), nights[0]) == [("Ana", 6, 3), ("Bo", 0, 3)]
     assert folded == {nights[1].id}

@@ -106,7 +106,7 @@ async def test_a_season_sums_its_nights(club, director):
     await (await Event.with_cards(director, 2, season="Spring")).wins("Ana")
     await (await Event.with_cards(await club.player("Rival"), 2, season="Winter")).wins("Ana")
 
-    season = await (await club.visitor()).tournaments.season(event.state.tournament.season_id)
+    season = await (await club.client()).tournaments.season(event.state.tournament.season_id)
     assert (season.name, len(season.tournaments)) == ("Winter", 2)
     assert [
         (line.name, line.tournaments, line.tally.game_points, line.tally.spread)

@@ -16,7 +16,7 @@ SERVICES = {method.containing_service.full_name for method in METHODS.values()}
 
 
 async def test_health_follows_the_store(redis_club):
-    health = HealthStub((await redis_club.visitor())._connection.channel)
+    health = HealthStub((await redis_club.client())._connection.channel)
 
     async def all_are(status):
         checks = [health.Check(HealthCheckRequest(service=name)) for name in ("", *SERVICES)]
@@ -75,11 +75,11 @@ async def test_a_caller_that_gives_up_does_not_stop_a_call_between_its_writes(cl
 
 
 async def test_anyone_may_score_a_hand(club):
-    visitor, hand = await club.visitor(), ["5h", "♣5", "5S", "JD"]
-    assert (await call(visitor, "ScoreHand", hand=hand, starter="5D")).points == 29
-    assert (await call(visitor, "ScoreHand", hand=hand)).points == 14
+    stranger, hand = await club.client(), ["5h", "♣5", "5S", "JD"]
+    assert (await call(stranger, "ScoreHand", hand=hand, starter="5D")).points == 29
+    assert (await call(stranger, "ScoreHand", hand=hand)).points == 14
     for fields in ({"hand": hand[:3]}, {"hand": hand, "starter": "5H"}, {"hand": ["ZZ"] * 4}):
-        assert (await refusal(call(visitor, "ScoreHand", **fields))).reason == "BAD_CARDS"
+        assert (await refusal(call(stranger, "ScoreHand", **fields))).reason == "BAD_CARDS"
 
 
 @pytest.mark.slow

@@ -20,7 +20,7 @@ _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 def folder_name(address: str, server_id: str) -> str:
-    """The same for both of a server's doors, given as full addresses.
+    """The same for both of a server's ports, given as full addresses.
 
     The id alone would not do: any server can claim another's, and would be sent its tokens. For
     the same reason, a token that came by TLS is never offered without it.

@@ -1,4 +1,4 @@
-"""A server's HTTP door, made to look like a gRPC channel, for where only that door can be reached.
+"""A server's HTTP port, made to look like a gRPC channel, for where only that port can be reached.
 
 A link to a game leads there, and so does a tunnel. `Play` cannot pass through it, so `Watch` and
 `Act` stand in for it.

@@ -12,7 +12,8 @@ from pegboard.server.common.errors import Refusal
 from pegboard.server.common.rpc import operator
 from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.players.account import Account
-from pegboard.server.players.accounts import PLAYERS, Accounts
+from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.kinds import PLAYERS
 from pegboard.server.players.player import Player
 from pegboard.server.store import Store
 from pegboard.server.store.paging import read_page

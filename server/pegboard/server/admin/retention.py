@@ -18,7 +18,8 @@ from pegboard.server.matches import lists
 from pegboard.server.matches.kinds import ENDED, HAS_PLAYED, HISTORY_OF, LIVE_OF, MATCH
 from pegboard.server.matches.lobby.invitations import DAY, HOUR
 from pegboard.server.matches.state.summary import Summary
-from pegboard.server.players.accounts import PLAYERS, Accounts
+from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.kinds import PLAYERS
 from pegboard.server.store import Store, StoreUnavailable, packing
 from pegboard.server.tournaments.formats import is_finished
 from pegboard.server.tournaments.kinds import TOURNAMENTS_OF

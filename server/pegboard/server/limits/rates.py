@@ -75,7 +75,7 @@ class Limiter:
         """Drop the allowances that are full, and the queues that are idle and that no call has."""
         now = self._now()
         self._full_at = {key: at for key, at in self._full_at.items() if at > now}
-        in_use = WeakValueDictionary(self._queues)
+        in_use = WeakValueDictionary[tuple[str, bool], FairQueue](self._queues)
         self._queues = {key: queue for key, queue in self._queues.items() if queue.delay}
         self._queues.update(in_use)
 

@@ -10,20 +10,17 @@ from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, bad_request, limit_reached, quote
 from pegboard.server.common.ids import check_secret_request_id, derive_id, id_for_request, is_id
 from pegboard.server.common.policy import Policy, SignUp
-from pegboard.server.players.account import Account, log_of
+from pegboard.server.players.account import Account, AccountLog, no_such_player
+from pegboard.server.players.kinds import NAME, PLAYER, PLAYERS
 from pegboard.server.players.log_pb2 import PlayerEntry, SignedUp
 from pegboard.server.players.names import LONGEST_NAME, name_key, suffixes, tidy_name
 from pegboard.server.players.player import HOUSE, HOUSE_BY_ID, Player
-from pegboard.server.store import Store, keys, new_entry
-from pegboard.server.store.due import LEASE_SECONDS
+from pegboard.server.store import Store, keys
 
 log = structlog.get_logger()
 
 RETRY_SECONDS = 600
 """How long a sign-up can be repeated. Its request id is worth a token for that long."""
-
-PLAYERS = "players"
-"""The index of every account, by when it was made."""
 
 _ANYONE_MAY_SIGN_UP = Policy()
 _OPERATOR = "Operator"
@@ -63,8 +60,9 @@ class Accounts:
 
     async def end_sign_up(self, account: Account) -> None:
         """From now on, repeating the call that made this account gives no token."""
-        if account.head.length == 1 and self._now() - account.created_at <= RETRY_SECONDS:
-            await self._change(account.player.id, PlayerEntry(sign_up_ended=True))
+        is_new = account.head.length == 1 and not account.player.is_operator
+        if is_new and self._now() - account.created_at <= RETRY_SECONDS:
+            await self.change(account.player.id, PlayerEntry(sign_up_ended=True))
 
     async def make_member(self, player_id: str, name: str, club: str, *, is_bot: bool) -> Player:
         """A player from a roster. If the name is taken, it gets a number after it."""
@@ -98,11 +96,12 @@ class Accounts:
     async def ban(self, player_id: str, *, banned: bool) -> Account:
         if (account := await self._changeable(player_id)).is_banned == banned:
             return account
-        return await self._change(player_id, PlayerEntry(banned=banned))
+        return await self.change(player_id, PlayerEntry(banned=banned))
 
     async def delete(self, player_id: str) -> Account:
         """The account is gone at once. A due job then erases what was kept about it."""
-        return await self._change(player_id, PlayerEntry(deleted=True))
+        await self._changeable(player_id)
+        return await self.change(player_id, PlayerEntry(deleted=True))
 
     async def free_old_names(self, account: Account) -> None:
         kept = "" if account.is_deleted else name_key(account.player.name)
@@ -115,7 +114,7 @@ class Accounts:
 
     async def erase(self, account: Account) -> None:
         await self._store.index_put(PLAYERS, account.player.id, None)
-        await self._store.delete(log_of(account.player.id), account.head)
+        await self._store.delete(PLAYER.of(account.player.id), account.head)
 
     async def by_name(self, name: str) -> Player:
         if house_bot := HOUSE.get(name_key(name)):
@@ -130,32 +129,47 @@ class Accounts:
             return house_bot
         if account := await self.read(player_id):
             return account.player
-        raise _not_found(player_id)
+        raise no_such_player(player_id)
 
     async def as_named_now(self, player: Player) -> Player:
         account = await self.read(player.id)
         return account.player if account else player
 
     async def read(self, player_id: str, *, even_if_deleted: bool = False) -> Account | None:
-        entries = await self._store.read(log_of(player_id)) if is_id(player_id) else []
-        account = Account.of(player_id, entries) if entries else None
-        return account if account and (even_if_deleted or not account.is_deleted) else None
+        log = AccountLog(player_id, self._store, self._now)
+        if is_id(player_id):
+            await log.catch_up()
+        return log.state if log.exists and (even_if_deleted or not log.state.is_deleted) else None
+
+    async def change(
+        self, player_id: str, record: PlayerEntry, check: _Check | None = None
+    ) -> Account:
+        def decide(account: Account, _: float) -> PlayerEntry:
+            if account.is_deleted:
+                raise no_such_player(player_id)
+            if check:
+                check(account)
+            return record
+
+        log = AccountLog(player_id, self._store, self._now)
+        await log.change(decide)
+        return log.state
 
     async def _create(self, player_id: str, signed_up: SignedUp) -> Account:
         """If the account exists already, it stands as it is."""
+        log = AccountLog(player_id, self._store, self._now)
         entry = PlayerEntry(time_ms=round(self._now() * 1000), signed_up=signed_up)
-        while True:
-            await keys.take(self._store, log_of(player_id), entry.SerializeToString())
-            if account := await self.read(player_id, even_if_deleted=True):
-                await self._store.index_put(PLAYERS, player_id, account.created_at)
-                return account
+        while not log.exists:  # one that was there may have been erased before it could be read
+            await log.create(entry, leaves_work=False)
+        await self._store.index_put(PLAYERS, player_id, log.state.created_at)
+        return log.state
 
     async def _changeable(self, player_id: str) -> Account:
         if player_id in HOUSE_BY_ID or player_id == OPERATOR_ID:
             raise bad_request("player_id", "The operator and the house bots stay as they are.")
         if account := await self.read(player_id):
             return account
-        raise _not_found(player_id)
+        raise no_such_player(player_id)
 
     async def _rename(
         self, player_id: str, name: str, record: PlayerEntry, check: _Check | None = None
@@ -167,27 +181,12 @@ class Accounts:
         if name_key(name) in _RESERVED or not await self._take_name(name, player_id):
             raise _taken(name)
         try:
-            return await self._change(player_id, record, check)
+            return await self.change(player_id, record, check)
         except Refusal:  # another change came first, and this name must not stay taken
             latest = await self.read(player_id)
             if not latest or name_key(latest.player.name) != name_key(name):
                 await keys.release(self._store, name_log(name), player_id.encode())
             raise
-
-    async def _change(
-        self, player_id: str, record: PlayerEntry, check: _Check | None = None
-    ) -> Account:
-        record.time_ms = round(self._now() * 1000)
-        while True:
-            before = await self._changeable(player_id)
-            if check:
-                check(before)
-            entry, due = new_entry(record.SerializeToString()), self._now() + LEASE_SECONDS
-            if await self._store.append(log_of(player_id), before.head, entry, due):
-                break
-        if account := await self.read(player_id, even_if_deleted=True):
-            return account
-        raise _not_found(player_id)
 
     def _check_may_rename(self, account: Account) -> None:
         if account.is_named_by_operator:
@@ -217,16 +216,10 @@ class Accounts:
 
 def name_log(name: str) -> str:
     # Hashed, so that no user's text is ever part of a key.
-    return f"name/{sha256(name_key(name).encode()).hexdigest()[:32]}"
+    return NAME.of(sha256(name_key(name).encode()).hexdigest()[:32])
 
 
 def _taken(name: str) -> Refusal:
     return Refusal(
         Reason.NAME_TAKEN, f"The name {quote(name)} is taken. Choose another.", name=name
-    )
-
-
-def _not_found(player_id: str) -> Refusal:
-    return Refusal(
-        Reason.PLAYER_NOT_FOUND, f"No player has the id {quote(player_id)}.", player=player_id
     )

@@ -16,11 +16,12 @@ from pegboard.server.common.ids import (
     new_code,
     read_code,
 )
-from pegboard.server.players.account import Account, log_of
+from pegboard.server.players.account import Account, AccountLog
 from pegboard.server.players.accounts import RETRY_SECONDS, Accounts
-from pegboard.server.players.hashes import fast_hash, sign_in_key, slow_hash, token_key, tokens_of
+from pegboard.server.players.hashes import fast_hash, sign_in_key, slow_hash
+from pegboard.server.players.kinds import DEVICE_CODE, SIGN_OUT, TOKEN, TOKENS_OF
 from pegboard.server.players.log_pb2 import CodeIssued, DeviceCode, Grant, PlayerEntry
-from pegboard.server.players.player import Player
+from pegboard.server.players.player import HOUSE_BY_ID, Player
 from pegboard.server.store import EMPTY, Entry, Store, StoreUnavailable, keys, new_entry
 
 _CODE_LENGTH = 10
@@ -38,9 +39,9 @@ class Credentials:
 
     async def issue_token(self, grant: Grant, token: str = "") -> str:
         token = token or f"peg_{secrets.token_urlsafe(24)}"
-        digest, index = fast_hash(token), tokens_of(grant.player_id)
+        digest, index = fast_hash(token), TOKENS_OF.of(grant.player_id)
         await self._store.index_put(index, digest, self._now())  # or it cannot be revoked
-        await keys.take(self._store, token_key(digest), grant.SerializeToString())
+        await keys.take(self._store, TOKEN.of(digest), grant.SerializeToString())
         others = [other for other, _ in await self._store.index_page(index) if other != digest]
         if oldest := others[_MOST_TOKENS - 1 :]:
             await self.revoke(grant.player_id, oldest.__contains__)
@@ -54,7 +55,7 @@ class Credentials:
     async def working_tokens(self, player_id: str) -> list[tuple[str, float]]:
         """The hash of each, and when it was issued. The newest is first."""
         working = []
-        for digest, issued_at in await self._store.index_page(tokens_of(player_id)):
+        for digest, issued_at in await self._store.index_page(TOKENS_OF.of(player_id)):
             with suppress(Refusal):
                 await self._holder(await self._grant(digest))
                 working.append((digest, issued_at))
@@ -62,10 +63,10 @@ class Credentials:
 
     async def revoke(self, player_id: str, chosen: Callable[[str], bool]) -> None:
         """Each of the player's tokens whose hash is chosen."""
-        for digest, _ in await self._store.index_page(tokens_of(player_id)):
+        for digest, _ in await self._store.index_page(TOKENS_OF.of(player_id)):
             if chosen(digest):
-                await self._store.delete(token_key(digest))
-                await self._store.index_put(tokens_of(player_id), digest, None)
+                await self._store.delete(TOKEN.of(digest))
+                await self._store.index_put(TOKENS_OF.of(player_id), digest, None)
         await self.recheck_streams(player_id)
 
     async def sign_out(self, caller: Player, chosen: Callable[[str], bool]) -> None:
@@ -84,12 +85,12 @@ class Credentials:
 
     async def recheck_streams(self, player_id: str) -> None:
         for score in (1, None):
-            await self._store.index_put(_sign_out_signal(player_id), "now", score)
+            await self._store.index_put(SIGN_OUT.of(player_id), "now", score)
 
     async def until_signed_out(self, caller: Player) -> Refusal:
         """Waits for the caller's token to stop working."""
         changed = asyncio.Event()
-        unfollow = self._store.follow(_sign_out_signal(caller.id), changed.set)
+        unfollow = self._store.follow(SIGN_OUT.of(caller.id), changed.set)
         try:
             while True:
                 changed.clear()
@@ -113,7 +114,7 @@ class Credentials:
         if not could_be_code(code, _CODE_LENGTH):
             raise _no_such_code()
         try:
-            if entries := await self._store.read(_device_key(code)):
+            if entries := await self._store.read(DEVICE_CODE.of(fast_hash(code))):
                 token = await self._use_device_code(code, entries, request_id)
                 return await self.by_token(token), token
             grant = await self._grant_for_code(code)
@@ -130,38 +131,44 @@ class Credentials:
         caller's `secret` and request id, so that a repeat of the call gives the same one.
         """
         seed = f"{secret or secrets.token_hex()} {player_id} {replace_for}"
-        while account := await self._accounts.read(player_id):
-            old, issued = account.codes.get(only_in), CodeIssued(only_in=only_in)
-            if account.club or only_in:
-                code = issued.code = new_code(_CODE_LENGTH)
-                issued.request_id = replace_for
-            else:
-                code, issued.request_id = derive_code(_CODE_LENGTH, seed), derive_id(seed)
-                issued.code_hash = await slow_hash(self._store, code)
-            if old and (not replace_for or issued.request_id in account.code_requests):
-                return as_printed(old.code or code)
-            holder = await keys.take(self._store, sign_in_key(issued), player_id.encode())
-            record = PlayerEntry(time_ms=round(self._now() * 1000), code_issued=issued)
-            entry = new_entry(record.SerializeToString())
-            if holder == player_id.encode() and await self._store.append(
-                log_of(player_id), account.head, entry
-            ):
-                if old:
-                    await self.recheck_streams(player_id)
-                    await self._store.delete(sign_in_key(old))
-                return as_printed(code)
-        raise Refusal(Reason.PLAYER_NOT_FOUND, "A house bot has no code.", player=player_id)
+        log = AccountLog(player_id, self._store, self._now)
+        if player_id in HOUSE_BY_ID or (account := await log.read()).is_deleted:
+            raise Refusal(Reason.PLAYER_NOT_FOUND, "That player has no code.", player=player_id)
+        issued = CodeIssued(only_in=only_in)
+        if account.club or only_in:
+            code = issued.code = new_code(_CODE_LENGTH)
+            issued.request_id = replace_for
+        else:
+            code, issued.request_id = derive_code(_CODE_LENGTH, seed), derive_id(seed)
+            issued.code_hash = await slow_hash(self._store, code)
+
+        old: CodeIssued | None = None
+
+        def decide(latest: Account, _: float) -> PlayerEntry | None:
+            nonlocal old
+            old = latest.codes.get(only_in)
+            stands = old and (not replace_for or issued.request_id in latest.code_requests)
+            return None if stands else PlayerEntry(code_issued=issued)
+
+        if decide(account, 0):
+            await keys.take(self._store, sign_in_key(issued), player_id.encode())
+            if await log.change(decide) and old:
+                await self.recheck_streams(player_id)
+                await self._store.delete(sign_in_key(old))
+        return as_printed(log.state.codes[only_in].code or code)
 
     async def device_code(self, source: DeviceCode) -> tuple[str, float]:
         """A code that works once, and when it expires. `source` says what it will grant."""
         code, expires_at = new_code(_CODE_LENGTH), self._now() + _DEVICE_CODE_SECONDS
         source.expires_ms = round(expires_at * 1000)
-        await keys.take(self._store, _device_key(code), source.SerializeToString(), expires_at)
+        await keys.take(
+            self._store, DEVICE_CODE.of(fast_hash(code)), source.SerializeToString(), expires_at
+        )
         return as_printed(code), expires_at
 
     async def _use_device_code(self, code: str, entries: list[Entry], request_id: str) -> str:
         """A repeat of the request gets the same token, which is not issued again if revoked."""
-        first, key = entries[0], _device_key(code)
+        first, key = entries[0], DEVICE_CODE.of(fast_hash(code))
         token = "peg_" + fast_hash(f"{code} {first.id.hex()} {request_id or secrets.token_hex()}")
         digest = fast_hash(token)
         if len(entries) == 1:
@@ -207,7 +214,7 @@ class Credentials:
         )
 
     async def _grant(self, digest: str) -> Grant:
-        return Grant.FromString(await keys.look_up(self._store, token_key(digest)) or b"")
+        return Grant.FromString(await keys.look_up(self._store, TOKEN.of(digest)) or b"")
 
 
 def token_id(digest: str) -> str:
@@ -220,12 +227,3 @@ def _no_such_code() -> Refusal:
         Reason.CODE_NOT_FOUND,
         "That sign-in code is wrong, used already or no longer valid. Check it, or get a new one.",
     )
-
-
-def _device_key(code: str) -> str:
-    return f"device/{fast_hash(code)}"
-
-
-def _sign_out_signal(player_id: str) -> str:
-    """An index that exists only to be followed: changing it wakes every server."""
-    return f"sign-out/{player_id}"

@@ -3,6 +3,7 @@
 import asyncio
 from hashlib import scrypt, sha256
 
+from pegboard.server.players.kinds import SIGN_IN_CODE
 from pegboard.server.players.log_pb2 import CodeIssued, Grant
 from pegboard.server.store import Store
 from pegboard.server.store.server_id import server_id
@@ -22,13 +23,4 @@ async def slow_hash(store: Store, code: str) -> str:
 
 def sign_in_key(stored: CodeIssued | Grant) -> str:
     """The key that leads from a sign-in code to its player. Without it, the code lets nobody in."""
-    return f"sign-in/{stored.code_hash or fast_hash(stored.code)}"
-
-
-def token_key(digest: str) -> str:
-    return f"token/{digest}"
-
-
-def tokens_of(player_id: str) -> str:
-    """The index of the hashes of a player's tokens."""
-    return f"tokens/{player_id}"
+    return SIGN_IN_CODE.of(stored.code_hash or fast_hash(stored.code))

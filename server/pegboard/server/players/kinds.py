@@ -13,5 +13,6 @@ DEVICE_CODE = Kind("device", id_is_secret=True)
 PLAYERS = "players"
 """The index of every account, by when it was made."""
 TOKENS_OF = Kind("tokens")
+"""The index of the hashes of a player's tokens."""
 SIGN_OUT = Kind("sign-out")
 """An index that stays empty. Changing it wakes every server that has a stream of the player's."""

@@ -2,8 +2,8 @@
 
 A look at everything takes half a second at 2,000 games. So each object is looked at once, while it
 is young, and is then frozen: left out of later looks. A frozen object is still freed when nothing
-refers to it, unless it is in a cycle. Matches and streams leave none, and
-everything is looked at only when there is more in memory than the matches in play account for.
+refers to it, unless it is in a cycle. Matches and streams leave no cycles, so everything is looked
+at only when there is more in memory than the matches in play account for.
 """
 
 import asyncio

@@ -12,9 +12,9 @@ from typing import Annotated
 import typer
 
 from pegboard._help import Program
-from pegboard.server.admin.backup.commands import backup, restore
 from pegboard.server.common.addresses import read_public_url
 from pegboard.server.common.policy import DAILY_BACKUPS
+from pegboard.server.program.backup_commands import backup, restore
 from pegboard.server.program.flags import operating, public
 from pegboard.server.program.flags.store import (
     AcceptDataLoss,

@@ -87,11 +87,12 @@ class Log(ABC, Generic[State, Change]):
         async with self._lock:
             await self._catch_up()
 
-    async def create(self, first: Message) -> bool:
+    async def create(self, first: Message, *, leaves_work: bool = True) -> bool:
         """Begin the log with this entry. If it has begun already, read it and return False."""
         entry = new_entry(first.SerializeToString())
+        due = self._now() + LEASE_SECONDS if leaves_work else None
         async with self._lock:
-            if await self._store.append(self.name, EMPTY, entry, self._now() + LEASE_SECONDS):
+            if await self._store.append(self.name, EMPTY, entry, due):
                 self._state, self.head = self.fold(None, entry), EMPTY.after(entry)
                 return True
             await self._catch_up()

@@ -1,4 +1,4 @@
-"""What a server is known by, at either door and in every process, and after a restore."""
+"""What a server is known by, on either port, in every process, and after a restore."""
 
 import secrets
 

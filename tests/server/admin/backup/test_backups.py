@@ -25,7 +25,7 @@ def folder(club):
 
 
 async def sign_in_operator(club):
-    operator = await club.visitor()
+    operator = await club.client()
     await operator.sign_in(await operator_code(club.store_address, replace=True))
     return operator
 
@@ -38,7 +38,7 @@ async def name_after_restoring(file, player, tmp_path):
     await restore(file, address := str(tmp_path / "restored.sqlite"))
     async with Club(address) as club:
         await club.open_server()
-        return (await (await club.visitor(player.token)).get_player()).name
+        return (await (await club.client(player.token)).get_player()).name
 
 
 async def test_one_private_backup_is_made_each_day_and_can_be_restored(

@@ -219,11 +219,11 @@ async def test_a_restore_brings_the_servers_id_to_a_store_that_had_only_its_own(
     await back_up(club.store_address, tmp_path / "club.backup")
     async with Club(redis_url) as new:
         server = await new.open_server()
-        assert (await (await new.visitor()).get_server()).server_id not in ("", original)
+        assert (await (await new.client()).get_server()).server_id not in ("", original)
         await new.close_server(server)
         assert "is empty" in await refused(back_up(redis_url, tmp_path / "empty.backup"))
 
         await restore(tmp_path / "club.backup", redis_url, lambda: new.time + 60)
 
         await new.open_server()
-        assert (await (await new.visitor()).get_server()).server_id == original
+        assert (await (await new.client()).get_server()).server_id == original

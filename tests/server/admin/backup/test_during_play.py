@@ -10,7 +10,8 @@ from pegboard.bots import RandomBot
 from pegboard.client import run_bot
 from pegboard.engine import MatchOptions, Rules
 from pegboard.server.admin.backup import copying
-from pegboard.server.players.accounts import PLAYERS, Accounts
+from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.kinds import PLAYERS
 from pegboard.server.ratings.log_pb2 import Result
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.store import open_store
@@ -103,8 +104,8 @@ async def test_rated_matches_and_a_tournament_play_on_and_each_result_counts_onc
         before = list(resigned)
         club = await restored(club, await back_up(club, two_more_results), target)
 
-        players = [await club.visitor(player.token) for player in players]
-        event.director = await club.visitor(director.token)
+        players = [await club.client(player.token) for player in players]
+        event.director = await club.client(director.token)
         assert not (await event.look()).is_finished
         bots = [asyncio.create_task(keep_playing(player)) for player in players]
         await event.until(lambda event: event.is_finished)
@@ -145,13 +146,13 @@ async def test_accounts_that_come_go_and_change_meanwhile_keep_their_names_and_n
 
     club = await restored(club, await back_up(club, people_come_and_go), f"{tmp_path}/new.sqlite")
 
-    visitor, kept = await club.visitor(), []
+    stranger, kept = await club.client(), []
     listed = dict(await club.servers[0].store.index_page(PLAYERS))
     for old in (renamed, deleted, *newcomers):
         if await club.servers[0].store.read(f"player/{old.me.id}"):
             kept.append(old.me.name)
-            assert (await visitor.get_player(old.me.name)).id == old.me.id
-            assert (await (await club.visitor(old.token)).get_player()).name == old.me.name
+            assert (await stranger.get_player(old.me.name)).id == old.me.id
+            assert (await (await club.client(old.token)).get_player()).name == old.me.name
             assert (await refusal(club.player(old.me.name))).reason == "NAME_TAKEN"
             assert old.me.id in listed
         else:

@@ -8,7 +8,7 @@ _SPARE = 128
 
 
 def raise_open_file_limit(games: int, *, by_http: bool = False) -> None:
-    """Through the HTTP door, a seat has one connection to watch on and another to act."""
+    """Over HTTP, a seat has one connection to watch on and another to act."""
     if sys.platform == "win32":  # its sockets have no such limit
         return
     import resource

@@ -22,7 +22,7 @@ class CurrentTournament(NamedTuple):
 
 
 def current_on(server: str, server_id: str) -> CurrentTournament:
-    """The same by both of a server's doors."""
+    """The same over gRPC and HTTP."""
     return _read(_file_for(server, server_id))
 
 

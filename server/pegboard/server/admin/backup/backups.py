@@ -18,7 +18,7 @@ import structlog
 
 from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, bad_request, quote
-from pegboard.server.players.accounts import PLAYERS
+from pegboard.server.players.kinds import PLAYERS
 from pegboard.server.store import Store
 from pegboard.server.store.sqlite.store import SqliteStore
 

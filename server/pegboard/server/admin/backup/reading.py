@@ -18,11 +18,15 @@ import structlog
 
 from pegboard.server.admin.backup.disk_dict import DiskDict
 from pegboard.server.admin.backup.file import Log, Record, Row, is_whole
+from pegboard.server.matches.kinds import MATCH
 from pegboard.server.matches.log_pb2 import MatchEntry
 from pegboard.server.players.account import Account
-from pegboard.server.players.accounts import PLAYERS, name_log
+from pegboard.server.players.accounts import name_log
+from pegboard.server.players.kinds import NAME, PLAYER, PLAYERS, SIGN_IN_CODE, TOKEN, TOKENS_OF
+from pegboard.server.ratings.kinds import RATING
 from pegboard.server.store import Copy, Store, StoreUnavailable, new_entry, packing
 from pegboard.server.store.contract import HEARTBEATS
+from pegboard.server.tournaments.kinds import TOURNAMENT
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.tournament import Tournament
 
@@ -34,7 +38,8 @@ _AT_ONCE = 100
 _ROWS = 1000
 _FOLDED = 16
 _LONG_AGO = 0.0
-_IN_THEIR_TURN = ("match/", "rating/", "tournament/", "player/", "name/", "token/")
+_READ_IN_ORDER = tuple(kind.prefix for kind in (MATCH, RATING, TOURNAMENT, PLAYER, NAME, TOKEN))
+"""Logs of any other kind are copied last, as they are."""
 
 
 class Reading(ExitStack):
@@ -49,19 +54,19 @@ class Reading(ExitStack):
     async def records(self) -> AsyncIterator[Record]:
         steps: list[AsyncIterator[Record]] = [
             self._finished_matches(),
-            self._rows(but="tokens/"),
-            self._logs("rating/"),
+            self._rows(but=TOKENS_OF.prefix),
+            self._logs(RATING.prefix),
             self._tournament_logs(),
             self._other_matches(),
             # Ways of signing in are read on both sides of the accounts, as they come and go.
             self._tokens(),
-            self._logs("sign-in/"),
+            self._logs(SIGN_IN_CODE.prefix),
             self._accounts(),
             self._tokens(),
             self._name_keys(),
-            self._logs("", but=_IN_THEIR_TURN),
+            self._logs("", but=_READ_IN_ORDER),
         ]
-        for prefix in ("tournament/", "player/"):
+        for prefix in (TOURNAMENT.prefix, PLAYER.prefix):
             async for name, copy in self._logs(prefix):
                 if copy.due is None:
                     self._at_rest[name] = _fingerprint(copy)
@@ -73,17 +78,17 @@ class Reading(ExitStack):
 
     async def _finished_matches(self) -> AsyncIterator[Log]:
         """Most of any store. A match is packed once it owes nothing, so these can go first."""
-        async for log in self._logs("match/"):
+        async for log in self._logs(MATCH.prefix):
             if log.copy.is_packed:
                 yield log
 
     async def _tournament_logs(self) -> AsyncIterator[Log]:
-        async for log in self._logs("tournament/"):
+        async for log in self._logs(TOURNAMENT.prefix):
             self._lengths[log.name] = b"%d" % len(packing.unpack(log.copy.content))
             yield self._due_if_changed(log)
 
     async def _other_matches(self) -> AsyncIterator[Log]:
-        async for log in self._logs("match/"):
+        async for log in self._logs(MATCH.prefix):
             is_ahead = False
             with _unless_damaged(log):
                 is_ahead = await self._is_ahead_of_its_tournament(log.copy)
@@ -91,12 +96,12 @@ class Reading(ExitStack):
                 yield _due(log)
 
     async def _accounts(self) -> AsyncIterator[Record]:
-        async for log in self._logs("player/"):
+        async for log in self._logs(PLAYER.prefix):
             yield self._due_if_changed(log)
             account = None
             with _unless_damaged(log):
                 entries = packing.unpack(log.copy.content)
-                account = Account.of(log.name.removeprefix("player/"), entries)
+                account = Account.of(log.name.removeprefix(PLAYER.prefix), entries)
             if account is None:
                 continue
             for name in account.names:
@@ -108,15 +113,15 @@ class Reading(ExitStack):
 
     async def _tokens(self) -> AsyncIterator[Record]:
         """By way of each player's list of them: one that was not listed could not be revoked."""
-        async for rows in _in_batches(self._rows("tokens/")):
+        async for rows in _in_batches(self._rows(TOKENS_OF.prefix)):
             for row in rows:
                 yield row
-            for log in await self._copies(f"token/{row.member}" for row in rows):
+            for log in await self._copies(TOKEN.of(row.member) for row in rows):
                 yield log
 
     async def _name_keys(self) -> AsyncIterator[Log]:
         """Each name leads to an account that had it when copied, and each account keeps its own."""
-        async for log in self._logs("name/"):
+        async for log in self._logs(NAME.prefix):
             holder = packing.unpack(log.copy.content)[0].data.decode(errors="replace")
             if f"{log.name} {holder}" in self._ever_named:
                 yield log
@@ -139,7 +144,7 @@ class Reading(ExitStack):
         return not games or games[0].revision < fixture.revision
 
     async def _as_copied(self, tournament_id: str) -> Tournament | None:
-        name = f"tournament/{tournament_id}"
+        name = TOURNAMENT.of(tournament_id)
         if name not in self._tournaments:
             entries = (await self._store.read(name))[: int(self._lengths.get(name) or 0)]
             if not entries:

@@ -45,7 +45,8 @@ def pools_for(address: str) -> list[ConnectionPool]:
         settings["password"] = unquote_to_bytes(os.fsencode(password))
     try:
         urls = [f"{scheme}://{host}{tail}" for host in hosts.split(",")]
-        pools = [ConnectionPool(**settings | dict(parse_url(url)) | _FIXED) for url in urls]
+        options: list[dict[str, Any]] = [{**settings, **parse_url(url), **_FIXED} for url in urls]
+        pools = [ConnectionPool(**each) for each in options]
         pools[0].make_connection()  # type: ignore[no-untyped-call]  # it checks the options
     except (ValueError, TypeError, RedisError) as error:
         vague = "its port or an option is wrong. In an option, write & as %26."

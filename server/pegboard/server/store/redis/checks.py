@@ -100,7 +100,7 @@ def _check_certificate(node: Node, error: BaseException) -> None:
     cause: BaseException | None = error
     while cause and not isinstance(cause, ssl.SSLCertVerificationError):
         cause = cause.__context__
-    if cause:
+    if isinstance(cause, ssl.SSLCertVerificationError):
         raise StoreError(
             f"The cluster announces a node as {node.address}, and that node's certificate fails: "
             f"{cause.verify_message}\nName every node in --store as its certificate does, or set "

@@ -136,7 +136,9 @@ class Calls:
             stream.result()
         finally:
             stream.cancel()
-            await asyncio.gather(stream, return_exceptions=True)
+            await asyncio.wait([stream])
+            if not stream.cancelled():
+                stream.exception()  # or asyncio logs the refusal of a stream whose client has left
 
 
 def _describe(rpc: Rpc, stream_type: StreamType) -> MethodInfo[Any, Any]:

@@ -273,7 +273,7 @@ export type GetServerResponse = Message<"pegboard.v1.GetServerResponse"> & {
   signUp: SignUpMode;
 
   /**
-   * Opaque. The same at both doors and on every machine of one server, and after a restore. It
+   * Opaque. The same over gRPC and HTTP, and on every machine of one server, and after a restore. It
    * proves nothing, since any server could give it: never send a token to another host for it.
    *
    * @generated from field: string server_id = 5;
