@@ -1,4 +1,4 @@
-"""What is under test: a store, servers on it, a load balancer for each transport, and relays between."""
+"""What is under test: a store, servers on it, their load balancers, and relays between."""
 
 import asyncio
 from contextlib import AsyncExitStack
