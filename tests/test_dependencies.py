@@ -47,4 +47,4 @@ def test_all_that_the_package_imports_is_declared():
             if not sources & declared:
                 undeclared.add(f"{module} in {file.name}")
     assert undeclared == set()
-    assert always - used == {"defusedxml"}  # which openpyxl looks for
+    assert not always - used

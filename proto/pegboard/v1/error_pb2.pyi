@@ -134,8 +134,12 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """INVALID_ARGUMENT. No game can end with those scores. Facts: target."""
     ERROR_REASON_MEMBER_IN_DOUBT: _ErrorReason.ValueType  # 88
     """FAILED_PRECONDITION. A row may be another person than the member whom it finds. Ask the
-    director, and call again with `same_person`. Facts: name, member_number, known_as.
+    director, and call again with their answer. Facts: name, member_number, known_as, member_id.
     """
+    ERROR_REASON_MEMBER_NOT_FOUND: _ErrorReason.ValueType  # 89
+    """NOT_FOUND. The club has no such member."""
+    ERROR_REASON_BAD_SCORECARD: _ErrorReason.ValueType  # 90
+    """INVALID_ARGUMENT. No player could have that scorecard, or a file of them cannot be read."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Every reason for a refusal, with its gRPC code and its facts."""
@@ -249,8 +253,12 @@ ERROR_REASON_BAD_SCORE: ErrorReason.ValueType  # 87
 """INVALID_ARGUMENT. No game can end with those scores. Facts: target."""
 ERROR_REASON_MEMBER_IN_DOUBT: ErrorReason.ValueType  # 88
 """FAILED_PRECONDITION. A row may be another person than the member whom it finds. Ask the
-director, and call again with `same_person`. Facts: name, member_number, known_as.
+director, and call again with their answer. Facts: name, member_number, known_as, member_id.
 """
+ERROR_REASON_MEMBER_NOT_FOUND: ErrorReason.ValueType  # 89
+"""NOT_FOUND. The club has no such member."""
+ERROR_REASON_BAD_SCORECARD: ErrorReason.ValueType  # 90
+"""INVALID_ARGUMENT. No player could have that scorecard, or a file of them cannot be read."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

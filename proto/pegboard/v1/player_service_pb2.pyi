@@ -55,7 +55,7 @@ class SignUpRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     SIGN_UP_CODE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """1 to 32 characters in any script, with no control characters."""
+    """1 to 60 characters in any script, with no control characters."""
     is_bot: _builtins.bool
     """Whether a program will be making the moves."""
     request_id: _builtins.str

@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from pegboard.v1 import club_service_pb2 as _club_service_pb2
 from pegboard.v1 import game_pb2 as _game_pb2
 from pegboard.v1 import player_pb2 as _player_pb2
 import builtins as _builtins
@@ -21,6 +22,46 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _SeasonScoring:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _SeasonScoringEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SeasonScoring.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SEASON_SCORING_UNSPECIFIED: _SeasonScoring.ValueType  # 0
+    SEASON_SCORING_SUM: _SeasonScoring.ValueType  # 1
+    """Every game point counts."""
+    SEASON_SCORING_GRASS_ROOTS: _SeasonScoring.ValueType  # 2
+    """A card of 12 game points or more counts in full, and a lower one not at all."""
+
+class SeasonScoring(_SeasonScoring, metaclass=_SeasonScoringEnumTypeWrapper):
+    """How a season adds its nights up. If any of its tournaments has Grass Roots points, all of them do."""
+
+SEASON_SCORING_UNSPECIFIED: SeasonScoring.ValueType  # 0
+SEASON_SCORING_SUM: SeasonScoring.ValueType  # 1
+"""Every game point counts."""
+SEASON_SCORING_GRASS_ROOTS: SeasonScoring.ValueType  # 2
+"""A card of 12 game points or more counts in full, and a lower one not at all."""
+Global___SeasonScoring: _TypeAlias = SeasonScoring  # noqa: Y015
+
+class _PlayoffFormat:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _PlayoffFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PlayoffFormat.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    PLAYOFF_FORMAT_UNSPECIFIED: _PlayoffFormat.ValueType  # 0
+    PLAYOFF_FORMAT_KNOCKOUT: _PlayoffFormat.ValueType  # 1
+    PLAYOFF_FORMAT_DOUBLE_ELIMINATION: _PlayoffFormat.ValueType  # 2
+
+class PlayoffFormat(_PlayoffFormat, metaclass=_PlayoffFormatEnumTypeWrapper):
+    """How a playoff is played."""
+
+PLAYOFF_FORMAT_UNSPECIFIED: PlayoffFormat.ValueType  # 0
+PLAYOFF_FORMAT_KNOCKOUT: PlayoffFormat.ValueType  # 1
+PLAYOFF_FORMAT_DOUBLE_ELIMINATION: PlayoffFormat.ValueType  # 2
+Global___PlayoffFormat: _TypeAlias = PlayoffFormat  # noqa: Y015
 
 class _Format:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -37,6 +78,10 @@ class _FormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Format.ValueTy
     """Everybody meets everybody."""
     FORMAT_KNOCKOUT: _Format.ValueType  # 4
     """Seeded, with byes for the top seeds."""
+    FORMAT_ROTATION: _Format.ValueType  # 5
+    """With real cards. Everybody moves one seat after each game, and every round is paired at the start."""
+    FORMAT_DOUBLE_ELIMINATION: _Format.ValueType  # 6
+    """A knockout in which it takes two lost pairings to go out."""
 
 class Format(_Format, metaclass=_FormatEnumTypeWrapper):
     """How opponents are chosen."""
@@ -50,6 +95,10 @@ FORMAT_ROUND_ROBIN: Format.ValueType  # 3
 """Everybody meets everybody."""
 FORMAT_KNOCKOUT: Format.ValueType  # 4
 """Seeded, with byes for the top seeds."""
+FORMAT_ROTATION: Format.ValueType  # 5
+"""With real cards. Everybody moves one seat after each game, and every round is paired at the start."""
+FORMAT_DOUBLE_ELIMINATION: Format.ValueType  # 6
+"""A knockout in which it takes two lost pairings to go out."""
 Global___Format: _TypeAlias = Format  # noqa: Y015
 
 class _OddField:
@@ -62,16 +111,20 @@ class _OddFieldEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_OddField.Val
     ODD_FIELD_BYE: _OddField.ValueType  # 1
     """They get a bye, which is a win by 10."""
     ODD_FIELD_PLAY_AFTERWARDS: _OddField.ValueType  # 2
-    """They sit out, and those who sat out play each other after the last round."""
+    """They sit out, and those who sat out play each other after the last round. If one of them is
+    left over, somebody plays an extra game against them.
+    """
 
 class OddField(_OddField, metaclass=_OddFieldEnumTypeWrapper):
-    """What becomes of the player left over, in qualifying and Swiss rounds."""
+    """What becomes of the player left over, in qualifying, Swiss and a rotation."""
 
 ODD_FIELD_UNSPECIFIED: OddField.ValueType  # 0
 ODD_FIELD_BYE: OddField.ValueType  # 1
 """They get a bye, which is a win by 10."""
 ODD_FIELD_PLAY_AFTERWARDS: OddField.ValueType  # 2
-"""They sit out, and those who sat out play each other after the last round."""
+"""They sit out, and those who sat out play each other after the last round. If one of them is
+left over, somebody plays an extra game against them.
+"""
 Global___OddField: _TypeAlias = OddField  # noqa: Y015
 
 class _Entry:
@@ -134,6 +187,10 @@ class _RoundKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RoundKind.V
     ROUND_KIND_MAKE_UP: _RoundKind.ValueType  # 2
     """For those who sat out."""
     ROUND_KIND_KNOCKOUT: _RoundKind.ValueType  # 3
+    ROUND_KIND_TIE_BREAK: _RoundKind.ValueType  # 4
+    """Single games between those who are level for the last place in the playoff."""
+    ROUND_KIND_DOUBLE_ELIMINATION: _RoundKind.ValueType  # 5
+    """Each of its pairings says which bracket it is in."""
 
 class RoundKind(_RoundKind, metaclass=_RoundKindEnumTypeWrapper):
     """What part of a tournament a round is in."""
@@ -144,7 +201,37 @@ ROUND_KIND_MAIN: RoundKind.ValueType  # 1
 ROUND_KIND_MAKE_UP: RoundKind.ValueType  # 2
 """For those who sat out."""
 ROUND_KIND_KNOCKOUT: RoundKind.ValueType  # 3
+ROUND_KIND_TIE_BREAK: RoundKind.ValueType  # 4
+"""Single games between those who are level for the last place in the playoff."""
+ROUND_KIND_DOUBLE_ELIMINATION: RoundKind.ValueType  # 5
+"""Each of its pairings says which bracket it is in."""
 Global___RoundKind: _TypeAlias = RoundKind  # noqa: Y015
+
+class _Bracket:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BracketEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Bracket.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BRACKET_UNSPECIFIED: _Bracket.ValueType  # 0
+    BRACKET_WINNERS: _Bracket.ValueType  # 1
+    """For those who have not lost."""
+    BRACKET_LOSERS: _Bracket.ValueType  # 2
+    """For those who have lost once."""
+    BRACKET_FINAL: _Bracket.ValueType  # 3
+    """Between the last of each. It is played again if that is the loser's first loss."""
+
+class Bracket(_Bracket, metaclass=_BracketEnumTypeWrapper):
+    """The parts of a double elimination."""
+
+BRACKET_UNSPECIFIED: Bracket.ValueType  # 0
+BRACKET_WINNERS: Bracket.ValueType  # 1
+"""For those who have not lost."""
+BRACKET_LOSERS: Bracket.ValueType  # 2
+"""For those who have lost once."""
+BRACKET_FINAL: Bracket.ValueType  # 3
+"""Between the last of each. It is played again if that is the loser's first loss."""
+Global___Bracket: _TypeAlias = Bracket  # noqa: Y015
 
 class _ResultKind:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -164,6 +251,8 @@ class _ResultKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ResultKind
     """By a director's word, a withdrawal or declining to play. It counts as a no-show does."""
     RESULT_KIND_BYE: _ResultKind.ValueType  # 6
     """A win by 10."""
+    RESULT_KIND_UNSCORED: _ResultKind.ValueType  # 7
+    """It was played, but only its winner is known: the pairing was entered as `games_won`."""
 
 class ResultKind(_ResultKind, metaclass=_ResultKindEnumTypeWrapper):
     """The ways that a tournament's game ends."""
@@ -180,6 +269,8 @@ RESULT_KIND_FORFEIT: ResultKind.ValueType  # 5
 """By a director's word, a withdrawal or declining to play. It counts as a no-show does."""
 RESULT_KIND_BYE: ResultKind.ValueType  # 6
 """A win by 10."""
+RESULT_KIND_UNSCORED: ResultKind.ValueType  # 7
+"""It was played, but only its winner is known: the pairing was entered as `games_won`."""
 Global___ResultKind: _TypeAlias = ResultKind  # noqa: Y015
 
 @_typing.final
@@ -210,13 +301,18 @@ class TournamentSettings(_message.Message):
     COUNTING_FIELD_NUMBER: _builtins.int
     PER_MOVE_SECONDS_FIELD_NUMBER: _builtins.int
     RESERVE_SECONDS_FIELD_NUMBER: _builtins.int
+    SKUNK_POINTS_FIELD_NUMBER: _builtins.int
+    TIE_BREAKS_FIELD_NUMBER: _builtins.int
+    SEASON_SCORING_FIELD_NUMBER: _builtins.int
+    PLAYOFF_FORMAT_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Up to 80 characters."""
     season: _builtins.str
-    """Tournaments that one player creates with the same season have summed standings."""
+    """Tournaments of one club with the same season have summed standings."""
     format: Global___Format.ValueType
     rounds: _builtins.int
-    """For qualifying and Swiss: 1 to 50."""
+    """For qualifying, Swiss and a rotation: 1 to 50."""
     games_per_pairing: _builtins.int
     """Outside a knockout: 1 to 1,000."""
     playoff: _builtins.bool
@@ -247,6 +343,18 @@ class TournamentSettings(_message.Message):
     """0 for untimed games."""
     reserve_seconds: _builtins.float
     """For each game."""
+    skunk_points: _builtins.int
+    """The game points for a skunk: 2 to 4."""
+    tie_breaks: _builtins.str
+    """What decides after game points, in order, with commas between: any of wins, spread,
+    plus-spread, skunks and head-to-head.
+    """
+    season_scoring: Global___SeasonScoring.ValueType
+    playoff_format: Global___PlayoffFormat.ValueType
+    start_time: _builtins.str
+    """When it starts by itself, with its offset from UTC, as in 2027-01-05T19:00:00-08:00. Empty if
+    a director starts it.
+    """
     def __init__(
         self,
         *,
@@ -270,10 +378,15 @@ class TournamentSettings(_message.Message):
         counting: _game_pb2.Counting.ValueType | None = ...,
         per_move_seconds: _builtins.float | None = ...,
         reserve_seconds: _builtins.float | None = ...,
+        skunk_points: _builtins.int | None = ...,
+        tie_breaks: _builtins.str | None = ...,
+        season_scoring: Global___SeasonScoring.ValueType | None = ...,
+        playoff_format: Global___PlayoffFormat.ValueType | None = ...,
+        start_time: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_best_of", b"_best_of", "_counting", b"_counting", "_director_starts_rounds", b"_director_starts_rounds", "_duplicate", b"_duplicate", "_entry", b"_entry", "_for_bots", b"_for_bots", "_format", b"_format", "_games_per_pairing", b"_games_per_pairing", "_name", b"_name", "_odd_field", b"_odd_field", "_over_the_board", b"_over_the_board", "_per_move_seconds", b"_per_move_seconds", "_playoff", b"_playoff", "_playoff_size", b"_playoff_size", "_rated", b"_rated", "_reserve_seconds", b"_reserve_seconds", "_rounds", b"_rounds", "_season", b"_season", "_target", b"_target", "_wait_seconds", b"_wait_seconds", "best_of", b"best_of", "counting", b"counting", "director_starts_rounds", b"director_starts_rounds", "duplicate", b"duplicate", "entry", b"entry", "for_bots", b"for_bots", "format", b"format", "games_per_pairing", b"games_per_pairing", "name", b"name", "odd_field", b"odd_field", "over_the_board", b"over_the_board", "per_move_seconds", b"per_move_seconds", "playoff", b"playoff", "playoff_size", b"playoff_size", "rated", b"rated", "reserve_seconds", b"reserve_seconds", "rounds", b"rounds", "season", b"season", "target", b"target", "wait_seconds", b"wait_seconds"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_best_of", b"_best_of", "_counting", b"_counting", "_director_starts_rounds", b"_director_starts_rounds", "_duplicate", b"_duplicate", "_entry", b"_entry", "_for_bots", b"_for_bots", "_format", b"_format", "_games_per_pairing", b"_games_per_pairing", "_name", b"_name", "_odd_field", b"_odd_field", "_over_the_board", b"_over_the_board", "_per_move_seconds", b"_per_move_seconds", "_playoff", b"_playoff", "_playoff_format", b"_playoff_format", "_playoff_size", b"_playoff_size", "_rated", b"_rated", "_reserve_seconds", b"_reserve_seconds", "_rounds", b"_rounds", "_season", b"_season", "_season_scoring", b"_season_scoring", "_skunk_points", b"_skunk_points", "_start_time", b"_start_time", "_target", b"_target", "_tie_breaks", b"_tie_breaks", "_wait_seconds", b"_wait_seconds", "best_of", b"best_of", "counting", b"counting", "director_starts_rounds", b"director_starts_rounds", "duplicate", b"duplicate", "entry", b"entry", "for_bots", b"for_bots", "format", b"format", "games_per_pairing", b"games_per_pairing", "name", b"name", "odd_field", b"odd_field", "over_the_board", b"over_the_board", "per_move_seconds", b"per_move_seconds", "playoff", b"playoff", "playoff_format", b"playoff_format", "playoff_size", b"playoff_size", "rated", b"rated", "reserve_seconds", b"reserve_seconds", "rounds", b"rounds", "season", b"season", "season_scoring", b"season_scoring", "skunk_points", b"skunk_points", "start_time", b"start_time", "target", b"target", "tie_breaks", b"tie_breaks", "wait_seconds", b"wait_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_of", b"_best_of", "_counting", b"_counting", "_director_starts_rounds", b"_director_starts_rounds", "_duplicate", b"_duplicate", "_entry", b"_entry", "_for_bots", b"_for_bots", "_format", b"_format", "_games_per_pairing", b"_games_per_pairing", "_name", b"_name", "_odd_field", b"_odd_field", "_over_the_board", b"_over_the_board", "_per_move_seconds", b"_per_move_seconds", "_playoff", b"_playoff", "_playoff_size", b"_playoff_size", "_rated", b"_rated", "_reserve_seconds", b"_reserve_seconds", "_rounds", b"_rounds", "_season", b"_season", "_target", b"_target", "_wait_seconds", b"_wait_seconds", "best_of", b"best_of", "counting", b"counting", "director_starts_rounds", b"director_starts_rounds", "duplicate", b"duplicate", "entry", b"entry", "for_bots", b"for_bots", "format", b"format", "games_per_pairing", b"games_per_pairing", "name", b"name", "odd_field", b"odd_field", "over_the_board", b"over_the_board", "per_move_seconds", b"per_move_seconds", "playoff", b"playoff", "playoff_size", b"playoff_size", "rated", b"rated", "reserve_seconds", b"reserve_seconds", "rounds", b"rounds", "season", b"season", "target", b"target", "wait_seconds", b"wait_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_of", b"_best_of", "_counting", b"_counting", "_director_starts_rounds", b"_director_starts_rounds", "_duplicate", b"_duplicate", "_entry", b"_entry", "_for_bots", b"_for_bots", "_format", b"_format", "_games_per_pairing", b"_games_per_pairing", "_name", b"_name", "_odd_field", b"_odd_field", "_over_the_board", b"_over_the_board", "_per_move_seconds", b"_per_move_seconds", "_playoff", b"_playoff", "_playoff_format", b"_playoff_format", "_playoff_size", b"_playoff_size", "_rated", b"_rated", "_reserve_seconds", b"_reserve_seconds", "_rounds", b"_rounds", "_season", b"_season", "_season_scoring", b"_season_scoring", "_skunk_points", b"_skunk_points", "_start_time", b"_start_time", "_target", b"_target", "_tie_breaks", b"_tie_breaks", "_wait_seconds", b"_wait_seconds", "best_of", b"best_of", "counting", b"counting", "director_starts_rounds", b"director_starts_rounds", "duplicate", b"duplicate", "entry", b"entry", "for_bots", b"for_bots", "format", b"format", "games_per_pairing", b"games_per_pairing", "name", b"name", "odd_field", b"odd_field", "over_the_board", b"over_the_board", "per_move_seconds", b"per_move_seconds", "playoff", b"playoff", "playoff_format", b"playoff_format", "playoff_size", b"playoff_size", "rated", b"rated", "reserve_seconds", b"reserve_seconds", "rounds", b"rounds", "season", b"season", "season_scoring", b"season_scoring", "skunk_points", b"skunk_points", "start_time", b"start_time", "target", b"target", "tie_breaks", b"tie_breaks", "wait_seconds", b"wait_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__best_of: _TypeAlias = _typing.Literal["best_of"]  # noqa: Y015
     _WhichOneofArgType__best_of: _TypeAlias = _typing.Literal["_best_of", b"_best_of"]  # noqa: Y015
@@ -301,6 +414,8 @@ class TournamentSettings(_message.Message):
     _WhichOneofArgType__per_move_seconds: _TypeAlias = _typing.Literal["_per_move_seconds", b"_per_move_seconds"]  # noqa: Y015
     _WhichOneofReturnType__playoff: _TypeAlias = _typing.Literal["playoff"]  # noqa: Y015
     _WhichOneofArgType__playoff: _TypeAlias = _typing.Literal["_playoff", b"_playoff"]  # noqa: Y015
+    _WhichOneofReturnType__playoff_format: _TypeAlias = _typing.Literal["playoff_format"]  # noqa: Y015
+    _WhichOneofArgType__playoff_format: _TypeAlias = _typing.Literal["_playoff_format", b"_playoff_format"]  # noqa: Y015
     _WhichOneofReturnType__playoff_size: _TypeAlias = _typing.Literal["playoff_size"]  # noqa: Y015
     _WhichOneofArgType__playoff_size: _TypeAlias = _typing.Literal["_playoff_size", b"_playoff_size"]  # noqa: Y015
     _WhichOneofReturnType__rated: _TypeAlias = _typing.Literal["rated"]  # noqa: Y015
@@ -311,8 +426,16 @@ class TournamentSettings(_message.Message):
     _WhichOneofArgType__rounds: _TypeAlias = _typing.Literal["_rounds", b"_rounds"]  # noqa: Y015
     _WhichOneofReturnType__season: _TypeAlias = _typing.Literal["season"]  # noqa: Y015
     _WhichOneofArgType__season: _TypeAlias = _typing.Literal["_season", b"_season"]  # noqa: Y015
+    _WhichOneofReturnType__season_scoring: _TypeAlias = _typing.Literal["season_scoring"]  # noqa: Y015
+    _WhichOneofArgType__season_scoring: _TypeAlias = _typing.Literal["_season_scoring", b"_season_scoring"]  # noqa: Y015
+    _WhichOneofReturnType__skunk_points: _TypeAlias = _typing.Literal["skunk_points"]  # noqa: Y015
+    _WhichOneofArgType__skunk_points: _TypeAlias = _typing.Literal["_skunk_points", b"_skunk_points"]  # noqa: Y015
+    _WhichOneofReturnType__start_time: _TypeAlias = _typing.Literal["start_time"]  # noqa: Y015
+    _WhichOneofArgType__start_time: _TypeAlias = _typing.Literal["_start_time", b"_start_time"]  # noqa: Y015
     _WhichOneofReturnType__target: _TypeAlias = _typing.Literal["target"]  # noqa: Y015
     _WhichOneofArgType__target: _TypeAlias = _typing.Literal["_target", b"_target"]  # noqa: Y015
+    _WhichOneofReturnType__tie_breaks: _TypeAlias = _typing.Literal["tie_breaks"]  # noqa: Y015
+    _WhichOneofArgType__tie_breaks: _TypeAlias = _typing.Literal["_tie_breaks", b"_tie_breaks"]  # noqa: Y015
     _WhichOneofReturnType__wait_seconds: _TypeAlias = _typing.Literal["wait_seconds"]  # noqa: Y015
     _WhichOneofArgType__wait_seconds: _TypeAlias = _typing.Literal["_wait_seconds", b"_wait_seconds"]  # noqa: Y015
     @_typing.overload
@@ -342,6 +465,8 @@ class TournamentSettings(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__playoff) -> _WhichOneofReturnType__playoff | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__playoff_format) -> _WhichOneofReturnType__playoff_format | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__playoff_size) -> _WhichOneofReturnType__playoff_size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__rated) -> _WhichOneofReturnType__rated | None: ...
@@ -352,7 +477,15 @@ class TournamentSettings(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__season) -> _WhichOneofReturnType__season | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__season_scoring) -> _WhichOneofReturnType__season_scoring | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__skunk_points) -> _WhichOneofReturnType__skunk_points | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__start_time) -> _WhichOneofReturnType__start_time | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__target) -> _WhichOneofReturnType__target | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__tie_breaks) -> _WhichOneofReturnType__tie_breaks | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__wait_seconds) -> _WhichOneofReturnType__wait_seconds | None: ...
 
@@ -374,6 +507,12 @@ class Tournament(_message.Message):
     SEASON_ID_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
+    CLUB_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_COUNT_FIELD_NUMBER: _builtins.int
+    PLAYOFF_PLACES_FIELD_NUMBER: _builtins.int
+    HAS_ROOM_FOR_LATECOMER_FIELD_NUMBER: _builtins.int
+    CONSOLATION_ID_FIELD_NUMBER: _builtins.int
+    MAIN_EVENT_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     stage: Global___TournamentStage.ValueType
     paused: _builtins.bool
@@ -386,6 +525,16 @@ class Tournament(_message.Message):
     """Empty if it belongs to no season."""
     version: _builtins.int
     """It grows with each change to the tournament."""
+    club_id: _builtins.str
+    player_count: _builtins.int
+    """Everyone in the standings: with those who withdrew after they had been paired."""
+    playoff_places: _builtins.int
+    """How many go on to the playoff, as things stand. 0 if there is none."""
+    has_room_for_latecomer: _builtins.bool
+    """Whether somebody who registered now would still get a game."""
+    consolation_id: _builtins.str
+    """The ids of its consolation or, for a consolation, of its main event. Empty if there is none."""
+    main_event_id: _builtins.str
     @_builtins.property
     def settings(self) -> Global___TournamentSettings:
         """With every setting filled in."""
@@ -407,10 +556,16 @@ class Tournament(_message.Message):
         season_id: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         version: _builtins.int = ...,
+        club_id: _builtins.str = ...,
+        player_count: _builtins.int = ...,
+        playoff_places: _builtins.int = ...,
+        has_room_for_latecomer: _builtins.bool = ...,
+        consolation_id: _builtins.str = ...,
+        main_event_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "directors", b"directors", "entrant_count", b"entrant_count", "id", b"id", "paused", b"paused", "round", b"round", "season_id", b"season_id", "settings", b"settings", "stage", b"stage", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["club_id", b"club_id", "consolation_id", b"consolation_id", "create_time", b"create_time", "directors", b"directors", "entrant_count", b"entrant_count", "has_room_for_latecomer", b"has_room_for_latecomer", "id", b"id", "main_event_id", b"main_event_id", "paused", b"paused", "player_count", b"player_count", "playoff_places", b"playoff_places", "round", b"round", "season_id", b"season_id", "settings", b"settings", "stage", b"stage", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -430,6 +585,9 @@ class TournamentState(_message.Message):
     YOUR_ENTRANT_FIELD_NUMBER: _builtins.int
     YOU_DIRECT_FIELD_NUMBER: _builtins.int
     ENTRY_CODE_FIELD_NUMBER: _builtins.int
+    FINAL_PLACES_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    CARD_PROBLEMS_FIELD_NUMBER: _builtins.int
     your_entrant: _builtins.int
     """The caller's own number, or 0 if they have not entered."""
     you_direct: _builtins.bool
@@ -454,6 +612,18 @@ class TournamentState(_message.Message):
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Who won, once it has finished. There are several if they share first place."""
 
+    @_builtins.property
+    def final_places(self) -> _containers.RepeatedCompositeFieldContainer[Global___FinalPlace]:
+        """Once it has finished, from the winner down. They follow any playoff."""
+
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___Scorecard]:
+        """The paper scorecards that have been entered. Each counts in place of its entrant's results."""
+
+    @_builtins.property
+    def card_problems(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardProblem]:
+        """Only directors get these."""
+
     def __init__(
         self,
         *,
@@ -465,14 +635,169 @@ class TournamentState(_message.Message):
         your_entrant: _builtins.int = ...,
         you_direct: _builtins.bool = ...,
         entry_code: _builtins.str = ...,
+        final_places: _abc.Iterable[Global___FinalPlace] | None = ...,
+        cards: _abc.Iterable[Global___Scorecard] | None = ...,
+        card_problems: _abc.Iterable[Global___CardProblem] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "entry_code", b"entry_code", "rounds", b"rounds", "standings", b"standings", "tournament", b"tournament", "winners", b"winners", "you_direct", b"you_direct", "your_entrant", b"your_entrant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card_problems", b"card_problems", "cards", b"cards", "entrants", b"entrants", "entry_code", b"entry_code", "final_places", b"final_places", "rounds", b"rounds", "standings", b"standings", "tournament", b"tournament", "winners", b"winners", "you_direct", b"you_direct", "your_entrant", b"your_entrant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TournamentState: _TypeAlias = TournamentState  # noqa: Y015
+
+@_typing.final
+class FinalPlace(_message.Message):
+    """Where one entrant finished."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    FIRST_FIELD_NUMBER: _builtins.int
+    LAST_FIELD_NUMBER: _builtins.int
+    entrant: _builtins.int
+    first: _builtins.int
+    """Those who share places 5 to 8 each have `first` 5 and `last` 8."""
+    last: _builtins.int
+    def __init__(
+        self,
+        *,
+        entrant: _builtins.int = ...,
+        first: _builtins.int = ...,
+        last: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "first", b"first", "last", b"last"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FinalPlace: _TypeAlias = FinalPlace  # noqa: Y015
+
+@_typing.final
+class Scorecard(_message.Message):
+    """A player's own record of a night on paper."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    GAME_POINTS_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
+    SPREAD_FIELD_NUMBER: _builtins.int
+    PLUS_SPREAD_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    entrant: _builtins.int
+    game_points: _builtins.int
+    """Its totals. With `lines`, they may be left out when it is entered."""
+    wins: _builtins.int
+    spread: _builtins.int
+    """Net."""
+    plus_spread: _builtins.int
+    """Optional: the total of the plus column."""
+    games: _builtins.int
+    """By default, as many as the entrant was paired for. A dropout may have fewer."""
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScorecardLine]:
+        """Optional: one for each game, in the order of play."""
+
+    def __init__(
+        self,
+        *,
+        entrant: _builtins.int = ...,
+        game_points: _builtins.int | None = ...,
+        wins: _builtins.int | None = ...,
+        spread: _builtins.int | None = ...,
+        plus_spread: _builtins.int = ...,
+        games: _builtins.int = ...,
+        lines: _abc.Iterable[Global___ScorecardLine] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_game_points", b"_game_points", "_spread", b"_spread", "_wins", b"_wins", "game_points", b"game_points", "spread", b"spread", "wins", b"wins"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_game_points", b"_game_points", "_spread", b"_spread", "_wins", b"_wins", "entrant", b"entrant", "game_points", b"game_points", "games", b"games", "lines", b"lines", "plus_spread", b"plus_spread", "spread", b"spread", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__game_points: _TypeAlias = _typing.Literal["game_points"]  # noqa: Y015
+    _WhichOneofArgType__game_points: _TypeAlias = _typing.Literal["_game_points", b"_game_points"]  # noqa: Y015
+    _WhichOneofReturnType__spread: _TypeAlias = _typing.Literal["spread"]  # noqa: Y015
+    _WhichOneofArgType__spread: _TypeAlias = _typing.Literal["_spread", b"_spread"]  # noqa: Y015
+    _WhichOneofReturnType__wins: _TypeAlias = _typing.Literal["wins"]  # noqa: Y015
+    _WhichOneofArgType__wins: _TypeAlias = _typing.Literal["_wins", b"_wins"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__game_points) -> _WhichOneofReturnType__game_points | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__spread) -> _WhichOneofReturnType__spread | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wins) -> _WhichOneofReturnType__wins | None: ...
+
+Global___Scorecard: _TypeAlias = Scorecard  # noqa: Y015
+
+@_typing.final
+class ScorecardLine(_message.Message):
+    """One game, as one of its players wrote it down."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPPONENT_FIELD_NUMBER: _builtins.int
+    GAME_POINTS_FIELD_NUMBER: _builtins.int
+    SPREAD_FIELD_NUMBER: _builtins.int
+    SETTLED_FIELD_NUMBER: _builtins.int
+    opponent: _builtins.int
+    """By default, as the schedule has it. 0 for a game that was not played, such as a forfeit."""
+    game_points: _builtins.int
+    """0 for a loss."""
+    spread: _builtins.int
+    """Below zero if it is in the minus column. 0 if the card has none."""
+    settled: _builtins.bool
+    """Whether a cross-check has settled it. It may then differ from the opponent's line."""
+    def __init__(
+        self,
+        *,
+        opponent: _builtins.int | None = ...,
+        game_points: _builtins.int = ...,
+        spread: _builtins.int = ...,
+        settled: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_opponent", b"_opponent", "opponent", b"opponent"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_opponent", b"_opponent", "game_points", b"game_points", "opponent", b"opponent", "settled", b"settled", "spread", b"spread"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__opponent: _TypeAlias = _typing.Literal["opponent"]  # noqa: Y015
+    _WhichOneofArgType__opponent: _TypeAlias = _typing.Literal["_opponent", b"_opponent"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__opponent) -> _WhichOneofReturnType__opponent | None: ...
+
+Global___ScorecardLine: _TypeAlias = ScorecardLine  # noqa: Y015
+
+@_typing.final
+class CardProblem(_message.Message):
+    """Something for a director to cross-check."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    ENTRANTS_FIELD_NUMBER: _builtins.int
+    SETTLEMENT_FIELD_NUMBER: _builtins.int
+    description: _builtins.str
+    settlement: _builtins.str
+    """What `SettleCards` would make of it. Empty if that cannot settle it."""
+    @_builtins.property
+    def entrants(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The entrants whose cards it is about. Empty if the night's totals do not balance."""
+
+    def __init__(
+        self,
+        *,
+        description: _builtins.str = ...,
+        entrants: _abc.Iterable[_builtins.int] | None = ...,
+        settlement: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "entrants", b"entrants", "settlement", b"settlement"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardProblem: _TypeAlias = CardProblem  # noqa: Y015
 
 @_typing.final
 class Entrant(_message.Message):
@@ -487,6 +812,8 @@ class Entrant(_message.Message):
     WITHDRAWN_FIELD_NUMBER: _builtins.int
     OVER_THE_BOARD_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    IS_ANCHOR_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 1, in order of entry."""
     name: _builtins.str
@@ -499,8 +826,14 @@ class Entrant(_message.Message):
     """Whether they have no device, so that all of their games are played with real cards."""
     seed: _builtins.int
     """Their place in the knockout's seeding, from 1. 0 if they are not in one."""
+    is_anchor: _builtins.bool
+    """In a rotation, whether they stay at one table."""
     @_builtins.property
     def player(self) -> _player_pb2.Player: ...
+    @_builtins.property
+    def partner(self) -> _player_pb2.Player:
+        """In doubles, the other half of the pair."""
+
     def __init__(
         self,
         *,
@@ -511,10 +844,12 @@ class Entrant(_message.Message):
         withdrawn: _builtins.bool = ...,
         over_the_board: _builtins.bool = ...,
         seed: _builtins.int = ...,
+        is_anchor: _builtins.bool = ...,
+        partner: _player_pb2.Player | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["partner", b"partner", "player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["member_number", b"member_number", "name", b"name", "number", b"number", "over_the_board", b"over_the_board", "player", b"player", "seed", b"seed", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_anchor", b"is_anchor", "member_number", b"member_number", "name", b"name", "number", b"number", "over_the_board", b"over_the_board", "partner", b"partner", "player", b"player", "seed", b"seed", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -522,7 +857,9 @@ Global___Entrant: _TypeAlias = Entrant  # noqa: Y015
 
 @_typing.final
 class Standing(_message.Message):
-    """One line of the standings. They go by game points, wins, spread, plus spread, then head to head."""
+    """One line of the standings. They go by game points, and then by the `tie_breaks` of the settings.
+    A season's go by season points first.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -534,6 +871,12 @@ class Standing(_message.Message):
     WIN_RATE_HIGH_FIELD_NUMBER: _builtins.int
     TOURNAMENTS_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    SEASON_POINTS_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    MEMBER_PLACE_FIELD_NUMBER: _builtins.int
+    QUARTER_POINTS_FIELD_NUMBER: _builtins.int
+    GRAND_SLAMS_FIELD_NUMBER: _builtins.int
+    NIGHTS_FIELD_NUMBER: _builtins.int
     place: _builtins.int
     """From 1. Those who are level on everything share one."""
     entrant: _builtins.int
@@ -545,8 +888,23 @@ class Standing(_message.Message):
     tournaments: _builtins.int
     """How many tournaments of a season they played in."""
     player_id: _builtins.str
+    season_points: _builtins.int
+    """The rest is for a season."""
+    status: _club_service_pb2.MemberStatus.ValueType
+    member_place: _builtins.int
+    """Their place among the club's members. 0 for a visitor or a guest."""
+    grand_slams: _builtins.int
+    """Nights of nine games or more, all won."""
     @_builtins.property
     def tally(self) -> Global___Tally: ...
+    @_builtins.property
+    def quarter_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Season points in each nine nights, the first nine first."""
+
+    @_builtins.property
+    def nights(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeasonNight]:
+        """The oldest first."""
+
     def __init__(
         self,
         *,
@@ -558,14 +916,54 @@ class Standing(_message.Message):
         win_rate_high: _builtins.float = ...,
         tournaments: _builtins.int = ...,
         player_id: _builtins.str = ...,
+        season_points: _builtins.int = ...,
+        status: _club_service_pb2.MemberStatus.ValueType = ...,
+        member_place: _builtins.int = ...,
+        quarter_points: _abc.Iterable[_builtins.int] | None = ...,
+        grand_slams: _builtins.int = ...,
+        nights: _abc.Iterable[Global___SeasonNight] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tally", b"tally"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "name", b"name", "place", b"place", "player_id", b"player_id", "tally", b"tally", "tournaments", b"tournaments", "win_rate_high", b"win_rate_high", "win_rate_low", b"win_rate_low"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "grand_slams", b"grand_slams", "member_place", b"member_place", "name", b"name", "nights", b"nights", "place", b"place", "player_id", b"player_id", "quarter_points", b"quarter_points", "season_points", b"season_points", "status", b"status", "tally", b"tally", "tournaments", b"tournaments", "win_rate_high", b"win_rate_high", "win_rate_low", b"win_rate_low"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Standing: _TypeAlias = Standing  # noqa: Y015
+
+@_typing.final
+class SeasonNight(_message.Message):
+    """One player's card in one of a season's tournaments."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    GAME_POINTS_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
+    SPREAD_FIELD_NUMBER: _builtins.int
+    SEASON_POINTS_FIELD_NUMBER: _builtins.int
+    tournament: _builtins.int
+    """An index into the season's `tournaments`."""
+    game_points: _builtins.int
+    wins: _builtins.int
+    spread: _builtins.int
+    season_points: _builtins.int
+    def __init__(
+        self,
+        *,
+        tournament: _builtins.int = ...,
+        game_points: _builtins.int = ...,
+        wins: _builtins.int = ...,
+        spread: _builtins.int = ...,
+        season_points: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_points", b"game_points", "season_points", b"season_points", "spread", b"spread", "tournament", b"tournament", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeasonNight: _TypeAlias = SeasonNight  # noqa: Y015
 
 @_typing.final
 class Tally(_message.Message):
@@ -665,6 +1063,8 @@ class Pairing(_message.Message):
     WINNER_FIELD_NUMBER: _builtins.int
     POSITION_FIELD_NUMBER: _builtins.int
     FIXED_FIELD_NUMBER: _builtins.int
+    EXTRA_FOR_FIELD_NUMBER: _builtins.int
+    BRACKET_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Never used again in the tournament, even if its round is paired afresh."""
     table: _builtins.int
@@ -682,6 +1082,9 @@ class Pairing(_message.Message):
     """
     fixed: _builtins.bool
     """Whether a director chose that these two meet."""
+    extra_for: _builtins.int
+    """An entrant for whom this is an extra game, which does not count in their standings. Mostly 0."""
+    bracket: Global___Bracket.ValueType
     @_builtins.property
     def entrants(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Two, of whom the first deals first. Or one: with a bye if they are the `winner`, and
@@ -710,10 +1113,12 @@ class Pairing(_message.Message):
         winner: _builtins.int = ...,
         position: _builtins.int = ...,
         fixed: _builtins.bool = ...,
+        extra_for: _builtins.int = ...,
+        bracket: Global___Bracket.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["decided", b"decided", "entrants", b"entrants", "fixed", b"fixed", "game_count", b"game_count", "games", b"games", "id", b"id", "over_the_board", b"over_the_board", "position", b"position", "table", b"table", "tallies", b"tallies", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bracket", b"bracket", "decided", b"decided", "entrants", b"entrants", "extra_for", b"extra_for", "fixed", b"fixed", "game_count", b"game_count", "games", b"games", "id", b"id", "over_the_board", b"over_the_board", "position", b"position", "table", b"table", "tallies", b"tallies", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -825,7 +1230,7 @@ class TournamentAct(_message.Message):
     ACTOR_FIELD_NUMBER: _builtins.int
     DESCRIPTION_FIELD_NUMBER: _builtins.int
     description: _builtins.str
-    """In English. Its wording may change."""
+    """Its wording may change."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property

@@ -8,7 +8,9 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from pegboard.v1 import club_service_pb2 as _club_service_pb2
 from pegboard.v1 import play_service_pb2 as _play_service_pb2
+from pegboard.v1 import roster_pb2 as _roster_pb2
 from pegboard.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
 import sys
@@ -41,7 +43,9 @@ class _ExportKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ExportKind
     EXPORT_KIND_SEASON: _ExportKind.ValueType  # 6
     """CSV: a row for each player of the tournament's season, with their standings summed."""
     EXPORT_KIND_WORKBOOK: _ExportKind.ValueType  # 7
-    """An .xlsx file, with a sheet each for the standings, the results and any season."""
+    """An .xlsx file, with a sheet each for the standings, the results, any season and the final places."""
+    EXPORT_KIND_PLACES: _ExportKind.ValueType  # 8
+    """CSV: the final places, from the winner down, once it has finished."""
 
 class ExportKind(_ExportKind, metaclass=_ExportKindEnumTypeWrapper):
     """The files that a tournament can be saved as. All but the workbook are UTF-8."""
@@ -60,7 +64,9 @@ EXPORT_KIND_CODE_SHEET: ExportKind.ValueType  # 5
 EXPORT_KIND_SEASON: ExportKind.ValueType  # 6
 """CSV: a row for each player of the tournament's season, with their standings summed."""
 EXPORT_KIND_WORKBOOK: ExportKind.ValueType  # 7
-"""An .xlsx file, with a sheet each for the standings, the results and any season."""
+"""An .xlsx file, with a sheet each for the standings, the results, any season and the final places."""
+EXPORT_KIND_PLACES: ExportKind.ValueType  # 8
+"""CSV: the final places, from the winner down, once it has finished."""
 Global___ExportKind: _TypeAlias = ExportKind  # noqa: Y015
 
 @_typing.final
@@ -73,12 +79,15 @@ class CreateTournamentRequest(_message.Message):
     PRESET_FIELD_NUMBER: _builtins.int
     TOML_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
+    CLUB_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Optional: up to 128 random characters. A repeat of the call gets the same tournament."""
     preset: _builtins.str
-    """"club-night" (the default), "open" or "bot-league"."""
+    """"club-night" (the default), "grass-roots", "open" or "bot-league"."""
     toml: _builtins.bytes
     """The bytes of a TOML file. It may name a `preset` of its own."""
+    club_id: _builtins.str
+    """A club that you direct. By default, your own."""
     @_builtins.property
     def settings(self) -> _tournament_pb2.TournamentSettings: ...
     def __init__(
@@ -88,10 +97,11 @@ class CreateTournamentRequest(_message.Message):
         preset: _builtins.str = ...,
         toml: _builtins.bytes = ...,
         settings: _tournament_pb2.TournamentSettings | None = ...,
+        club_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["preset", b"preset", "request_id", b"request_id", "settings", b"settings", "toml", b"toml"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["club_id", b"club_id", "preset", b"preset", "request_id", b"request_id", "settings", b"settings", "toml", b"toml"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -227,6 +237,7 @@ class TournamentChange(_message.Message):
     ENTRANTS_FIELD_NUMBER: _builtins.int
     PAIRINGS_FIELD_NUMBER: _builtins.int
     STANDINGS_FIELD_NUMBER: _builtins.int
+    FINAL_PLACES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tournament(self) -> _tournament_pb2.Tournament:
         """Whole, as are the `winners`."""
@@ -245,6 +256,10 @@ class TournamentChange(_message.Message):
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___StandingsPart]:
         """Joined in order, these are the new standings."""
 
+    @_builtins.property
+    def final_places(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.FinalPlace]:
+        """Whole."""
+
     def __init__(
         self,
         *,
@@ -253,10 +268,11 @@ class TournamentChange(_message.Message):
         entrants: _abc.Iterable[_tournament_pb2.Entrant] | None = ...,
         pairings: _abc.Iterable[_tournament_pb2.Pairing] | None = ...,
         standings: _abc.Iterable[Global___StandingsPart] | None = ...,
+        final_places: _abc.Iterable[_tournament_pb2.FinalPlace] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "pairings", b"pairings", "standings", b"standings", "tournament", b"tournament", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "final_places", b"final_places", "pairings", b"pairings", "standings", b"standings", "tournament", b"tournament", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -418,7 +434,9 @@ class GetSeasonResponse(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     TOURNAMENTS_FIELD_NUMBER: _builtins.int
     STANDINGS_FIELD_NUMBER: _builtins.int
+    SCORING_FIELD_NUMBER: _builtins.int
     name: _builtins.str
+    scoring: _tournament_pb2.SeasonScoring.ValueType
     @_builtins.property
     def tournaments(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Tournament]:
         """The oldest first."""
@@ -433,10 +451,11 @@ class GetSeasonResponse(_message.Message):
         name: _builtins.str = ...,
         tournaments: _abc.Iterable[_tournament_pb2.Tournament] | None = ...,
         standings: _abc.Iterable[_tournament_pb2.Standing] | None = ...,
+        scoring: _tournament_pb2.SeasonScoring.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "standings", b"standings", "tournaments", b"tournaments"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "scoring", b"scoring", "standings", b"standings", "tournaments", b"tournaments"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -500,22 +519,28 @@ class ExportRequest(_message.Message):
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
     PAGE_URL_FIELD_NUMBER: _builtins.int
+    UTC_OFFSET_MINUTES_FIELD_NUMBER: _builtins.int
     tournament: _builtins.str
     kind: Global___ExportKind.ValueType
     page_url: _builtins.str
     """For the sheet: the address of this server's web page. Each slip then has a QR code to sign in."""
+    utc_offset_minutes: _builtins.int
+    """Your time zone, for the date in the file's name: -480 in a Californian winter. By default, the server's."""
     def __init__(
         self,
         *,
         tournament: _builtins.str = ...,
         kind: Global___ExportKind.ValueType = ...,
         page_url: _builtins.str = ...,
+        utc_offset_minutes: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_utc_offset_minutes", b"_utc_offset_minutes", "utc_offset_minutes", b"utc_offset_minutes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "page_url", b"page_url", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_utc_offset_minutes", b"_utc_offset_minutes", "kind", b"kind", "page_url", b"page_url", "tournament", b"tournament", "utc_offset_minutes", b"utc_offset_minutes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__utc_offset_minutes: _TypeAlias = _typing.Literal["utc_offset_minutes"]  # noqa: Y015
+    _WhichOneofArgType__utc_offset_minutes: _TypeAlias = _typing.Literal["_utc_offset_minutes", b"_utc_offset_minutes"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__utc_offset_minutes) -> _WhichOneofReturnType__utc_offset_minutes | None: ...
 
 Global___ExportRequest: _TypeAlias = ExportRequest  # noqa: Y015
 
@@ -680,26 +705,46 @@ Global___ReportScoreResponse: _TypeAlias = ReportScoreResponse  # noqa: Y015
 
 @_typing.final
 class ImportRosterRequest(_message.Message):
-    """A row is the same player as in any roster that the tournament's creator has had imported before,
-    if it has the same member number or, without one, the same name. Otherwise it makes a new player.
-    If a known number comes with another person's name, the call is refused with MEMBER_IN_DOUBT.
+    """Each row is one of the club's members, found by member number or else by name, or a new member.
+    If anything is in doubt, nobody is entered. The call is refused with BAD_ROSTER or MEMBER_IN_DOUBT,
+    and a `dry_run` shows every question. The fields after `dry_run` answer them.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
-    class SamePersonEntry(_message.Message):
+    class ColumnsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _roster_pb2.RosterColumn.ValueType
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _roster_pb2.RosterColumn.ValueType = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class WhoIsEntry(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         KEY_FIELD_NUMBER: _builtins.int
         VALUE_FIELD_NUMBER: _builtins.int
         key: _builtins.str
-        value: _builtins.bool
+        value: _builtins.str
         def __init__(
             self,
             *,
             key: _builtins.str = ...,
-            value: _builtins.bool = ...,
+            value: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -710,17 +755,39 @@ class ImportRosterRequest(_message.Message):
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     DATA_FIELD_NUMBER: _builtins.int
     FILE_NAME_FIELD_NUMBER: _builtins.int
-    SAME_PERSON_FIELD_NUMBER: _builtins.int
+    DRY_RUN_FIELD_NUMBER: _builtins.int
+    ENCODING_FIELD_NUMBER: _builtins.int
+    SHEET_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    SKIP_LINES_FIELD_NUMBER: _builtins.int
+    KEEP_LINES_FIELD_NUMBER: _builtins.int
+    WHO_IS_FIELD_NUMBER: _builtins.int
     tournament: _builtins.str
     data: _builtins.bytes
-    """A CSV or xlsx file of up to 4 MB, as docs/rosters.md describes."""
+    """A CSV, .xlsx, .xls or .ods file of up to 4 MB, as docs/rosters.md describes."""
     file_name: _builtins.str
     """For messages."""
+    dry_run: _builtins.bool
+    """Change nothing, and answer with a `preview`."""
+    encoding: _builtins.str
+    """For text that is not UTF-8, such as "windows-1250"."""
+    sheet: _builtins.str
+    """The name of a workbook's sheet."""
     @_builtins.property
-    def same_person(self) -> _containers.ScalarMap[_builtins.str, _builtins.bool]:
-        """The director's answers to MEMBER_IN_DOUBT, by the name on the roster: whether that is the same
-        person as the member whom the club knows by another name. Each answer is remembered.
-        """
+    def columns(self) -> _containers.ScalarMap[_builtins.int, _roster_pb2.RosterColumn.ValueType]:
+        """What a column holds, by its number from 1. Other columns go by their headings."""
+
+    @_builtins.property
+    def skip_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Lines to leave out."""
+
+    @_builtins.property
+    def keep_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Lines that are players, however they look."""
+
+    @_builtins.property
+    def who_is(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """By the name on the roster: the id of the member that it is, or "new". It is remembered."""
 
     def __init__(
         self,
@@ -728,11 +795,17 @@ class ImportRosterRequest(_message.Message):
         tournament: _builtins.str = ...,
         data: _builtins.bytes = ...,
         file_name: _builtins.str = ...,
-        same_person: _abc.Mapping[_builtins.str, _builtins.bool] | None = ...,
+        dry_run: _builtins.bool = ...,
+        encoding: _builtins.str = ...,
+        sheet: _builtins.str = ...,
+        columns: _abc.Mapping[_builtins.int, _roster_pb2.RosterColumn.ValueType] | None = ...,
+        skip_lines: _abc.Iterable[_builtins.int] | None = ...,
+        keep_lines: _abc.Iterable[_builtins.int] | None = ...,
+        who_is: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "file_name", b"file_name", "same_person", b"same_person", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "data", b"data", "dry_run", b"dry_run", "encoding", b"encoding", "file_name", b"file_name", "keep_lines", b"keep_lines", "sheet", b"sheet", "skip_lines", b"skip_lines", "tournament", b"tournament", "who_is", b"who_is"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -745,6 +818,7 @@ class ImportRosterResponse(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     ENTERED_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def state(self) -> _tournament_pb2.TournamentState: ...
     @_builtins.property
@@ -752,8 +826,10 @@ class ImportRosterResponse(_message.Message):
         """The numbers of those whom this call entered."""
 
     @_builtins.property
-    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In English: what was assumed or passed over."""
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def preview(self) -> _roster_pb2.RosterPreview:
+        """Only for a `dry_run`."""
 
     def __init__(
         self,
@@ -761,14 +837,124 @@ class ImportRosterResponse(_message.Message):
         state: _tournament_pb2.TournamentState | None = ...,
         entered: _abc.Iterable[_builtins.int] | None = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        preview: _roster_pb2.RosterPreview | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["state", b"state"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["preview", b"preview", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entered", b"entered", "notes", b"notes", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entered", b"entered", "notes", b"notes", "preview", b"preview", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ImportRosterResponse: _TypeAlias = ImportRosterResponse  # noqa: Y015
+
+@_typing.final
+class ImportCardsRequest(_message.Message):
+    """If nobody has entered yet, everyone in the file is entered. The tournament is started if need be."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
+    FILE_NAME_FIELD_NUMBER: _builtins.int
+    ENCODING_FIELD_NUMBER: _builtins.int
+    SHEET_FIELD_NUMBER: _builtins.int
+    tournament: _builtins.str
+    data: _builtins.bytes
+    """A file as for a roster, with the headings Name, Game points, Wins and Spread. It may also have
+    Member number, Plus spread and Games.
+    """
+    file_name: _builtins.str
+    """These three are as in `ImportRosterRequest`."""
+    encoding: _builtins.str
+    sheet: _builtins.str
+    def __init__(
+        self,
+        *,
+        tournament: _builtins.str = ...,
+        data: _builtins.bytes = ...,
+        file_name: _builtins.str = ...,
+        encoding: _builtins.str = ...,
+        sheet: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "encoding", b"encoding", "file_name", b"file_name", "sheet", b"sheet", "tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportCardsRequest: _TypeAlias = ImportCardsRequest  # noqa: Y015
+
+@_typing.final
+class ImportCardsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATE_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
+    cards: _builtins.int
+    """How many the file had."""
+    @_builtins.property
+    def state(self) -> _tournament_pb2.TournamentState: ...
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        state: _tournament_pb2.TournamentState | None = ...,
+        cards: _builtins.int = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["state", b"state"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "notes", b"notes", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportCardsResponse: _TypeAlias = ImportCardsResponse  # noqa: Y015
+
+@_typing.final
+class CreateConsolationRequest(_message.Message):
+    """It has the main event's directors and settings, half as many rounds, a playoff, and no season."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    tournament: _builtins.str
+    """The main event, whose playoff must have been drawn."""
+    def __init__(
+        self,
+        *,
+        tournament: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateConsolationRequest: _TypeAlias = CreateConsolationRequest  # noqa: Y015
+
+@_typing.final
+class CreateConsolationResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def state(self) -> _tournament_pb2.TournamentState:
+        """The consolation, which has not started."""
+
+    def __init__(
+        self,
+        *,
+        state: _tournament_pb2.TournamentState | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["state", b"state"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateConsolationResponse: _TypeAlias = CreateConsolationResponse  # noqa: Y015
 
 @_typing.final
 class ListCodesRequest(_message.Message):
@@ -855,6 +1041,10 @@ class DirectRequest(_message.Message):
     SET_VENUE_FIELD_NUMBER: _builtins.int
     CHANGE_SETTINGS_FIELD_NUMBER: _builtins.int
     FINISH_FIELD_NUMBER: _builtins.int
+    ENTER_MEMBERS_FIELD_NUMBER: _builtins.int
+    SET_ANCHOR_FIELD_NUMBER: _builtins.int
+    ENTER_CARDS_FIELD_NUMBER: _builtins.int
+    SETTLE_CARDS_FIELD_NUMBER: _builtins.int
     ASK_FIRST_FIELD_NUMBER: _builtins.int
     OMIT_STATE_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
@@ -892,6 +1082,14 @@ class DirectRequest(_message.Message):
 
     @_builtins.property
     def finish(self) -> Global___Finish: ...
+    @_builtins.property
+    def enter_members(self) -> Global___EnterMembers: ...
+    @_builtins.property
+    def set_anchor(self) -> Global___SetAnchor: ...
+    @_builtins.property
+    def enter_cards(self) -> Global___EnterCards: ...
+    @_builtins.property
+    def settle_cards(self) -> Global___SettleCards: ...
     def __init__(
         self,
         *,
@@ -908,14 +1106,18 @@ class DirectRequest(_message.Message):
         set_venue: Global___SetVenue | None = ...,
         change_settings: _tournament_pb2.TournamentSettings | None = ...,
         finish: Global___Finish | None = ...,
+        enter_members: Global___EnterMembers | None = ...,
+        set_anchor: Global___SetAnchor | None = ...,
+        enter_cards: Global___EnterCards | None = ...,
+        settle_cards: Global___SettleCards | None = ...,
         ask_first: _builtins.bool = ...,
         omit_state: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "add_entrant", b"add_entrant", "change_settings", b"change_settings", "enter_results", b"enter_results", "finish", b"finish", "new_code", b"new_code", "pair_again", b"pair_again", "pause", b"pause", "set_director", b"set_director", "set_venue", b"set_venue", "start", b"start", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "add_entrant", b"add_entrant", "change_settings", b"change_settings", "enter_cards", b"enter_cards", "enter_members", b"enter_members", "enter_results", b"enter_results", "finish", b"finish", "new_code", b"new_code", "pair_again", b"pair_again", "pause", b"pause", "set_anchor", b"set_anchor", "set_director", b"set_director", "set_venue", b"set_venue", "settle_cards", b"settle_cards", "start", b"start", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "add_entrant", b"add_entrant", "ask_first", b"ask_first", "change_settings", b"change_settings", "enter_results", b"enter_results", "finish", b"finish", "new_code", b"new_code", "omit_state", b"omit_state", "pair_again", b"pair_again", "pause", b"pause", "request_id", b"request_id", "set_director", b"set_director", "set_venue", b"set_venue", "start", b"start", "tournament", b"tournament", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "add_entrant", b"add_entrant", "ask_first", b"ask_first", "change_settings", b"change_settings", "enter_cards", b"enter_cards", "enter_members", b"enter_members", "enter_results", b"enter_results", "finish", b"finish", "new_code", b"new_code", "omit_state", b"omit_state", "pair_again", b"pair_again", "pause", b"pause", "request_id", b"request_id", "set_anchor", b"set_anchor", "set_director", b"set_director", "set_venue", b"set_venue", "settle_cards", b"settle_cards", "start", b"start", "tournament", b"tournament", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_act: _TypeAlias = _typing.Literal["start", "add_entrant", "withdraw_entrant", "enter_results", "pair_again", "pause", "new_code", "set_director", "set_venue", "change_settings", "finish"]  # noqa: Y015
+    _WhichOneofReturnType_act: _TypeAlias = _typing.Literal["start", "add_entrant", "withdraw_entrant", "enter_results", "pair_again", "pause", "new_code", "set_director", "set_venue", "change_settings", "finish", "enter_members", "set_anchor", "enter_cards", "settle_cards"]  # noqa: Y015
     _WhichOneofArgType_act: _TypeAlias = _typing.Literal["act", b"act"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_act) -> _WhichOneofReturnType_act | None: ...
 
@@ -944,11 +1146,33 @@ class AddEntrant(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class WhoIsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     NAME_FIELD_NUMBER: _builtins.int
     PLAYER_NAME_FIELD_NUMBER: _builtins.int
     ENTRANT_FIELD_NUMBER: _builtins.int
     MEMBER_NUMBER_FIELD_NUMBER: _builtins.int
-    SAME_PERSON_FIELD_NUMBER: _builtins.int
+    WHO_IS_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """As on a roster."""
     player_name: _builtins.str
@@ -957,8 +1181,14 @@ class AddEntrant(_message.Message):
     """One who has withdrawn."""
     member_number: _builtins.str
     """Optional, with `name`."""
-    same_person: _builtins.bool
-    """The director's answer to MEMBER_IN_DOUBT, as in `ImportRosterRequest`."""
+    partner: _builtins.str
+    """With `name`, for doubles with real cards: the other half of the pair."""
+    status: _club_service_pb2.MemberStatus.ValueType
+    """Optional, with `name`."""
+    @_builtins.property
+    def who_is(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The director's answers to MEMBER_IN_DOUBT, as in `ImportRosterRequest`."""
+
     def __init__(
         self,
         *,
@@ -966,22 +1196,113 @@ class AddEntrant(_message.Message):
         player_name: _builtins.str = ...,
         entrant: _builtins.int = ...,
         member_number: _builtins.str = ...,
-        same_person: _builtins.bool | None = ...,
+        who_is: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        partner: _builtins.str = ...,
+        status: _club_service_pb2.MemberStatus.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_same_person", b"_same_person", "entrant", b"entrant", "name", b"name", "player_name", b"player_name", "same_person", b"same_person", "who", b"who"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "name", b"name", "player_name", b"player_name", "who", b"who"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_same_person", b"_same_person", "entrant", b"entrant", "member_number", b"member_number", "name", b"name", "player_name", b"player_name", "same_person", b"same_person", "who", b"who"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "member_number", b"member_number", "name", b"name", "partner", b"partner", "player_name", b"player_name", "status", b"status", "who", b"who", "who_is", b"who_is"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__same_person: _TypeAlias = _typing.Literal["same_person"]  # noqa: Y015
-    _WhichOneofArgType__same_person: _TypeAlias = _typing.Literal["_same_person", b"_same_person"]  # noqa: Y015
     _WhichOneofReturnType_who: _TypeAlias = _typing.Literal["name", "player_name", "entrant"]  # noqa: Y015
     _WhichOneofArgType_who: _TypeAlias = _typing.Literal["who", b"who"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__same_person) -> _WhichOneofReturnType__same_person | None: ...
-    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType_who) -> _WhichOneofReturnType_who | None: ...
 
 Global___AddEntrant: _TypeAlias = AddEntrant  # noqa: Y015
+
+@_typing.final
+class EnterMembers(_message.Message):
+    """Enter those of the club's members who are here. Any who are in already stay as they are."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEMBER_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def member_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        member_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["member_ids", b"member_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EnterMembers: _TypeAlias = EnterMembers  # noqa: Y015
+
+@_typing.final
+class SetAnchor(_message.Message):
+    """In a rotation, keep somebody at one table. It applies to the rounds that are paired afterwards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    IS_ANCHOR_FIELD_NUMBER: _builtins.int
+    entrant: _builtins.int
+    is_anchor: _builtins.bool
+    def __init__(
+        self,
+        *,
+        entrant: _builtins.int = ...,
+        is_anchor: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "is_anchor", b"is_anchor"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetAnchor: _TypeAlias = SetAnchor  # noqa: Y015
+
+@_typing.final
+class EnterCards(_message.Message):
+    """In a rotation, enter or replace scorecards. If one is refused, none is taken."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Scorecard]:
+        """One with neither totals nor lines takes that entrant's card away."""
+
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_tournament_pb2.Scorecard] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EnterCards: _TypeAlias = EnterCards  # noqa: Y015
+
+@_typing.final
+class SettleCards(_message.Message):
+    """Settle lines that disagree, by the rules for cross-checking in docs/tournaments.md."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def entrants(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The two of one `CardProblem`. Leave it empty to settle all that can be."""
+
+    def __init__(
+        self,
+        *,
+        entrants: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SettleCards: _TypeAlias = SettleCards  # noqa: Y015
 
 @_typing.final
 class WithdrawEntrant(_message.Message):
@@ -1039,6 +1360,7 @@ class EnteredResult(_message.Message):
     PAIRING_ID_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
+    GAMES_WON_FIELD_NUMBER: _builtins.int
     pairing_id: _builtins.int
     game: _builtins.int
     """From 1. It may be left out if the pairing has one game, or to forfeit every game that has no
@@ -1051,16 +1373,21 @@ class EnteredResult(_message.Message):
         the latest round away, so that the game is played or reported afresh.
         """
 
+    @_builtins.property
+    def games_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In a bracket, in place of `game` and `result`: the whole pairing's games won, by side."""
+
     def __init__(
         self,
         *,
         pairing_id: _builtins.int = ...,
         game: _builtins.int = ...,
         result: _tournament_pb2.PairingResult | None = ...,
+        games_won: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "pairing_id", b"pairing_id", "result", b"result"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "games_won", b"games_won", "pairing_id", b"pairing_id", "result", b"result"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1076,8 +1403,13 @@ class PairAgain(_message.Message):
 
     PAIRS_FIELD_NUMBER: _builtins.int
     REPLACE_PAIRS_FIELD_NUMBER: _builtins.int
+    FROM_ROUND_FIELD_NUMBER: _builtins.int
     replace_pairs: _builtins.bool
     """Keep none of the pairs that were fixed earlier."""
+    from_round: _builtins.int
+    """In a rotation, the first round that nobody has begun. It and all after it are paired afresh.
+    By default, the first.
+    """
     @_builtins.property
     def pairs(self) -> _containers.RepeatedCompositeFieldContainer[Global___FixedPair]:
         """Entrants who are to meet. Not in a knockout. Pairs that were fixed earlier in this round stay,
@@ -1089,10 +1421,11 @@ class PairAgain(_message.Message):
         *,
         pairs: _abc.Iterable[Global___FixedPair] | None = ...,
         replace_pairs: _builtins.bool = ...,
+        from_round: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["pairs", b"pairs", "replace_pairs", b"replace_pairs"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_round", b"from_round", "pairs", b"pairs", "replace_pairs", b"replace_pairs"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1261,7 +1594,7 @@ class DirectResponse(_message.Message):
     def state(self) -> _tournament_pb2.TournamentState: ...
     @_builtins.property
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In English: what follows from the act, such as what a correction does to later pairings."""
+        """What follows from the act, such as what a correction does to later pairings."""
 
     @_builtins.property
     def code(self) -> Global___EntrantCode:
@@ -1269,7 +1602,7 @@ class DirectResponse(_message.Message):
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Only with `ask_first`. In English: what the act would discard. If there are any, nothing was done."""
+        """Only with `ask_first`: what the act would discard. If there are any, nothing was done."""
 
     def __init__(
         self,

@@ -29,7 +29,8 @@ class TournamentServiceStub:
     """Running a tournament, and playing in one.
 
     Each online game reaches its players as an invitation on their streams, so any client can play.
-    A tournament's directors are its creator, those whom a director names, and the server's operator.
+    A tournament's directors are its club's, those whom a director names, and the server's operator.
+    Notes, warnings, refusals and the log are in Croatian for a call with `accept-language: hr`.
     """
 
     def __init__(self, channel):
@@ -98,6 +99,16 @@ class TournamentServiceStub:
                 request_serializer=pegboard_dot_v1_dot_tournament__service__pb2.ImportRosterRequest.SerializeToString,
                 response_deserializer=pegboard_dot_v1_dot_tournament__service__pb2.ImportRosterResponse.FromString,
                 _registered_method=True)
+        self.ImportCards = channel.unary_unary(
+                '/pegboard.v1.TournamentService/ImportCards',
+                request_serializer=pegboard_dot_v1_dot_tournament__service__pb2.ImportCardsRequest.SerializeToString,
+                response_deserializer=pegboard_dot_v1_dot_tournament__service__pb2.ImportCardsResponse.FromString,
+                _registered_method=True)
+        self.CreateConsolation = channel.unary_unary(
+                '/pegboard.v1.TournamentService/CreateConsolation',
+                request_serializer=pegboard_dot_v1_dot_tournament__service__pb2.CreateConsolationRequest.SerializeToString,
+                response_deserializer=pegboard_dot_v1_dot_tournament__service__pb2.CreateConsolationResponse.FromString,
+                _registered_method=True)
         self.ListCodes = channel.unary_unary(
                 '/pegboard.v1.TournamentService/ListCodes',
                 request_serializer=pegboard_dot_v1_dot_tournament__service__pb2.ListCodesRequest.SerializeToString,
@@ -114,7 +125,8 @@ class TournamentServiceServicer:
     """Running a tournament, and playing in one.
 
     Each online game reaches its players as an invitation on their streams, so any client can play.
-    A tournament's directors are its creator, those whom a director names, and the server's operator.
+    A tournament's directors are its club's, those whom a director names, and the server's operator.
+    Notes, warnings, refusals and the log are in Croatian for a call with `accept-language: hr`.
     """
 
     def CreateTournament(self, request, context):
@@ -204,6 +216,20 @@ class TournamentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ImportCards(self, request, context):
+        """For directors: enter the scorecards that a spreadsheet has, a row for each.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateConsolation(self, request, context):
+        """For directors: make an event for those who missed the playoff. A repeat gets the same one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListCodes(self, request, context):
         """For directors: the entrants' sign-in codes.
         """
@@ -281,6 +307,16 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     request_deserializer=pegboard_dot_v1_dot_tournament__service__pb2.ImportRosterRequest.FromString,
                     response_serializer=pegboard_dot_v1_dot_tournament__service__pb2.ImportRosterResponse.SerializeToString,
             ),
+            'ImportCards': grpc.unary_unary_rpc_method_handler(
+                    servicer.ImportCards,
+                    request_deserializer=pegboard_dot_v1_dot_tournament__service__pb2.ImportCardsRequest.FromString,
+                    response_serializer=pegboard_dot_v1_dot_tournament__service__pb2.ImportCardsResponse.SerializeToString,
+            ),
+            'CreateConsolation': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateConsolation,
+                    request_deserializer=pegboard_dot_v1_dot_tournament__service__pb2.CreateConsolationRequest.FromString,
+                    response_serializer=pegboard_dot_v1_dot_tournament__service__pb2.CreateConsolationResponse.SerializeToString,
+            ),
             'ListCodes': grpc.unary_unary_rpc_method_handler(
                     servicer.ListCodes,
                     request_deserializer=pegboard_dot_v1_dot_tournament__service__pb2.ListCodesRequest.FromString,
@@ -303,7 +339,8 @@ class TournamentService:
     """Running a tournament, and playing in one.
 
     Each online game reaches its players as an invitation on their streams, so any client can play.
-    A tournament's directors are its creator, those whom a director names, and the server's operator.
+    A tournament's directors are its club's, those whom a director names, and the server's operator.
+    Notes, warnings, refusals and the log are in Croatian for a call with `accept-language: hr`.
     """
 
     @staticmethod
@@ -620,6 +657,60 @@ class TournamentService:
             '/pegboard.v1.TournamentService/ImportRoster',
             pegboard_dot_v1_dot_tournament__service__pb2.ImportRosterRequest.SerializeToString,
             pegboard_dot_v1_dot_tournament__service__pb2.ImportRosterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportCards(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pegboard.v1.TournamentService/ImportCards',
+            pegboard_dot_v1_dot_tournament__service__pb2.ImportCardsRequest.SerializeToString,
+            pegboard_dot_v1_dot_tournament__service__pb2.ImportCardsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateConsolation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pegboard.v1.TournamentService/CreateConsolation',
+            pegboard_dot_v1_dot_tournament__service__pb2.CreateConsolationRequest.SerializeToString,
+            pegboard_dot_v1_dot_tournament__service__pb2.CreateConsolationResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -30,7 +30,8 @@ class TournamentServiceStub:
     """Running a tournament, and playing in one.
 
     Each online game reaches its players as an invitation on their streams, so any client can play.
-    A tournament's directors are its creator, those whom a director names, and the server's operator.
+    A tournament's directors are its club's, those whom a director names, and the server's operator.
+    Notes, warnings, refusals and the log are in Croatian for a call with `accept-language: hr`.
     """
 
     @_typing.overload
@@ -66,6 +67,10 @@ class TournamentServiceStub:
     """
     ImportRoster: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ImportRosterRequest, _tournament_service_pb2.ImportRosterResponse]
     """For directors: enter everyone on a roster who is not in yet."""
+    ImportCards: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ImportCardsRequest, _tournament_service_pb2.ImportCardsResponse]
+    """For directors: enter the scorecards that a spreadsheet has, a row for each."""
+    CreateConsolation: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.CreateConsolationRequest, _tournament_service_pb2.CreateConsolationResponse]
+    """For directors: make an event for those who missed the playoff. A repeat gets the same one."""
     ListCodes: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ListCodesRequest, _tournament_service_pb2.ListCodesResponse]
     """For directors: the entrants' sign-in codes."""
     Direct: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.DirectRequest, _tournament_service_pb2.DirectResponse]
@@ -76,7 +81,8 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """Running a tournament, and playing in one.
 
     Each online game reaches its players as an invitation on their streams, so any client can play.
-    A tournament's directors are its creator, those whom a director names, and the server's operator.
+    A tournament's directors are its club's, those whom a director names, and the server's operator.
+    Notes, warnings, refusals and the log are in Croatian for a call with `accept-language: hr`.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -109,6 +115,10 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """
     ImportRoster: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ImportRosterRequest, _tournament_service_pb2.ImportRosterResponse]  # type: ignore[assignment]
     """For directors: enter everyone on a roster who is not in yet."""
+    ImportCards: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ImportCardsRequest, _tournament_service_pb2.ImportCardsResponse]  # type: ignore[assignment]
+    """For directors: enter the scorecards that a spreadsheet has, a row for each."""
+    CreateConsolation: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.CreateConsolationRequest, _tournament_service_pb2.CreateConsolationResponse]  # type: ignore[assignment]
+    """For directors: make an event for those who missed the playoff. A repeat gets the same one."""
     ListCodes: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ListCodesRequest, _tournament_service_pb2.ListCodesResponse]  # type: ignore[assignment]
     """For directors: the entrants' sign-in codes."""
     Direct: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.DirectRequest, _tournament_service_pb2.DirectResponse]  # type: ignore[assignment]
@@ -118,7 +128,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
     """Running a tournament, and playing in one.
 
     Each online game reaches its players as an invitation on their streams, so any client can play.
-    A tournament's directors are its creator, those whom a director names, and the server's operator.
+    A tournament's directors are its club's, those whom a director names, and the server's operator.
+    Notes, warnings, refusals and the log are in Croatian for a call with `accept-language: hr`.
     """
 
     @_abc_1.abstractmethod
@@ -221,6 +232,22 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.ImportRosterResponse, _abc.Awaitable[_tournament_service_pb2.ImportRosterResponse]]:
         """For directors: enter everyone on a roster who is not in yet."""
+
+    @_abc_1.abstractmethod
+    def ImportCards(
+        self,
+        request: _tournament_service_pb2.ImportCardsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_service_pb2.ImportCardsResponse, _abc.Awaitable[_tournament_service_pb2.ImportCardsResponse]]:
+        """For directors: enter the scorecards that a spreadsheet has, a row for each."""
+
+    @_abc_1.abstractmethod
+    def CreateConsolation(
+        self,
+        request: _tournament_service_pb2.CreateConsolationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_service_pb2.CreateConsolationResponse, _abc.Awaitable[_tournament_service_pb2.CreateConsolationResponse]]:
+        """For directors: make an event for those who missed the playoff. A repeat gets the same one."""
 
     @_abc_1.abstractmethod
     def ListCodes(

@@ -13,6 +13,8 @@ from pegboard.server.admin.operator_service import OperatorService
 from pegboard.server.admin.retention import LOOK_SECONDS, Retention
 from pegboard.server.admin.upgrade import upgrade
 from pegboard.server.analysis.service import AnalysisService
+from pegboard.server.clubs.clubs import Clubs
+from pegboard.server.clubs.service import ClubService
 from pegboard.server.common import metrics
 from pegboard.server.common.addresses import PageUrls
 from pegboard.server.common.background import Background, Now
@@ -73,6 +75,7 @@ class App:
         invitations = Invitations(store, now, matches, ratings)
         queues = Queues(store, now, matches, invitations)
         quotas = Quotas(store, lists, policy.limits)
+        clubs = Clubs(store, now, accounts)
         tournament_logs = TournamentLogs(store, now)
         tournaments, runner = wire_tournaments(
             store,
@@ -80,6 +83,7 @@ class App:
             background,
             accounts,
             credentials,
+            clubs,
             matches,
             invitations,
             ratings,
@@ -88,7 +92,7 @@ class App:
         account_jobs = AccountJobs(store, due_jobs, accounts, credentials, matches, ratings)
         self.retention = Retention(store, now, accounts, tournament_logs, policy)
         self.backups = Backups(store, now, policy.keep_backups)
-        self._caches = matches, tournament_logs, ratings.logs
+        self._caches = matches, tournament_logs, ratings.logs, clubs.logs
 
         referee.on_end += [
             partial(rate_match, ratings),
@@ -107,6 +111,7 @@ class App:
             PlayService(store, now, background, matches),
             AnalysisService(matches),
             RatingService(store, now, accounts, ratings),
+            ClubService(clubs, accounts),
             tournaments,
         ]
         self._dispatcher = Dispatcher(credentials, background, policy)

@@ -2,6 +2,7 @@
 export * from "./pegboard/v1/account_service_pb.js";
 export * from "./pegboard/v1/action_pb.js";
 export * from "./pegboard/v1/analysis_service_pb.js";
+export * from "./pegboard/v1/club_service_pb.js";
 export * from "./pegboard/v1/error_pb.js";
 export * from "./pegboard/v1/event_pb.js";
 export * from "./pegboard/v1/game_pb.js";
@@ -12,5 +13,6 @@ export * from "./pegboard/v1/play_service_pb.js";
 export * from "./pegboard/v1/player_pb.js";
 export * from "./pegboard/v1/player_service_pb.js";
 export * from "./pegboard/v1/rating_service_pb.js";
+export * from "./pegboard/v1/roster_pb.js";
 export * from "./pegboard/v1/tournament_pb.js";
 export * from "./pegboard/v1/tournament_service_pb.js";

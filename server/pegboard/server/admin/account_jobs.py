@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from pegboard.engine import Decline, IllegalMove, ResignMatch
+from pegboard.server.clubs.kinds import CLUBS_OF
 from pegboard.server.common.errors import Refusal
 from pegboard.server.matches.kinds import HAS_PLAYED, HISTORY_OF, LIVE_OF
 from pegboard.server.matches.match_log import MatchLogs
@@ -65,7 +66,7 @@ class AccountJobs:
 
         await self._credentials.erase(account)
         await self._ratings.erase(account.player)
-        for kind in (HISTORY_OF, HAS_PLAYED, TOURNAMENTS_OF):
+        for kind in (HISTORY_OF, HAS_PLAYED, TOURNAMENTS_OF, CLUBS_OF):
             index = kind.of(player_id)
             await self._for_each(index, partial(self._store.index_put, index, score=None))
         await self._accounts.erase(account)

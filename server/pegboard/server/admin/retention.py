@@ -11,6 +11,7 @@ from contextlib import suppress
 
 import structlog
 
+from pegboard.server.clubs.kinds import CLUBS_OF
 from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Refusal, log_fault
 from pegboard.server.common.policy import Policy
@@ -126,7 +127,7 @@ class Retention:
 
     async def _delete_guest(self, player_id: str, _before: float) -> bool:
         # In the order in which a match passes through them, so that it is seen in at least one.
-        for kind in (LIVE_OF, HISTORY_OF, HAS_PLAYED, TOURNAMENTS_OF):
+        for kind in (LIVE_OF, HISTORY_OF, HAS_PLAYED, TOURNAMENTS_OF, CLUBS_OF):
             if await self._store.index_page(kind.of(player_id), 1):
                 return False
         account = await self._accounts.read(player_id)

@@ -1,34 +1,77 @@
-"""Bringing the data of format 1 up to date. It stored every sign-in code in full.
+"""Bringing the data of format 1 up to date. It stored every sign-in code in full, and had no clubs.
 
 Each step is safe to repeat, so an upgrade that is cut short is finished at the next start.
 """
 
+import time
+from collections import defaultdict
+
 import structlog
 
-from pegboard.server.players.accounts import OPERATOR_ID
+from pegboard.server.clubs.club import rename
+from pegboard.server.clubs.clubs import Clubs
+from pegboard.server.clubs.log_pb2 import Member
+from pegboard.server.common.errors import log_fault
+from pegboard.server.players.accounts import OPERATOR_ID, Accounts
 from pegboard.server.players.hashes import sign_in_key, slow_hash
 from pegboard.server.players.kinds import PLAYER, SIGN_IN_CODE, TOKEN, TOKENS_OF
 from pegboard.server.players.log_pb2 import CodeIssued, Grant, PlayerEntry
-from pegboard.server.store import Entry, Store, keys, new_entry, packing
+from pegboard.server.players.player import Player
+from pegboard.server.store import Entry, Store, StoreUnavailable, keys, new_entry, packing
+from pegboard.server.tournaments.club_link import as_member
+from pegboard.server.tournaments.kinds import ALL
+from pegboard.server.tournaments.tournament_log import TournamentLog
 
 log = structlog.get_logger()
 
-_UPGRADES, _HASHED_CODES = "upgrades", "hashed-codes"
-"""An index of the upgrades that are done, and its one member."""
+_UPGRADES = "upgrades"
+"""The index of the steps that are done."""
 
 
 async def upgrade(store: Store) -> None:
-    if _HASHED_CODES in dict(await store.index_page(_UPGRADES)):
-        return
-    holders = {await keys.look_up(store, key) async for key in store.logs(SIGN_IN_CODE.prefix)}
-    for player_id in {OPERATOR_ID, *[each.decode() for each in holders if each]}:
-        await _hash_codes(store, player_id)
-    await store.index_put(_UPGRADES, _HASHED_CODES, 1)
+    done = dict(await store.index_page(_UPGRADES))
+    for name, step in {"hashed-codes": _hash_all_codes, "clubs": _make_clubs}.items():
+        if name not in done:
+            await step(store)
+            await store.index_put(_UPGRADES, name, 1)
 
 
 async def forget_upgrades(store: Store) -> None:
     """Before a restore: the backup says which upgrades its data has had."""
-    await store.index_put(_UPGRADES, _HASHED_CODES, None)
+    for name, _ in await store.index_page(_UPGRADES):
+        await store.index_put(_UPGRADES, name, None)
+
+
+async def _make_clubs(store: Store) -> None:
+    """A club has all who entered its organiser's tournaments, and the latest one's directors."""
+    accounts = Accounts(store, time.time)
+    members: dict[str, dict[str, Member]] = defaultdict(dict)
+    directors: dict[str, list[Player]] = {}
+    for tournament_id, _ in reversed(await store.index_page(ALL)):
+        try:
+            tournament = await TournamentLog(tournament_id, store, time.time).read()
+        except StoreUnavailable:
+            raise
+        except Exception as error:  # one damaged log must not keep the server from starting
+            log_fault(error, tournament=tournament_id)
+            continue
+        directors[tournament.club_id] = list(tournament.directors.values())
+        for entrant in (each for each in tournament.entrants.values() if not each.player.is_house):
+            tonight = await as_member(accounts, tournament.club_id, entrant)
+            member = members[tournament.club_id].setdefault(tonight.id, tonight)
+            rename(member, tonight.name)
+            member.number = tonight.number or member.number
+    clubs = Clubs(store, time.time, accounts)
+    for club_id, players in directors.items():
+        await clubs.adopt(club_id, members[club_id].values())
+        for player in (each for each in players if each.id != club_id):
+            await clubs.set_director(club_id, player, is_director=True)
+
+
+async def _hash_all_codes(store: Store) -> None:
+    holders = {await keys.look_up(store, key) async for key in store.logs(SIGN_IN_CODE.prefix)}
+    for player_id in {OPERATOR_ID, *[each.decode() for each in holders if each]}:
+        await _hash_codes(store, player_id)
 
 
 async def _hash_codes(store: Store, player_id: str) -> None:

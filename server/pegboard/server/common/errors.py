@@ -81,6 +81,8 @@ class Reason(Enum):
     BAD_ROSTER = StatusCode.INVALID_ARGUMENT
     BAD_SCORE = StatusCode.INVALID_ARGUMENT
     MEMBER_IN_DOUBT = StatusCode.FAILED_PRECONDITION
+    MEMBER_NOT_FOUND = StatusCode.NOT_FOUND
+    BAD_SCORECARD = StatusCode.INVALID_ARGUMENT
 
 
 class Refusal(Exception):

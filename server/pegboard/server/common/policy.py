@@ -26,7 +26,7 @@ class Limits:
     address_sign_ups_an_hour: int = 1000
     address_joins_an_hour: int = 2000
     address_analyses_an_hour: int = 1000
-    address_uploads_an_hour: int = 100
+    address_uploads_an_hour: int = 300
     address_streams: int = 2000
     player_streams: int = 30
     player_invitations: int = 500

@@ -17,6 +17,7 @@ from typing import Any
 
 _WORKERS = 2
 _NICENESS = 10
+_SPAWN = multiprocessing.get_context("spawn")  # gRPC's threads do not survive a fork
 
 
 async def run(function: str, argument: object) -> Any:
@@ -25,6 +26,18 @@ async def run(function: str, argument: object) -> Any:
         return await _submit(function, argument)
     except BrokenProcessPool:  # a worker was killed, perhaps for another call's use of memory
         return await _submit(function, argument)
+
+
+async def run_alone(function: str, argument: object, *, megabytes: int, seconds: int) -> Any:
+    """As `run`, for a stranger's file: in a process of its own, which is ended past either limit.
+
+    Raises `BrokenProcessPool` then. Only Linux enforces the limit on memory.
+    """
+    pool = ProcessPoolExecutor(1, _SPAWN, _set_up_limited_worker, (megabytes, seconds))
+    try:
+        return await asyncio.wrap_future(pool.submit(_call, function, argument))
+    finally:
+        pool.shutdown(wait=False)
 
 
 def stop() -> None:
@@ -45,8 +58,8 @@ async def _submit(function: str, argument: object) -> Any:
 
 @cache
 def _pool() -> ProcessPoolExecutor:
-    """A worker starts only when it is first needed. gRPC's threads do not survive a fork."""
-    return ProcessPoolExecutor(_WORKERS, multiprocessing.get_context("spawn"), _set_up_worker)
+    """A worker starts only when it is first needed."""
+    return ProcessPoolExecutor(_WORKERS, _SPAWN, _set_up_worker)
 
 
 def _call(function: str, argument: object) -> Any:
@@ -59,6 +72,20 @@ def _set_up_worker() -> None:
         os.nice(_NICENESS)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or idle ones spin on the games' cores
     threading.Thread(target=_exit_with_the_server, daemon=True).start()
+
+
+def _set_up_limited_worker(megabytes: int, seconds: int) -> None:
+    _set_up_worker()
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # or a library's last words reach the server's log
+    if sys.platform == "linux":
+        import resource
+
+        import psutil
+
+        most = psutil.Process().memory_info().vms + (megabytes << 20)
+        resource.setrlimit(resource.RLIMIT_AS, (most, most))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
 
 
 def _exit_with_the_server() -> None:

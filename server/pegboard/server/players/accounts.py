@@ -13,7 +13,7 @@ from pegboard.server.common.policy import Policy, SignUp
 from pegboard.server.players.account import Account, AccountLog, no_such_player
 from pegboard.server.players.kinds import NAME, PLAYER, PLAYERS
 from pegboard.server.players.log_pb2 import PlayerEntry, SignedUp
-from pegboard.server.players.names import LONGEST_NAME, name_key, suffixes, tidy_name
+from pegboard.server.players.names import LONGEST_NAME, name_key, name_words, suffixes, tidy_name
 from pegboard.server.players.player import HOUSE, HOUSE_BY_ID, Player
 from pegboard.server.store import Store, keys
 
@@ -68,16 +68,24 @@ class Accounts:
         """A player from a roster. If the name is taken, it gets a number after it."""
         if account := await self.read(player_id):
             return account.player
+        self.check_may_make_members(club)
+        free = await self._take_a_name_like(name, player_id)
+        return (await self._create(player_id, SignedUp(name=free, is_bot=is_bot, club=club))).player
+
+    def check_may_make_members(self, club: str) -> None:
         if self._policy.sign_up is not SignUp.OPEN and club != OPERATOR_ID:
             raise Refusal(
                 Reason.SIGN_UP_CLOSED,
                 "Sign-up is not open here, so only the operator's tournaments can make players.",
             )
-        for suffix in suffixes():
-            free = name[: LONGEST_NAME - len(suffix)].rstrip() + suffix
-            if name_key(free) not in _RESERVED and await self._take_name(free, player_id):
-                break
-        return (await self._create(player_id, SignedUp(name=free, is_bot=is_bot, club=club))).player
+
+    async def rename_member(self, player: Player, name: str) -> Player:
+        """Follow the club's name for them, unless the operator has given them another."""
+        account = await self._changeable(player.id)
+        if account.is_named_by_operator or name_words(name) == name_words(player.name):
+            return player
+        free = await self._take_a_name_like(name, player.id)
+        return (await self.change(player.id, PlayerEntry(renamed_themselves=free))).player
 
     async def operator(self) -> Player:
         await self._take_name(_OPERATOR, OPERATOR_ID)
@@ -208,6 +216,14 @@ class Accounts:
         if policy.sign_up is SignUp.CODE and not compare_digest(given, wanted):
             sentence = "That is not the sign-up code." if code else "Sign-up here takes a code."
             raise Refusal(Reason.SIGN_UP_CLOSED, f"{sentence} Ask the server's operator for it.")
+
+    async def _take_a_name_like(self, name: str, player_id: str) -> str:
+        names = (name[: LONGEST_NAME - len(suffix)].rstrip() + suffix for suffix in suffixes())
+        while name_key(free := next(names)) in _RESERVED or not await self._take_name(
+            free, player_id
+        ):
+            pass
+        return free
 
     async def _take_name(self, name: str, player_id: str) -> bool:
         holder = await keys.take(self._store, name_log(name), player_id.encode())

@@ -4,7 +4,6 @@ from pegboard.server.store.kinds import Kind
 
 PLAYER = Kind("player")
 NAME = Kind("name")
-MEMBER = Kind("member")
 # These three are named by the hash of a secret.
 TOKEN = Kind("token", id_is_secret=True)
 SIGN_IN_CODE = Kind("sign-in", id_is_secret=True)

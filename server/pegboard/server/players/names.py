@@ -7,8 +7,9 @@ from difflib import SequenceMatcher
 from itertools import count
 
 from pegboard.server.common.errors import Reason, Refusal, quote
+from pegboard.server.common.language import tr
 
-LONGEST_NAME = 32
+LONGEST_NAME = 60
 _LONGEST_TYPED = 1000  # normalising a long row of accents takes time by its square
 
 _JOINERS = "\u200c\u200d"  # Persian, the Indic scripts and emoji need them inside a word
@@ -24,13 +25,16 @@ def tidy_name(typed: str) -> str:
         if not _can_be_shown(character):
             raise Refusal(
                 Reason.BAD_NAME,
-                f"A name cannot have the character U+{ord(character):04X}, which does not show.",
+                tr(
+                    "A name cannot have the character {code}, which does not show.",
+                    code=f"U+{ord(character):04X}",
+                ),
             )
     name = " ".join(name.split())
     if len(name) > LONGEST_NAME:
         raise _too_long(name)
     if all(unicodedata.category(character)[0] in "CMZ" for character in name):
-        raise Refusal(Reason.BAD_NAME, "A name cannot be empty.")
+        raise Refusal(Reason.BAD_NAME, tr("A name cannot be empty."))
     return name
 
 
@@ -49,9 +53,13 @@ def suffixes() -> Iterator[str]:
     yield from (f" ({number})" for number in count(2))
 
 
+def without_suffix(name: str) -> str:
+    return re.sub(r" \(\S*\d\S*\)$", "", name)
+
+
 def name_words(name: str) -> list[str]:
     """Without accents, punctuation or a suffix, for telling whether two names are alike."""
-    letters = unicodedata.normalize("NFD", re.sub(r" \(\S*\d\S*\)$", "", name_key(name)))
+    letters = unicodedata.normalize("NFD", without_suffix(name_key(name)))
     bare = "".join([letter for letter in letters if not unicodedata.combining(letter)])
     return re.findall(r"\w+", bare) or [bare]
 
@@ -66,7 +74,12 @@ def is_spelling_of(name: str, other: str) -> bool:
 def _too_long(name: str) -> Refusal:
     return Refusal(
         Reason.BAD_NAME,
-        f"{quote(name)} has {len(name)} characters. A name has at most {LONGEST_NAME}.",
+        tr(
+            "{name} has {length} characters. A name has at most {most}.",
+            name=quote(name),
+            length=len(name),
+            most=LONGEST_NAME,
+        ),
     )
 
 

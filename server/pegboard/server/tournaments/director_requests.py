@@ -2,42 +2,44 @@
 
 import secrets
 
+from pegboard.server.clubs.clubs import Clubs
+from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, bad_request, check_length
 from pegboard.server.common.ids import LONGEST_REQUEST_ID
+from pegboard.server.common.language import tr
 from pegboard.server.players.accounts import Accounts
-from pegboard.server.players.names import name_key
-from pegboard.server.players.player import HOUSE, Player
+from pegboard.server.players.player import Player
+from pegboard.server.tournaments.cards.cross_check import settle_cards
+from pegboard.server.tournaments.cards.entering import enter_cards
 from pegboard.server.tournaments.commands import control, entrants, results
 from pegboard.server.tournaments.commands.settings import change_settings
 from pegboard.server.tournaments.commands.warnings import online_games_ended, warnings
-from pegboard.server.tournaments.entrant_accounts import (
-    EntrantAccounts,
-    entrant_for,
-    roster_in,
-    typed_row,
-)
-from pegboard.server.tournaments.log_pb2 import NewEntrant, TournamentEntry
+from pegboard.server.tournaments.entering import Entering
+from pegboard.server.tournaments.entrant_codes import EntrantCodes
+from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.lookups import check_director, find_entrant
 from pegboard.server.tournaments.online_games import OnlineGames
-from pegboard.server.tournaments.seasons import Seasons
 from pegboard.server.tournaments.tournament import Tournament, write_person
 from pegboard.server.tournaments.tournament_log import Decide, TournamentLog
 from pegboard.server.tournaments.views import notes
-from pegboard.server.tournaments.views.seasons import lookalikes
 from pegboard.v1 import tournament_service_pb2 as pb
 
 
 class DirectorRequests:
     def __init__(
         self,
-        seasons: Seasons,
+        now: Now,
+        clubs: Clubs,
+        entering: Entering,
         accounts: Accounts,
-        entrant_accounts: EntrantAccounts,
+        entrant_codes: EntrantCodes,
         online_games: OnlineGames,
     ) -> None:
-        self._seasons = seasons
+        self._now = now
+        self._clubs = clubs
+        self._entering = entering
         self._accounts = accounts
-        self._entrant_accounts = entrant_accounts
+        self._entrant_codes = entrant_codes
         self._online_games = online_games
 
     async def direct(
@@ -53,6 +55,8 @@ class DirectorRequests:
         if (caller.id, request_id) not in log.state.requests:
             decide = await self._decision(log.state, caller, request)
             response = await self._carry_out(log, caller, request, decide)
+        if request.HasField("set_director"):
+            await self._share_club(log.state, caller, request.set_director)
         if request.HasField("new_code"):
             code = await self._new_code(log.state, caller, request.new_code, request_id)
             response.code.CopyFrom(code)
@@ -74,34 +78,9 @@ class DirectorRequests:
             discarded[:] = warnings(tournament, entry, under_way) if entry else ()
             return None if discarded and request.ask_first else entry
 
-        if entry := await _record(log, unless_asking, caller, request.request_id):
-            return pb.DirectResponse(notes=[*discarded, *await self._notes(log.state, entry)])
+        if entry := await log.direct(unless_asking, caller, request.request_id):
+            return pb.DirectResponse(notes=[*discarded, *notes.after(log.state, entry)])
         return pb.DirectResponse(warnings=discarded if request.ask_first else ())
-
-    async def import_roster(
-        self, log: TournamentLog, caller: Player, request: pb.ImportRosterRequest
-    ) -> pb.ImportRosterResponse:
-        check_director(log.state, caller)
-        roster = await roster_in(request.data, request.file_name)
-        newcomers = await self._entrant_accounts.newcomers(
-            log.state, roster.rows, request.same_person
-        )
-        entry = await _record(log, lambda latest: entrants.enter(latest, newcomers), caller)
-
-        tournament, response = log.state, pb.ImportRosterResponse(notes=roster.notes)
-        for new in entry.entered.entrants if entry else ():
-            response.entered.append(tournament.by_player[new.player.id].number)
-        if passed_over := len(roster.rows) - len(response.entered):
-            response.notes.append(f"{passed_over} of the {len(roster.rows)} had entered already.")
-        if entry:
-            response.notes.extend(await self._notes(tournament, entry))
-        return response
-
-    async def _notes(self, tournament: Tournament, entry: TournamentEntry) -> list[str]:
-        found = list(notes.after(tournament, entry))
-        if entered := [tournament.by_player[new.player.id] for new in entry.entered.entrants]:
-            found += lookalikes(await self._seasons.read(tournament.season_id), tournament, entered)
-        return found
 
     async def _decision(
         self, tournament: Tournament, caller: Player, request: pb.DirectRequest
@@ -128,7 +107,7 @@ class DirectorRequests:
             case "new_code":
                 entrant = find_entrant(tournament, request.new_code.entrant)
                 if entrant.player.is_house:
-                    raise bad_request("entrant", "A house bot needs no code.")
+                    raise bad_request("entrant", tr("A house bot needs no code."))
                 return lambda _: TournamentEntry(code_issued=entrant.number)
             case "set_director":
                 act = request.set_director
@@ -137,40 +116,55 @@ class DirectorRequests:
             case "set_venue":
                 return lambda t: control.set_venue(t, request.set_venue)
             case "change_settings":
-                return lambda t: change_settings(t, request.change_settings)
+                return lambda t: change_settings(t, request.change_settings, self._now())
+            case "enter_members":
+                ids = request.enter_members.member_ids
+                found = await self._entering.from_club(tournament, caller, ids)
+                return lambda t: entrants.enter(t, found.entrants)
+            case "set_anchor":
+                return lambda t: control.set_anchor(t, request.set_anchor)
+            case "enter_cards":
+                return lambda t: enter_cards(t, request.enter_cards.cards)
+            case "settle_cards":
+                return lambda t: settle_cards(t, request.settle_cards.entrants)
             case "finish":
                 return control.finish
-        raise bad_request("act", "The act is missing, or of a kind not known here.")
+        raise bad_request("act", tr("The act is missing, or of a kind not known here."))
 
     async def _add_entrant(
         self, log: TournamentLog, caller: Player, act: pb.AddEntrant, request_id: str
     ) -> pb.DirectResponse:
-        tournament, accounts = log.state, self._entrant_accounts
-        is_house_bot = tournament.settings.for_bots and name_key(act.name) in HOUSE
-        if act.HasField("player_name") or is_house_bot:
-            new = await accounts.existing(tournament, caller, act.player_name or act.name)
-        elif not act.HasField("name"):
-            raise bad_request("who", "Give a name, a player_name or an entrant.")
-        elif known := entrant_for(tournament, row := typed_row(act.name, act.member_number)):
-            new = NewEntrant(player=write_person(known.player))
-        else:
-            answer = {row.name: act.same_person} if act.HasField("same_person") else {}
-            (new,) = await accounts.newcomers(tournament, [row], answer)
+        found = await self._entering.by_name(log.state, caller, act)
+        (new,) = found.entrants
 
         def decide(latest: Tournament) -> TournamentEntry | None:
             entrant = latest.by_player.get(new.player.id)
             return entrants.reinstate(latest, entrant) if entrant else entrants.enter(latest, [new])
 
-        is_repeat = (caller.id, request_id) in tournament.requests
-        entry, response = await _record(log, decide, caller, request_id), pb.DirectResponse()
+        is_repeat = (caller.id, request_id) in log.state.requests
+        entry, response = (
+            await log.direct(decide, caller, request_id),
+            pb.DirectResponse(notes=found.notes),
+        )
         if entry:
-            response.notes.extend(await self._notes(log.state, entry))
+            response.notes.extend(notes.after(log.state, entry))
         elif not is_repeat:
-            response.notes.append("They are in it already.")
-        added = log.state.by_player.get(new.player.id)
-        if added and act.HasField("name") and (code := await accounts.code(log.state, added)):
+            response.notes.append(tr("They are in it already."))
+        added = log.state.by_player.get(new.player.id) if act.HasField("name") else None
+        if added and (code := await self._entrant_codes.code(log.state, added, added.player)):
             response.code.CopyFrom(code)
         return response
+
+    async def _share_club(
+        self, tournament: Tournament, caller: Player, act: pb.SetDirector
+    ) -> None:
+        """A tournament's directors hold its members' codes, so they are the club's directors too."""
+        club, player = (
+            await self._clubs.read(tournament.club_id),
+            await self._accounts.by_name(act.player_name),
+        )
+        if club.may_direct(caller) and player.id != club.id:
+            await self._clubs.set_director(club.id, player, is_director=act.is_director)
 
     async def _director_named(
         self, tournament: Tournament, caller: Player, act: pb.NewCode
@@ -178,10 +172,13 @@ class DirectorRequests:
         """A director can name any player as another, so this must not give away their account."""
         player = await self._accounts.by_name(act.director_name)
         if player.id not in tournament.directors:
-            raise bad_request("director_name", f"{player.name} does not direct this tournament.")
+            raise bad_request(
+                "director_name", tr("{name} does not direct this tournament.", name=player.name)
+            )
         if player.id != caller.id and not caller.is_operator:
             raise Refusal(
-                Reason.NOT_DIRECTOR, "Only the server's operator can give another director a code."
+                Reason.NOT_DIRECTOR,
+                tr("Only the server's operator can give another director a code."),
             )
         return player
 
@@ -191,16 +188,6 @@ class DirectorRequests:
         request_id = request_id or secrets.token_hex()
         if act.director_name:
             director = await self._director_named(tournament, caller, act)
-            return await self._entrant_accounts.directors_code(director, caller, request_id)
+            return await self._entrant_codes.directors_code(director, caller, request_id)
         entrant = find_entrant(tournament, act.entrant)
-        return await self._entrant_accounts.new_code(tournament, entrant, caller, request_id)
-
-
-async def _record(
-    log: TournamentLog, decide: Decide, director: Player, request_id: str = ""
-) -> TournamentEntry | None:
-    def as_director(tournament: Tournament) -> TournamentEntry | None:
-        check_director(tournament, director)
-        return decide(tournament)
-
-    return await log.record(as_director, director, request_id)
+        return await self._entrant_codes.new_code(tournament, entrant, caller, request_id)

@@ -47,6 +47,7 @@ class FollowUps:
                 opponent_rating=ratings[1 - side].rating,
                 opponent_deviation=ratings[1 - side].deviation,
             )
-            if result and result.scores:
-                rated.spreads.append(result.tally(side, tournament.settings.target).spread)
+            if result and result.was_played:
+                spread = result.tally(side, tournament.settings.scoring).spread
+                rated.spreads.append(spread or (1 if side == result.winner else -1))
             await self._ratings.count(player, rated)

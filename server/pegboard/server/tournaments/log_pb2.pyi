@@ -43,9 +43,13 @@ class TournamentEntry(_message.Message):
     FINISHED_FIELD_NUMBER: _builtins.int
     REINSTATED_FIELD_NUMBER: _builtins.int
     DIRECTOR_CODE_ISSUED_FIELD_NUMBER: _builtins.int
+    ANCHOR_SET_FIELD_NUMBER: _builtins.int
+    CARDS_ENTERED_FIELD_NUMBER: _builtins.int
+    CONSOLATION_MADE_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
     DROPS_ROUND_FIELD_NUMBER: _builtins.int
     RESTORES_ROUND_FIELD_NUMBER: _builtins.int
+    UPDATES_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
     request_id: _builtins.str
     settings_changed: _builtins.str
@@ -58,6 +62,8 @@ class TournamentEntry(_message.Message):
     finished: _builtins.bool
     """False to carry on after all."""
     reinstated: _builtins.int
+    consolation_made: _builtins.str
+    """The id of the consolation."""
     drops_round: _builtins.bool
     """With `finished`: nobody had played in the latest round, so it is dropped."""
     restores_round: _builtins.bool
@@ -85,7 +91,15 @@ class TournamentEntry(_message.Message):
     @_builtins.property
     def director_code_issued(self) -> Global___Person: ...
     @_builtins.property
+    def anchor_set(self) -> Global___AnchorSet: ...
+    @_builtins.property
+    def cards_entered(self) -> Global___CardsEntered: ...
+    @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameResult]: ...
+    @_builtins.property
+    def updates(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntrantUpdate]:
+        """Entrants whom the club now knows by another name, or as more players."""
+
     def __init__(
         self,
         *,
@@ -108,15 +122,19 @@ class TournamentEntry(_message.Message):
         finished: _builtins.bool = ...,
         reinstated: _builtins.int = ...,
         director_code_issued: Global___Person | None = ...,
+        anchor_set: Global___AnchorSet | None = ...,
+        cards_entered: Global___CardsEntered | None = ...,
+        consolation_made: _builtins.str = ...,
         results: _abc.Iterable[Global___GameResult] | None = ...,
         drops_round: _builtins.bool = ...,
         restores_round: _builtins.bool = ...,
+        updates: _abc.Iterable[Global___EntrantUpdate] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "begun", b"begun", "code_issued", b"code_issued", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "settings_changed", b"settings_changed", "started", b"started", "unpaired", b"unpaired", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "anchor_set", b"anchor_set", "begun", b"begun", "cards_entered", b"cards_entered", "code_issued", b"code_issued", "consolation_made", b"consolation_made", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "settings_changed", b"settings_changed", "started", b"started", "unpaired", b"unpaired", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "begun", b"begun", "code_issued", b"code_issued", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "drops_round", b"drops_round", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "request_id", b"request_id", "restores_round", b"restores_round", "results", b"results", "settings_changed", b"settings_changed", "started", b"started", "time_ms", b"time_ms", "unpaired", b"unpaired", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "anchor_set", b"anchor_set", "begun", b"begun", "cards_entered", b"cards_entered", "code_issued", b"code_issued", "consolation_made", b"consolation_made", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "drops_round", b"drops_round", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "request_id", b"request_id", "restores_round", b"restores_round", "results", b"results", "settings_changed", b"settings_changed", "started", b"started", "time_ms", b"time_ms", "unpaired", b"unpaired", "updates", b"updates", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "settings_changed", "entered", "withdrawn", "started", "paired", "begun", "unpaired", "reported", "paused", "director_set", "venue_set", "code_issued", "finished", "reinstated", "director_code_issued"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "settings_changed", "entered", "withdrawn", "started", "paired", "begun", "unpaired", "reported", "paused", "director_set", "venue_set", "code_issued", "finished", "reinstated", "director_code_issued", "anchor_set", "cards_entered", "consolation_made"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -157,21 +175,35 @@ class Created(_message.Message):
     SETTINGS_FIELD_NUMBER: _builtins.int
     SECRET_FIELD_NUMBER: _builtins.int
     ENTRY_CODE_FIELD_NUMBER: _builtins.int
+    CLUB_ID_FIELD_NUMBER: _builtins.int
+    DIRECTORS_FIELD_NUMBER: _builtins.int
+    MAIN_EVENT_ID_FIELD_NUMBER: _builtins.int
     settings: _builtins.str
     """Every setting, as JSON."""
     secret: _builtins.bytes
     """The random seed of the draw, and of any duplicate deals."""
     entry_code: _builtins.str
+    club_id: _builtins.str
+    """If it is empty, the club is the creator's own."""
+    main_event_id: _builtins.str
+    """For a consolation."""
+    @_builtins.property
+    def directors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Person]:
+        """The club's directors at the time."""
+
     def __init__(
         self,
         *,
         settings: _builtins.str = ...,
         secret: _builtins.bytes = ...,
         entry_code: _builtins.str = ...,
+        club_id: _builtins.str = ...,
+        directors: _abc.Iterable[Global___Person] | None = ...,
+        main_event_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_code", b"entry_code", "secret", b"secret", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["club_id", b"club_id", "directors", b"directors", "entry_code", b"entry_code", "main_event_id", b"main_event_id", "secret", b"secret", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -205,12 +237,20 @@ class NewEntrant(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     MEMBER_NUMBER_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
+    OTHER_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     member_number: _builtins.str
     seed: _builtins.int
     """From the roster. 0 for none."""
     @_builtins.property
     def player(self) -> Global___Person: ...
+    @_builtins.property
+    def partner(self) -> Global___Person: ...
+    @_builtins.property
+    def other_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Other players who may act for the entrant, because the club has merged them with it."""
+
     def __init__(
         self,
         *,
@@ -218,14 +258,157 @@ class NewEntrant(_message.Message):
         name: _builtins.str = ...,
         member_number: _builtins.str = ...,
         seed: _builtins.int = ...,
+        partner: Global___Person | None = ...,
+        other_player_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["partner", b"partner", "player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["member_number", b"member_number", "name", b"name", "player", b"player", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["member_number", b"member_number", "name", b"name", "other_player_ids", b"other_player_ids", "partner", b"partner", "player", b"player", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___NewEntrant: _TypeAlias = NewEntrant  # noqa: Y015
+
+@_typing.final
+class EntrantUpdate(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    OTHER_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    entrant: _builtins.int
+    name: _builtins.str
+    @_builtins.property
+    def other_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        entrant: _builtins.int = ...,
+        name: _builtins.str = ...,
+        other_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "name", b"name", "other_player_ids", b"other_player_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EntrantUpdate: _TypeAlias = EntrantUpdate  # noqa: Y015
+
+@_typing.final
+class AnchorSet(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    IS_ANCHOR_FIELD_NUMBER: _builtins.int
+    entrant: _builtins.int
+    is_anchor: _builtins.bool
+    def __init__(
+        self,
+        *,
+        entrant: _builtins.int = ...,
+        is_anchor: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "is_anchor", b"is_anchor"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnchorSet: _TypeAlias = AnchorSet  # noqa: Y015
+
+@_typing.final
+class CardsEntered(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    BY_CROSS_CHECK_FIELD_NUMBER: _builtins.int
+    by_cross_check: _builtins.bool
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___Card]: ...
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[Global___Card] | None = ...,
+        by_cross_check: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_cross_check", b"by_cross_check", "cards", b"cards"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardsEntered: _TypeAlias = CardsEntered  # noqa: Y015
+
+@_typing.final
+class Card(_message.Message):
+    """One with no games takes the entrant's card away."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    GAME_POINTS_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
+    SPREAD_FIELD_NUMBER: _builtins.int
+    PLUS_SPREAD_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    entrant: _builtins.int
+    games: _builtins.int
+    game_points: _builtins.int
+    """The totals. With lines, they are the lines' sums."""
+    wins: _builtins.int
+    spread: _builtins.int
+    plus_spread: _builtins.int
+    """0 if it is not known."""
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardLine]: ...
+    def __init__(
+        self,
+        *,
+        entrant: _builtins.int = ...,
+        games: _builtins.int = ...,
+        game_points: _builtins.int = ...,
+        wins: _builtins.int = ...,
+        spread: _builtins.int = ...,
+        plus_spread: _builtins.int = ...,
+        lines: _abc.Iterable[Global___CardLine] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "game_points", b"game_points", "games", b"games", "lines", b"lines", "plus_spread", b"plus_spread", "spread", b"spread", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Card: _TypeAlias = Card  # noqa: Y015
+
+@_typing.final
+class CardLine(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPPONENT_FIELD_NUMBER: _builtins.int
+    GAME_POINTS_FIELD_NUMBER: _builtins.int
+    SPREAD_FIELD_NUMBER: _builtins.int
+    SETTLED_FIELD_NUMBER: _builtins.int
+    opponent: _builtins.int
+    game_points: _builtins.int
+    spread: _builtins.int
+    settled: _builtins.bool
+    def __init__(
+        self,
+        *,
+        opponent: _builtins.int = ...,
+        game_points: _builtins.int = ...,
+        spread: _builtins.int = ...,
+        settled: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_points", b"game_points", "opponent", b"opponent", "settled", b"settled", "spread", b"spread"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardLine: _TypeAlias = CardLine  # noqa: Y015
 
 @_typing.final
 class Withdrawn(_message.Message):
@@ -233,17 +416,20 @@ class Withdrawn(_message.Message):
 
     ENTRANT_FIELD_NUMBER: _builtins.int
     BY_DIRECTOR_FIELD_NUMBER: _builtins.int
+    LOSES_BYES_FIELD_NUMBER: _builtins.int
     entrant: _builtins.int
     by_director: _builtins.bool
+    loses_byes: _builtins.bool
     def __init__(
         self,
         *,
         entrant: _builtins.int = ...,
         by_director: _builtins.bool = ...,
+        loses_byes: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_director", b"by_director", "entrant", b"entrant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_director", b"by_director", "entrant", b"entrant", "loses_byes", b"loses_byes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -292,10 +478,16 @@ class Pair(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     OVER_THE_BOARD_FIELD_NUMBER: _builtins.int
     POSITION_FIELD_NUMBER: _builtins.int
+    EXTRA_FOR_FIELD_NUMBER: _builtins.int
+    BRACKET_FIELD_NUMBER: _builtins.int
     games: _builtins.int
     """For one entrant alone, the wins that their bye is worth: 0 if they sit out."""
     over_the_board: _builtins.bool
     position: _builtins.int
+    extra_for: _builtins.int
+    """The entrant for whom it does not count."""
+    bracket: _builtins.str
+    """In a double elimination."""
     @_builtins.property
     def entrants(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
@@ -305,10 +497,12 @@ class Pair(_message.Message):
         games: _builtins.int = ...,
         over_the_board: _builtins.bool = ...,
         position: _builtins.int = ...,
+        extra_for: _builtins.int = ...,
+        bracket: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "games", b"games", "over_the_board", b"over_the_board", "position", b"position"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bracket", b"bracket", "entrants", b"entrants", "extra_for", b"extra_for", "games", b"games", "over_the_board", b"over_the_board", "position", b"position"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -321,6 +515,9 @@ class Unpaired(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     FIXED_FIELD_NUMBER: _builtins.int
+    EARLIER_ROUNDS_FIELD_NUMBER: _builtins.int
+    earlier_rounds: _builtins.int
+    """How many rounds before it are dropped too."""
     @_builtins.property
     def fixed(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pair]:
         """Who is to meet when it is paired again."""
@@ -329,10 +526,11 @@ class Unpaired(_message.Message):
         self,
         *,
         fixed: _abc.Iterable[Global___Pair] | None = ...,
+        earlier_rounds: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fixed", b"fixed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["earlier_rounds", b"earlier_rounds", "fixed", b"fixed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -513,10 +711,12 @@ class SummaryEntrant(_message.Message):
     MEMBER_NUMBER_FIELD_NUMBER: _builtins.int
     WITHDRAWN_FIELD_NUMBER: _builtins.int
     TOTAL_FIELD_NUMBER: _builtins.int
+    PARTNER_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
     member_number: _builtins.str
     withdrawn: _builtins.bool
+    partner_id: _builtins.str
     @_builtins.property
     def total(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The fields of their tally, in order. Empty if they were never paired."""
@@ -529,10 +729,11 @@ class SummaryEntrant(_message.Message):
         member_number: _builtins.str = ...,
         withdrawn: _builtins.bool = ...,
         total: _abc.Iterable[_builtins.int] | None = ...,
+        partner_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["member_number", b"member_number", "name", b"name", "player_id", b"player_id", "total", b"total", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["member_number", b"member_number", "name", b"name", "partner_id", b"partner_id", "player_id", b"player_id", "total", b"total", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pegboard.server.common.errors import Reason, Refusal
+from pegboard.server.common.language import tr
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments.rounds import Entrant, Game, Pairing
 from pegboard.server.tournaments.tournament import Tournament
@@ -16,7 +17,7 @@ def may_direct(tournament: Tournament, caller: Player | None) -> bool:
 
 def check_director(tournament: Tournament, caller: Player | None) -> None:
     if not may_direct(tournament, caller):
-        raise Refusal(Reason.NOT_DIRECTOR, "Only this tournament's directors can do that.")
+        raise Refusal(Reason.NOT_DIRECTOR, tr("Only this tournament's directors can do that."))
 
 
 def own_entry(tournament: Tournament, caller: Player | None) -> Entrant | None:
@@ -28,43 +29,57 @@ def own_entry(tournament: Tournament, caller: Player | None) -> Entrant | None:
 def as_entrant(tournament: Tournament, caller: Player) -> Entrant:
     if entrant := own_entry(tournament, caller):
         return entrant
-    raise Refusal(Reason.NOT_ENTERED, "You have not entered this tournament.")
+    raise Refusal(Reason.NOT_ENTERED, tr("You have not entered this tournament."))
 
 
 def find_entrant(tournament: Tournament, number: int) -> Entrant:
     if number not in tournament.entrants:
-        raise Refusal(Reason.NOT_IN_TOURNAMENT, f"There is no entrant number {number}.")
+        raise Refusal(
+            Reason.NOT_IN_TOURNAMENT, tr("There is no entrant number {number}.", number=number)
+        )
     return tournament.entrants[number]
 
 
 def find_pairing(tournament: Tournament, pairing_id: int) -> Pairing:
     pairing = tournament.pairings.get(pairing_id)
     if pairing is None:
-        raise Refusal(Reason.NOT_IN_TOURNAMENT, f"There is no pairing with the id {pairing_id}.")
+        raise Refusal(
+            Reason.NOT_IN_TOURNAMENT,
+            tr("There is no pairing with the id {pairing_id}.", pairing_id=pairing_id),
+        )
     if not tournament.stands(pairing):
         raise Refusal(
             Reason.NOT_IN_TOURNAMENT,
-            f"Round {pairing.round.number} has been paired again. Look at its new pairings.",
+            tr(
+                "Round {number} has been paired again. Look at its new pairings.",
+                number=pairing.round.number,
+            ),
         )
     return pairing
 
 
 def find_game(pairing: Pairing, number: int) -> Game:
     if len(pairing.entrants) == 1:
-        raise Refusal(Reason.NOT_IN_TOURNAMENT, "That pairing has one entrant, and so no game.")
+        raise Refusal(Reason.NOT_IN_TOURNAMENT, tr("That pairing has one entrant, and so no game."))
     if number == 0 and len(pairing.games) == 1:
         return pairing.games[0]
     if not 1 <= number <= len(pairing.games):
         raise Refusal(
             Reason.NOT_IN_TOURNAMENT,
-            f"{where(pairing)} has games 1 to {len(pairing.games)}. Say which one.",
+            tr(
+                "{place} has games 1 to {count}. Say which one.",
+                place=where(pairing),
+                count=len(pairing.games),
+            ),
         )
     return pairing.games[number - 1]
 
 
 def where(pairing: Pairing, game: Game | None = None) -> str:
-    which = f", game {game.number}" if game and len(pairing.games) > 1 else ""
-    return f"Round {pairing.round.number}, table {pairing.table}{which}"
+    place = tr("Round {round}, table {table}", round=pairing.round.number, table=pairing.table)
+    if game and len(pairing.games) > 1:
+        return tr("{place}, game {game}", place=place, game=game.number)
+    return place
 
 
 def reported_scores(tournament: Tournament, pairing: Pairing, scores: Sequence[int]) -> str:

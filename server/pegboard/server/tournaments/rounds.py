@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from pegboard.server.players.player import Player
-from pegboard.server.tournaments.scoring import Result, Tally
+from pegboard.server.tournaments.scoring import Result, Scoring, Tally
 
 
 @dataclass(slots=True)
@@ -19,6 +19,15 @@ class Entrant:
     barred: bool = False
     """Withdrawn by a director, so that only a director can let them back."""
     over_the_board: bool = False
+    is_anchor: bool = False
+    loses_byes: bool = False
+    partner: Player | None = None
+    other_player_ids: tuple[str, ...] = ()
+    """Players whom the club has merged with theirs."""
+
+    @property
+    def players(self) -> list[Player]:
+        return [self.player, self.partner] if self.partner else [self.player]
 
 
 class RoundKind(Enum):
@@ -27,6 +36,8 @@ class RoundKind(Enum):
     MAIN = auto()
     MAKE_UP = auto()
     KNOCKOUT = auto()
+    TIE_BREAK = auto()
+    DOUBLE_ELIMINATION = auto()
 
 
 @dataclass(slots=True)
@@ -54,6 +65,9 @@ class Pairing:
     tallies: list[Tally]
     is_fixed: bool
     """Whether a director chose that these two meet."""
+    extra_for: int = 0
+    """The entrant for whom it does not count."""
+    bracket: str = ""
     results_in: int = 0
 
     @property
@@ -69,6 +83,12 @@ class Pairing:
             return self.entrants[0] if is_bye else None
         first, second = (tally.wins for tally in self.tallies)
         return self.entrants[second > first] if self.is_decided and first != second else None
+
+    @property
+    def losers(self) -> list[int]:
+        return (
+            [n for n in self.entrants if n != self.winner] if self.table and self.is_decided else []
+        )
 
     @property
     def open_games(self) -> list[Game]:
@@ -89,12 +109,12 @@ class Pairing:
     def _wins_needed(self, side: int) -> int:
         return max(len(self.games) // 2 + 1 - self.tallies[side].wins, 0)
 
-    def set_result(self, game: Game, result: Result | None, target: int) -> None:
+    def set_result(self, game: Game, result: Result | None, scoring: Scoring) -> None:
         for changed, sign in ((game.result, -1), (result, 1)):
             if changed:
                 self.results_in += sign
                 self.tallies = [
-                    tally.plus(changed.tally(side, target), sign)
+                    tally.plus(changed.tally(side, scoring), sign)
                     for side, tally in enumerate(self.tallies)
                 ]
         game.result = result
@@ -119,6 +139,10 @@ class Round:
         return self.bracket_size > 0
 
     @property
+    def is_qualifying(self) -> bool:
+        return self.kind in (RoundKind.MAIN, RoundKind.MAKE_UP)
+
+    @property
     def fixed_pairs(self) -> list[tuple[int, int]]:
         return [(p.entrants[0], p.entrants[1]) for p in self.pairings if p.is_fixed]
 
@@ -129,4 +153,4 @@ class Round:
     @property
     def has_scores(self) -> bool:
         games = [game for pairing in self.pairings for game in pairing.games]
-        return any(game.reports or (game.result and game.result.scores) for game in games)
+        return any(game.reports or (game.result and game.result.was_played) for game in games)

@@ -11,6 +11,7 @@ from pegboard.server.common import processes
 from pegboard.server.common.background import Background, Now
 from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.matches.state.history import History
+from pegboard.server.tournaments.club_link import ClubLink
 from pegboard.server.tournaments.commands import entrants, results
 from pegboard.server.tournaments.follow_ups import FollowUps
 from pegboard.server.tournaments.formats import is_finished, next_round, pairing
@@ -39,6 +40,7 @@ class _Progress:
     """Whether a call of `settle` has been started, and has not yet got the lock."""
     published: str | None = None
     follow_ups_done: int = 0
+    entrants_in_club: int = 0
     games: dict[tuple[int, int, int], bool] = field(default_factory=dict)
     """The games whose matches have been checked, and whether the clocks were paused then."""
     recheck_at: float = 0
@@ -50,6 +52,7 @@ class Runner:
         tournaments: TournamentLogs,
         online_games: OnlineGames,
         follow_ups: FollowUps,
+        club_link: ClubLink,
         seasons: Seasons,
         background: Background,
         now: Now,
@@ -57,6 +60,7 @@ class Runner:
         self._tournaments = tournaments
         self._online_games = online_games
         self._follow_ups = follow_ups
+        self._club_link = club_link
         self._seasons = seasons
         self._background = background
         self._now = now
@@ -88,13 +92,17 @@ class Runner:
             while True:
                 progress = self._progress_of(log)
                 progress.is_waiting = False
+                if (count := len(log.state.entrants)) > progress.entrants_in_club:
+                    await self._club_link.after_entries(log)
+                    progress.entrants_in_club = count
                 await self._advance(log)
                 head, tournament = log.head, log.state
                 await self._run_follow_ups(tournament, progress)
                 if tournament.season_id and is_finished(tournament):
                     await self._seasons.save(log)
                 is_playing = await self._run_games(log, progress)
-                if await log.set_due(head, progress.recheck_at if is_playing else None):
+                due = progress.recheck_at if is_playing else _start_time(tournament)
+                if await log.set_due(head, due):
                     return
                 if log.head == head:
                     await log.read()  # another process has added to it
@@ -108,10 +116,16 @@ class Runner:
                 await self._pair_round(log, plan)
             elif entrants.forfeit_the_rest(log.state):
                 await log.record(entrants.forfeit_the_rest)
+            elif self._start_on_time(log.state):
+                await log.record(self._start_on_time)
             elif _begin(log.state):
                 await log.record(_begin)
             else:
                 return
+
+    def _start_on_time(self, tournament: Tournament) -> TournamentEntry | None:
+        starts_at = _start_time(tournament)
+        return TournamentEntry(started=True) if starts_at and starts_at <= self._now() else None
 
     async def _pair_round(self, log: TournamentLog, plan: Plan) -> None:
         """The pairs are thrown away if the tournament changes while they are being found."""
@@ -152,6 +166,12 @@ class Runner:
 
     def _progress_of(self, log: TournamentLog) -> _Progress:
         return self._progress.setdefault(log.state, _Progress())
+
+
+def _start_time(tournament: Tournament) -> float | None:
+    """With fewer than two entrants, it waits for the second."""
+    can_start = not (tournament.has_started or tournament.was_ended or tournament.is_paused)
+    return tournament.settings.starts_at if can_start and len(tournament.active) > 1 else None
 
 
 def _begin(tournament: Tournament) -> TournamentEntry | None:

@@ -20,6 +20,19 @@ class How(Enum):
     NO_SHOW = auto()
     FORFEIT = auto()
     BYE = auto()
+    UNSCORED = auto()
+
+
+class Scoring(NamedTuple):
+    target: int = 121
+    skunk_points: int = 3
+
+    def game(self, spread: int, *, won: bool) -> Tally:
+        """`spread` is from 0 up, for a loss too."""
+        if not won:
+            return Tally(losses=1, spread=-spread)
+        is_skunk = spread >= SKUNK_SPREAD
+        return Tally(self.skunk_points if is_skunk else 2, 1, spread, spread, skunks=int(is_skunk))
 
 
 class Result(NamedTuple):
@@ -29,22 +42,22 @@ class Result(NamedTuple):
     scores: tuple[int, ...] = ()
     """By side. Empty if the game was not played."""
 
+    @property
+    def was_played(self) -> bool:
+        return bool(self.scores) or self.how is How.UNSCORED
+
     def spread(self, target: int) -> int:
+        if self.how is How.UNSCORED:
+            return 0
         if not self.scores or self.winner is None:
             return UNPLAYED_SPREAD
         return target - self.scores[1 - self.winner]
 
-    def tally(self, side: int, target: int) -> Tally:
-        spread = self.spread(target)
-        if side != self.winner:
-            return Tally(losses=1, spread=-spread)
-        is_skunk = spread >= SKUNK_SPREAD
-        return Tally(3 if is_skunk else 2, 1, spread, spread, skunks=int(is_skunk))
+    def tally(self, side: int, scoring: Scoring) -> Tally:
+        return scoring.game(self.spread(scoring.target), won=side == self.winner)
 
 
 class Tally(NamedTuple):
-    """The first four decide the standings, in this order."""
-
     game_points: int = 0
     wins: int = 0
     spread: int = 0

@@ -1,4 +1,4 @@
-"""Reading a season: the tournaments to which one organiser gave its name.
+"""Reading a season: the tournaments to which one club gave its name.
 
 Folding every night's log would take too long, so a summary of each is stored beside its log.
 """
@@ -7,29 +7,30 @@ import asyncio
 from contextlib import suppress
 from itertools import chain
 
+from pegboard.server.clubs.clubs import Clubs
 from pegboard.server.common.errors import Refusal
 from pegboard.server.common.ids import is_id
 from pegboard.server.store import Copy, Store, keys, new_entry, packing
 from pegboard.server.tournaments.formats import format_of
 from pegboard.server.tournaments.kinds import SEASON, SUMMARY, TOURNAMENT
 from pegboard.server.tournaments.log_pb2 import Summary
-from pegboard.server.tournaments.standings import meetings_of, totals_of
 from pegboard.server.tournaments.tournament_log import TournamentLog, TournamentLogs
 from pegboard.server.tournaments.views.messages import tournament_message
+from pegboard.server.tournaments.views.seasons import Night, Season
 from pegboard.v1.tournament_pb2 import Tournament
 
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise this when a summary gains anything, or when the standings are counted differently."""
 _READ_AT_ONCE = 50
 
 
 class Seasons:
-    def __init__(self, store: Store, tournaments: TournamentLogs) -> None:
+    def __init__(self, store: Store, tournaments: TournamentLogs, clubs: Clubs) -> None:
+        self._clubs = clubs
         self._store = store
         self._tournaments = tournaments
 
-    async def read(self, season_id: str) -> list[Summary]:
-        """Its tournaments, oldest first."""
+    async def read(self, season_id: str) -> Season | None:
         rows = await self._store.index_page(SEASON.of(season_id)) if is_id(season_id) else []
         ids, found = [tournament_id for tournament_id, _ in reversed(rows)], []
         for start in range(0, len(ids), _READ_AT_ONCE):
@@ -41,20 +42,21 @@ class Seasons:
                         summary or await self.save(await self._tournaments.read(tournament_id))
                     )
         # A tournament stays in the index when it moves to another season.
-        return [
-            each for each in found if Tournament.FromString(each.tournament).season_id == season_id
-        ]
+        nights = [Night(Tournament.FromString(each.tournament), each) for each in found]
+        if nights := [night for night in nights if night.tournament.season_id == season_id]:
+            return Season(nights, (await self._clubs.read(nights[0].tournament.club_id)).people)
+        return None
 
     async def save(self, log: TournamentLog) -> Summary:
-        tournament, counted = log.state, format_of(log.state).counted_pairings()
+        tournament, rules = log.state, format_of(log.state)
         summary = Summary(
             layout=_LAYOUT,
             log_length=log.head.length,
             last_entry_id=log.head.id,
             tournament=tournament_message(tournament).SerializeToString(),
-            meetings=chain.from_iterable((a - 1, b - 1, net) for a, b, net in meetings_of(counted)),
+            meetings=chain.from_iterable((a - 1, b - 1, net) for a, b, net in rules.meetings()),
         )
-        totals = totals_of(counted)
+        totals = rules.totals()
         for number, entrant in tournament.entrants.items():
             summary.entrants.add(
                 player_id=entrant.player.id,
@@ -62,6 +64,7 @@ class Seasons:
                 member_number=entrant.member_number,
                 withdrawn=entrant.withdrawn,
                 total=totals.get(number),
+                partner_id=entrant.partner.id if entrant.partner else "",
             )
         content = packing.pack([new_entry(summary.SerializeToString())])
         await self._store.put(SUMMARY.of(log.id), Copy(content, is_packed=False, due=None))

@@ -4,9 +4,13 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import dataclass
 
+from pegboard.server.clubs.clubs import Clubs
+from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, quote
-from pegboard.server.common.ids import id_for_request, read_code
+from pegboard.server.common.ids import derive_id, id_for_request, read_code
+from pegboard.server.common.language import tr
 from pegboard.server.common.rpc import (
     costs,
     entrant,
@@ -19,11 +23,14 @@ from pegboard.server.matches.streams.feed import HEARTBEAT_SECONDS
 from pegboard.server.players.player import Player
 from pegboard.server.store import Store, StoreUnavailable
 from pegboard.server.store.paging import page_of_numbers, read_page
-from pegboard.server.tournaments.commands import entrants, results
+from pegboard.server.tournaments.club_link import ClubLink
+from pegboard.server.tournaments.commands import consolation, entrants, results
 from pegboard.server.tournaments.commands.settings import read_settings
 from pegboard.server.tournaments.director_requests import DirectorRequests
-from pegboard.server.tournaments.entrant_accounts import EntrantAccounts
+from pegboard.server.tournaments.entrant_codes import EntrantCodes
+from pegboard.server.tournaments.imports import Imports
 from pegboard.server.tournaments.kinds import ALL, TOURNAMENTS_OF
+from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from pegboard.server.tournaments.lookups import (
     as_entrant,
     check_director,
@@ -51,37 +58,33 @@ from pegboard.v1.tournament_pb2 import TournamentState
 _LEAST_PAUSE = 0.2
 
 
+@dataclass
 class TournamentService:
     descriptor = pb.DESCRIPTOR.services_by_name["TournamentService"]
 
-    def __init__(
-        self,
-        store: Store,
-        tournaments: TournamentLogs,
-        seasons: Seasons,
-        runner: Runner,
-        director_requests: DirectorRequests,
-        entrant_accounts: EntrantAccounts,
-        downloads: Downloads,
-        online_games: OnlineGames,
-    ) -> None:
-        self._online_games = online_games
-        self._store = store
-        self._tournaments = tournaments
-        self._seasons = seasons
-        self._runner = runner
-        self._director_requests = director_requests
-        self._entrant_accounts = entrant_accounts
-        self._downloads = downloads
+    _store: Store
+    _now: Now
+    _tournaments: TournamentLogs
+    _clubs: Clubs
+    _club_link: ClubLink
+    _seasons: Seasons
+    _runner: Runner
+    _director_requests: DirectorRequests
+    _imports: Imports
+    _entrant_codes: EntrantCodes
+    _downloads: Downloads
+    _online_games: OnlineGames
 
     @signed_in
     @costs("address_uploads_an_hour")
     async def create_tournament(
         self, caller: Player, request: pb.CreateTournamentRequest
     ) -> pb.CreateTournamentResponse:
-        settings = read_settings(request.preset, request.toml, request.settings)
+        settings = read_settings(request.preset, request.toml, request.settings, self._now())
+        club = await self._clubs.as_director(caller, request.club_id)
+        directors = await self._clubs.directors(club)
         tournament_id = id_for_request(request.request_id, "tournament", caller.id)
-        log = await self._tournaments.create(tournament_id, settings, caller)
+        log = await self._tournaments.create(tournament_id, settings, caller, club.id, directors)
         return pb.CreateTournamentResponse(state=await self._settled(log, caller))
 
     @spectator
@@ -143,7 +146,9 @@ class TournamentService:
         if found := await self._seasons.read(season_id):
             return season_message(found)
         raise Refusal(
-            Reason.TOURNAMENT_NOT_FOUND, f"No season has the id {quote(season_id)}.", id=season_id
+            Reason.TOURNAMENT_NOT_FOUND,
+            tr("No season has the id {season_id}.", season_id=quote(season_id)),
+            id=season_id,
         )
 
     @spectator
@@ -175,7 +180,8 @@ class TournamentService:
         if caller.only_in not in ("", log.id):
             raise token_limited(caller.only_in)
         has_code = read_code(request.tournament) == log.state.entry_code
-        await log.record(lambda t: entrants.register(t, caller, has_code=has_code), caller)
+        new = await self._club_link.registering(log.state, caller)
+        await log.record(lambda t: entrants.register(t, new, has_code=has_code), caller)
         return pb.RegisterResponse(state=await self._settled(log, caller))
 
     @entrant
@@ -186,7 +192,7 @@ class TournamentService:
         own = [pairing for pairing in log.state.current_pairings if number in pairing.entrants]
         started = await self._online_games.started(log.state, log.state.online_games(own))
         if not all(summary.result for summary in started):
-            raise wrong_stage("You are in the middle of a game. Finish it or resign first.")
+            raise wrong_stage(tr("You are in the middle of a game. Finish it or resign first."))
         await log.record(lambda t: results.from_matches(t, started))
         await log.record(
             lambda t: entrants.withdraw(t, as_entrant(t, caller), by_director=False), caller
@@ -209,9 +215,36 @@ class TournamentService:
         self, caller: Player, request: pb.ImportRosterRequest
     ) -> pb.ImportRosterResponse:
         log = await self._tournaments.find(request.tournament)
-        response = await self._director_requests.import_roster(log, caller, request)
+        response = await self._imports.roster(log, caller, request)
         response.state.CopyFrom(await self._settled(log, caller))
         return response
+
+    @signed_in
+    @costs("address_uploads_an_hour")
+    async def import_cards(
+        self, caller: Player, request: pb.ImportCardsRequest
+    ) -> pb.ImportCardsResponse:
+        log = await self._tournaments.find(request.tournament)
+        response = await self._imports.cards(log, caller, request)
+        response.state.CopyFrom(await self._settled(log, caller))
+        return response
+
+    @signed_in
+    @costs("address_uploads_an_hour")
+    async def create_consolation(
+        self, caller: Player, request: pb.CreateConsolationRequest
+    ) -> pb.CreateConsolationResponse:
+        main_log = await self._tournaments.find(request.tournament)
+        check_director(main := main_log.state, caller)
+        settings, rest = consolation.settings_and_entrants(main)
+        id_, directors = derive_id("consolation", main.id), main.directors.values()
+        log = await self._tournaments.create(
+            id_, settings, caller, main.club_id, directors, main.id
+        )
+        await log.direct(lambda t: None if t.entrants else entrants.enter(t, rest), caller)
+        link = TournamentEntry(consolation_made=id_)
+        await main_log.direct(lambda t: None if t.consolation_id else link, caller)
+        return pb.CreateConsolationResponse(state=await self._settled(log, caller))
 
     @signed_in
     async def list_codes(
@@ -219,7 +252,7 @@ class TournamentService:
     ) -> pb.ListCodesResponse:
         tournament = (await self._tournaments.find(request.tournament)).state
         check_director(tournament, caller)
-        return pb.ListCodesResponse(codes=await self._entrant_accounts.codes(tournament))
+        return pb.ListCodesResponse(codes=await self._entrant_codes.codes(tournament))
 
     @signed_in
     async def direct(self, caller: Player, request: pb.DirectRequest) -> pb.DirectResponse:

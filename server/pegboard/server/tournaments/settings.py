@@ -2,10 +2,12 @@
 
 import json
 from dataclasses import asdict, dataclass, fields
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
 from pegboard.engine import Clock, Counting, MatchOptions, Rules, Seat
+from pegboard.server.tournaments.scoring import Scoring
 
 
 class FormatName(StrEnum):
@@ -13,6 +15,18 @@ class FormatName(StrEnum):
     SWISS = "swiss"
     ROUND_ROBIN = "round-robin"
     KNOCKOUT = "knockout"
+    ROTATION = "rotation"
+    DOUBLE_ELIMINATION = "double-elimination"
+
+
+class PlayoffFormat(StrEnum):
+    KNOCKOUT = "knockout"
+    DOUBLE_ELIMINATION = "double-elimination"
+
+
+class SeasonScoring(StrEnum):
+    SUM = "sum"
+    GRASS_ROOTS = "grass-roots"
 
 
 class OddField(StrEnum):
@@ -44,7 +58,7 @@ class Settings:
     playoff: bool = False
     playoff_size: int = 0
     best_of: int = 3
-    odd_field: OddField = OddField.BYE
+    odd_field: OddField = OddField.PLAY_AFTERWARDS
     entry: Entry = Entry.CODE
     over_the_board: bool = False
     director_starts_rounds: bool = False
@@ -56,6 +70,19 @@ class Settings:
     counting: WhoCounts = WhoCounts.AUTOMATIC
     per_move_seconds: float = 0
     reserve_seconds: float = 0
+    skunk_points: int = 3
+    tie_breaks: str = "wins, spread, plus-spread, head-to-head"
+    season_scoring: SeasonScoring = SeasonScoring.SUM
+    playoff_format: PlayoffFormat = PlayoffFormat.KNOCKOUT
+    start_time: str = ""
+
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring(self.target, self.skunk_points)
+
+    @property
+    def starts_at(self) -> float | None:
+        return datetime.fromisoformat(self.start_time).timestamp() if self.start_time else None
 
     def game_options(self, first_dealer: Seat) -> MatchOptions:
         # Even an untimed game has a time limit, or one absent player would hold up the round.
@@ -66,6 +93,13 @@ class Settings:
 
 PRESETS = {
     "club-night": Settings(),
+    "grass-roots": Settings(
+        name="Grass Roots night",
+        format=FormatName.ROTATION,
+        over_the_board=True,
+        entry=Entry.ROSTER,
+        season_scoring=SeasonScoring.GRASS_ROOTS,
+    ),
     "open": Settings(name="Open", rounds=12, playoff=True, entry=Entry.OPEN),
     "bot-league": Settings(
         name="Bot league",

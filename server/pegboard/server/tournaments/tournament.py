@@ -11,7 +11,7 @@ from pegboard.server.players.player import Player
 from pegboard.server.tournaments import log_pb2 as pb
 from pegboard.server.tournaments.rounds import Entrant, Game, Pairing, Round, RoundKind
 from pegboard.server.tournaments.scoring import How, Result, Tally
-from pegboard.server.tournaments.settings import from_json
+from pegboard.server.tournaments.settings import FormatName, OddField, from_json
 
 
 class CallOff(NamedTuple):
@@ -40,7 +40,11 @@ class Tournament:
         self.entry_code = first.created.entry_code
         self.settings = from_json(first.created.settings)
         self.creator = read_person(first.actor)
-        self.directors = {self.creator.id: self.creator}
+        self.club_id = first.created.club_id or self.creator.id
+        directors = [self.creator, *map(read_person, first.created.directors)]
+        self.directors = {director.id: director for director in directors}
+        self.main_event_id, self.consolation_id = first.created.main_event_id, ""
+        self.cards: dict[int, pb.Card] = {}
         self.entrants: dict[int, Entrant] = {}
         self.by_player: dict[str, Entrant] = {}
         self.rounds: list[Round] = []
@@ -52,7 +56,7 @@ class Tournament:
         """The round that finishing early dropped, for as long as it could be played as it was."""
         self.has_started = self.is_paused = self.was_ended = False
         self.requests: set[tuple[str, str]] = set()
-        self.follow_ups: list[FollowUp] = [ListFor(self.creator.id)]
+        self.follow_ups: list[FollowUp] = [ListFor(id_) for id_ in self.directors]
 
     @property
     def version(self) -> int:
@@ -61,7 +65,7 @@ class Tournament:
     @property
     def season_id(self) -> str:
         season = self.settings.season
-        return derive_id("season", self.creator.id, name_key(season), "") if season else ""
+        return derive_id("season", self.club_id, name_key(season), "") if season else ""
 
     @property
     def active(self) -> list[int]:
@@ -73,12 +77,20 @@ class Tournament:
 
     @property
     def current_pairings(self) -> list[Pairing]:
+        """Those of the latest round or, where all rounds are paired at the start, of them all."""
+        if self.is_on_paper:
+            return [pairing for each in self.rounds for pairing in each.pairings]
         return self.latest.pairings if self.latest else []
 
     @property
-    def is_between_rounds(self) -> bool:
-        is_running = self.has_started and not self.was_ended
-        return is_running and (not self.latest or self.latest.is_complete)
+    def is_on_paper(self) -> bool:
+        """Whether no round waits for the results of the one before. A playoff's rounds do."""
+        is_qualifying = not self.latest or self.latest.is_qualifying
+        return self.settings.format is FormatName.ROTATION and is_qualifying
+
+    @property
+    def is_running(self) -> bool:
+        return self.has_started and not self.was_ended
 
     @property
     def seeds(self) -> dict[int, int]:
@@ -120,15 +132,19 @@ class Tournament:
         match entry.WhichOneof("kind"):
             case "settings_changed":
                 self.settings = from_json(entry.settings_changed)
+                self._give_byes()
             case "entered":
                 for new in entry.entered.entrants:
                     self._enter(new)
             case "withdrawn":
                 entrant = self.entrants[entry.withdrawn.entrant]
                 entrant.withdrawn, entrant.barred = True, entry.withdrawn.by_director
+                entrant.loses_byes = entry.withdrawn.loses_byes
+                self._give_byes()
             case "reinstated":
                 entrant = self.entrants[entry.reinstated]
-                entrant.withdrawn = entrant.barred = False
+                entrant.withdrawn = entrant.barred = entrant.loses_byes = False
+                self._give_byes()
             case "started":
                 self.has_started = True
             case "paired":
@@ -136,7 +152,8 @@ class Tournament:
             case "begun":
                 self._touch(self.rounds[-1]).begun = True
             case "unpaired":
-                self._drop_round([(p.entrants[0], p.entrants[1]) for p in entry.unpaired.fixed])
+                for _ in range(1 + entry.unpaired.earlier_rounds):
+                    self._drop_round([(p.entrants[0], p.entrants[1]) for p in entry.unpaired.fixed])
             case "reported":
                 report, pairing = entry.reported, self.pairings[entry.reported.pairing_id]
                 pairing.games[report.game - 1].reports[report.side] = tuple(report.scores)
@@ -149,14 +166,57 @@ class Tournament:
                 self._set_venue(entry.venue_set)
             case "finished":
                 self._end(entry)
+            case "anchor_set":
+                self.entrants[entry.anchor_set.entrant].is_anchor = entry.anchor_set.is_anchor
+            case "cards_entered":
+                self.cards |= {card.entrant: card for card in entry.cards_entered.cards}
+                self.cards = {number: card for number, card in self.cards.items() if card.games}
+            case "consolation_made":
+                self.consolation_id = entry.consolation_made
+        for update in entry.updates:
+            self.entrants[update.entrant].name = update.name
+            self._know_as(self.entrants[update.entrant], update.other_player_ids)
         for result in entry.results:
             self._take_result(result)
 
     def _enter(self, new: pb.NewEntrant) -> None:
         number, player = len(self.entrants) + 1, read_person(new.player)
         entrant = Entrant(number, player, new.name, new.member_number, new.seed, bool(self.rounds))
-        self.entrants[number] = self.by_player[player.id] = entrant
-        self.follow_ups.append(ListFor(player.id))
+        entrant.partner = read_person(new.partner) if new.HasField("partner") else None
+        self.entrants[number] = entrant
+        for each in entrant.players:
+            self.by_player[each.id] = entrant
+            self.follow_ups.append(ListFor(each.id))
+        self._know_as(entrant, new.other_player_ids)
+
+    def _know_as(self, entrant: Entrant, other_player_ids: Iterable[str]) -> None:
+        """A player who has entered in their own right stays that entrant."""
+        for player_id in entrant.other_player_ids:
+            if self.by_player.get(player_id) is entrant:
+                del self.by_player[player_id]
+        entrant.other_player_ids = tuple(other_player_ids)
+        for player_id in entrant.other_player_ids:
+            self.by_player.setdefault(player_id, entrant)
+            self.follow_ups.append(ListFor(player_id))
+
+    def _give_byes(self) -> None:
+        """Whether somebody who was left over has a bye goes by the settings as they are now."""
+        settings = self.settings
+        has_byes = (
+            settings.odd_field is OddField.BYE and settings.format is not FormatName.ROUND_ROBIN
+        )
+        for each in self.rounds_of(RoundKind.MAIN):
+            for pairing in (pairing for pairing in each.pairings[-1:] if not pairing.table):
+                has_bye = has_byes and not self.entrants[pairing.entrants[0]].loses_byes
+                if has_bye != bool(pairing.games):
+                    self._set_bye(pairing, settings.games_per_pairing * has_bye)
+                    self._touch(each)
+
+    def _set_bye(self, pairing: Pairing, games: int) -> None:
+        pairing.games = [Game(number) for number in range(1, games + 1)]
+        pairing.tallies, pairing.results_in = [Tally()], 0
+        for game in pairing.games:
+            pairing.set_result(game, Result(How.BYE, 0), self.settings.scoring)
 
     def _add_round(self, paired: pb.Paired) -> None:
         number, kind = len(self.rounds) + 1, RoundKind[paired.kind]
@@ -174,9 +234,11 @@ class Tournament:
                 [Game(number) for number in range(1, pair.games + 1)],
                 [Tally() for _ in pair.entrants],
                 is_fixed=tuple(pair.entrants) in self.fixed_pairs,
+                extra_for=pair.extra_for,
+                bracket=pair.bracket,
             )
-            for game in () if is_game else pairing.games:
-                pairing.set_result(game, Result(How.BYE, 0), self.settings.target)
+            if not is_game:
+                self._set_bye(pairing, pair.games)
             self.pairings[pairing.id] = pairing
             new.pairings.append(pairing)
         self.rounds.append(self._touch(new))
@@ -229,11 +291,11 @@ class Tournament:
             if self.settings.rated:
                 self.follow_ups.append(Rate(pairing, game))
         was_decided = pairing.is_decided
-        pairing.set_result(game, result, self.settings.target)
+        pairing.set_result(game, result, self.settings.scoring)
         game.from_match = stored.from_match
         if pairing.is_decided and not was_decided:  # a knockout's pairing can end early
             self._call_off(pairing, [spare for spare in pairing.games if not spare.result])
-        self._touch(pairing.round).begun |= bool(stored.scores)
+        self._touch(pairing.round).begun |= bool(result and result.was_played)
 
     def _call_off(self, pairing: Pairing, games: list[Game]) -> None:
         """The online match of each of these games, if it has one, no longer counts."""

@@ -8,12 +8,14 @@ from contextlib import contextmanager, suppress
 from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, quote
 from pegboard.server.common.ids import could_be_code, is_id, new_code, read_code
+from pegboard.server.common.language import tr
 from pegboard.server.players.player import Player
 from pegboard.server.store import Entry, Store, keys
 from pegboard.server.store.cache import LogCache
 from pegboard.server.store.log import Log
 from pegboard.server.tournaments.kinds import ENTRY_CODE, TOURNAMENT
 from pegboard.server.tournaments.log_pb2 import Created, TournamentEntry
+from pegboard.server.tournaments.lookups import check_director
 from pegboard.server.tournaments.settings import Settings, to_json
 from pegboard.server.tournaments.tournament import Tournament, write_person
 
@@ -40,6 +42,17 @@ class TournamentLog(Log[Tournament, TournamentEntry]):
             return entry
 
         return await self.change(signed)
+
+    async def direct(
+        self, decide: Decide, director: Player, request_id: str = ""
+    ) -> TournamentEntry | None:
+        """As `record`, if the caller directs the tournament at that moment."""
+
+        def as_director(tournament: Tournament) -> TournamentEntry | None:
+            check_director(tournament, director)
+            return decide(tournament)
+
+        return await self.record(as_director, director, request_id)
 
     @contextmanager
     def watched(self) -> Iterator[asyncio.Event]:
@@ -75,13 +88,28 @@ class TournamentLogs(LogCache[TournamentLog]):
         self._store = store
         self._now = now
 
-    async def create(self, id_: str, settings: Settings, creator: Player) -> TournamentLog:
+    async def create(
+        self,
+        id_: str,
+        settings: Settings,
+        creator: Player,
+        club_id: str = "",
+        directors: Iterable[Player] = (),
+        main_event_id: str = "",
+    ) -> TournamentLog:
         """If it exists already, it stands as it is."""
         holder = None
         while holder != id_.encode():
             code = new_code(_CODE_LENGTH)
             holder = await keys.take(self._store, ENTRY_CODE.of(code), id_.encode())
-        created = Created(settings=to_json(settings), secret=os.urandom(32), entry_code=code)
+        created = Created(
+            settings=to_json(settings),
+            secret=os.urandom(32),
+            entry_code=code,
+            club_id=club_id,
+            directors=map(write_person, directors),
+            main_event_id=main_event_id,
+        )
         log, time_ms = self.get(id_), round(self._now() * 1000)
         await log.create(
             TournamentEntry(time_ms=time_ms, actor=write_person(creator), created=created)
@@ -107,5 +135,7 @@ class TournamentLogs(LogCache[TournamentLog]):
 
 def no_such_tournament(name: str) -> Refusal:
     return Refusal(
-        Reason.TOURNAMENT_NOT_FOUND, f"No tournament has the id or code {quote(name)}.", id=name
+        Reason.TOURNAMENT_NOT_FOUND,
+        tr("No tournament has the id or code {name}.", name=quote(name)),
+        id=name,
     )

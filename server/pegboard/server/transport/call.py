@@ -14,7 +14,7 @@ from pegboard.server.limits.meter import Meter
 T = TypeVar("T")
 
 _LARGEST_MESSAGE = 256 * 1024
-_LARGEST_WITH_A_FILE = {"ImportRoster": 6 * 1024 * 1024}  # 4 MB, even as base64 in JSON
+_LARGEST_WITH_A_FILE = 6 * 1024 * 1024  # 4 MB, even as base64 in JSON
 _CALLS_IN_A_STREAM = 3
 
 
@@ -23,6 +23,7 @@ class Call(NamedTuple):
 
     rpc: Rpc
     authorization: str
+    language: str
     address: str | None
     meter: Meter | None
 
@@ -57,7 +58,9 @@ def counted(rpc: Rpc) -> Iterator[None]:
 
 
 def largest_request(rpc: Rpc) -> int:
-    return _LARGEST_WITH_A_FILE.get(rpc.method.name, _LARGEST_MESSAGE)
+    return (
+        _LARGEST_WITH_A_FILE if "data" in rpc.method.input_type.fields_by_name else _LARGEST_MESSAGE
+    )
 
 
 def check_size(rpc: Rpc, data: bytes) -> None:

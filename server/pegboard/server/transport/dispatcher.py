@@ -1,13 +1,14 @@
 """What happens to every call, over gRPC or HTTP: finding the caller, limits, and errors."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import ExitStack, aclosing, nullcontext
 
 from google.protobuf.message import Message
 
 from pegboard.server.common.background import Background
 from pegboard.server.common.errors import Reason, Refusal, refusal_for
+from pegboard.server.common.language import use_language
 from pegboard.server.common.policy import Policy
 from pegboard.server.common.rpc import Access, Rpc, token_limited, token_missing
 from pegboard.server.limits.meter import Meter, meter_new_tasks
@@ -42,10 +43,16 @@ class Dispatcher:
     def address_of(self, peer: Peer) -> str | None:
         return peer.address(self._proxies)
 
-    def new_call(self, rpc: Rpc, peer: Peer, authorization: str) -> Call:
+    def new_call(self, rpc: Rpc, peer: Peer, headers: Mapping[str, str]) -> Call:
         address = self.address_of(peer)
         meter = Meter(self.limiter.queue(address, is_bulk=rpc.is_bulk)) if address else None
-        return Call(rpc, authorization, address, meter)
+        return Call(
+            rpc,
+            headers.get("authorization", ""),
+            headers.get("accept-language", ""),
+            address,
+            meter,
+        )
 
     async def answer(self, call: Call, request: Message) -> Message | bytes:
         # It has its own task, or a client that gives up could stop a handler between two writes.
@@ -121,6 +128,7 @@ class Dispatcher:
         if self._closing:
             raise _shutting_down()
         rpc, address = call.rpc, call.address
+        use_language(call.language)
         if address:
             size = request.ByteSize() if isinstance(request, Message) else 0
             await self.limiter.spend("address_calls_a_minute", address, size)

@@ -107,8 +107,7 @@ class GrpcServer:
             unquote(context.peer().partition(":")[2]),  # as in ipv6:%5B::1%5D:4711
             ",".join([str(value) for name, value in headers if name == "x-forwarded-for"]),
         )
-        authorization = next((str(value) for name, value in headers if name == "authorization"), "")
-        return self._dispatcher.new_call(rpc, peer, authorization)
+        return self._dispatcher.new_call(rpc, peer, dict(reversed(headers)))
 
     async def _serve(
         self, call: Call, stream: AsyncIterator[bytes], context: Context

@@ -1,9 +1,11 @@
 """Results, which come from a game's online match, from its players, or from a director."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 from pegboard.engine import Ending
 from pegboard.server.common.errors import Reason, Refusal
+from pegboard.server.common.language import tr
 from pegboard.server.matches.state.summary import Summary
 from pegboard.server.tournaments import log_pb2 as pb
 from pegboard.server.tournaments.lookups import find_game, find_pairing, where, wrong_stage
@@ -48,21 +50,28 @@ def report(
 ) -> pb.TournamentEntry | None:
     pairing = find_pairing(tournament, request.pairing_id)
     if entrant.number not in pairing.entrants:
-        raise Refusal(Reason.NOT_YOUR_SEAT, f"{where(pairing)} is not your game.")
+        raise Refusal(Reason.NOT_YOUR_SEAT, tr("{place} is not your game.", place=where(pairing)))
     game, side = find_game(pairing, request.game), pairing.entrants.index(entrant.number)
     result = _played(tournament, where(pairing, game), request.scores)
     is_confirmed = game.reports.get(1 - side) == result.scores
     if result == game.result or (result.scores == game.reports.get(side) and not is_confirmed):
         return None
     if tournament.was_ended:
-        raise wrong_stage("The tournament has finished. A director can still enter a score.")
+        raise wrong_stage(tr("The tournament has finished. A director can still enter a score."))
     if game not in pairing.open_games:
-        raise wrong_stage(f"{where(pairing, game)} is settled. A director can correct it.")
+        raise wrong_stage(
+            tr("{place} is settled. A director can correct it.", place=where(pairing, game))
+        )
     if not pairing.over_the_board:
-        raise wrong_stage(f"{where(pairing, game)} is played online, so the server scores it.")
+        raise wrong_stage(
+            tr("{place} is played online, so the server scores it.", place=where(pairing, game))
+        )
     if not pairing.round.begun:
         raise wrong_stage(
-            f"Round {pairing.round.number} has not begun. Ask the director to start it."
+            tr(
+                "Round {number} has not begun. Ask the director to start it.",
+                number=pairing.round.number,
+            )
         )
     report = pb.Reported(pairing_id=pairing.id, game=game.number, side=side, scores=result.scores)
     results = [write_result(pairing, game, result)] if is_confirmed else []
@@ -78,7 +87,9 @@ def enter_results(
         pairing = find_pairing(tournament, each.pairing_id)
         for game, result in _games_and_results(tournament, pairing, each):
             if (pairing.id, game.number) in given:
-                raise _bad_score(tournament, f"{where(pairing, game)} is given twice.")
+                raise _bad_score(
+                    tournament, tr("{place} is given twice.", place=where(pairing, game))
+                )
             given[pairing.id, game.number] = result
             if result != game.result or game.reports:
                 entry.results.append(write_result(pairing, game, result))
@@ -88,6 +99,9 @@ def enter_results(
 def _games_and_results(
     tournament: Tournament, pairing: Pairing, entered: tournament_service_pb2.EnteredResult
 ) -> Iterator[tuple[Game, Result | None]]:
+    if entered.games_won:
+        yield from _games_won(tournament, pairing, entered.games_won)
+        return
     if not entered.HasField("result"):
         _check_can_be_replayed(tournament, pairing)
         yield find_game(pairing, entered.game), None
@@ -96,22 +110,60 @@ def _games_and_results(
     if not entered.game and len(pairing.games) > 1 and how in (How.FORFEIT, How.NO_SHOW):
         find_game(pairing, 1)
         if pairing.is_decided:
-            raise wrong_stage(f"{where(pairing)} has no game left. To correct one, say which.")
+            raise wrong_stage(
+                tr("{place} has no game left. To correct one, say which.", place=where(pairing))
+            )
         result = _read(tournament, pairing, where(pairing), how, entered.result)
         yield from ((game, result) for game in pairing.games_to_forfeit(result.winner))
         return
     game = find_game(pairing, entered.game)
     if not game.result and pairing.is_decided and pairing.round.is_bracket:
-        raise wrong_stage(f"{where(pairing)} was decided without game {game.number}.")
+        raise wrong_stage(
+            tr(
+                "{place} was decided without game {number}.",
+                place=where(pairing),
+                number=game.number,
+            )
+        )
     yield game, _read(tournament, pairing, where(pairing, game), how, entered.result)
 
 
+def _games_won(
+    tournament: Tournament, pairing: Pairing, won: Sequence[int]
+) -> Iterator[tuple[Game, Result | None]]:
+    """Games that have their scores keep them, as far as they agree with the total."""
+    find_game(pairing, 1)
+    place, needed = where(pairing), len(pairing.games) // 2 + 1
+    if not pairing.round.is_bracket:
+        raise _bad_score(tournament, tr("{place} needs each game's score or spread.", place=place))
+    if len(won) != 2 or max(won) != needed or not 0 <= min(won) < needed:
+        sentence = tr(
+            "{place} is the best of {count}, so its winner has {needed} games.",
+            place=place,
+            count=len(pairing.games),
+            needed=needed,
+        )
+        raise _bad_score(tournament, sentence)
+    left, free = list(won), []
+    for game in pairing.games:
+        winner = game.result.winner if game.result and game.result.scores else None
+        if winner is not None and left[winner]:
+            left[winner] -= 1
+        else:
+            free.append(game)
+    sides = [side for side in sorted((0, 1), key=won.__getitem__) for _ in range(left[side])]
+    for game, side in zip_longest(free, sides):
+        yield game, None if side is None else Result(How.UNSCORED, side)
+
+
 def _check_can_be_replayed(tournament: Tournament, pairing: Pairing) -> None:
-    if pairing.round is not tournament.latest:
-        raise wrong_stage(f"{where(pairing)} is of an earlier round, so it must have a result.")
+    if pairing.round is not tournament.latest and not tournament.is_on_paper:
+        raise wrong_stage(
+            tr("{place} is of an earlier round, so it must have a result.", place=where(pairing))
+        )
     for number in pairing.entrants:
         if (entrant := tournament.entrants[number]).withdrawn:
-            raise wrong_stage(f"{entrant.name} has withdrawn. Add them again first.")
+            raise wrong_stage(tr("{name} has withdrawn. Add them again first.", name=entrant.name))
 
 
 def _read(
@@ -121,23 +173,40 @@ def _read(
     how: How | None,
     given: tournament_pb2.PairingResult,
 ) -> Result:
-    if how is None or how is How.BYE:
-        raise _bad_score(tournament, f"{place}: a game cannot have that kind of result.")
+    if how is None or how in (How.BYE, How.UNSCORED):
+        raise _bad_score(
+            tournament, tr("{place}: a game cannot have that kind of result.", place=place)
+        )
     if given.winner and given.winner not in pairing.entrants:
-        raise _bad_score(tournament, f"{place}: entrant {given.winner} is not one of its players.")
+        raise _bad_score(
+            tournament,
+            tr(
+                "{place}: entrant {winner} is not one of its players.",
+                place=place,
+                winner=given.winner,
+            ),
+        )
     winner = pairing.entrants.index(given.winner) if given.winner else None
     if how in (How.NO_SHOW, How.FORFEIT):
         if given.scores:
-            raise _bad_score(tournament, f"{place}: a game that was not played has no scores.")
+            raise _bad_score(
+                tournament, tr("{place}: a game that was not played has no scores.", place=place)
+            )
         return Result(how, winner)
     if how is How.PLAYED:
         result = _played(tournament, place, given.scores)
         if winner not in (None, result.winner):
-            raise _bad_score(tournament, f"{place}: those scores give it to the other player.")
+            raise _bad_score(
+                tournament, tr("{place}: those scores give it to the other player.", place=place)
+            )
         return result
     target = tournament.settings.target
     if winner is None or len(given.scores) != 2 or not all(0 <= s < target for s in given.scores):
-        sentence = f"{place}: give the winner, and both scores as they stood, below {target}."
+        sentence = tr(
+            "{place}: give the winner, and both scores as they stood, below {target}.",
+            place=place,
+            target=target,
+        )
         raise _bad_score(tournament, sentence)
     return Result(how, winner, tuple(given.scores))
 
@@ -145,10 +214,16 @@ def _read(
 def _played(tournament: Tournament, place: str, scores: Sequence[int]) -> Result:
     target = tournament.settings.target
     if len(scores) != 2 or max(scores) != target or not 0 <= min(scores) < target:
+        score = "-".join(map(str, scores[:3])) or "?"
         raise _bad_score(
             tournament,
-            f"{place}: {'-'.join(map(str, scores[:3])) or 'nothing'} is not how a game ends. "
-            f"The winner has exactly {target}, and the loser less.",
+            tr(
+                "{place}: {score} is not how a game ends. The winner has exactly {target}, "
+                "and the loser less.",
+                place=place,
+                score=score,
+                target=target,
+            ),
         )
     return Result(How.PLAYED, int(scores[1] == target), tuple(scores))
 

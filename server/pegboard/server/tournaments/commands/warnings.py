@@ -6,7 +6,9 @@ afterwards, for a client that did not ask.
 
 from collections.abc import Container, Iterable, Iterator
 
+from pegboard.server.common.language import tr
 from pegboard.server.tournaments import log_pb2 as pb
+from pegboard.server.tournaments.formats import format_of
 from pegboard.server.tournaments.lookups import reported_scores, where
 from pegboard.server.tournaments.rounds import Game, Pairing, Round
 from pegboard.server.tournaments.tournament import Tournament
@@ -36,20 +38,26 @@ def warnings(
         if tournament.match_id(pairing, game) in under_way
     ]
     for place in dict.fromkeys(map(where, begun)):
-        yield f"{place}: this calls off an online game that is under way."
+        yield tr("{place}: this calls off an online game that is under way.", place=place)
     for result in entry.results:
         pairing = tournament.pairings[result.pairing_id]
         game = pairing.games[result.game - 1]
         if tuple(result.scores) not in game.reports.values():
-            yield from _reports(tournament, pairing, [game], "This discards that report.")
+            yield from _reports(tournament, pairing, [game], tr("This discards that report."))
     if entry.venue_set.pairing_id:
         pairing = tournament.pairings[entry.venue_set.pairing_id]
-        yield from _reports(tournament, pairing, pairing.open_games, "This discards that report.")
+        yield from _reports(
+            tournament, pairing, pairing.open_games, tr("This discards that report.")
+        )
     for pairing in tournament.current_pairings if entry.finished else ():
-        fate = "It is not confirmed, so it counts only if you enter it."
+        fate = tr("It is not confirmed, so it counts only if you enter it.")
         yield from _reports(tournament, pairing, pairing.open_games, fate)
     if entry.HasField("unpaired"):
-        yield from _pairing_again(tournament, tournament.rounds[-1], entry.unpaired)
+        dropped = tournament.rounds[-1 - entry.unpaired.earlier_rounds]
+        yield from _pairing_again(tournament, dropped, entry.unpaired)
+        is_surplus = format_of(tournament).is_surplus(dropped) and not tournament.settings.playoff
+        if is_surplus or len(tournament.active) < 2:
+            yield tr("Round {number} is dropped, and not paired again.", number=dropped.number)
 
 
 def _reports(
@@ -59,7 +67,13 @@ def _reports(
         for side, scores in game.reports.items():
             name = tournament.entrants[pairing.entrants[side]].name
             said = reported_scores(tournament, pairing, scores)
-            yield f"{where(pairing, game)}: {name} reported {said}. {fate}"
+            yield tr(
+                "{place}: {name} reported {said}. {fate}",
+                place=where(pairing, game),
+                name=name,
+                said=said,
+                fate=fate,
+            )
 
 
 def _pairing_again(tournament: Tournament, latest: Round, unpaired: pb.Unpaired) -> Iterator[str]:
@@ -69,6 +83,10 @@ def _pairing_again(tournament: Tournament, latest: Round, unpaired: pb.Unpaired)
         if first.withdrawn or second.withdrawn:
             continue  # leaving them out, with their forfeit, is the purpose of pairing again
         if pairing.is_fixed and set(pairing.entrants) not in kept:
-            yield f"{first.name} and {second.name} were to meet. This drops that pair."
+            yield tr(
+                "{name} and {other_name} were to meet. This drops that pair.",
+                name=first.name,
+                other_name=second.name,
+            )
         if pairing.results_in:
-            yield f"{where(pairing)}: this discards its forfeit or no-show."
+            yield tr("{place}: this discards its forfeit or no-show.", place=where(pairing))

@@ -4,13 +4,15 @@ To add one, subclass `Format` in a file of its own and list it below. Then name 
 `settings.FormatName` and in tournament.proto.
 """
 
+from pegboard.server.tournaments.formats.double_elimination import DoubleElimination
 from pegboard.server.tournaments.formats.format import Format, Plan
 from pegboard.server.tournaments.formats.knockout import Knockout
 from pegboard.server.tournaments.formats.playoff import WithPlayoff
 from pegboard.server.tournaments.formats.qualifying import Qualifying
+from pegboard.server.tournaments.formats.rotation import Rotation
 from pegboard.server.tournaments.formats.round_robin import RoundRobin
 from pegboard.server.tournaments.formats.swiss import Swiss
-from pegboard.server.tournaments.settings import FormatName, Settings
+from pegboard.server.tournaments.settings import FormatName, PlayoffFormat, Settings
 from pegboard.server.tournaments.tournament import Tournament
 
 MOST_GAMES_AT_ONCE = 10_000
@@ -20,24 +22,32 @@ FORMATS: dict[FormatName, type[Format]] = {
     FormatName.SWISS: Swiss,
     FormatName.ROUND_ROBIN: RoundRobin,
     FormatName.KNOCKOUT: Knockout,
+    FormatName.ROTATION: Rotation,
+    FormatName.DOUBLE_ELIMINATION: DoubleElimination,
 }
 
 
 def format_of(tournament: Tournament) -> Format:
-    main = FORMATS[tournament.settings.format](tournament)
-    return WithPlayoff(main) if tournament.settings.playoff else main
+    settings = tournament.settings
+    main = FORMATS[settings.format](tournament)
+    if not settings.playoff:
+        return main
+    is_double = settings.playoff_format is PlayoffFormat.DOUBLE_ELIMINATION
+    return WithPlayoff(main, (DoubleElimination if is_double else Knockout)(tournament))
 
 
 def is_finished(tournament: Tournament) -> bool:
     if tournament.was_ended:
         return True
-    return tournament.is_between_rounds and format_of(tournament).is_decided()
+    rules = format_of(tournament)
+    return tournament.has_started and rules.has_its_results() and rules.is_decided()
 
 
 def next_round(tournament: Tournament) -> Plan | None:
     """None unless it is time to pair one."""
-    is_time = tournament.is_between_rounds and not is_finished(tournament)
-    return format_of(tournament).next_round() if is_time else None
+    rules = format_of(tournament)
+    is_time = tournament.is_running and rules.can_pair() and not rules.is_decided()
+    return rules.next_round() if is_time else None
 
 
 def most_entrants(settings: Settings) -> int:

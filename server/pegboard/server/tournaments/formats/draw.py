@@ -15,7 +15,7 @@ def drawn_field(tournament: Tournament, present: Iterable[int], left_out: Counte
     """Those present, less any fixed pairs. Whoever was left out least may be the odd one out."""
     free = set(present)
     free = free.difference(*[pair for pair in tournament.fixed_pairs if free.issuperset(pair)])
-    entrants = [number for number in _draw(tournament) if number in free]
+    entrants = [number for number in by_lot(tournament) if number in free]
     fewest = min([left_out[number] for number in entrants], default=0)
     return Field(
         entrants,
@@ -28,7 +28,7 @@ def drawn_field(tournament: Tournament, present: Iterable[int], left_out: Counte
 
 def scheduled_pairs(tournament: Tournament) -> list[Pair]:
     """The next round of a schedule in which everybody in the draw meets once."""
-    return circle_round(_draw(tournament), len(tournament.rounds_of(RoundKind.MAIN)))
+    return circle_round(by_lot(tournament), len(tournament.rounds_of(RoundKind.MAIN)))
 
 
 def plan(
@@ -36,8 +36,9 @@ def plan(
     kind: RoundKind,
     present: Iterable[int],
     field: Field,
-    gets_a_bye: Callable[[int], bool],
+    left_over: Callable[[pb.Paired, int], object],
 ) -> Plan:
+    """`left_over` adds to the round whatever becomes of an entrant who gets no opponent."""
     games, available = tournament.settings.games_per_pairing, set(present)
     fixed = [pair for pair in tournament.fixed_pairs if available.issuperset(pair)]
 
@@ -47,10 +48,7 @@ def plan(
             add_pairing(tournament, paired, pair, games)
         placed = {number for pair in pairs for number in pair}
         for number in (number for number in field.entrants if number not in placed):
-            if gets_a_bye(number):
-                add_pairing(tournament, paired, [number], games)
-            elif kind is RoundKind.MAIN:
-                add_pairing(tournament, paired, [number], 0)  # they sit out
+            left_over(paired, number)
         return paired
 
     return Plan(field, make_round)
@@ -65,7 +63,7 @@ def times_left_out(tournament: Tournament) -> Counter[int]:
     return Counter(p.entrants[0] for p in pairings if len(p.entrants) == 1)
 
 
-def _draw(tournament: Tournament) -> list[int]:
+def by_lot(tournament: Tournament) -> list[int]:
     """An order by lot, with latecomers last. Dropouts stay in it, so that nobody else moves."""
     known = {n for each in tournament.rounds for p in each.pairings for n in p.entrants}
 

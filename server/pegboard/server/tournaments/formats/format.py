@@ -1,14 +1,16 @@
 """What a tournament's format has to answer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from pegboard.server.tournaments import log_pb2 as pb
 from pegboard.server.tournaments.formats.pairing import Field, Pair
 from pegboard.server.tournaments.rounds import Pairing, Round
+from pegboard.server.tournaments.scoring import Tally
 from pegboard.server.tournaments.settings import Settings
-from pegboard.server.tournaments.standings import Standing, meetings_of, rank, totals_of
+from pegboard.server.tournaments.standings import Meeting, Standing, meetings_of, rank, totals_of
 from pegboard.server.tournaments.tournament import Tournament
 
 
@@ -26,6 +28,7 @@ class Format(ABC):
 
     most_entrants = 2000
     allows_playoff = True
+    has_set_rounds = False
 
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
@@ -36,16 +39,38 @@ class Format(ABC):
 
     @abstractmethod
     def next_round(self) -> Plan:
-        """Called only when the latest round is complete and the tournament is not decided."""
+        """Called only when `can_pair`, and the tournament is not decided."""
 
     def places(self) -> list[Standing[int]]:
         """The standings of everyone but those who withdrew before they were paired."""
-        pairings = self.counted_pairings()
-        return rank(totals_of(pairings, self.tournament.active), meetings_of(pairings))
+        totals = dict.fromkeys(self.tournament.active, Tally()) | self.totals()
+        tie_breaks = self.tournament.settings.tie_breaks.replace(",", " ").split()
+        return rank(dict(sorted(totals.items())), self.meetings(), tie_breaks)
+
+    def final_places(self) -> list[Standing[int]]:
+        """Called only when the tournament has finished."""
+        return self.places()
+
+    def totals(self) -> dict[int, Tally]:
+        """Of each entrant who has been paired."""
+        return totals_of(self.counted_pairings())
+
+    def meetings(self) -> Iterable[Meeting[int]]:
+        return meetings_of(self.counted_pairings())
+
+    def has_its_results(self) -> bool:
+        """Whether all that has been paired so far has been played."""
+        return not self.tournament.latest or self.tournament.latest.is_complete
+
+    def can_pair(self) -> bool:
+        return self.has_its_results()
+
+    def playoff_places(self) -> int:
+        return 0
 
     def counted_pairings(self) -> list[Pairing]:
         """The pairings that count in the standings, and in the season's. A playoff's do not."""
-        return [p for each in self.tournament.rounds if not each.is_bracket for p in each.pairings]
+        return [p for each in self.tournament.rounds if each.is_qualifying for p in each.pairings]
 
     def winners(self) -> list[int]:
         """Called only when the tournament has finished."""
@@ -77,6 +102,22 @@ class Format(ABC):
     def effect_of_correcting(self, pairing: Pairing) -> tuple[int, str] | None:
         """A later round that was paired by this pairing's old result, and a sentence about it."""
         return None
+
+
+def placed(
+    lines: Iterable[Standing[int]], level: Callable[[Standing[int]], int]
+) -> list[Standing[int]]:
+    """The lowest level is first, and those on one level share a place."""
+    found: list[Standing[int]] = []
+    for _, group in groupby(sorted(lines, key=level), level):
+        place = len(found) + 1
+        found += [line._replace(place=place) for line in group]
+    return found
+
+
+def ready(paired: pb.Paired) -> Plan:
+    """The plan of a round whose pairs are known."""
+    return Plan(Field([], set()), lambda _: paired)
 
 
 def add_pairing(

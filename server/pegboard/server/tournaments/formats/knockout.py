@@ -1,12 +1,12 @@
 """A seeded bracket, in which the loser of each pairing is out."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from pegboard.server.common.errors import bad_request
+from pegboard.server.common.language import tr
 from pegboard.server.tournaments import log_pb2 as pb
-from pegboard.server.tournaments.formats.format import Format, Plan, add_pairing
-from pegboard.server.tournaments.formats.pairing import Field, Pair
+from pegboard.server.tournaments.formats.format import Format, Plan, add_pairing, placed, ready
+from pegboard.server.tournaments.formats.pairing import Pair
 from pegboard.server.tournaments.lookups import where, wrong_stage
 from pegboard.server.tournaments.rounds import Pairing, Round, RoundKind
 from pegboard.server.tournaments.settings import Settings
@@ -15,10 +15,11 @@ from pegboard.server.tournaments.standings import Standing
 
 class Knockout(Format):
     allows_playoff = False
+    kind = RoundKind.KNOCKOUT
 
     @property
     def rounds(self) -> list[Round]:
-        return self.tournament.rounds_of(RoundKind.KNOCKOUT)
+        return self.tournament.rounds_of(self.kind)
 
     def is_decided(self) -> bool:
         if rounds := self.rounds:
@@ -36,39 +37,32 @@ class Knockout(Format):
         return self._plan(places, pb.Paired())
 
     def first_round(self, seeded: Sequence[int]) -> Plan:
-        """The bracket's empty places give the top seeds their byes."""
-        size = max(1 << (len(seeded) - 1).bit_length(), 2)
-        places = [seeded[seed - 1] if seed <= len(seeded) else None for seed in seed_order(size)]
-        return self._plan(places, pb.Paired(seeds=seeded))
+        return self._plan(first_places(seeded), pb.Paired(seeds=seeded))
 
     def _plan(self, places: Sequence[int | None], paired: pb.Paired) -> Plan:
         """`places` has who is where in the bracket, from the top. Places 2n and 2n + 1 meet."""
         tournament, order = self.tournament, list(paired.seeds) or self.rounds[0].seeds
-        paired.kind, paired.bracket_size = RoundKind.KNOCKOUT.name, len(places)
+        paired.kind, paired.bracket_size = self.kind.name, len(places)
         paired.begun = not tournament.settings.director_starts_rounds
         for position in range(len(places) // 2):
             present = filter(None, places[2 * position : 2 * position + 2])
             if entrants := sorted(present, key=order.index):  # the better seed deals first
                 games = tournament.settings.best_of if len(entrants) == 2 else 0
                 add_pairing(tournament, paired, entrants, games).position = position
-        return Plan(Field([], set()), lambda _: paired)
+        return ready(paired)
 
     def places(self) -> list[Standing[int]]:
         """Those who went out in the same round share a place."""
-        reached = {
+        reached = self.reached()
+        return placed(super().places(), lambda line: -reached.get(line.who, 0))
+
+    def reached(self) -> dict[int, int]:
+        """For each entrant in the bracket, a number that grows with how far they have got."""
+        return {
             number: pairing.round.number + (number == pairing.winner)
             for pairing in self.counted_pairings()
             for number in pairing.entrants
         }
-
-        def key(line: Standing[int]) -> int:
-            return -reached.get(line.who, 0)
-
-        placed: list[Standing[int]] = []
-        for _, level in groupby(sorted(super().places(), key=key), key):
-            place = len(placed) + 1
-            placed += [line._replace(place=place) for line in level]
-        return placed
 
     def counted_pairings(self) -> list[Pairing]:
         return [pairing for each in self.rounds for pairing in each.pairings]
@@ -84,31 +78,51 @@ class Knockout(Format):
 
     def check_entry(self, *, by_director: bool) -> None:
         if self.rounds and not by_director:
-            raise wrong_stage("The knockout has been drawn, so it is too late to register.")
+            raise wrong_stage(tr("The knockout has been drawn, so it is too late to register."))
         # A director can still draw the bracket again, if it is the tournament's first round.
         if self.rounds and (len(self.tournament.rounds) > 1 or self.rounds[0].has_scores):
-            raise wrong_stage("The knockout has begun, so nobody else can come in.")
+            raise wrong_stage(tr("The knockout has begun, so nobody else can come in."))
 
     def has_round_for_latecomer(self) -> bool:
         return False
 
     def check_fixed_pairs(self, pairs: Sequence[Pair]) -> None:
         if pairs:
-            raise bad_request("pairs", "In a knockout, the bracket says who meets.")
+            raise bad_request("pairs", tr("In a knockout, the bracket says who meets."))
 
     def fixed_settings(self) -> tuple[str, ...]:
-        return ("rounds", "playoff", "playoff_size") if self.rounds else ()
+        return (
+            ("rounds", "odd_field", "playoff", "playoff_size", "playoff_format")
+            if self.rounds
+            else ()
+        )
 
     def effect_of_correcting(self, pairing: Pairing) -> tuple[int, str] | None:
         number, table = pairing.round.number + 1, where(pairing).lower()
         following = {n for p in self.tournament.rounds[number - 1].pairings for n in p.entrants}
         if went_on := following.intersection(pairing.entrants) - {pairing.winner}:
             name = self.tournament.entrants[went_on.pop()].name
-            return number, f"Round {number} has {name}, who no longer won {table}."
+            return number, tr(
+                "Round {number} has {name}, who no longer won {table}.",
+                number=number,
+                name=name,
+                table=table,
+            )
         if pairing.winner and pairing.winner not in following:
             name = self.tournament.entrants[pairing.winner].name
-            return number, f"Round {number} is without {name}, who won {table}."
+            return number, tr(
+                "Round {number} is without {name}, who won {table}.",
+                number=number,
+                name=name,
+                table=table,
+            )
         return None
+
+
+def first_places(seeded: Sequence[int]) -> list[int | None]:
+    """The bracket's empty places give the top seeds their byes."""
+    size = max(1 << (len(seeded) - 1).bit_length(), 2)
+    return [seeded[seed - 1] if seed <= len(seeded) else None for seed in seed_order(size)]
 
 
 def seed_order(size: int) -> list[int]:

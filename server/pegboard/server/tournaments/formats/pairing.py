@@ -1,4 +1,4 @@
-"""Who meets whom in one round. It is pure, and for a large field it runs as its own program."""
+"""Who meets whom in one round. It is pure, and for a large field it runs in the process pool."""
 
 import random
 import sys
@@ -12,6 +12,7 @@ Pair = tuple[int, int]
 _ODD_ONE_OUT = 0  # no entrant has this number: whoever is matched with it has no opponent
 # Each outweighs any sum of those below it.
 _COST_OF_A_REPEAT = 10**24
+_COST_OF_A_PLACE = 10**16  # for the odd one out, who should be the last in the order
 _COST_OF_A_POINT = 10**7
 _COST_OF_A_DEAL = 10**3
 _REACHES = (24, 96, sys.maxsize)
@@ -97,11 +98,9 @@ def _match(field: Field, entrants: list[int], reach: int, *, repeats: bool) -> l
                 + chance.randrange(100)
             )
     if len(entrants) % 2:
-        lowest = min(points[entrant] for entrant in entrants)
         for n, a in enumerate(entrants):
             if a in field.may_be_left or not field.repeats_allowed:
-                cost = _COST_OF_A_POINT * (points[a] - lowest) ** 2 + len(entrants) - n
-                costs[n, len(entrants)] = cost
+                costs[n, len(entrants)] = _COST_OF_A_PLACE * (len(entrants) - n)
 
     nodes = [*entrants, _ODD_ONE_OUT]
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()

@@ -1,5 +1,6 @@
 """A set number of rounds, each against a player with about the same game points."""
 
+from pegboard.server.common.language import tr
 from pegboard.server.tournaments.formats.pairing import Field
 from pegboard.server.tournaments.formats.qualifying import Qualifying
 from pegboard.server.tournaments.rounds import Pairing
@@ -17,4 +18,4 @@ class Swiss(Qualifying):
 
     def effect_of_correcting(self, _: Pairing) -> tuple[int, str]:
         latest = len(self.tournament.rounds)
-        return latest, f"Round {latest} was paired by the old standings."
+        return latest, tr("Round {latest} was paired by the old standings.", latest=latest)

@@ -1,7 +1,5 @@
-"""Rosters as people keep them: bytes in, players out. Start at reading.py."""
+"""Reading a roster. Nothing is guessed: whatever is in doubt becomes a question for the director.
 
-from pegboard.server.tournaments.rosters.reading import read_roster
-from pegboard.server.tournaments.rosters.roster import Roster, RosterError, RosterRow
-from pegboard.server.tournaments.rosters.values import member_number
-
-__all__ = ["Roster", "RosterError", "RosterRow", "member_number", "read_roster"]
+`sheet.py` turns a file into lines of cells, `headings.py` says what each column holds, and
+`rows.py` reads a player from each line.
+"""

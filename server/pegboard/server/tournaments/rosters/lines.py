@@ -1,74 +1,68 @@
-"""The lines of a text file or the rows of a sheet, in one form."""
+"""A sheet as lines of text cells, and a question about one."""
 
-import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
 
-from pegboard.server.tournaments.rosters.roster import MOST_PLAYERS, RosterError, listed, quoted
+from pegboard.server.common.errors import Reason, Refusal, shorten
+from pegboard.server.common.language import tr
 
-MOST_COLUMNS = 256
-LONGEST_CELL = 200  # far longer than any name, so only remarks are cut
-TOO_MANY = f"A roster has at most {MOST_PLAYERS:,} players. Split this one into several events."
-
-_MOST_LINES = 3 * MOST_PLAYERS  # room for titles, totals and numbered lines not yet filled in
-_MOST_CELLS = 200_000
-
-# Soft hyphens, zero-width spaces, direction marks, stray byte-order marks and DOS's end of file.
-_LITTER = re.compile("[\x1a\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
-_STRAY_JOINERS = re.compile("(?<![^ -\u024f])[\u200c\u200d]+")  # Latin letters join nothing
+MOST_LINES = 2100
+_MOST_COLUMNS = 100
+_LONGEST_CELL = 200
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     number: int
-    cells: dict[int, str]  # by column, from 0; only those with something in them
-    width: int = MOST_COLUMNS  # how many cells a line of text has, counting empty ones
-    merged: set[int] = field(default_factory=set)  # cells that continue the one above
-    faults: dict[int, str] = field(default_factory=dict)  # why a cell cannot be trusted
-
-    def cell(self, column: int | None) -> str:
-        return "" if column is None else self.cells.get(column, "")
+    cells: list[str]
 
     @property
-    def text(self) -> str:
-        return " ".join(self.cells.values())
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
-def tidy_cells(cells: Mapping[int, str]) -> dict[int, str]:
-    """Without the blank ones, and without what pasting leaves behind."""
-    tidied = {column: _tidy(text) for column, text in cells.items() if text}
-    return {column: text for column, text in tidied.items() if text}
+class Sheet(NamedTuple):
+    lines: list[Line]
+    name: str = ""
+    all_names: Sequence[str] = ()
 
 
-def gather(lines: Iterable[Line]) -> list[Line]:
-    """The lines that are not blank, as long as there are not too many."""
-    kept: list[Line] = []
-    cells = 0
-    for line in lines:
-        if not line.cells:
-            continue
-        kept.append(line)
-        cells += len(line.cells)
-        if len(kept) > _MOST_LINES:
-            raise RosterError(TOO_MANY)
-        if cells > _MOST_CELLS or max(line.cells) >= MOST_COLUMNS:
-            raise RosterError(
-                "There are too many columns. Keep only the names, member numbers and seeds.",
-                line.number,
-            )
-    return kept
+class Question(Exception):
+    """Something that only the director can say, or mend, before the file can be read."""
+
+    def __init__(
+        self,
+        sentence: str,
+        line: int = 0,
+        *,
+        encodings: Mapping[str, str] | None = None,
+        sheets: Sequence[str] = (),
+    ) -> None:
+        super().__init__(sentence)
+        self.line = line
+        self.encodings = encodings or {}
+        self.sheets = sheets
+
+    def refusal(self, file_name: str, reason: Reason = Reason.BAD_ROSTER) -> Refusal:
+        file = "".join(filter(str.isprintable, shorten(file_name, 60))) or tr("The file")
+        place = tr("{file}, line {line}", file=file, line=self.line) if self.line else file
+        choices = " " + "; ".join(f"{name}: {text}" for name, text in self.encodings.items())
+        return Refusal(reason, f"{place}: {self}{choices.rstrip()}", line=self.line or "")
 
 
-def note_skipped(lines: list[Line], why: str, notes: list[str]) -> None:
-    if lines:
-        which = listed([f"line {line.number} ({quoted(line.text)})" for line in lines])
-        notes.append(f"Skipped {why}: {which}.")
+def lines_of(rows: Iterable[tuple[int, Sequence[str]]]) -> list[Line]:
+    """Without blank lines. It stops one line past the limit."""
+    lines = (Line(number, _tidied(row)) for number, row in rows if any(row))
+    return list(islice((line for line in lines if line.cells), MOST_LINES + 1))
 
 
-def most(answers: list[bool]) -> bool:
-    return 2 * sum(answers) > len(answers)
-
-
-def _tidy(text: str) -> str:
-    shown = _STRAY_JOINERS.sub("", _LITTER.sub("", text))
-    return " ".join(shown.split())[:LONGEST_CELL]
+def _tidied(row: Sequence[str]) -> list[str]:
+    cells = [
+        " ".join(cell[:_LONGEST_CELL].replace("\ufeff", "").split()) for cell in row[:_MOST_COLUMNS]
+    ]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

@@ -13,7 +13,7 @@ from pegboard.server.tournaments.views import messages
 from pegboard.v1 import tournament_service_pb2 as pb
 
 # These kinds of entry touch only the entrants and pairings that they name. None is for results.
-_SMALL_KINDS = {None, "reported", "entered", "withdrawn", "reinstated", "paused", "code_issued"}
+_SMALL_KINDS = {None, "reported", "entered", "paused", "code_issued"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,19 +61,22 @@ def _change(
 ) -> pb.TournamentChange | None:
     """None if more has changed than this message can say."""
     entries, now = tournament.log[sent.version :], _snapshot(tournament)
+    if any(entry.updates for entry in entries):  # the standings have the names too
+        return None
     if now.has_begun != sent.has_begun or {e.WhichOneof("kind") for e in entries} - _SMALL_KINDS:
+        return None
+    if tournament.cards:  # any result can change what the cross-check finds
         return None
     entrants, pairings = set[int](), set[int]()
     for entry in entries:
         entered = [tournament.by_player[new.player.id].number for new in entry.entered.entrants]
-        entrants.update(entered, [entry.withdrawn.entrant, entry.reinstated])
+        entrants.update(entered)
         pairings.update([each.pairing_id for each in entry.results], [entry.reported.pairing_id])
     return pb.TournamentChange(
         tournament=messages.tournament_message(tournament),
         winners=format_of(tournament).winners() if is_finished(tournament) else (),
-        entrants=messages.entrant_messages(
-            tournament, sorted(entrants - {0}), for_director=for_director
-        ),
+        final_places=messages.final_places(tournament),
+        entrants=messages.entrant_messages(tournament, sorted(entrants), for_director=for_director),
         pairings=[
             messages.pairing_message(tournament, tournament.pairings[id_], every_game=False)
             for id_ in sorted(pairings - {0})

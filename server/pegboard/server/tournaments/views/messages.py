@@ -1,5 +1,6 @@
 """A tournament as clients see it."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import asdict
 from enum import StrEnum
@@ -8,7 +9,10 @@ from weakref import WeakKeyDictionary
 
 from pegboard.server.common.ids import as_printed
 from pegboard.server.players.player import Player
+from pegboard.server.tournaments.cards.cross_check import Problem, problems
+from pegboard.server.tournaments.commands.entrants import has_room_for_latecomer
 from pegboard.server.tournaments.formats import format_of, is_finished
+from pegboard.server.tournaments.log_pb2 import Card
 from pegboard.server.tournaments.lookups import may_direct, own_entry
 from pegboard.server.tournaments.rounds import Game, Pairing, Round
 from pegboard.server.tournaments.scoring import Tally
@@ -63,6 +67,8 @@ def state_message(
 
     entrant = own_entry(tournament, viewer)
     state.your_entrant, state.you_direct = entrant.number if entrant else 0, is_director
+    if is_director:
+        state.card_problems.extend(_card_problem(tournament, each) for each in problems(tournament))
     if is_director or tournament.settings.entry is Entry.OPEN:
         state.entry_code = as_printed(tournament.entry_code)
     return state
@@ -76,7 +82,18 @@ def overview(tournament: Tournament, *, for_director: bool) -> pb.TournamentStat
         entrants=entrant_messages(tournament, tournament.entrants, for_director=for_director),
         standings=[entrant_standing(tournament, line) for line in standings(tournament)],
         winners=format_of(tournament).winners() if is_finished(tournament) else (),
+        final_places=final_places(tournament),
+        cards=map(_scorecard, tournament.cards.values()),
     )
+
+
+def final_places(tournament: Tournament) -> list[pb.FinalPlace]:
+    lines = format_of(tournament).final_places() if is_finished(tournament) else []
+    sharing = Counter(line.place for line in lines)
+    return [
+        pb.FinalPlace(entrant=who, first=place, last=place + sharing[place] - 1)
+        for place, who, _ in lines
+    ]
 
 
 def entrant_messages(
@@ -92,9 +109,12 @@ def entrant_messages(
             withdrawn=entrant.withdrawn,
             over_the_board=entrant.over_the_board,
             seed=seeds.get(entrant.number, 0),
+            is_anchor=entrant.is_anchor,
+            partner=entrant.partner.message() if entrant.partner else None,
         )
 
 
+@once_per_change
 def tournament_message(tournament: Tournament) -> pb.Tournament:
     stage = (
         pb.TOURNAMENT_STAGE_RUNNING if tournament.has_started else pb.TOURNAMENT_STAGE_REGISTRATION
@@ -109,6 +129,12 @@ def tournament_message(tournament: Tournament) -> pb.Tournament:
         directors=[director.message() for director in tournament.directors.values()],
         season_id=tournament.season_id,
         version=tournament.version,
+        club_id=tournament.club_id,
+        player_count=len(standings(tournament)),
+        playoff_places=format_of(tournament).playoff_places(),
+        has_room_for_latecomer=has_room_for_latecomer(tournament),
+        consolation_id=tournament.consolation_id,
+        main_event_id=tournament.main_event_id,
     )
     message.create_time.FromMilliseconds(round(tournament.created_at * 1000))
     return message
@@ -144,6 +170,8 @@ def pairing_message(tournament: Tournament, pairing: Pairing, *, every_game: boo
         winner=pairing.winner or 0,
         position=pairing.position,
         fixed=pairing.is_fixed,
+        extra_for=pairing.extra_for,
+        bracket=f"BRACKET_{pairing.bracket or 'UNSPECIFIED'}",
     )
     if every_game or len(pairing.games) <= _MOST_GAMES_LISTED:
         message.games.extend([_game(pairing, game) for game in pairing.games])
@@ -181,6 +209,35 @@ def _game(pairing: Pairing, game: Game) -> pb.PairingGame:
     for side, scores in game.reports.items():
         message.reports.add(entrant=pairing.entrants[side], scores=scores)
     return message
+
+
+def _scorecard(card: Card) -> pb.Scorecard:
+    message = pb.Scorecard(
+        entrant=card.entrant,
+        game_points=card.game_points,
+        wins=card.wins,
+        spread=card.spread,
+        plus_spread=card.plus_spread,
+        games=card.games,
+    )
+    for line in card.lines:
+        message.lines.add(
+            opponent=line.opponent,
+            game_points=line.game_points,
+            spread=line.spread,
+            settled=line.settled,
+        )
+    return message
+
+
+def _card_problem(tournament: Tournament, problem: Problem) -> pb.CardProblem:
+    settled = (problem.settled or {}).items()
+    settlement = ", ".join(
+        f"{tournament.entrants[n].name} {line.spread:+}" for (n, _), line in settled
+    )
+    return pb.CardProblem(
+        description=problem.description, entrants=problem.entrants, settlement=settlement
+    )
 
 
 def _tally(tally: Tally) -> pb.Tally:

@@ -1,75 +1,127 @@
-"""A season's table, summed from the summaries of its tournaments. They come oldest first."""
+"""A season's table, summed from the summaries of its tournaments."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from pegboard.server.players.names import is_spelling_of
-from pegboard.server.tournaments.log_pb2 import Summary, SummaryEntrant
-from pegboard.server.tournaments.rounds import Entrant
-from pegboard.server.tournaments.scoring import sum_of
-from pegboard.server.tournaments.standings import Meeting, Standing, rank
-from pegboard.server.tournaments.tournament import Tournament
+from pegboard.server.clubs.club import People
+from pegboard.server.tournaments.cards.cross_check import GRASS_ROOTS_CARD
+from pegboard.server.tournaments.log_pb2 import Summary
+from pegboard.server.tournaments.scoring import Tally, sum_of
+from pegboard.server.tournaments.standings import Meeting, rank
 from pegboard.server.tournaments.views.messages import standing_message
-from pegboard.v1 import tournament_pb2
+from pegboard.v1 import club_service_pb2 as clubs
+from pegboard.v1 import tournament_pb2 as pb
 from pegboard.v1.tournament_service_pb2 import GetSeasonResponse
 
-_MOST_COMPARISONS = 1000  # enough for a club, and comparing names is slow
+_NIGHTS_IN_A_QUARTER = 9
+_GAMES_IN_A_SLAM = 9
+_IN_THE_CHAMPIONSHIP = clubs.MEMBER_STATUS_MEMBER, clubs.MEMBER_STATUS_FORMER
 
 
-class SeasonLine(NamedTuple):
-    standing: Standing[str]
-    entrant: SummaryEntrant
-    """As they were last entered."""
-    tournaments: int
+class Night(NamedTuple):
+    tournament: pb.Tournament
+    summary: Summary
 
 
-def season_standings(season: Sequence[Summary]) -> list[SeasonLine]:
-    nights: dict[str, list[SummaryEntrant]] = defaultdict(list)
-    for entrant in (entrant for summary in season for entrant in summary.entrants if entrant.total):
-        nights[entrant.player_id].append(entrant)
-    totals = {who: sum_of(each.total[:] for each in played) for who, played in nights.items()}
-    table = rank(totals, _meetings(season))
-    return [SeasonLine(line, nights[line.who][-1], len(nights[line.who])) for line in table]
+class Season(NamedTuple):
+    nights: list[Night]
+    """The oldest first."""
+    people: People
+
+    @property
+    def is_grass_roots(self) -> bool:
+        rules = [night.tournament.settings.season_scoring for night in self.nights]
+        return pb.SEASON_SCORING_GRASS_ROOTS in rules
+
+    def person(self, player_id: str) -> str:
+        """The id of the member who was kept, for a player who has been merged."""
+        member = self.people.by_player.get(player_id)
+        return member.id if member else player_id
 
 
-def _meetings(season: Sequence[Summary]) -> Iterator[Meeting[str]]:
-    for summary in season:
-        ids, numbers = [entrant.player_id for entrant in summary.entrants], summary.meetings
+class _Card(NamedTuple):
+    night: int
+    quarter: int
+    name: str
+    tally: Tally
+    season_points: int
+
+
+def season_message(season: Season) -> GetSeasonResponse:
+    tournaments = [night.tournament for night in season.nights]
+    return GetSeasonResponse(
+        name=tournaments[-1].settings.season,
+        tournaments=tournaments,
+        standings=season_standings(season),
+        scoring=pb.SEASON_SCORING_GRASS_ROOTS if season.is_grass_roots else pb.SEASON_SCORING_SUM,
+    )
+
+
+def season_standings(season: Season) -> list[pb.Standing]:
+    cards = _cards(season)
+    totals = {who: sum_of(card.tally for card in own) for who, own in cards.items()}
+    points = {who: sum(card.season_points for card in own) for who, own in cards.items()}
+    tie_breaks = season.nights[-1].tournament.settings.tie_breaks.replace(",", " ").split()
+    quarters = max((own[-1].quarter + 1 for own in cards.values()), default=0)
+    lines, members, member_places = [], 0, dict[int, int]()
+    for standing in rank(totals, _meetings(season), tie_breaks, points):
+        own, member = cards[standing.who], season.people.by_player.get(standing.who)
+        line = standing_message(
+            standing, season.people.label(member) if member else own[-1].name, standing.who
+        )
+        line.status = clubs.MemberStatus.Value(
+            f"MEMBER_STATUS_{member.status if member else 'MEMBER'}"
+        )
+        if line.status in _IN_THE_CHAMPIONSHIP:
+            members += 1
+            line.member_place = member_places.setdefault(standing.place, members)
+        line.season_points, line.tournaments = (
+            points[standing.who],
+            len({card.night for card in own}),
+        )
+        line.quarter_points.extend([0] * quarters)
+        for night, quarter, _, tally, earned in own:
+            line.quarter_points[quarter] += earned
+            line.grand_slams += tally.wins >= _GAMES_IN_A_SLAM and not tally.losses
+            line.nights.add(
+                tournament=night,
+                game_points=tally.game_points,
+                wins=tally.wins,
+                spread=tally.spread,
+                season_points=earned,
+            )
+        lines.append(line)
+    return lines
+
+
+def _cards(season: Season) -> dict[str, list[_Card]]:
+    """In doubles, each partner gets the pair's card. A night with no game is in no quarter."""
+    cards: dict[str, list[_Card]] = defaultdict(list)
+    least, nights_played = GRASS_ROOTS_CARD if season.is_grass_roots else 0, 0
+    for index, (_, summary) in enumerate(season.nights):
+        quarter, was_played = nights_played // _NIGHTS_IN_A_QUARTER, False
+        for entrant in (entrant for entrant in summary.entrants if entrant.total):
+            tally = Tally(*entrant.total)
+            card = _Card(
+                index,
+                quarter,
+                entrant.name,
+                tally,
+                tally.game_points * (tally.game_points >= least),
+            )
+            was_played |= tally.wins > 0
+            for player_id in filter(None, (entrant.player_id, entrant.partner_id)):
+                cards[season.person(player_id)].append(card)
+        nights_played += was_played
+    return cards
+
+
+def _meetings(season: Season) -> Iterator[Meeting[str]]:
+    for _, summary in season.nights:
+        ids, numbers = (
+            [season.person(each.player_id) for each in summary.entrants],
+            summary.meetings,
+        )
         for one, other, net_wins in zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True):
             yield ids[one], ids[other], net_wins
-
-
-def season_message(season: Sequence[Summary]) -> GetSeasonResponse:
-    tournaments = [tournament_pb2.Tournament.FromString(each.tournament) for each in season]
-    message = GetSeasonResponse(name=tournaments[-1].settings.season, tournaments=tournaments)
-    for line, entrant, attended in season_standings(season):
-        message.standings.append(standing_message(line, entrant.name, line.who))
-        message.standings[-1].tournaments = attended
-    return message
-
-
-def lookalikes(
-    season: Sequence[Summary], tonight: Tournament, entered: Sequence[Entrant]
-) -> Iterator[str]:
-    """A note for each newcomer who may be a misspelt regular, whose season would be split."""
-    regulars = {
-        entrant.player_id: entrant
-        for summary in season
-        if tournament_pb2.Tournament.FromString(summary.tournament).id != tonight.id
-        for entrant in summary.entrants
-        if not entrant.withdrawn
-    }
-    new = [each for each in entered if each.player.id not in regulars]
-    absent = [each for id_, each in regulars.items() if id_ not in tonight.by_player]
-    for each in new if len(new) * len(absent) <= _MOST_COMPARISONS else ():
-        if regular := next((one for one in absent if is_spelling_of(each.name, one.name)), None):
-            yield (
-                f"{_with_number(each)} is new this season, but {_with_number(regular)} has "
-                "played in it. If they are one person, withdraw the first and add the second."
-            )
-
-
-def _with_number(entrant: Entrant | SummaryEntrant) -> str:
-    number = entrant.member_number
-    return f"{entrant.name} (member {number})" if number else entrant.name

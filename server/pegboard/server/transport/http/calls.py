@@ -52,8 +52,7 @@ class Calls:
         if mistake := self._mistake_in(scope):
             return await queued(error_response(*mistake), self._dispatcher)(scope, receive, send)
         path, headers = scope["path"], Headers(scope=scope)
-        authorization = headers.get("authorization", "")
-        call = self._dispatcher.new_call(self._rpcs[path], peer_of(scope), authorization)
+        call = self._dispatcher.new_call(self._rpcs[path], peer_of(scope), headers)
         _call.set(call)
         # The library decodes headers as UTF-8, and would tell the client of its exception.
         utf8 = [(name, value.decode("latin-1").encode()) for name, value in scope["headers"]]

@@ -19,7 +19,7 @@ export const file_pegboard_v1_player_service: GenFile = /*@__PURE__*/
  */
 export type SignUpRequest = Message<"pegboard.v1.SignUpRequest"> & {
   /**
-   * 1 to 32 characters in any script, with no control characters.
+   * 1 to 60 characters in any script, with no control characters.
    *
    * @generated from field: string name = 1;
    */

@@ -6,6 +6,8 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { MemberStatus } from "./club_service_pb.js";
+import { file_pegboard_v1_club_service } from "./club_service_pb.js";
 import type { Counting } from "./game_pb.js";
 import { file_pegboard_v1_game } from "./game_pb.js";
 import type { Player } from "./player_pb.js";
@@ -16,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file pegboard/v1/tournament.proto.
  */
 export const file_pegboard_v1_tournament: GenFile = /*@__PURE__*/
-  fileDesc("ChxwZWdib2FyZC92MS90b3VybmFtZW50LnByb3RvEgtwZWdib2FyZC52MSL/BgoSVG91cm5hbWVudFNldHRpbmdzEhEKBG5hbWUYASABKAlIAIgBARITCgZzZWFzb24YAiABKAlIAYgBARIoCgZmb3JtYXQYAyABKA4yEy5wZWdib2FyZC52MS5Gb3JtYXRIAogBARITCgZyb3VuZHMYBCABKAVIA4gBARIeChFnYW1lc19wZXJfcGFpcmluZxgFIAEoBUgEiAEBEhQKB3BsYXlvZmYYBiABKAhIBYgBARIZCgxwbGF5b2ZmX3NpemUYByABKAVIBogBARIUCgdiZXN0X29mGAggASgFSAeIAQESLQoJb2RkX2ZpZWxkGAkgASgOMhUucGVnYm9hcmQudjEuT2RkRmllbGRICIgBARImCgVlbnRyeRgKIAEoDjISLnBlZ2JvYXJkLnYxLkVudHJ5SAmIAQESGwoOb3Zlcl90aGVfYm9hcmQYCyABKAhICogBARIjChZkaXJlY3Rvcl9zdGFydHNfcm91bmRzGAwgASgISAuIAQESGQoMd2FpdF9zZWNvbmRzGA0gASgBSAyIAQESFQoIZm9yX2JvdHMYDiABKAhIDYgBARIWCglkdXBsaWNhdGUYDyABKAhIDogBARISCgVyYXRlZBgQIAEoCEgPiAEBEhMKBnRhcmdldBgRIAEoBUgQiAEBEiwKCGNvdW50aW5nGBIgASgOMhUucGVnYm9hcmQudjEuQ291bnRpbmdIEYgBARIdChBwZXJfbW92ZV9zZWNvbmRzGBMgASgBSBKIAQESHAoPcmVzZXJ2ZV9zZWNvbmRzGBQgASgBSBOIAQFCBwoFX25hbWVCCQoHX3NlYXNvbkIJCgdfZm9ybWF0QgkKB19yb3VuZHNCFAoSX2dhbWVzX3Blcl9wYWlyaW5nQgoKCF9wbGF5b2ZmQg8KDV9wbGF5b2ZmX3NpemVCCgoIX2Jlc3Rfb2ZCDAoKX29kZF9maWVsZEIICgZfZW50cnlCEQoPX292ZXJfdGhlX2JvYXJkQhkKF19kaXJlY3Rvcl9zdGFydHNfcm91bmRzQg8KDV93YWl0X3NlY29uZHNCCwoJX2Zvcl9ib3RzQgwKCl9kdXBsaWNhdGVCCAoGX3JhdGVkQgkKB190YXJnZXRCCwoJX2NvdW50aW5nQhMKEV9wZXJfbW92ZV9zZWNvbmRzQhIKEF9yZXNlcnZlX3NlY29uZHMiqwIKClRvdXJuYW1lbnQSCgoCaWQYASABKAkSMQoIc2V0dGluZ3MYAiABKAsyHy5wZWdib2FyZC52MS5Ub3VybmFtZW50U2V0dGluZ3MSKwoFc3RhZ2UYAyABKA4yHC5wZWdib2FyZC52MS5Ub3VybmFtZW50U3RhZ2USDgoGcGF1c2VkGAQgASgIEg0KBXJvdW5kGAUgASgFEhUKDWVudHJhbnRfY291bnQYBiABKAUSJgoJZGlyZWN0b3JzGAcgAygLMhMucGVnYm9hcmQudjEuUGxheWVyEhEKCXNlYXNvbl9pZBgIIAEoCRIvCgtjcmVhdGVfdGltZRgJIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDwoHdmVyc2lvbhgKIAEoBSKDAgoPVG91cm5hbWVudFN0YXRlEisKCnRvdXJuYW1lbnQYASABKAsyFy5wZWdib2FyZC52MS5Ub3VybmFtZW50EiYKCGVudHJhbnRzGAIgAygLMhQucGVnYm9hcmQudjEuRW50cmFudBIoCglzdGFuZGluZ3MYAyADKAsyFS5wZWdib2FyZC52MS5TdGFuZGluZxIiCgZyb3VuZHMYBCADKAsyEi5wZWdib2FyZC52MS5Sb3VuZBIPCgd3aW5uZXJzGAUgAygFEhQKDHlvdXJfZW50cmFudBgGIAEoBRISCgp5b3VfZGlyZWN0GAcgASgIEhIKCmVudHJ5X2NvZGUYCCABKAkinAEKB0VudHJhbnQSDgoGbnVtYmVyGAEgASgFEgwKBG5hbWUYAiABKAkSIwoGcGxheWVyGAMgASgLMhMucGVnYm9hcmQudjEuUGxheWVyEhUKDW1lbWJlcl9udW1iZXIYBCABKAkSEQoJd2l0aGRyYXduGAUgASgIEhYKDm92ZXJfdGhlX2JvYXJkGAYgASgIEgwKBHNlZWQYByABKAUisAEKCFN0YW5kaW5nEg0KBXBsYWNlGAEgASgFEg8KB2VudHJhbnQYAiABKAUSDAoEbmFtZRgDIAEoCRIhCgV0YWxseRgEIAEoCzISLnBlZ2JvYXJkLnYxLlRhbGx5EhQKDHdpbl9yYXRlX2xvdxgFIAEoARIVCg13aW5fcmF0ZV9oaWdoGAYgASgBEhMKC3RvdXJuYW1lbnRzGAcgASgFEhEKCXBsYXllcl9pZBgIIAEoCSJvCgVUYWxseRITCgtnYW1lX3BvaW50cxgBIAEoBRIMCgR3aW5zGAIgASgFEg4KBmxvc3NlcxgDIAEoBRIOCgZzcHJlYWQYBCABKAUSEwoLcGx1c19zcHJlYWQYBSABKAUSDgoGc2t1bmtzGAYgASgFIooBCgVSb3VuZBIOCgZudW1iZXIYASABKAUSJAoEa2luZBgCIAEoDjIWLnBlZ2JvYXJkLnYxLlJvdW5kS2luZBINCgViZWd1bhgDIAEoCBImCghwYWlyaW5ncxgEIAMoCzIULnBlZ2JvYXJkLnYxLlBhaXJpbmcSFAoMYnJhY2tldF9zaXplGAUgASgFIvIBCgdQYWlyaW5nEgoKAmlkGAEgASgFEg0KBXRhYmxlGAIgASgFEhAKCGVudHJhbnRzGAMgAygFEhYKDm92ZXJfdGhlX2JvYXJkGAQgASgIEhIKCmdhbWVfY291bnQYBSABKAUSJwoFZ2FtZXMYBiADKAsyGC5wZWdib2FyZC52MS5QYWlyaW5nR2FtZRIjCgd0YWxsaWVzGAcgAygLMhIucGVnYm9hcmQudjEuVGFsbHkSDwoHZGVjaWRlZBgIIAEoCBIOCgZ3aW5uZXIYCSABKAUSEAoIcG9zaXRpb24YCiABKAUSDQoFZml4ZWQYCyABKAgihgEKC1BhaXJpbmdHYW1lEg4KBm51bWJlchgBIAEoBRIqCgZyZXN1bHQYAiABKAsyGi5wZWdib2FyZC52MS5QYWlyaW5nUmVzdWx0EhAKCG1hdGNoX2lkGAMgASgJEikKB3JlcG9ydHMYBCADKAsyGC5wZWdib2FyZC52MS5TY29yZVJlcG9ydCJWCg1QYWlyaW5nUmVzdWx0EiUKBGtpbmQYASABKA4yFy5wZWdib2FyZC52MS5SZXN1bHRLaW5kEg4KBndpbm5lchgCIAEoBRIOCgZzY29yZXMYAyADKAUiLgoLU2NvcmVSZXBvcnQSDwoHZW50cmFudBgBIAEoBRIOCgZzY29yZXMYAiADKAUicgoNVG91cm5hbWVudEFjdBIoCgR0aW1lGAEgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIiCgVhY3RvchgCIAEoCzITLnBlZ2JvYXJkLnYxLlBsYXllchITCgtkZXNjcmlwdGlvbhgDIAEoCSp2CgZGb3JtYXQSFgoSRk9STUFUX1VOU1BFQ0lGSUVEEAASFQoRRk9STUFUX1FVQUxJRllJTkcQARIQCgxGT1JNQVRfU1dJU1MQAhIWChJGT1JNQVRfUk9VTkRfUk9CSU4QAxITCg9GT1JNQVRfS05PQ0tPVVQQBCpXCghPZGRGaWVsZBIZChVPRERfRklFTERfVU5TUEVDSUZJRUQQABIRCg1PRERfRklFTERfQllFEAESHQoZT0REX0ZJRUxEX1BMQVlfQUZURVJXQVJEUxACKlAKBUVudHJ5EhUKEUVOVFJZX1VOU1BFQ0lGSUVEEAASDgoKRU5UUllfT1BFThABEg4KCkVOVFJZX0NPREUQAhIQCgxFTlRSWV9ST1NURVIQAyqTAQoPVG91cm5hbWVudFN0YWdlEiAKHFRPVVJOQU1FTlRfU1RBR0VfVU5TUEVDSUZJRUQQABIhCh1UT1VSTkFNRU5UX1NUQUdFX1JFR0lTVFJBVElPThABEhwKGFRPVVJOQU1FTlRfU1RBR0VfUlVOTklORxACEh0KGVRPVVJOQU1FTlRfU1RBR0VfRklOSVNIRUQQAyptCglSb3VuZEtpbmQSGgoWUk9VTkRfS0lORF9VTlNQRUNJRklFRBAAEhMKD1JPVU5EX0tJTkRfTUFJThABEhYKElJPVU5EX0tJTkRfTUFLRV9VUBACEhcKE1JPVU5EX0tJTkRfS05PQ0tPVVQQAyq/AQoKUmVzdWx0S2luZBIbChdSRVNVTFRfS0lORF9VTlNQRUNJRklFRBAAEhYKElJFU1VMVF9LSU5EX1BMQVlFRBABEhgKFFJFU1VMVF9LSU5EX1JFU0lHTkVEEAISGwoXUkVTVUxUX0tJTkRfT1VUX09GX1RJTUUQAxIXChNSRVNVTFRfS0lORF9OT19TSE9XEAQSFwoTUkVTVUxUX0tJTkRfRk9SRkVJVBAFEhMKD1JFU1VMVF9LSU5EX0JZRRAGQkYKC3BlZ2JvYXJkLnYxQg9Ub3VybmFtZW50UHJvdG9QAVoWcGVnYm9hcmQvdjE7cGVnYm9hcmR2MaoCC1BlZ2JvYXJkLlYxYgZwcm90bzM", [file_google_protobuf_timestamp, file_pegboard_v1_game, file_pegboard_v1_player]);
+  fileDesc("ChxwZWdib2FyZC92MS90b3VybmFtZW50LnByb3RvEgtwZWdib2FyZC52MSKTCQoSVG91cm5hbWVudFNldHRpbmdzEhEKBG5hbWUYASABKAlIAIgBARITCgZzZWFzb24YAiABKAlIAYgBARIoCgZmb3JtYXQYAyABKA4yEy5wZWdib2FyZC52MS5Gb3JtYXRIAogBARITCgZyb3VuZHMYBCABKAVIA4gBARIeChFnYW1lc19wZXJfcGFpcmluZxgFIAEoBUgEiAEBEhQKB3BsYXlvZmYYBiABKAhIBYgBARIZCgxwbGF5b2ZmX3NpemUYByABKAVIBogBARIUCgdiZXN0X29mGAggASgFSAeIAQESLQoJb2RkX2ZpZWxkGAkgASgOMhUucGVnYm9hcmQudjEuT2RkRmllbGRICIgBARImCgVlbnRyeRgKIAEoDjISLnBlZ2JvYXJkLnYxLkVudHJ5SAmIAQESGwoOb3Zlcl90aGVfYm9hcmQYCyABKAhICogBARIjChZkaXJlY3Rvcl9zdGFydHNfcm91bmRzGAwgASgISAuIAQESGQoMd2FpdF9zZWNvbmRzGA0gASgBSAyIAQESFQoIZm9yX2JvdHMYDiABKAhIDYgBARIWCglkdXBsaWNhdGUYDyABKAhIDogBARISCgVyYXRlZBgQIAEoCEgPiAEBEhMKBnRhcmdldBgRIAEoBUgQiAEBEiwKCGNvdW50aW5nGBIgASgOMhUucGVnYm9hcmQudjEuQ291bnRpbmdIEYgBARIdChBwZXJfbW92ZV9zZWNvbmRzGBMgASgBSBKIAQESHAoPcmVzZXJ2ZV9zZWNvbmRzGBQgASgBSBOIAQESGQoMc2t1bmtfcG9pbnRzGBUgASgFSBSIAQESFwoKdGllX2JyZWFrcxgWIAEoCUgViAEBEjcKDnNlYXNvbl9zY29yaW5nGBcgASgOMhoucGVnYm9hcmQudjEuU2Vhc29uU2NvcmluZ0gWiAEBEjcKDnBsYXlvZmZfZm9ybWF0GBggASgOMhoucGVnYm9hcmQudjEuUGxheW9mZkZvcm1hdEgXiAEBEhcKCnN0YXJ0X3RpbWUYGSABKAlIGIgBAUIHCgVfbmFtZUIJCgdfc2Vhc29uQgkKB19mb3JtYXRCCQoHX3JvdW5kc0IUChJfZ2FtZXNfcGVyX3BhaXJpbmdCCgoIX3BsYXlvZmZCDwoNX3BsYXlvZmZfc2l6ZUIKCghfYmVzdF9vZkIMCgpfb2RkX2ZpZWxkQggKBl9lbnRyeUIRCg9fb3Zlcl90aGVfYm9hcmRCGQoXX2RpcmVjdG9yX3N0YXJ0c19yb3VuZHNCDwoNX3dhaXRfc2Vjb25kc0ILCglfZm9yX2JvdHNCDAoKX2R1cGxpY2F0ZUIICgZfcmF0ZWRCCQoHX3RhcmdldEILCglfY291bnRpbmdCEwoRX3Blcl9tb3ZlX3NlY29uZHNCEgoQX3Jlc2VydmVfc2Vjb25kc0IPCg1fc2t1bmtfcG9pbnRzQg0KC190aWVfYnJlYWtzQhEKD19zZWFzb25fc2NvcmluZ0IRCg9fcGxheW9mZl9mb3JtYXRCDQoLX3N0YXJ0X3RpbWUiuQMKClRvdXJuYW1lbnQSCgoCaWQYASABKAkSMQoIc2V0dGluZ3MYAiABKAsyHy5wZWdib2FyZC52MS5Ub3VybmFtZW50U2V0dGluZ3MSKwoFc3RhZ2UYAyABKA4yHC5wZWdib2FyZC52MS5Ub3VybmFtZW50U3RhZ2USDgoGcGF1c2VkGAQgASgIEg0KBXJvdW5kGAUgASgFEhUKDWVudHJhbnRfY291bnQYBiABKAUSJgoJZGlyZWN0b3JzGAcgAygLMhMucGVnYm9hcmQudjEuUGxheWVyEhEKCXNlYXNvbl9pZBgIIAEoCRIvCgtjcmVhdGVfdGltZRgJIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDwoHdmVyc2lvbhgKIAEoBRIPCgdjbHViX2lkGAsgASgJEhQKDHBsYXllcl9jb3VudBgMIAEoBRIWCg5wbGF5b2ZmX3BsYWNlcxgNIAEoBRIeChZoYXNfcm9vbV9mb3JfbGF0ZWNvbWVyGA4gASgIEhYKDmNvbnNvbGF0aW9uX2lkGA8gASgJEhUKDW1haW5fZXZlbnRfaWQYECABKAkiigMKD1RvdXJuYW1lbnRTdGF0ZRIrCgp0b3VybmFtZW50GAEgASgLMhcucGVnYm9hcmQudjEuVG91cm5hbWVudBImCghlbnRyYW50cxgCIAMoCzIULnBlZ2JvYXJkLnYxLkVudHJhbnQSKAoJc3RhbmRpbmdzGAMgAygLMhUucGVnYm9hcmQudjEuU3RhbmRpbmcSIgoGcm91bmRzGAQgAygLMhIucGVnYm9hcmQudjEuUm91bmQSDwoHd2lubmVycxgFIAMoBRIUCgx5b3VyX2VudHJhbnQYBiABKAUSEgoKeW91X2RpcmVjdBgHIAEoCBISCgplbnRyeV9jb2RlGAggASgJEi0KDGZpbmFsX3BsYWNlcxgJIAMoCzIXLnBlZ2JvYXJkLnYxLkZpbmFsUGxhY2USJQoFY2FyZHMYCiADKAsyFi5wZWdib2FyZC52MS5TY29yZWNhcmQSLwoNY2FyZF9wcm9ibGVtcxgLIAMoCzIYLnBlZ2JvYXJkLnYxLkNhcmRQcm9ibGVtIjoKCkZpbmFsUGxhY2USDwoHZW50cmFudBgBIAEoBRINCgVmaXJzdBgCIAEoBRIMCgRsYXN0GAMgASgFItEBCglTY29yZWNhcmQSDwoHZW50cmFudBgBIAEoBRIYCgtnYW1lX3BvaW50cxgCIAEoBUgAiAEBEhEKBHdpbnMYAyABKAVIAYgBARITCgZzcHJlYWQYBCABKAVIAogBARITCgtwbHVzX3NwcmVhZBgFIAEoBRINCgVnYW1lcxgGIAEoBRIpCgVsaW5lcxgHIAMoCzIaLnBlZ2JvYXJkLnYxLlNjb3JlY2FyZExpbmVCDgoMX2dhbWVfcG9pbnRzQgcKBV93aW5zQgkKB19zcHJlYWQiaQoNU2NvcmVjYXJkTGluZRIVCghvcHBvbmVudBgBIAEoBUgAiAEBEhMKC2dhbWVfcG9pbnRzGAIgASgFEg4KBnNwcmVhZBgDIAEoBRIPCgdzZXR0bGVkGAQgASgIQgsKCV9vcHBvbmVudCJICgtDYXJkUHJvYmxlbRITCgtkZXNjcmlwdGlvbhgBIAEoCRIQCghlbnRyYW50cxgCIAMoBRISCgpzZXR0bGVtZW50GAMgASgJItUBCgdFbnRyYW50Eg4KBm51bWJlchgBIAEoBRIMCgRuYW1lGAIgASgJEiMKBnBsYXllchgDIAEoCzITLnBlZ2JvYXJkLnYxLlBsYXllchIVCg1tZW1iZXJfbnVtYmVyGAQgASgJEhEKCXdpdGhkcmF3bhgFIAEoCBIWCg5vdmVyX3RoZV9ib2FyZBgGIAEoCBIMCgRzZWVkGAcgASgFEhEKCWlzX2FuY2hvchgIIAEoCBIkCgdwYXJ0bmVyGAkgASgLMhMucGVnYm9hcmQudjEuUGxheWVyIt8CCghTdGFuZGluZxINCgVwbGFjZRgBIAEoBRIPCgdlbnRyYW50GAIgASgFEgwKBG5hbWUYAyABKAkSIQoFdGFsbHkYBCABKAsyEi5wZWdib2FyZC52MS5UYWxseRIUCgx3aW5fcmF0ZV9sb3cYBSABKAESFQoNd2luX3JhdGVfaGlnaBgGIAEoARITCgt0b3VybmFtZW50cxgHIAEoBRIRCglwbGF5ZXJfaWQYCCABKAkSFQoNc2Vhc29uX3BvaW50cxgJIAEoBRIpCgZzdGF0dXMYCiABKA4yGS5wZWdib2FyZC52MS5NZW1iZXJTdGF0dXMSFAoMbWVtYmVyX3BsYWNlGAsgASgFEhYKDnF1YXJ0ZXJfcG9pbnRzGAwgAygFEhMKC2dyYW5kX3NsYW1zGA0gASgFEigKBm5pZ2h0cxgOIAMoCzIYLnBlZ2JvYXJkLnYxLlNlYXNvbk5pZ2h0ImsKC1NlYXNvbk5pZ2h0EhIKCnRvdXJuYW1lbnQYASABKAUSEwoLZ2FtZV9wb2ludHMYAiABKAUSDAoEd2lucxgDIAEoBRIOCgZzcHJlYWQYBCABKAUSFQoNc2Vhc29uX3BvaW50cxgFIAEoBSJvCgVUYWxseRITCgtnYW1lX3BvaW50cxgBIAEoBRIMCgR3aW5zGAIgASgFEg4KBmxvc3NlcxgDIAEoBRIOCgZzcHJlYWQYBCABKAUSEwoLcGx1c19zcHJlYWQYBSABKAUSDgoGc2t1bmtzGAYgASgFIooBCgVSb3VuZBIOCgZudW1iZXIYASABKAUSJAoEa2luZBgCIAEoDjIWLnBlZ2JvYXJkLnYxLlJvdW5kS2luZBINCgViZWd1bhgDIAEoCBImCghwYWlyaW5ncxgEIAMoCzIULnBlZ2JvYXJkLnYxLlBhaXJpbmcSFAoMYnJhY2tldF9zaXplGAUgASgFIqwCCgdQYWlyaW5nEgoKAmlkGAEgASgFEg0KBXRhYmxlGAIgASgFEhAKCGVudHJhbnRzGAMgAygFEhYKDm92ZXJfdGhlX2JvYXJkGAQgASgIEhIKCmdhbWVfY291bnQYBSABKAUSJwoFZ2FtZXMYBiADKAsyGC5wZWdib2FyZC52MS5QYWlyaW5nR2FtZRIjCgd0YWxsaWVzGAcgAygLMhIucGVnYm9hcmQudjEuVGFsbHkSDwoHZGVjaWRlZBgIIAEoCBIOCgZ3aW5uZXIYCSABKAUSEAoIcG9zaXRpb24YCiABKAUSDQoFZml4ZWQYCyABKAgSEQoJZXh0cmFfZm9yGAwgASgFEiUKB2JyYWNrZXQYDSABKA4yFC5wZWdib2FyZC52MS5CcmFja2V0IoYBCgtQYWlyaW5nR2FtZRIOCgZudW1iZXIYASABKAUSKgoGcmVzdWx0GAIgASgLMhoucGVnYm9hcmQudjEuUGFpcmluZ1Jlc3VsdBIQCghtYXRjaF9pZBgDIAEoCRIpCgdyZXBvcnRzGAQgAygLMhgucGVnYm9hcmQudjEuU2NvcmVSZXBvcnQiVgoNUGFpcmluZ1Jlc3VsdBIlCgRraW5kGAEgASgOMhcucGVnYm9hcmQudjEuUmVzdWx0S2luZBIOCgZ3aW5uZXIYAiABKAUSDgoGc2NvcmVzGAMgAygFIi4KC1Njb3JlUmVwb3J0Eg8KB2VudHJhbnQYASABKAUSDgoGc2NvcmVzGAIgAygFInIKDVRvdXJuYW1lbnRBY3QSKAoEdGltZRgBIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIgoFYWN0b3IYAiABKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISEwoLZGVzY3JpcHRpb24YAyABKAkqZwoNU2Vhc29uU2NvcmluZxIeChpTRUFTT05fU0NPUklOR19VTlNQRUNJRklFRBAAEhYKElNFQVNPTl9TQ09SSU5HX1NVTRABEh4KGlNFQVNPTl9TQ09SSU5HX0dSQVNTX1JPT1RTEAIqcwoNUGxheW9mZkZvcm1hdBIeChpQTEFZT0ZGX0ZPUk1BVF9VTlNQRUNJRklFRBAAEhsKF1BMQVlPRkZfRk9STUFUX0tOT0NLT1VUEAESJQohUExBWU9GRl9GT1JNQVRfRE9VQkxFX0VMSU1JTkFUSU9OEAIqqgEKBkZvcm1hdBIWChJGT1JNQVRfVU5TUEVDSUZJRUQQABIVChFGT1JNQVRfUVVBTElGWUlORxABEhAKDEZPUk1BVF9TV0lTUxACEhYKEkZPUk1BVF9ST1VORF9ST0JJThADEhMKD0ZPUk1BVF9LTk9DS09VVBAEEhMKD0ZPUk1BVF9ST1RBVElPThAFEh0KGUZPUk1BVF9ET1VCTEVfRUxJTUlOQVRJT04QBipXCghPZGRGaWVsZBIZChVPRERfRklFTERfVU5TUEVDSUZJRUQQABIRCg1PRERfRklFTERfQllFEAESHQoZT0REX0ZJRUxEX1BMQVlfQUZURVJXQVJEUxACKlAKBUVudHJ5EhUKEUVOVFJZX1VOU1BFQ0lGSUVEEAASDgoKRU5UUllfT1BFThABEg4KCkVOVFJZX0NPREUQAhIQCgxFTlRSWV9ST1NURVIQAyqTAQoPVG91cm5hbWVudFN0YWdlEiAKHFRPVVJOQU1FTlRfU1RBR0VfVU5TUEVDSUZJRUQQABIhCh1UT1VSTkFNRU5UX1NUQUdFX1JFR0lTVFJBVElPThABEhwKGFRPVVJOQU1FTlRfU1RBR0VfUlVOTklORxACEh0KGVRPVVJOQU1FTlRfU1RBR0VfRklOSVNIRUQQAyqqAQoJUm91bmRLaW5kEhoKFlJPVU5EX0tJTkRfVU5TUEVDSUZJRUQQABITCg9ST1VORF9LSU5EX01BSU4QARIWChJST1VORF9LSU5EX01BS0VfVVAQAhIXChNST1VORF9LSU5EX0tOT0NLT1VUEAMSGAoUUk9VTkRfS0lORF9USUVfQlJFQUsQBBIhCh1ST1VORF9LSU5EX0RPVUJMRV9FTElNSU5BVElPThAFKl4KB0JyYWNrZXQSFwoTQlJBQ0tFVF9VTlNQRUNJRklFRBAAEhMKD0JSQUNLRVRfV0lOTkVSUxABEhIKDkJSQUNLRVRfTE9TRVJTEAISEQoNQlJBQ0tFVF9GSU5BTBADKtkBCgpSZXN1bHRLaW5kEhsKF1JFU1VMVF9LSU5EX1VOU1BFQ0lGSUVEEAASFgoSUkVTVUxUX0tJTkRfUExBWUVEEAESGAoUUkVTVUxUX0tJTkRfUkVTSUdORUQQAhIbChdSRVNVTFRfS0lORF9PVVRfT0ZfVElNRRADEhcKE1JFU1VMVF9LSU5EX05PX1NIT1cQBBIXChNSRVNVTFRfS0lORF9GT1JGRUlUEAUSEwoPUkVTVUxUX0tJTkRfQllFEAYSGAoUUkVTVUxUX0tJTkRfVU5TQ09SRUQQB0JGCgtwZWdib2FyZC52MUIPVG91cm5hbWVudFByb3RvUAFaFnBlZ2JvYXJkL3YxO3BlZ2JvYXJkdjGqAgtQZWdib2FyZC5WMWIGcHJvdG8z", [file_google_protobuf_timestamp, file_pegboard_v1_club_service, file_pegboard_v1_game, file_pegboard_v1_player]);
 
 /**
  * How a tournament is run. docs/tournaments.md describes each setting. The same names are the keys
@@ -33,7 +35,7 @@ export type TournamentSettings = Message<"pegboard.v1.TournamentSettings"> & {
   name?: string | undefined;
 
   /**
-   * Tournaments that one player creates with the same season have summed standings.
+   * Tournaments of one club with the same season have summed standings.
    *
    * @generated from field: optional string season = 2;
    */
@@ -45,7 +47,7 @@ export type TournamentSettings = Message<"pegboard.v1.TournamentSettings"> & {
   format?: Format | undefined;
 
   /**
-   * For qualifying and Swiss: 1 to 50.
+   * For qualifying, Swiss and a rotation: 1 to 50.
    *
    * @generated from field: optional int32 rounds = 4;
    */
@@ -155,6 +157,39 @@ export type TournamentSettings = Message<"pegboard.v1.TournamentSettings"> & {
    * @generated from field: optional double reserve_seconds = 20;
    */
   reserveSeconds?: number | undefined;
+
+  /**
+   * The game points for a skunk: 2 to 4.
+   *
+   * @generated from field: optional int32 skunk_points = 21;
+   */
+  skunkPoints?: number | undefined;
+
+  /**
+   * What decides after game points, in order, with commas between: any of wins, spread,
+   * plus-spread, skunks and head-to-head.
+   *
+   * @generated from field: optional string tie_breaks = 22;
+   */
+  tieBreaks?: string | undefined;
+
+  /**
+   * @generated from field: optional pegboard.v1.SeasonScoring season_scoring = 23;
+   */
+  seasonScoring?: SeasonScoring | undefined;
+
+  /**
+   * @generated from field: optional pegboard.v1.PlayoffFormat playoff_format = 24;
+   */
+  playoffFormat?: PlayoffFormat | undefined;
+
+  /**
+   * When it starts by itself, with its offset from UTC, as in 2027-01-05T19:00:00-08:00. Empty if
+   * a director starts it.
+   *
+   * @generated from field: optional string start_time = 25;
+   */
+  startTime?: string | undefined;
 };
 
 /**
@@ -231,6 +266,44 @@ export type Tournament = Message<"pegboard.v1.Tournament"> & {
    * @generated from field: int32 version = 10;
    */
   version: number;
+
+  /**
+   * @generated from field: string club_id = 11;
+   */
+  clubId: string;
+
+  /**
+   * Everyone in the standings: with those who withdrew after they had been paired.
+   *
+   * @generated from field: int32 player_count = 12;
+   */
+  playerCount: number;
+
+  /**
+   * How many go on to the playoff, as things stand. 0 if there is none.
+   *
+   * @generated from field: int32 playoff_places = 13;
+   */
+  playoffPlaces: number;
+
+  /**
+   * Whether somebody who registered now would still get a game.
+   *
+   * @generated from field: bool has_room_for_latecomer = 14;
+   */
+  hasRoomForLatecomer: boolean;
+
+  /**
+   * The ids of its consolation or, for a consolation, of its main event. Empty if there is none.
+   *
+   * @generated from field: string consolation_id = 15;
+   */
+  consolationId: string;
+
+  /**
+   * @generated from field: string main_event_id = 16;
+   */
+  mainEventId: string;
 };
 
 /**
@@ -299,6 +372,27 @@ export type TournamentState = Message<"pegboard.v1.TournamentState"> & {
    * @generated from field: string entry_code = 8;
    */
   entryCode: string;
+
+  /**
+   * Once it has finished, from the winner down. They follow any playoff.
+   *
+   * @generated from field: repeated pegboard.v1.FinalPlace final_places = 9;
+   */
+  finalPlaces: FinalPlace[];
+
+  /**
+   * The paper scorecards that have been entered. Each counts in place of its entrant's results.
+   *
+   * @generated from field: repeated pegboard.v1.Scorecard cards = 10;
+   */
+  cards: Scorecard[];
+
+  /**
+   * Only directors get these.
+   *
+   * @generated from field: repeated pegboard.v1.CardProblem card_problems = 11;
+   */
+  cardProblems: CardProblem[];
 };
 
 /**
@@ -307,6 +401,171 @@ export type TournamentState = Message<"pegboard.v1.TournamentState"> & {
  */
 export const TournamentStateSchema: GenMessage<TournamentState> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_tournament, 2);
+
+/**
+ * Where one entrant finished.
+ *
+ * @generated from message pegboard.v1.FinalPlace
+ */
+export type FinalPlace = Message<"pegboard.v1.FinalPlace"> & {
+  /**
+   * @generated from field: int32 entrant = 1;
+   */
+  entrant: number;
+
+  /**
+   * Those who share places 5 to 8 each have `first` 5 and `last` 8.
+   *
+   * @generated from field: int32 first = 2;
+   */
+  first: number;
+
+  /**
+   * @generated from field: int32 last = 3;
+   */
+  last: number;
+};
+
+/**
+ * Describes the message pegboard.v1.FinalPlace.
+ * Use `create(FinalPlaceSchema)` to create a new message.
+ */
+export const FinalPlaceSchema: GenMessage<FinalPlace> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament, 3);
+
+/**
+ * A player's own record of a night on paper.
+ *
+ * @generated from message pegboard.v1.Scorecard
+ */
+export type Scorecard = Message<"pegboard.v1.Scorecard"> & {
+  /**
+   * @generated from field: int32 entrant = 1;
+   */
+  entrant: number;
+
+  /**
+   * Its totals. With `lines`, they may be left out when it is entered.
+   *
+   * @generated from field: optional int32 game_points = 2;
+   */
+  gamePoints?: number | undefined;
+
+  /**
+   * @generated from field: optional int32 wins = 3;
+   */
+  wins?: number | undefined;
+
+  /**
+   * Net.
+   *
+   * @generated from field: optional int32 spread = 4;
+   */
+  spread?: number | undefined;
+
+  /**
+   * Optional: the total of the plus column.
+   *
+   * @generated from field: int32 plus_spread = 5;
+   */
+  plusSpread: number;
+
+  /**
+   * By default, as many as the entrant was paired for. A dropout may have fewer.
+   *
+   * @generated from field: int32 games = 6;
+   */
+  games: number;
+
+  /**
+   * Optional: one for each game, in the order of play.
+   *
+   * @generated from field: repeated pegboard.v1.ScorecardLine lines = 7;
+   */
+  lines: ScorecardLine[];
+};
+
+/**
+ * Describes the message pegboard.v1.Scorecard.
+ * Use `create(ScorecardSchema)` to create a new message.
+ */
+export const ScorecardSchema: GenMessage<Scorecard> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament, 4);
+
+/**
+ * One game, as one of its players wrote it down.
+ *
+ * @generated from message pegboard.v1.ScorecardLine
+ */
+export type ScorecardLine = Message<"pegboard.v1.ScorecardLine"> & {
+  /**
+   * By default, as the schedule has it. 0 for a game that was not played, such as a forfeit.
+   *
+   * @generated from field: optional int32 opponent = 1;
+   */
+  opponent?: number | undefined;
+
+  /**
+   * 0 for a loss.
+   *
+   * @generated from field: int32 game_points = 2;
+   */
+  gamePoints: number;
+
+  /**
+   * Below zero if it is in the minus column. 0 if the card has none.
+   *
+   * @generated from field: int32 spread = 3;
+   */
+  spread: number;
+
+  /**
+   * Whether a cross-check has settled it. It may then differ from the opponent's line.
+   *
+   * @generated from field: bool settled = 4;
+   */
+  settled: boolean;
+};
+
+/**
+ * Describes the message pegboard.v1.ScorecardLine.
+ * Use `create(ScorecardLineSchema)` to create a new message.
+ */
+export const ScorecardLineSchema: GenMessage<ScorecardLine> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament, 5);
+
+/**
+ * Something for a director to cross-check.
+ *
+ * @generated from message pegboard.v1.CardProblem
+ */
+export type CardProblem = Message<"pegboard.v1.CardProblem"> & {
+  /**
+   * @generated from field: string description = 1;
+   */
+  description: string;
+
+  /**
+   * The entrants whose cards it is about. Empty if the night's totals do not balance.
+   *
+   * @generated from field: repeated int32 entrants = 2;
+   */
+  entrants: number[];
+
+  /**
+   * What `SettleCards` would make of it. Empty if that cannot settle it.
+   *
+   * @generated from field: string settlement = 3;
+   */
+  settlement: string;
+};
+
+/**
+ * Describes the message pegboard.v1.CardProblem.
+ * Use `create(CardProblemSchema)` to create a new message.
+ */
+export const CardProblemSchema: GenMessage<CardProblem> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament, 6);
 
 /**
  * One player in a tournament.
@@ -360,6 +619,20 @@ export type Entrant = Message<"pegboard.v1.Entrant"> & {
    * @generated from field: int32 seed = 7;
    */
   seed: number;
+
+  /**
+   * In a rotation, whether they stay at one table.
+   *
+   * @generated from field: bool is_anchor = 8;
+   */
+  isAnchor: boolean;
+
+  /**
+   * In doubles, the other half of the pair.
+   *
+   * @generated from field: pegboard.v1.Player partner = 9;
+   */
+  partner?: Player | undefined;
 };
 
 /**
@@ -367,10 +640,11 @@ export type Entrant = Message<"pegboard.v1.Entrant"> & {
  * Use `create(EntrantSchema)` to create a new message.
  */
 export const EntrantSchema: GenMessage<Entrant> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament, 3);
+  messageDesc(file_pegboard_v1_tournament, 7);
 
 /**
- * One line of the standings. They go by game points, wins, spread, plus spread, then head to head.
+ * One line of the standings. They go by game points, and then by the `tie_breaks` of the settings.
+ * A season's go by season points first.
  *
  * @generated from message pegboard.v1.Standing
  */
@@ -422,6 +696,46 @@ export type Standing = Message<"pegboard.v1.Standing"> & {
    * @generated from field: string player_id = 8;
    */
   playerId: string;
+
+  /**
+   * The rest is for a season.
+   *
+   * @generated from field: int32 season_points = 9;
+   */
+  seasonPoints: number;
+
+  /**
+   * @generated from field: pegboard.v1.MemberStatus status = 10;
+   */
+  status: MemberStatus;
+
+  /**
+   * Their place among the club's members. 0 for a visitor or a guest.
+   *
+   * @generated from field: int32 member_place = 11;
+   */
+  memberPlace: number;
+
+  /**
+   * Season points in each nine nights, the first nine first.
+   *
+   * @generated from field: repeated int32 quarter_points = 12;
+   */
+  quarterPoints: number[];
+
+  /**
+   * Nights of nine games or more, all won.
+   *
+   * @generated from field: int32 grand_slams = 13;
+   */
+  grandSlams: number;
+
+  /**
+   * The oldest first.
+   *
+   * @generated from field: repeated pegboard.v1.SeasonNight nights = 14;
+   */
+  nights: SeasonNight[];
 };
 
 /**
@@ -429,7 +743,48 @@ export type Standing = Message<"pegboard.v1.Standing"> & {
  * Use `create(StandingSchema)` to create a new message.
  */
 export const StandingSchema: GenMessage<Standing> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament, 4);
+  messageDesc(file_pegboard_v1_tournament, 8);
+
+/**
+ * One player's card in one of a season's tournaments.
+ *
+ * @generated from message pegboard.v1.SeasonNight
+ */
+export type SeasonNight = Message<"pegboard.v1.SeasonNight"> & {
+  /**
+   * An index into the season's `tournaments`.
+   *
+   * @generated from field: int32 tournament = 1;
+   */
+  tournament: number;
+
+  /**
+   * @generated from field: int32 game_points = 2;
+   */
+  gamePoints: number;
+
+  /**
+   * @generated from field: int32 wins = 3;
+   */
+  wins: number;
+
+  /**
+   * @generated from field: int32 spread = 4;
+   */
+  spread: number;
+
+  /**
+   * @generated from field: int32 season_points = 5;
+   */
+  seasonPoints: number;
+};
+
+/**
+ * Describes the message pegboard.v1.SeasonNight.
+ * Use `create(SeasonNightSchema)` to create a new message.
+ */
+export const SeasonNightSchema: GenMessage<SeasonNight> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament, 9);
 
 /**
  * What some games came to, for one player.
@@ -481,7 +836,7 @@ export type Tally = Message<"pegboard.v1.Tally"> & {
  * Use `create(TallySchema)` to create a new message.
  */
 export const TallySchema: GenMessage<Tally> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament, 5);
+  messageDesc(file_pegboard_v1_tournament, 10);
 
 /**
  * One round's pairings.
@@ -528,7 +883,7 @@ export type Round = Message<"pegboard.v1.Round"> & {
  * Use `create(RoundSchema)` to create a new message.
  */
 export const RoundSchema: GenMessage<Round> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament, 6);
+  messageDesc(file_pegboard_v1_tournament, 11);
 
 /**
  * Two entrants and their games, or one entrant who has no opponent. A field that goes "by side"
@@ -613,6 +968,18 @@ export type Pairing = Message<"pegboard.v1.Pairing"> & {
    * @generated from field: bool fixed = 11;
    */
   fixed: boolean;
+
+  /**
+   * An entrant for whom this is an extra game, which does not count in their standings. Mostly 0.
+   *
+   * @generated from field: int32 extra_for = 12;
+   */
+  extraFor: number;
+
+  /**
+   * @generated from field: pegboard.v1.Bracket bracket = 13;
+   */
+  bracket: Bracket;
 };
 
 /**
@@ -620,7 +987,7 @@ export type Pairing = Message<"pegboard.v1.Pairing"> & {
  * Use `create(PairingSchema)` to create a new message.
  */
 export const PairingSchema: GenMessage<Pairing> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament, 7);
+  messageDesc(file_pegboard_v1_tournament, 12);
 
 /**
  * One game of a pairing.
@@ -662,7 +1029,7 @@ export type PairingGame = Message<"pegboard.v1.PairingGame"> & {
  * Use `create(PairingGameSchema)` to create a new message.
  */
 export const PairingGameSchema: GenMessage<PairingGame> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament, 8);
+  messageDesc(file_pegboard_v1_tournament, 13);
 
 /**
  * How one game of a pairing ended.
@@ -695,7 +1062,7 @@ export type PairingResult = Message<"pegboard.v1.PairingResult"> & {
  * Use `create(PairingResultSchema)` to create a new message.
  */
 export const PairingResultSchema: GenMessage<PairingResult> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament, 9);
+  messageDesc(file_pegboard_v1_tournament, 14);
 
 /**
  * A score that one player has reported.
@@ -721,7 +1088,7 @@ export type ScoreReport = Message<"pegboard.v1.ScoreReport"> & {
  * Use `create(ScoreReportSchema)` to create a new message.
  */
 export const ScoreReportSchema: GenMessage<ScoreReport> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament, 10);
+  messageDesc(file_pegboard_v1_tournament, 15);
 
 /**
  * One thing that was done to a tournament. Online games' own results are not among them.
@@ -742,7 +1109,7 @@ export type TournamentAct = Message<"pegboard.v1.TournamentAct"> & {
   actor?: Player | undefined;
 
   /**
-   * In English. Its wording may change.
+   * Its wording may change.
    *
    * @generated from field: string description = 3;
    */
@@ -754,7 +1121,67 @@ export type TournamentAct = Message<"pegboard.v1.TournamentAct"> & {
  * Use `create(TournamentActSchema)` to create a new message.
  */
 export const TournamentActSchema: GenMessage<TournamentAct> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament, 11);
+  messageDesc(file_pegboard_v1_tournament, 16);
+
+/**
+ * How a season adds its nights up. If any of its tournaments has Grass Roots points, all of them do.
+ *
+ * @generated from enum pegboard.v1.SeasonScoring
+ */
+export enum SeasonScoring {
+  /**
+   * @generated from enum value: SEASON_SCORING_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Every game point counts.
+   *
+   * @generated from enum value: SEASON_SCORING_SUM = 1;
+   */
+  SUM = 1,
+
+  /**
+   * A card of 12 game points or more counts in full, and a lower one not at all.
+   *
+   * @generated from enum value: SEASON_SCORING_GRASS_ROOTS = 2;
+   */
+  GRASS_ROOTS = 2,
+}
+
+/**
+ * Describes the enum pegboard.v1.SeasonScoring.
+ */
+export const SeasonScoringSchema: GenEnum<SeasonScoring> = /*@__PURE__*/
+  enumDesc(file_pegboard_v1_tournament, 0);
+
+/**
+ * How a playoff is played.
+ *
+ * @generated from enum pegboard.v1.PlayoffFormat
+ */
+export enum PlayoffFormat {
+  /**
+   * @generated from enum value: PLAYOFF_FORMAT_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: PLAYOFF_FORMAT_KNOCKOUT = 1;
+   */
+  KNOCKOUT = 1,
+
+  /**
+   * @generated from enum value: PLAYOFF_FORMAT_DOUBLE_ELIMINATION = 2;
+   */
+  DOUBLE_ELIMINATION = 2,
+}
+
+/**
+ * Describes the enum pegboard.v1.PlayoffFormat.
+ */
+export const PlayoffFormatSchema: GenEnum<PlayoffFormat> = /*@__PURE__*/
+  enumDesc(file_pegboard_v1_tournament, 1);
 
 /**
  * How opponents are chosen.
@@ -794,16 +1221,30 @@ export enum Format {
    * @generated from enum value: FORMAT_KNOCKOUT = 4;
    */
   KNOCKOUT = 4,
+
+  /**
+   * With real cards. Everybody moves one seat after each game, and every round is paired at the start.
+   *
+   * @generated from enum value: FORMAT_ROTATION = 5;
+   */
+  ROTATION = 5,
+
+  /**
+   * A knockout in which it takes two lost pairings to go out.
+   *
+   * @generated from enum value: FORMAT_DOUBLE_ELIMINATION = 6;
+   */
+  DOUBLE_ELIMINATION = 6,
 }
 
 /**
  * Describes the enum pegboard.v1.Format.
  */
 export const FormatSchema: GenEnum<Format> = /*@__PURE__*/
-  enumDesc(file_pegboard_v1_tournament, 0);
+  enumDesc(file_pegboard_v1_tournament, 2);
 
 /**
- * What becomes of the player left over, in qualifying and Swiss rounds.
+ * What becomes of the player left over, in qualifying, Swiss and a rotation.
  *
  * @generated from enum pegboard.v1.OddField
  */
@@ -821,7 +1262,8 @@ export enum OddField {
   BYE = 1,
 
   /**
-   * They sit out, and those who sat out play each other after the last round.
+   * They sit out, and those who sat out play each other after the last round. If one of them is
+   * left over, somebody plays an extra game against them.
    *
    * @generated from enum value: ODD_FIELD_PLAY_AFTERWARDS = 2;
    */
@@ -832,7 +1274,7 @@ export enum OddField {
  * Describes the enum pegboard.v1.OddField.
  */
 export const OddFieldSchema: GenEnum<OddField> = /*@__PURE__*/
-  enumDesc(file_pegboard_v1_tournament, 1);
+  enumDesc(file_pegboard_v1_tournament, 3);
 
 /**
  * Who may enter. A director can always add anyone.
@@ -871,7 +1313,7 @@ export enum Entry {
  * Describes the enum pegboard.v1.Entry.
  */
 export const EntrySchema: GenEnum<Entry> = /*@__PURE__*/
-  enumDesc(file_pegboard_v1_tournament, 2);
+  enumDesc(file_pegboard_v1_tournament, 4);
 
 /**
  * How far a tournament has got.
@@ -906,7 +1348,7 @@ export enum TournamentStage {
  * Describes the enum pegboard.v1.TournamentStage.
  */
 export const TournamentStageSchema: GenEnum<TournamentStage> = /*@__PURE__*/
-  enumDesc(file_pegboard_v1_tournament, 3);
+  enumDesc(file_pegboard_v1_tournament, 5);
 
 /**
  * What part of a tournament a round is in.
@@ -937,13 +1379,66 @@ export enum RoundKind {
    * @generated from enum value: ROUND_KIND_KNOCKOUT = 3;
    */
   KNOCKOUT = 3,
+
+  /**
+   * Single games between those who are level for the last place in the playoff.
+   *
+   * @generated from enum value: ROUND_KIND_TIE_BREAK = 4;
+   */
+  TIE_BREAK = 4,
+
+  /**
+   * Each of its pairings says which bracket it is in.
+   *
+   * @generated from enum value: ROUND_KIND_DOUBLE_ELIMINATION = 5;
+   */
+  DOUBLE_ELIMINATION = 5,
 }
 
 /**
  * Describes the enum pegboard.v1.RoundKind.
  */
 export const RoundKindSchema: GenEnum<RoundKind> = /*@__PURE__*/
-  enumDesc(file_pegboard_v1_tournament, 4);
+  enumDesc(file_pegboard_v1_tournament, 6);
+
+/**
+ * The parts of a double elimination.
+ *
+ * @generated from enum pegboard.v1.Bracket
+ */
+export enum Bracket {
+  /**
+   * @generated from enum value: BRACKET_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * For those who have not lost.
+   *
+   * @generated from enum value: BRACKET_WINNERS = 1;
+   */
+  WINNERS = 1,
+
+  /**
+   * For those who have lost once.
+   *
+   * @generated from enum value: BRACKET_LOSERS = 2;
+   */
+  LOSERS = 2,
+
+  /**
+   * Between the last of each. It is played again if that is the loser's first loss.
+   *
+   * @generated from enum value: BRACKET_FINAL = 3;
+   */
+  FINAL = 3,
+}
+
+/**
+ * Describes the enum pegboard.v1.Bracket.
+ */
+export const BracketSchema: GenEnum<Bracket> = /*@__PURE__*/
+  enumDesc(file_pegboard_v1_tournament, 7);
 
 /**
  * The ways that a tournament's game ends.
@@ -995,11 +1490,18 @@ export enum ResultKind {
    * @generated from enum value: RESULT_KIND_BYE = 6;
    */
   BYE = 6,
+
+  /**
+   * It was played, but only its winner is known: the pairing was entered as `games_won`.
+   *
+   * @generated from enum value: RESULT_KIND_UNSCORED = 7;
+   */
+  UNSCORED = 7,
 }
 
 /**
  * Describes the enum pegboard.v1.ResultKind.
  */
 export const ResultKindSchema: GenEnum<ResultKind> = /*@__PURE__*/
-  enumDesc(file_pegboard_v1_tournament, 5);
+  enumDesc(file_pegboard_v1_tournament, 8);
 

@@ -4,9 +4,13 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { MemberStatus } from "./club_service_pb.js";
+import { file_pegboard_v1_club_service } from "./club_service_pb.js";
 import type { Heartbeat } from "./play_service_pb.js";
 import { file_pegboard_v1_play_service } from "./play_service_pb.js";
-import type { Entrant, Pairing, PairingResult, Standing, Tournament, TournamentAct, TournamentSettings, TournamentState } from "./tournament_pb.js";
+import type { RosterColumn, RosterPreview } from "./roster_pb.js";
+import { file_pegboard_v1_roster } from "./roster_pb.js";
+import type { Entrant, FinalPlace, Pairing, PairingResult, Scorecard, SeasonScoring, Standing, Tournament, TournamentAct, TournamentSettings, TournamentState } from "./tournament_pb.js";
 import { file_pegboard_v1_tournament } from "./tournament_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -14,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file pegboard/v1/tournament_service.proto.
  */
 export const file_pegboard_v1_tournament_service: GenFile = /*@__PURE__*/
-  fileDesc("CiRwZWdib2FyZC92MS90b3VybmFtZW50X3NlcnZpY2UucHJvdG8SC3BlZ2JvYXJkLnYxIn4KF0NyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDgoGcHJlc2V0GAIgASgJEgwKBHRvbWwYAyABKAwSMQoIc2V0dGluZ3MYBCABKAsyHy5wZWdib2FyZC52MS5Ub3VybmFtZW50U2V0dGluZ3MiRwoYQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlIioKFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkiRAoVR2V0VG91cm5hbWVudFJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlIkIKFldhdGNoVG91cm5hbWVudFJlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCRIUCgxzZW5kX2NoYW5nZXMYAiABKAgirgEKF1dhdGNoVG91cm5hbWVudFJlc3BvbnNlEi0KBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlSAASKwoJaGVhcnRiZWF0GAIgASgLMhYucGVnYm9hcmQudjEuSGVhcnRiZWF0SAASLwoGY2hhbmdlGAMgASgLMh0ucGVnYm9hcmQudjEuVG91cm5hbWVudENoYW5nZUgAQgYKBGtpbmQizwEKEFRvdXJuYW1lbnRDaGFuZ2USKwoKdG91cm5hbWVudBgBIAEoCzIXLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnQSDwoHd2lubmVycxgCIAMoBRImCghlbnRyYW50cxgDIAMoCzIULnBlZ2JvYXJkLnYxLkVudHJhbnQSJgoIcGFpcmluZ3MYBCADKAsyFC5wZWdib2FyZC52MS5QYWlyaW5nEi0KCXN0YW5kaW5ncxgFIAMoCzIaLnBlZ2JvYXJkLnYxLlN0YW5kaW5nc1BhcnQiaAoNU3RhbmRpbmdzUGFydBIjCgRsaW5lGAEgASgLMhUucGVnYm9hcmQudjEuU3RhbmRpbmcSDQoFc3RhcnQYAiABKAUSDQoFY291bnQYAyABKAUSFAoMcGxhY2VfY2hhbmdlGAQgASgRIjsKEUdldFBhaXJpbmdSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSEgoKcGFpcmluZ19pZBgCIAEoBSI7ChJHZXRQYWlyaW5nUmVzcG9uc2USJQoHcGFpcmluZxgBIAEoCzIULnBlZ2JvYXJkLnYxLlBhaXJpbmciTQoWTGlzdFRvdXJuYW1lbnRzUmVxdWVzdBIMCgRtaW5lGAEgASgIEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJImAKF0xpc3RUb3VybmFtZW50c1Jlc3BvbnNlEiwKC3RvdXJuYW1lbnRzGAEgAygLMhcucGVnYm9hcmQudjEuVG91cm5hbWVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiJQoQR2V0U2Vhc29uUmVxdWVzdBIRCglzZWFzb25faWQYASABKAkieQoRR2V0U2Vhc29uUmVzcG9uc2USDAoEbmFtZRgBIAEoCRIsCgt0b3VybmFtZW50cxgCIAMoCzIXLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnQSKAoJc3RhbmRpbmdzGAMgAygLMhUucGVnYm9hcmQudjEuU3RhbmRpbmciTAoPTGlzdEFjdHNSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiVQoQTGlzdEFjdHNSZXNwb25zZRIoCgRhY3RzGAEgAygLMhoucGVnYm9hcmQudjEuVG91cm5hbWVudEFjdBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiXAoNRXhwb3J0UmVxdWVzdBISCgp0b3VybmFtZW50GAEgASgJEiUKBGtpbmQYAiABKA4yFy5wZWdib2FyZC52MS5FeHBvcnRLaW5kEhAKCHBhZ2VfdXJsGAMgASgJIkcKDkV4cG9ydFJlc3BvbnNlEgwKBGRhdGEYASABKAwSEQoJZmlsZV9uYW1lGAIgASgJEhQKDGNvbnRlbnRfdHlwZRgDIAEoCSIlCg9SZWdpc3RlclJlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCSI/ChBSZWdpc3RlclJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlIiUKD1dpdGhkcmF3UmVxdWVzdBISCgp0b3VybmFtZW50GAEgASgJIj8KEFdpdGhkcmF3UmVzcG9uc2USKwoFc3RhdGUYASABKAsyHC5wZWdib2FyZC52MS5Ub3VybmFtZW50U3RhdGUiWgoSUmVwb3J0U2NvcmVSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSEgoKcGFpcmluZ19pZBgCIAEoBRIMCgRnYW1lGAMgASgFEg4KBnNjb3JlcxgEIAMoBSI8ChNSZXBvcnRTY29yZVJlc3BvbnNlEiUKB3BhaXJpbmcYASABKAsyFC5wZWdib2FyZC52MS5QYWlyaW5nIsQBChNJbXBvcnRSb3N0ZXJSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSDAoEZGF0YRgCIAEoDBIRCglmaWxlX25hbWUYAyABKAkSRQoLc2FtZV9wZXJzb24YBCADKAsyMC5wZWdib2FyZC52MS5JbXBvcnRSb3N0ZXJSZXF1ZXN0LlNhbWVQZXJzb25FbnRyeRoxCg9TYW1lUGVyc29uRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgIOgI4ASJjChRJbXBvcnRSb3N0ZXJSZXNwb25zZRIrCgVzdGF0ZRgBIAEoCzIcLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnRTdGF0ZRIPCgdlbnRlcmVkGAIgAygFEg0KBW5vdGVzGAMgAygJIiYKEExpc3RDb2Rlc1JlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCSI8ChFMaXN0Q29kZXNSZXNwb25zZRInCgVjb2RlcxgBIAMoCzIYLnBlZ2JvYXJkLnYxLkVudHJhbnRDb2RlIjoKC0VudHJhbnRDb2RlEg8KB2VudHJhbnQYASABKAUSDAoEbmFtZRgCIAEoCRIMCgRjb2RlGAMgASgJIuYECg1EaXJlY3RSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEgoKdG91cm5hbWVudBgCIAEoCRIjCgVzdGFydBgDIAEoCzISLnBlZ2JvYXJkLnYxLlN0YXJ0SAASLgoLYWRkX2VudHJhbnQYBCABKAsyFy5wZWdib2FyZC52MS5BZGRFbnRyYW50SAASOAoQd2l0aGRyYXdfZW50cmFudBgFIAEoCzIcLnBlZ2JvYXJkLnYxLldpdGhkcmF3RW50cmFudEgAEjIKDWVudGVyX3Jlc3VsdHMYBiABKAsyGS5wZWdib2FyZC52MS5FbnRlclJlc3VsdHNIABIsCgpwYWlyX2FnYWluGAcgASgLMhYucGVnYm9hcmQudjEuUGFpckFnYWluSAASIwoFcGF1c2UYCCABKAsyEi5wZWdib2FyZC52MS5QYXVzZUgAEigKCG5ld19jb2RlGAkgASgLMhQucGVnYm9hcmQudjEuTmV3Q29kZUgAEjAKDHNldF9kaXJlY3RvchgKIAEoCzIYLnBlZ2JvYXJkLnYxLlNldERpcmVjdG9ySAASKgoJc2V0X3ZlbnVlGAsgASgLMhUucGVnYm9hcmQudjEuU2V0VmVudWVIABI6Cg9jaGFuZ2Vfc2V0dGluZ3MYDCABKAsyHy5wZWdib2FyZC52MS5Ub3VybmFtZW50U2V0dGluZ3NIABIlCgZmaW5pc2gYDSABKAsyEy5wZWdib2FyZC52MS5GaW5pc2hIABIRCglhc2tfZmlyc3QYDiABKAgSEgoKb21pdF9zdGF0ZRgPIAEoCEIFCgNhY3QiBwoFU3RhcnQijgEKCkFkZEVudHJhbnQSDgoEbmFtZRgBIAEoCUgAEhUKC3BsYXllcl9uYW1lGAIgASgJSAASEQoHZW50cmFudBgDIAEoBUgAEhUKDW1lbWJlcl9udW1iZXIYBCABKAkSGAoLc2FtZV9wZXJzb24YBSABKAhIAYgBAUIFCgN3aG9CDgoMX3NhbWVfcGVyc29uIiIKD1dpdGhkcmF3RW50cmFudBIPCgdlbnRyYW50GAEgASgFIjsKDEVudGVyUmVzdWx0cxIrCgdyZXN1bHRzGAEgAygLMhoucGVnYm9hcmQudjEuRW50ZXJlZFJlc3VsdCJdCg1FbnRlcmVkUmVzdWx0EhIKCnBhaXJpbmdfaWQYASABKAUSDAoEZ2FtZRgCIAEoBRIqCgZyZXN1bHQYAyABKAsyGi5wZWdib2FyZC52MS5QYWlyaW5nUmVzdWx0IkkKCVBhaXJBZ2FpbhIlCgVwYWlycxgBIAMoCzIWLnBlZ2JvYXJkLnYxLkZpeGVkUGFpchIVCg1yZXBsYWNlX3BhaXJzGAIgASgIIioKCUZpeGVkUGFpchINCgVmaXJzdBgBIAEoBRIOCgZzZWNvbmQYAiABKAUiFwoFUGF1c2USDgoGcGF1c2VkGAEgASgIIjEKB05ld0NvZGUSDwoHZW50cmFudBgBIAEoBRIVCg1kaXJlY3Rvcl9uYW1lGAIgASgJIjcKC1NldERpcmVjdG9yEhMKC3BsYXllcl9uYW1lGAEgASgJEhMKC2lzX2RpcmVjdG9yGAIgASgIIlMKCFNldFZlbnVlEhEKB2VudHJhbnQYASABKAVIABIUCgpwYWlyaW5nX2lkGAIgASgFSAASFgoOb3Zlcl90aGVfYm9hcmQYAyABKAhCBgoEd2hhdCIICgZGaW5pc2gilwEKDkRpcmVjdFJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlEg0KBW5vdGVzGAIgAygJEiYKBGNvZGUYAyABKAsyGC5wZWdib2FyZC52MS5FbnRyYW50Q29kZRIQCgh3YXJuaW5ncxgEIAMoCRIPCgd2ZXJzaW9uGAUgASgFKtoBCgpFeHBvcnRLaW5kEhsKF0VYUE9SVF9LSU5EX1VOU1BFQ0lGSUVEEAASGQoVRVhQT1JUX0tJTkRfU1RBTkRJTkdTEAESFwoTRVhQT1JUX0tJTkRfUkVTVUxUUxACEhQKEEVYUE9SVF9LSU5EX0pTT04QAxIXChNFWFBPUlRfS0lORF9SRUNPUkRTEAQSGgoWRVhQT1JUX0tJTkRfQ09ERV9TSEVFVBAFEhYKEkVYUE9SVF9LSU5EX1NFQVNPThAGEhgKFEVYUE9SVF9LSU5EX1dPUktCT09LEAcy+wgKEVRvdXJuYW1lbnRTZXJ2aWNlEl8KEENyZWF0ZVRvdXJuYW1lbnQSJC5wZWdib2FyZC52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBolLnBlZ2JvYXJkLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRJWCg1HZXRUb3VybmFtZW50EiEucGVnYm9hcmQudjEuR2V0VG91cm5hbWVudFJlcXVlc3QaIi5wZWdib2FyZC52MS5HZXRUb3VybmFtZW50UmVzcG9uc2USXgoPV2F0Y2hUb3VybmFtZW50EiMucGVnYm9hcmQudjEuV2F0Y2hUb3VybmFtZW50UmVxdWVzdBokLnBlZ2JvYXJkLnYxLldhdGNoVG91cm5hbWVudFJlc3BvbnNlMAESTQoKR2V0UGFpcmluZxIeLnBlZ2JvYXJkLnYxLkdldFBhaXJpbmdSZXF1ZXN0Gh8ucGVnYm9hcmQudjEuR2V0UGFpcmluZ1Jlc3BvbnNlElwKD0xpc3RUb3VybmFtZW50cxIjLnBlZ2JvYXJkLnYxLkxpc3RUb3VybmFtZW50c1JlcXVlc3QaJC5wZWdib2FyZC52MS5MaXN0VG91cm5hbWVudHNSZXNwb25zZRJKCglHZXRTZWFzb24SHS5wZWdib2FyZC52MS5HZXRTZWFzb25SZXF1ZXN0Gh4ucGVnYm9hcmQudjEuR2V0U2Vhc29uUmVzcG9uc2USRwoITGlzdEFjdHMSHC5wZWdib2FyZC52MS5MaXN0QWN0c1JlcXVlc3QaHS5wZWdib2FyZC52MS5MaXN0QWN0c1Jlc3BvbnNlEkMKBkV4cG9ydBIaLnBlZ2JvYXJkLnYxLkV4cG9ydFJlcXVlc3QaGy5wZWdib2FyZC52MS5FeHBvcnRSZXNwb25zZTABEkcKCFJlZ2lzdGVyEhwucGVnYm9hcmQudjEuUmVnaXN0ZXJSZXF1ZXN0Gh0ucGVnYm9hcmQudjEuUmVnaXN0ZXJSZXNwb25zZRJHCghXaXRoZHJhdxIcLnBlZ2JvYXJkLnYxLldpdGhkcmF3UmVxdWVzdBodLnBlZ2JvYXJkLnYxLldpdGhkcmF3UmVzcG9uc2USUAoLUmVwb3J0U2NvcmUSHy5wZWdib2FyZC52MS5SZXBvcnRTY29yZVJlcXVlc3QaIC5wZWdib2FyZC52MS5SZXBvcnRTY29yZVJlc3BvbnNlElMKDEltcG9ydFJvc3RlchIgLnBlZ2JvYXJkLnYxLkltcG9ydFJvc3RlclJlcXVlc3QaIS5wZWdib2FyZC52MS5JbXBvcnRSb3N0ZXJSZXNwb25zZRJKCglMaXN0Q29kZXMSHS5wZWdib2FyZC52MS5MaXN0Q29kZXNSZXF1ZXN0Gh4ucGVnYm9hcmQudjEuTGlzdENvZGVzUmVzcG9uc2USQQoGRGlyZWN0EhoucGVnYm9hcmQudjEuRGlyZWN0UmVxdWVzdBobLnBlZ2JvYXJkLnYxLkRpcmVjdFJlc3BvbnNlQk0KC3BlZ2JvYXJkLnYxQhZUb3VybmFtZW50U2VydmljZVByb3RvUAFaFnBlZ2JvYXJkL3YxO3BlZ2JvYXJkdjGqAgtQZWdib2FyZC5WMWIGcHJvdG8z", [file_pegboard_v1_play_service, file_pegboard_v1_tournament]);
+  fileDesc("CiRwZWdib2FyZC92MS90b3VybmFtZW50X3NlcnZpY2UucHJvdG8SC3BlZ2JvYXJkLnYxIo8BChdDcmVhdGVUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg4KBnByZXNldBgCIAEoCRIMCgR0b21sGAMgASgMEjEKCHNldHRpbmdzGAQgASgLMh8ucGVnYm9hcmQudjEuVG91cm5hbWVudFNldHRpbmdzEg8KB2NsdWJfaWQYBSABKAkiRwoYQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlIioKFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkiRAoVR2V0VG91cm5hbWVudFJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlIkIKFldhdGNoVG91cm5hbWVudFJlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCRIUCgxzZW5kX2NoYW5nZXMYAiABKAgirgEKF1dhdGNoVG91cm5hbWVudFJlc3BvbnNlEi0KBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlSAASKwoJaGVhcnRiZWF0GAIgASgLMhYucGVnYm9hcmQudjEuSGVhcnRiZWF0SAASLwoGY2hhbmdlGAMgASgLMh0ucGVnYm9hcmQudjEuVG91cm5hbWVudENoYW5nZUgAQgYKBGtpbmQi/gEKEFRvdXJuYW1lbnRDaGFuZ2USKwoKdG91cm5hbWVudBgBIAEoCzIXLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnQSDwoHd2lubmVycxgCIAMoBRImCghlbnRyYW50cxgDIAMoCzIULnBlZ2JvYXJkLnYxLkVudHJhbnQSJgoIcGFpcmluZ3MYBCADKAsyFC5wZWdib2FyZC52MS5QYWlyaW5nEi0KCXN0YW5kaW5ncxgFIAMoCzIaLnBlZ2JvYXJkLnYxLlN0YW5kaW5nc1BhcnQSLQoMZmluYWxfcGxhY2VzGAYgAygLMhcucGVnYm9hcmQudjEuRmluYWxQbGFjZSJoCg1TdGFuZGluZ3NQYXJ0EiMKBGxpbmUYASABKAsyFS5wZWdib2FyZC52MS5TdGFuZGluZxINCgVzdGFydBgCIAEoBRINCgVjb3VudBgDIAEoBRIUCgxwbGFjZV9jaGFuZ2UYBCABKBEiOwoRR2V0UGFpcmluZ1JlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCRISCgpwYWlyaW5nX2lkGAIgASgFIjsKEkdldFBhaXJpbmdSZXNwb25zZRIlCgdwYWlyaW5nGAEgASgLMhQucGVnYm9hcmQudjEuUGFpcmluZyJNChZMaXN0VG91cm5hbWVudHNSZXF1ZXN0EgwKBG1pbmUYASABKAgSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiYAoXTGlzdFRvdXJuYW1lbnRzUmVzcG9uc2USLAoLdG91cm5hbWVudHMYASADKAsyFy5wZWdib2FyZC52MS5Ub3VybmFtZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIlChBHZXRTZWFzb25SZXF1ZXN0EhEKCXNlYXNvbl9pZBgBIAEoCSKmAQoRR2V0U2Vhc29uUmVzcG9uc2USDAoEbmFtZRgBIAEoCRIsCgt0b3VybmFtZW50cxgCIAMoCzIXLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnQSKAoJc3RhbmRpbmdzGAMgAygLMhUucGVnYm9hcmQudjEuU3RhbmRpbmcSKwoHc2NvcmluZxgEIAEoDjIaLnBlZ2JvYXJkLnYxLlNlYXNvblNjb3JpbmciTAoPTGlzdEFjdHNSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiVQoQTGlzdEFjdHNSZXNwb25zZRIoCgRhY3RzGAEgAygLMhoucGVnYm9hcmQudjEuVG91cm5hbWVudEFjdBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkilAEKDUV4cG9ydFJlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCRIlCgRraW5kGAIgASgOMhcucGVnYm9hcmQudjEuRXhwb3J0S2luZBIQCghwYWdlX3VybBgDIAEoCRIfChJ1dGNfb2Zmc2V0X21pbnV0ZXMYBCABKBFIAIgBAUIVChNfdXRjX29mZnNldF9taW51dGVzIkcKDkV4cG9ydFJlc3BvbnNlEgwKBGRhdGEYASABKAwSEQoJZmlsZV9uYW1lGAIgASgJEhQKDGNvbnRlbnRfdHlwZRgDIAEoCSIlCg9SZWdpc3RlclJlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCSI/ChBSZWdpc3RlclJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlIiUKD1dpdGhkcmF3UmVxdWVzdBISCgp0b3VybmFtZW50GAEgASgJIj8KEFdpdGhkcmF3UmVzcG9uc2USKwoFc3RhdGUYASABKAsyHC5wZWdib2FyZC52MS5Ub3VybmFtZW50U3RhdGUiWgoSUmVwb3J0U2NvcmVSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSEgoKcGFpcmluZ19pZBgCIAEoBRIMCgRnYW1lGAMgASgFEg4KBnNjb3JlcxgEIAMoBSI8ChNSZXBvcnRTY29yZVJlc3BvbnNlEiUKB3BhaXJpbmcYASABKAsyFC5wZWdib2FyZC52MS5QYWlyaW5nIpoDChNJbXBvcnRSb3N0ZXJSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSDAoEZGF0YRgCIAEoDBIRCglmaWxlX25hbWUYAyABKAkSDwoHZHJ5X3J1bhgEIAEoCBIQCghlbmNvZGluZxgFIAEoCRINCgVzaGVldBgGIAEoCRI+Cgdjb2x1bW5zGAcgAygLMi0ucGVnYm9hcmQudjEuSW1wb3J0Um9zdGVyUmVxdWVzdC5Db2x1bW5zRW50cnkSEgoKc2tpcF9saW5lcxgIIAMoBRISCgprZWVwX2xpbmVzGAkgAygFEjsKBndob19pcxgKIAMoCzIrLnBlZ2JvYXJkLnYxLkltcG9ydFJvc3RlclJlcXVlc3QuV2hvSXNFbnRyeRpJCgxDb2x1bW5zRW50cnkSCwoDa2V5GAEgASgFEigKBXZhbHVlGAIgASgOMhkucGVnYm9hcmQudjEuUm9zdGVyQ29sdW1uOgI4ARosCgpXaG9Jc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEikAEKFEltcG9ydFJvc3RlclJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlEg8KB2VudGVyZWQYAiADKAUSDQoFbm90ZXMYAyADKAkSKwoHcHJldmlldxgEIAEoCzIaLnBlZ2JvYXJkLnYxLlJvc3RlclByZXZpZXciagoSSW1wb3J0Q2FyZHNSZXF1ZXN0EhIKCnRvdXJuYW1lbnQYASABKAkSDAoEZGF0YRgCIAEoDBIRCglmaWxlX25hbWUYAyABKAkSEAoIZW5jb2RpbmcYBCABKAkSDQoFc2hlZXQYBSABKAkiYAoTSW1wb3J0Q2FyZHNSZXNwb25zZRIrCgVzdGF0ZRgBIAEoCzIcLnBlZ2JvYXJkLnYxLlRvdXJuYW1lbnRTdGF0ZRINCgVjYXJkcxgCIAEoBRINCgVub3RlcxgDIAMoCSIuChhDcmVhdGVDb25zb2xhdGlvblJlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCSJIChlDcmVhdGVDb25zb2xhdGlvblJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlIiYKEExpc3RDb2Rlc1JlcXVlc3QSEgoKdG91cm5hbWVudBgBIAEoCSI8ChFMaXN0Q29kZXNSZXNwb25zZRInCgVjb2RlcxgBIAMoCzIYLnBlZ2JvYXJkLnYxLkVudHJhbnRDb2RlIjoKC0VudHJhbnRDb2RlEg8KB2VudHJhbnQYASABKAUSDAoEbmFtZRgCIAEoCRIMCgRjb2RlGAMgASgJIqoGCg1EaXJlY3RSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEgoKdG91cm5hbWVudBgCIAEoCRIjCgVzdGFydBgDIAEoCzISLnBlZ2JvYXJkLnYxLlN0YXJ0SAASLgoLYWRkX2VudHJhbnQYBCABKAsyFy5wZWdib2FyZC52MS5BZGRFbnRyYW50SAASOAoQd2l0aGRyYXdfZW50cmFudBgFIAEoCzIcLnBlZ2JvYXJkLnYxLldpdGhkcmF3RW50cmFudEgAEjIKDWVudGVyX3Jlc3VsdHMYBiABKAsyGS5wZWdib2FyZC52MS5FbnRlclJlc3VsdHNIABIsCgpwYWlyX2FnYWluGAcgASgLMhYucGVnYm9hcmQudjEuUGFpckFnYWluSAASIwoFcGF1c2UYCCABKAsyEi5wZWdib2FyZC52MS5QYXVzZUgAEigKCG5ld19jb2RlGAkgASgLMhQucGVnYm9hcmQudjEuTmV3Q29kZUgAEjAKDHNldF9kaXJlY3RvchgKIAEoCzIYLnBlZ2JvYXJkLnYxLlNldERpcmVjdG9ySAASKgoJc2V0X3ZlbnVlGAsgASgLMhUucGVnYm9hcmQudjEuU2V0VmVudWVIABI6Cg9jaGFuZ2Vfc2V0dGluZ3MYDCABKAsyHy5wZWdib2FyZC52MS5Ub3VybmFtZW50U2V0dGluZ3NIABIlCgZmaW5pc2gYDSABKAsyEy5wZWdib2FyZC52MS5GaW5pc2hIABIyCg1lbnRlcl9tZW1iZXJzGBAgASgLMhkucGVnYm9hcmQudjEuRW50ZXJNZW1iZXJzSAASLAoKc2V0X2FuY2hvchgRIAEoCzIWLnBlZ2JvYXJkLnYxLlNldEFuY2hvckgAEi4KC2VudGVyX2NhcmRzGBIgASgLMhcucGVnYm9hcmQudjEuRW50ZXJDYXJkc0gAEjAKDHNldHRsZV9jYXJkcxgTIAEoCzIYLnBlZ2JvYXJkLnYxLlNldHRsZUNhcmRzSAASEQoJYXNrX2ZpcnN0GA4gASgIEhIKCm9taXRfc3RhdGUYDyABKAhCBQoDYWN0IgcKBVN0YXJ0IoICCgpBZGRFbnRyYW50Eg4KBG5hbWUYASABKAlIABIVCgtwbGF5ZXJfbmFtZRgCIAEoCUgAEhEKB2VudHJhbnQYAyABKAVIABIVCg1tZW1iZXJfbnVtYmVyGAQgASgJEjIKBndob19pcxgFIAMoCzIiLnBlZ2JvYXJkLnYxLkFkZEVudHJhbnQuV2hvSXNFbnRyeRIPCgdwYXJ0bmVyGAYgASgJEikKBnN0YXR1cxgHIAEoDjIZLnBlZ2JvYXJkLnYxLk1lbWJlclN0YXR1cxosCgpXaG9Jc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCBQoDd2hvIiIKDEVudGVyTWVtYmVycxISCgptZW1iZXJfaWRzGAEgAygJIi8KCVNldEFuY2hvchIPCgdlbnRyYW50GAEgASgFEhEKCWlzX2FuY2hvchgCIAEoCCIzCgpFbnRlckNhcmRzEiUKBWNhcmRzGAEgAygLMhYucGVnYm9hcmQudjEuU2NvcmVjYXJkIh8KC1NldHRsZUNhcmRzEhAKCGVudHJhbnRzGAEgAygFIiIKD1dpdGhkcmF3RW50cmFudBIPCgdlbnRyYW50GAEgASgFIjsKDEVudGVyUmVzdWx0cxIrCgdyZXN1bHRzGAEgAygLMhoucGVnYm9hcmQudjEuRW50ZXJlZFJlc3VsdCJwCg1FbnRlcmVkUmVzdWx0EhIKCnBhaXJpbmdfaWQYASABKAUSDAoEZ2FtZRgCIAEoBRIqCgZyZXN1bHQYAyABKAsyGi5wZWdib2FyZC52MS5QYWlyaW5nUmVzdWx0EhEKCWdhbWVzX3dvbhgEIAMoBSJdCglQYWlyQWdhaW4SJQoFcGFpcnMYASADKAsyFi5wZWdib2FyZC52MS5GaXhlZFBhaXISFQoNcmVwbGFjZV9wYWlycxgCIAEoCBISCgpmcm9tX3JvdW5kGAMgASgFIioKCUZpeGVkUGFpchINCgVmaXJzdBgBIAEoBRIOCgZzZWNvbmQYAiABKAUiFwoFUGF1c2USDgoGcGF1c2VkGAEgASgIIjEKB05ld0NvZGUSDwoHZW50cmFudBgBIAEoBRIVCg1kaXJlY3Rvcl9uYW1lGAIgASgJIjcKC1NldERpcmVjdG9yEhMKC3BsYXllcl9uYW1lGAEgASgJEhMKC2lzX2RpcmVjdG9yGAIgASgIIlMKCFNldFZlbnVlEhEKB2VudHJhbnQYASABKAVIABIUCgpwYWlyaW5nX2lkGAIgASgFSAASFgoOb3Zlcl90aGVfYm9hcmQYAyABKAhCBgoEd2hhdCIICgZGaW5pc2gilwEKDkRpcmVjdFJlc3BvbnNlEisKBXN0YXRlGAEgASgLMhwucGVnYm9hcmQudjEuVG91cm5hbWVudFN0YXRlEg0KBW5vdGVzGAIgAygJEiYKBGNvZGUYAyABKAsyGC5wZWdib2FyZC52MS5FbnRyYW50Q29kZRIQCgh3YXJuaW5ncxgEIAMoCRIPCgd2ZXJzaW9uGAUgASgFKvIBCgpFeHBvcnRLaW5kEhsKF0VYUE9SVF9LSU5EX1VOU1BFQ0lGSUVEEAASGQoVRVhQT1JUX0tJTkRfU1RBTkRJTkdTEAESFwoTRVhQT1JUX0tJTkRfUkVTVUxUUxACEhQKEEVYUE9SVF9LSU5EX0pTT04QAxIXChNFWFBPUlRfS0lORF9SRUNPUkRTEAQSGgoWRVhQT1JUX0tJTkRfQ09ERV9TSEVFVBAFEhYKEkVYUE9SVF9LSU5EX1NFQVNPThAGEhgKFEVYUE9SVF9LSU5EX1dPUktCT09LEAcSFgoSRVhQT1JUX0tJTkRfUExBQ0VTEAgysQoKEVRvdXJuYW1lbnRTZXJ2aWNlEl8KEENyZWF0ZVRvdXJuYW1lbnQSJC5wZWdib2FyZC52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBolLnBlZ2JvYXJkLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRJWCg1HZXRUb3VybmFtZW50EiEucGVnYm9hcmQudjEuR2V0VG91cm5hbWVudFJlcXVlc3QaIi5wZWdib2FyZC52MS5HZXRUb3VybmFtZW50UmVzcG9uc2USXgoPV2F0Y2hUb3VybmFtZW50EiMucGVnYm9hcmQudjEuV2F0Y2hUb3VybmFtZW50UmVxdWVzdBokLnBlZ2JvYXJkLnYxLldhdGNoVG91cm5hbWVudFJlc3BvbnNlMAESTQoKR2V0UGFpcmluZxIeLnBlZ2JvYXJkLnYxLkdldFBhaXJpbmdSZXF1ZXN0Gh8ucGVnYm9hcmQudjEuR2V0UGFpcmluZ1Jlc3BvbnNlElwKD0xpc3RUb3VybmFtZW50cxIjLnBlZ2JvYXJkLnYxLkxpc3RUb3VybmFtZW50c1JlcXVlc3QaJC5wZWdib2FyZC52MS5MaXN0VG91cm5hbWVudHNSZXNwb25zZRJKCglHZXRTZWFzb24SHS5wZWdib2FyZC52MS5HZXRTZWFzb25SZXF1ZXN0Gh4ucGVnYm9hcmQudjEuR2V0U2Vhc29uUmVzcG9uc2USRwoITGlzdEFjdHMSHC5wZWdib2FyZC52MS5MaXN0QWN0c1JlcXVlc3QaHS5wZWdib2FyZC52MS5MaXN0QWN0c1Jlc3BvbnNlEkMKBkV4cG9ydBIaLnBlZ2JvYXJkLnYxLkV4cG9ydFJlcXVlc3QaGy5wZWdib2FyZC52MS5FeHBvcnRSZXNwb25zZTABEkcKCFJlZ2lzdGVyEhwucGVnYm9hcmQudjEuUmVnaXN0ZXJSZXF1ZXN0Gh0ucGVnYm9hcmQudjEuUmVnaXN0ZXJSZXNwb25zZRJHCghXaXRoZHJhdxIcLnBlZ2JvYXJkLnYxLldpdGhkcmF3UmVxdWVzdBodLnBlZ2JvYXJkLnYxLldpdGhkcmF3UmVzcG9uc2USUAoLUmVwb3J0U2NvcmUSHy5wZWdib2FyZC52MS5SZXBvcnRTY29yZVJlcXVlc3QaIC5wZWdib2FyZC52MS5SZXBvcnRTY29yZVJlc3BvbnNlElMKDEltcG9ydFJvc3RlchIgLnBlZ2JvYXJkLnYxLkltcG9ydFJvc3RlclJlcXVlc3QaIS5wZWdib2FyZC52MS5JbXBvcnRSb3N0ZXJSZXNwb25zZRJQCgtJbXBvcnRDYXJkcxIfLnBlZ2JvYXJkLnYxLkltcG9ydENhcmRzUmVxdWVzdBogLnBlZ2JvYXJkLnYxLkltcG9ydENhcmRzUmVzcG9uc2USYgoRQ3JlYXRlQ29uc29sYXRpb24SJS5wZWdib2FyZC52MS5DcmVhdGVDb25zb2xhdGlvblJlcXVlc3QaJi5wZWdib2FyZC52MS5DcmVhdGVDb25zb2xhdGlvblJlc3BvbnNlEkoKCUxpc3RDb2RlcxIdLnBlZ2JvYXJkLnYxLkxpc3RDb2Rlc1JlcXVlc3QaHi5wZWdib2FyZC52MS5MaXN0Q29kZXNSZXNwb25zZRJBCgZEaXJlY3QSGi5wZWdib2FyZC52MS5EaXJlY3RSZXF1ZXN0GhsucGVnYm9hcmQudjEuRGlyZWN0UmVzcG9uc2VCTQoLcGVnYm9hcmQudjFCFlRvdXJuYW1lbnRTZXJ2aWNlUHJvdG9QAVoWcGVnYm9hcmQvdjE7cGVnYm9hcmR2MaoCC1BlZ2JvYXJkLlYxYgZwcm90bzM", [file_pegboard_v1_club_service, file_pegboard_v1_play_service, file_pegboard_v1_roster, file_pegboard_v1_tournament]);
 
 /**
  * Settings come from the preset, then the file, then `settings`: the later overrides the earlier.
@@ -30,7 +34,7 @@ export type CreateTournamentRequest = Message<"pegboard.v1.CreateTournamentReque
   requestId: string;
 
   /**
-   * "club-night" (the default), "open" or "bot-league".
+   * "club-night" (the default), "grass-roots", "open" or "bot-league".
    *
    * @generated from field: string preset = 2;
    */
@@ -47,6 +51,13 @@ export type CreateTournamentRequest = Message<"pegboard.v1.CreateTournamentReque
    * @generated from field: pegboard.v1.TournamentSettings settings = 4;
    */
   settings?: TournamentSettings | undefined;
+
+  /**
+   * A club that you direct. By default, your own.
+   *
+   * @generated from field: string club_id = 5;
+   */
+  clubId: string;
 };
 
 /**
@@ -213,6 +224,13 @@ export type TournamentChange = Message<"pegboard.v1.TournamentChange"> & {
    * @generated from field: repeated pegboard.v1.StandingsPart standings = 5;
    */
   standings: StandingsPart[];
+
+  /**
+   * Whole.
+   *
+   * @generated from field: repeated pegboard.v1.FinalPlace final_places = 6;
+   */
+  finalPlaces: FinalPlace[];
 };
 
 /**
@@ -399,6 +417,11 @@ export type GetSeasonResponse = Message<"pegboard.v1.GetSeasonResponse"> & {
    * @generated from field: repeated pegboard.v1.Standing standings = 3;
    */
   standings: Standing[];
+
+  /**
+   * @generated from field: pegboard.v1.SeasonScoring scoring = 4;
+   */
+  scoring: SeasonScoring;
 };
 
 /**
@@ -483,6 +506,13 @@ export type ExportRequest = Message<"pegboard.v1.ExportRequest"> & {
    * @generated from field: string page_url = 3;
    */
   pageUrl: string;
+
+  /**
+   * Your time zone, for the date in the file's name: -480 in a Californian winter. By default, the server's.
+   *
+   * @generated from field: optional sint32 utc_offset_minutes = 4;
+   */
+  utcOffsetMinutes?: number | undefined;
 };
 
 /**
@@ -649,9 +679,9 @@ export const ReportScoreResponseSchema: GenMessage<ReportScoreResponse> = /*@__P
   messageDesc(file_pegboard_v1_tournament_service, 23);
 
 /**
- * A row is the same player as in any roster that the tournament's creator has had imported before,
- * if it has the same member number or, without one, the same name. Otherwise it makes a new player.
- * If a known number comes with another person's name, the call is refused with MEMBER_IN_DOUBT.
+ * Each row is one of the club's members, found by member number or else by name, or a new member.
+ * If anything is in doubt, nobody is entered. The call is refused with BAD_ROSTER or MEMBER_IN_DOUBT,
+ * and a `dry_run` shows every question. The fields after `dry_run` answer them.
  *
  * @generated from message pegboard.v1.ImportRosterRequest
  */
@@ -662,7 +692,7 @@ export type ImportRosterRequest = Message<"pegboard.v1.ImportRosterRequest"> & {
   tournament: string;
 
   /**
-   * A CSV or xlsx file of up to 4 MB, as docs/rosters.md describes.
+   * A CSV, .xlsx, .xls or .ods file of up to 4 MB, as docs/rosters.md describes.
    *
    * @generated from field: bytes data = 2;
    */
@@ -676,12 +706,53 @@ export type ImportRosterRequest = Message<"pegboard.v1.ImportRosterRequest"> & {
   fileName: string;
 
   /**
-   * The director's answers to MEMBER_IN_DOUBT, by the name on the roster: whether that is the same
-   * person as the member whom the club knows by another name. Each answer is remembered.
+   * Change nothing, and answer with a `preview`.
    *
-   * @generated from field: map<string, bool> same_person = 4;
+   * @generated from field: bool dry_run = 4;
    */
-  samePerson: { [key: string]: boolean };
+  dryRun: boolean;
+
+  /**
+   * For text that is not UTF-8, such as "windows-1250".
+   *
+   * @generated from field: string encoding = 5;
+   */
+  encoding: string;
+
+  /**
+   * The name of a workbook's sheet.
+   *
+   * @generated from field: string sheet = 6;
+   */
+  sheet: string;
+
+  /**
+   * What a column holds, by its number from 1. Other columns go by their headings.
+   *
+   * @generated from field: map<int32, pegboard.v1.RosterColumn> columns = 7;
+   */
+  columns: { [key: number]: RosterColumn };
+
+  /**
+   * Lines to leave out.
+   *
+   * @generated from field: repeated int32 skip_lines = 8;
+   */
+  skipLines: number[];
+
+  /**
+   * Lines that are players, however they look.
+   *
+   * @generated from field: repeated int32 keep_lines = 9;
+   */
+  keepLines: number[];
+
+  /**
+   * By the name on the roster: the id of the member that it is, or "new". It is remembered.
+   *
+   * @generated from field: map<string, string> who_is = 10;
+   */
+  whoIs: { [key: string]: string };
 };
 
 /**
@@ -708,11 +779,16 @@ export type ImportRosterResponse = Message<"pegboard.v1.ImportRosterResponse"> &
   entered: number[];
 
   /**
-   * In English: what was assumed or passed over.
-   *
    * @generated from field: repeated string notes = 3;
    */
   notes: string[];
+
+  /**
+   * Only for a `dry_run`.
+   *
+   * @generated from field: pegboard.v1.RosterPreview preview = 4;
+   */
+  preview?: RosterPreview | undefined;
 };
 
 /**
@@ -721,6 +797,119 @@ export type ImportRosterResponse = Message<"pegboard.v1.ImportRosterResponse"> &
  */
 export const ImportRosterResponseSchema: GenMessage<ImportRosterResponse> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_tournament_service, 25);
+
+/**
+ * If nobody has entered yet, everyone in the file is entered. The tournament is started if need be.
+ *
+ * @generated from message pegboard.v1.ImportCardsRequest
+ */
+export type ImportCardsRequest = Message<"pegboard.v1.ImportCardsRequest"> & {
+  /**
+   * @generated from field: string tournament = 1;
+   */
+  tournament: string;
+
+  /**
+   * A file as for a roster, with the headings Name, Game points, Wins and Spread. It may also have
+   * Member number, Plus spread and Games.
+   *
+   * @generated from field: bytes data = 2;
+   */
+  data: Uint8Array;
+
+  /**
+   * These three are as in `ImportRosterRequest`.
+   *
+   * @generated from field: string file_name = 3;
+   */
+  fileName: string;
+
+  /**
+   * @generated from field: string encoding = 4;
+   */
+  encoding: string;
+
+  /**
+   * @generated from field: string sheet = 5;
+   */
+  sheet: string;
+};
+
+/**
+ * Describes the message pegboard.v1.ImportCardsRequest.
+ * Use `create(ImportCardsRequestSchema)` to create a new message.
+ */
+export const ImportCardsRequestSchema: GenMessage<ImportCardsRequest> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament_service, 26);
+
+/**
+ * @generated from message pegboard.v1.ImportCardsResponse
+ */
+export type ImportCardsResponse = Message<"pegboard.v1.ImportCardsResponse"> & {
+  /**
+   * @generated from field: pegboard.v1.TournamentState state = 1;
+   */
+  state?: TournamentState | undefined;
+
+  /**
+   * How many the file had.
+   *
+   * @generated from field: int32 cards = 2;
+   */
+  cards: number;
+
+  /**
+   * @generated from field: repeated string notes = 3;
+   */
+  notes: string[];
+};
+
+/**
+ * Describes the message pegboard.v1.ImportCardsResponse.
+ * Use `create(ImportCardsResponseSchema)` to create a new message.
+ */
+export const ImportCardsResponseSchema: GenMessage<ImportCardsResponse> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament_service, 27);
+
+/**
+ * It has the main event's directors and settings, half as many rounds, a playoff, and no season.
+ *
+ * @generated from message pegboard.v1.CreateConsolationRequest
+ */
+export type CreateConsolationRequest = Message<"pegboard.v1.CreateConsolationRequest"> & {
+  /**
+   * The main event, whose playoff must have been drawn.
+   *
+   * @generated from field: string tournament = 1;
+   */
+  tournament: string;
+};
+
+/**
+ * Describes the message pegboard.v1.CreateConsolationRequest.
+ * Use `create(CreateConsolationRequestSchema)` to create a new message.
+ */
+export const CreateConsolationRequestSchema: GenMessage<CreateConsolationRequest> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament_service, 28);
+
+/**
+ * @generated from message pegboard.v1.CreateConsolationResponse
+ */
+export type CreateConsolationResponse = Message<"pegboard.v1.CreateConsolationResponse"> & {
+  /**
+   * The consolation, which has not started.
+   *
+   * @generated from field: pegboard.v1.TournamentState state = 1;
+   */
+  state?: TournamentState | undefined;
+};
+
+/**
+ * Describes the message pegboard.v1.CreateConsolationResponse.
+ * Use `create(CreateConsolationResponseSchema)` to create a new message.
+ */
+export const CreateConsolationResponseSchema: GenMessage<CreateConsolationResponse> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament_service, 29);
 
 /**
  * @generated from message pegboard.v1.ListCodesRequest
@@ -737,7 +926,7 @@ export type ListCodesRequest = Message<"pegboard.v1.ListCodesRequest"> & {
  * Use `create(ListCodesRequestSchema)` to create a new message.
  */
 export const ListCodesRequestSchema: GenMessage<ListCodesRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 26);
+  messageDesc(file_pegboard_v1_tournament_service, 30);
 
 /**
  * @generated from message pegboard.v1.ListCodesResponse
@@ -756,7 +945,7 @@ export type ListCodesResponse = Message<"pegboard.v1.ListCodesResponse"> & {
  * Use `create(ListCodesResponseSchema)` to create a new message.
  */
 export const ListCodesResponseSchema: GenMessage<ListCodesResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 27);
+  messageDesc(file_pegboard_v1_tournament_service, 31);
 
 /**
  * What signs one entrant in. See `PlayerService.SignIn`.
@@ -785,7 +974,7 @@ export type EntrantCode = Message<"pegboard.v1.EntrantCode"> & {
  * Use `create(EntrantCodeSchema)` to create a new message.
  */
 export const EntrantCodeSchema: GenMessage<EntrantCode> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 28);
+  messageDesc(file_pegboard_v1_tournament_service, 32);
 
 /**
  * @generated from message pegboard.v1.DirectRequest
@@ -877,6 +1066,30 @@ export type DirectRequest = Message<"pegboard.v1.DirectRequest"> & {
      */
     value: Finish;
     case: "finish";
+  } | {
+    /**
+     * @generated from field: pegboard.v1.EnterMembers enter_members = 16;
+     */
+    value: EnterMembers;
+    case: "enterMembers";
+  } | {
+    /**
+     * @generated from field: pegboard.v1.SetAnchor set_anchor = 17;
+     */
+    value: SetAnchor;
+    case: "setAnchor";
+  } | {
+    /**
+     * @generated from field: pegboard.v1.EnterCards enter_cards = 18;
+     */
+    value: EnterCards;
+    case: "enterCards";
+  } | {
+    /**
+     * @generated from field: pegboard.v1.SettleCards settle_cards = 19;
+     */
+    value: SettleCards;
+    case: "settleCards";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -900,7 +1113,7 @@ export type DirectRequest = Message<"pegboard.v1.DirectRequest"> & {
  * Use `create(DirectRequestSchema)` to create a new message.
  */
 export const DirectRequestSchema: GenMessage<DirectRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 29);
+  messageDesc(file_pegboard_v1_tournament_service, 33);
 
 /**
  * Start the tournament, or the round that is paired and waiting. After `Finish`, carry on after all.
@@ -915,7 +1128,7 @@ export type Start = Message<"pegboard.v1.Start"> & {
  * Use `create(StartSchema)` to create a new message.
  */
 export const StartSchema: GenMessage<Start> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 30);
+  messageDesc(file_pegboard_v1_tournament_service, 34);
 
 /**
  * Enter somebody, before the start or late, or take back somebody who withdrew.
@@ -962,11 +1175,25 @@ export type AddEntrant = Message<"pegboard.v1.AddEntrant"> & {
   memberNumber: string;
 
   /**
-   * The director's answer to MEMBER_IN_DOUBT, as in `ImportRosterRequest`.
+   * The director's answers to MEMBER_IN_DOUBT, as in `ImportRosterRequest`.
    *
-   * @generated from field: optional bool same_person = 5;
+   * @generated from field: map<string, string> who_is = 5;
    */
-  samePerson?: boolean | undefined;
+  whoIs: { [key: string]: string };
+
+  /**
+   * With `name`, for doubles with real cards: the other half of the pair.
+   *
+   * @generated from field: string partner = 6;
+   */
+  partner: string;
+
+  /**
+   * Optional, with `name`.
+   *
+   * @generated from field: pegboard.v1.MemberStatus status = 7;
+   */
+  status: MemberStatus;
 };
 
 /**
@@ -974,7 +1201,92 @@ export type AddEntrant = Message<"pegboard.v1.AddEntrant"> & {
  * Use `create(AddEntrantSchema)` to create a new message.
  */
 export const AddEntrantSchema: GenMessage<AddEntrant> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 31);
+  messageDesc(file_pegboard_v1_tournament_service, 35);
+
+/**
+ * Enter those of the club's members who are here. Any who are in already stay as they are.
+ *
+ * @generated from message pegboard.v1.EnterMembers
+ */
+export type EnterMembers = Message<"pegboard.v1.EnterMembers"> & {
+  /**
+   * @generated from field: repeated string member_ids = 1;
+   */
+  memberIds: string[];
+};
+
+/**
+ * Describes the message pegboard.v1.EnterMembers.
+ * Use `create(EnterMembersSchema)` to create a new message.
+ */
+export const EnterMembersSchema: GenMessage<EnterMembers> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament_service, 36);
+
+/**
+ * In a rotation, keep somebody at one table. It applies to the rounds that are paired afterwards.
+ *
+ * @generated from message pegboard.v1.SetAnchor
+ */
+export type SetAnchor = Message<"pegboard.v1.SetAnchor"> & {
+  /**
+   * @generated from field: int32 entrant = 1;
+   */
+  entrant: number;
+
+  /**
+   * @generated from field: bool is_anchor = 2;
+   */
+  isAnchor: boolean;
+};
+
+/**
+ * Describes the message pegboard.v1.SetAnchor.
+ * Use `create(SetAnchorSchema)` to create a new message.
+ */
+export const SetAnchorSchema: GenMessage<SetAnchor> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament_service, 37);
+
+/**
+ * In a rotation, enter or replace scorecards. If one is refused, none is taken.
+ *
+ * @generated from message pegboard.v1.EnterCards
+ */
+export type EnterCards = Message<"pegboard.v1.EnterCards"> & {
+  /**
+   * One with neither totals nor lines takes that entrant's card away.
+   *
+   * @generated from field: repeated pegboard.v1.Scorecard cards = 1;
+   */
+  cards: Scorecard[];
+};
+
+/**
+ * Describes the message pegboard.v1.EnterCards.
+ * Use `create(EnterCardsSchema)` to create a new message.
+ */
+export const EnterCardsSchema: GenMessage<EnterCards> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament_service, 38);
+
+/**
+ * Settle lines that disagree, by the rules for cross-checking in docs/tournaments.md.
+ *
+ * @generated from message pegboard.v1.SettleCards
+ */
+export type SettleCards = Message<"pegboard.v1.SettleCards"> & {
+  /**
+   * The two of one `CardProblem`. Leave it empty to settle all that can be.
+   *
+   * @generated from field: repeated int32 entrants = 1;
+   */
+  entrants: number[];
+};
+
+/**
+ * Describes the message pegboard.v1.SettleCards.
+ * Use `create(SettleCardsSchema)` to create a new message.
+ */
+export const SettleCardsSchema: GenMessage<SettleCards> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_tournament_service, 39);
 
 /**
  * Take somebody out. Only a director can let them back in. A game of theirs that has a reported
@@ -994,7 +1306,7 @@ export type WithdrawEntrant = Message<"pegboard.v1.WithdrawEntrant"> & {
  * Use `create(WithdrawEntrantSchema)` to create a new message.
  */
 export const WithdrawEntrantSchema: GenMessage<WithdrawEntrant> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 32);
+  messageDesc(file_pegboard_v1_tournament_service, 40);
 
 /**
  * Enter or correct any number of results, in any round. If one is refused, none is taken.
@@ -1014,7 +1326,7 @@ export type EnterResults = Message<"pegboard.v1.EnterResults"> & {
  * Use `create(EnterResultsSchema)` to create a new message.
  */
 export const EnterResultsSchema: GenMessage<EnterResults> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 33);
+  messageDesc(file_pegboard_v1_tournament_service, 41);
 
 /**
  * One game's result, on a director's word.
@@ -1043,6 +1355,13 @@ export type EnteredResult = Message<"pegboard.v1.EnteredResult"> & {
    * @generated from field: pegboard.v1.PairingResult result = 3;
    */
   result?: PairingResult | undefined;
+
+  /**
+   * In a bracket, in place of `game` and `result`: the whole pairing's games won, by side.
+   *
+   * @generated from field: repeated int32 games_won = 4;
+   */
+  gamesWon: number[];
 };
 
 /**
@@ -1050,7 +1369,7 @@ export type EnteredResult = Message<"pegboard.v1.EnteredResult"> & {
  * Use `create(EnteredResultSchema)` to create a new message.
  */
 export const EnteredResultSchema: GenMessage<EnteredResult> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 34);
+  messageDesc(file_pegboard_v1_tournament_service, 42);
 
 /**
  * Pair the latest round afresh, with the entrants and results as they are now. Refused once any of
@@ -1073,6 +1392,14 @@ export type PairAgain = Message<"pegboard.v1.PairAgain"> & {
    * @generated from field: bool replace_pairs = 2;
    */
   replacePairs: boolean;
+
+  /**
+   * In a rotation, the first round that nobody has begun. It and all after it are paired afresh.
+   * By default, the first.
+   *
+   * @generated from field: int32 from_round = 3;
+   */
+  fromRound: number;
 };
 
 /**
@@ -1080,7 +1407,7 @@ export type PairAgain = Message<"pegboard.v1.PairAgain"> & {
  * Use `create(PairAgainSchema)` to create a new message.
  */
 export const PairAgainSchema: GenMessage<PairAgain> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 35);
+  messageDesc(file_pegboard_v1_tournament_service, 43);
 
 /**
  * Two entrants who are to meet.
@@ -1106,7 +1433,7 @@ export type FixedPair = Message<"pegboard.v1.FixedPair"> & {
  * Use `create(FixedPairSchema)` to create a new message.
  */
 export const FixedPairSchema: GenMessage<FixedPair> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 36);
+  messageDesc(file_pegboard_v1_tournament_service, 44);
 
 /**
  * Stop every clock, or start them again.
@@ -1125,7 +1452,7 @@ export type Pause = Message<"pegboard.v1.Pause"> & {
  * Use `create(PauseSchema)` to create a new message.
  */
 export const PauseSchema: GenMessage<Pause> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 37);
+  messageDesc(file_pegboard_v1_tournament_service, 45);
 
 /**
  * Replace an entrant's sign-in code, which signs out each device that used the old one.
@@ -1152,7 +1479,7 @@ export type NewCode = Message<"pegboard.v1.NewCode"> & {
  * Use `create(NewCodeSchema)` to create a new message.
  */
 export const NewCodeSchema: GenMessage<NewCode> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 38);
+  messageDesc(file_pegboard_v1_tournament_service, 46);
 
 /**
  * Name a director, or remove one.
@@ -1176,7 +1503,7 @@ export type SetDirector = Message<"pegboard.v1.SetDirector"> & {
  * Use `create(SetDirectorSchema)` to create a new message.
  */
 export const SetDirectorSchema: GenMessage<SetDirector> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 39);
+  messageDesc(file_pegboard_v1_tournament_service, 47);
 
 /**
  * Move games that have no result yet between real cards and the server.
@@ -1218,7 +1545,7 @@ export type SetVenue = Message<"pegboard.v1.SetVenue"> & {
  * Use `create(SetVenueSchema)` to create a new message.
  */
 export const SetVenueSchema: GenMessage<SetVenue> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 40);
+  messageDesc(file_pegboard_v1_tournament_service, 48);
 
 /**
  * End the tournament now. Games with no result count for nothing, but their reported scores are
@@ -1235,7 +1562,7 @@ export type Finish = Message<"pegboard.v1.Finish"> & {
  * Use `create(FinishSchema)` to create a new message.
  */
 export const FinishSchema: GenMessage<Finish> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 41);
+  messageDesc(file_pegboard_v1_tournament_service, 49);
 
 /**
  * @generated from message pegboard.v1.DirectResponse
@@ -1247,7 +1574,7 @@ export type DirectResponse = Message<"pegboard.v1.DirectResponse"> & {
   state?: TournamentState | undefined;
 
   /**
-   * In English: what follows from the act, such as what a correction does to later pairings.
+   * What follows from the act, such as what a correction does to later pairings.
    *
    * @generated from field: repeated string notes = 2;
    */
@@ -1261,7 +1588,7 @@ export type DirectResponse = Message<"pegboard.v1.DirectResponse"> & {
   code?: EntrantCode | undefined;
 
   /**
-   * Only with `ask_first`. In English: what the act would discard. If there are any, nothing was done.
+   * Only with `ask_first`: what the act would discard. If there are any, nothing was done.
    *
    * @generated from field: repeated string warnings = 4;
    */
@@ -1280,7 +1607,7 @@ export type DirectResponse = Message<"pegboard.v1.DirectResponse"> & {
  * Use `create(DirectResponseSchema)` to create a new message.
  */
 export const DirectResponseSchema: GenMessage<DirectResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_tournament_service, 42);
+  messageDesc(file_pegboard_v1_tournament_service, 50);
 
 /**
  * The files that a tournament can be saved as. All but the workbook are UTF-8.
@@ -1336,11 +1663,18 @@ export enum ExportKind {
   SEASON = 6,
 
   /**
-   * An .xlsx file, with a sheet each for the standings, the results and any season.
+   * An .xlsx file, with a sheet each for the standings, the results, any season and the final places.
    *
    * @generated from enum value: EXPORT_KIND_WORKBOOK = 7;
    */
   WORKBOOK = 7,
+
+  /**
+   * CSV: the final places, from the winner down, once it has finished.
+   *
+   * @generated from enum value: EXPORT_KIND_PLACES = 8;
+   */
+  PLACES = 8,
 }
 
 /**
@@ -1353,7 +1687,8 @@ export const ExportKindSchema: GenEnum<ExportKind> = /*@__PURE__*/
  * Running a tournament, and playing in one.
  *
  * Each online game reaches its players as an invitation on their streams, so any client can play.
- * A tournament's directors are its creator, those whom a director names, and the server's operator.
+ * A tournament's directors are its club's, those whom a director names, and the server's operator.
+ * Notes, warnings, refusals and the log are in Croatian for a call with `accept-language: hr`.
  *
  * @generated from service pegboard.v1.TournamentService
  */
@@ -1480,6 +1815,26 @@ export const TournamentService: GenService<{
     methodKind: "unary";
     input: typeof ImportRosterRequestSchema;
     output: typeof ImportRosterResponseSchema;
+  },
+  /**
+   * For directors: enter the scorecards that a spreadsheet has, a row for each.
+   *
+   * @generated from rpc pegboard.v1.TournamentService.ImportCards
+   */
+  importCards: {
+    methodKind: "unary";
+    input: typeof ImportCardsRequestSchema;
+    output: typeof ImportCardsResponseSchema;
+  },
+  /**
+   * For directors: make an event for those who missed the playoff. A repeat gets the same one.
+   *
+   * @generated from rpc pegboard.v1.TournamentService.CreateConsolation
+   */
+  createConsolation: {
+    methodKind: "unary";
+    input: typeof CreateConsolationRequestSchema;
+    output: typeof CreateConsolationResponseSchema;
   },
   /**
    * For directors: the entrants' sign-in codes.
