@@ -94,7 +94,7 @@ def test_ctrl_c_takes_the_guests_away_too(user, tmp_path, redis):
 async def test_games_begin_at_different_stages_and_are_replaced_as_they_end(club):
     async with open_generator(club.servers[0].address, pace=60) as generator:
         await generator.grow(5, head_start=60)
-        player = await club.player()
+        player = await club.client()
         first = [await player.get_match(match.id) async for match in player.watchable()]
         assert len({update.view.deal_number for update in first}) >= 3
 

@@ -65,13 +65,14 @@ def test_resigning_a_game_then_the_match_and_a_rematch_keep_one_tally(new_user, 
 
 
 def test_two_friends_play_by_code_while_a_third_watches(new_user, server_address):
-    ana = new_user(server_address, "Ana").start("play", "--invite", "--to", "61")
+    ana = (hers := new_user(server_address, "Ana")).start("play", "--invite", "--to", "61")
     command = ana.expect(r"pegboard (join \w+ --server \S+)\n")[1]
     bo = new_user(name="[b]Bo").start(*command.split())
     bo.expect("Lay away")
 
     onlooker = new_user(server_address)
-    (match,) = [m for m in onlooker.json("lobby")["watchable"] if m["players"] == ["Ana", "[b]Bo"]]
+    assert ["Ana", "[b]Bo"] not in [m["players"] for m in onlooker.json("lobby")["watchable"]]
+    (match,) = hers.json("matches")["unfinished"]  # a friend's game takes its link
     watching = onlooker.start("watch", match["id"])
     watching.expect("Deal 1")
     ana.type(FIRST_CARDS)

@@ -20,8 +20,8 @@ from pegboard.engine import (
 )
 from pegboard.engine import match as engine_match
 from pegboard.engine.shuffle import Stacked
-from pegboard.server.matches import house, match_service, play_service
-from pegboard.server.matches.streams import feed
+from pegboard.server.matches import house, match_service
+from pegboard.server.matches.streams import action_queue, feed
 from pegboard.v1.match_pb2 import Update
 from tests.server.kit import update_where
 from tests.server.wire import FIRST, Duel
@@ -98,8 +98,8 @@ async def test_our_randomness_swapped_for_the_servers_own(ana, monkeypatch, answ
     def swap(message):
         return Ready(b"chosen") if message.HasField("ready") else decode_action(message)
 
-    decode_action = play_service.decode_action
-    monkeypatch.setattr(play_service, "decode_action", swap)
+    decode_action = action_queue.decode_action
+    monkeypatch.setattr(action_queue, "decode_action", swap)
     if not answers:
         monkeypatch.setattr(feed.Feed, "accept", lambda *_: None)
     await is_caught(ana, "the server changed seat 0's randomness")

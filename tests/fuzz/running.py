@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from tests.processes import REPOSITORY
 
-TARGETS = ("cards", "records", "rosters", "workbooks", "settings", "backups", "actions")
+TARGETS = ("cards", "records", "rosters", "settings", "backups", "actions")
 
 _LIMITS = ("-max_len=8192", "-timeout=120", "-rss_limit_mb=600", "-malloc_limit_mb=200")
 

@@ -35,12 +35,15 @@ export interface ClientOptions {
   waitForServer?: boolean;
   /** Called with the cause each time a call or a stream waits to try again. */
   onWait?: (cause: unknown) => void;
+  /** Gives the language of a tournament's notes and refusals, such as "hr". It is asked each time. */
+  language?: () => string;
 }
 
 export class Connection {
   token: string | undefined;
   readonly patience: number;
   readonly onWait: ClientOptions["onWait"];
+  private readonly language: ClientOptions["language"];
   hasAnswered: boolean;
   readonly closing = new AbortController();
 
@@ -51,6 +54,7 @@ export class Connection {
     this.token = options.token;
     this.patience = options.patience ?? 120;
     this.onWait = options.onWait;
+    this.language = options.language;
     this.hasAnswered = options.waitForServer ?? false;
   }
 
@@ -118,11 +122,13 @@ export class Connection {
   }
 
   private headers(): Record<string, string> {
-    if (!this.token) return {};
+    const headers: Record<string, string> = {};
+    if (this.language) headers["accept-language"] = this.language();
+    if (!this.token) return headers;
     if (!/^[ -~]+$/.test(this.token)) {
       throw new ClientError("That is not a token: it has characters that no token has.");
     }
-    return { authorization: `Bearer ${this.token}` };
+    return { ...headers, authorization: `Bearer ${this.token}` };
   }
 }
 

@@ -79,6 +79,7 @@ function Routed() {
     case "tournaments":
     case "t":
     case "season":
+    case "club":
       return <Tournaments />;
   }
   return (

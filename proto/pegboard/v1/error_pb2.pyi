@@ -134,7 +134,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """INVALID_ARGUMENT. No game can end with those scores. Facts: target."""
     ERROR_REASON_MEMBER_IN_DOUBT: _ErrorReason.ValueType  # 88
     """FAILED_PRECONDITION. A row may be another person than the member whom it finds. Ask the
-    director, and call again with their answer. Facts: name, member_number, known_as, member_id.
+    director, and call again with their answer. Facts: name, member_number and, if only one member
+    is in question, known_as and member_id.
     """
     ERROR_REASON_MEMBER_NOT_FOUND: _ErrorReason.ValueType  # 89
     """NOT_FOUND. The club has no such member."""
@@ -253,7 +254,8 @@ ERROR_REASON_BAD_SCORE: ErrorReason.ValueType  # 87
 """INVALID_ARGUMENT. No game can end with those scores. Facts: target."""
 ERROR_REASON_MEMBER_IN_DOUBT: ErrorReason.ValueType  # 88
 """FAILED_PRECONDITION. A row may be another person than the member whom it finds. Ask the
-director, and call again with their answer. Facts: name, member_number, known_as, member_id.
+director, and call again with their answer. Facts: name, member_number and, if only one member
+is in question, known_as and member_id.
 """
 ERROR_REASON_MEMBER_NOT_FOUND: ErrorReason.ValueType  # 89
 """NOT_FOUND. The club has no such member."""

@@ -46,6 +46,8 @@ class _ExportKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ExportKind
     """An .xlsx file, with a sheet each for the standings, the results, any season and the final places."""
     EXPORT_KIND_PLACES: _ExportKind.ValueType  # 8
     """CSV: the final places, from the winner down, once it has finished."""
+    EXPORT_KIND_SCORECARDS: _ExportKind.ValueType  # 9
+    """HTML to print: a rotation's schedule, and a blank scorecard for each entrant."""
 
 class ExportKind(_ExportKind, metaclass=_ExportKindEnumTypeWrapper):
     """The files that a tournament can be saved as. All but the workbook are UTF-8."""
@@ -67,6 +69,8 @@ EXPORT_KIND_WORKBOOK: ExportKind.ValueType  # 7
 """An .xlsx file, with a sheet each for the standings, the results, any season and the final places."""
 EXPORT_KIND_PLACES: ExportKind.ValueType  # 8
 """CSV: the final places, from the winner down, once it has finished."""
+EXPORT_KIND_SCORECARDS: ExportKind.ValueType  # 9
+"""HTML to print: a rotation's schedule, and a blank scorecard for each entrant."""
 Global___ExportKind: _TypeAlias = ExportKind  # noqa: Y015
 
 @_typing.final

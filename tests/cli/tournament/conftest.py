@@ -9,6 +9,7 @@ from unittest.mock import patch
 import pytest
 import typer
 
+from pegboard.cli.commands.club import club
 from pegboard.cli.commands.sign_in import sign_in
 from pegboard.cli.commands.tournament import tournament
 from pegboard.cli.errors import sentence_for
@@ -23,11 +24,12 @@ class Typist:
         self.user = user
         self.app = typer.Typer()
         self.app.add_typer(tournament, name="tournament")
+        self.app.add_typer(club, name="club")
         self.app.command()(sign_in)
 
     def __call__(self, line):
         """What it printed, with every run of spaces and line breaks as one space."""
-        words = shlex.split(line if line.startswith("sign-in") else f"tournament {line}")
+        words = shlex.split(line if line.startswith(("sign-in", "club ")) else f"tournament {line}")
         with (
             patch.dict(os.environ, self.user.environment(), clear=True),
             redirect_stdout(io.StringIO()) as printed,

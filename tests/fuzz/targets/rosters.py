@@ -1,12 +1,11 @@
 """Rosters as text, in any encoding and with any separator."""
 
-import csv
-import io
-
+from pegboard.server.clubs.numbers import typed_number
 from pegboard.server.players.names import name_key, tidy_name
-from pegboard.server.tournaments.rosters import RosterError, member_number, read_roster
+from pegboard.server.tournaments.rosters.lines import Question
 from tests.fuzz.kit import ODD_TEXT, check_is_fit_to_show, stretched
 from tests.processes import REPOSITORY
+from tests.server.tournaments.rosters.kit import read
 
 WORDS = [
     *("Name", "Player", "Surname", "First name", "Prezime i ime", "Member no.", "ID", "#", "Seed"),
@@ -29,33 +28,18 @@ def seeds():
 
 
 def check(data):
-    check_roster(stretched(data, 30_000))
-
-
-def check_roster(file):
-    try:
-        rows, notes = read_roster(file, "roster")
-    except RosterError as error:
-        check_is_fit_to_show(str(error), 600)
+    if data.startswith((b"PK", b"\xd0\xcf")):  # a workbook is read by a library, in its own process
         return
-    for note in notes:
-        check_is_fit_to_show(note, 800)
-    assert rows, "A roster with nobody in it is refused."
-    assert len({row.member_number or (name_key(row.name),) for row in rows}) == len(rows)
+    try:
+        rows = read(stretched(data, 30_000))
+    except Question as question:
+        check_is_fit_to_show(question.refusal("roster").sentence, 600)
+        return
+    sound = [row for row in rows if not row.doubt]
     for row in rows:
-        assert row.line >= 1 and (row.seed is None or row.seed >= 1)
+        check_is_fit_to_show(row.doubt or "sound", 600)
+    assert len({row.number or (name_key(row.name),) for row in sound}) == len(sound)
+    for row in sound:
+        assert row.line.number >= 1 and row.seed >= 0
         assert tidy_name(row.name) == row.name
-        assert member_number(row.member_number, row.line) == row.member_number
-    _check_nothing_changes_in_silence(rows)
-
-
-def _check_nothing_changes_in_silence(rows):
-    """Next week's roster is this one, saved. "Total" may be no name there, but then it is said."""
-    players = [row[1:] for row in rows]
-    text = io.StringIO()
-    csv.writer(text).writerows([("Name", "Member number", "Seed"), *players])
-    try:
-        again = read_roster(text.getvalue().encode(), "again")
-    except RosterError:
-        return
-    assert [row[1:] for row in again.rows] == players or again.notes, (players, again)
+        assert typed_number(row.number) == row.number

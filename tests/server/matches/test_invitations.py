@@ -78,8 +78,8 @@ async def test_a_join_code_is_the_only_way_in_and_only_its_maker_is_told_it(club
     code, match_id = sent.join_code, sent.match_id
     assert (len(code), sent.message.match.access) == (6, ACCESS_CODE)
     assert await ids(cedo.lobby()) == []
-    told = await cedo.get_match(match_id, with_events=True), await anext(cedo.unfinished(ana.me.id))
-    assert code not in str(told)
+    assert await ids(cedo.unfinished(ana.me.id)) == []
+    assert code not in str(await cedo.get_match(match_id, with_events=True))
     assert (await refusal(call(cedo, "JoinMatch", match_id=match_id))).reason == "NOT_YOUR_SEAT"
     for wrong in ("", "000000", "李" * 6, code[:5]):
         assert (await refusal(call(cedo, "JoinMatch", join_code=wrong))).reason == "CODE_NOT_FOUND"

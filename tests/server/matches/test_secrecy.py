@@ -27,7 +27,7 @@ from pegboard.engine import (
 )
 from pegboard.engine.deal import Deal
 from pegboard.engine.shuffle import Shuffle, Stacked, stack
-from pegboard.server.matches.streams import updates
+from pegboard.server.matches.streams import feed, updates
 from pegboard.v1.match_pb2 import Update
 from pegboard.v1.match_service_pb2 import MatchList
 from tests.server.kit import Club
@@ -194,5 +194,5 @@ async def test_and_of_the_secret_behind_the_shuffle(first_differences, monkeypat
         return write_update(history, *rest) + leak.SerializeToString()
 
     write_update = updates.write_update
-    monkeypatch.setattr(updates, "write_update", careless)
+    monkeypatch.setattr(feed, "write_update", careless)
     assert await first_differences(SPECTATOR, {Deck(): 0}) == {Deck(): 0}

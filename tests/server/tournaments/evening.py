@@ -18,7 +18,7 @@ from pegboard.v1.tournament_service_pb2 import EnteredResult
 
 class Evening:
     def __init__(self, entrants, secret=b"draw", **settings):
-        settings = changed(Settings(over_the_board=True), settings)
+        settings = changed(Settings(over_the_board=True), settings, now=0)
         created = log.Created(settings=to_json(settings), secret=secret)
         self.tournament = Tournament("evening", log.TournamentEntry(created=created))
         self.enter(entrants)

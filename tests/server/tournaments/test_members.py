@@ -3,17 +3,16 @@
 import asyncio
 import io
 from contextlib import aclosing
-from pathlib import Path
 
 import openpyxl
 import pytest
 
 from pegboard.server.common.ids import derive_id
 from pegboard.v1 import tournament_service_pb2 as pb
+from pegboard.v1.club_service_pb2 import EditMember
 from tests.server.kit import refusal
 from tests.server.tournaments.kit import Event
-
-WEEKS = Path(__file__).parent / "weeks"
+from tests.server.tournaments.rosters.kit import FILES
 
 
 def numbered(*rows):
@@ -29,8 +28,8 @@ async def night(director, roster, **answers):
 
 @pytest.mark.parametrize("case", ["guests", "form"])
 async def test_two_weeks_of_three_people_give_three_codes(director, case):
-    first = await night(director, (WEEKS / f"{case}-week1.csv").read_bytes())
-    second = await night(director, (WEEKS / f"{case}-week2.csv").read_bytes())
+    first = await night(director, (FILES / f"{case}-week1.csv").read_bytes())
+    second = await night(director, (FILES / f"{case}-week2.csv").read_bytes())
     assert len({*first.items(), *second.items()}) == len({*first.values(), *second.values()}) == 3
 
 
@@ -40,24 +39,32 @@ async def test_a_known_number_with_another_persons_name_is_a_question(director, 
     tonight = await Event.create(director)
     asked = await refusal(tonight.import_roster(numbered("Ana Horvat,11", f"{name},12")))
     assert asked.reason == "MEMBER_IN_DOUBT"
-    assert asked.facts == {"name": name, "member_number": "12", "known_as": "Tom Walsh"}
+    assert (asked.facts["name"], asked.facts["member_number"]) == (name, "12")
+    assert "has been Tom Walsh so far" in str(asked)
     assert not (await tonight.look()).state.entrants
+
+
+async def id_of(director, name):
+    return next(each.id for each in (await director.clubs.get()).members if each.label == name)
 
 
 @pytest.mark.parametrize("is_same", [True, False])
 async def test_the_directors_answer_is_followed_and_remembered(director, is_same):
     toms = (await night(director, numbered("Tom Walsh,12")))["Tom Walsh"]
-    meis = await night(director, numbered("Mei Tanaka,12"), same_person={"mei tanaka": is_same})
+    answer = await id_of(director, "Tom Walsh") if is_same else "new"
+    meis = await night(director, numbered("Mei Tanaka,12"), who_is={"mei tanaka": answer})
     assert (meis["Mei Tanaka"] == toms) == is_same
     for roster in (numbered("Mei Tanaka,12"), b"Mei Tanaka"):
         assert await night(director, roster) == meis
-    assert await night(director, numbered("Tom Walsh,12")) == {"Tom Walsh": toms}
+    assert list((await night(director, numbered("Tom Walsh,12"))).values()) == [toms]
 
 
 async def test_a_wrong_answer_can_be_taken_back(director):
     toms = (await night(director, numbered("Tom Walsh,12")))["Tom Walsh"]
-    for answer in (True, False):
-        await night(director, numbered("Mei Tanaka,12"), same_person={"Mei Tanaka": answer})
+    tom = await id_of(director, "Tom Walsh")
+    await night(director, numbered("Mei Tanaka,12"), who_is={"Mei Tanaka": tom})
+    await director.clubs.change(EditMember(member_id=tom, name="Tom Walsh"))
+    await night(director, b"Mei Tanaka", who_is={"Mei Tanaka": "new"})
     assert (await night(director, b"Mei Tanaka"))["Mei Tanaka"] != toms
 
 
@@ -72,14 +79,14 @@ async def test_a_latecomer_with_an_entrants_number_does_not_get_their_code(direc
     await event.import_roster(numbered("Tom Walsh,12"))
     act = pb.AddEntrant(name="Mei Tanaka", member_number="12")
     assert (await refusal(event.direct(act))).reason == "MEMBER_IN_DOUBT"
-    act.same_person = False
+    act.who_is["Mei Tanaka"] = "new"
     assert (await event.direct(act)).code.name == "Mei Tanaka"
     assert len(set((await event.codes()).values())) == 2
 
 
 async def test_namesakes_keep_their_names_whatever_the_order_of_the_roster(director):
     first = await night(director, numbered("Tom Walsh,106", "Tom Walsh,107"))
-    assert set(first) == {"Tom Walsh", "Tom Walsh (2)"}
+    assert set(first) == {"Tom Walsh (1)", "Tom Walsh (2)"}
     assert await night(director, numbered("Tom Walsh,107", "Tom Walsh,106")) == first
 
 

@@ -17,6 +17,7 @@ COMMANDS = {
     "load": "You and your server",
     "sign-in": "Tournaments",
     "tournament": "Tournaments",
+    "club": "Tournaments",
     "matches": "Look back",
     "replay": "Look back",
     "verify": "Look back",

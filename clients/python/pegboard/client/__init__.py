@@ -3,6 +3,7 @@
 from pegboard.client.accounts import Account, Operator
 from pegboard.client.bots import answer_prompts, run_bot
 from pegboard.client.client import Client
+from pegboard.client.clubs import Clubs
 from pegboard.client.coach import Coach
 from pegboard.client.errors import ClientError, NoServer, ServerError, UntrustedCertificate
 from pegboard.client.fairness import Pledges
@@ -16,6 +17,7 @@ __all__ = [
     "Account",
     "Client",
     "ClientError",
+    "Clubs",
     "Coach",
     "MatchUpdate",
     "NoServer",

@@ -7,6 +7,7 @@ from typing import Self
 from weakref import WeakSet
 
 from pegboard.client.accounts import Account, Operator
+from pegboard.client.clubs import Clubs
 from pegboard.client.coach import Coach
 from pegboard.client.connection import Connection, new_request_id
 from pegboard.client.fairness import Pledges
@@ -54,6 +55,7 @@ class Client:
         self.operator = Operator(self._connection)
         self.coach = Coach(self._connection)
         self.ratings = Ratings(self._connection)
+        self.clubs = Clubs(self._connection)
         self.tournaments = Tournaments(self._connection)
         self._sessions: WeakSet[Session] = WeakSet()
 

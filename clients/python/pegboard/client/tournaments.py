@@ -1,5 +1,6 @@
 """Running a tournament, and playing in one. Its online games come on your `Session`."""
 
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 from contextlib import aclosing
 from copy import deepcopy
@@ -7,6 +8,7 @@ from copy import deepcopy
 from pegboard.client.connection import Connection, Retries, new_request_id
 from pegboard.client.errors import ClientError, no_server
 from pegboard.v1 import tournament_service_pb2 as pb
+from pegboard.v1.roster_pb2 import RosterColumn
 from pegboard.v1.tournament_pb2 import (
     Pairing,
     Tournament,
@@ -28,6 +30,10 @@ Act = (
     | pb.SetVenue
     | TournamentSettings
     | pb.Finish
+    | pb.EnterMembers
+    | pb.SetAnchor
+    | pb.EnterCards
+    | pb.SettleCards
 )
 _ACTS = {f.message_type: f.name for f in pb.DirectRequest.DESCRIPTOR.oneofs_by_name["act"].fields}
 
@@ -41,11 +47,20 @@ class Tournaments:
         self._stub = TournamentServiceStub(connection.channel)
 
     async def create(
-        self, preset: str = "", settings: TournamentSettings | None = None, *, toml: bytes = b""
+        self,
+        preset: str = "",
+        settings: TournamentSettings | None = None,
+        *,
+        toml: bytes = b"",
+        club_id: str = "",
     ) -> TournamentState:
         """The file overrides the preset, and `settings` both."""
         request = pb.CreateTournamentRequest(
-            request_id=new_request_id(), preset=preset, toml=toml, settings=settings
+            request_id=new_request_id(),
+            preset=preset,
+            toml=toml,
+            settings=settings,
+            club_id=club_id,
         )
         return (await self._call(self._stub.CreateTournament, request)).state
 
@@ -104,6 +119,7 @@ class Tournaments:
         """The whole file, in one response."""
         connection, retries = self._connection, Retries(self._connection)
         request = pb.ExportRequest(tournament=tournament, kind=kind, page_url=page_url)
+        request.utc_offset_minutes = time.localtime().tm_gmtoff // 60
         while True:
             try:
                 stream = self._stub.Export(request, metadata=connection.headers)
@@ -137,13 +153,46 @@ class Tournaments:
         data: bytes,
         *,
         file_name: str = "",
-        same_person: Mapping[str, bool] | None = None,
+        dry_run: bool = False,
+        encoding: str = "",
+        sheet: str = "",
+        columns: Mapping[int, RosterColumn.ValueType] | None = None,
+        skip_lines: Sequence[int] = (),
+        keep_lines: Sequence[int] = (),
+        who_is: Mapping[str, str] | None = None,
     ) -> pb.ImportRosterResponse:
-        """`same_person` answers the refusal MEMBER_IN_DOUBT, by the name on the roster."""
+        """A `dry_run` gives a `preview` with any questions. The arguments after it answer them."""
         request = pb.ImportRosterRequest(
-            tournament=tournament, data=data, file_name=file_name, same_person=same_person
+            tournament=tournament,
+            data=data,
+            file_name=file_name,
+            dry_run=dry_run,
+            encoding=encoding,
+            sheet=sheet,
+            columns=columns,
+            skip_lines=skip_lines,
+            keep_lines=keep_lines,
+            who_is=who_is,
         )
         return await self._call(self._stub.ImportRoster, request)
+
+    async def import_cards(
+        self,
+        tournament: str,
+        data: bytes,
+        *,
+        file_name: str = "",
+        encoding: str = "",
+        sheet: str = "",
+    ) -> pb.ImportCardsResponse:
+        request = pb.ImportCardsRequest(
+            tournament=tournament, data=data, file_name=file_name, encoding=encoding, sheet=sheet
+        )
+        return await self._call(self._stub.ImportCards, request)
+
+    async def create_consolation(self, tournament: str) -> TournamentState:
+        request = pb.CreateConsolationRequest(tournament=tournament)
+        return (await self._call(self._stub.CreateConsolation, request)).state
 
     async def codes(self, tournament: str) -> list[pb.EntrantCode]:
         request = pb.ListCodesRequest(tournament=tournament)
@@ -175,6 +224,8 @@ def _with_every_round(state: TournamentState, last: TournamentState) -> Tourname
 def _apply(change: pb.TournamentChange, state: TournamentState) -> None:
     state.tournament.CopyFrom(change.tournament)
     state.winners[:] = change.winners
+    del state.final_places[:]
+    state.final_places.extend(change.final_places)
     for entrant in change.entrants:
         if entrant.number > len(state.entrants):
             state.entrants.add()

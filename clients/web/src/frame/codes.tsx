@@ -1,6 +1,7 @@
 /** Codes that people type, scan or paste with their links. Their lengths tell them apart. */
 
 import { useEffect, useState } from "preact/hooks";
+import { isUnfinished, recentTournaments } from "../home/entered";
 import { cancellable, go, href, route, useTask } from "../shell";
 import { signIn } from "../shell/signing-in";
 import { words } from "../shell/words";
@@ -23,8 +24,9 @@ export function CodeBox({ label = words.code, hint = words.codeHint, onUsed }: P
     else if (code.length === LENGTHS.tournament) go(href("t", code));
     else if (code.length === LENGTHS.signIn) {
       await cancellable(); // The call is not aborted once it is sent, which would waste the code.
-      const tournamentId = await signIn(code);
+      const tournamentId = (await signIn(code)) || (await tonight());
       if (tournamentId) go(href("t", tournamentId));
+      else if (route.value[0] === "sign-in") go(href());
     } else throw new Error(words.codeLength);
     setTyped("");
     onUsed?.();
@@ -47,18 +49,24 @@ export function CodeBox({ label = words.code, hint = words.codeHint, onUsed }: P
   );
 }
 
+/** The id of the player's newest tournament, if it is unfinished or is the one that was named. */
+async function tonight(named?: string): Promise<string | undefined> {
+  const [newest] = await recentTournaments();
+  if (!newest) return named;
+  return isUnfinished(newest) || newest.id === named ? newest.id : undefined;
+}
+
 /** `#/sign-in/CODE`, perhaps with a tournament's id after it. */
 export function SignIn({ code, tournamentId }: { code?: string; tournamentId?: string }) {
   const task = useTask(async (secret: string, wanted?: string) => {
     go(href("sign-in"), { replace: true }); // Keep the secret code out of the history.
-    const only = await signIn(secret);
-    const id = wanted ?? only;
+    // A slip lasts all season, so the tournament that it names may be weeks old.
+    const id = (await signIn(secret)) || (await tonight(wanted));
     go(id ? href("t", id) : href(), { replace: true });
   });
   useEffect(() => {
     if (code) task.run(code, tournamentId);
   }, [code]);
-  const leave = () => route.value[0] === "sign-in" && go(href());
   return (
     <Screen title={words.signIn} isNarrow>
       <Failure error={task.error} />
@@ -66,7 +74,7 @@ export function SignIn({ code, tournamentId }: { code?: string; tournamentId?: s
         <Loading />
       ) : (
         <Panel>
-          <CodeBox onUsed={leave} />
+          <CodeBox />
         </Panel>
       )}
     </Screen>

@@ -5,13 +5,14 @@ import { MatchRows } from "../matches/list";
 import { liveMatches } from "../matches/mine";
 import { chosenBot, playBot, startMatch } from "../matches/starting";
 import { words as matchWords } from "../matches/words";
-import { client, href, me, useTask, useTitle } from "../shell";
+import { client, href, me, useLoad, useTask, useTitle } from "../shell";
 import { Board } from "../table/board";
 import { Button, Failure, Name, Panel, Tag } from "../ui";
-import { entered } from "./entered";
+import { entered, isUnfinished, recentTournaments } from "./entered";
 import { words } from "./words";
 import "./home.css";
 
+const REFRESH_SECONDS = 30;
 const BEST_HAND = ["5H", "5C", "5D", "JS", "5S"];
 const A_CLOSE_GAME = [
   { back: 12, front: 20, moves: 1 },
@@ -81,17 +82,27 @@ export function Home() {
 }
 
 function YourTournament() {
-  const tournament = entered.value;
-  if (!tournament || tournament.playerId !== me.value?.id) return null;
+  const loaded = useLoad(
+    async (options) => (me.value ? recentTournaments(options) : []),
+    [],
+    REFRESH_SECONDS,
+  );
+  const stored = entered.value?.playerId === me.value?.id ? entered.value : null;
+  const current =
+    loaded.value?.filter(isUnfinished).map(({ id, settings }) => ({ id, name: settings?.name })) ??
+    (stored ? [stored] : []);
+  if (current.length === 0) return null;
   return (
     <Panel title={words.yourTournament}>
       <ul class="rows">
-        <li>
-          <p class="players">
-            <Name>{tournament.name}</Name>
-          </p>
-          <Button href={href("t", tournament.id)}>{words.toTournament}</Button>
-        </li>
+        {current.map(({ id, name }) => (
+          <li key={id}>
+            <p class="players">
+              <Name>{name}</Name>
+            </p>
+            <Button href={href("t", id)}>{words.toTournament}</Button>
+          </li>
+        ))}
       </ul>
     </Panel>
   );

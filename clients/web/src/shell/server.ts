@@ -4,6 +4,7 @@ import { ServerError, type Reason } from "@pegboard/client";
 import { SignUpMode } from "@pegboard/client/v1";
 import { connect } from "@pegboard/client/web";
 import { computed, effect, signal } from "@preact/signals";
+import { language } from "./language";
 
 const SLOW_MS = 2500;
 const PROBE_MS = 8000;
@@ -17,6 +18,7 @@ export const client = connect(serverUrl, {
   patience: Infinity,
   waitForServer: true,
   onWait: noteDelay,
+  language: () => language.peek(),
 });
 /** How many streams are reconnecting. A server may answer calls and still be without its store. */
 export const lostStreams = signal(0);

@@ -1,8 +1,8 @@
-import type { Pairing } from "@pegboard/client/v1";
+import { Bracket as Part, RoundKind, type Pairing } from "@pegboard/client/v1";
 import { Name, Panel } from "../ui";
-import { SIDES, type TournamentModel } from "./model";
+import { SIDES, tables, type TournamentModel } from "./model";
 import { useLive } from "./live";
-import { knockoutName, sideScore } from "./wording";
+import { knockoutName, roundName, sideScore } from "./wording";
 import { words } from "./words";
 
 export function Bracket() {
@@ -13,7 +13,7 @@ export function Bracket() {
     <Panel title={words.bracket}>
       {places ? (
         <div class="bracket-scroll" role="group" aria-label={words.bracket} tabIndex={0}>
-          <Tree places={places} hasLinks />
+          {isDouble(model) ? <DoubleBrackets hasLinks /> : <Tree places={places} hasLinks />}
         </div>
       ) : (
         <p class="empty">
@@ -22,6 +22,41 @@ export function Bracket() {
       )}
     </Panel>
   );
+}
+
+export function isDouble(model: TournamentModel): boolean {
+  return model.knockout[0]?.kind === RoundKind.DOUBLE_ELIMINATION;
+}
+
+/** A double elimination's brackets, each with a column for every round that has been paired. */
+function DoubleBrackets({ hasLinks }: { hasLinks: boolean }) {
+  const { model } = useLive();
+  return [Part.WINNERS, Part.LOSERS, Part.FINAL].map((part) => {
+    const rounds = model.knockout
+      .map((round) => ({ round, own: tables(round).filter(({ bracket }) => bracket === part) }))
+      .filter(({ own }) => own.length > 0);
+    return (
+      rounds.length > 0 && (
+        <div key={part} class="stack">
+          <h3>{words.brackets[part]}</h3>
+          <div class="bracket unwired">
+            {rounds.map(({ round, own }) => (
+              <section key={round.number}>
+                <h4>{roundName(round)}</h4>
+                <ol>
+                  {own.map((pairing) => (
+                    <li key={pairing.id}>
+                      <Meeting pairing={pairing} hasLink={hasLinks} />
+                    </li>
+                  ))}
+                </ol>
+              </section>
+            ))}
+          </div>
+        </div>
+      )
+    );
+  });
 }
 
 /** Draws the rounds from the one of that size to the final, including those not yet paired. */
@@ -46,10 +81,19 @@ export function Tree({ places, hasLinks = false }: { places: number; hasLinks?: 
 }
 
 function BracketPairing(props: { size: number; position: number; hasLink: boolean }) {
-  const { model, link } = useLive();
-  const { size, position } = props;
-  const pairing = pairingAt(model, size, position);
+  const { model } = useLive();
+  const { size, position, hasLink } = props;
   const advancing = SIDES.map((side) => pairingAt(model, 2 * size, 2 * position + side)?.winner);
+  return <Meeting pairing={pairingAt(model, size, position)} {...{ advancing, hasLink }} />;
+}
+
+function Meeting(props: {
+  pairing?: Pairing;
+  advancing?: (number | undefined)[];
+  hasLink: boolean;
+}) {
+  const { model, link } = useLive();
+  const { pairing, advancing = [] } = props;
   // A pairing lists the better seed first, but each name must line up with the pairing it came
   // from.
   const isTurned = pairing?.entrants.some((number, side) => number === advancing[1 - side]);

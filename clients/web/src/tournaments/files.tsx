@@ -14,6 +14,7 @@ export function Files() {
     [ExportKind.JSON, words.jsonFile],
     [ExportKind.RECORDS, words.recordsFile],
   ];
+  if (model.isFinished) files.push([ExportKind.PLACES, words.placesFile]);
   if (model.tournament.seasonId) files.push([ExportKind.SEASON, words.seasonFile]);
   if (model.state.youDirect) files.push([ExportKind.CODE_SHEET, words.codesFile]);
   return (
@@ -35,8 +36,9 @@ export function Files() {
 
 async function download(tournament: string, kind: ExportKind): Promise<void> {
   const pageUrl = linkForOthers(href()).replace(/\/#\/$/, "");
+  const request = { tournament, kind, pageUrl, utcOffsetMinutes: -new Date().getTimezoneOffset() };
   const pieces = [];
-  for await (const piece of tournaments.export({ tournament, kind, pageUrl })) pieces.push(piece);
+  for await (const piece of tournaments.export(request)) pieces.push(piece);
   const data = pieces.map((piece) => new Uint8Array(piece.data));
   saveFile(pieces[0]?.fileName ?? "", new Blob(data, { type: pieces[0]?.contentType }));
 }

@@ -1,11 +1,13 @@
-/** Everything under `#/tournaments`, `#/t` and `#/season`. */
+/** Everything under `#/tournaments`, `#/t`, `#/season` and `#/club`. */
 
 import { route } from "../shell";
+import { ClubScreen } from "./club";
 import { Create } from "./director/create";
 import { TournamentList } from "./list";
 import { Season } from "./season";
 import "./styles/bracket.css";
 import "./styles/director.css";
+import "./styles/paper.css";
 import "./styles/printouts.css";
 import "./styles/players.css";
 import "./styles/projector.css";
@@ -27,5 +29,6 @@ function Routed() {
     return <TournamentScreen key={address} address={address} parts={parts} />;
   }
   if (section === "season" && address) return <Season id={address} />;
+  if (section === "club") return <ClubScreen id={address ?? ""} />;
   return address === "new" ? <Create /> : <TournamentList />;
 }

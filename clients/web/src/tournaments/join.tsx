@@ -21,7 +21,8 @@ export function Join() {
     );
   }
   const canEnter = model.takesEntries && code !== "";
-  const why = settings.entry === Entry.ROSTER ? words.byRoster : words.byCode;
+  const closed = model.tournament.hasRoomForLatecomer ? words.byCode : words.askForSeat;
+  const why = settings.entry === Entry.ROSTER ? words.byRoster : closed;
   return (
     <>
       {canEnter && (

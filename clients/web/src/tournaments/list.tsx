@@ -5,16 +5,21 @@ import { words as common } from "../shell/words";
 import { Await, Button, More, Name, Panel, Screen, Tag } from "../ui";
 import { settingsOf } from "./model";
 import { tournaments } from "./live";
-import { formatName, stageName } from "./wording";
+import { formatName, stageName, startTime } from "./wording";
 import { words } from "./words";
 
 const REFRESH_SECONDS = 15;
 
 export function TournamentList() {
   const create = (
-    <Button kind="primary" href={href("tournaments", "new")}>
-      {words.hostOne}
-    </Button>
+    <>
+      {me.value && !me.value.onlyTournamentId && (
+        <Button href={href("club")}>{words.yourClub}</Button>
+      )}
+      <Button kind="primary" href={href("tournaments", "new")}>
+        {words.hostOne}
+      </Button>
+    </>
   );
   return (
     <Screen title={common.tournaments} lead={words.listLead} actions={create}>
@@ -64,7 +69,10 @@ export function TournamentLinks({ all }: { all: Tournament[] }) {
               {stageName(tournament)}
             </Tag>
             <small>
-              {words.playerCount(tournament.entrantCount)} · {day(tournament.createTime)}
+              {words.playerCount(tournament.playerCount)} ·{" "}
+              {tournament.stage === TournamentStage.REGISTRATION && settingsOf(tournament).startTime
+                ? startTime(settingsOf(tournament))
+                : day(tournament.createTime)}
             </small>
           </p>
         </li>

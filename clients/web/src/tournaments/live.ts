@@ -1,12 +1,18 @@
 /** Following one tournament. */
 
-import { TournamentService, type PairingGame, type TournamentState } from "@pegboard/client/v1";
+import {
+  ClubService,
+  TournamentService,
+  type PairingGame,
+  type TournamentState,
+} from "@pegboard/client/v1";
 import { createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
-import { client, href, useStream } from "../shell";
+import { client, href, language, useStream } from "../shell";
 import { TournamentModel } from "./model";
 
 export const tournaments = client.service(TournamentService);
+export const clubs = client.service(ClubService);
 
 export interface Live {
   model: TournamentModel;
@@ -31,12 +37,14 @@ export function useWatch(address: string): { live?: Live; error: unknown } {
   // A call's answer may be older than the stream's last update, so the stream is reopened after it.
   const error = useStream(
     async (options) => {
-      for await (const { kind } of tournaments.watchTournament({ tournament: address }, options)) {
+      const request = { tournament: address, sendChanges: true };
+      for await (const { kind } of tournaments.watchTournament(request, options)) {
+        if (kind.case === "change") setModel((last) => last?.afterChange(kind.value));
         if (kind.case !== "state") continue;
         setModel((last) => last?.after(kind.value) ?? new TournamentModel(kind.value));
       }
     },
-    [address, answer],
+    [address, answer, language.value],
   );
   if (!model) return { error };
   const live: Live = {

@@ -1,7 +1,7 @@
 /** The tab with the files to download and the log of who did what. */
 
 import type { TournamentAct } from "@pegboard/client/v1";
-import { moment, useLoad } from "../shell";
+import { language, moment, useLoad } from "../shell";
 import { Await, Button, Name, Panel, Table } from "../ui";
 import { Files } from "./files";
 import { tournaments, useLive } from "./live";
@@ -9,7 +9,7 @@ import { words } from "./words";
 
 export function Log() {
   const { model } = useLive();
-  const loaded = useLoad((options) => newestFirst(model.id, options), [model.id]);
+  const loaded = useLoad((options) => newestFirst(model.id, options), [model.id, language.value]);
   const refresh = (
     <Button size="small" onClick={loaded.reload}>
       {words.refresh}
@@ -17,7 +17,7 @@ export function Log() {
   );
   const what = ({ actor, description }: TournamentAct) => (
     <>
-      <span lang="en">{description}</span>
+      {description}
       <small class="under">{actor ? <Name>{actor.name}</Name> : words.byItself}</small>
     </>
   );

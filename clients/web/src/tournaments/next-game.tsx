@@ -1,16 +1,17 @@
-import { RoundKind, type Entrant, type Pairing, type Round } from "@pegboard/client/v1";
+import { Bracket, RoundKind, type Entrant, type Pairing, type Round } from "@pegboard/client/v1";
 import { enterMatch } from "../matches/starting";
 import { Button, Name, Notice } from "../ui";
 import { firstDealer, nextGame, openTables, pairingOf, type TournamentModel } from "./model";
 import { useLive } from "./live";
 import { Report } from "./report";
-import { resultSentence, roundName } from "./wording";
+import { resultSentence, roundName, spoken, startTime } from "./wording";
 import { words } from "./words";
 
 /** Shows an entrant where to play next, or what they are waiting for. */
 export function NextGame({ you }: { you: Entrant }) {
   const { model } = useLive();
   const { latest } = model;
+  if (latest && model.isOnPaper) return <OnPaper you={you} />;
   const pairing = pairingOf(latest, you.number);
   const game = pairing && nextGame(pairing);
   const isOn = latest && pairing?.table && !pairing.decided;
@@ -24,6 +25,35 @@ export function NextGame({ you }: { you: Entrant }) {
         <Report key={`${pairing.id}/${game.number}`} pairing={pairing} game={game} />
       )}
     </>
+  );
+}
+
+/** Nobody reports a game on paper, so this can show only where the night begins. */
+function OnPaper({ you }: { you: Entrant }) {
+  const { model } = useLive();
+  const [first] = model.gamesOf(you.number).filter(({ opponent }) => opponent);
+  const card = model.card(you.number);
+  return (
+    <section class="next-game baize stack">
+      <h2 class="eyebrow">
+        {card ? words.cardIsIn : first ? roundName(first.round) : words.notInRound}
+      </h2>
+      {card ? (
+        <p class="headline">{spoken(card)}</p>
+      ) : (
+        first && (
+          <div class="seating">
+            <p class="table-number">
+              <small>{words.table}</small> {first.pairing.table}
+            </p>
+            <p class="opponent">
+              <small>{words.against}</small> <Name>{model.name(first.opponent)}</Name>
+            </p>
+          </div>
+        )
+      )}
+      {!card && <p class="soft">{first ? words.onPaperAdvice : words.askForSeat}</p>}
+    </section>
   );
 }
 
@@ -52,6 +82,7 @@ function Seating({ round, pairing }: { round: Round; pairing: Pairing }) {
               {firstDealer(round, pairing, game) === you ? words.youDeal : words.theyDeal(opponent)}
             </p>
           )}
+          {pairing.extraFor === you && <p>{words.extraGame}</p>}
           {game && pairing.gameCount > 1 && <p>{words.series(game.number, won, lost)}</p>}
         </div>
       </div>
@@ -86,13 +117,33 @@ function Waiting({ pairing }: { pairing: Pairing | undefined }) {
   );
 }
 
+/** In a double elimination, one bracket may wait a round for the other. */
+function isStillIn(model: TournamentModel): boolean {
+  const you = model.state.yourEntrant;
+  const last = model.knockout
+    .map((round) => pairingOf(round, you))
+    .filter(Boolean)
+    .at(-1);
+  return !!last?.bracket && (last.winner === you || last.bracket === Bracket.WINNERS);
+}
+
 function situation(model: TournamentModel, pairing: Pairing | undefined): [string, string] {
   const { latest } = model;
-  if (!latest) return [words.youAreIn, words.waitForStart];
-  const isKnockout = latest.kind === RoundKind.KNOCKOUT;
+  if (!latest)
+    return [
+      words.youAreIn,
+      model.settings.startTime ? words.startsAt(startTime(model.settings)) : words.waitForStart,
+    ];
+  const isKnockout = latest.bracketSize > 0;
   if (!pairing) {
+    if (latest.kind === RoundKind.TIE_BREAK) return [words.notInRound, words.tieBreakOnly];
+    if (isKnockout && isStillIn(model)) return [words.notInRound, words.pairedNext];
     if (isKnockout) return [words.youAreOut, words.followBracket];
-    return [words.notInRound, latest.kind === RoundKind.MAIN ? words.pairedNext : words.makeUpOnly];
+    if (latest.kind === RoundKind.MAKE_UP) return [words.notInRound, words.makeUpOnly];
+    return [
+      words.notInRound,
+      model.tournament.hasRoomForLatecomer ? words.pairedNext : words.askForSeat,
+    ];
   }
   if (!pairing.table) {
     if (!pairing.winner) return [words.youSitOut, words.pairedNext];

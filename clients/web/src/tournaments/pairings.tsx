@@ -1,4 +1,4 @@
-import type { Pairing, Round } from "@pegboard/client/v1";
+import { Bracket, type Pairing, type Round } from "@pegboard/client/v1";
 import { go } from "../shell";
 import { Button, Name, Notice, Panel, Select, Tag } from "../ui";
 import { isDisputed, nextGame, SIDES, tables } from "./model";
@@ -9,10 +9,15 @@ import { words } from "./words";
 /** One round's pairings. Without a number, it shows whichever round is the latest. */
 export function Pairings({ number = 0 }: { number?: number }) {
   const { model, link } = useLive();
-  const round = model.state.rounds[number - 1] ?? model.latest;
+  const round =
+    model.state.rounds[number - 1] ?? (model.isOnPaper ? model.state.rounds[0] : model.latest);
   if (!round) return <p class="empty">{words.notPaired}</p>;
   const choose = (chosen: Round) =>
-    go(chosen === model.latest ? link("pairings") : link("pairings", chosen.number));
+    go(
+      chosen === model.latest && !model.isOnPaper
+        ? link("pairings")
+        : link("pairings", chosen.number),
+    );
   return (
     <Panel title={roundName(round)} actions={<RoundPicker round={round} onChange={choose} />}>
       {!round.begun && <Notice>{words.waitForWord}</Notice>}
@@ -90,7 +95,11 @@ function TableCard({ round, pairing }: { round: Round; pairing: Pairing }) {
           </p>
         ))}
         <p class="row between">
-          <small>{status()}</small>
+          <small>
+            {pairing.bracket !== Bracket.UNSPECIFIED && `${words.brackets[pairing.bracket]} · `}
+            {pairing.extraFor > 0 && `${words.extraFor(model.name(pairing.extraFor))} · `}
+            {status()}
+          </small>
           {pairing.gameCount > 1 && action(link("games", pairing.id), words.games)}
           {only?.matchId && action(gameLink(only), result ? words.replay : words.watch)}
         </p>

@@ -1,11 +1,11 @@
 /** The panels of the projector view. */
 
-import type { Pairing, Standing } from "@pegboard/client/v1";
+import type { Pairing, Round, Standing } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
-import { SIDES } from "./model";
+import { dealerFirst } from "./model";
 import { useLive } from "./live";
 import { Interval } from "./standings";
-import { unpairedLabel, sideScore, signed } from "./wording";
+import { unpairedLabel, roundName, sideScore, signed } from "./wording";
 import { words } from "./words";
 
 const USUAL_LETTERS = 17;
@@ -23,7 +23,7 @@ export function ProjectorPanel(props: {
   );
 }
 
-export function PairingsPanel({ title, pairings }: { title: string; pairings: Pairing[] }) {
+export function PairingsPanel({ round, pairings }: { round: Round; pairings: Pairing[] }) {
   const { model } = useLive();
   const player = (pairing: Pairing, side: number) => (
     <td class={`entry ${pairing.table && pairing.winner === pairing.entrants[side] ? "won" : ""}`}>
@@ -32,7 +32,7 @@ export function PairingsPanel({ title, pairings }: { title: string; pairings: Pa
     </td>
   );
   return (
-    <ProjectorPanel title={title} lines={pairings.length}>
+    <ProjectorPanel title={roundName(round)} lines={pairings.length}>
       <table>
         <thead>
           <tr>
@@ -43,16 +43,18 @@ export function PairingsPanel({ title, pairings }: { title: string; pairings: Pa
           </tr>
         </thead>
         <tbody>
-          {pairings.map((pairing) => (
-            <tr key={pairing.id}>
-              <td class="rank">{pairing.table || ""}</td>
-              {player(pairing, 0)}
-              <td class="result">
-                {sideScore(pairing, 0) && SIDES.map((side) => sideScore(pairing, side)).join("–")}
-              </td>
-              {player(pairing, 1)}
-            </tr>
-          ))}
+          {pairings
+            .map((pairing) => ({ pairing, sides: dealerFirst(round, pairing) }))
+            .map(({ pairing, sides }) => (
+              <tr key={pairing.id}>
+                <td class="rank">{pairing.table || ""}</td>
+                {player(pairing, sides[0])}
+                <td class="result">
+                  {sideScore(pairing, 0) && sides.map((side) => sideScore(pairing, side)).join("–")}
+                </td>
+                {player(pairing, sides[1])}
+              </tr>
+            ))}
         </tbody>
       </table>
     </ProjectorPanel>
@@ -62,7 +64,7 @@ export function PairingsPanel({ title, pairings }: { title: string; pairings: Pa
 export function StandingsPanel({ lines }: { lines: Standing[] }) {
   const { model } = useLive();
   const { forBots } = model.settings;
-  const isInReach = (line: Standing) => line.place <= model.qualifiers && line.tally?.wins;
+  const { qualified } = model;
   return (
     <ProjectorPanel
       title={model.knockout.length > 0 ? words.beforePlayoff : words.standings}
@@ -82,7 +84,7 @@ export function StandingsPanel({ lines }: { lines: Standing[] }) {
           {lines.map((line) => (
             <tr key={line.entrant}>
               <td class="rank">{line.place}</td>
-              <td class={`entry ${isInReach(line) ? "won" : ""}`}>
+              <td class={`entry ${qualified.has(line.entrant) ? "won" : ""}`}>
                 <Fitted name={line.name} />
               </td>
               <td class="figure">

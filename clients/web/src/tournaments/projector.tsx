@@ -1,22 +1,23 @@
 /** The projector view, with large type and pages that turn by themselves. */
 
-import { Format, RoundKind } from "@pegboard/client/v1";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { href, linkForOthers, useBareScreen, useTitle } from "../shell";
 import { Button, Name, QrCode } from "../ui";
-import { Tree } from "./bracket";
-import { byName, tables, type TournamentModel } from "./model";
+import { isDouble, Tree } from "./bracket";
+import { byName, isBracket, isQualifying, tables, type TournamentModel } from "./model";
 import { useLive } from "./live";
 import { Fitted, PairingsPanel, ProjectorPanel, StandingsPanel } from "./projector-panels";
 import { Winners } from "./winners";
-import { progress, roundName } from "./wording";
+import { progress, startTime } from "./wording";
 import { words } from "./words";
 
 const TURN_SECONDS = 12;
 const MOST_LINES = 14;
 const MOST_NAMES = 2 * MOST_LINES;
 const LARGEST_TREE = 16;
+const TREE_WIDTH = 300;
+const LETTERS_BESIDE_A_NAME = 9;
 
 export function Projector() {
   const { model, code, link } = useLive();
@@ -44,6 +45,9 @@ export function Projector() {
           </h1>
           <p class="eyebrow">
             {model.isRegistering ? words.playerCount(model.active.length) : progress(model)}
+            {model.isRegistering &&
+              model.settings.startTime &&
+              ` · ${words.startsAt(startTime(model.settings))}`}
           </p>
         </div>
         {canJoin && !model.isRegistering && <Invitation />}
@@ -93,26 +97,49 @@ function pages(model: TournamentModel, canJoin: boolean): VNode[][] {
   const standings = inParts(model.state.standings, MOST_LINES).map((part) => (
     <StandingsPanel lines={part} />
   ));
-  const places = Math.min(knockout[0]?.bracketSize ?? 0, LARGEST_TREE);
+  const places = isDouble(model) ? 0 : Math.min(knockout[0]?.bracketSize ?? 0, LARGEST_TREE);
+  // The type is as large as lets the longest name fit in each of the tree's columns.
+  const seeded = model.state.entrants.filter(({ seed }) => seed > 0);
+  const letters = Math.max(...seeded.map(({ name }) => name.length)) + LETTERS_BESIDE_A_NAME;
+  const room = (places <= 4 ? TREE_WIDTH / 2 : TREE_WIDTH) / Math.log2(places);
   const tree = (
-    <div class="projector-panel tree" style={{ "--lines": places }}>
+    <div
+      class="projector-panel tree"
+      style={{ "--lines": places, "--letters": letters, "--room": room }}
+    >
       <Tree places={places} />
     </div>
   );
   if (model.isFinished || !latest) {
-    const panels = [<Winners />, ...(settings.format === Format.KNOCKOUT ? [] : standings)];
+    const panels = [<Winners />, ...(isBracket(settings) ? [] : standings)];
     if (places > 0 && places <= 4) return [[<Winners />, tree], ...inPairs(panels.slice(1))];
     return [...inPairs(panels), ...(places ? [[tree]] : [])];
   }
+  if (model.isOnPaper && (model.state.cards.length > 0 || hasAnyResult(model)))
+    return inPairs(standings);
+  if (model.isOnPaper) {
+    const [first = latest] = model.state.rounds;
+    return inPairs(
+      inParts(first.pairings, MOST_LINES).map((part) => (
+        <PairingsPanel round={first} pairings={part} />
+      )),
+    );
+  }
   const order = [...latest.pairings].sort((a, b) => Number(!a.table) - Number(!b.table));
   const pairings = inParts(order, MOST_LINES).map((part) => (
-    <PairingsPanel title={roundName(latest)} pairings={part} />
+    <PairingsPanel round={latest} pairings={part} />
   ));
   const hasResults = latest.number > 1 || tables(latest).some((pairing) => pairing.decided);
-  if (latest.kind !== RoundKind.KNOCKOUT)
+  if (isQualifying(latest) || knockout.length === 0) {
     return inPairs([...pairings, ...(hasResults ? standings : [])]);
-  if (latest.bracketSize > LARGEST_TREE) return inPairs(pairings);
-  return places <= 4 ? [[...pairings, tree]] : [pairings, [tree]];
+  }
+  const qualifying = settings.playoff ? inPairs(standings) : [];
+  if (!places || latest.bracketSize > LARGEST_TREE) return [...inPairs(pairings), ...qualifying];
+  return [...(places <= 4 ? [[...pairings, tree]] : [pairings, [tree]]), ...qualifying];
+}
+
+function hasAnyResult(model: TournamentModel): boolean {
+  return model.state.rounds.some((round) => tables(round).some((pairing) => pairing.decided));
 }
 
 function Invitation() {

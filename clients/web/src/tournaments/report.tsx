@@ -3,7 +3,7 @@
 import type { Pairing, PairingGame, ScoreReport } from "@pegboard/client/v1";
 import { useEffect, useRef } from "preact/hooks";
 import { useDraft, useTask } from "../shell";
-import { Button, Choice, Failure, Field, Form, Notice, Panel } from "../ui";
+import { Button, Checkbox, Choice, Failure, Field, Form, Notice, Panel } from "../ui";
 import { tournaments, useLive } from "./live";
 import { playedResult, resultSentence } from "./wording";
 import { words } from "./words";
@@ -93,9 +93,11 @@ function ScoreForm(props: {
     setWon(choice);
     props.onBegin();
   };
+  const [isSpread, setSpread] = useDraft(`${props.draft}.spread`, false);
+  const losers = isSpread ? target - Number(typed) : Number(typed);
   const send = () =>
     props.onSend(
-      props.pairing.entrants.map((each) => ((each === you) === hasWon ? target : Number(typed))),
+      props.pairing.entrants.map((each) => ((each === you) === hasWon ? target : losers)),
     );
   return (
     <Form class="stack score-form" onSubmit={send} survivesReload>
@@ -111,16 +113,17 @@ function ScoreForm(props: {
       {hasWon !== undefined && (
         <div class="stack" ref={score}>
           <Field
-            label={hasWon ? words.theirScore : words.yourScore}
+            label={isSpread ? words.spread : hasWon ? words.theirScore : words.yourScore}
             hint={words.winnerHas(target)}
             type="number"
             inputMode="numeric"
-            min={0}
-            max={target - 1}
+            min={isSpread ? 1 : 0}
+            max={isSpread ? target : target - 1}
             required
             value={typed}
             onChange={setTyped}
           />
+          <Checkbox label={words.giveSpread} value={isSpread} onChange={setSpread} />
           <Button submit kind="primary" size="large" isBusy={props.isBusy}>
             {words.sendScore}
           </Button>

@@ -1,8 +1,8 @@
-import { Format, RoundKind, type Pairing, type Round } from "@pegboard/client/v1";
+import { type Pairing, type Round } from "@pegboard/client/v1";
 import { Name, Notice, Panel, Table, type Column } from "../ui";
-import { pairingOf, type Side } from "./model";
+import { isBracket, isQualifying, pairingOf, type Side } from "./model";
 import { useLive } from "./live";
-import { unpairedLabel, remark, roundName, sideScore, signed } from "./wording";
+import { unpairedLabel, remark, roundName, seatName, sideScore, signed } from "./wording";
 import { words } from "./words";
 
 interface Line {
@@ -22,11 +22,13 @@ export function Scorecard({ number = 0 }: { number?: number }) {
     return pairing ? [{ round, pairing, side: pairing.entrants[0] === number ? 0 : 1 }] : [];
   });
 
+  const [card, games] = [model.card(number), model.gamesOf(number)];
   const counted = ({ round, pairing, side }: Line) => {
-    const isPlayoff =
-      round.kind === RoundKind.KNOCKOUT && model.settings.format !== Format.KNOCKOUT;
+    const counts =
+      (isQualifying(round) || isBracket(model.settings)) && pairing.extraFor !== number;
+    if (card && counts) return card.lines[games.findIndex((game) => game.pairing === pairing)];
     const tally = pairing.tallies[side];
-    return tally && tally.wins + tally.losses > 0 && !isPlayoff ? tally : undefined;
+    return tally && tally.wins + tally.losses > 0 && counts ? tally : undefined;
   };
   const opponent = ({ round, pairing, side }: Line) => (
     <>
@@ -37,7 +39,8 @@ export function Scorecard({ number = 0 }: { number?: number }) {
       ) : (
         <span class="soft">{unpairedLabel(pairing)}</span>
       )}
-      {round.kind === RoundKind.KNOCKOUT && <small class="under">{roundName(round)}</small>}
+      {!isQualifying(round) && <small class="under">{roundName(round)}</small>}
+      {pairing.extraFor === number && <small class="under">{words.extraGame}</small>}
     </>
   );
   const score = ({ pairing, side }: Line) => {
@@ -55,6 +58,9 @@ export function Scorecard({ number = 0 }: { number?: number }) {
   };
   const columns: Column<Line>[] = [
     { title: "#", cell: ({ round }) => <span class="place">{round.number}</span> },
+    ...(model.isOnPaper
+      ? [{ title: words.table, cell: ({ pairing }: Line) => seatName(pairing, number) }]
+      : []),
     { title: words.opponent, cell: opponent },
     { title: words.score, cell: score, isNumber: true },
     { title: words.pointsShort, cell: (line) => counted(line)?.gamePoints, isNumber: true },
@@ -83,6 +89,7 @@ export function Scorecard({ number = 0 }: { number?: number }) {
         </dl>
       )}
       <Table label={title} columns={columns} rows={lines} empty={words.noGamesYet} />
+      {model.isOnPaper && lines.length > 0 && <small>{words.seatKey}</small>}
     </Panel>
   );
 }

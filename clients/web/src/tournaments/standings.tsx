@@ -1,9 +1,10 @@
-import { Format, type Standing } from "@pegboard/client/v1";
+import type { Standing } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
 import { href, percent } from "../shell";
 import { Button, Name, Panel, Table, Tag, type Column } from "../ui";
 import { useLive } from "./live";
-import { signed } from "./wording";
+import { isBracket } from "./model";
+import { placeName, signed } from "./wording";
 import { words } from "./words";
 
 const BRIEF_LINES = 8;
@@ -21,13 +22,19 @@ export function Standings({ isBrief = false }: { isBrief?: boolean }) {
     </>
   );
   const columns = standingColumns(name, model.settings.forBots);
+  const tieBreaks = model.settings.tieBreaks.split(", ").map((each) => words.tieBreaks[each]);
   const season = seasonId && (
     <Button size="small" href={href("season", seasonId)}>
       {words.seasonStandings}
     </Button>
   );
   return (
-    <Panel title={words.standings} actions={season}>
+    <Panel
+      title={
+        model.settings.playoff && model.knockout.length > 0 ? words.beforePlayoff : words.standings
+      }
+      actions={season}
+    >
       <Table
         label={words.standings}
         columns={isBrief ? columns.filter((column) => !column.isExtra) : columns}
@@ -38,11 +45,33 @@ export function Standings({ isBrief = false }: { isBrief?: boolean }) {
       />
       {!isBrief && (
         <small>
-          {model.settings.format === Format.KNOCKOUT ? words.knockoutOrder : words.order}{" "}
-          {model.qualifiers > 0 && words.topGoOn(model.qualifiers)}{" "}
+          {isBracket(model.settings)
+            ? words.knockoutOrder
+            : words.order(model.settings.skunkPoints, tieBreaks.join(", "))}{" "}
+          {model.qualifiers > 0 && !model.isFinished && words.topGoOn(model.qualifiers)}{" "}
           {model.settings.forBots && words.intervalMeaning}
         </small>
       )}
+    </Panel>
+  );
+}
+
+/** Without a playoff, the standings are the final places. */
+export function FinalPlaces() {
+  const { model } = useLive();
+  const places = model.state.finalPlaces.filter(({ entrant }) => model.entrant(entrant)?.seed);
+  if (places.length === 0) return null;
+  return (
+    <Panel title={words.finalPlaces}>
+      <Table
+        label={words.finalPlaces}
+        rows={places}
+        isMarked={({ entrant }) => entrant === model.state.yourEntrant}
+        columns={[
+          { title: words.place, cell: (place) => <span class="place">{placeName(place)}</span> },
+          { title: words.player, cell: ({ entrant }) => <Name>{model.name(entrant)}</Name> },
+        ]}
+      />
     </Panel>
   );
 }

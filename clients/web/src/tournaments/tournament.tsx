@@ -1,26 +1,27 @@
 /** One tournament: its heading and tabs, and which part is at which address. */
 
-import { Format } from "@pegboard/client/v1";
 import { useEffect } from "preact/hooks";
 import { entered } from "../home/entered";
 import { href, me } from "../shell";
 import { words as common } from "../shell/words";
 import { Button, Failure, Loading, Notice, Screen, Tabs, Tag } from "../ui";
 import { Bracket } from "./bracket";
-import { Toast } from "./director/actions";
+import { Toast, Warnings } from "./director/actions";
 import { Dashboard } from "./director/dashboard";
 import { Entrants } from "./director/entrants";
 import { PairingsSheet, Slips } from "./director/printouts";
+import { Scorecards } from "./director/scorecards";
 import { Setup } from "./director/setup";
 import { Games } from "./games";
 import { LiveContext, useLive, useWatch } from "./live";
 import { Log } from "./log";
+import { isBracket } from "./model";
 import { Now } from "./now";
 import { Pairings } from "./pairings";
 import { Projector } from "./projector";
 import { Scorecard } from "./scorecard";
-import { Standings } from "./standings";
-import { formatName, progress } from "./wording";
+import { FinalPlaces, Standings } from "./standings";
+import { formatName, progress, startTime } from "./wording";
 import { words } from "./words";
 
 export function TournamentScreen({ address, parts }: { address: string; parts: string[] }) {
@@ -45,6 +46,8 @@ export function TournamentScreen({ address, parts }: { address: string; parts: s
         <Projector />
       ) : part === "print" ? (
         <PairingsSheet number={number} />
+      ) : part === "scorecards" ? (
+        <Scorecards />
       ) : part === "slips" ? (
         <Slips />
       ) : (
@@ -65,7 +68,7 @@ function Tabbed({ part, number }: { part: string; number?: number }) {
     [youDirect, link("players"), words.players],
     [true, link("pairings"), words.pairings],
     [true, link("standings"), words.standings],
-    [hasBracket || settings.format === Format.KNOCKOUT, link("bracket"), words.bracket],
+    [hasBracket || isBracket(settings), link("bracket"), words.bracket],
     [youDirect, link("settings"), words.settings],
     [true, link("log"), words.logAndFiles],
   ];
@@ -75,14 +78,23 @@ function Tabbed({ part, number }: { part: string; number?: number }) {
       <Tag kind={tournament.paused ? "warning" : "good"}>{progress(model)}</Tag>{" "}
       <small>
         <span class="on-desktop">{formatName(settings)} · </span>
-        {words.playerCount(tournament.entrantCount)}
+        {words.playerCount(tournament.playerCount)}
+        {model.isRegistering && settings.startTime && ` · ${words.startsAt(startTime(settings))}`}
       </small>
     </>
   );
   const projector = (
-    <a class="button on-desktop" href={link("projector")} target="_blank">
-      {words.openProjector}
-    </a>
+    <>
+      {tournament.mainEventId && (
+        <Button href={href("t", tournament.mainEventId)}>{words.mainEvent}</Button>
+      )}
+      {tournament.consolationId && (
+        <Button href={href("t", tournament.consolationId)}>{words.consolation}</Button>
+      )}
+      <a class="button on-desktop" href={link("projector")} target="_blank">
+        {words.openProjector}
+      </a>
+    </>
   );
   return (
     <Screen title={settings.name} lead={lead} actions={projector}>
@@ -93,6 +105,7 @@ function Tabbed({ part, number }: { part: string; number?: number }) {
       />
       <Part part={part} number={number} />
       {youDirect && <Toast />}
+      {youDirect && <Warnings />}
     </Screen>
   );
 }
@@ -117,7 +130,12 @@ function Part({ part, number }: { part: string; number?: number }) {
     case "games":
       return <Games pairingId={number} />;
     case "standings":
-      return <Standings />;
+      return (
+        <>
+          <FinalPlaces />
+          <Standings />
+        </>
+      );
     case "scorecard":
       return <Scorecard number={number} />;
     case "bracket":

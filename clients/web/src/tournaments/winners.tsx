@@ -1,13 +1,13 @@
 import { Name } from "../ui";
 import { useLive } from "./live";
+import { placeName } from "./wording";
 import { words } from "./words";
 
 /** The winners of a tournament that has finished. */
 export function Winners() {
   const { model } = useLive();
-  const { winners, standings, yourEntrant } = model.state;
-  const own = standings.find((line) => line.entrant === yourEntrant);
-  const hadPlayoff = model.settings.playoff && model.knockout.length > 0;
+  const { winners, finalPlaces, yourEntrant } = model.state;
+  const own = finalPlaces.find((place) => place.entrant === yourEntrant);
   return (
     <section class="winners baize stack">
       <svg viewBox="0 0 48 48" aria-hidden="true">
@@ -21,9 +21,7 @@ export function Winners() {
         </p>
       ))}
       {own && !winners.includes(yourEntrant) && (
-        <p class="own-place">
-          {(hadPlayoff ? words.yourPlaceBefore : words.yourPlace)(own.place, standings.length)}
-        </p>
+        <p class="own-place">{words.yourPlace(placeName(own), finalPlaces.length)}</p>
       )}
     </section>
   );

@@ -2,6 +2,7 @@
 
 import {
   Format,
+  type FinalPlace,
   ResultKind,
   RoundKind,
   TournamentStage,
@@ -10,14 +11,23 @@ import {
   type Round,
   type Tournament,
 } from "@pegboard/client/v1";
-import { decimal } from "../shell";
-import { hasSetRounds, settingsOf, type TournamentModel, type Settings, type Side } from "./model";
+import { decimal, moment } from "../shell";
+import {
+  hasSetRounds,
+  isBracket,
+  isQualifying,
+  settingsOf,
+  type TournamentModel,
+  type Settings,
+  type Side,
+} from "./model";
 import { words } from "./words";
 
-const SKUNK_SPREAD = 31;
+export const SKUNK_SPREAD = 31;
 
 export function roundName(round: Round): string {
   if (round.kind === RoundKind.KNOCKOUT) return knockoutName(round.bracketSize);
+  if (round.kind === RoundKind.TIE_BREAK) return words.tieBreak;
   return round.kind === RoundKind.MAKE_UP ? words.makeUp(round.number) : words.round(round.number);
 }
 
@@ -30,7 +40,7 @@ export function knockoutName(places: number): string {
 export function formatName(settings: Settings): string {
   const parts = [words.formats[settings.format]];
   if (hasSetRounds(settings)) parts.push(words.rounds(settings.rounds));
-  if (settings.format === Format.KNOCKOUT) parts.push(words.bestOf(settings.bestOf));
+  if (isBracket(settings)) parts.push(words.bestOf(settings.bestOf));
   else if (settings.gamesPerPairing > 1) parts.push(words.gamesEach(settings.gamesPerPairing));
   if (settings.playoff) parts.push(words.thenPlayoff);
   return parts.join(", ");
@@ -41,6 +51,7 @@ export function stageName(tournament: Tournament): string {
   if (tournament.stage === TournamentStage.FINISHED) return words.finished;
   if (tournament.paused) return words.paused;
   const settings = settingsOf(tournament);
+  if (settings.format === Format.ROTATION) return words.underWay;
   const isPlanned = hasSetRounds(settings) && tournament.round <= settings.rounds;
   return isPlanned
     ? words.roundOf(tournament.round, settings.rounds)
@@ -49,8 +60,8 @@ export function stageName(tournament: Tournament): string {
 
 /** Like `stageName`, but it tells the final from the semi-finals. */
 export function progress({ tournament, latest, isFinished }: TournamentModel): string {
-  const isKnockout = latest?.kind === RoundKind.KNOCKOUT && !isFinished && !tournament.paused;
-  return isKnockout ? roundName(latest) : stageName(tournament);
+  const isPlayoff = latest && !isQualifying(latest) && !isFinished && !tournament.paused;
+  return isPlayoff ? roundName(latest) : stageName(tournament);
 }
 
 /** A remark on a result, such as "skunk", or "" if the score says it all. */
@@ -93,6 +104,33 @@ export function sideScore(pairing: Pairing, side: Side): string {
 /** The label for an entrant who has no opponent in the round. */
 export function unpairedLabel(pairing: Pairing): string {
   return pairing.winner ? words.bye : words.sitsOut;
+}
+
+/** An entrant's table on a schedule: "3*" if they deal first, and "(3)" for an extra game. */
+export function seatName(pairing: Pairing | undefined, entrant: number): string {
+  if (!pairing?.table) return pairing?.winner ? words.bye : "–";
+  const seat = `${pairing.table}${pairing.entrants[0] === entrant ? "*" : ""}`;
+  return pairing.extraFor === entrant ? `(${seat})` : seat;
+}
+
+/** "3–4". */
+export function placeName({ first, last }: FinalPlace): string {
+  return first === last ? String(first) : `${first}–${last}`;
+}
+
+/** A card's totals as they are spoken: "13/6 +74". */
+export function spoken(card: { gamePoints?: number; wins?: number; spread?: number }): string {
+  return `${card.gamePoints ?? 0}/${card.wins ?? 0} ${signed(card.spread)}`;
+}
+
+/** When a tournament starts by itself, in the viewer's own time zone. */
+export function startTime({ startTime: time }: Settings): string {
+  const seconds = BigInt(Math.floor(Date.parse(time) / 1000));
+  const style = { weekday: "long", day: "numeric", month: "long" } as const;
+  return moment(
+    { seconds },
+    { ...style, hour: "numeric", minute: "2-digit", timeZoneName: "short" },
+  );
 }
 
 export function signed(spread: number | undefined): string {

@@ -54,7 +54,10 @@ function onKeyDown(press: KeyboardEvent): void {
     const isActivation = press.key === "Enter" || press.key === " ";
     // On the results sheet, Enter in the last box moves to Save, and a typist presses it at once.
     const isTyping = !press.repeat && lastKey.control?.matches("input:not([type=radio])");
-    if (isActivation && !isTyping && !isUnchanged(lastKey, press)) return drop(press);
+    if (isActivation && !isTyping && !isUnchanged(lastKey, press)) {
+      drop(press);
+      return;
+    }
   }
   lastKey = pressOf(press);
 }

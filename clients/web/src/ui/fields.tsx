@@ -12,7 +12,7 @@ interface Labelled<T> {
 type Options<T> = readonly (readonly [value: T, label: string])[];
 
 interface InputProps {
-  type?: "text" | "number" | "date" | "search";
+  type?: "text" | "number" | "date" | "datetime-local" | "search";
   inputMode?: "numeric" | "decimal";
   min?: number;
   max?: number;

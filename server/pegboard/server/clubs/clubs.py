@@ -82,7 +82,7 @@ class Clubs:
         )
 
     async def adopt(self, club_id: str, entered: Iterable[Member]) -> None:
-        """Those who are in a club's tournament are in the club. Any who are known stay as they are."""
+        """Whoever enters a club's tournament is in the club. Known members stay as they are."""
         wanted = {member.id: member for member in entered}
 
         def decide(club: Club, _: float) -> ClubEntry | None:

@@ -29,13 +29,14 @@ class Doubt(NamedTuple):
     question: str
 
     def refusal(self) -> Refusal:
+        only = self.candidates[0] if len(self.candidates) == 1 else Member()
         return Refusal(
             Reason.MEMBER_IN_DOUBT,
             self.question,
             name=self.wanted.name,
             member_number=self.wanted.number,
-            known_as=self.candidates[0].name,
-            member_id=self.candidates[0].id,
+            known_as=only.name,
+            member_id=only.id,
         )
 
 

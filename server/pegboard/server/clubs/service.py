@@ -72,7 +72,7 @@ def member_message(people: People, member: Member) -> pb.Member:
         name=member.name,
         label=member.name if member.merged_into else people.label(member),
         member_number=member.number if member.merged_into else people.number_of(member),
-        status=f"MEMBER_STATUS_{member.status}",
+        status=pb.MemberStatus.Value(f"MEMBER_STATUS_{member.status}"),
         signed_up=member.signed_up,
         merged_into=member.merged_into,
     )

@@ -58,7 +58,7 @@ class ClubLink:
         await log.record(partial(follow_club, club=club))
 
     async def after_club_change(self, club: Club, change: ClubEntry) -> None:
-        """A director who is removed loses the finished tournaments too, and so their slips' codes."""
+        """A director who is removed loses finished tournaments too, since they show the codes."""
         index = TOURNAMENTS_OF.of(change.director_removed or club.id)
         rows = await self._store.index_page(index, None if change.director_removed else _RECENT)
         for tournament in await self._tournaments.read_all(id_ for id_, _ in rows):

@@ -158,7 +158,7 @@ class DirectorRequests:
     async def _share_club(
         self, tournament: Tournament, caller: Player, act: pb.SetDirector
     ) -> None:
-        """A tournament's directors hold its members' codes, so they are the club's directors too."""
+        """A tournament's directors hold its members' codes, so they direct the club too."""
         club, player = (
             await self._clubs.read(tournament.club_id),
             await self._accounts.by_name(act.player_name),

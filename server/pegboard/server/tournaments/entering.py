@@ -1,4 +1,4 @@
-"""A director's ways of entering players: from a roster, by name, or by ticking the club's members."""
+"""A director's ways of entering players: from a roster, by name, or from the club's list."""
 
 import asyncio
 from collections.abc import Collection, Mapping, Sequence

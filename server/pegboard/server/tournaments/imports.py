@@ -24,10 +24,10 @@ from pegboard.server.tournaments.rounds import Entrant
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.server.tournaments.tournament_log import TournamentLog
 from pegboard.server.tournaments.views import notes
-from pegboard.v1 import roster_pb2 as roster
+from pegboard.v1 import roster_pb2
 from pegboard.v1 import tournament_service_pb2 as pb
 
-_COLUMNS = {roster.RosterColumn.Value(f"ROSTER_COLUMN_{each.name}"): each for each in Column}
+_COLUMNS = {roster_pb2.RosterColumn.Value(f"ROSTER_COLUMN_{each.name}"): each for each in Column}
 _COLUMNS_SHOWN = 30
 _LONGEST_SHOWN = 40
 
@@ -49,7 +49,7 @@ class Imports:
             return pb.ImportRosterResponse(preview=await self._preview(log.state, request))
         try:
             sheet = await self._sheets.read(request.data, request.encoding, request.sheet)
-            rows = await asyncio.to_thread(_rows_in, sheet, request, roster.RosterPreview())
+            rows = await asyncio.to_thread(_rows_in, sheet, request, roster_pb2.RosterPreview())
             found = await self._entering.from_rows(
                 log.state, caller, rows, request.who_is, set(request.keep_lines)
             )
@@ -103,8 +103,8 @@ class Imports:
 
     async def _preview(
         self, tournament: Tournament, request: pb.ImportRosterRequest
-    ) -> roster.RosterPreview:
-        preview, sheet, rows = roster.RosterPreview(), Sheet([]), []
+    ) -> roster_pb2.RosterPreview:
+        preview, sheet, rows = roster_pb2.RosterPreview(), Sheet([]), []
         try:
             sheet = await self._sheets.read(request.data, request.encoding, request.sheet)
             preview.sheet, preview.sheets[:] = sheet.name, sheet.all_names
@@ -121,7 +121,7 @@ class Imports:
         for number, cells in sheet.lines:
             shown = [shorten(cell, _LONGEST_SHOWN) for cell in cells[:_COLUMNS_SHOWN]]
             line = preview.lines.add(
-                line=number, cells=shown, kind=roster.ROSTER_LINE_KIND_LEFT_OUT
+                line=number, cells=shown, kind=roster_pb2.ROSTER_LINE_KIND_LEFT_OUT
             )
             if number in by_line:
                 _describe(line, by_line[number], tournament, club)
@@ -129,13 +129,13 @@ class Imports:
 
 
 def _rows_in(
-    sheet: Sheet, request: pb.ImportRosterRequest, preview: roster.RosterPreview
+    sheet: Sheet, request: pb.ImportRosterRequest, preview: roster_pb2.RosterPreview
 ) -> list[Row]:
     """The preview gets the columns, even if they raise a `Question`."""
     width = max(len(line.cells) for line in sheet.lines)
     if not all(0 < n <= width and column in _COLUMNS for n, column in request.columns.items()):
         raise bad_request("columns", tr("The file has columns 1 to {width}.", width=width))
-    preview.columns.extend([roster.ROSTER_COLUMN_IGNORED] * width)
+    preview.columns.extend([roster_pb2.ROSTER_COLUMN_IGNORED] * width)
     header, body = header_and_body(sheet.lines, set(request.skip_lines))
     if not body:
         raise Question(tr("The file has no players. Put one on each line, and save it."))
@@ -143,13 +143,13 @@ def _rows_in(
         header, body, {n - 1: _COLUMNS[each] for n, each in request.columns.items()}
     )
     for n, column in columns.items():
-        preview.columns[n] = roster.RosterColumn.Value(f"ROSTER_COLUMN_{column.name}")
+        preview.columns[n] = roster_pb2.RosterColumn.Value(f"ROSTER_COLUMN_{column.name}")
     check_columns(columns)
     return read_rows(header, body, columns, set(request.keep_lines))
 
 
 def _describe(
-    line: roster.RosterLine, planned: Planned, tournament: Tournament, club: Club
+    line: roster_pb2.RosterLine, planned: Planned, tournament: Tournament, club: Club
 ) -> None:
     row, doubt = planned.row, planned.doubt
     line.name, line.member_number, line.partner = row.name, row.number, row.partner
@@ -158,17 +158,17 @@ def _describe(
         line.question, line.name_in_doubt = doubt.question, doubt.wanted.name
         line.candidates.extend(member_message(club.people, each) for each in doubt.candidates)
     if line.question:
-        line.kind = roster.ROSTER_LINE_KIND_IN_DOUBT
+        line.kind = roster_pb2.ROSTER_LINE_KIND_IN_DOUBT
     elif has_entered(tournament, planned.members):
-        line.kind = roster.ROSTER_LINE_KIND_ENTERED
+        line.kind = roster_pb2.ROSTER_LINE_KIND_ENTERED
     elif all(member.id in club.members for member in planned.members):
-        line.kind = roster.ROSTER_LINE_KIND_MEMBER
+        line.kind = roster_pb2.ROSTER_LINE_KIND_MEMBER
     else:
-        line.kind = roster.ROSTER_LINE_KIND_NEW
+        line.kind = roster_pb2.ROSTER_LINE_KIND_NEW
 
 
 def _entrant_for(tournament: Tournament, club: Club, row: Row) -> Entrant:
-    """By the name in the tournament, by any name in the club, or by the name without its accents."""
+    """By the name in the tournament, by any name in the club, or else without accents."""
     everyone, members = tournament.entrants.values(), club.people.called(row.name)
     found = (
         [each for each in everyone if name_key(each.name) == name_key(row.name)]

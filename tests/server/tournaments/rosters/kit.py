@@ -1,36 +1,36 @@
 """Rosters to read, and short ways to read them."""
 
+import asyncio
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import pytest
 from openpyxl import Workbook
 
-from pegboard.server.tournaments.rosters import RosterError, read_roster
+from pegboard.server.tournaments.rosters.columns import check_columns, find_columns
+from pegboard.server.tournaments.rosters.rows import header_and_body, read_rows
+from pegboard.server.tournaments.rosters.sheet import SheetReader
 
+FILES = Path(__file__).parent / "files"
 SHEET = "xl/worksheets/sheet1.xml"
 
 
-def read(file):
-    return read_roster(file.encode() if isinstance(file, str) else file, "roster.csv")
+def read(file, encoding="", sheet=""):
+    """Its rows. Raises `Question`."""
+    data = file.encode() if isinstance(file, str) else file
+    header, body = header_and_body(asyncio.run(SheetReader().read(data, encoding, sheet)).lines)
+    check_columns(columns := find_columns(header, body, {}))
+    return read_rows(header, body, columns)
 
 
-def players(file):
-    return [(row.name, row.member_number) for row in read(file).rows]
+def players(file, **how):
+    rows = read(file, **how)
+    assert [row.doubt for row in rows if row.doubt] == []
+    return [(row.name, row.number) for row in rows]
 
 
-def names(file):
-    return [row.name for row in read(file).rows]
-
-
-def notes(file):
-    return " ".join(read(file).notes)
-
-
-def refusal(file):
-    with pytest.raises(RosterError) as caught:
-        read(file)
-    return caught.value
+def names(file, **how):
+    return [name for name, _ in players(file, **how)]
 
 
 def workbook(*rows):

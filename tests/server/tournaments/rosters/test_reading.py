@@ -1,115 +1,169 @@
+"""A roster gives the right people at once, or a question. Nothing is guessed."""
+
 import csv
-from io import StringIO
+import io
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from pegboard.server.players.names import tidy_name
-from pegboard.server.tournaments.rosters import RosterError, read_roster
-from tests.server.tournaments.rosters.kit import (
-    players,
-    read,
-    refusal,
-    saved,
-    unzipped,
-    workbook,
-    zipped,
-)
+from pegboard.server.tournaments.rosters.lines import Question
+from tests.server.tournaments.rosters.kit import FILES, names, players, read
 
-PARTS = unzipped(saved(workbook(["Name", "ID", "Seed"], ["Ana", 12, 1], ["Ivan", "=1+1", 2])))
-PIECES = [
-    *",,;\t\n\n\r\"' -=#.0\u200b\x00\x1b²٣",
-    *["Name", "Ime", "Prezime", "ID", "No", "Seed", "Total", "sep=", "Ana", "Babić", "12", "1E+9"],
-]
-patient = settings(deadline=None, max_examples=200)
+ANA_AND_TOM = ["Ana Horvat", "Tom Walsh"]
+CLEAN = "Name,Member number,Seed\nAna Horvat,1234,1\nIvan Babić,877,\n"
+IN_CLEAN = [("Ana Horvat", "1234"), ("Ivan Babić", "877")]
 
 
 @pytest.mark.parametrize(
-    ("file", "said"),
+    ("file", "people"),
     [
-        (b"", "empty"),
-        (b"\xef\xbb\xbf ,,\r\n", "empty"),
-        (saved(workbook()), "empty"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "(.xls)"),
-        (b"%PDF-1.7\n", "a PDF"),
-        (b"<html><table>", "a web page"),
-        (zipped({"content.xml": ""}), "(.ods)"),
-        (zipped({"Index/Document.iwa": ""}), "(.numbers)"),
-        (zipped({"roster.csv": "Ana"}), "Unpack it"),
-        (bytes(range(256)), "not text"),
-        (b"a" * (5 << 20), "larger than 4 MB"),
-        (b"a" * (1 << 20), "too long"),
-        (b"Ana" + b"\n" * 100_000 + b"Ivan", "more than 50,000 lines"),
+        ("form-question", ANA_AND_TOM),
+        ("form-download", ANA_AND_TOM),
+        ("form-member-or-guest", [*ANA_AND_TOM, "Mei Tanaka"]),
+        ("form-first-and-last", ANA_AND_TOM),
+        ("form-empty-name-column", ANA_AND_TOM),
+        ("form-week2", ["Tom Walsh", "Mei Tanaka"]),
+        ("attendee-name", ANA_AND_TOM),
+        ("name-and-first-name", ANA_AND_TOM),
+        ("junior-unquoted", ["John Smith, Jr.", *ANA_AND_TOM]),
+        ("long-first-name", ["María de los Ángeles Fernández García", *ANA_AND_TOM]),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_file_that_is_no_roster_is_told_apart(file, said):
-    assert said in str(refusal(file))
+def test_files_that_are_read_at_once(file, people):
+    assert players((FILES / f"{file}.csv").read_bytes()) == [(name, "") for name in people]
 
 
-def test_a_million_empty_lines_at_the_end_are_passed():
-    assert players("Name,ID\nAna,7\n" + ",\n" * 1_000_000) == [("Ana", "7")]
+@pytest.mark.parametrize(
+    ("file", "encoding", "people"),
+    [
+        ("name-vorname-1252", "windows-1252", ["Jürgen Müller", "Anna Groß"]),
+        ("mac-roman", "macintosh", ["Björn Berg", "Ana Peña"]),
+        ("cyrillic-1251", "windows-1251", ["Иван Попов", "Олег Орлов", "Анна Котов"]),
+        ("hebrew-1255", "windows-1255", ["דוד כהן", "שרה לוי"]),
+        ("chinese-gbk", "gbk", ["王伟", "李娜"]),
+    ],
+)
+def test_an_old_code_page_is_one_question_that_shows_a_name(file, encoding, people):
+    data = (FILES / f"{file}.csv").read_bytes()
+    with pytest.raises(Question, match="In which encoding") as asked:
+        read(data)
+    assert asked.value.encodings[encoding] in " ".join(people)
+    assert names(data, encoding=encoding) == people
 
 
-def test_the_name_of_the_file_cannot_drive_a_terminal():
-    with pytest.raises(RosterError, match=r"^\ufffd\[2J\.csv: "):
-        read_roster(b"", "\x1b[2J.csv")
+def test_a_form_says_who_is_a_guest():
+    rows = read((FILES / "form-member-or-guest.csv").read_bytes())
+    assert [row.status for row in rows] == ["MEMBER", "GUEST", "MEMBER"]
 
 
-def check_is_read_or_refused(file):
-    try:
-        roster = read(file)
-    except RosterError as error:
-        assert str(error).startswith("roster.csv") and str(error).isprintable()
-    else:
-        assert roster.rows
-        assert all(row.name == tidy_name(row.name) for row in roster.rows)
-        assert all(note.isprintable() for note in roster.notes)
+@pytest.mark.parametrize(
+    "file",
+    [
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",,\r\n\r\n"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        f"Tuesday night\nPrinted 5 May\n\n{CLEAN}\nTotal: 2\n",
+        CLEAN + CLEAN.partition("\n")[0],
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        "| Name | ID |\n|---|---|\n| Ana Horvat | 001234 |\n| Ivan Babić | 877.0 |\n",
+        'No.;Prezime i ime;Broj člana\n1;Horvat Ana;1.234\n2;"Babić, Ivan";="877"\n',
+        "Surname,First name,ACC #\nHorvat,Ana,1234\nBabić,Ivan,#877\n",
+    ],
+)
+def test_an_untidy_file_gives_the_same_people(file):
+    assert players(file) == IN_CLEAN
 
 
-@patient
-@given(st.sampled_from([b"", b"Name,ID\n", b"\xff\xfe", b"PK\x03\x04"]), st.binary())
-def test_any_bytes_are_read_or_refused(start, rest):
-    check_is_read_or_refused(start + rest)
+@pytest.mark.parametrize(
+    "file",
+    [
+        "Ana Horvat\nTom Walsh",
+        "Horvat, Ana\nWalsh, Tom",
+        '"Horvat, Ana"\n"Walsh, Tom"',
+        "1. Ana Horvat\n2. Tom Walsh",
+        "Ana Horvat;;\n;;\nTom Walsh;;",
+        "Club night, 5 May 2026\n\nAna Horvat\nTom Walsh",
+        "Muggins\nName\nAna Horvat\nTom Walsh\n\n2",
+    ],
+)
+def test_one_plain_column_is_read_at_once(file):
+    assert names(file) == ANA_AND_TOM
 
 
-@patient
-@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=40))
-def test_any_text_is_read_or_refused(pieces):
-    check_is_read_or_refused("".join(pieces))
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (",5,", "has no name"),
+        ("Ana Horvat,1234,", "also on line 2"),
+        ("Bo,3-Mar,", "spreadsheet has changed"),
+        ("Bo,1.23457E+11,", "spreadsheet has changed"),
+        ("Bo,pending,", "has no digit"),
+        ("Bo,5,first", "is no seed"),
+        ("Smith,John,5,3", "is no seed|more cells"),
+        ("JosÃ© Ruiz,5,", "garbled"),
+        ("Babi? Ivo,5,", "garbled"),
+        ("#REF!,5,", "does not look like"),
+        ("bo@example.org,5,", "does not look like"),
+        ("1/5/2026 18:02,5,", "does not look like"),
+        ("Guests:", "title or a heading"),
+        ("Bo;5;3", "does not look like"),
+        ("x" * 61, "at most 60"),
+    ],
+)
+def test_a_doubtful_line_is_a_question_that_names_the_cause(line, cause):
+    *sound, last = read(CLEAN + line)
+    assert [row.doubt for row in sound] == ["", ""]
+    assert last.line.number == 4
+    assert any(each in last.doubt for each in cause.split("|"))
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning:openpyxl")
-@settings(deadline=None)
-@given(st.sampled_from(sorted(PARTS)), st.integers(0, 2000), st.text('019AZ-<>"/', max_size=3))
-def test_any_damaged_workbook_is_read_or_refused(name, place, damage):
-    part = PARTS[name]
-    place %= len(part)
-    check_is_read_or_refused(
-        zipped(PARTS | {name: part[:place] + damage.encode() + part[place + 1 :]})
-    )
+@pytest.mark.parametrize("first", ["Who is coming?", "Tuesday Pegging\n", "Club roster"])
+def test_what_may_be_a_title_over_a_plain_list_is_not_entered_unasked(first):
+    assert read(f"{first}\nAna Horvat\nTom Walsh\nMei Tanaka")[0].can_be_kept
 
 
-@patient
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        ("Ana,Horvat\nTom,Walsh", "Which column"),
+        ("When,Who\n18:02,Ana", "Which column"),
+        ("Name,Name\nAna,Horvat", "hold the same thing"),
+        ("Ana\nBo\nPlayer\nCy", "players above these headings"),
+        ('Name,Notes\nAna,"late\nBo,\nCy,', "quotation mark"),
+        ("\n\n", "is empty"),
+        (b"%PDF-1.7", "no spreadsheet"),
+        ("Name\n" + "Ana\n" * 3000, "too many lines"),
+        (b"x" * (5 << 20), "over 4 MB"),
+    ],
+    ids=lambda each: str(each)[:20],
+)
+def test_a_question_about_the_whole_file(file, cause):
+    with pytest.raises(Question, match=cause):
+        read(file)
+
+
+def test_namesakes_need_their_numbers():
+    assert len(players("Name,ID\nTom Walsh,106\nTom Walsh,107")) == 2
+    assert "also on line 2" in read("Name\nTom Walsh\ntom  walsh")[1].doubt
+
+
+def test_a_name_that_an_export_guarded_is_itself_again():
+    assert names("Name\n'=SUM(A1)\nO’Neil") == ["=SUM(A1)", "O'Neil"]
+
+
+WORD = st.from_regex(r"[BČDŁØ][aeiouáü]{2}[kmšž]{1,4}", fullmatch=True)
+
+
 @given(
-    entrants=st.dictionaries(
-        st.integers(1, 10**9),
-        st.sampled_from(["Ana Horvat", "Đuro Babić", 'Al "Nobs" Fry', "=SUM(A1;B1)", "Bo Li, Jr."]),
-        min_size=1,
-    ),
-    separator=st.sampled_from(",;\t"),
-    ending=st.sampled_from(["\n", "\r\n", "\r"]),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1250"]),
-    spelling=st.sampled_from(["{}", "{:010}", "{}.0", "{:,}"]),
-    title=st.sampled_from([[], ["Friday; at 7, sharp"], ["Players"]]),
+    st.lists(st.tuples(WORD, WORD), min_size=1, max_size=6, unique=True), st.sampled_from(",;\t")
 )
-def test_however_a_roster_is_saved_it_has_the_same_players(
-    entrants, separator, ending, encoding, spelling, title
-):
-    file = StringIO()
-    rows = [[name, spelling.format(number)] for number, name in entrants.items()]
-    writer = csv.writer(file, delimiter=separator, lineterminator=ending)
-    writer.writerows([title, ["Name", "Broj člana"], *rows])
-    expected = [(name, str(number)) for number, name in entrants.items()]
-    assert players(file.getvalue().encode(encoding)) == expected
+def test_however_a_table_is_saved_it_has_the_same_players(people, separator):
+    rows = [(" ".join(parts), str(500 + n)) for n, parts in enumerate(people)]
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([("Name", "Member no."), *rows])
+    assert players(text.getvalue()) == rows

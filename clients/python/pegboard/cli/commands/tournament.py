@@ -7,6 +7,7 @@ import typer
 from pegboard.cli.tournament.commands import (
     entrants,
     following,
+    paper,
     results,
     rounds,
     setting_up,
@@ -14,28 +15,42 @@ from pegboard.cli.tournament.commands import (
 )
 from pegboard.cli.tournament.commands.export import export
 from pegboard.cli.tournament.commands.rehearse import rehearse
+from pegboard.cli.tournament.commands.roster import import_
+from pegboard.cli.tournament.commands.season import season
 from pegboard.cli.tournament.shared_options import with_shared_options
 
 _COMMANDS: dict[str, list[Callable[..., Awaitable[None]]]] = {
     "Set up": [
-        *(setting_up.create, entrants.import_, entrants.add, entrants.codes, setting_up.settings),
-        *(entrants.director, setting_up.list_, setting_up.use),
+        *(setting_up.create, import_, entrants.here, entrants.add, entrants.codes),
+        *(
+            setting_up.settings,
+            setting_up.consolation,
+            entrants.director,
+            setting_up.list_,
+            setting_up.use,
+        ),
     ],
     "Run it": [
         *(rounds.start, results.result, results.results, results.correct, results.forfeit),
         *(entrants.withdraw, entrants.bring_back, entrants.new_code, rounds.pair_again),
         *(rounds.over_the_board, rounds.pause, rounds.resume, rounds.finish),
     ],
+    "On paper": [
+        *(paper.anchor, paper.schedule, paper.reseat, paper.cards, paper.card),
+        *(paper.import_cards, paper.cross_check),
+    ],
     "Follow it": [
         *(setting_up.show, following.pairings, following.standings, following.scorecard),
-        *(following.bracket, following.season, following.log, export),
+        *(following.bracket, following.places, season, following.log, export),
     ],
     "Play in it": [taking_part.register, taking_part.report, taking_part.confirm],
 }
 _MAY_ASK = {
     *(results.result, results.results, results.correct, results.forfeit, entrants.withdraw),
-    *(rounds.pair_again, rounds.over_the_board, rounds.finish),
+    *(rounds.pair_again, rounds.over_the_board, rounds.finish, paper.reseat),
 }
+# A spread such as -24 is not an option.
+_TAKE_SPREADS = {results.result, results.results, results.correct, paper.card, taking_part.report}
 
 tournament = typer.Typer(
     help="Run a tournament, or follow one. Start with `pegboard tournament create`.",
@@ -45,7 +60,9 @@ for heading, commands in _COMMANDS.items():
     for work in commands:
         takes_tournament = work not in (setting_up.create, setting_up.list_, setting_up.use)
         register = tournament.command(
-            work.__name__.rstrip("_").replace("_", "-"), rich_help_panel=heading
+            work.__name__.rstrip("_").replace("_", "-"),
+            rich_help_panel=heading,
+            context_settings={"ignore_unknown_options": work in _TAKE_SPREADS},
         )
         register(
             with_shared_options(work, takes_tournament=takes_tournament, may_ask=work in _MAY_ASK)

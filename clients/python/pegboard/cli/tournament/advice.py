@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pegboard.cli.tournament.showing import counted, names_of, round_title
+from pegboard.cli.tournament.showing import counted, is_on_paper, names_of, round_title
 from pegboard.v1 import tournament_pb2 as pb
 
 _MOST_TABLES_LISTED = 12
@@ -16,6 +16,8 @@ class Advice(NamedTuple):
 
 def advice_for(state: pb.TournamentState) -> Advice:
     tournament = state.tournament
+    if state.card_problems:
+        return Advice("The cards do not agree. To see why:", ("tournament cross-check",))
     if tournament.stage == pb.TOURNAMENT_STAGE_FINISHED:
         return Advice(f"{outcome(state)} To see or save the standings:", _AFTERWARDS)
     if tournament.stage == pb.TOURNAMENT_STAGE_REGISTRATION:
@@ -24,6 +26,12 @@ def advice_for(state: pb.TournamentState) -> Advice:
         return _for_directors(state, "It is paused.", "To start the clocks again:", "resume")
     if not state.rounds:
         return Advice("Round 1 is being paired. To see it:", ("tournament pairings",))
+    if is_on_paper(state):
+        waiting = f"{len(state.cards)} of {counted(tournament.entrant_count, 'card')} are in."
+        if state.cards:
+            return _for_directors(state, waiting, "To enter the rest:", "cards")
+        how = "Print the schedule and the scorecards, and enter the cards at the end:"
+        return _for_directors(state, "Every round is paired.", how, "export scorecards", "cards")
     latest = state.rounds[-1]
     if not latest.begun:
         return _for_directors(state, f"Round {latest.number} has not begun.", "Next:", "start")
@@ -56,8 +64,8 @@ def _before_the_start(state: pb.TournamentState) -> Advice:
     count = state.tournament.entrant_count
     entered = f"It has {counted(count, 'entrant')}."
     if count < 2:
-        how = "Next, enter the players from a roster, or one by one:"
-        return _for_directors(state, entered, how, "import ROSTER.csv", 'add "NAME"')
+        how = "Next, enter the players from a roster, one by one, or from the club:"
+        return _for_directors(state, entered, how, "import ROSTER.csv", 'add "NAME"', "here")
     if state.tournament.settings.over_the_board or state.tournament.settings.for_bots:
         return _for_directors(state, entered, "When everybody is in:", "start")
     how = "Games are online, so print the codes of those you entered. Start when all are here:"

@@ -14,7 +14,7 @@ from pegboard.cli.paging import first
 from pegboard.cli.tournament import reports
 from pegboard.cli.tournament.advice import Advice, advice_for
 from pegboard.cli.tournament.current import CurrentTournament, current_on, last_used, remember
-from pegboard.cli.tournament.showing import say_round
+from pegboard.cli.tournament.showing import is_on_paper, say_round
 from pegboard.client import Client, ServerError
 from pegboard.client.tournaments import Act
 from pegboard.v1.player_service_pb2 import GetServerResponse
@@ -60,6 +60,10 @@ class TournamentContext:
         from pegboard.cli.play.keyboard import Keyboard  # its package is slow to import
 
         return Keyboard()
+
+    @property
+    def can_ask(self) -> bool:
+        return not self.as_json and self.keyboard.is_terminal
 
     def make_current(self, *, organiser: str = "") -> None:
         remember(self.server, self.about.server_id, self.id, organiser=organiser)
@@ -115,7 +119,7 @@ class TournamentContext:
 
     async def ask(self, question: str, without_terminal: str) -> bool:
         """A question of yes or no. A script cannot be asked, so it is told what to do instead."""
-        if self.as_json or not self.keyboard.is_terminal:
+        if not self.can_ask:
             raise Mistake(f"{question} Nothing was changed. To answer, {without_terminal}.")
         say(f"{question} (yes or no)", "yellow")
         while True:
@@ -138,8 +142,14 @@ class TournamentContext:
             (say_unbroken if "pegboard " in note else say)(note, "yellow")
         if any("pair it again" in note for note in notes):
             say_unbroken(f"    {self.typed('tournament pair-again')}", "bold")
+        if any("reseat from the next" in note for note in notes):
+            say_unbroken(f"    {self.typed('tournament reseat GAME')}", "bold")
         is_over = self.state.tournament.stage == TOURNAMENT_STAGE_FINISHED
-        if self._latest_pairings() not in (self._pairings_seen, []) and not is_over:
+        if (
+            self._latest_pairings() not in (self._pairings_seen, [])
+            and not is_over
+            and not is_on_paper(self.state)
+        ):
             say()
             say_round(self.state, self.state.rounds[-1])
         self.advise()

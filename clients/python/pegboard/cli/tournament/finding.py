@@ -1,8 +1,6 @@
 """What the organiser means by a name, a round, a table or a score."""
 
-import difflib
 import re
-import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Annotated, NamedTuple
@@ -10,6 +8,8 @@ from typing import Annotated, NamedTuple
 import typer
 
 from pegboard.cli.errors import Mistake
+from pegboard.cli.names import Named, find_name
+from pegboard.cli.tournament.showing import is_on_paper
 from pegboard.v1 import tournament_pb2 as pb
 
 Who = Annotated[str, typer.Argument(metavar="NAME", help="A name, or enough of it.")]
@@ -21,7 +21,8 @@ GameNumber = Annotated[
 ]
 
 _SCORE = re.compile(r"\s*([0-9]{1,4})\s*[-–—:/, ]\s*([0-9]{1,4})\s*")
-_MOST_LISTED = 6
+_TARGETS = {"121", "61"}
+_SPREAD = re.compile(r"\s*([-+−–])\s*([0-9]{1,3})\s*")
 
 
 class Place(NamedTuple):
@@ -40,26 +41,8 @@ class Place(NamedTuple):
 
 
 def find_entrant(state: pb.TournamentState, typed: str) -> pb.Entrant:
-    """The whole name comes first, then whole words of it, then their beginnings, then any part."""
-    wanted, words = _bare(typed), _bare(typed).split()
-    entrants = [(_bare(each.name), each) for each in state.entrants] if wanted else []
-    for found in (
-        [each for _, each in entrants if _folded(each.name) == _folded(typed)],
-        [each for name, each in entrants if name == wanted],
-        [each for name, each in entrants if set(words) <= set(name.split())],
-        [each for name, each in entrants if all(f" {word}" in f" {name}" for word in words)],
-        [each for name, each in entrants if wanted in name],
-    ):
-        if len(found) == 1:
-            return found[0]
-        if found:
-            names = " or ".join(each.name for each in found[:_MOST_LISTED])
-            others = " or others" * (len(found) > _MOST_LISTED)
-            raise Mistake(f'"{typed}" could be {names}{others}. Give more of the name.')
-    parts = {part: each.name for name, each in entrants for part in (name, *name.split())}
-    near = difflib.get_close_matches(wanted, parts, 1)
-    hint = f"Did you mean {parts[near[0]]}?" if near else "`pegboard tournament show` lists them."
-    raise Mistake(f'No entrant is called "{typed}". {hint}')
+    people = [Named(each.name, each.member_number) for each in state.entrants]
+    return state.entrants[find_name(people, typed, "entrant", "pegboard tournament show")]
 
 
 def find_round(state: pb.TournamentState, number: int | None) -> pb.Round:
@@ -67,7 +50,19 @@ def find_round(state: pb.TournamentState, number: int | None) -> pb.Round:
         raise Mistake("No round has been paired yet. `pegboard tournament start` pairs the first.")
     if number and number > len(state.rounds):
         raise Mistake(f"Round {number} has not been paired. The latest is {len(state.rounds)}.")
+    if not number and is_on_paper(state):
+        open_rounds = (each for each in state.rounds if not all(p.decided for p in each.pairings))
+        return next(open_rounds, state.rounds[-1])
     return state.rounds[(number or 0) - 1]
+
+
+def first_open_round(state: pb.TournamentState, what: str) -> int | None:
+    """Where every round is paired at the start, each player is at a game of their own."""
+    for each in state.rounds:
+        with suppress(Mistake):
+            if not find_place(state, what, each.number).pairing.decided:
+                return each.number
+    return None
 
 
 def find_place(state: pb.TournamentState, table_or_name: str, number: int | None) -> Place:
@@ -103,7 +98,7 @@ def check_not_typed_twice(state: pb.TournamentState, scores: Mapping[str, str]) 
         with suppress(Mistake):
             place = find_place(state, what, number - 1)
             before = [tuple(game.result.scores) for game in place.pairing.games]
-            return place.by_side(read_score(score)) in before[-1:]
+            return place.by_side(read_score(state, score)) in before[-1:]
         return False
 
     number = len(state.rounds)
@@ -117,25 +112,29 @@ def check_not_typed_twice(state: pb.TournamentState, scores: Mapping[str, str]) 
 
 def split_score(typed: str) -> tuple[str, str]:
     """A table or a name, and the score that follows it. Either may have spaces."""
-    if found := re.fullmatch(rf"(.+?)\s({_SCORE.pattern})", typed):
-        return found[1], found[2]
+    spread = re.fullmatch(rf"(.+?)\s({_SPREAD.pattern})", typed)
+    found = re.fullmatch(rf"(.+?)\s({_SCORE.pattern})", typed)
+    # In "John Smith 107 -24" the spread follows a member number, but "Ana 121 -97" is a score.
+    is_score = found and (
+        not spread or typed.endswith(f" {spread[4]}") or {found[3], found[4]} & _TARGETS
+    )
+    if parts := found if is_score else spread:
+        return parts[1], parts[2]
     what, _, score = typed.strip().rpartition(" ")
     if not what:
         raise Mistake("Give a table or a name, and then the score, as in Ana 121-97.")
     return what, score
 
 
-def read_score(typed: str) -> tuple[int, int]:
+def read_score(state: pb.TournamentState, typed: str) -> tuple[int, int]:
+    """Both players' points, from those or from the first player's spread."""
+    if found := _SPREAD.fullmatch(typed):
+        target, spread = state.tournament.settings.target, int(found[2])
+        if not 0 < spread <= target:
+            raise Mistake(f"A spread is from 1 to {target}, not {spread}.")
+        return (target, target - spread) if found[1] == "+" else (target - spread, target)
     if found := _SCORE.fullmatch(typed):
         return int(found[1]), int(found[2])
-    raise Mistake(f'"{typed}" is not a score. Give both players\' points, as in 121-97.')
-
-
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def _bare(name: str) -> str:
-    """As it is typed on a keyboard that has no accents."""
-    letters = unicodedata.normalize("NFD", _folded(name).translate(str.maketrans("đłø’", "dlo'")))
-    return "".join([letter for letter in letters if not unicodedata.combining(letter)])
+    raise Mistake(
+        f'"{typed}" is not a score. Give both players\' points, or a spread: 121-97 or +24.'
+    )

@@ -31,6 +31,7 @@ def entrant_json(entrant: pb.Entrant) -> Report:
         "withdrawn": entrant.withdrawn,
         "over_the_board": entrant.over_the_board,
         "seed": entrant.seed or None,
+        "anchor": entrant.is_anchor,
     }
 
 
@@ -39,7 +40,15 @@ def standings_json(state: pb.TournamentState) -> Report:
         "tournament": tournament_json(state.tournament),
         "standings": [line_json(line) for line in state.standings],
         "winners": names_of(state, state.winners),
+        "final_places": places_json(state),
     }
+
+
+def places_json(state: pb.TournamentState) -> list[Report]:
+    return [
+        {"name": _name(state, each.entrant), "first": each.first, "last": each.last}
+        for each in state.final_places
+    ]
 
 
 def line_json(line: pb.Standing) -> Report:
@@ -62,6 +71,8 @@ def pairing_json(state: pb.TournamentState, pairing: pb.Pairing) -> Report:
         "table": pairing.table or None,
         "players": names_of(state, pairing.entrants),
         "over_the_board": pairing.over_the_board,
+        "extra_for": _name(state, pairing.extra_for),
+        "bracket": _word(pb.Bracket.Name(pairing.bracket), "BRACKET_") if pairing.bracket else None,
         "decided": pairing.decided,
         "winner": _name(state, pairing.winner),
         "wins": [tally.wins for tally in pairing.tallies],

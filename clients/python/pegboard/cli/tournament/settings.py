@@ -3,16 +3,19 @@
 import difflib
 import json
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from pegboard.cli.errors import Mistake
+from pegboard.v1 import tournament_pb2 as pb
 from pegboard.v1.tournament_pb2 import TournamentSettings
 
 Preset = Annotated[
-    str, typer.Option(metavar="club-night|open|bot-league", help="By default, club-night.")
+    str,
+    typer.Option(metavar="club-night|grass-roots|open|bot-league", help="By default, club-night."),
 ]
 File = Annotated[Path | None, typer.Option("--file", metavar="FILE", help="Settings in TOML.")]
 Changes = Annotated[
@@ -37,8 +40,16 @@ def read_changes(typed: Iterable[str] | None) -> TournamentSettings:
             raise Mistake(f'There is no setting "{key}". {hint}')
         if not equals:
             raise Mistake(f"Give {key} a value, with no spaces around the sign: {key}=VALUE.")
-        _set(settings, key, value.strip())
+        _set(settings, key, with_time_zone(value) if key == "start_time" else value.strip())
     return settings
+
+
+def with_time_zone(typed: str) -> str:
+    """A time that is typed without one is in this computer's."""
+    try:
+        return typed.strip() and datetime.fromisoformat(typed.strip()).astimezone().isoformat()
+    except (ValueError, OverflowError):
+        raise Mistake(f'"{typed}" is no start time. Give one as "2027-01-05 19:00".') from None
 
 
 def read_file(path: Path | None) -> bytes:
@@ -67,7 +78,10 @@ def settings_json(settings: TournamentSettings) -> dict[str, object]:
 
 
 def settings_toml(settings: TournamentSettings) -> list[str]:
-    pairs = settings_json(settings).items()
+    has_rounds = settings.format in (pb.FORMAT_QUALIFYING, pb.FORMAT_SWISS, pb.FORMAT_ROTATION)
+    pairs = [
+        (k, value) for k, value in settings_json(settings).items() if has_rounds or k != "rounds"
+    ]
     return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in pairs]
 
 

@@ -1,6 +1,7 @@
 """Making a command from a function, by adding the options that all tournament commands have."""
 
 import inspect
+import re
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, get_args
 
@@ -67,6 +68,8 @@ def with_shared_options(
                 )
 
         for key in phrases:
+            if unknown := [word for word in typed[key] or () if re.match("--?[a-z]", word)]:
+                raise typer.BadParameter(f"There is no option {unknown[0]}.")
             typed[key] = " ".join(typed[key] or ())
         if not (address := server or last_used().server):
             raise Mistake(_NO_SERVER)

@@ -11,6 +11,8 @@ _ENDINGS = {
     pb.RESULT_KIND_NO_SHOW: " by a no-show",
     pb.RESULT_KIND_FORFEIT: " by forfeit",
 }
+QUALIFYING = pb.ROUND_KIND_MAIN, pb.ROUND_KIND_MAKE_UP
+_BRACKETS = {pb.BRACKET_WINNERS: "winners", pb.BRACKET_LOSERS: "losers", pb.BRACKET_FINAL: "final"}
 _STAGES = {2: "final", 4: "semi-finals", 8: "quarter-finals"}
 
 
@@ -22,12 +24,25 @@ def names_of(state: pb.TournamentState, numbers: Iterable[int]) -> list[str]:
     return [state.entrants[number - 1].name for number in numbers]
 
 
+def is_on_paper(state: pb.TournamentState) -> bool:
+    is_rotation = state.tournament.settings.format == pb.FORMAT_ROTATION
+    return is_rotation and all(each.kind in QUALIFYING for each in state.rounds[-1:])
+
+
+def span(place: pb.FinalPlace) -> str:
+    return str(place.first) if place.first == place.last else f"{place.first}-{place.last}"
+
+
 def round_title(state: pb.TournamentState, shown: pb.Round) -> str:
     settings, title = state.tournament.settings, f"Round {shown.number}"
     if shown.kind == pb.ROUND_KIND_KNOCKOUT:
         return f"{title} ({_STAGES.get(shown.bracket_size, f'last {shown.bracket_size}')})"
     if shown.kind == pb.ROUND_KIND_MAKE_UP:
         return f"{title} (for those who sat out)"
+    if shown.kind == pb.ROUND_KIND_TIE_BREAK:
+        return f"{title} (for the last place in the playoff)"
+    if shown.kind == pb.ROUND_KIND_DOUBLE_ELIMINATION:
+        return f"{title} (double elimination)"
     has_set_rounds = settings.format != pb.FORMAT_ROUND_ROBIN and shown.number <= settings.rounds
     return f"{title} of {settings.rounds}" if has_set_rounds else title
 
@@ -52,8 +67,8 @@ def say_standings(state: pb.TournamentState) -> None:
 def say_lines(
     lines: Sequence[pb.Standing], left: Iterable[int] = (), *, with_intervals: bool = False
 ) -> None:
-    left, is_season = set(left), any(line.tournaments for line in lines)
-    numbers = ("Points", "Won", "Lost", "Spread", "Plus", *["Events"] * is_season)
+    left = set(left)
+    numbers: tuple[str, ...] = ("Points", "Won", "Lost", "Spread", "Plus")
     numbers += ("Wins, 95%",) * with_intervals
     listing = table("Place", "Name", *numbers, right=("Place", *numbers))
     for line in lines:
@@ -64,9 +79,16 @@ def say_lines(
             *map(str, (tally.game_points, tally.wins, tally.losses)),
             f"{tally.spread:+}",
             str(tally.plus_spread),
-            *[str(line.tournaments)] * is_season,
             *[f"{line.win_rate_low:.0%}-{line.win_rate_high:.0%}"] * with_intervals,
         )
+    say(listing)
+
+
+def say_places(state: pb.TournamentState) -> None:
+    say("Final places", "bold underline")
+    listing = table("Place", "Name", right=("Place",))
+    for place in state.final_places:
+        listing.add_row(span(place), plain(state.entrants[place.entrant - 1].name))
     say(listing)
 
 
@@ -78,9 +100,13 @@ def say_round(
     listing = table("Table", "Deals first", "Opponent", "Result", right=("Table",))
     for pairing in shown.pairings:
         entrants = [state.entrants[number - 1] for number in pairing.entrants]
-        is_seeded = shown.kind == pb.ROUND_KIND_KNOCKOUT
+        is_seeded = shown.bracket_size > 0
         first, second, *_ = [f"({e.seed}) " * is_seeded + e.name for e in entrants] + [""]
         how = [_standing(state, pairing, is_begun=shown.begun), (remarks or {}).get(pairing.table)]
+        how.insert(0, _BRACKETS.get(pairing.bracket))
+        how += [
+            f"extra game for {name}" for name in names_of(state, filter(None, [pairing.extra_for]))
+        ]
         standing = plain(", ".join(filter(None, how)))
         listing.add_row(str(pairing.table or ""), plain(first), plain(second), standing)
     say(listing)
@@ -96,7 +122,11 @@ def say_scorecard(state: pb.TournamentState, entrant: pb.Entrant) -> None:
             tally = pairing.tallies[side]
             opponent = "".join(names_of(state, set(pairing.entrants) - {entrant.number}))
             totals = (str(tally.game_points), f"{tally.spread:+}")
-            is_counted = each.kind != pb.ROUND_KIND_KNOCKOUT and tally.wins + tally.losses
+            is_counted = (
+                each.kind in QUALIFYING
+                and pairing.extra_for != entrant.number
+                and tally.wins + tally.losses
+            )
             listing.add_row(
                 str(each.number),
                 str(pairing.table or ""),
@@ -128,5 +158,7 @@ def _standing(
     result = pairing.games[0].result
     if result.kind == pb.RESULT_KIND_PLAYED:
         return score(result.scores)
+    if result.kind == pb.RESULT_KIND_UNSCORED:
+        return f"{names_of(state, [result.winner])[0]} won"
     who = f"{names_of(state, [result.winner])[0]} won" if result.winner else "both lost"
     return f"{who}{_ENDINGS[result.kind]}" + (f", {score(result.scores)}" if result.scores else "")

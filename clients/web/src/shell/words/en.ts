@@ -36,7 +36,7 @@ const refusals = {
     giver === "roster"
       ? "Your name is from your club’s list, so only the server’s operator can change it."
       : "The server’s operator gave you this name, and only they can change it.",
-  BAD_NAME: () => "A name has 1 to 32 characters, and all of them must be visible.",
+  BAD_NAME: () => "A name has 1 to 60 characters, and all of them must be visible.",
   NAME_TAKEN: ({ name = "" }) => `Somebody here is called ${name} already. Choose another name.`,
   PLAYER_NOT_FOUND: ({ player = "" }) => `Nobody here is called “${player}”. Check the spelling.`,
   MATCH_NOT_FOUND: () => "There is no such match here. Check the link.",

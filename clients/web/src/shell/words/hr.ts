@@ -38,7 +38,7 @@ export const hr: typeof en = {
       giver === "roster"
         ? "Ime ti je s klupskog popisa, pa ga može promijeniti samo upravitelj poslužitelja."
         : "Ovo ti je ime dao upravitelj poslužitelja i samo ga on može promijeniti.",
-    BAD_NAME: () => "Ime ima od 1 do 32 znaka i svi moraju biti vidljivi.",
+    BAD_NAME: () => "Ime ima od 1 do 60 znakova i svi moraju biti vidljivi.",
     NAME_TAKEN: ({ name = "" }) => `Netko se ovdje već zove ${name}. Odaberi drugo ime.`,
     PLAYER_NOT_FOUND: ({ player = "" }) => `Nitko se ovdje ne zove „${player}”. Provjeri ime.`,
     MATCH_NOT_FOUND: () => "Ovdje nema tog meča. Provjeri poveznicu.",

@@ -7,8 +7,9 @@ import type { ComponentChildren, ComponentProps } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { cancellable, useTask } from "../../shell";
 import { words as common } from "../../shell/words";
-import { Button, ConfirmButton, Failure } from "../../ui";
+import { Button, CancelButton, ConfirmButton, Dialog, Failure } from "../../ui";
 import { tournaments, useLive } from "../live";
+import { words } from "./words";
 
 const TOAST_SECONDS = 5;
 
@@ -28,14 +29,55 @@ export function useDirect() {
     done?: string,
     cancel?: AbortSignal,
   ): Promise<DirectResponse> => {
-    const answer = await tournaments.direct(
-      { tournament: model.id, act },
-      await cancellable(cancel),
-    );
+    const options = await cancellable(cancel);
+    // The sheet of results asks its own question.
+    const askFirst = act.case !== "enterResults";
+    let answer = await tournaments.direct({ tournament: model.id, act, askFirst }, options);
+    if (answer.warnings.length > 0) {
+      await agreeTo(answer.warnings);
+      answer = await tournaments.direct(
+        { tournament: model.id, act },
+        await cancellable(options.signal),
+      );
+    }
     show(answer.state);
     announce(done ?? "", done === undefined ? [] : answer.notes);
     return answer;
   };
+}
+
+const question = signal<{ warnings: string[]; answer: (agrees: boolean) => void } | undefined>(
+  undefined,
+);
+
+/** Resolves if the director goes ahead. Otherwise it rejects, as a cancelled call does. */
+function agreeTo(warnings: string[]): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const answer = (agrees: boolean) => {
+      question.value = undefined;
+      if (agrees) resolve();
+      else reject(new DOMException("The director said no.", "AbortError"));
+    };
+    question.value = { warnings, answer };
+  });
+}
+
+/** Asks before an action that would discard something, such as a reported score. */
+export function Warnings() {
+  const asked = question.value;
+  useEffect(() => () => question.value?.answer(false), []);
+  if (!asked) return null;
+  return (
+    <Dialog title={words.goAheadAsk} onClose={() => asked.answer(false)}>
+      <Notes notes={asked.warnings} />
+      <div class="row end">
+        <CancelButton />
+        <Button kind="danger" onClick={() => asked.answer(true)}>
+          {words.goAhead}
+        </Button>
+      </div>
+    </Dialog>
+  );
 }
 
 /** A toast with notes stays until it is closed, because the notes may need acting on. */
@@ -69,7 +111,7 @@ export function Toast() {
 export function Notes({ notes }: { notes: string[] }) {
   if (notes.length === 0) return null;
   return (
-    <ul class="notes" lang="en">
+    <ul class="notes">
       {notes.map((note) => (
         <li>{note}</li>
       ))}

@@ -1,12 +1,13 @@
 /** Adding entrants, from a roster or one at a time. */
 
-import type { DirectResponse } from "@pegboard/client/v1";
+import { MemberStatus, type DirectResponse } from "@pegboard/client/v1";
 import { useRef, useState } from "preact/hooks";
-import { client, useLoad, useTask } from "../../shell";
+import { client, href, isRefusal, useLoad, useTask } from "../../shell";
 import { words as common } from "../../shell/words";
 import {
   Button,
   CancelButton,
+  Checkbox,
   Choice,
   Dialog,
   Failure,
@@ -15,24 +16,30 @@ import {
   Notice,
   Select,
 } from "../../ui";
-import { tournaments, useLive } from "../live";
-import { announce, Notes, DialogButton, useDirect } from "./actions";
+import { useLive } from "../live";
+import { Notes, DialogButton, useDirect } from "./actions";
 import { SignInCode } from "./entrant";
-import { FileButton } from "./file-button";
+import { absentFrom, useClub, WhoIsHere } from "./members";
+import { ImportRoster } from "./roster";
 import { words } from "./words";
 
 export function AddingTools() {
-  const { model, link, show } = useLive();
-  const importRoster = async (data: Uint8Array, fileName: string) => {
-    const answer = await tournaments.importRoster({ tournament: model.id, data, fileName });
-    show(answer.state);
-    announce(words.imported(answer.entered.length), answer.notes);
-  };
+  const { model, link } = useLive();
+  const club = useClub();
+  const hasOthers = absentFrom(model, club.value).length > 0;
   return (
     <div class="row tools">
-      <FileButton text={words.importRoster} accept=".csv,.xlsx,.tsv,.txt" onFile={importRoster} />
+      {hasOthers && (
+        <DialogButton
+          kind="primary"
+          text={words.tickWhoIsHere}
+          dialog={(close) => <WhoIsHere club={club.value} onClose={close} />}
+        />
+      )}
+      <ImportRoster />
       <DialogButton text={words.addPlayer} dialog={(close) => <AddEntrant onClose={close} />} />
       {model.active.length > 0 && <Button href={link("slips")}>{words.printSlips}</Button>}
+      {club.value && <Button href={href("club", club.value.id)}>{words.theClub}</Button>}
     </div>
   );
 }
@@ -44,6 +51,14 @@ export function AddEntrant({ onClose }: { onClose: () => void }) {
   const [source, setSource] = useState<"list" | "server" | "house">("list");
   const [name, setName] = useState("");
   const [memberNumber, setMemberNumber] = useState("");
+  const [partner, setPartner] = useState("");
+  const [isGuest, setGuest] = useState(false);
+  const [doubt, setDoubt] = useState<{
+    question: string;
+    name: string;
+    memberId: string;
+    whoIs: Record<string, string>;
+  }>();
   const [chosenBot, setBot] = useState<string>();
   const [added, setAdded] = useState<{ name: string; answer: DirectResponse }>();
   const fields = useRef<HTMLDivElement>(null);
@@ -51,11 +66,26 @@ export function AddEntrant({ onClose }: { onClose: () => void }) {
   const bots = house.value?.players.map((bot) => bot.name) ?? [];
   const bot = chosenBot ?? bots[0] ?? "";
 
-  const task = useTask(async () => {
+  const task = useTask(async (whoIs: Record<string, string> = {}) => {
     setAdded(undefined);
+    setDoubt(undefined);
     const value = source === "house" ? bot : name;
     const who = { case: source === "list" ? "name" : "playerName", value } as const;
-    const answer = await direct({ case: "addEntrant", value: { who, memberNumber } });
+    const status = isGuest ? MemberStatus.GUEST : undefined;
+    let answer: DirectResponse;
+    try {
+      answer = await direct({
+        case: "addEntrant",
+        value: { who, memberNumber, partner, status, whoIs },
+      });
+    } catch (error) {
+      if (!isRefusal(error, "MEMBER_IN_DOUBT")) throw error;
+      const { name: inDoubt = "", member_id: memberId = "" } = error.facts;
+      setDoubt({ question: error.message, name: inDoubt, memberId, whoIs });
+      return;
+    }
+    setPartner("");
+    setGuest(false);
     setAdded({ name: answer.code?.name ?? value, answer });
     setName((typed) => (typed === name ? "" : typed));
     setMemberNumber((typed) => (typed === memberNumber ? "" : typed));
@@ -79,12 +109,23 @@ export function AddEntrant({ onClose }: { onClose: () => void }) {
               value={name}
               onChange={setName}
               required
-              maxLength={32}
+              maxLength={60}
               autocomplete="off"
             />
           )}
           {source === "list" && (
-            <Field label={words.memberOptional} value={memberNumber} onChange={setMemberNumber} />
+            <>
+              <Field label={words.memberOptional} value={memberNumber} onChange={setMemberNumber} />
+              {model.settings.overTheBoard && (
+                <Field
+                  label={words.partnerOptional}
+                  value={partner}
+                  onChange={setPartner}
+                  maxLength={60}
+                />
+              )}
+              <Checkbox label={words.isGuest} value={isGuest} onChange={setGuest} />
+            </>
           )}
         </div>
         <Choice
@@ -98,6 +139,29 @@ export function AddEntrant({ onClose }: { onClose: () => void }) {
           ]}
         />
         <Failure error={task.error} />
+        {doubt && (
+          <Notice kind="warning">
+            <p>
+              {doubt.question} {!doubt.memberId && words.typeInFull}
+            </p>
+            <div class="row">
+              {doubt.memberId && (
+                <Button
+                  size="small"
+                  onClick={() => task.run({ ...doubt.whoIs, [doubt.name]: doubt.memberId })}
+                >
+                  {words.samePerson}
+                </Button>
+              )}
+              <Button
+                size="small"
+                onClick={() => task.run({ ...doubt.whoIs, [doubt.name]: "new" })}
+              >
+                {words.newPerson}
+              </Button>
+            </div>
+          </Notice>
+        )}
         <div class="row end">
           <CancelButton text={added ? words.done : common.cancel} />
           <Button submit kind="primary" isBusy={task.isBusy}>

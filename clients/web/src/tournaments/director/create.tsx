@@ -1,9 +1,11 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { CreateTournamentRequestSchema } from "@pegboard/client/v1";
-import { go, href, needName, useDraft, useTask } from "../../shell";
-import { Button, Failure, Form, Screen } from "../../ui";
+import { go, href, me, needName, useDraft, useLoad, useTask } from "../../shell";
+import { Button, Failure, Form, Screen, Select } from "../../ui";
+import { recentTournaments } from "../../home/entered";
+import { clubName } from "../club/name";
 import type { Settings } from "../model";
-import { tournaments } from "../live";
+import { clubs, tournaments } from "../live";
 import { words as shared } from "../words";
 import { FileButton } from "./file-button";
 import { PRESETS, type Preset } from "./presets";
@@ -14,7 +16,10 @@ export function Create() {
   const [preset, setPreset] = useDraft<Preset>("preset", "club-night");
   const [edits, setEdits] = useDraft<Partial<Settings>>("new-tournament", {});
   const name = edits.name ?? words.presets[preset].name;
-  const task = useTask(() => create({ preset, settings: { ...edits, name } }));
+  const known = useLoad(usualClubAndSeason, []).value;
+  const [chosenClub, setClub] = useDraft("new-tournament-club", "");
+  const clubId = chosenClub || known?.clubId;
+  const task = useTask(() => create({ preset, clubId, settings: { ...edits, name } }));
   const choose = (chosen: Preset) => {
     setPreset(chosen);
     setEdits(
@@ -39,6 +44,21 @@ export function Create() {
             </label>
           ))}
         </fieldset>
+        {known && known.clubs.length > 1 && (
+          <Select
+            label={words.theClub}
+            value={clubId}
+            onChange={(id = "") => setClub(id)}
+            options={known.clubs.map((club) => [club.id, clubName(club)])}
+          />
+        )}
+        {known?.season && edits.season === undefined && (
+          <div class="row">
+            <Button size="small" onClick={() => setEdits({ ...edits, season: known.season })}>
+              {words.sameSeason(known.season)}
+            </Button>
+          </div>
+        )}
         <SettingsFields
           base={{ ...PRESETS[preset], name }}
           edits={edits}
@@ -53,12 +73,26 @@ export function Create() {
           <FileButton
             text={words.fromToml}
             accept=".toml,.txt"
-            onFile={(toml) => create({ toml })}
+            onFile={(toml) => create({ toml, clubId })}
           />
         </div>
       </Form>
     </Screen>
   );
+}
+
+/** The clubs that the player directs, with the club and the season of their latest night. */
+async function usualClubAndSeason(options: { signal: AbortSignal }) {
+  if (!me.value || me.value.onlyTournamentId) return undefined;
+  const directed = (await clubs.listClubs({}, options)).clubs;
+  const latest = (await recentTournaments(options)).find(({ clubId }) =>
+    directed.some(({ id }) => id === clubId),
+  );
+  return {
+    clubs: directed,
+    clubId: latest?.clubId ?? me.value.id,
+    season: latest?.settings?.season,
+  };
 }
 
 async function create(request: MessageInitShape<typeof CreateTournamentRequestSchema>) {

@@ -2,20 +2,23 @@
 
 import { Entry, RoundKind, type Round } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
-import { href } from "../../shell";
-import { Button, Panel, Share } from "../../ui";
+import { go, href, useTask } from "../../shell";
+import { Button, Dialog, Failure, Panel, Share } from "../../ui";
 import { isDisputed, openTables, pairingOf, tables, type TournamentModel } from "../model";
-import { useLive } from "../live";
+import { tournaments, useLive } from "../live";
 import { Files } from "../files";
 import { NextGame } from "../next-game";
 import { WhoIsIn } from "../now";
 import { Winners } from "../winners";
-import { formatName, roundName } from "../wording";
+import { formatName, roundName, startTime } from "../wording";
 import { words as shared } from "../words";
 import { ActionButton, DialogButton } from "./actions";
 import { AddEntrant, AddingTools } from "./adding";
 import { canPairAgain, PairAgain } from "./pair-again";
-import { Results } from "./results";
+import { Cards } from "./cards";
+import { TonightsDuplicates } from "./members";
+import { CrossCheck, Reseat } from "./paper";
+import { hasUnsavedResults, Results } from "./results";
 import { words } from "./words";
 
 const START = { case: "start", value: {} } as const;
@@ -26,8 +29,34 @@ export function Dashboard() {
   if (model.isRegistering) return <BeforeStart />;
   return (
     <>
-      {model.isFinished ? <AfterEnd /> : latest && <Running round={latest} />}
-      <Results />
+      {model.isFinished ? (
+        <AfterEnd />
+      ) : model.isOnPaper ? (
+        <OnPaper />
+      ) : (
+        latest && <Running round={latest} />
+      )}
+      <TonightsDuplicates />
+      <CrossCheck />
+      {model.isOnPaper ? (
+        <>
+          <Cards />
+          <details class="more-settings">
+            <summary>{words.enterByTable}</summary>
+            <Results />
+          </details>
+        </>
+      ) : (
+        <>
+          <Results />
+          {model.state.cards.length > 0 && (
+            <details class="more-settings">
+              <summary>{words.cards}</summary>
+              <Cards />
+            </details>
+          )}
+        </>
+      )}
       {you && !you.withdrawn && !model.isFinished && (
         <div class="columns">
           <NextGame you={you} />
@@ -54,12 +83,17 @@ function BeforeStart() {
   const { settings, active } = model;
   const isReady = active.length > 1;
   const plan = `${shared.playerCount(active.length)}. ${formatName(settings)}.`;
+  const startAdvice = settings.startTime
+    ? words.startsByItself(startTime(settings))
+    : model.isOnPaper
+      ? words.startOnPaperAdvice
+      : words.startAdvice;
   const venue = settings.overTheBoard ? words.startWithCards : words.startOnline;
   return (
     <>
       <NextAction
         title={isReady ? words.startWhenReady : words.getPlayers}
-        advice={isReady ? words.startAdvice : words.getPlayersAdvice}
+        advice={isReady ? startAdvice : words.getPlayersAdvice}
       >
         <ActionButton
           kind="primary"
@@ -72,6 +106,7 @@ function BeforeStart() {
           {words.start}
         </ActionButton>
       </NextAction>
+      <TonightsDuplicates />
       <div class="columns">
         <Panel title={`${shared.whoIsIn} (${active.length})`}>
           <AddingTools />
@@ -123,14 +158,89 @@ function Running({ round }: { round: Round }) {
             dialog={(close) => <PairAgain round={round} onClose={close} />}
           />
         )}
-        <ActionButton
-          act={{ case: "finish", value: {} }}
-          done={words.finishedDone}
-          ask={[words.finishAsk, words.finishWarning]}
-        >
-          {words.finish}
-        </ActionButton>
+        <MakeConsolation />
+        <Finish />
       </div>
+    </>
+  );
+}
+
+function OnPaper() {
+  const { model, link } = useLive();
+  const { cards, cardProblems } = model.state;
+  const advice =
+    cards.length === 0
+      ? words.printFirst
+      : cardProblems.length > 0
+        ? words.crossCheckFirst
+        : words.enterTheRest;
+  return (
+    <>
+      <NextAction
+        title={words.cardsIn(model.active.length - model.awaited.length, model.active.length)}
+        advice={advice}
+      >
+        <Button kind={cards.length === 0 ? "primary" : "plain"} href={link("scorecards")}>
+          {words.printScorecards}
+        </Button>
+      </NextAction>
+      <div class="row tools">
+        <DialogButton
+          text={words.addLatecomer}
+          dialog={(close) => <AddEntrant onClose={close} />}
+        />
+        <DialogButton text={words.reseat} dialog={(close) => <Reseat onClose={close} />} />
+        <Finish />
+      </div>
+    </>
+  );
+}
+
+/** Finishing would hide the round whose typed scores are not saved yet. */
+function Finish() {
+  const { model } = useLive();
+  if (hasUnsavedResults(model)) {
+    return (
+      <DialogButton
+        text={words.finish}
+        dialog={(close) => (
+          <Dialog title={words.unsavedTitle} onClose={close}>
+            <p>{words.saveFirst}</p>
+          </Dialog>
+        )}
+      />
+    );
+  }
+  return (
+    <ActionButton
+      act={{ case: "finish", value: {} }}
+      done={words.finishedDone}
+      ask={[words.finishAsk, words.finishWarning]}
+    >
+      {words.finish}
+    </ActionButton>
+  );
+}
+
+function MakeConsolation() {
+  const { id, tournament, settings, knockout } = useLive().model;
+  const task = useTask(async () => {
+    const { state } = await tournaments.createConsolation({ tournament: id });
+    go(href("t", state?.tournament?.id ?? id));
+  });
+  if (
+    !settings.playoff ||
+    knockout.length === 0 ||
+    tournament.consolationId ||
+    tournament.mainEventId
+  )
+    return null;
+  return (
+    <>
+      <Button isBusy={task.isBusy} onClick={task.run}>
+        {words.makeConsolation}
+      </Button>
+      <Failure error={task.error} />
     </>
   );
 }
@@ -151,6 +261,7 @@ function advice(model: TournamentModel, round: Round): string {
   if (late.length > 0 && round.kind === RoundKind.MAIN && canPairAgain(round)) {
     return words.cameLate(late.length);
   }
+  if (round.kind === RoundKind.TIE_BREAK) return words.tieBreakAdvice;
   if (!round.begun) return words.isPairedAdvice;
   return open.some((pairing) => pairing.overTheBoard) ? words.enterAdvice : words.onlineAdvice;
 }
@@ -166,6 +277,7 @@ function AfterEnd() {
         <div class="row">
           <Button href={link("standings")}>{shared.standings}</Button>
           {seasonId && <Button href={href("season", seasonId)}>{shared.seasonStandings}</Button>}
+          <MakeConsolation />
           {model.wasCutShort && (
             <ActionButton act={START} done={words.resumed}>
               {words.reopen}

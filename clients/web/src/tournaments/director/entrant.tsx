@@ -44,6 +44,15 @@ export function EntrantDialog({ entrant, onClose }: { entrant: Entrant; onClose:
           </ActionButton>
         </>
       )}
+      {model.isOnPaper && !model.isFinished && (
+        <ActionButton
+          act={{ case: "setAnchor", value: { entrant: number, isAnchor: !entrant.isAnchor } }}
+          done={(entrant.isAnchor ? words.willMove : words.willStay)(name)}
+          onDone={onClose}
+        >
+          {entrant.isAnchor ? words.letMove : words.makeAnchor}
+        </ActionButton>
+      )}
       {player?.kind === PlayerKind.PERSON && (overTheBoard || !model.settings.overTheBoard) && (
         <ActionButton
           act={{
@@ -60,7 +69,10 @@ export function EntrantDialog({ entrant, onClose }: { entrant: Entrant; onClose:
         <ActionButton
           act={{ case: "withdrawEntrant", value: { entrant: number } }}
           done={words.isOut(name)}
-          ask={[words.withdrawAsk(name), words.withdrawWarning]}
+          ask={[
+            words.withdrawAsk(name),
+            model.isOnPaper ? words.withdrawOnPaper : words.withdrawWarning,
+          ]}
           onDone={onClose}
         >
           {words.withdraw}

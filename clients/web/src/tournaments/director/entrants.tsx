@@ -25,6 +25,7 @@ export function Entrants() {
     <>
       <Name>{entrant.name}</Name>{" "}
       {entrant.withdrawn && <Tag kind="warning">{shared.withdrawn}</Tag>}{" "}
+      {entrant.isAnchor && <Tag>{words.anchor}</Tag>}
       {entrant.overTheBoard && <Tag>{shared.realCards}</Tag>}
     </>
   );
@@ -60,7 +61,7 @@ export function Entrants() {
         empty={entrants.length > 0 ? words.noneFound : shared.nobodyYet}
         columns={[
           { title: shared.player, cell: name },
-          { title: words.member, cell: (entrant) => entrant.memberNumber, isExtra: true },
+          { title: words.member, cell: (entrant) => entrant.memberNumber },
           { title: words.codeAndMore, cell: manage, isNumber: true },
         ]}
       />

@@ -3,12 +3,14 @@ import { useTask } from "../../shell";
 import { Button, Failure } from "../../ui";
 import { words } from "./words";
 
+export const SPREADSHEETS = ".csv,.xlsx,.xls,.ods,.tsv,.txt";
+
 const MOST_MEGABYTES = 4;
 
 export function FileButton(props: {
   text: string;
   accept: string;
-  onFile: (data: Uint8Array, name: string) => Promise<void>;
+  onFile: (data: Uint8Array, name: string) => unknown;
 }) {
   const input = useRef<HTMLInputElement>(null);
   const task = useTask(async (file: File) => {

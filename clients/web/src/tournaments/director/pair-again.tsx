@@ -1,12 +1,12 @@
-import { RoundKind, type Round } from "@pegboard/client/v1";
+import { ResultKind, type Round } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
 import { useUnloadWarning } from "../../shell";
 import { Button, Confirm, Select } from "../../ui";
-import { byName } from "../model";
+import { byName, isQualifying } from "../model";
 import { useLive } from "../live";
 import { roundName } from "../wording";
 import { words as shared } from "../words";
-import { useDirect } from "./actions";
+import { announce, useDirect } from "./actions";
 import { words } from "./words";
 
 interface Pair {
@@ -17,18 +17,36 @@ interface Pair {
 /** Whether it seems allowed. Only the server knows whether an online game has started. */
 export function canPairAgain(round: Round): boolean {
   const games = round.pairings.flatMap((pairing) => pairing.games);
-  return !games.some((game) => game.reports.length > 0 || game.result?.scores.length);
+  return !games.some(
+    (game) =>
+      game.reports.length > 0 ||
+      !!game.result?.scores.length ||
+      game.result?.kind === ResultKind.UNSCORED,
+  );
 }
 
 export function PairAgain({ round, onClose }: { round: Round; onClose: () => void }) {
   const { model } = useLive();
   const direct = useDirect();
-  const [pairs, setPairs] = useState<Pair[]>([]);
-  useUnloadWarning(pairs.length > 0);
+  const [fixed] = useState(() =>
+    round.pairings
+      .filter((each) => each.fixed && each.entrants.every((n) => !model.entrant(n)?.withdrawn))
+      .map(({ entrants: [first = 0, second = 0] }): Pair => ({ first, second })),
+  );
+  const [pairs, setPairs] = useState(fixed);
+  useUnloadWarning(pairs !== fixed);
   const taken = new Set(pairs.flatMap(({ first, second }) => [first, second]));
   const field = byName(model.active);
   const [first, second] = field.filter((entrant) => !taken.has(entrant.number));
 
+  const pairAgain = async () => {
+    const { state, notes } = await direct({
+      case: "pairAgain",
+      value: { pairs, replacePairs: true },
+    });
+    const isDropped = (state?.rounds.length ?? 0) < round.number;
+    announce(isDropped ? words.roundDropped(roundName(round)) : words.pairedAgain, notes);
+  };
   const seat = (pair: Pair, which: keyof Pair, label: string) => (
     <Select
       label={label}
@@ -45,7 +63,7 @@ export function PairAgain({ round, onClose }: { round: Round; onClose: () => voi
     <Confirm
       title={words.pairAgainAsk(roundName(round))}
       action={words.pairAgain}
-      onConfirm={() => direct({ case: "pairAgain", value: { pairs } }, words.pairedAgain)}
+      onConfirm={pairAgain}
       onClose={onClose}
     >
       <p>{words.pairAgainWarning}</p>
@@ -63,7 +81,7 @@ export function PairAgain({ round, onClose }: { round: Round; onClose: () => voi
           </Button>
         </div>
       ))}
-      {round.kind !== RoundKind.KNOCKOUT && first && second && (
+      {isQualifying(round) && first && second && (
         <Button
           onClick={() => setPairs([...pairs, { first: first.number, second: second.number }])}
         >

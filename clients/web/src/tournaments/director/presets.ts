@@ -1,6 +1,13 @@
 /** The server's presets, so that the form can show one before there is a tournament to ask. */
 
-import { Counting, Entry, Format, OddField } from "@pegboard/client/v1";
+import {
+  Counting,
+  Entry,
+  Format,
+  OddField,
+  PlayoffFormat,
+  SeasonScoring,
+} from "@pegboard/client/v1";
 import type { Settings } from "../model";
 
 const CLUB_NIGHT: Omit<Settings, "name"> = {
@@ -11,7 +18,7 @@ const CLUB_NIGHT: Omit<Settings, "name"> = {
   playoff: false,
   playoffSize: 0,
   bestOf: 3,
-  oddField: OddField.BYE,
+  oddField: OddField.PLAY_AFTERWARDS,
   entry: Entry.CODE,
   overTheBoard: false,
   directorStartsRounds: false,
@@ -23,10 +30,22 @@ const CLUB_NIGHT: Omit<Settings, "name"> = {
   counting: Counting.AUTOMATIC,
   perMoveSeconds: 0,
   reserveSeconds: 0,
+  skunkPoints: 3,
+  tieBreaks: "wins, spread, plus-spread, head-to-head",
+  seasonScoring: SeasonScoring.SUM,
+  playoffFormat: PlayoffFormat.KNOCKOUT,
+  startTime: "",
 };
 
 export const PRESETS = {
   "club-night": CLUB_NIGHT,
+  "grass-roots": {
+    ...CLUB_NIGHT,
+    format: Format.ROTATION,
+    overTheBoard: true,
+    entry: Entry.ROSTER,
+    seasonScoring: SeasonScoring.GRASS_ROOTS,
+  },
   open: { ...CLUB_NIGHT, rounds: 12, playoff: true, entry: Entry.OPEN },
   "bot-league": {
     ...CLUB_NIGHT,

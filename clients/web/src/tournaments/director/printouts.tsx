@@ -1,5 +1,6 @@
 /** What is printed: a round's pairings, and the slips with sign-in codes. */
 
+import type { Round } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
 import { href, linkForOthers, useLoad, useTitle } from "../../shell";
 import { worksOnlyHere } from "../../shell/server";
@@ -12,9 +13,10 @@ import { unpairedLabel, roundName, sideScore } from "../wording";
 import { words as shared } from "../words";
 import { words } from "./words";
 
+const MOST_BOXES = 9;
 const MOST_TABLES_WITHOUT_INDEX = 10;
 
-function Printout(props: { title: string; advice?: string; children: ComponentChildren }) {
+export function Printout(props: { title: string; advice?: string; children: ComponentChildren }) {
   const { model, link } = useLive();
   useTitle(`${props.title} · ${model.settings.name}`);
   return (
@@ -44,34 +46,39 @@ export function PairingsSheet({ number = 0 }: { number?: number }) {
     const pairing = pairingOf(round, number);
     return pairing ? [{ name, seat: pairing.table || unpairedLabel(pairing) }] : [];
   });
+  const games = Math.max(...round.pairings.map((pairing) => pairing.gameCount));
   return (
     <Printout title={roundName(round)}>
-      <table>
-        <thead>
-          <tr>
-            {[shared.table, shared.dealsFirst, shared.score, shared.opponent, shared.score].map(
-              (title) => (
-                <th scope="col">{title}</th>
-              ),
-            )}
-          </tr>
-        </thead>
-        <tbody>
-          {tables(round).map((pairing) => (
+      {games > 1 && games <= MOST_BOXES ? (
+        <GameBoxes round={round} games={games} />
+      ) : (
+        <table>
+          <thead>
             <tr>
-              <th scope="row">{pairing.table}</th>
-              {SIDES.map((side) => (
-                <>
-                  <td>
-                    <Name>{model.name(pairing.entrants[side])}</Name>
-                  </td>
-                  <td class="blank">{sideScore(pairing, side)}</td>
-                </>
-              ))}
+              {[shared.table, shared.dealsFirst, shared.score, shared.opponent, shared.score].map(
+                (title) => (
+                  <th scope="col">{title}</th>
+                ),
+              )}
             </tr>
-          ))}
-        </tbody>
-      </table>
+          </thead>
+          <tbody>
+            {tables(round).map((pairing) => (
+              <tr>
+                <th scope="row">{pairing.table}</th>
+                {SIDES.map((side) => (
+                  <>
+                    <td>
+                      <Name>{model.name(pairing.entrants[side])}</Name>
+                    </td>
+                    <td class="blank">{sideScore(pairing, side)}</td>
+                  </>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
       <Unpaired round={round} />
       {tables(round).length > MOST_TABLES_WITHOUT_INDEX && (
         <section class="seat-finder">
@@ -84,6 +91,46 @@ export function PairingsSheet({ number = 0 }: { number?: number }) {
         </section>
       )}
     </Printout>
+  );
+}
+
+/** A row for each player, with a box for each game and one for the games that they won. */
+function GameBoxes({ round, games }: { round: Round; games: number }) {
+  const { model } = useLive();
+  const numbers = Array.from({ length: games }, (_, index) => index + 1);
+  return (
+    <table class="games">
+      <thead>
+        <tr>
+          {[shared.table, shared.player, ...numbers.map(words.gameNumber), words.gamesWon].map(
+            (title) => (
+              <th scope="col">{title}</th>
+            ),
+          )}
+        </tr>
+      </thead>
+      {tables(round).map((pairing) => (
+        <tbody key={pairing.id}>
+          {SIDES.map((side) => (
+            <tr>
+              {side === 0 && (
+                <th scope="rowgroup" rowSpan={2}>
+                  {pairing.table}
+                </th>
+              )}
+              <td>
+                <Name>{model.name(pairing.entrants[side])}</Name>
+                {side === 0 && <small> · {shared.dealsFirst}</small>}
+              </td>
+              {numbers.map((number) => (
+                <td class="blank">{pairing.games[number - 1]?.result?.scores[side]}</td>
+              ))}
+              <td class="blank">{sideScore(pairing, side)}</td>
+            </tr>
+          ))}
+        </tbody>
+      ))}
+    </table>
   );
 }
 

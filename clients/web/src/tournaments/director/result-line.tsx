@@ -1,10 +1,11 @@
 import { ResultKind } from "@pegboard/client/v1";
 import { useEffect, useId } from "preact/hooks";
 import { Button, Name, Tag } from "../../ui";
-import { isDisputed, type Side } from "../model";
+import { isDisputed, nextGame, type Side } from "../model";
 import { gameLink, useLive } from "../live";
 import { playedResult, remark, resultSentence, sideScore } from "../wording";
 import { words as shared } from "../words";
+import { GamesWon } from "./games-won";
 import { isBlank, isSame, read, written, type Line, type Typed } from "./sheet";
 import { words } from "./words";
 
@@ -60,7 +61,7 @@ export function ResultLine(props: Props) {
         aria-invalid={isBad}
         inputMode="numeric"
         autocomplete="off"
-        maxLength={3}
+        maxLength={4}
         value={(draft ?? written(game.result, pairing))[side]}
         placeholder={result?.kind === ResultKind.PLAYED ? String(target) : ""}
         onInput={(event) => type(event.currentTarget.value)}
@@ -97,7 +98,7 @@ export function ResultLine(props: Props) {
   );
 }
 
-function Status({ line: { pairing, game }, draft, onDraft }: Props) {
+function Status({ line: { round, pairing, game }, draft, onDraft }: Props) {
   const { model, link } = useLive();
   const { target } = model.settings;
   if (!game) return <a href={link("games", pairing.id)}>{shared.games}</a>;
@@ -117,6 +118,9 @@ function Status({ line: { pairing, game }, draft, onDraft }: Props) {
     return (
       <>
         <Tag kind="good">{words.isSaved}</Tag> <small>{remark(game.result, target)}</small>
+        {game.result.kind === ResultKind.UNSCORED && game.number === 1 && (
+          <GamesWon pairing={pairing} />
+        )}
       </>
     );
   }
@@ -134,6 +138,14 @@ function Status({ line: { pairing, game }, draft, onDraft }: Props) {
         ))}
       </>
     );
+  }
+  if (
+    round.bracketSize > 0 &&
+    pairing.gameCount > 1 &&
+    pairing.overTheBoard &&
+    game === nextGame(pairing)
+  ) {
+    return <GamesWon pairing={pairing} />;
   }
   if (game.matchId) return <a href={gameLink(game)}>{words.watchOnline}</a>;
   return <small>{pairing.overTheBoard ? shared.realCards : shared.online}</small>;

@@ -5,6 +5,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { remembered, useTask } from "../../shell";
 import { Button, Confirm, Failure, Form, Notice, Panel } from "../../ui";
 import { useLive } from "../live";
+import { openTables, type TournamentModel } from "../model";
 import { Unpaired, RoundPicker } from "../pairings";
 import { resultSentence, roundName } from "../wording";
 import { words as shared } from "../words";
@@ -19,23 +20,32 @@ import { words } from "./words";
  */
 const unsaved = remembered<Partial<Record<string, Partial<Record<string, Typed>>>>>("results", {});
 
+export function hasUnsavedResults(model: TournamentModel): boolean {
+  const drafts = unsaved.value[model.id] ?? {};
+  return model.state.rounds.some((round) =>
+    linesOf(round).some(({ key }) => !isBlank(drafts[key])),
+  );
+}
+
 export function Results() {
   const { model } = useLive();
   const [chosen, choose] = useState<number>();
   const drafts = unsaved.value[model.id] ?? {};
   const { rounds } = model.state;
+  const current =
+    (model.isOnPaper && rounds.find((each) => openTables(each).length > 0)) || model.latest;
   // The players may finish a round by themselves. It stays in view while it has unsaved scores.
   const typedIn = rounds.find((round) => linesOf(round).some(({ key }) => drafts[key]));
-  const round = rounds[(chosen ?? 0) - 1] ?? typedIn ?? model.latest;
+  const round = rounds[(chosen ?? 0) - 1] ?? typedIn ?? current;
   if (!round) return null;
   const onChoose = (other: Round) =>
-    choose(other === model.latest && !typedIn ? undefined : other.number);
+    choose(other === current && !typedIn ? undefined : other.number);
   return (
     <Panel
       title={words.resultsOf(roundName(round))}
       actions={<RoundPicker round={round} onChange={onChoose} />}
     >
-      {model.latest && round !== model.latest && (
+      {model.latest && round !== model.latest && !model.isOnPaper && (
         <Notice kind="warning">
           {words.earlierRound}{" "}
           <Button size="small" onClick={() => model.latest && onChoose(model.latest)}>
@@ -43,7 +53,7 @@ export function Results() {
           </Button>
         </Notice>
       )}
-      <Sheet round={round} onSaved={() => round === model.latest && choose(undefined)} />
+      <Sheet round={round} onSaved={() => round === current && choose(undefined)} />
       <Unpaired round={round} />
     </Panel>
   );
@@ -116,7 +126,8 @@ function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
   const ruled = round.pairings.find(({ id }) => id === ruling?.pairing.id);
   return (
     <div class="stack" ref={sheet}>
-      <p class="soft">{words.sheetHint}</p>
+      <p class="soft with-keyboard">{words.sheetHint}</p>
+      <p class="soft on-touch">{words.touchHint}</p>
       <Form onSubmit={task.run} survivesReload>
         <ol class="sheet">
           {lines.map((line, index) => (

@@ -28,7 +28,7 @@ export function Ruling({ round, pairing, game: given, onClose }: Props) {
   const [number, setNumber] = useState(given ?? (pairing.decided ? 1 : EVERY_GAME));
   const games = useGames(pairing).value ?? [];
   const game = games[number - 1];
-  const isLatest = round === model.latest;
+  const isLatest = round === model.latest || model.isOnPaper;
   const enter = (result?: Outcome) => ({
     case: "enterResults" as const,
     value: { results: [{ pairingId: pairing.id, game: number, result }] },
@@ -78,7 +78,7 @@ export function Ruling({ round, pairing, game: given, onClose }: Props) {
           {words.takeAway}
         </ActionButton>
       )}
-      {isLatest && !pairing.decided && arePeople && (
+      {isLatest && !pairing.decided && arePeople && !model.isOnPaper && (
         <ActionButton
           act={{
             case: "setVenue",

@@ -1,10 +1,18 @@
 /** A field for every setting. Those that the others make meaningless are left out. */
 
-import { Counting, Entry, Format, OddField } from "@pegboard/client/v1";
+import {
+  Counting,
+  Entry,
+  Format,
+  OddField,
+  PlayoffFormat,
+  RoundKind,
+  SeasonScoring,
+} from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Checkbox, Choice, Field, Panel, Select } from "../../ui";
-import { hasSetRounds, type TournamentModel, type Settings } from "../model";
+import { hasSetRounds, isBracket, type TournamentModel, type Settings } from "../model";
 import { words as shared } from "../words";
 import { words } from "./words";
 
@@ -26,7 +34,11 @@ export function SettingsFields(props: {
     ...words.settings[name],
     value: settings[name],
     onChange: (value: Settings[N]) =>
-      props.onChange({ ...props.edits, [name]: value, ...implied({ ...settings, [name]: value }) }),
+      props.onChange({
+        ...props.edits,
+        [name]: value,
+        ...implied({ ...settings, [name]: value }, props.base),
+      }),
   });
   const lockable = (name: keyof Settings, field: ComponentChildren) => (
     <fieldset key={name} class="lockable" disabled={fixed.includes(name)}>
@@ -40,21 +52,31 @@ export function SettingsFields(props: {
     lockable(name, <Choice {...bind(name)} options={options} />);
 
   const { format, playoff, forBots } = settings;
-  const isKnockout = format === Format.KNOCKOUT;
-  const formats = [Format.QUALIFYING, Format.SWISS, Format.ROUND_ROBIN, Format.KNOCKOUT];
+  const isKnockout = isBracket(settings);
+  const isRotation = format === Format.ROTATION;
+  const formats = [
+    Format.QUALIFYING,
+    Format.SWISS,
+    Format.ROTATION,
+    Format.ROUND_ROBIN,
+    Format.KNOCKOUT,
+    Format.DOUBLE_ELIMINATION,
+  ];
   const more = (
     <div class="columns">
       <Panel title={words.theRounds}>
-        {flag("directorStartsRounds")}
+        {!isRotation && flag("directorStartsRounds")}
         {!isKnockout && count("gamesPerPairing", 1, 1000)}
         {hasSetRounds(settings) &&
           choice("oddField", [
-            [OddField.BYE, words.getsBye],
             [OddField.PLAY_AFTERWARDS, words.playsAfterwards],
+            [OddField.BYE, words.getsBye],
           ])}
-        {flag("forBots")}
+        {!isRotation && flag("forBots")}
         {forBots && flag("duplicate")}
-        {!settings.duplicate && flag("rated")}
+        {!settings.duplicate && !isRotation && flag("rated")}
+        {count("skunkPoints", 2, 4)}
+        <TieBreaks {...bind("tieBreaks")} />
       </Panel>
       <Panel title={words.theGames}>
         {choice("target", [
@@ -78,6 +100,7 @@ export function SettingsFields(props: {
         <Panel title={words.theEvent}>
           <Field {...bind("name")} required maxLength={80} />
           {!forBots &&
+            !isRotation &&
             choice("overTheBoard", [
               [false, words.onPhones],
               [true, words.withCards],
@@ -88,6 +111,14 @@ export function SettingsFields(props: {
             [Entry.OPEN, words.entryOpen],
           ])}
           <Field {...bind("season")} maxLength={80} />
+          {settings.season &&
+            choice("seasonScoring", [
+              [SeasonScoring.SUM, words.everyPoint],
+              [SeasonScoring.GRASS_ROOTS, words.cardsOfTwelve],
+            ])}
+          {!settings.overTheBoard && (props.model?.isRegistering ?? true) && (
+            <StartTime {...bind("startTime")} />
+          )}
         </Panel>
         <Panel title={words.theFormat}>
           {lockable(
@@ -101,6 +132,11 @@ export function SettingsFields(props: {
           {hasSetRounds(settings) && count("rounds", 1, 50)}
           {!isKnockout && flag("playoff")}
           {playoff && count("playoffSize", 0, 2000)}
+          {playoff &&
+            choice("playoffFormat", [
+              [PlayoffFormat.KNOCKOUT, shared.formats[Format.KNOCKOUT]],
+              [PlayoffFormat.DOUBLE_ELIMINATION, shared.formats[Format.DOUBLE_ELIMINATION]],
+            ])}
           {(playoff || isKnockout) && count("bestOf", 1, 999, 2)}
         </Panel>
       </div>
@@ -117,6 +153,44 @@ export function SettingsFields(props: {
       )}
     </>
   );
+}
+
+interface TextSetting {
+  label: string;
+  hint?: string;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+/** The field has the director's own time, and the setting has UTC. */
+function StartTime({ value, onChange, ...label }: TextSetting) {
+  const time = new Date(value);
+  const local =
+    value && new Date(+time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  const change = (typed: string) =>
+    onChange(Date.parse(typed) ? new Date(typed).toISOString() : "");
+  return <Field {...label} type="datetime-local" value={local} onChange={change} />;
+}
+
+/** A list for each tie-break in order, and an empty one to add another. */
+function TieBreaks({ label, value, onChange }: TextSetting) {
+  const chosen = value.split(", ").filter(Boolean);
+  const all = Object.keys(shared.tieBreaks);
+  const choose = (place: number, name: string) => {
+    const swapped = chosen.map((each) => (each === name ? chosen[place] : each));
+    swapped[place] = name;
+    onChange(swapped.filter(Boolean).join(", "));
+  };
+  return [...chosen, ""]
+    .slice(0, all.length)
+    .map((name, place) => (
+      <Select
+        label={`${label} ${place + 1}`}
+        value={name}
+        onChange={(picked) => choose(place, picked)}
+        options={["", ...all].map((each) => [each, shared.tieBreaks[each] ?? "–"])}
+      />
+    ));
 }
 
 /** This keeps the typed text, so that "1." or an empty box is not rewritten during typing. */
@@ -141,26 +215,38 @@ function NumberField(props: {
 /**
  * The settings to switch off because other settings make them meaningless and hide their fields.
  */
-function implied(settings: Settings): Partial<Settings> {
+function implied(settings: Settings, base: Settings): Partial<Settings> {
   const { playoff, overTheBoard, duplicate, rated, forBots } = settings;
   return {
-    ...(playoff && settings.format === Format.KNOCKOUT && { playoff: false }),
+    ...(playoff && isBracket(settings) && { playoff: false }),
     ...(overTheBoard && forBots && { overTheBoard: false }),
     ...(duplicate && !forBots && { duplicate: false }),
     ...(rated && duplicate && { rated: false }),
+    ...(!hasSetRounds(settings) && { rounds: base.rounds }),
+    ...(settings.format === Format.ROTATION && {
+      overTheBoard: true,
+      forBots: false,
+      rated: false,
+    }),
+    ...(overTheBoard && settings.startTime && { startTime: "" }),
   };
 }
 
 function fixedSettings(model: TournamentModel): (keyof Settings)[] {
   const fixed: (keyof Settings)[] = [];
   if (model.state.entrants.length > 0 && !model.settings.rated) fixed.push("rated");
-  if (model.knockout.length > 0) fixed.push("rounds", "playoff", "playoffSize");
+  if (model.knockout.length > 0) fixed.push("rounds", "playoff", "playoffSize", "playoffFormat");
+  if (
+    model.state.rounds.some(({ kind }) => kind === RoundKind.MAKE_UP) ||
+    model.knockout.length > 0
+  )
+    fixed.push("oddField");
   if (model.isRegistering) return fixed;
   return [
     ...fixed,
     "format",
     "gamesPerPairing",
-    "oddField",
+    "skunkPoints",
     "forBots",
     "duplicate",
     "rated",

@@ -2,7 +2,6 @@
 
 import {
   ResultKind,
-  RoundKind,
   type Pairing,
   type PairingGame,
   type PairingResult,
@@ -16,6 +15,7 @@ export type Outcome = Pick<PairingResult, "kind" | "winner" | "scores">;
 
 export interface Line {
   key: string;
+  round: Round;
   pairing: Pairing;
   /** Absent if the pairing has too many games to list. */
   game?: PairingGame;
@@ -28,22 +28,28 @@ const LETTERS: Partial<Record<string, ResultKind>> = {
 
 export function linesOf(round: Round): Line[] {
   return tables(round).flatMap((pairing): Line[] => {
-    if (pairing.games.length === 0) return [{ key: String(pairing.id), pairing }];
+    if (pairing.games.length === 0) return [{ key: String(pairing.id), round, pairing }];
     const lead = Math.max(...pairing.tallies.map((tally) => tally.wins));
-    const isKnockout = round.kind === RoundKind.KNOCKOUT;
+    const isKnockout = round.bracketSize > 0;
     const gamesNeeded = isKnockout ? Math.max((pairing.gameCount + 1) / 2 - lead, 1) : Infinity;
     const open = pairing.games
       .filter((game) => !game.result && !pairing.decided)
       .slice(0, gamesNeeded);
     return pairing.games
       .filter((game) => game.result ?? open.includes(game))
-      .map((game) => ({ key: `${pairing.id}/${game.number}`, pairing, game }));
+      .map((game) => ({ key: `${pairing.id}/${game.number}`, round, pairing, game }));
   });
 }
 
-/** Parses a line. Only the loser's box is needed: a score, N for a no-show or F for a forfeit. */
+/**
+ * Parses a line. Only the loser's box is needed: a score, N for a no-show or F for a forfeit.
+ * A spread, such as +24 or -24, can go in either box.
+ */
 export function read(typed: Typed, pairing: Pairing, target: number): Outcome | undefined {
-  const boxes = typed.map((text) => text.trim().toUpperCase());
+  const boxes = fromSpread(
+    typed.map((text) => text.trim().toUpperCase()),
+    target,
+  );
   const losers = SIDES.filter((side) => boxes[side] !== "" && boxes[side] !== String(target));
   const [loser, another] = losers;
   if (loser === undefined) return undefined;
@@ -57,10 +63,21 @@ export function read(typed: Typed, pairing: Pairing, target: number): Outcome | 
   return { kind: ResultKind.PLAYED, winner, scores };
 }
 
+function fromSpread(boxes: string[], target: number): string[] {
+  const spreads = boxes.map((text) =>
+    /^[-+−]\d+$/.test(text) ? Number(text.replace("−", "-")) : 0,
+  );
+  const [first = 0, second = 0] = spreads;
+  const isAlone = boxes.every((text, side) => !text || spreads[side]);
+  if (!isAlone || !(first || second) || (first && second && first !== -second)) return boxes;
+  const losers = String(target - Math.abs(first || second));
+  return (first || -second) > 0 ? ["", losers] : [losers, ""];
+}
+
 /** The text that the boxes show for a saved result. */
 export function written(result: Outcome | undefined, pairing: Pairing): Typed {
   const box = (side: number) => {
-    if (!result) return "";
+    if (!result || result.kind === ResultKind.UNSCORED) return "";
     const letter = result.kind === ResultKind.NO_SHOW ? "N" : "F";
     return String(result.scores[side] ?? (result.winner === pairing.entrants[side] ? "" : letter));
   };

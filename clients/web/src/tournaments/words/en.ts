@@ -1,10 +1,12 @@
-import { Format, ResultKind } from "@pegboard/client/v1";
+import { Bracket, Format, MemberStatus, ResultKind } from "@pegboard/client/v1";
 import { plural } from "../../shell";
 
 export const en = {
   formats: {
     [Format.UNSPECIFIED]: "",
     [Format.QUALIFYING]: "Qualifying",
+    [Format.ROTATION]: "Rotation",
+    [Format.DOUBLE_ELIMINATION]: "Double elimination",
     [Format.SWISS]: "Swiss",
     [Format.ROUND_ROBIN]: "Round robin",
     [Format.KNOCKOUT]: "Knockout",
@@ -16,6 +18,7 @@ export const en = {
     [ResultKind.OUT_OF_TIME]: "on time",
     [ResultKind.NO_SHOW]: "no-show",
     [ResultKind.FORFEIT]: "forfeit",
+    [ResultKind.UNSCORED]: "no score",
     [ResultKind.BYE]: "bye",
   },
   rounds: (count: number) => plural(count, { one: "round", other: "rounds" }),
@@ -117,9 +120,7 @@ export const en = {
   stillPlaying: (count: number) =>
     `Waiting for ${plural(count, { one: "table", other: "tables" })} to finish.`,
   winners: (count: number): string => (count === 1 ? "The winner" : "Joint winners"),
-  yourPlace: (place: number, count: number) => `Your place: ${place} of ${count}.`,
-  yourPlaceBefore: (place: number, count: number) =>
-    `Your place before the playoff: ${place} of ${count}.`,
+  yourPlace: (place: string, count: number) => `Your place: ${place} of ${count}.`,
 
   reportTitle: "Report the score",
   whoWon: "How did it end?",
@@ -150,8 +151,6 @@ export const en = {
   plusSpread: "Plus spread",
   skunks: "Skunks",
   winRate: "Win rate",
-  order:
-    "A win is 2 game points and a skunk 3. Ties go by wins, spread, plus spread, then head to head.",
   knockoutOrder: "Places go by how far each player got.",
   topGoOn: (count: number) => `The top ${count} go on to the playoff.`,
   intervalMeaning: "Each bar is the 95% interval of a bot’s win rate against this field.",
@@ -200,4 +199,53 @@ export const en = {
   jsonFile: ["Everything (JSON)", "For a program."],
   recordsFile: ["Game records", "Every card of every online game."],
   codesFile: ["Sign-in slips (HTML)", "To print elsewhere. Keep it private."],
+
+  yourClub: "Your club",
+  statuses: {
+    [MemberStatus.UNSPECIFIED]: "",
+    [MemberStatus.MEMBER]: "member",
+    [MemberStatus.VISITOR]: "visitor",
+    [MemberStatus.GUEST]: "guest",
+    [MemberStatus.FORMER]: "former member",
+  },
+  members: "Members",
+  guests: "Visitors and guests",
+  grassRootsLead: "A card of 12 game points or more earns that many. A lower card earns none.",
+  quarter: (number: number) => `Q${number}`,
+  grandSlams: "Grand slams",
+  night: "Night",
+  card: "Card",
+
+  underWay: "Under way",
+  seatKey:
+    "With *, you deal first. A game in brackets is an extra one, which counts only for your opponent.",
+  extraGame: "An extra game. It counts only for the opponent.",
+  extraFor: (name: string) => `extra game for ${name}`,
+  cardIsIn: "Your card is in",
+  onPaperAdvice: "Follow your scorecard from there, and hand it in at the end.",
+  askForSeat: "Every round has been paired. To get a game, ask the director.",
+  giveSpread: "I have the spread, not the score",
+
+  startsAt: (time: string) => `Starts ${time}`,
+  tieBreak: "Tie-break",
+  tieBreakOnly: "It decides the last place in the playoff.",
+  brackets: {
+    [Bracket.UNSPECIFIED]: "",
+    [Bracket.WINNERS]: "Winners’ bracket",
+    [Bracket.LOSERS]: "Losers’ bracket",
+    [Bracket.FINAL]: "Final",
+  },
+  finalPlaces: "Final places",
+  placesFile: ["Final places (CSV)", "For the prizes: from the winner down."],
+  consolation: "Consolation",
+  mainEvent: "Main event",
+  tieBreaks: {
+    wins: "wins",
+    spread: "spread",
+    "plus-spread": "plus spread",
+    skunks: "skunks",
+    "head-to-head": "head to head",
+  } as Partial<Record<string, string>>,
+  order: (skunk: number, tieBreaks: string) =>
+    `A win is 2 game points and a skunk ${skunk}. Ties go by ${tieBreaks}.`,
 };

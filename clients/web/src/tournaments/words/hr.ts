@@ -1,4 +1,4 @@
-import { Format, ResultKind } from "@pegboard/client/v1";
+import { Bracket, Format, MemberStatus, ResultKind } from "@pegboard/client/v1";
 import { plural } from "../../shell";
 import type { en } from "./en";
 
@@ -6,6 +6,8 @@ export const hr: typeof en = {
   formats: {
     [Format.UNSPECIFIED]: "",
     [Format.QUALIFYING]: "Kvalifikacije",
+    [Format.ROTATION]: "Rotacija",
+    [Format.DOUBLE_ELIMINATION]: "Dvostruko ispadanje",
     [Format.SWISS]: "Švicarski sustav",
     [Format.ROUND_ROBIN]: "Svatko sa svakim",
     [Format.KNOCKOUT]: "Na ispadanje",
@@ -17,6 +19,7 @@ export const hr: typeof en = {
     [ResultKind.OUT_OF_TIME]: "na vrijeme",
     [ResultKind.NO_SHOW]: "nedolazak",
     [ResultKind.FORFEIT]: "bez borbe",
+    [ResultKind.UNSCORED]: "bez bodova",
     [ResultKind.BYE]: "slobodno kolo",
   },
   rounds: (count) => plural(count, { one: "kolo", other: "kola" }),
@@ -119,7 +122,6 @@ export const hr: typeof en = {
     `Čekamo još ${plural(count, { one: "stol", few: "stola", other: "stolova" })}.`,
   winners: (count) => (count === 1 ? "Prvo mjesto" : "Prvo mjesto dijele"),
   yourPlace: (place, count) => `Tvoje mjesto: ${place}. od ${count}.`,
-  yourPlaceBefore: (place, count) => `Tvoje mjesto prije doigravanja: ${place}. od ${count}.`,
 
   reportTitle: "Javi rezultat",
   whoWon: "Kako je završilo?",
@@ -150,8 +152,6 @@ export const hr: typeof en = {
   plusSpread: "Plus-razlika",
   skunks: "Tvorovi",
   winRate: "Udio pobjeda",
-  order:
-    "Pobjeda nosi 2 boda, a tvor 3. Zatim odlučuju pobjede, razlika, plus-razlika pa međusobni susret.",
   knockoutOrder: "Mjesto ovisi o tome dokle je tko stigao.",
   topGoOn: (count) => `Broj mjesta u doigravanju: ${count}.`,
   intervalMeaning: "Svaka je crta 95-postotni interval udjela pobjeda protiv ovih protivnika.",
@@ -200,4 +200,52 @@ export const hr: typeof en = {
   jsonFile: ["Sve (JSON)", "Za programe."],
   recordsFile: ["Zapisi partija", "Sve karte iz svih partija na mreži."],
   codesFile: ["Listići za prijavu (HTML)", "Za ispis drugdje. Čuvaj od drugih."],
+
+  yourClub: "Tvoj klub",
+  statuses: {
+    [MemberStatus.UNSPECIFIED]: "",
+    [MemberStatus.MEMBER]: "član",
+    [MemberStatus.VISITOR]: "posjetitelj",
+    [MemberStatus.GUEST]: "gost",
+    [MemberStatus.FORMER]: "bivši član",
+  },
+  members: "Članovi",
+  guests: "Posjetitelji i gosti",
+  grassRootsLead: "Kartica s 12 ili više bodova toliko i nosi, a slabija ne nosi ništa.",
+  quarter: (number) => `${number}. č.`,
+  grandSlams: "Sve pobjede",
+  night: "Večer",
+  card: "Kartica",
+
+  underWay: "U tijeku",
+  seatKey: "Uz * dijeliš prvi. Partija u zagradi je dodatna i računa se samo protivniku.",
+  extraGame: "Dodatna partija. Računa se samo protivniku.",
+  extraFor: (name) => `dodatna partija: ${name}`,
+  cardIsIn: "Tvoja je kartica upisana",
+  onPaperAdvice: "Dalje slijedi svoju karticu i na kraju je predaj.",
+  askForSeat: "Sva su kola raspoređena. Ako želiš igrati, javi se voditelju.",
+  giveSpread: "Znam razliku, a ne rezultat",
+
+  startsAt: (time) => `Početak: ${time}`,
+  tieBreak: "Razigravanje",
+  tieBreakOnly: "Ono odlučuje o zadnjem mjestu u doigravanju.",
+  brackets: {
+    [Bracket.UNSPECIFIED]: "",
+    [Bracket.WINNERS]: "Skupina pobjednika",
+    [Bracket.LOSERS]: "Skupina poraženih",
+    [Bracket.FINAL]: "Finale",
+  },
+  finalPlaces: "Konačni poredak",
+  placesFile: ["Konačni poredak (CSV)", "Za nagrade: od pobjednika nadalje."],
+  consolation: "Utješni turnir",
+  mainEvent: "Glavni turnir",
+  tieBreaks: {
+    wins: "pobjede",
+    spread: "razlika",
+    "plus-spread": "pozitivna razlika",
+    skunks: "tvorovi",
+    "head-to-head": "međusobni susret",
+  },
+  order: (skunk, tieBreaks) =>
+    `Pobjeda nosi 2 boda, a tvor ${skunk}. Kod izjednačenja odlučuju: ${tieBreaks}.`,
 };

@@ -276,6 +276,8 @@ def _check(settings: Settings) -> None:
         )
     if settings.format is FormatName.ROTATION and (settings.rated or not settings.over_the_board):
         raise _bad("format", tr("A rotation is played with real cards, and is not rated."))
+    if settings.format is FormatName.ROTATION and settings.rounds * settings.games_per_pairing > 50:
+        raise _bad("rounds", tr("A scorecard has up to 50 games."))
     if settings.for_bots and settings.over_the_board:
         raise _bad("over_the_board", tr("Bots cannot play over the board."))
     if settings.duplicate and (not settings.for_bots or settings.games_per_pairing % 2):

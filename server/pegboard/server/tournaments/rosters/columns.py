@@ -99,7 +99,7 @@ def _by_headings(header: Line, body: list[Line], filled: list[int]) -> dict[int,
         Column.STATUS: under[Heading.STATUS],
     }
     firsts, lasts, names = under[Heading.FIRST_NAME], under[Heading.LAST_NAME], under[Heading.NAME]
-    part = (firsts or lasts or [None])[0]
+    part = next(iter(firsts + lasts), None)
     is_whole = names and all(line.cell(part) in line.cell(names[0]) for line in body)
     if under[Heading.FULL_NAME]:
         held[Column.NAME] = under[Heading.FULL_NAME]

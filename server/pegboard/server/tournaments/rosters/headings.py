@@ -43,12 +43,16 @@ _SPELLINGS = {
     Heading.SURNAME_FIRST: "last(?:name)?(?:and)?first(?:name)?|surname(?:and)?(?:first)?name"
     f"|prezimei?ime{_WHOSE}?",
     Heading.NAME: f"(?:{_WHO}|{_ASKED})names?|nameof{_WHO}|(?:ime|naziv){_WHOSE}?|imena",
-    Heading.PLAYER: f"{_WHO}|(?:igrac|natjecatelj)(?:i|ica)?|clan(?:ovi)?|(?:uceni|sudioni)(?:k|ci)",
-    Heading.FIRST_NAME: f"(?:{_WHO}|{_ASKED})(?:first|given|fore|christian|f)names?|first|given|vorname",
-    Heading.LAST_NAME: f"(?:{_WHO}|{_ASKED})(?:last|family|sur|l)name|last|prezime{_WHOSE}?|nachname",
+    Heading.PLAYER: f"{_WHO}|(?:igrac|natjecatelj)(?:i|ica)?|clan(?:ovi)?"
+    "|(?:uceni|sudioni)(?:k|ci)",
+    Heading.FIRST_NAME: f"(?:{_WHO}|{_ASKED})(?:first|given|fore|christian|f)names?"
+    "|first|given|vorname",
+    Heading.LAST_NAME: f"(?:{_WHO}|{_ASKED})(?:last|family|sur|l)name"
+    f"|last|prezime{_WHOSE}?|nachname",
     Heading.MEMBER_NUMBER: f"(?:acc)?(?:member|membership|memb?|acc){_NUMBER}|acc|membership"
     "|(?:broj|br|id|sifra)(?:clana|(?:clanske)?iskaznice)|(?:clanski|cl)(?:broj|br)",
-    Heading.ID: f"{_NUMBER}|id{_NUMBER}|(?:{_WHO}|card|licen[cs]e){_NUMBER}|n|broj|br|iskaznica|sifra|jmbag",
+    Heading.ID: f"{_NUMBER}|id{_NUMBER}|(?:{_WHO}|card|licen[cs]e){_NUMBER}"
+    "|n|broj|br|iskaznica|sifra|jmbag",
     Heading.SEED: f"seed(?:s|ing|{_NUMBER})?|nositelji?|nosilac",
     Heading.RANK: "rank(?:ing)?|rang|poredak|plasman",
     Heading.PARTNER: f"{_ASKED}partner(?:s?name|ica)?|suigrac",

@@ -50,7 +50,8 @@ def header_and_body(
             len(header.filled) == 1
         ):
             sentence = tr(
-                "There are players above these headings. Move the headings to the top, or leave this line out."
+                "There are players above these headings. "
+                "Move the headings to the top, or leave this line out."
             )
             raise Question(sentence, header.number)
     else:

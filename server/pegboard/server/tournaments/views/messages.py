@@ -171,7 +171,7 @@ def pairing_message(tournament: Tournament, pairing: Pairing, *, every_game: boo
         position=pairing.position,
         fixed=pairing.is_fixed,
         extra_for=pairing.extra_for,
-        bracket=f"BRACKET_{pairing.bracket or 'UNSPECIFIED'}",
+        bracket=pb.Bracket.Value(f"BRACKET_{pairing.bracket or 'UNSPECIFIED'}"),
     )
     if every_game or len(pairing.games) <= _MOST_GAMES_LISTED:
         message.games.extend([_game(pairing, game) for game in pairing.games])

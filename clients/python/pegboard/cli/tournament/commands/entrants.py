@@ -1,53 +1,51 @@
 """Commands about entrants and directors."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pegboard.cli.connecting import sign_in_with_code
+from pegboard.cli.errors import Mistake
 from pegboard.cli.output import plain, print_json, say, table
 from pegboard.cli.tournament.advice import Advice
+from pegboard.cli.tournament.clubs import find_member, people
+from pegboard.cli.tournament.commands.roster import Different, Same, given_answers
 from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.finding import Who, find_entrant
-from pegboard.cli.tournament.settings import read_file
-from pegboard.cli.tournament.showing import counted, names_of
 from pegboard.client import ServerError
 from pegboard.v1 import tournament_service_pb2 as pb
+from pegboard.v1.club_service_pb2 import (
+    MEMBER_STATUS_FORMER,
+    MEMBER_STATUS_GUEST,
+    MEMBER_STATUS_MEMBER,
+)
 
-_MOST_NAMED = 40
 
-
-async def import_(
+async def here(
     context: TournamentContext,
-    roster: Annotated[Path, typer.Argument(help="A CSV file or an Excel workbook.")],
-    same: Annotated[
+    names: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="This row is the member who had its number before."),
+        typer.Argument(metavar="NAME", help='Each in one word, or in quotes: ana "tom w".'),
     ] = None,
-    different: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="This row is not the member who had its number before."),
-    ] = None,
+    everyone: Annotated[bool, typer.Option("--all", help="All of the club's members.")] = False,
 ) -> None:
-    """Enter everyone on a roster who is not in yet."""
-    data = read_file(roster)
-    await context.look_as_director()
-    file_name = plain(roster.name).plain
-    answers = dict.fromkeys(same or (), True) | dict.fromkeys(different or (), False)
-    response = None
-    while response is None:
-        try:
-            response = await context.client.tournaments.import_roster(
-                context.id, data, file_name=file_name, same_person=answers
-            )
-        except ServerError as error:
-            name = error.facts.get("name", "")
-            answers[name] = await _is_same_person(context, error, f' "{name}"')
-    context.state = response.state
-    names = names_of(context.state, response.entered)
-    listed = f": {', '.join(names)}" if 0 < len(names) <= _MOST_NAMED else ""
-    context.tell(f"Entered {counted(len(names), 'player')}{listed}.", response.notes, entered=names)
+    """Enter the club's people who are here. With no names, it asks about each."""
+    state = await context.look_as_director()
+    members = people(await context.client.clubs.get(state.tournament.club_id))
+    entered = {each.name for each in state.entrants}
+    if names:
+        chosen = [find_member(members, name) for name in names]
+    elif everyone:
+        chosen = [each for each in members if each.status == MEMBER_STATUS_MEMBER]
+    else:
+        absent = [m for m in members if m.status != MEMBER_STATUS_FORMER and m.label not in entered]
+        absent.sort(key=lambda member: member.label.casefold())
+        chosen = [
+            m for m in absent if await context.ask(f"Is {m.label} here?", "give names, or --all")
+        ]
+    await context.direct(pb.EnterMembers(member_ids=[each.id for each in chosen]))
+    new = [each.name for each in context.state.entrants[len(state.entrants) :]]
+    context.tell(f"Entered {', '.join(new) or 'nobody'}.", entered=new)
 
 
 async def add(
@@ -57,32 +55,41 @@ async def add(
     is_player: Annotated[
         bool, typer.Option("--player", help="They have signed up here, or are a house bot.")
     ] = False,
-    same: Annotated[
-        bool | None,
-        typer.Option("--same/--different", help="Whether they are who had this number before."),
-    ] = None,
+    partner: Annotated[str, typer.Option(metavar="NAME", help="For doubles.")] = "",
+    is_guest: Annotated[
+        bool, typer.Option("--guest", help="They are no member of the club.")
+    ] = False,
+    same: Same = None,
+    different: Different = None,
 ) -> None:
     """Enter somebody, before the start or late."""
     before = {
         each.number for each in (await context.look_as_director()).entrants if not each.withdrawn
     }
-    act = pb.AddEntrant(name=who, member_number=member_number, same_person=same)
-    try:
-        code = (
-            await context.direct(pb.AddEntrant(player_name=who) if is_player else act)
-        ).code.code
-    except ServerError as error:
-        act.same_person = await _is_same_person(context, error)
-        code = (await context.direct(act)).code.code
+    act = pb.AddEntrant(name=who, member_number=member_number, partner=partner)
+    act.who_is.update(await given_answers(context, same, different))
+    if is_guest:
+        act.status = MEMBER_STATUS_GUEST
+    code = None
+    while code is None:
+        try:
+            code = (
+                await context.direct(pb.AddEntrant(player_name=who) if is_player else act)
+            ).code.code
+        except ServerError as error:
+            name, known_as = error.facts.get("name", ""), error.facts.get("known_as", "")
+            if error.reason != "MEMBER_IN_DOUBT" or name in act.who_is:
+                raise
+            flags = f'add --same "{name}=MEMBER" or --different "{name}"'
+            if not known_as:
+                raise Mistake(f"{error} Give that name in full, or {flags}.") from None
+            is_same = name in (same or ()) or await context.ask(
+                str(error), flags.replace("=MEMBER", "")
+            )
+            act.who_is[name] = error.facts["member_id"] if is_same else "new"
     new = [e.name for e in context.state.entrants if not e.withdrawn and e.number not in before]
     sentence = f"Entered {', '.join(new) or 'nobody'}."
     context.tell(sentence + f" Their sign-in code is {code}." * bool(code), code=code or None)
-
-
-async def _is_same_person(context: TournamentContext, error: ServerError, name: str = "") -> bool:
-    if error.reason != "MEMBER_IN_DOUBT":
-        raise error
-    return await context.ask(str(error), f"add --same{name} or --different{name}")
 
 
 async def withdraw(
@@ -149,7 +156,7 @@ async def director(
     who: Annotated[str, typer.Argument(metavar="NAME", help="An entrant or a player, in full.")],
     remove: Annotated[bool, typer.Option("--remove", help="They direct no longer.")] = False,
 ) -> None:
-    """Name another director, or remove one."""
+    """Name another director, or remove one. It holds for the club too."""
     state = await context.look_as_director()
     # Entrants come first: a stranger may have taken the name that one of them has on the roster.
     players = {each.name.casefold(): each.player for each in state.entrants}

@@ -18,6 +18,8 @@ _KINDS = {
     "standings": (pb.EXPORT_KIND_STANDINGS, _CSV),
     "results": (pb.EXPORT_KIND_RESULTS, _CSV),
     "season": (pb.EXPORT_KIND_SEASON, _CSV),
+    "places": (pb.EXPORT_KIND_PLACES, _CSV),
+    "scorecards": (pb.EXPORT_KIND_SCORECARDS, "Open it in a browser, and print it."),
     "json": (pb.EXPORT_KIND_JSON, "It has every entrant, pairing and result."),
     "records": (pb.EXPORT_KIND_RECORDS, "`pegboard replay FILE` tells its games again."),
     "codes": (pb.EXPORT_KIND_CODE_SHEET, "Open it in a browser, print it and cut it up."),
@@ -27,7 +29,17 @@ _KINDS = {
 async def export(
     context: TournamentContext,
     what: Annotated[
-        Literal["workbook", "standings", "results", "season", "json", "records", "codes"],
+        Literal[
+            "workbook",
+            "standings",
+            "results",
+            "season",
+            "json",
+            "records",
+            "codes",
+            "places",
+            "scorecards",
+        ],
         typer.Argument(),
     ] = "standings",
     output: Annotated[
@@ -35,7 +47,7 @@ async def export(
     ] = "",
     replace: Annotated[bool, typer.Option("--replace", help="Even if the file exists.")] = False,
 ) -> None:
-    """Save a workbook, one of its sheets as CSV, all as JSON, game records, or slips of codes."""
+    """Save a workbook, one of its sheets as CSV, all as JSON, game records, or a page to print."""
     if output == "-" and context.as_json:
         raise Mistake("The file and the JSON cannot share the output. Name a file for --output.")
     (kind, hint), is_secret = _KINDS[what], what == "codes"

@@ -15,8 +15,10 @@ from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.finding import RoundNumber, find_entrant, find_round
 from pegboard.cli.tournament.showing import (
     counted,
+    is_on_paper,
     round_title,
     say_lines,
+    say_places,
     say_round,
     say_scorecard,
     say_standings,
@@ -33,7 +35,7 @@ async def standings(
         bool, typer.Option("--follow", help="Show each change, until it has finished.")
     ] = False,
 ) -> None:
-    """Show the standings: by game points, wins, spread, plus spread, then head to head."""
+    """Show the standings: by game points, and then by the tie-breaks."""
     state = await context.look()
     if not follow:
         _show_standings(state, as_json=context.as_json)
@@ -62,7 +64,7 @@ async def pairings(context: TournamentContext, round_number: RoundNumber = None)
 async def bracket(context: TournamentContext) -> None:
     """Show the knockout or playoff, round by round."""
     state = await context.look()
-    rounds = [each for each in state.rounds if each.kind == pb.ROUND_KIND_KNOCKOUT]
+    rounds = [each for each in state.rounds if each.bracket_size]
     settings = state.tournament.settings
     if context.as_json:
         print_json({"rounds": [reports.round_json(state, each) for each in rounds]})
@@ -71,7 +73,7 @@ async def bracket(context: TournamentContext) -> None:
             say_round(state, each)
             say()
         say(_progress(state))
-    elif settings.playoff or settings.format == pb.FORMAT_KNOCKOUT:
+    elif settings.playoff or settings.format in (pb.FORMAT_KNOCKOUT, pb.FORMAT_DOUBLE_ELIMINATION):
         when = "after the qualifying rounds" if settings.playoff else "at the start"
         say(f"The bracket is drawn {when}.")
     else:
@@ -103,19 +105,14 @@ async def scorecard(
         say_lines(lines)
 
 
-async def season(context: TournamentContext) -> None:
-    """Show the summed standings of the tournament's season."""
-    if not (season_id := (await context.look()).tournament.season_id):
-        words = context.typed("tournament settings season=NAME")
-        raise Mistake(f"{context.title} belongs to no season. To put it in one: {words}")
-    found = await context.client.tournaments.season(season_id)
+async def places(context: TournamentContext) -> None:
+    """Show the final places, which follow any playoff: 1, 2, 3-4 and so on."""
+    if not (state := await context.look()).final_places:
+        raise Mistake(f"{context.title} has not finished, so it has no final places yet.")
     if context.as_json:
-        lines = [reports.line_json(e) | {"tournaments": e.tournaments} for e in found.standings]
-        events = [reports.tournament_json(each) for each in found.tournaments]
-        print_json({"name": found.name, "tournaments": events, "standings": lines})
+        print_json({"final_places": reports.places_json(state)})
     else:
-        say(f"{found.name}: {counted(len(found.tournaments), 'tournament')}", "bold underline")
-        say_lines(found.standings)
+        say_places(state)
 
 
 async def log(context: TournamentContext) -> None:
@@ -170,6 +167,9 @@ def _show_standings(state: pb.TournamentState, *, as_json: bool) -> None:
         print_json(reports.standings_json(state))
     else:
         say_standings(state)
+        if state.final_places and state.tournament.playoff_places:
+            say()
+            say_places(state)
         say(f"\n{_progress(state)}")
 
 
@@ -178,6 +178,8 @@ def _progress(state: pb.TournamentState) -> str:
         return outcome(state)
     if not state.rounds:
         return "It has not started."
+    if is_on_paper(state):
+        return f"{len(state.cards)} of {counted(state.tournament.entrant_count, 'card')} in."
     tables = [pairing for pairing in state.rounds[-1].pairings if pairing.table]
     done = f"{sum(pairing.decided for pairing in tables)} of {counted(len(tables), 'table')}"
     return f"{round_title(state, state.rounds[-1])}: {done} in."

@@ -16,14 +16,25 @@ from pegboard.cli.stopping import run_until_stopped
 from pegboard.cli.tournament import reports
 from pegboard.cli.tournament.advice import outcome
 from pegboard.cli.tournament.settings import Changes, File, Preset, read_changes, read_file
-from pegboard.cli.tournament.showing import counted, round_title, say_round, say_standings
+from pegboard.cli.tournament.showing import (
+    QUALIFYING,
+    counted,
+    round_title,
+    say_round,
+    say_standings,
+)
 from pegboard.client import Client, ClientError, Session, private_server, run_bot
 from pegboard.v1 import tournament_pb2 as pb
 from pegboard.v1 import tournament_service_pb2 as acts
 
 # The bots share one process, so a short clock would measure only how busy this machine is.
 _FOR_A_REHEARSAL = pb.TournamentSettings(
-    over_the_board=False, rated=False, wait_seconds=3600, per_move_seconds=0, reserve_seconds=0
+    over_the_board=False,
+    rated=False,
+    wait_seconds=3600,
+    per_move_seconds=0,
+    reserve_seconds=0,
+    start_time="",
 )
 _TIDYING_SECONDS = 3
 
@@ -49,6 +60,8 @@ def rehearse(
             stack.push_async_callback(_leave_nothing_running, director, event.id)
             changed = pb.TournamentSettings(name=f"Rehearsal: {event.settings.name}"[:80])
             changed.MergeFrom(_FOR_A_REHEARSAL)
+            if event.settings.format == pb.FORMAT_ROTATION:  # the same opponents, a round at a time
+                changed.format = pb.FORMAT_QUALIFYING
             await director.tournaments.direct(event.id, changed)
 
             sessions = []
@@ -95,7 +108,7 @@ async def _leave_nothing_running(director: Client, tournament: str) -> None:
 
 
 def _report(state: pb.TournamentState, *, as_json: bool) -> None:
-    knockout = [each for each in state.rounds if each.kind == pb.ROUND_KIND_KNOCKOUT]
+    knockout = [each for each in state.rounds if each.kind not in QUALIFYING]
     playoff = knockout if state.tournament.settings.playoff else []
     results = reports.results_json(state, state.rounds[: len(state.rounds) - len(playoff)])
     playoff_results = reports.results_json(state, playoff)

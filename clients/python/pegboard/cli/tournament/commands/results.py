@@ -18,11 +18,12 @@ from pegboard.cli.tournament.finding import (
     find_last_result,
     find_place,
     find_round,
+    first_open_round,
     place_of,
     read_score,
     split_score,
 )
-from pegboard.cli.tournament.showing import counted, names_of, word_result
+from pegboard.cli.tournament.showing import counted, is_on_paper, names_of, word_result
 from pegboard.client import ServerError
 from pegboard.v1 import tournament_pb2 as pb
 from pegboard.v1.tournament_service_pb2 import EnteredResult, EnterResults
@@ -31,7 +32,7 @@ Scored = Annotated[
     str,
     typer.Argument(
         metavar="TABLE|NAME SCORE",
-        help="Such as Ana 121-97, with her score first. For a table, in the order of the pairings.",
+        help="Ana 121-97, with her score first, or Ana +24. A table's first dealer is first.",
     ),
 ]
 Resigned = Annotated[str, typer.Option(metavar="NAME", help="Who gave up, at that score.")]
@@ -46,9 +47,16 @@ async def result(
     resigned: Resigned = "",
     out_of_time: OutOfTime = "",
 ) -> None:
-    """Enter one table's score, as in `result 3 121-97` or `result Ana 121-97`."""
+    """Enter a result: `result Ana 121-97`, `result Ana +24` or, in a playoff, `result Ana 3-1`."""
     what, score = split_score(scored)
-    place = find_place(await context.look_as_director(), what, round_number)
+    state = await context.look_as_director()
+    round_number = round_number or (first_open_round(state, what) if is_on_paper(state) else None)
+    place = find_place(state, what, round_number)
+    if _is_games_won(context, place, score) and not (game or resigned or out_of_time):
+        if place.pairing.decided:
+            raise Mistake(f"{place.title()} is settled. To change that, use `correct`.")
+        context.tell(await _enter_games_won(context, place, score))
+        return
     given = _result(context, place, score, resigned, out_of_time)
     if not round_number:
         check_not_typed_twice(context.state, {what: score})
@@ -104,6 +112,9 @@ async def correct(
     what, score = split_score(scored)
     state = await context.look_as_director()
     place = find_place(state, what, round_number or find_last_result(state, what))
+    if score.lower() != "none" and _is_games_won(context, place, score) and not game:
+        context.tell(await _enter_games_won(context, place, score))
+        return
     games = (await context.client.tournaments.pairing(context.id, place.pairing.id)).games
     found = [each for each in games if each.HasField("result") and game in (None, each.number)]
     if not found:
@@ -158,6 +169,32 @@ async def _enter(
     )
 
 
+async def _enter_typed(context: TournamentContext, place: Place, score: str) -> str:
+    if _is_games_won(context, place, score):
+        return await _enter_games_won(context, place, score)
+    given = _result(context, place, score)
+    return await _enter(context, [(place, await _open_game(context, place), given)])
+
+
+def _is_games_won(context: TournamentContext, place: Place, score: str) -> bool:
+    most = max(read_score(context.state, score))
+    return place.round.bracket_size > 0 and most <= place.pairing.game_count and most < 61
+
+
+async def _enter_games_won(context: TournamentContext, place: Place, score: str) -> str:
+    won = place.by_side(read_score(context.state, score))
+    await context.direct(
+        EnterResults(results=[EnteredResult(pairing_id=place.pairing.id, games_won=won)])
+    )
+    loser, winner = (
+        name
+        for _, name in sorted(
+            zip(won, names_of(context.state, place.pairing.entrants), strict=True)
+        )
+    )
+    return f"{place.title()}: {winner} beat {loser} {max(won)}-{min(won)} in games."
+
+
 def _ends_online_game(before: Place, given: pb.PairingResult | None) -> bool:
     is_online = before.round.begun and not (before.pairing.over_the_board or before.pairing.decided)
     return bool(is_online and given and given.scores)
@@ -190,8 +227,7 @@ async def _ask_for_each(context: TournamentContext, places: list[Place]) -> None
             if not (typed := keyboard.take()):
                 break
             try:
-                given = _result(context, place, typed)
-                say(await _enter(context, [(place, await _open_game(context, place), given)]))
+                say(await _enter_typed(context, place, typed))
             except (Mistake, ServerError) as slip:
                 warn(str(slip))
             else:
@@ -215,7 +251,7 @@ async def _open_game(context: TournamentContext, place: Place, number: int | Non
 def _result(
     context: TournamentContext, place: Place, score: str, resigned: str = "", out_of_time: str = ""
 ) -> pb.PairingResult:
-    scores, entrants = place.by_side(read_score(score)), place.pairing.entrants
+    scores, entrants = place.by_side(read_score(context.state, score)), place.pairing.entrants
     if resigned and out_of_time:
         raise Mistake("Choose one of --resigned and --out-of-time.")
     if not (resigned or out_of_time):

@@ -7,7 +7,7 @@ import typer
 from pegboard.cli.errors import Mistake
 from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.finding import find_entrant, find_place
-from pegboard.cli.tournament.showing import names_of
+from pegboard.cli.tournament.showing import is_on_paper, names_of
 from pegboard.v1 import tournament_service_pb2 as pb
 from pegboard.v1.tournament_pb2 import TOURNAMENT_STAGE_FINISHED
 
@@ -42,6 +42,9 @@ async def pair_again(
     pairs = zip(numbers[::2], numbers[1::2], strict=True)
     fixed = [pb.FixedPair(first=first, second=second) for first, second in pairs]
     await context.direct(pb.PairAgain(pairs=fixed, replace_pairs=replace_pairs))
+    if is_on_paper(state):
+        context.tell("The whole schedule is new.")
+        return
     is_dropped = len(context.state.rounds) < len(state.rounds)
     kept = [] if is_dropped else [each for each in context.state.rounds[-1].pairings if each.fixed]
     notes = [f"{' and '.join(names_of(state, each.entrants))} meet, as you asked." for each in kept]

@@ -1,6 +1,6 @@
 """Commands that make, find and describe tournaments."""
 
-from datetime import UTC
+from datetime import UTC, datetime
 from typing import Annotated
 
 import typer
@@ -9,6 +9,7 @@ from pegboard.cli.connecting import recall, recall_if_private, sign_in
 from pegboard.cli.output import plain, print_json, say, say_unbroken, table
 from pegboard.cli.paging import first
 from pegboard.cli.tournament import reports
+from pegboard.cli.tournament.clubs import WhichClub, find_club
 from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.settings import (
     Changes,
@@ -18,6 +19,7 @@ from pegboard.cli.tournament.settings import (
     read_file,
     settings_json,
     settings_toml,
+    with_time_zone,
 )
 from pegboard.cli.tournament.showing import counted
 from pegboard.v1 import tournament_pb2 as pb
@@ -33,6 +35,10 @@ async def create(
     season: Annotated[
         str, typer.Option(metavar="NAME", help="Sum its standings with others.")
     ] = "",
+    start: Annotated[
+        str, typer.Option(metavar="TIME", help='It starts by itself then: "2027-01-05 19:00".')
+    ] = "",
+    club: WhichClub = "",
     file: File = None,
     changes: Changes = None,
 ) -> None:
@@ -40,15 +46,29 @@ async def create(
     given, toml = read_changes(changes), read_file(file)
     given.MergeFrom(
         pb.TournamentSettings(
-            name=title or None, season=season or None, over_the_board=with_cards or None
+            name=title or None,
+            season=season or None,
+            over_the_board=with_cards or None,
+            start_time=with_time_zone(start) or None,
         )
     )
     organiser = context.name or context.memory.organiser or None
     me = await sign_in(context.client, context.server, organiser)
-    context.state = await context.client.tournaments.create(preset, given, toml=toml)
+    club_id = (await find_club(context, club)).id
+    context.state = await context.client.tournaments.create(
+        preset, given, toml=toml, club_id=club_id
+    )
     context.make_current(organiser=me.name)
     sentence = f"Created {context.title}, directed by {me.name}."
     context.tell(sentence, _about(context), entry_code=context.state.entry_code)
+
+
+async def consolation(context: TournamentContext) -> None:
+    """Make an event for those who missed the playoff. It becomes the current one."""
+    await context.look_as_director()
+    context.state = await context.client.tournaments.create_consolation(context.id)
+    context.make_current()
+    context.tell(f"{context.title} is now the current tournament.", _about(context))
 
 
 async def use(
@@ -110,7 +130,11 @@ async def show(context: TournamentContext) -> None:
         say_unbroken(sentence)
     listing = table("Name", "Member number" * state.you_direct, "")
     for each in state.entrants:
-        remark = "left" if each.withdrawn else "over the board" * each.over_the_board
+        remark = (
+            "left"
+            if each.withdrawn
+            else "anchor" * each.is_anchor or "over the board" * each.over_the_board
+        )
         listing.add_row(plain(each.name), plain(each.member_number), remark)
     if state.entrants:
         say()
@@ -146,11 +170,20 @@ def _about(context: TournamentContext) -> list[str]:
         pb.FORMAT_QUALIFYING: f"{rounds} of qualifying",
         pb.FORMAT_SWISS: f"A Swiss of {rounds}",
         pb.FORMAT_ROUND_ROBIN: "A round robin",
+        pb.FORMAT_ROTATION: f"{rounds} in a fixed rotation",
+        pb.FORMAT_DOUBLE_ELIMINATION: f"A double elimination, best of {settings.best_of}",
     }.get(settings.format, f"A knockout, best of {settings.best_of}")
     if settings.games_per_pairing > 1 and settings.format != pb.FORMAT_KNOCKOUT:
         how += f", {settings.games_per_pairing} games a pairing"
     how += ", then a playoff" * settings.playoff
     about = [f"{how}, played {'with real cards' if settings.over_the_board else 'online'}."]
+    if settings.start_time and not context.state.rounds:
+        starts = datetime.fromisoformat(settings.start_time).astimezone()
+        about.append(f"It starts by itself on {starts:%A %d %B %Y at %H:%M %Z}.")
+    if consolation := context.state.tournament.consolation_id:
+        about.append(f"For its consolation: pegboard tournament use {consolation}")
+    if main_event := context.state.tournament.main_event_id:
+        about.append(f"For its main event: pegboard tournament use {main_event}")
     if code and settings.entry != pb.ENTRY_ROSTER:
         words = f"bot FILE --tournament {code}" if settings.for_bots else f"join {code}"
         about.append(f"The entry code is {code}, for: {context.typed(words)}")

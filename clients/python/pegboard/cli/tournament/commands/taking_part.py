@@ -8,8 +8,14 @@ import typer
 from pegboard.cli.connecting import sign_in
 from pegboard.cli.errors import Mistake
 from pegboard.cli.tournament.context import TournamentContext
-from pegboard.cli.tournament.finding import Place, find_round, place_of, read_score
-from pegboard.cli.tournament.showing import names_of, word_result
+from pegboard.cli.tournament.finding import (
+    Place,
+    find_round,
+    first_open_round,
+    place_of,
+    read_score,
+)
+from pegboard.cli.tournament.showing import is_on_paper, names_of, word_result
 from pegboard.v1.tournament_pb2 import PairingGame
 
 
@@ -39,11 +45,13 @@ async def register(
 
 async def report(
     context: TournamentContext,
-    score: Annotated[str, typer.Argument(help="Your own first, as in 121-97.")],
+    score: Annotated[
+        str, typer.Argument(help="Your own first, as in 121-97, or your spread: +24.")
+    ],
 ) -> None:
     """Report your game over the board. It counts once your opponent confirms it."""
     place, game = await _own_game(context)
-    await _send(context, place, game, place.by_side(read_score(score)))
+    await _send(context, place, game, place.by_side(read_score(context.state, score)))
 
 
 async def confirm(context: TournamentContext) -> None:
@@ -60,7 +68,10 @@ async def confirm(context: TournamentContext) -> None:
 
 async def _own_game(context: TournamentContext) -> tuple[Place, PairingGame]:
     state = await context.look_as_entrant()
-    place = place_of(state.entrants[state.your_entrant - 1], find_round(state, None))
+    me = state.entrants[state.your_entrant - 1]
+    place = place_of(
+        me, find_round(state, first_open_round(state, me.name) if is_on_paper(state) else None)
+    )
     pairing = await context.client.tournaments.pairing(context.id, place.pairing.id)
     if pairing.decided:
         raise Mistake(f"{place.title()} is settled. If its result is wrong, tell the director.")

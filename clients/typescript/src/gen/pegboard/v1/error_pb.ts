@@ -396,7 +396,8 @@ export enum ErrorReason {
 
   /**
    * FAILED_PRECONDITION. A row may be another person than the member whom it finds. Ask the
-   * director, and call again with their answer. Facts: name, member_number, known_as, member_id.
+   * director, and call again with their answer. Facts: name, member_number and, if only one member
+   * is in question, known_as and member_id.
    *
    * @generated from enum value: ERROR_REASON_MEMBER_IN_DOUBT = 88;
    */

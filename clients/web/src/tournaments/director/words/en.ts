@@ -1,4 +1,4 @@
-import { Format, ResultKind } from "@pegboard/client/v1";
+import { Format, ResultKind, RosterColumn, RosterLineKind } from "@pegboard/client/v1";
 import { plural } from "../../../shell";
 import type { Settings } from "../../model";
 
@@ -7,6 +7,14 @@ const settings: Record<keyof Settings, { label: string; hint?: string }> = {
   season: {
     label: "Season (optional)",
     hint: "Your tournaments with the same season have their standings added up.",
+  },
+  skunkPoints: { label: "Game points for a skunk" },
+  tieBreaks: { label: "Tie-break" },
+  seasonScoring: { label: "The season counts" },
+  playoffFormat: { label: "The playoff is a" },
+  startTime: {
+    label: "Start time (optional)",
+    hint: "In your own time zone. It then starts by itself.",
   },
   format: { label: "Format" },
   rounds: { label: "Rounds" },
@@ -55,6 +63,10 @@ export const en = {
   preset: "Starting point",
   presets: {
     "club-night": { name: "Club night", about: "Nine games each, with a new opponent every time." },
+    "grass-roots": {
+      name: "Grass Roots night",
+      about: "Nine games with real cards, in a rotation. Players hand in paper scorecards.",
+    },
     open: { name: "Open", about: "Twelve games each, then a playoff for the top quarter." },
     "bot-league": {
       name: "Bot league",
@@ -74,6 +86,8 @@ export const en = {
   formats: {
     [Format.UNSPECIFIED]: "",
     [Format.QUALIFYING]: "A new opponent in each round, drawn by lot.",
+    [Format.ROTATION]: "Everybody moves one seat after each game. No round waits for results.",
+    [Format.DOUBLE_ELIMINATION]: "It takes two lost matches to go out.",
     [Format.SWISS]: "Each round pairs players with about the same points.",
     [Format.ROUND_ROBIN]: "Everybody meets everybody.",
     [Format.KNOCKOUT]: "Losers are out. The top seeds get the byes.",
@@ -94,7 +108,8 @@ export const en = {
 
   directors: "Directors",
   anotherDirector: "Another director’s player name",
-  directorHint: "They give a name on this page first. They can then do all that you can.",
+  directorHint:
+    "They give a name on this page first. They can then do all that you can, in the club too.",
   nameDirector: "Make director",
   nowDirects: (name: string) => `${name} is now a director.`,
   noLongerDirects: (name: string) => `${name} is no longer a director.`,
@@ -193,7 +208,7 @@ export const en = {
 
   resultsOf: (round: string) => `Results: ${round}`,
   sheetHint:
-    "Type the loser’s score in the loser’s box, and press Enter. Type N there for a no-show, or F for a forfeit. To correct a result, type over it.",
+    "Type the loser’s score in the loser’s box, or a spread such as +24 in either, and press Enter. Type N in the loser’s box for a no-show, or F for a forfeit. To correct a result, type over it.",
   escapeHint: "Esc clears a line that is not saved.",
   earlierRound: "This is an earlier round.",
   goTo: (round: string) => `Show: ${round}`,
@@ -234,4 +249,112 @@ export const en = {
   noSlips: "Nobody needs a slip: only players whom you import or add get one.",
   slipText: (address: string) =>
     `Scan the square, or go to ${address} and type this code. Keep it to yourself, and keep it for next time.`,
+
+  goAheadAsk: "Go ahead all the same?",
+  goAhead: "Go ahead",
+  unsavedTitle: "Some scores are not saved",
+  saveFirst: "Save the scores that you have typed, or clear them, before you finish.",
+  roundDropped: (round: string) => `${round} is dropped.`,
+  touchHint: "Type the loser’s score in the loser’s box. For a no-show or a forfeit, choose More.",
+  gamesWon: "Games won",
+  tieBreakAdvice: "They are level for the last place in the playoff, so one game decides.",
+  makeConsolation: "Make a consolation",
+  startsByItself: (time: string) => `It starts by itself: ${time}. You can start it sooner.`,
+  everyPoint: "Every game point",
+  cardsOfTwelve: "Cards of 12 or more",
+  sameSeason: (season: string) => `Same season as last time: ${season}`,
+
+  theClub: "The club",
+  tickWhoIsHere: "Tick who is here",
+  whoIsHere: "Who is here?",
+  tickAll: "Tick all",
+  enterThem: (count: number) => `Enter ${plural(count, { one: "player", other: "players" })}`,
+  partnerOptional: "Partner, for doubles (optional)",
+  isGuest: "A guest, not a member",
+  samePerson: "The same person",
+  newPerson: "A new person",
+  typeInFull: "If it is one of them, type that name in full.",
+  itIs: (name: string) => `It is ${name}`,
+
+  whatWasRead: "What was read",
+  sheet: "Sheet",
+  line: "Line",
+  column: (number: number) => `Column ${number}`,
+  readAs: "Read as",
+  columns: {
+    [RosterColumn.IGNORED]: "Not used",
+    [RosterColumn.NAME]: "Name",
+    [RosterColumn.FIRST_NAME]: "First name",
+    [RosterColumn.LAST_NAME]: "Last name",
+    [RosterColumn.SURNAME_FIRST]: "Name, surname first",
+    [RosterColumn.MEMBER_NUMBER]: "Member number",
+    [RosterColumn.SEED]: "Seed",
+    [RosterColumn.PARTNER]: "Partner",
+    [RosterColumn.STATUS]: "Member or guest",
+  },
+  lineKinds: {
+    [RosterLineKind.UNSPECIFIED]: "",
+    [RosterLineKind.LEFT_OUT]: "left out",
+    [RosterLineKind.NEW]: "new",
+    [RosterLineKind.MEMBER]: "in the club",
+    [RosterLineKind.ENTERED]: "entered already",
+    [RosterLineKind.IN_DOUBT]: "",
+  },
+  keepLine: "It is a player",
+  leaveOut: "Leave it out",
+  rosterSummary: (all: number, fresh: number, doubts: number) =>
+    `To enter: ${all}. New to the club: ${fresh}. Questions to answer: ${doubts}.`,
+
+  startOnPaperAdvice:
+    "Starting draws the seats. First make an anchor of anyone who cannot move, under Players.",
+  anchor: "anchor",
+  makeAnchor: "Anchor: stays at one table",
+  letMove: "Moves with the others",
+  willStay: (name: string) => `${name} stays at one table.`,
+  willMove: (name: string) => `${name} moves with the others.`,
+  withdrawOnPaper: "Their card so far can still be entered. Reseat the others afterwards.",
+  cardsIn: (done: number, all: number) => `${done} of ${all} cards are in`,
+  printFirst:
+    "Print the schedule and the scorecards, and let them play. Enter the cards below at the end.",
+  enterTheRest: "Enter the rest, in any order.",
+  crossCheckFirst: "Some cards disagree. See Cross-check below.",
+  printScorecards: "Print the schedule and scorecards",
+  schedule: "Schedule",
+  scorecardsAdvice: "Pin the schedule up, and give each player their card.",
+  winsAndSpread: "Games won, net spread",
+  reseat: "Reseat",
+  reseatNow: "Make a new schedule",
+  reseatWarning:
+    "This takes in latecomers, dropouts and anchors. Earlier games stay as they were. Print the schedule again afterwards.",
+  firstGame: "The first game that nobody has begun",
+  chooseGame: "Choose a game.",
+  reseated: (game: number) => `The schedule is new from game ${game}.`,
+  enterByTable: "Enter scores by table instead",
+
+  cards: "Scorecards",
+  importCards: "Import cards…",
+  cardsEntered: (count: number) => `${plural(count, { one: "card", other: "cards" })} entered.`,
+  enterBy: "Enter each card by its",
+  byTotals: "Totals",
+  byLines: "Lines",
+  totalsHint: "Type part of a name, then the three totals. Enter moves on, and saves at the end.",
+  linesHint:
+    "Type part of a name, then each game’s spread: +12 or -7. If a line is at odds, add its game points: 2-7, or 2? for no spread.",
+  wins: "Wins",
+  nobody: "Nobody: not played",
+  saveCard: "Save the card",
+  cardSaved: (name: string) => `${name}’s card is saved.`,
+  moreOfTheName: "That fits several players. Type more of the name, or the member number.",
+  emptyCard: "The card is empty.",
+  noNumber: (text: string) => `“${text}” is no whole number.`,
+  noSpread: (game: number) => `Game ${game} has no spread.`,
+  takeCardAway: "Take the card away",
+  takeCardAwayAsk: "Take this card away?",
+  cardTakenAway: "The card is taken away.",
+  crossCheck: "Cross-check",
+  crossCheckAdvice:
+    "Compare the paper cards, and correct any that was typed wrongly. If the paper itself disagrees, settle it by the rules.",
+  byTheRules: (result: string) => `By the rules: ${result}`,
+  settleIt: "Settle",
+  settled: "It is settled.",
 };

@@ -1,4 +1,4 @@
-import { Format, ResultKind } from "@pegboard/client/v1";
+import { Format, ResultKind, RosterColumn, RosterLineKind } from "@pegboard/client/v1";
 import { plural } from "../../../shell";
 import type { en } from "./en";
 
@@ -7,6 +7,10 @@ export const hr: typeof en = {
   preset: "Predložak",
   presets: {
     "club-night": { name: "Klupska večer", about: "Devet partija, svaki put s novim protivnikom." },
+    "grass-roots": {
+      name: "Večer s karticama",
+      about: "Devet partija pravim kartama, u rotaciji. Igrači predaju papirnate kartice.",
+    },
     open: { name: "Otvoreni turnir", about: "Dvanaest partija pa doigravanje najbolje četvrtine." },
     "bot-league": { name: "Liga botova", about: "Svaki bot sa svakim, po 100 partija." },
   },
@@ -19,6 +23,14 @@ export const hr: typeof en = {
     season: {
       label: "Sezona (neobavezno)",
       hint: "Tvojim se turnirima iz iste sezone poredak zbraja.",
+    },
+    skunkPoints: { label: "Bodovi za tvora" },
+    tieBreaks: { label: "Kriterij" },
+    seasonScoring: { label: "U sezoni se računa" },
+    playoffFormat: { label: "Sustav doigravanja" },
+    startTime: {
+      label: "Vrijeme početka (neobavezno)",
+      hint: "U tvojoj vremenskoj zoni. Tada počinje sam.",
     },
     format: { label: "Sustav" },
     rounds: { label: "Broj kola" },
@@ -59,6 +71,9 @@ export const hr: typeof en = {
   formats: {
     [Format.UNSPECIFIED]: "",
     [Format.QUALIFYING]: "U svakom kolu novi protivnik, ždrijebom.",
+    [Format.ROTATION]:
+      "Nakon svake partije svi se pomiču za jedno mjesto. Nijedno kolo ne čeka rezultate.",
+    [Format.DOUBLE_ELIMINATION]: "Ispada se tek nakon dva izgubljena meča.",
     [Format.SWISS]: "U svakom se kolu sastaju igrači sa sličnim brojem bodova.",
     [Format.ROUND_ROBIN]: "Svatko igra sa svakim.",
     [Format.KNOCKOUT]: "Poraženi ispada. Slobodno kolo dobivaju prvi nositelji.",
@@ -79,7 +94,7 @@ export const hr: typeof en = {
 
   directors: "Voditelji",
   anotherDirector: "Igračko ime novog voditelja",
-  directorHint: "Neka najprije upiše ime na ovoj stranici. Zatim može sve što i ti.",
+  directorHint: "Neka najprije upiše ime na ovoj stranici. Zatim može sve što i ti, pa i u klubu.",
   nameDirector: "Imenuj",
   nowDirects: (name) => `${name} sada vodi turnir.`,
   noLongerDirects: (name) => `${name} više ne vodi turnir.`,
@@ -175,7 +190,7 @@ export const hr: typeof en = {
 
   resultsOf: (round) => `Rezultati: ${round}`,
   sheetHint:
-    "U polje poraženoga upiši njegove bodove i pritisni Enter. Za nedolazak upiši N, a za poraz bez borbe F. Rezultat ispravljaš tako da pišeš preko njega.",
+    "U polje poraženoga upiši njegove bodove, ili u bilo koje razliku poput +24, i pritisni Enter. Za nedolazak upiši N, a za poraz bez borbe F. Rezultat ispravljaš tako da pišeš preko njega.",
   escapeHint: "Esc briše redak koji nije spremljen.",
   earlierRound: "Ovo je ranije kolo.",
   goTo: (round) => `Prikaži: ${round}`,
@@ -223,4 +238,112 @@ export const hr: typeof en = {
   noSlips: "Listić nikome ne treba: dobivaju ga samo igrači koje uvezeš ili dodaš.",
   slipText: (address) =>
     `Skeniraj kvadrat ili otvori ${address} i upiši ovaj kod. Ne pokazuj ga drugima i sačuvaj ga za idući put.`,
+
+  goAheadAsk: "Ipak nastaviti?",
+  goAhead: "Nastavi",
+  unsavedTitle: "Neki rezultati nisu spremljeni",
+  saveFirst: "Prije završetka spremi upisane rezultate ili ih izbriši.",
+  roundDropped: (round) => `${round}: ukinuto.`,
+  touchHint:
+    "U polje poraženoga upiši njegove bodove. Za nedolazak ili poraz bez borbe odaberi Više.",
+  gamesWon: "Dobivene partije",
+  tieBreakAdvice: "Izjednačeni su za zadnje mjesto u doigravanju, pa odlučuje jedna partija.",
+  makeConsolation: "Otvori utješni turnir",
+  startsByItself: (time) => `Počinje sam: ${time}. Možeš ga pokrenuti i ranije.`,
+  everyPoint: "Svaki bod",
+  cardsOfTwelve: "Kartice od 12 naviše",
+  sameSeason: (season) => `Ista sezona kao prošli put: ${season}`,
+
+  theClub: "Klub",
+  tickWhoIsHere: "Označi tko je tu",
+  whoIsHere: "Tko je tu?",
+  tickAll: "Označi sve",
+  enterThem: (count) => `Upiši ${count} igrača`,
+  partnerOptional: "Partner, za parove (neobavezno)",
+  isGuest: "Gost, a ne član",
+  samePerson: "Ista osoba",
+  newPerson: "Nova osoba",
+  typeInFull: "Ako je netko od njih, upiši to ime u cijelosti.",
+  itIs: (name) => `To je ${name}`,
+
+  whatWasRead: "Što je pročitano",
+  sheet: "List",
+  line: "Redak",
+  column: (number) => `${number}. stupac`,
+  readAs: "Pročitano kao",
+  columns: {
+    [RosterColumn.IGNORED]: "Ne koristi se",
+    [RosterColumn.NAME]: "Ime i prezime",
+    [RosterColumn.FIRST_NAME]: "Ime",
+    [RosterColumn.LAST_NAME]: "Prezime",
+    [RosterColumn.SURNAME_FIRST]: "Prezime i ime",
+    [RosterColumn.MEMBER_NUMBER]: "Članski broj",
+    [RosterColumn.SEED]: "Nositelj",
+    [RosterColumn.PARTNER]: "Partner",
+    [RosterColumn.STATUS]: "Član ili gost",
+  },
+  lineKinds: {
+    [RosterLineKind.UNSPECIFIED]: "",
+    [RosterLineKind.LEFT_OUT]: "izostavljeno",
+    [RosterLineKind.NEW]: "novo ime",
+    [RosterLineKind.MEMBER]: "u klubu",
+    [RosterLineKind.ENTERED]: "već u turniru",
+    [RosterLineKind.IN_DOUBT]: "",
+  },
+  keepLine: "To je igrač",
+  leaveOut: "Izostavi",
+  rosterSummary: (all, fresh, doubts) =>
+    `Za upis: ${all}. Novih u klubu: ${fresh}. Otvorenih pitanja: ${doubts}.`,
+
+  startOnPaperAdvice:
+    "Pokretanjem se ždrijebaju mjesta. Onima koji se ne mogu seliti najprije daj stalno mjesto, pod Igrači.",
+  anchor: "stalno mjesto",
+  makeAnchor: "Stalno mjesto: ostaje za istim stolom",
+  letMove: "Seli se s ostalima",
+  willStay: (name) => `${name} ostaje za istim stolom.`,
+  willMove: (name) => `${name} se seli s ostalima.`,
+  withdrawOnPaper: "Dosadašnja se kartica i dalje može upisati. Zatim napravi novi raspored.",
+  cardsIn: (done, all) => `Upisano kartica: ${done} od ${all}`,
+  printFirst: "Ispiši raspored i kartice pa neka igraju. Kartice na kraju upiši dolje.",
+  enterTheRest: "Upiši ostale, bilo kojim redom.",
+  crossCheckFirst: "Neke se kartice ne slažu. Vidi Usporedbu kartica dolje.",
+  printScorecards: "Ispiši raspored i kartice",
+  schedule: "Raspored",
+  scorecardsAdvice: "Raspored izvjesi, a svakom igraču daj njegovu karticu.",
+  winsAndSpread: "Pobjede, ukupna razlika",
+  reseat: "Novi raspored",
+  reseatNow: "Napravi novi raspored",
+  reseatWarning:
+    "Uzimaju se u obzir zakašnjeli, otišli i stalna mjesta. Ranije partije ostaju. Zatim ponovno ispiši raspored.",
+  firstGame: "Prva partija koju nitko nije počeo",
+  chooseGame: "Odaberi partiju.",
+  reseated: (game) => `Raspored je nov od ${game}. partije.`,
+  enterByTable: "Ili upiši rezultate po stolovima",
+
+  cards: "Kartice",
+  importCards: "Uvezi kartice…",
+  cardsEntered: (count) => `Upisano kartica: ${count}.`,
+  enterBy: "Karticu upisuješ kao",
+  byTotals: "Zbroj",
+  byLines: "Retke",
+  totalsHint: "Upiši dio imena pa tri zbroja. Enter vodi dalje, a na kraju sprema.",
+  linesHint:
+    "Upiši dio imena pa razliku svake partije: +12 ili -7. Ako se redak ne slaže, dodaj i bodove: 2-7, ili 2? kad razlike nema.",
+  wins: "Pobjede",
+  nobody: "Nitko: nije igrano",
+  saveCard: "Spremi karticu",
+  cardSaved: (name) => `Spremljena kartica: ${name}.`,
+  moreOfTheName: "To odgovara više igrača. Upiši više od imena ili članski broj.",
+  emptyCard: "Kartica je prazna.",
+  noNumber: (text) => `„${text}” nije cijeli broj.`,
+  noSpread: (game) => `${game}. partija nema razlike.`,
+  takeCardAway: "Poništi karticu",
+  takeCardAwayAsk: "Poništiti ovu karticu?",
+  cardTakenAway: "Kartica je poništena.",
+  crossCheck: "Usporedba kartica",
+  crossCheckAdvice:
+    "Usporedi papirnate kartice i ispravi pogrešno upisane. Ako se ni papiri ne slažu, riješi to po pravilima.",
+  byTheRules: (result) => `Po pravilima: ${result}`,
+  settleIt: "Riješi",
+  settled: "Riješeno je.",
 };

@@ -10,6 +10,7 @@ from pegboard.server.common.errors import bad_request
 from pegboard.server.common.language import tr
 from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.players.player import Player
+from pegboard.server.tournaments.cards.entering import check_takes_cards
 from pegboard.server.tournaments.entrant_codes import EntrantCodes
 from pegboard.server.tournaments.formats import is_finished
 from pegboard.server.tournaments.lookups import check_director, may_direct, wrong_stage
@@ -17,6 +18,7 @@ from pegboard.server.tournaments.seasons import Seasons
 from pegboard.server.tournaments.tournament import Tournament
 from pegboard.server.tournaments.views.exports import archives, sheets
 from pegboard.server.tournaments.views.exports.code_sheet import code_sheet
+from pegboard.server.tournaments.views.exports.scorecards import scorecards
 from pegboard.server.tournaments.views.exports.spreadsheets import as_csv, as_workbook
 from pegboard.v1 import tournament_service_pb2 as pb
 
@@ -26,6 +28,7 @@ _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _FILES = {
     pb.EXPORT_KIND_STANDINGS: ("standings.csv", "text/csv"),
     pb.EXPORT_KIND_RESULTS: ("results.csv", "text/csv"),
+    pb.EXPORT_KIND_SCORECARDS: ("scorecards.html", "text/html"),
     pb.EXPORT_KIND_PLACES: ("places.csv", "text/csv"),
     pb.EXPORT_KIND_SEASON: ("season.csv", "text/csv"),
     pb.EXPORT_KIND_WORKBOOK: ("workbook.xlsx", _XLSX),
@@ -80,6 +83,11 @@ class Downloads:
                         tr("There are final places once the tournament has finished.")
                     )
                 yield as_csv(sheets.places(tournament))
+            case pb.EXPORT_KIND_SCORECARDS:
+                check_takes_cards(tournament)
+                if not tournament.rounds:
+                    raise wrong_stage(tr("Start the tournament first."))
+                yield scorecards(tournament)
             case pb.EXPORT_KIND_SEASON:
                 if not (season := await self._seasons.read(tournament.season_id)):
                     raise bad_request("kind", tr("It is in no season. Name one in its settings."))
