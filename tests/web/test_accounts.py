@@ -219,7 +219,7 @@ def test_the_operator_downloads_a_fresh_backup_and_a_daily_one(visit, server, tm
     director.keyboard.press("Enter")
 
     with director.expect_download() as saved:
-        button(director, "Download: Mar 14, 2026").click()
+        button(director, "Download: 14 Mar 2026").click()
     assert saved.value.suggested_filename == "pegboard-2026-03-14.backup"
     assert saved.value.path().read_bytes() == daily
     assert_accessible(director)

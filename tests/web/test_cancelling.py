@@ -135,7 +135,9 @@ def test_declining_takes_back_an_acceptance_that_waits(visit, server):
 
 
 def test_leaving_the_screen_cancels_a_match_that_waits_to_start(visit):
-    page = visit(name="Wanderer")
+    page = visit("#/lobby", name="Wanderer")
+    expect(page.locator(".loading")).to_have_count(0)
+    go(page, "#/")
     go_offline(page)
     button(page, "Play a bot").click()
     go(page, "#/learn")

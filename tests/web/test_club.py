@@ -8,7 +8,10 @@ from tests.web.tournament_kit import Event, box, confirm, link, standings, uploa
 
 pytestmark = pytest.mark.slow
 
-ROSTER = "When;Who;No\n18:02;Ana Horvat;101\n18:03;Čedo Babić;102\n18:04;Tom Walsh;103\n18:05;Mei Tanaka;104\n18:06;Guests:;\n"
+ROSTER = (
+    "When;Who;No\n18:02;Ana Horvat;101\n18:03;Čedo Babić;102\n18:04;Tom Walsh;103\n"
+    "18:05;Mei Tanaka;104\n18:06;Guests:;\n"
+)
 
 
 def type_card(page, *boxes):

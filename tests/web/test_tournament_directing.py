@@ -175,7 +175,7 @@ def test_settings_directors_a_pause_and_an_early_end(visit, server):
     expect(director.locator(".lead")).to_contain_text("Paused")
     button(director, "Carry on").click()
     confirm(director, "Finish now")
-    expect(director.locator(".toast")).to_contain_text("Nobody had played in round 2")
+    expect(director.locator(".toast")).to_contain_text("No game had been finished in round 2")
     assert_accessible(director)
     with director.expect_download() as download:
         button(director, "Sign-in slips (HTML)").click()

@@ -138,7 +138,7 @@ def test_forfeits(evening):
 
 def test_coming_late_and_leaving_early(evening):
     assert "pegboard tournament pair-again" in evening("add 'Ivo Late'")
-    assert " bye " in evening("pair-again ivo bo")
+    assert " sits out " in evening("pair-again ivo bo")
     assert "goes to Bo Kos by forfeit" in evening("withdraw ivo")
     assert "Ivo Late (left)" in evening("standings")
     evening("bring-back ivo")

@@ -11,8 +11,10 @@ def check_recount(report, target=121):
             continue
         (lost_on, loser), (_, winner) = sorted(zip(game["scores"], game["players"], strict=True))
         spread = target - lost_on
-        totals[winner].update(game_points=2 + (spread > 30), wins=1, spread=spread)
-        totals[loser].update(spread=-spread)
+        if winner != game["extra_for"]:
+            totals[winner].update(game_points=2 + (spread > 30), wins=1, spread=spread)
+        if loser != game["extra_for"]:
+            totals[loser].update(spread=-spread)
     keys = ("game_points", "wins", "spread")
     for line in report["standings"]:
         assert [line[key] for key in keys] == [totals[line["name"]][key] for key in keys]
@@ -21,7 +23,7 @@ def check_recount(report, target=121):
 
 def test_a_club_night_on_a_private_server(user):
     report = user.json("tournament", "rehearse", "--preset", "club-night", "--players", "3")
-    assert Counter(game["round"] for game in report["results"]) == dict.fromkeys(range(1, 10), 2)
+    assert [line["wins"] + line["losses"] for line in report["standings"]] == [9, 9, 9]
     lines = check_recount(report)
     assert (len(lines), lines) == (3, sorted(lines, reverse=True))
 
@@ -29,7 +31,7 @@ def test_a_club_night_on_a_private_server(user):
 @pytest.mark.parametrize(
     ("settings", "results", "has_playoff"),
     [
-        ("--preset open --set rounds=2 --set best_of=1 --set over_the_board=yes", 4, True),
+        ("--preset open --set rounds=2 --set best_of=1 --set over_the_board=yes", 3, True),
         ("--preset bot-league --set games_per_pairing=2 --set duplicate=yes", 6, False),
         ("--set format=knockout --set best_of=1 --set entry=roster --set rated=yes", 2, False),
         (

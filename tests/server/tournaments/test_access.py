@@ -71,7 +71,8 @@ async def test_next_weeks_import_finds_the_same_players_and_their_codes(club, di
     first, second = await Event.create(director), await Event.create(director)
     await first.import_roster("Name,Member no.\nAna Horvat,12\nČedo Babić,\n".encode())
     await second.import_roster(
-        "Ime;Prezime;Broj člana\nčedo;BABIĆ;7\nAna;Kos;0012".encode("cp1250")
+        "Ime;Prezime;Broj člana\nčedo;BABIĆ;7\nAna;Kos;0012".encode("cp1250"),
+        encoding="windows-1250",
     )
     assert list(players(second).values()) == list(players(first).values())[::-1]
     assert set((await second.codes()).values()) == set((await first.codes()).values())
@@ -79,7 +80,7 @@ async def test_next_weeks_import_finds_the_same_players_and_their_codes(club, di
     again = await first.import_roster(roster(["Ana Horvat", "Ivo"]))
     assert (again.entered, again.notes[-1]) == ([3], "1 of the 2 had entered already.")
     elsewhere = await Event.create(await club.player("Rival"), ["Ana Horvat"])
-    assert players(elsewhere)["Ana Horvat"] != players(first)["Ana Horvat"]
+    assert players(elsewhere)["Ana Horvat"] != players(first)["Ana Kos"]
 
 
 async def test_a_roster_gives_no_code_to_a_strangers_account(director, ana):
@@ -89,9 +90,11 @@ async def test_a_roster_gives_no_code_to_a_strangers_account(director, ana):
 
 async def test_namesakes_on_a_roster_are_all_entered_once(director):
     event = await Event.create(director, ["Ana"])
-    for _ in range(2):
-        await event.import_roster(b"Name,Member number\nAna,1\nAna,2")
-        assert list(players(event)) == ["Ana", "Ana (2)"]
+    both = b"Name,Member number\nAna,1\nAna,2"
+    assert (await refusal(event.import_roster(both))).facts["name"] == "Ana #1"
+    for answers in ({"Ana #1": "new", "Ana #2": players(event)["Ana"]}, {}):
+        await event.import_roster(both, who_is=answers)
+        assert list(players(event)) == ["Ana (1)", "Ana (2)"]
 
 
 async def test_a_regular_who_is_spelt_differently_is_noticed(director):
@@ -100,7 +103,7 @@ async def test_a_regular_who_is_spelt_differently_is_noticed(director):
     tonight = await Event.create(director, ["Tom Walsh"], season="Winter")
     for typed, meant in zip(("maric ivo", "Anna Horvat"), regulars, strict=False):
         (note,) = (await tonight.direct(pb.AddEntrant(name=typed))).notes
-        assert note.startswith(f"{typed} is new this season, but {meant} has played")
+        assert note.startswith(f"{typed} is new, but the club has {meant}")
     assert not (await tonight.import_roster(roster(["Tim Walsh", "Mario Kos", "Ivo Marić"]))).notes
 
 

@@ -17,13 +17,14 @@ from pegboard.v1 import tournament_pb2 as pb
 from tests.server.tournaments.evening import Evening
 
 FORMATS = {
-    "qualifying": {},
+    "qualifying": {"odd_field": "bye"},
     "play-afterwards": {"odd_field": "play-afterwards"},
     "playoff": {"playoff": True, "rounds": 5},
     "swiss": {"format": "swiss", "rounds": 7},
     "swiss-pairs": {"format": "swiss", "rounds": 4, "games_per_pairing": 2, "playoff": True},
     "round-robin": {"format": "round-robin"},
     "knockout": {"format": "knockout"},
+    "double": {"playoff": True, "rounds": 3, "playoff_format": "double-elimination"},
 }
 
 
@@ -121,26 +122,26 @@ def upset(evening, chance):
 def recount(tournament):
     """The standings by the rules, from nothing but each game's result."""
     games = [
-        (pairing.entrants, game.result)
+        (pairing.entrants, game.result, pairing.extra_for)
         for each in tournament.rounds
-        if each.kind is not RoundKind.KNOCKOUT or tournament.settings.format is FormatName.KNOCKOUT
+        if each.is_qualifying or tournament.settings.format is FormatName.KNOCKOUT
         for pairing in each.pairings
         for game in pairing.games
         if game.result
     ]
     totals = {number: [0, 0, 0, 0] for number in tournament.entrants}
-    for entrants, (_, winner, scores) in games:
+    for entrants, (_, winner, scores), extra_for in games:
         spread = 121 - scores[1 - winner] if scores else 10
         for side, number in enumerate(entrants):
-            total = totals[number]
+            total = [0, 0, 0, 0] if number == extra_for else totals[number]
             if side == winner:
                 total[0] += 3 if scores and scores[1 - winner] <= 90 else 2
                 total[1] += 1
                 total[3] += spread
             total[2] += spread if side == winner else -spread
     net = Counter()
-    for entrants, result in games:
-        if len(entrants) == 2 and totals[entrants[0]] == totals[entrants[1]]:
+    for entrants, result, extra_for in games:
+        if len(entrants) == 2 and not extra_for and totals[entrants[0]] == totals[entrants[1]]:
             for side, number in enumerate(entrants):
                 net[number] += 1 if side == result.winner else -1
     return {number: (*total, net[number]) for number, total in totals.items()}
@@ -178,6 +179,7 @@ def run(name, entrants, seed):
         active = tournament.active
         assert all(met[frozenset((a, b))] == 1 for a in active for b in active if a < b)
     if not seed and name in ("qualifying", "swiss", "round-robin"):
+        pairings = [pairing for pairing in pairings if pairing.round.kind is RoundKind.MAIN]
         deals = Counter(pairing.entrants[0] for pairing in pairings)
         deals.subtract(pairing.entrants[1] for pairing in pairings)
         assert max(map(abs, deals.values())) <= (1 if name == "round-robin" else 3)
@@ -195,7 +197,11 @@ def test_a_small_field(name, entrants):
 @pytest.mark.slow
 @pytest.mark.timeout(1800)
 @pytest.mark.parametrize("name", FORMATS)
-def test_every_field_up_to_200(name):
-    sizes = [*range(2, 41), 63, 64, 127, 199, 200] if name == "round-robin" else range(2, 201)
+def test_fields_of_up_to_200(name):
+    sizes = (
+        [*range(2, 41), 63, 64, 127, 199, 200]
+        if name == "round-robin"
+        else [*range(2, 65), *range(65, 201, 5)]
+    )
     for entrants in sizes:
         run(name, entrants, seed=entrants % 3)

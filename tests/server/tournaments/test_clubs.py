@@ -179,10 +179,8 @@ async def test_a_season_of_36_weeks_equals_a_recount(tmp_path):
                     director, (), "grass-roots", season="2026", entry="ENTRY_CODE"
                 )
                 listed = [n for n in here if n not in by_phone]
-                rows = [
-                    f"{people[n][0]},{people[n][1]},{'Guest' if people[n][1] == 'guest' else 'Member'}"
-                    for n in listed
-                ]
+                status = {True: "Guest", False: "Member"}
+                rows = [",".join([*people[n], status[people[n][1] == "guest"]]) for n in listed]
                 await event.import_roster("\n".join(["Name,ACC number,Status", *rows]).encode())
                 for _ in by_phone:
                     await phone.tournaments.register(event.state.entry_code)

@@ -158,7 +158,7 @@ async def test_a_correction_leaves_ratings_as_if_the_score_had_been_right(club, 
 
 
 async def test_finishing_early_drops_the_round_that_nobody_played_and_can_be_undone(director):
-    event = await Event.with_cards(director, 5)
+    event = await Event.with_cards(director, 5, odd_field="ODD_FIELD_BYE")
     await event.play_round()
     assert "round 2, so it is dropped" in (await event.direct(pb.Finish())).notes[0]
     assert (event.is_finished, event.round) == (True, 1)

@@ -79,13 +79,15 @@ async def test_a_season_as_csv_and_in_the_workbook(director, event):
         night = await Event.with_cards(director, 2, rounds=1, season="Winter")
         await night.wins("Bo", score)
     _, bo, _ = await rows(night, pb.EXPORT_KIND_SEASON)
-    assert bo == ["1", "Bo", "", "5", "2", "0", "62", "62", "1", "2"]
+    assert bo == ["1", "Bo", "", "5", "2", "0", "62", "62", "1", "2", "5", "member", "1", "0", "5"]
     assert list((await workbook(night))["Season"].values)[1][:4] == (1, "Bo", None, 5)
 
 
 async def test_exported_standings_import_as_the_same_players(director, event):
     next_week = await Event.create(director)
-    await next_week.import_roster((await event.export(pb.EXPORT_KIND_STANDINGS)).encode())
+    await next_week.import_roster(
+        (await event.export(pb.EXPORT_KIND_STANDINGS)).encode(), keep_lines=[2, 3, 4]
+    )
     assert next_week.state.entrants[0].player == event.state.entrants[0].player
 
 

@@ -21,7 +21,7 @@ def numbered(count):
 
 
 async def test_a_club_night_is_nine_new_opponents_and_nobody_gets_a_second_bye(director):
-    event = await Event.with_cards(director, 13)
+    event = await Event.with_cards(director, 13, odd_field=pb.ODD_FIELD_BYE)
     (alone,) = event.meetings()[-1]
     assert event.tally(alone) == (2, 1, 10)
     await event.play_out()
@@ -106,15 +106,18 @@ async def test_only_a_director_can_bring_a_latecomer_into_a_drawn_knockout(club,
     await event.meet()
     assert event.meetings() == [["Ana", "Late"], ["Bo", "Cy"]]
     await event.wins("Ana", game=1)
-    assert (await refusal(event.direct(AddEntrant(name="Later")))).reason == "WRONG_STAGE"
+    assert (await refusal(event.direct(AddEntrant(name="Zora")))).reason == "WRONG_STAGE"
 
 
 async def test_the_top_quarter_play_off_and_the_standings_stay_as_they_qualified(director):
     event = await Event.with_cards(director, 13, preset="open", rounds=3, best_of=1)
-    for _ in range(3):
+    while not event.state.rounds[-1].bracket_size:
         await event.play_round()
     qualified = list(event.state.standings)
-    first, second, third, fourth = (line.name for line in qualified[:4])
+    by_seed = sorted((each.seed, each.name) for each in event.state.entrants if each.seed)
+    first, second, third, fourth = (name for _, name in by_seed)
+    places = {line.name: line.place for line in qualified}
+    assert [places[name] for _, name in by_seed] == [line.place for line in qualified[:4]]
     assert event.meetings() == [[first, fourth], [second, third]]
     for winner in (fourth, second, fourth):
         await event.wins(winner)
@@ -125,7 +128,8 @@ async def test_the_top_quarter_play_off_and_the_standings_stay_as_they_qualified
 async def test_real_cuts_have_their_published_qualifiers_and_byes(director):
     for cut in outside_data("club-standings.json")["cuts"]:
         event = await Event.with_cards(director, numbered(cut["entrants"]), playoff=True, rounds=1)
-        await event.play_round()
+        while not event.state.rounds[-1].bracket_size:  # all the winners are level
+            await event.play_round()
         assert sum(map(len, event.meetings())) == cut["qualifiers"]
         assert cut["byes"] in (None, sum(len(names) == 1 for names in event.meetings()))
 

@@ -110,7 +110,7 @@ async def test_only_directors_see_member_numbers(club, director):
     await event.direct(pb.Start())
     await event.play_round()
 
-    for client in (await club.client(), await event.signed_in(club, "Tom Walsh")):
+    for client in (await club.client(), await event.signed_in(club, "Tom Walsh (1)")):
         assert not any("OR-7" in t for t in (await everything_shown_to(client, event)).values())
     shown = await everything_shown_to(director, event)
     assert {what for what, text in shown.items() if "OR-702" in text} == {

@@ -1,8 +1,8 @@
 """A night on paper: the rotation, scorecards, and cross-checking them."""
 
-import json
 import random
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
@@ -12,12 +12,10 @@ from pegboard.server.tournaments.cards.entering import enter_cards, scheduled_op
 from pegboard.server.tournaments.commands import control
 from pegboard.v1 import tournament_service_pb2 as requests
 from pegboard.v1.tournament_pb2 import Scorecard, ScorecardLine
-from tests.processes import REPOSITORY
+from tests.engine.kit import outside_data
 from tests.server.kit import refusal
 from tests.server.tournaments.evening import Evening
 from tests.server.tournaments.kit import Event
-
-PUBLISHED = REPOSITORY.parent / "shared" / "peers" / "club-standings.json"
 
 
 def night(players, anchors=0, **settings):
@@ -72,11 +70,7 @@ def test_everybody_moves_one_seat(players):
     seats = [
         {n: pairing.table for pairing in each.pairings for n in pairing.entrants} for each in rounds
     ]
-    next_tables = {
-        (before[n], after[n])
-        for before, after in zip(seats, seats[1:], strict=False)
-        for n in before
-    }
+    next_tables = {(before[n], after[n]) for before, after in pairwise(seats) for n in before}
     assert max(Counter(table for table, _ in next_tables).values()) == 2  # one for each side
 
 
@@ -196,11 +190,8 @@ async def test_a_file_of_cards_is_a_whole_night(director):
         assert cause in str(await refusal(director.tournaments.import_cards(event.id, bad)))
 
 
-@pytest.mark.skipif(
-    not PUBLISHED.exists(), reason="the published nights are kept outside the project"
-)
 async def test_published_nights_give_their_published_order(director):
-    for published in json.loads(PUBLISHED.read_text("utf-8"))["nights"]:
+    for published in outside_data("club-standings.json")["nights"]:
         rows = []
         for place, card in enumerate(published["top"]):
             points = card["game_points"]

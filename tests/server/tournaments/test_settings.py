@@ -15,18 +15,19 @@ async def test_one_word_is_enough(director):
     assert (await settings_from(director, "open")).playoff
     league = await settings_from(director, "bot-league")
     assert (league.format, league.games_per_pairing) == (pb.FORMAT_ROUND_ROBIN, 100)
-    assert "club-night, open, bot-league" in (await refusal(settings_from(director, "x"))).message
+    assert (
+        "club-night, grass-roots, open, bot-league"
+        in (await refusal(settings_from(director, "x"))).message
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 async def test_a_file_overrides_its_preset_and_a_request_overrides_both(director, encoding):
-    toml = (
-        'preset = "open"\r\nname = "Božić"\r\nFormat = "Round robin"\r\nbest-of = 5\r\nrounds = 3'
-    )
+    toml = 'preset = "open"\r\nname = "Božić"\r\nFormat = "Swiss"\r\nbest-of = 5\r\nrounds = 3'
     given = pb.TournamentSettings(rounds=4)
     made = await settings_from(director, "", given, toml=toml.encode(encoding))
     assert (made.playoff, made.name, made.best_of, made.rounds) == (True, "Božić", 5, 4)
-    assert made.format == pb.FORMAT_ROUND_ROBIN
+    assert made.format == pb.FORMAT_SWISS
 
 
 async def test_a_file_from_a_word_processor_is_read_as_it_was_meant(director):

@@ -27,13 +27,19 @@ class Doubt(NamedTuple):
     wanted: Wanted
     candidates: list[Member]
     question: str
+    is_one_of_namesakes: bool = False
+
+    @property
+    def name(self) -> str:
+        """The key of the answer."""
+        return _with_its_number(self.wanted) if self.is_one_of_namesakes else self.wanted.name
 
     def refusal(self) -> Refusal:
         only = self.candidates[0] if len(self.candidates) == 1 else Member()
         return Refusal(
             Reason.MEMBER_IN_DOUBT,
             self.question,
-            name=self.wanted.name,
+            name=self.name,
             member_number=self.wanted.number,
             known_as=only.name,
             member_id=only.id,
@@ -55,7 +61,8 @@ def identify(
         unconfirmed = []
 
     def find(row: Wanted) -> Member | Doubt | None:
-        answer, holder = answers.get(name_key(row.name)), people.by_number.get(row.number)
+        answer = answers.get(name_key(_with_its_number(row))) or answers.get(name_key(row.name))
+        holder = people.by_number.get(row.number)
         if holder and name_words(row.name) in map(name_words, people.names_of(holder)):
             return holder
         if answer == NEW or answer in people.by_player:
@@ -67,7 +74,7 @@ def identify(
         named = [m for m in named if m.id not in numbered]
         named = [m for m in named if not (row.number and people.number_of(m))]
         if row.number and times_listed[name_key(row.name)] > 1 and len(named) == 1:
-            return _which_one(people, row, named)
+            return _which_one(people, row, named)._replace(is_one_of_namesakes=True)
         if len(named) > 1:
             return _which_one(people, row, named)
         if named and (not people.is_unconfirmed(named[0]) or named[0].id in here):
@@ -126,6 +133,10 @@ def _despite_the_name(
         name=row.name,
     )
     return Doubt(row, [holder, *[each for each in named if each is not holder]], question)
+
+
+def _with_its_number(row: Wanted) -> str:
+    return f"{row.name} #{row.number}"
 
 
 def _which_one(people: People, row: Wanted, named: list[Member]) -> Doubt:

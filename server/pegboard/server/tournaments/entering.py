@@ -64,7 +64,7 @@ class Entering:
                 has_pairs = any(len(members) > 1 for members in new.values())
                 entrants.check_room(tournament, len(new), has_pairs=has_pairs)
             members = list({m.id: m for each in planned for m in each.members}.values())
-            notes[:] = remarks(club, members)
+            notes[:] = remarks(tournament, club, members)
             different = [member for member in members if member != club.members.get(member.id)]
             return ClubEntry(members=different) if different else None
 

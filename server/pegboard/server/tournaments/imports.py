@@ -155,7 +155,7 @@ def _describe(
     line.name, line.member_number, line.partner = row.name, row.number, row.partner
     line.question, line.can_be_kept = row.doubt, row.can_be_kept
     if doubt and not row.doubt:
-        line.question, line.name_in_doubt = doubt.question, doubt.wanted.name
+        line.question, line.name_in_doubt = doubt.question, doubt.name
         line.candidates.extend(member_message(club.people, each) for each in doubt.candidates)
     if line.question:
         line.kind = roster_pb2.ROSTER_LINE_KIND_IN_DOUBT

@@ -69,10 +69,10 @@ def has_entered(tournament: Tournament, members: Sequence[Member]) -> bool:
     return any(member.id in tournament.by_player for member in members)
 
 
-def remarks(club: Club, members: Sequence[Member]) -> Iterator[str]:
+def remarks(tournament: Tournament, club: Club, members: Sequence[Member]) -> Iterator[str]:
     """What a director should know of these members, before they are stored."""
     new = [member for member in members if member.id not in club.members]
-    listed = {member.id for member in members}
+    listed = {member.id for member in members}.union(tournament.by_player)
     absent = [member for member in club.people.all if member.id not in listed]
     for member in members:
         if (known := club.members.get(member.id)) and known.name != member.name:

@@ -61,8 +61,9 @@ def test_a_number_that_became_a_date_is_a_question_on_its_own_line():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit on memory")
-def test_one_far_cell_is_refused_within_the_limit_on_memory():
-    far = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+@pytest.mark.parametrize("column", ["BZ", "XFD"])
+def test_one_far_cell_is_refused_within_the_limit_on_memory(column):
+    far = f'<row r="1048576"><c r="{column}1048576"><v>1</v></c></row></sheetData>'
     with pytest.raises(Question, match="holds too much"):
         read(edited(workbook(*ROWS), "</sheetData>", far))
 

@@ -107,8 +107,9 @@ class TournamentContext:
         return self.state
 
     async def direct(self, act: Act) -> DirectResponse:
-        """Asks the user first, if it would discard anything."""
-        response = await self.client.tournaments.direct(self.id, act, ask_first=not self.says_yes)
+        """Asks first if it would discard anything. A script is told so afterwards, in the notes."""
+        ask_first = self.can_ask and not self.says_yes
+        response = await self.client.tournaments.direct(self.id, act, ask_first=ask_first)
         if warnings := list(response.warnings):
             if not await self.ask("\n".join([*warnings, "Go ahead?"]), "add --yes"):
                 raise Mistake("Nothing was changed.")

@@ -87,6 +87,7 @@ def results_json(state: pb.TournamentState, rounds: Iterable[pb.Round]) -> list[
             "round": each.number,
             "table": pairing.table or None,
             "players": names_of(state, pairing.entrants),
+            "extra_for": _name(state, pairing.extra_for),
             **_game_json(state, game),
         }
         for each in rounds

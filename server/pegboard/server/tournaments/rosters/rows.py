@@ -20,7 +20,7 @@ _TITLE = re.compile(
 _TOTAL = re.compile(
     r"(?i)(grand )?(total|count|ukupno)( players| igrača)?[\W\d]*(players|igrača)?|[-=_:| ]+"
 )
-_NO_NAME = re.compile(r"\S@\S|://|\d[/:.-]\d|^[\W\d]*$|^#[A-Z/0]+[!?]?$|[,;|](?! ?\w{1,3}\.?$)")
+_NO_NAME = re.compile(r"\S@\S|://|:$|\d[/:.-]\d|^[\W\d]*$|^#[A-Z/0]+[!?]?$|[,;|](?! ?\w{1,3}\.?$)")
 _GARBLED = re.compile("[ÃÄÅĂĹÐÑ][^ -~À-ž]|\ufffd|\\w\\?|\\?\\w")
 _SUFFIX = re.compile(r"(?i)(jr|sr|ii|iii|iv|ml|st|md|phd|esq)\.?")
 
@@ -61,7 +61,7 @@ def header_and_body(
                 lines = lines[count:]
                 break
     repeats = header.cells if header else None
-    return header, [e for e in lines if e.cells != repeats and not _is_total(e)]
+    return header, [e for e in lines if e.cells != repeats and not _is_total(e, len(lines))]
 
 
 def read_rows(
@@ -96,9 +96,11 @@ def unguarded(cell: str) -> str:
     return (guarded[1] or guarded[2] or "").strip() if guarded else cell
 
 
-def _is_total(line: Line) -> bool:
-    words = [cell for cell in line.filled if not re.fullmatch(r"[-+\d.,]+", cell)]
-    return all(map(_TOTAL.fullmatch, words)) and (bool(words) or len(line.filled) == 1)
+def _is_total(line: Line, lines: int) -> bool:
+    """Also a rule of dashes, or a number alone that counts the lines."""
+    words = [cell for cell in line.filled if not re.fullmatch(r"[-+]?[\d.,]+", cell)]
+    is_count = len(line.cells) == 1 and line.cells[0].isdecimal() and int(line.cells[0]) <= lines
+    return is_count or (bool(words) and all(map(_TOTAL.fullmatch, words)))
 
 
 def _read(row: Row, cells: Mapping[Column, str]) -> None:

@@ -14,7 +14,7 @@ from pegboard.server.common import processes
 from pegboard.server.common.errors import quote
 from pegboard.server.common.language import tr
 from pegboard.server.tournaments.rosters import workbook
-from pegboard.server.tournaments.rosters.headings import find_header, strength
+from pegboard.server.tournaments.rosters.headings import find_header, heading_of, strength
 from pegboard.server.tournaments.rosters.lines import MOST_LINES, Line, Question, Sheet, lines_of
 
 _MOST_MEGABYTES = 4
@@ -108,7 +108,8 @@ def _as_text(data: bytes, encoding: str) -> str | None:
 
 def _sample(text: str) -> str:
     cells = re.split('[\r\n,;\t|"]+', text[:100_000])
-    return next((cell for cell in reversed(cells) if not cell.isascii()), cells[0]).strip()[:40]
+    odd = [cell for cell in cells if not cell.isascii() and not heading_of(cell[:40])]
+    return next(iter(odd or cells)).strip()[:40]
 
 
 def _split(text: str) -> list[Line]:
@@ -117,9 +118,11 @@ def _split(text: str) -> list[Line]:
         return lines_of(_cells(text[named.end() :], named[1]))
     readings = [lines_of(_cells(text, each, is_strict=False)) for each in ",;\t|"]
 
-    def merit(lines: list[Line]) -> tuple[int, int]:
+    def merit(lines: list[Line]) -> tuple[int, int, int]:
         header = find_header(lines)
-        return strength(header) if header else 0, sum(len(line.cells) for line in lines)
+        letters = sum(len(cell) for line in lines for cell in line.cells)
+        widest = max((len(line.filled) for line in lines), default=0)
+        return strength(header) if header else 0, widest, -letters
 
     best = max(readings, key=merit)
     separator, header = ",;\t|"[readings.index(best)], find_header(best)

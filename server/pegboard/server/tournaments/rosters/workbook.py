@@ -19,9 +19,9 @@ def read(data: bytes) -> dict[str, list[Line]] | None:
                 rows = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
                 cells = ([_as_text(value) for value in row] for row in rows)
                 sheets[about.name] = lines_of(enumerate(cells, 1))
-    except MemoryError:
-        raise
-    except BaseException:  # a damaged file can also cause a Rust panic, which is no `Exception`
+    except BaseException as error:  # a damaged file can cause a Rust panic, which is no `Exception`
+        if isinstance(error, MemoryError) or "limit exceeded" in str(error):
+            raise MemoryError from None
         return None
     return {name: lines for name, lines in sheets.items() if lines}
 
