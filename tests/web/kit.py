@@ -93,7 +93,7 @@ class Browsers:
     def __exit__(self, *_):
         for context in self.contexts:
             context.close()
-        assert not self.faults
+        assert not self.faults, self.faults
 
     def visit(self, address="", *, name=None, size=DESKTOP, locale="en-GB", pace=0, **options):
         """With a name, as a player who has signed up. At pace 0 a game makes no pauses."""
@@ -122,5 +122,6 @@ class Browsers:
     def _note_console_error(self, message):
         # Chromium itself logs each call that is refused or finds the server away.
         is_call = "/pegboard.v1." in message.location["url"]
-        if message.type == "error" and not is_call:
+        is_offline = "ERR_INTERNET_DISCONNECTED" in message.text
+        if message.type == "error" and not is_call and not is_offline:
             self.faults.append(f"{message.text} at {message.location['url']}")

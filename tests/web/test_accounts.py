@@ -179,7 +179,7 @@ def test_a_closed_server_shows_its_results_once_a_slip_has_signed_you_in(browser
         assert_accessible(page)
         page.get_by_label("Your sign-in code").fill(slip)
         page.keyboard.press("Enter")
-        expect(link(page, "Cup").first).to_be_visible()
+        expect(page.get_by_role("heading", name="Cup")).to_be_visible()
         go(page, "#/lobby")
         expect(page.get_by_text("No game is being played")).to_be_visible()
 

@@ -47,14 +47,14 @@ def test_a_night_on_paper_and_the_week_after(visit, server):
     link(page, "Back").click()
 
     others = [name for name in ("Čedo", "Tom", "Mei") if name != first]
-    page.get_by_text("Lines", exact=True).click()
+    page.get_by_label("Lines", exact=True).check()
     page.get_by_label("Player", exact=True).focus()
     type_card(page, "ana", "+21")
     type_card(page, first, "-16")
     expect(page.get_by_text("By the rules:")).to_be_visible()
     assert_accessible(page)
     button(page, "Settle").click()
-    page.get_by_text("Totals", exact=True).click()
+    page.get_by_label("Totals", exact=True).check()
     page.get_by_label("Player", exact=True).focus()
     type_card(page, others[0], "3", "1", "+40")
     type_card(page, others[1], "0", "0", "-40")
@@ -117,9 +117,8 @@ def test_an_open_with_a_double_elimination_and_a_consolation(visit, server):
     expect(page.get_by_role("heading", name="Who is in (3)")).to_be_visible()
     link(page, "Main event").click()
 
-    page.get_by_label("Language").select_option(label="Hrvatski")
-    go(page, f"#/t/{event.id}/log")
-    expect(page.get_by_text("Otvoren je utješni turnir.")).to_be_visible()
+    croatian = visit(f"#/t/{event.id}/log", locale="hr-HR")
+    expect(croatian.get_by_text("Otvoren je utješni turnir.")).to_be_visible()
 
 
 def test_finishing_asks_before_it_leaves_a_report_unconfirmed(visit, server):
@@ -127,7 +126,7 @@ def test_finishing_asks_before_it_leaves_a_report_unconfirmed(visit, server):
     event = Event(server, page, ["Ana", "Bo"], overTheBoard=True)
     event.direct(start={})
     ana = visit(f"#/sign-in/{event.call('ListCodes')['codes'][0]['code']}", size=PHONE)
-    ana.get_by_text("I won").click()
+    ana.get_by_label("I won").check()
     ana.get_by_label("I have the spread").check()
     ana.get_by_label("Spread", exact=True).fill("51")
     button(ana, "Send the score").click()

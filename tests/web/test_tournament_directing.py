@@ -78,7 +78,7 @@ def test_people_come_late_leave_early_and_lose_their_slips(visit, server):
     expect(director.locator(".toast")).to_contain_text("Dino is in.")
 
     link(director, "Director’s desk").click()
-    fix_pair(director, "Cvita", "Ema")
+    fix_pair(director, "Cvita", "Ema", drops_a_pair=True)
     expect(ema.locator(".next-game")).to_contain_text(
         re.compile("Cvita.*when the director says so")
     )

@@ -33,7 +33,7 @@ def test_an_evening_from_the_roster_to_the_export(visit):
 def create(director):
     link(director, "Host a tournament").click()
     director.get_by_label("Name", exact=True).fill("Friday <b>night</b>")
-    director.get_by_label("With real cards").check()
+    director.get_by_label("With real cards", exact=True).check()
     director.get_by_label("Rounds", exact=True).fill("2")
     director.get_by_label("The leaders go on to a playoff").check()
     director.get_by_label("Knockout matches are the best of").fill("1")
@@ -45,10 +45,12 @@ def create(director):
 
 def get_players_in(director, visit):
     upload(director, "Import a list (CSV or Excel)…", "club.csv", b"Name\nAna\nBoris\nAna\n")
-    expect(director.get_by_role("alert")).to_contain_text("club.csv, line 4")
+    expect(director.get_by_role("dialog")).to_contain_text("is also on line 2")
+    director.keyboard.press("Escape")
     upload(director, "Import a list (CSV or Excel)…", "club.csv", ROSTER.encode("cp1250"))
+    director.get_by_role("button", name="windows-1250").click()
+    button(director, "Enter 5 players").click()
     expect(director.locator(".toast")).to_contain_text("5 players entered.")
-    expect(director.locator(".toast")).to_contain_text("Windows-1250")
     expect(director.locator(".name-tags")).to_contain_text(MARKUP)
     assert_accessible(director)
 

@@ -31,7 +31,9 @@ def test_the_projector_follows_a_long_field_to_its_winner_untouched(visit, serve
     director = visit(name="Host")
     settings = {"rounds": 2, "playoff": True, "overTheBoard": True, "entry": "ENTRY_OPEN"}
     event = Event(server, director, name="Spring open", **settings)
-    event.call("ImportRoster", data=base64.b64encode("\n".join(["Name", *FIELD]).encode()).decode())
+    roster = base64.b64encode("\n".join(["Name", *FIELD[:-1]]).encode()).decode()
+    event.call("ImportRoster", data=roster)
+    event.direct(addEntrant={"name": MARKUP})
     projector = visit(size=PROJECTOR)
     projector.clock.install()
     go(projector, f"#/t/{event.id}/projector")
@@ -55,6 +57,7 @@ def test_the_projector_follows_a_long_field_to_its_winner_untouched(visit, serve
     assert_accessible(director)
 
     event.play_round()  # the top quarter of 41 is 11, so five of the 16 have a bye
+    event.play_round()  # first, those who tie for the last place play for it
     event.play_round()
     expect(projector.locator("header")).to_contain_text("Quarter-finals")
     while not projector.locator(".bracket").count():
@@ -86,11 +89,11 @@ def test_an_onlooker_finds_a_tournament_and_looks_around(visit, server):
     link(phone, "Pairings").click()
     phone.get_by_label("Show", exact=True).select_option(label="Round 1")
     expect(phone.locator(".tables > li").first).to_contain_text(re.compile("Table 1.*121.*120"))
-    expect(phone.locator(".left-over")).to_contain_text("Bye")
+    expect(phone.locator(".left-over")).to_contain_text("Sits out")
     assert_accessible(phone)
     link(phone, "Standings").click()
-    leader = standings(phone)[0][1]
-    link(phone, leader).click()
+    leader = event.state()["standings"][0]["name"]
+    link(phone, leader).last.click()
     expect(phone.get_by_role("row", name="Semi-finals")).to_contain_text("2–0")
     assert_accessible(phone)
     link(phone, "Bracket").click()

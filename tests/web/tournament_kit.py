@@ -58,13 +58,15 @@ def upload(page, action, name, data):
     chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": data})
 
 
-def fix_pair(page, first, second):
+def fix_pair(page, first, second, *, drops_a_pair=False):
     button(page, "Pair again").click()
     dialog = page.get_by_role("dialog")
     button(dialog, "Choose two who must meet").click()
     dialog.get_by_label("Deals first").select_option(label=first)
     dialog.get_by_label("Opponent").select_option(label=second)
     button(dialog, "Pair again").click()
+    if drops_a_pair:
+        button(page, "Go ahead").click()
     expect(dialog).to_have_count(0)
 
 

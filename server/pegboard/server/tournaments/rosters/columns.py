@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from enum import Enum, auto
+from itertools import chain, combinations
 
 from pegboard.server.common.language import tr
 from pegboard.server.tournaments.rosters.headings import Heading, heading_of
@@ -53,40 +54,24 @@ def check_columns(columns: Mapping[int, Column]) -> None:
     held = list(columns.values())
     if not (WHOLE_NAME & set(held) or set(held) >= NAME_PARTS):
         raise Question(tr("No heading says where the whole names are. Which column has them?"))
-    for n, column in columns.items():
-        rivals = [
-            m
-            for m, other in columns.items()
-            if m > n and (other is column or {other, column} == WHOLE_NAME)
-        ]
-        if rivals:
-            first, second = n + 1, rivals[0] + 1
-            raise Question(
-                tr(
-                    "Columns {first} and {second} hold the same thing. Choose one.",
-                    first=first,
-                    second=second,
-                )
-            )
+    for (n, column), (m, other) in combinations(sorted(columns.items()), 2):
+        if other is column or {other, column} == WHOLE_NAME:
+            sentence = tr("Columns {n} and {m} hold the same thing. Choose one.", n=n + 1, m=m + 1)
+            raise Question(sentence)
 
 
 def _by_headings(header: Line, body: list[Line], filled: list[int]) -> dict[int, Column]:
     under: dict[Heading | None, list[int]] = defaultdict(list)
+    is_form = Heading.TIME in map(heading_of, header.cells)
     for n in filled:
-        heading, values = (
-            heading_of(header.cell(n)),
-            [line.cell(n) for line in body if line.cell(n)],
-        )
+        heading = heading_of(header.cell(n))
+        values = [line.cell(n).casefold() for line in body if line.cell(n)]
         if heading is Heading.PLAYER and all(map(str.isdigit, values)):
             heading = Heading.ID
         counts_lines = values == [str(number) for number in range(1, len(values) + 1)]
-        is_form = Heading.TIME in map(heading_of, header.cells)
-        is_other_status = not {v.casefold() for v in values} & {
-            w for ws in STATUSES.values() for w in ws
-        }
-        if not (heading is Heading.ID and (counts_lines or is_form)) and not (
-            heading is Heading.STATUS and is_other_status
-        ):
+        if heading is Heading.ID and (counts_lines or is_form):
+            continue
+        if heading is not Heading.STATUS or set(values) & set(chain(*STATUSES.values())):
             under[heading].append(n)
 
     def first_of(*headings: Heading) -> list[int]:
@@ -108,7 +93,5 @@ def _by_headings(header: Line, body: list[Line], filled: list[int]) -> dict[int,
     elif under[Heading.SURNAME_FIRST]:
         held[Column.SURNAME_FIRST] = under[Heading.SURNAME_FIRST]
     else:
-        held[Column.NAME] = first_of(
-            Heading.NAME, Heading.PLAYER, Heading.FIRST_NAME, Heading.LAST_NAME
-        )
+        held[Column.NAME] = names or under[Heading.PLAYER] or firsts or lasts
     return {n: column for column, indexes in held.items() for n in indexes}

@@ -60,9 +60,8 @@ def lines_of(rows: Iterable[tuple[int, Sequence[str]]]) -> list[Line]:
 
 
 def _tidied(row: Sequence[str]) -> list[str]:
-    cells = [
-        " ".join(cell[:_LONGEST_CELL].replace("\ufeff", "").split()) for cell in row[:_MOST_COLUMNS]
-    ]
+    cells = [cell[:_LONGEST_CELL].replace("\ufeff", "") for cell in row[:_MOST_COLUMNS]]
+    cells = [" ".join(cell.split()) for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     return cells

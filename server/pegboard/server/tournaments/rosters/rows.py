@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from pegboard.server.clubs.numbers import NOTHING, typed_number
 from pegboard.server.common.errors import Refusal, quote
@@ -22,6 +23,7 @@ _TOTAL = re.compile(
 )
 _NO_NAME = re.compile(r"\S@\S|://|:$|\d[/:.-]\d|^[\W\d]*$|^#[A-Z/0]+[!?]?$|[,;|](?! ?\w{1,3}\.?$)")
 _GARBLED = re.compile("[ÃÄÅĂĹÐÑ][^ -~À-ž]|\ufffd|\\w\\?|\\?\\w")
+_SEED = re.compile(r"(?i)[#T=]?(\d{1,6})(st|nd|rd|th|=|[.,]0*)?")
 _SUFFIX = re.compile(r"(?i)(jr|sr|ii|iii|iv|ml|st|md|phd|esq)\.?")
 
 
@@ -46,9 +48,8 @@ def header_and_body(
     if header := find_header(lines):
         titles, lines = lines[: lines.index(header)], lines[lines.index(header) + 1 :]
         is_like_data = [line for line in titles if len(line.filled) >= len(header.filled)]
-        if len([line for line in is_like_data if not _TITLE.search(line.filled[0])]) > (
-            len(header.filled) == 1
-        ):
+        players = [line for line in is_like_data if not _TITLE.search(line.filled[0])]
+        if len(players) > (1 if len(header.filled) == 1 else 0):
             sentence = tr(
                 "There are players above these headings. "
                 "Move the headings to the top, or leave this line out."
@@ -74,17 +75,12 @@ def read_rows(
         except Refusal as refusal:
             row.doubt = refusal.sentence
     plain = sum(not re.search(r"\d", row.name) for row in rows)
-    for n, row in enumerate(rows):
+    digits_are_odd = 2 * plain > len(rows)
+    gaps = [below.number > above.number + 1 for above, below in pairwise(body[:3])]
+    for row in rows:
         if not row.doubt and row.line.number not in keep:
-            stands_apart = not header and n == 0 and len(rows) > 2
-            stands_apart = (
-                stands_apart
-                and body[1].number > body[0].number + 1
-                and body[2].number == body[1].number + 1
-            )
-            row.doubt = _doubt(
-                row, header, digits_are_odd=2 * plain > len(rows), stands_apart=stands_apart
-            )
+            apart = not header and row is rows[0] and gaps == [True, False]
+            row.doubt = _doubt(row, header, digits_are_odd=digits_are_odd, stands_apart=apart)
             row.can_be_kept = bool(row.doubt)
     _check_nobody_is_twice([row for row in rows if not row.doubt])
     return rows
@@ -121,9 +117,7 @@ def _read(row: Row, cells: Mapping[Column, str]) -> None:
         row.partner = _tidy(_first_name_first(partner))
     said = {cells.get(each, "").casefold() for each in (Column.STATUS, Column.MEMBER_NUMBER)}
     row.status = next((status for status, words in STATUSES.items() if said & set(words)), "")
-    if place := re.fullmatch(
-        r"(?i)[#T=]?(\d{1,6})(st|nd|rd|th|=|[.,]0*)?", seed := cells.get(Column.SEED, "")
-    ):
+    if place := _SEED.fullmatch(seed := cells.get(Column.SEED, "")):
         row.seed = int(place[1])
     elif not NOTHING.fullmatch(seed):
         row.doubt = tr(
@@ -154,9 +148,8 @@ def _doubt(row: Row, header: Line | None, *, digits_are_odd: bool, stands_apart:
     is_bare = len(row.line.filled) == 1
     if stands_apart or heading_of(row.name) or (is_bare and _TITLE.search(row.name)):
         return tr("{name} looks like a title or a heading. Is it a player?", name=name)
-    if _NO_NAME.search(row.name) or (
-        digits_are_odd and is_bare and re.search(r"\d(?!\)$)", row.name)
-    ):
+    has_odd_digit = digits_are_odd and is_bare and re.search(r"\d(?!\)$)", row.name)
+    if has_odd_digit or _NO_NAME.search(row.name):
         return tr("{name} does not look like one person's name. Is it?", name=name)
     if row.number and not re.search(r"\d", row.number):
         return tr("{number} has no digit. Is it a member number?", number=quote(row.number))
@@ -169,11 +162,8 @@ def _check_nobody_is_twice(rows: list[Row]) -> None:
         first = seen.setdefault((row.number, "" if row.number else name_key(row.name)), row)
         line = first.line.number
         if first is not row and row.number:
-            row.doubt = tr(
-                "The member number {number} is also on line {line}.",
-                number=quote(row.number),
-                line=line,
-            )
+            n = quote(row.number)
+            row.doubt = tr("The member number {n} is also on line {line}.", n=n, line=line)
         elif first is not row:
             row.doubt = tr(
                 "{name} is also on line {line}. Give one of them another name or a member number.",

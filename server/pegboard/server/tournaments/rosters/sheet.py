@@ -35,12 +35,7 @@ class SheetReader:
     async def read(self, data: bytes, encoding: str, sheet_name: str) -> Sheet:
         """Raises `Question`."""
         if len(data) > _MOST_MEGABYTES << 20:
-            raise Question(
-                tr(
-                    "The file is over {most_megabytes} MB. Is it the right one?",
-                    most_megabytes=_MOST_MEGABYTES,
-                )
-            )
+            raise Question(tr("The file is over {n} MB. Is it the right one?", n=_MOST_MEGABYTES))
         if data.startswith(_OTHER_FILES):
             raise _no_spreadsheet()
         if data.startswith(_WORKBOOKS):
@@ -75,9 +70,8 @@ def _choose_sheet(sheets: dict[str, list[Line]], wanted: str) -> Sheet:
     if not names:
         return Sheet([])
     choices = ", ".join(map(quote, names))
-    raise Question(
-        tr("Which sheet has the players? There are: {choices}.", choices=choices), sheets=names
-    )
+    question = tr("Which sheet has the players? There are: {choices}.", choices=choices)
+    raise Question(question, sheets=names)
 
 
 def _decode(data: bytes, encoding: str) -> str:
@@ -92,10 +86,8 @@ def _decode(data: bytes, encoding: str) -> str:
         choices = {name: sample for name, sample in choices.items() if "utf-16" not in name}
     if not choices:
         raise _no_spreadsheet()
-    question = tr(
-        "The file is not {encoding}. In which encoding is this name right?",
-        encoding=encoding or "UTF-8",
-    )
+    tried = encoding or "UTF-8"
+    question = tr("The file is not {tried}. In which encoding is this name right?", tried=tried)
     raise Question(question, encodings=choices)
 
 
@@ -148,9 +140,5 @@ def _cells(text: str, separator: str, *, is_strict: bool = True) -> Iterator[tup
 
 
 def _no_spreadsheet() -> Question:
-    return Question(
-        tr(
-            "This is no spreadsheet, or it is damaged or has a password. "
-            "Save the list as .xlsx, .xls, .ods or CSV."
-        )
-    )
+    cause = tr("This is no spreadsheet, or it is damaged or has a password.")
+    return Question(f"{cause} {tr('Save the list as .xlsx, .xls, .ods or CSV.')}")
