@@ -23,6 +23,8 @@ test-slow: .venv/.peers node_modules/.installed redis go-bot ## Installs, other 
 	@scripts/need chromium
 	@[ "$$(uname)" != Linux ] || scripts/need docker-compose docker-compose-v2
 	@[ "$$(uname)" != Linux ] || scripts/need systemd-analyze systemd
+	@[ "$$(uname)" != Linux ] || scripts/need bwrap bubblewrap
+	@[ "$$(uname)" != Linux ] || scripts/need gcc
 	@[ "$$(uname)" != Linux ] || scripts/need caddy
 	@[ "$$(uname)" != Linux ] || scripts/need nginx
 	$(BIN)/pytest -n auto -m slow

@@ -106,7 +106,7 @@ def test_a_competition_is_ranked_and_saved_in_a_new_folder(tmp_path):
         write_bot(tmp_path / "class" / f"{name}.py")
     (tmp_path / "class" / "max.py").write_text("print('hello')")
     (tmp_path / "results").mkdir()
-    form = "arena", "class", "--competition", "--games", 2, "--move-time", 10
+    form = "arena", "class", "--competition", "--trust", "--games", 2, "--move-time", 10
     report = pegboard(*form, folder=tmp_path).stdout
     assert "6 games with independent deals" in report
     assert "max was skipped" in report
@@ -118,7 +118,9 @@ def test_a_competition_is_ranked_and_saved_in_a_new_folder(tmp_path):
     [
         ("greedy stedy", "Name one of random, greedy, steady"),
         (".", "add --competition"),
-        (". greedy --competition", "takes one folder"),
+        (". ana.py --competition", "A baseline is one of"),
+        ("greedy random --trust", "settings of --competition"),
+        ("--resume .", "has no run.json"),
         ("greedy random --elo1 5", "settings of --sprt"),
         ("greedy random --sprt --elo0 20", "elo0 must be below elo1"),
     ],

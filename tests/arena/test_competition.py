@@ -26,7 +26,8 @@ def held(tmp_path_factory):
     (folder / "essay.pdf").touch()
     (folder / "empty").mkdir()
     (folder / ".DS_Store").touch()
-    return run_competition(folder, output=out, games=2, seed=1, move_time=10, jobs=2), out
+    settings = {"games": 2, "seed": 1, "move_time": 10, "jobs": 2}
+    return run_competition(folder, output=out, trust=True, **settings), out
 
 
 def log(out, name):
@@ -93,4 +94,12 @@ def test_a_folder_with_too_few_bots_gets_the_reasons(tmp_path):
         run_competition(tmp_path, output=tmp_path / "out")
     (tmp_path / "ana.py").write_text("import missing")
     with pytest.raises(ArenaError, match=r"0 loaded\.\nana: .*No module named 'missing'"):
-        run_competition(tmp_path, output=tmp_path / "out")
+        run_competition(tmp_path, output=tmp_path / ".out", trust=True)
+
+
+def test_with_no_sandbox_it_does_not_start(tmp_path, monkeypatch):
+    write_bot(tmp_path / "class" / "ana.py")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(ArenaError, match=r"no sandbox here.*--trust"):
+        run_competition(tmp_path / "class", output=tmp_path / "out", baselines=["greedy"])
+    assert not (tmp_path / "out").exists()

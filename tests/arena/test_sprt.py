@@ -2,9 +2,10 @@ from random import Random
 
 import pytest
 
-from pegboard.arena import Sprt, SprtVerdict, run_arena
+from pegboard.arena import ArenaError, Sprt, SprtVerdict, run_arena
 from pegboard.arena.results.estimates import win_rate_of
 from pegboard.arena.results.sprt import RunningSprt
+from tests.arena.kit import write_bot
 
 
 def simulate(test, elo, unsplit, runs):
@@ -17,7 +18,7 @@ def simulate(test, elo, unsplit, runs):
         running = RunningSprt(test)
         while running.verdict is SprtVerdict.UNDECIDED:
             luck = random.random()
-            running.add_pair(2 if luck < won else 0 if luck < unsplit else 1)
+            running.add_pair(1 if luck < won else 0 if luck < unsplit else 0.5)
             games += 2
         passes += running.verdict is SprtVerdict.PASSED
     return passes / runs, games / runs
@@ -33,8 +34,9 @@ def test_its_error_rates_are_at_most_those_stated(unsplit):
 @pytest.mark.slow
 @pytest.mark.parametrize("test", [Sprt(0, 20), Sprt(-20, 0), Sprt(20, 50, error_rate=0.01)])
 def test_they_hold_for_finer_questions(test):
-    assert simulate(test, test.elo0, 0.25, runs=2000)[0] <= test.error_rate
-    assert simulate(test, test.elo1, 0.25, runs=2000)[0] >= 1 - test.error_rate
+    most = test.error_rate + 2.5 * (test.error_rate / 2000) ** 0.5  # the simulation's own error
+    assert simulate(test, test.elo0, 0.25, runs=2000)[0] <= most
+    assert simulate(test, test.elo1, 0.25, runs=2000)[0] >= 1 - most
 
 
 def test_a_bot_is_no_better_than_itself():
@@ -58,3 +60,16 @@ def test_it_stops_at_the_same_game_on_any_number_of_cores():
 def test_a_question_with_no_answer_is_refused(settings):
     with pytest.raises(ValueError, match="not"):
         Sprt(**settings)
+
+
+def test_a_baseline_that_forfeits_passes_nobody(tmp_path):
+    broken = write_bot(tmp_path / "broken.py", play="1 / 0")
+    with pytest.raises(ArenaError, match="broken forfeited 10 of 10 games") as stopped:
+        run_arena("random", broken, sprt=Sprt(0, 60), seed=1, jobs=1)
+    assert stopped.value.result.verdict is SprtVerdict.UNDECIDED
+
+
+def test_it_can_judge_by_spread():
+    result = run_arena("random", "greedy", sprt=Sprt(0, 60, by_spread=True), seed=1, jobs=1)
+    assert (result.verdict, result.evidence <= -1) == (SprtVerdict.FAILED, True)
+    assert result.pairings[0].spread < -10

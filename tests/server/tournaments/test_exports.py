@@ -18,7 +18,9 @@ TITLE = '../<script>"]@Čaj'
 
 @pytest.fixture
 async def event(director):
-    event = await Event.create(director, name=TITLE, rounds=1, over_the_board=True, odd_field="ODD_FIELD_BYE")
+    event = await Event.create(
+        director, name=TITLE, rounds=1, over_the_board=True, odd_field="ODD_FIELD_BYE"
+    )
     for name in (FORMULA, MARKUP, HIDDEN):
         await event.direct(pb.AddEntrant(name=name))
     await event.direct(pb.Start())

@@ -14,13 +14,14 @@ from functools import partial
 from pathlib import Path
 
 from pegboard.arena.errors import ArenaError
+from pegboard.arena.players.sandbox import Sandbox
 from pegboard.bots import HOUSE_BOTS, Bot, BotError, load_bot
 from pegboard.engine.record.tags import visible
 
 _LONGEST_NAME = 60
 _NAMED = re.compile(r"([\w.-]+)=(.+)", re.DOTALL)
 _PARAMETER = re.compile(r",\s*([^\W\d]\w*)=")
-_COMMAND_FILE = "command.txt"
+COMMAND_FILE = "command.txt"
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Entrant:
     """What the results call it. By default, a name made from its source."""
     folder: Path | None = None
     """Its working directory, if not ours."""
+    sandbox: Sandbox | None = None
 
     @staticmethod
     def parse(text: str) -> Entrant:
@@ -111,26 +113,6 @@ def enter(bots: Iterable[str | os.PathLike[str] | type[Bot] | Entrant]) -> list[
     return named
 
 
-def submissions(folder: Path) -> tuple[list[Entrant], dict[str, str]]:
-    """An entrant for each file and folder in it, and the reason for each that cannot be one."""
-    if not folder.is_dir():
-        raise ArenaError(f"There is no folder {folder}. Name the one that has the submissions.")
-    entrants, skipped = [], {}
-    for path in sorted(folder.resolve().iterdir()):
-        if path.name.startswith((".", "__")):
-            continue
-        try:
-            if path.is_dir():
-                entrants.append(replace(_in_folder(path), name=path.name))
-            elif path.suffix == ".py":
-                entrants.append(Entrant(str(path), name=path.stem, folder=path.parent))
-            else:
-                raise ArenaError("It is neither a .py file nor a folder.")
-        except ArenaError as error:
-            skipped[visible(path.name)] = str(error)
-    return enter(entrants), skipped
-
-
 def as_entrant(bot: str | os.PathLike[str] | type[Bot] | Entrant) -> Entrant:
     if isinstance(bot, type):
         return Entrant(_source_of(bot), name=bot.__name__)
@@ -148,23 +130,23 @@ def as_entrant(bot: str | os.PathLike[str] | type[Bot] | Entrant) -> Entrant:
             f"{entrant.source} is not a Python file. For a program, give the command that starts "
             'it, in quotes: cmd:"node bot.js", or cmd:./bot.'
         )
-    found = _in_folder(folder)
+    found = in_folder(folder)
     if found.is_program and entrant.parameters:
-        raise ArenaError(f"{folder.name} is a program. Put its arguments in its {_COMMAND_FILE}.")
+        raise ArenaError(f"{folder.name} is a program. Put its arguments in its {COMMAND_FILE}.")
     return replace(found, parameters=entrant.parameters, name=entrant.name)
 
 
-def _in_folder(folder: Path) -> Entrant:
+def in_folder(folder: Path) -> Entrant:
     try:
-        if (folder / _COMMAND_FILE).is_file():
-            command = (folder / _COMMAND_FILE).read_text("utf-8-sig", "replace").strip()
+        if (folder / COMMAND_FILE).is_file():
+            command = (folder / COMMAND_FILE).read_text("utf-8-sig", "replace").strip()
             return Entrant(f"cmd:{command}", folder=folder)
         files = [path for path in folder.iterdir() if path.suffix == ".py" and path.is_file()]
     except OSError as error:
         raise ArenaError(f"{folder.name} cannot be read: {error.strerror}.") from None
     chosen = [path for path in files if path.name == "bot.py"] or files
     if len(chosen) != 1:
-        raise ArenaError(f"The folder {folder.name} needs a bot.py or a {_COMMAND_FILE}.")
+        raise ArenaError(f"The folder {folder.name} needs a bot.py or a {COMMAND_FILE}.")
     return Entrant(str(chosen[0]), folder=folder)
 
 

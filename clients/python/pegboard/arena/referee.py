@@ -47,4 +47,6 @@ class Referee:
             record = write_record(
                 record_game(events, rules=self.rules, players=players_names, commitment=commitment)
             )
-        return outcome_of(fixture, events, [seated.conduct for seated in seated], record)
+        return outcome_of(
+            fixture, events, [seated.conduct for seated in seated], record, self.rules.target
+        )

@@ -40,7 +40,7 @@ class Progress:
     total: int
     """The most that will be played."""
     win_rate: float
-    """The first entrant's."""
+    """The first entrant's. Between two bots, it has the luck taken out."""
     interval: tuple[float, float]
     evidence: float | None
     """In a sequential test, which fails at -1 and passes at 1."""
@@ -57,22 +57,25 @@ class Run:
     is_debugging: bool = False
     """Then the executor plays in this thread: one game at a time, and Ctrl-C must reach the bot."""
     skipped: dict[str, str] = field(default_factory=dict)
+    on_game: Callable[[Outcome], object] | None = None
     _withdrawn: list[int] = field(default_factory=list)
     _interrupt: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
         self._running_sprt = RunningSprt(self.sprt) if self.sprt else None
 
-    def at(self, open_venue: Callable[[], Executor]) -> Result:
+    def play(self, open_executor: Callable[[], Executor]) -> Result:
         started = time.monotonic()
         tally = Tally({})
         with nullcontext() if self.is_debugging else _ctrl_c_sets(self._interrupt):
-            executor = open_venue()
+            executor = open_executor()
             try:
                 tally = Tally(self._load(executor))
                 self._play(executor, tally)
             except (ArenaError, Interrupted) as stop:
-                stop.result = self._finish(tally, started) if tally.games else None
+                stop.result = (
+                    self._finish(tally, started, was_stopped=True) if tally.games else None
+                )
                 raise
             finally:
                 executor.close()
@@ -98,6 +101,13 @@ class Run:
         entrants = list(tally.names)
         total = self.schedule.games * len(self.schedule.pairings(entrants))
         fixtures = self.schedule.fixtures(entrants)
+        for saved in self.saver.saved():
+            if saved.fixture != next(fixtures, None):
+                raise ArenaError(
+                    "The saved games are not this run's first. Ask for at least as many games as "
+                    "it has played, and see that the same entrants load."
+                )
+            self._count(tally, saved)
         ahead: deque[tuple[Fixture, Future[Outcome] | None]] = deque()
         most_ahead = 1 if self.is_debugging else _AHEAD
         reported = 0.0
@@ -111,14 +121,26 @@ class Run:
             if not (outcome := self._walkover(fixture)):
                 assert playing
                 outcome = self._await(playing)
-            if (wins := tally.add(outcome)) is not None and self._running_sprt:
-                self._running_sprt.add_pair(wins)
             self.saver.add(outcome, self.names)
-            if self.is_competition and self._withdraw(tally, fixture):
+            if self._count(tally, outcome):
                 for later, playing in ahead:
                     if playing and self._walkover(later):
                         playing.cancel()
         self._report(tally, total)
+
+    def _count(self, tally: Tally, outcome: Outcome) -> bool:
+        """Returns whether an entrant is withdrawn by it."""
+        if self.on_game:
+            self.on_game(outcome)
+        if (pair := tally.add(outcome)) and self.sprt and self._running_sprt:
+            score = pair.by_spread if self.sprt.by_spread else pair.by_wins
+            self._running_sprt.add_pair(None if pair.was_forfeited_to_it else score)
+            if (forfeits := tally.totals[1].forfeits) >= max(10, tally.games / 50):
+                raise ArenaError(
+                    f"{self.names[1]} forfeited {forfeits} of {tally.games} games, so the test can "
+                    f"say nothing of {self.names[0]}. Mend it, or raise --move-time."
+                )
+        return self.is_competition and self._withdraw(tally, outcome.fixture)
 
     def _withdraw(self, tally: Tally, fixture: Fixture) -> bool:
         """A bot that hangs in every game would otherwise hold a class up for an hour."""
@@ -147,9 +169,12 @@ class Run:
             first = next(iter(tally.totals.values()))
             evidence = self._running_sprt.evidence if self._running_sprt else None
             so_far = estimate(first.wins, first.games, first.pairs)
+            if len(tally.names) == 2 and tally.games > 1:
+                duel = tally.pairings()[0]
+                so_far = duel.adjusted_win_rate, duel.adjusted_interval
             self.on_progress(Progress(tally.games, total, *so_far, evidence))
 
-    def _finish(self, tally: Tally, started: float) -> Result:
+    def _finish(self, tally: Tally, started: float, *, was_stopped: bool = False) -> Result:
         standings = tally.standings()
         result = Result(
             self.schedule.seed,
@@ -165,6 +190,8 @@ class Run:
             self.sprt,
             self._verdict(),
             time.monotonic() - started,
+            self._running_sprt.evidence if self._running_sprt else None,
+            was_stopped,
         )
         try:
             self.saver.finish(result, tally)

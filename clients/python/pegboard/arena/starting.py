@@ -1,27 +1,25 @@
-"""The two ways in: bots that you name, and a folder of submissions."""
+"""The ways to start a run: with bots that you name, a folder of submissions, or a saved run."""
 
 import os
 import secrets
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from contextlib import chdir, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
-from pegboard.arena.entrants import Entrant, enter, submissions
+from pegboard.arena.contest import Contest
+from pegboard.arena.entrants import Entrant, enter
 from pegboard.arena.errors import ArenaError
-from pegboard.arena.executors.debugging import DebuggingExecutor
-from pegboard.arena.executors.executor import Executor
-from pegboard.arena.executors.own_processes import OwnProcessExecutor
-from pegboard.arena.executors.shared_workers import SharedWorkerExecutor, can_share
-from pegboard.arena.referee import Referee
+from pegboard.arena.players.sandbox import Sandbox
 from pegboard.arena.results.result import Result
-from pegboard.arena.results.saving import Saver
 from pegboard.arena.results.sprt import Sprt
-from pegboard.arena.run import Progress, Run
+from pegboard.arena.run import Progress
 from pegboard.arena.schedule import Schedule
-from pegboard.bots import Bot
+from pegboard.bots import HOUSE_BOTS, Bot
 from pegboard.engine import Rules
 
 _USUAL = Rules()
+_BUBBLEWRAP = Sandbox()
 _MOST_JOBS = 1024
 
 
@@ -56,24 +54,10 @@ def run_arena(
         raise ArenaError(f"A sequential test compares two bots, not {len(entrants)}.")
     schedule = Schedule(_seed(seed), games, duplicate, gauntlet)
     _check_online(entrants, schedule, server)
-    saver = Saver(None if output is None else Path(output), is_competition=False)
-    names = [entrant.name for entrant in entrants]
-    referee = Referee(rules, names, move_time, saver.keeps_records)
-
-    run = Run(names, schedule, saver, on_progress, sprt, is_debugging=debug is not None)
     if debug is not None:
-        _check_debug(debug, names, server)
-        return run.at(partial(DebuggingExecutor, debug, entrants, referee, saver.log_of))
-    executor: Callable[..., Executor] = (
-        SharedWorkerExecutor if can_share(entrants) else OwnProcessExecutor
-    )
-    if server is not None:
-        from pegboard.arena.executors.server import (
-            ServerExecutor,  # so that only those who use gRPC wait for it
-        )
-
-        executor = partial(ServerExecutor, server)
-    return run.at(partial(executor, entrants, referee, jobs or _cores(), saver.log_of))
+        _check_debug(debug, [entrant.name for entrant in entrants], server)
+    contest = Contest(schedule, rules, move_time, sprt, server, entrants=entrants)
+    return contest.play(None if output is None else Path(output), jobs, on_progress, debug=debug)
 
 
 def run_competition(
@@ -86,22 +70,45 @@ def run_competition(
     move_time: float = 1,
     jobs: int | None = None,
     on_progress: Callable[[Progress], object] | None = None,
+    baselines: Sequence[str] = (),
+    sandbox: Sandbox = _BUBBLEWRAP,
+    trust: bool = False,
 ) -> Result:
-    """A round robin of the files and folders in `folder`, each in a process of its own.
+    """A round robin of the files, folders and .zip files in `folder`, and of house `baselines`.
 
-    This is no sandbox: a submission can do whatever you can.
+    Each runs in the `sandbox`. With `trust` there is none, and they can do whatever you can.
     """
     _check_numbers(games, move_time, jobs)
-    entrants, skipped = submissions(Path(folder))
-    if not entrants:
-        raise ArenaError(f"{folder} has no submissions. Each is a .py file, or a folder with one.")
+    if unknown := [name for name in baselines if name.lower() not in HOUSE_BOTS]:
+        raise ArenaError(f"A baseline is one of {', '.join(HOUSE_BOTS)}, not {unknown[0]}.")
     # No duplicate deals: a bot could remember the cards, and meet them from the other side.
     schedule = Schedule(_seed(seed), games, duplicate=False)
-    saver = Saver(Path(output), is_competition=True)
-    names = [entrant.name for entrant in entrants]
-    referee = Referee(rules, names, move_time, keeps_records=True)
-    run = Run(names, schedule, saver, on_progress, is_competition=True, skipped=skipped)
-    return run.at(partial(OwnProcessExecutor, entrants, referee, jobs or _cores(), saver.log_of))
+    contest = Contest(
+        schedule,
+        rules,
+        move_time,
+        entrants=enter(baselines),
+        submissions=Path(folder),
+        sandbox=None if trust else sandbox,
+    )
+    return contest.play(Path(output), jobs, on_progress)
+
+
+def resume(
+    folder: str | os.PathLike[str],
+    *,
+    games: int | None = None,
+    jobs: int | None = None,
+    on_progress: Callable[[Progress], object] | None = None,
+) -> Result:
+    """Carry on the run that was saved in `folder`, or with `games` extend it to that many."""
+    saved = Path(folder).absolute()
+    contest, started_in = Contest.read(saved)
+    if games is not None:
+        contest.schedule = replace(contest.schedule, games=games)
+    _check_numbers(contest.schedule.games, contest.move_time, jobs)
+    with chdir(started_in) if started_in.is_dir() else nullcontext():
+        return contest.play(saved, jobs, on_progress)
 
 
 def _seed(given: str | int | None) -> str:
@@ -147,9 +154,3 @@ def _check_online(entrants: Sequence[Entrant], schedule: Schedule, server: str |
 
 def _online(entrants: Iterable[Entrant]) -> list[str]:
     return [entrant.name for entrant in entrants if entrant.is_online]
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):  # a container may be allowed only some of them
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -42,10 +42,13 @@ class Habits:
         return _if_legal(worth, choices)
 
 
+def plain_worth(choices: Choices) -> Floats:
+    return _if_legal(choices.points * float(Rank.KING) + choices.laid, choices)
+
+
 def plain_chances(choices: Choices) -> Floats:
     """How often a plain player makes each choice."""
-    worth = choices.points * float(Rank.KING) + choices.laid
-    return chances_of(_if_legal(worth, choices), doubt=1)
+    return chances_of(plain_worth(choices), doubt=1)
 
 
 def _if_legal(worth: Floats, choices: Choices) -> Floats:

@@ -145,7 +145,7 @@ class ServerExecutor:
             raise ArenaError(f"{self._entrants[invited].name} declined to play.")
         conduct = [seats[s].seated.conduct if s in ours else Conduct() for s in fixture.sides]
         text = write_record(records[0]) if self._referee.keeps_records else ""
-        return outcome_of(fixture, replay(records[0]).events, conduct, text)
+        return outcome_of(fixture, replay(records[0]).events, conduct, text, options.rules.target)
 
     async def _fail_if_silent(self, number: int) -> None:
         """An online bot answers its games in turn, so only silence in all of them is a hang."""

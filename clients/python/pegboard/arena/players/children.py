@@ -6,10 +6,12 @@ import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from pegboard._processes import NAMES_AN_ERROR, CannotRun, kill_group, start_group
 from pegboard.arena.players.player import Stopped
+from pegboard.arena.players.sandbox import BOT_ENVIRONMENT, MEGABYTES, Sandbox, megabytes_used
 from pegboard.bots import BotError
 
 Log = Callable[[str], object]
@@ -19,10 +21,15 @@ Stage = Callable[[], tuple[object, float]]
 _TICK = 0.05
 _LONGEST_LINE = 1 << 20
 _SECONDS_TO_LEAVE = 1
+_MOST_OUTPUT_MEGABYTES = 4
 
 
 class Child:
-    def __init__(self, command: Sequence[str], folder: Path | None, log: Log) -> None:
+    def __init__(
+        self, command: Sequence[str], folder: Path | None, log: Log, sandbox: Sandbox | None
+    ) -> None:
+        if sandbox and folder:
+            command = sandbox.around(command, folder)
         try:
             self._process = start_group(
                 command,
@@ -36,7 +43,9 @@ class Child:
         self._log = log
         self._last_lines: deque[str] = deque(maxlen=15)
         self._wait: Stage | None = None
-        self._missed_limit: float | None = None
+        self._is_capped = sandbox is not None
+        self._written = 0
+        self._broken_limit = ""
         self._killing = threading.Lock()
         self._killed = threading.Event()
         self._listener = threading.Thread(target=self._listen, daemon=True)
@@ -51,6 +60,7 @@ class Child:
         """Send a line, and return the next that starts with a brace. Raises `Stopped`."""
         stdin, stdout = self._process.stdin, self._process.stdout
         assert stdin and stdout
+        self._written = 0
         self._wait = limit if callable(limit) else lambda: (None, limit)
         try:
             with suppress(OSError, ValueError):  # it has gone, as the next lines report
@@ -61,12 +71,12 @@ class Child:
                 while answer := stdout.readline(_LONGEST_LINE):
                     if answer.lstrip().startswith(b"{"):
                         return answer
-                    self._log(answer.decode(errors="replace"))
+                    self._note_output(answer.decode(errors="replace"))
         finally:
             self._wait = None
         self.close()
-        if self._missed_limit:
-            raise Stopped(f"It gave no answer in {self._missed_limit:g} s.")
+        if self._broken_limit:
+            raise Stopped(self._broken_limit)
         raise Stopped(f"Its process ended with status {self._process.returncode}.{self._cause()}")
 
     def close_input(self) -> None:
@@ -104,22 +114,35 @@ class Child:
         # Ticks are counted rather than read from a clock, so that nobody loses on time because
         # the arena was suspended or the laptop slept.
         watched, mark, ticks = None, None, 0
-        while not self._killed.wait(_TICK):
+        for tick in count(1):
+            if self._killed.wait(_TICK):
+                return
+            if self._is_capped and tick % 5 == 0 and megabytes_used(self._process.pid) > MEGABYTES:
+                self._stop_for(f"It used more than {MEGABYTES:,} MB of memory.")
             if (wait := self._wait) is None:
                 continue
             progress, seconds = wait()
             ticks = ticks + 1 if wait is watched and progress == mark else 0
             watched, mark = wait, progress
             if ticks * _TICK >= seconds:
-                self._missed_limit = seconds
-                self.kill()
+                self._stop_for(f"It gave no answer in {seconds:g} s.")
+
+    def _stop_for(self, broken_limit: str) -> None:
+        self._broken_limit = self._broken_limit or broken_limit
+        self.kill()
+
+    def _note_output(self, line: str) -> None:
+        self._log(line)
+        self._written += len(line)
+        if self._is_capped and self._written > _MOST_OUTPUT_MEGABYTES << 20:
+            self._stop_for(f"It printed more than {_MOST_OUTPUT_MEGABYTES} MB in one move.")
 
     def _listen(self) -> None:
         assert self._process.stderr
         with self._process.stderr as stderr:
             while line := stderr.readline(_LONGEST_LINE).decode(errors="replace"):
                 self._last_lines.append(line.strip()[:200])
-                self._log(line)
+                self._note_output(line)
 
 
 class Children:
@@ -130,11 +153,13 @@ class Children:
         self._children: list[Child] = []
         self._is_closed = False
 
-    def start(self, command: Sequence[str], folder: Path | None, log: Log) -> Child:
+    def start(
+        self, command: Sequence[str], folder: Path | None, log: Log, sandbox: Sandbox | None = None
+    ) -> Child:
         with self._lock:
             if self._is_closed:
                 raise Stopped("The run is over.")
-            self._children.append(child := Child(command, folder, log))
+            self._children.append(child := Child(command, folder, log, sandbox))
             return child
 
     def end(self, child: Child) -> None:
@@ -153,7 +178,6 @@ class Children:
 
 
 def _environment() -> dict[str, str]:
-    # Ours may hold a token. A fixed hash seed gives a set the same order in every process.
+    # Ours may hold a token.
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("PEGBOARD_")}
-    ours = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8", "PEGBOARD_IN_ARENA": "1"}
-    return {"OMP_NUM_THREADS": "1"} | inherited | ours
+    return {"OMP_NUM_THREADS": "1"} | inherited | BOT_ENVIRONMENT

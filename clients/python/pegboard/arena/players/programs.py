@@ -7,6 +7,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Sequence
 
 from google.protobuf import json_format
+from google.protobuf.message import DecodeError
 
 from pegboard.arena.entrants import Entrant
 from pegboard.arena.players import worker
@@ -51,7 +52,8 @@ class ProcessPlayer(ABC):
         if self._child and not self._child.is_running:
             self._stop()
         if self._child is None:
-            self._child = self._children.start(self._command(), self._entrant.folder, self._log)
+            folder, sandbox = self._entrant.folder, self._entrant.sandbox
+            self._child = self._children.start(self._command(), folder, self._log, sandbox)
             try:
                 self._load(self._child, max(worker.LOAD_SECONDS, self._move_time))
             except BotError:
@@ -136,10 +138,24 @@ class PythonProcess(ProcessPlayer):
         self, child: Child, message: match_pb2.Update, update: Update, seconds: float
     ) -> tuple[Action | None, float]:
         encoded = b64encode(message.SerializeToString()).decode()
-        action, taken = worker.call(child, seconds, "respond", encoded)
-        if action is None:
-            return None, taken
-        return decode_action(action_pb2.Action.FromString(b64decode(action))), taken
+        answer = worker.call(child, seconds, "respond", encoded)
+        # The bot shares that process, and could have written anything in the worker's place.
+        try:
+            action, taken = answer[0], min(seconds, max(0.0, float(answer[1])))
+            if update.prompt is None:
+                return None, taken
+            return _checked(action_pb2.Action.FromString(b64decode(action)), update), taken
+        except (
+            LookupError,
+            TypeError,
+            ValueError,
+            OverflowError,
+            DecodeError,
+            CardError,
+            IllegalMove,
+        ):
+            self._stop()
+            raise BotError(worker.GARBLED) from None
 
 
 def process_player(
@@ -161,8 +177,12 @@ def _message(match_id: str, update: Update) -> match_pb2.Update:
 def _legal_action(text: str, update: Update) -> Action:
     try:
         message = json_format.Parse(text, action_pb2.Action())
-    except json_format.ParseError as error:
+    except (json_format.ParseError, RecursionError) as error:
         raise BotError(f"That is not an Action: {str(error).splitlines()[0][:200]}") from None
+    return _checked(message, update)
+
+
+def _checked(message: action_pb2.Action, update: Update) -> Action:
     assert update.prompt
     view, action = update.view, decode_action(message)
     asked = type(update.prompt.ask).__name__.removeprefix("Ask").lower()

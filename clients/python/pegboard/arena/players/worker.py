@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from base64 import b64decode, b64encode
+from dataclasses import replace
 from typing import Any, BinaryIO
 
 from pegboard.arena.entrants import Entrant
@@ -26,6 +27,7 @@ from pegboard.v1 import match_pb2
 # -P keeps the working directory off the path, where a submission called random.py would be.
 COMMAND = (sys.executable, "-P", "-c", "from pegboard.arena.players.worker import main; main()")
 LOAD_SECONDS = 30
+GARBLED = "It wrote to the pipe that the arena keeps for its answers."
 
 
 def time_for(entrant: Entrant, move_time: float) -> float:
@@ -35,14 +37,25 @@ def time_for(entrant: Entrant, move_time: float) -> float:
 
 def call(child: Child, limit: float | Stage, method: str, *arguments: object) -> Any:
     """Call a method of `_Worker` in that process. Raises `BotError`."""
-    answer = json.loads(child.ask(pack((method, arguments)).encode(), limit))
-    if "error" in answer:
-        raise BotError(answer["error"])
+    try:
+        answer = json.loads(child.ask(pack((method, arguments)).encode(), limit))
+    except (ValueError, RecursionError):
+        child.kill()
+        raise BotError(GARBLED) from None
+    if "value" not in answer:
+        raise BotError(str(answer.get("error", GARBLED))[:2000])
     return answer["value"]
 
 
 def load(child: Child, number: int, entrant: Entrant, seconds: float) -> None:
-    call(child, seconds, "load", number, entrant, [] if entrant.folder else sys.path)
+    call(
+        child,
+        seconds,
+        "load",
+        number,
+        replace(entrant, sandbox=None),
+        [] if entrant.folder else sys.path,
+    )
 
 
 def pack(value: object) -> str:

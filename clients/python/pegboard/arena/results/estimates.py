@@ -10,7 +10,7 @@ from math import log, log10, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
-_Z = NormalDist().inv_cdf(0.975)
+Z = NormalDist().inv_cdf(0.975)
 
 
 class Pairs(NamedTuple):
@@ -26,11 +26,6 @@ class Pairs(NamedTuple):
     @property
     def win_rate(self) -> float:
         return (self.won + self.split / 2) / sum(self)
-
-    @property
-    def variance(self) -> float:
-        """Of one pair's win rate."""
-        return (self.won + self.split / 4) / sum(self) - self.win_rate**2
 
     def interval(self) -> tuple[float, float]:
         """The win rates that a test at 5% would not reject."""
@@ -49,7 +44,7 @@ class Pairs(NamedTuple):
         inside = self.win_rate
         for _ in range(40):
             middle = (inside + outside) / 2
-            if (middle - self.win_rate) ** 2 <= _Z**2 * self._variance_at(middle) / sum(self):
+            if (middle - self.win_rate) ** 2 <= Z**2 * self._variance_at(middle) / sum(self):
                 inside = middle
             else:
                 outside = middle

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
 
 from pegboard.arena.players.seated import Conduct
+from pegboard.arena.results.luck import luck_of
 from pegboard.arena.schedule import Fixture
 from pegboard.engine import Ending, Event, Skunk, format_cards
 from pegboard.engine import events as ev
@@ -35,10 +37,12 @@ class Outcome:
     points: tuple[Counts, Counts] = field(default_factory=lambda: (Counter(), Counter()))
     """In the deals that were played to their end."""
     record: str = ""
+    luck: float = 0
+    """How far the cards raised the first side's chance of winning."""
 
 
 def outcome_of(
-    fixture: Fixture, events: Sequence[Event], conduct: Sequence[Conduct], record: str
+    fixture: Fixture, events: Sequence[Event], conduct: Sequence[Conduct], record: str, target: int
 ) -> Outcome:
     """`events` have every card, and `conduct` goes by side."""
     result = next(event.result for event in reversed(events) if isinstance(event, ev.GameEnded))
@@ -56,6 +60,7 @@ def outcome_of(
         _moves(events, first),
         _points(events, first),
         record,
+        luck_of(events, target, int(sha256(f"luck|{fixture.deals}".encode()).hexdigest(), 16)),
     )
 
 

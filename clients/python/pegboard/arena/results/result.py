@@ -56,6 +56,12 @@ class Pairing:
     elo: float | None
     """None stands for infinity, when one of them won every game."""
     elo_interval: tuple[float | None, float | None]
+    adjusted_win_rate: float
+    """With the luck of the deals and starters taken out."""
+    adjusted_interval: tuple[float, float]
+    spread: float
+    """The mean lead at a game's end, with the luck taken out. Pairs with a forfeit are omitted."""
+    spread_interval: tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -90,6 +96,10 @@ class Result:
     sprt: Sprt | None
     verdict: SprtVerdict | None
     seconds: float
+    evidence: float | None
+    """How near a sequential test is to its verdict: it fails at -1 and passes at 1."""
+    was_stopped: bool
+    """By Ctrl-C or an error, before all its games were played."""
 
     def to_json(self) -> dict[str, Any]:
         fields = asdict(self)

@@ -3,24 +3,26 @@
 import csv
 import io
 import json
+import os
 import re
 import sys
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from pegboard.arena.entrants import Entrant
 from pegboard.arena.errors import ArenaError
 from pegboard.arena.players.children import Log
+from pegboard.arena.results.checkpoint import OUTCOMES, PLAN, outcome_line, read_outcomes
 from pegboard.arena.results.outcome import Outcome
 from pegboard.arena.results.plot import MOST_LINES, plot
 from pegboard.arena.results.result import Result
 from pegboard.arena.results.tally import Tally
 from pegboard.engine.record.tags import LONGEST_VALUE, visible, write_tag
 
-_FILES = ("games.crib", "result.json", "plot.svg", "ranking.csv", "entrants")
+_FILES = ("games.crib", "result.json", "plot.svg", "ranking.csv", "entrants", PLAN, OUTCOMES)
 _LONGEST_LOG = 1_000_000
 _NOT_ON_WINDOWS = re.compile(  # some signs, some endings, and the names of devices
     r'[<>:"/\\|?*]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))', re.IGNORECASE
@@ -30,14 +32,21 @@ _NOT_ON_WINDOWS = re.compile(  # some signs, some endings, and the names of devi
 class Saver:
     """With no folder, it saves nothing."""
 
-    def __init__(self, folder: Path | None, *, is_competition: bool) -> None:
+    def __init__(self, folder: Path | None, *, is_competition: bool, resumes: bool = False) -> None:
         self._folder = folder
         self._is_competition = is_competition
         self._lock = threading.Lock()
         self._logged: Counter[str] = Counter()
         self._homes: dict[str, str] = {}
-        if folder and (found := [name for name in _FILES if (folder / name).exists()]):
-            raise ArenaError(f"{folder / found[0]} is there already. Choose another folder.")
+        self._sizes: Counter[str] = Counter()
+        if (
+            folder
+            and not resumes
+            and (found := [name for name in _FILES if (folder / name).exists()])
+        ):
+            raise ArenaError(
+                f"{folder / found[0]} is there already. Choose another folder, or --resume it."
+            )
 
     @property
     def keeps_records(self) -> bool:
@@ -48,9 +57,28 @@ class Saver:
             return partial(self._log, entrant.name)
         return show_output
 
-    def add(self, outcome: Outcome, names: Sequence[str]) -> None:
-        if not (self._folder and outcome.record):
+    def saved(self) -> Iterator[Outcome]:
+        """The games of an earlier sitting. What was written after the last is cut off."""
+        if not self._folder:
             return
+        for outcome, sizes in read_outcomes(self._folder):
+            dict.update(self._sizes, sizes)
+            yield outcome
+        for path in [
+            *self._folder.glob("entrants/*/lost.crib"),
+            self._folder / "games.crib",
+            self._folder / OUTCOMES,
+        ]:
+            size = self._sizes[path.relative_to(self._folder).as_posix()]
+            if path.exists() and path.stat().st_size > size:
+                os.truncate(path, size)
+
+    def add(self, outcome: Outcome, names: Sequence[str]) -> None:
+        if self._folder:
+            sizes = self._add_record(outcome, names) if outcome.record else {}
+            self._write(OUTCOMES, outcome_line(outcome, sizes))
+
+    def _add_record(self, outcome: Outcome, names: Sequence[str]) -> dict[str, int]:
         loser = 1 - outcome.winner
         # The run's seed gives away the deals to come, and a submission could read these files.
         tags = [] if self._is_competition else [("Seed", outcome.fixture.seed)]
@@ -58,14 +86,14 @@ class Saver:
             tags.append(("Forfeit", " ".join(outcome.conduct[loser].fault.split())))
         header = "".join([write_tag(k, visible(v)[:LONGEST_VALUE]) + "\n" for k, v in tags])
         text = outcome.record.replace("\n\n", f"\n{header}\n", 1) + "\n"
-        self._write("games.crib", text)
-        self._write(f"{self._folder_of(names[outcome.fixture.sides[loser]])}/lost.crib", text)
+        files = "games.crib", f"{self._folder_of(names[outcome.fixture.sides[loser]])}/lost.crib"
+        return {name: self._write(name, text) for name in files}
 
     def finish(self, result: Result, tally: Tally) -> None:
         if not self._folder:
             return
-        self._write("result.json", json.dumps(result.to_json(), indent=2) + "\n")
-        self._write("plot.svg", _plot(result, tally))
+        self._write("result.json", json.dumps(result.to_json(), indent=2) + "\n", "w")
+        self._write("plot.svg", _plot(result, tally), "w")
         self._write_ranking(result)
         if not self._is_competition:
             return
@@ -93,7 +121,7 @@ class Saver:
                 rows.writerow([s.rank, _cell(s.name), s.games, s.wins, *rates, *rest])
             for name, why in result.skipped.items():
                 rows.writerow(["", _cell(name), 0, 0, *[""] * 6, _cell(f"did not load: {why}")])
-            self._write("ranking.csv", file.getvalue())
+            self._write("ranking.csv", file.getvalue(), "w")
 
     def _log(self, name: str, text: str) -> None:
         before = self._logged[name]
@@ -116,13 +144,15 @@ class Saver:
                 self._homes[name] = home
             return self._homes[name]
 
-    def _write(self, name: str, text: str) -> None:
+    def _write(self, name: str, text: str, mode: str = "a") -> int:
+        """Returns the file's size."""
         assert self._folder
         path = self._folder / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with self._lock, path.open("a", encoding="utf-8", newline="") as file:
+            with self._lock, path.open(mode, encoding="utf-8", newline="") as file:
                 file.write(text)
+                return file.tell()
         except OSError as error:
             raise ArenaError(f"{path} cannot be written: {error.strerror}.") from None
 

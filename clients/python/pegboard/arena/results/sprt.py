@@ -1,7 +1,7 @@
 """Stopping as soon as the answer is known: a sequential probability ratio test.
 
-Wald's test needs the chances of a won, a split and a lost pair under each hypothesis, and Elo fixes
-only their mean. Fitting the rest to the games, as chess testers do, was wrong 5.9% of the time in
+Wald's test needs the distribution of a pair's score under each hypothesis, and Elo fixes only its
+mean. Fitting the rest to the games, as chess testers do, was wrong 5.9% of the time in
 our simulation where 5% was stated. So each ratio here is written as a bet against one hypothesis,
 staked before the pair is seen. If that hypothesis holds, the bet is at best fair, and the chance of
 ever multiplying the stake by twenty is at most one in twenty (Ville's inequality), whatever the
@@ -12,10 +12,10 @@ from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from math import log
 
-from pegboard.arena.results.estimates import Pairs, win_rate_of
+from pegboard.arena.results.estimates import win_rate_of
 
 _FURTHEST = 400
-_USUAL = Pairs(won=1, split=6, lost=1)
+_USUAL_PAIRS, _USUAL_VARIANCE = 8, 0.04
 """Added to the pairs so far, so that the first few do not set the stake."""
 _MOST_AT_RISK = 0.9
 
@@ -38,6 +38,8 @@ class Sprt:
     elo1: float = 10
     _: KW_ONLY
     error_rate: float = 0.05
+    by_spread: bool = False
+    """Judge by the final scores, a proxy for winning that needs fewer games."""
 
     def __post_init__(self) -> None:
         if not -_FURTHEST <= self.elo0 < self.elo1 <= _FURTHEST:
@@ -55,15 +57,23 @@ class RunningSprt:
     def __init__(self, test: Sprt) -> None:
         self._low, self._high = win_rate_of(test.elo0), win_rate_of(test.elo1)
         self._bound = log(1 / test.error_rate)
-        self._pairs = _USUAL
+        self._pairs, self._squares = _USUAL_PAIRS, _USUAL_PAIRS * _USUAL_VARIANCE
+        self._worst, self._best = 0.0, 1.0  # an adjusted score can lie a little outside these
         self._for_passing = self._for_failing = 0.0
 
-    def add_pair(self, wins: int) -> None:
-        low, high, score = self._low, self._high, wins / 2
-        stake = (high - low) / (self._pairs.variance + (high - low) ** 2)
-        self._for_passing += log(1 + min(stake, _MOST_AT_RISK / low) * (score - low))
-        self._for_failing += log(1 + min(stake, _MOST_AT_RISK / (1 - high)) * (high - score))
-        self._pairs = self._pairs.plus(wins)
+    def add_pair(self, score: float | None) -> None:
+        """None if the baseline forfeited. That tells nothing, so both bets are lost."""
+        low, high = self._low, self._high
+        stake = (high - low) / (self._squares / self._pairs + (high - low) ** 2)
+        on_passing = min(stake, _MOST_AT_RISK / (low - self._worst))
+        on_failing = min(stake, _MOST_AT_RISK / (self._best - high))
+        least, most = (0.0, 1.0) if score is None else (score, score)
+        self._for_passing += log(max(1 + on_passing * (least - low), 0.01))
+        self._for_failing += log(max(1 + on_failing * (high - most), 0.01))
+        if score is not None:
+            self._pairs += 1
+            self._squares += (score - (low + high) / 2) ** 2
+            self._worst, self._best = min(self._worst, score), max(self._best, score)
 
     @property
     def evidence(self) -> float:

@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
+from typing import NamedTuple
 
 from pegboard.arena.players.seated import Conduct
+from pegboard.arena.results.adjusted import SPREAD_OF_A_WIN, AdjustedMean
 from pegboard.arena.results.estimates import Pairs, elo_of, ratings
 from pegboard.arena.results.outcome import Counts, Outcome
 from pegboard.arena.results.result import BotFault, Pairing, Points, Standing
@@ -57,6 +59,14 @@ class Totals:
             self.history.append(self.pairs)
 
 
+class PairScores(NamedTuple):
+    """The earlier entrant's, adjusted for luck, and as win rates."""
+
+    by_wins: float
+    by_spread: float
+    was_forfeited_to_it: bool
+
+
 class Tally:
     def __init__(self, names: Mapping[int, str]) -> None:
         self.names = names
@@ -66,10 +76,12 @@ class Tally:
         self.digest = sha256()
         self._wins: Counter[tuple[int, int]] = Counter()
         self._pairs: defaultdict[tuple[int, int], Pairs] = defaultdict(Pairs)
-        self._first_winners: dict[int, int] = {}
+        self._adjusted: defaultdict[tuple[int, int], AdjustedMean] = defaultdict(AdjustedMean)
+        self._spreads: defaultdict[tuple[int, int], AdjustedMean] = defaultdict(AdjustedMean)
+        self._first_games: dict[int, Outcome] = {}
 
-    def add(self, outcome: Outcome) -> int | None:
-        """If that completes a pair, returns how many of it the earlier entrant won."""
+    def add(self, outcome: Outcome) -> PairScores | None:
+        """Returns the pair's scores, if this game completes one."""
         fixture = outcome.fixture
         winner, loser = fixture.sides[outcome.winner], fixture.sides[1 - outcome.winner]
         one, other = sorted(fixture.sides)
@@ -85,14 +97,22 @@ class Tally:
                     BotFault(self.names[number], reason, pairing, fixture.seed, forfeited)
                 )
         pair = fixture.number // 2
-        if pair not in self._first_winners:
-            self._first_winners[pair] = winner
+        if pair not in self._first_games:
+            self._first_games[pair] = outcome
             return None
-        wins = [self._first_winners.pop(pair), winner].count(one)
-        self._pairs[one, other] = self._pairs[one, other].plus(wins)
-        self.totals[one].add_pair(wins)
-        self.totals[other].add_pair(2 - wins)
-        return wins
+        return self._add_pair(one, other, (self._first_games.pop(pair), outcome))
+
+    def _add_pair(self, one: int, other: int, games: Sequence[Outcome]) -> PairScores:
+        won = [game for game in games if game.fixture.sides[game.winner] == one]
+        self._pairs[one, other] = self._pairs[one, other].plus(len(won))
+        self.totals[one].add_pair(len(won))
+        self.totals[other].add_pair(2 - len(won))
+        luck = sum(game.luck if game.fixture.sides[0] == one else -game.luck for game in games) / 2
+        by_wins = by_spread = self._adjusted[one, other].add(len(won) / 2, luck)
+        if not any(game.is_forfeit for game in games):
+            lead = sum(game.spread if game in won else -game.spread for game in games) / 2
+            by_spread = self._spreads[one, other].add(0.5 + lead / SPREAD_OF_A_WIN, luck)
+        return PairScores(by_wins, by_spread, any(game.is_forfeit for game in won))
 
     def standings(self) -> tuple[Standing, ...]:
         # Rounded, so that entrants with the same results share a rank.
@@ -127,7 +147,22 @@ class Tally:
         wins, pairs = (self._wins[one, other], self._wins[other, one]), self._pairs[one, other]
         win_rate, (low, high) = estimate(wins[0], sum(wins), pairs)
         names, elo = (self.names[one], self.names[other]), elo_of(win_rate)
-        return Pairing(names, wins, pairs, win_rate, (low, high), elo, (elo_of(low), elo_of(high)))
+        adjusted, spread = self._adjusted[one, other], self._spreads[one, other]
+        return Pairing(
+            *(names, wins, pairs, win_rate, (low, high), elo, (elo_of(low), elo_of(high))),
+            _rate(adjusted.mean),
+            (_rate(adjusted.interval[0]), _rate(adjusted.interval[1])),
+            _spread(spread.mean),
+            (_spread(spread.interval[0]), _spread(spread.interval[1])),
+        )
+
+
+def _rate(score: float) -> float:
+    return min(max(score, 0), 1)
+
+
+def _spread(score: float) -> float:
+    return (score - 0.5) * SPREAD_OF_A_WIN
 
 
 def estimate(wins: int, games: int, pairs: Pairs) -> tuple[float, tuple[float, float]]:

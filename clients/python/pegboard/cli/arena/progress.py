@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from rich import progress as bars
 
 from pegboard.arena import Progress
+from pegboard.cli.arena.report import way_to_a_verdict
 from pegboard.cli.output import console
 
 
@@ -16,7 +17,7 @@ def progress_bar() -> Iterator[Callable[[Progress], None] | None]:
         yield None
         return
     with bars.Progress(
-        bars.BarColumn(bar_width=20),
+        bars.BarColumn(bar_width=8),
         bars.TextColumn("{task.description}"),
         bars.TimeElapsedColumn(),
         console=console(stderr=True),
@@ -33,6 +34,8 @@ def progress_bar() -> Iterator[Callable[[Progress], None] | None]:
             else:
                 share = max(share, abs(progress.evidence))
             text = f"{games} games, {progress.win_rate:.1%} ({low:.1%} to {high:.1%})"
+            if progress.evidence is not None:
+                text += f", {way_to_a_verdict(progress.evidence)}"
             bar.update(task, description=text, completed=share, total=1)
 
         yield show

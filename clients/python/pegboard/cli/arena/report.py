@@ -20,6 +20,7 @@ class Report:
     """Those that it takes to repeat a game."""
     out: Path | None
     offers_debug: bool
+    by_spread: bool
 
     def show(self, result: Result) -> None:
         deals = "duplicate" if result.duplicate else "independent"
@@ -27,7 +28,7 @@ class Report:
         say(f"{games} with {deals} deals in {result.seconds:.1f} s, seed {result.seed}", "dim")
         say()
         if len(result.standings) == 2:
-            _show_duel(result.pairings[0], result)
+            _show_duel(result.pairings[0], result, self.by_spread)
         else:
             _show_ranking(result)
         if len(result.standings) <= _MOST_IN_DETAIL and not _were_all_forfeited(result):
@@ -68,30 +69,46 @@ class Report:
         return command_line(words if result.duplicate else [*words, "--no-duplicate"])
 
 
-def _show_duel(pairing: Pairing, result: Result) -> None:
+def _show_duel(pairing: Pairing, result: Result, by_spread: bool) -> None:
     (first, second), (low, high) = pairing.names, pairing.interval
     say(f"{first} {pairing.wins[0]:,} - {pairing.wins[1]:,} {second}", "bold")
     say(f"Win rate  {pairing.win_rate:6.1%}  (95% interval {_interval(pairing.interval)})")
+    adjusted = (
+        f"{pairing.adjusted_win_rate:6.1%}  (95% interval {_interval(pairing.adjusted_interval)})"
+    )
+    say(f"Less luck {adjusted}")
+    if by_spread:
+        least, most = pairing.spread_interval
+        say(f"Spread    {pairing.spread:+6.1f}  (95% interval {least:+.1f} to {most:+.1f})")
     worst, best = pairing.elo_interval
     elo = _elo(pairing.elo, pairing.win_rate)
     say(f"Elo       {elo:>6}  (95% interval {_elo(worst, low)} to {_elo(best, high)})")
     if result.duplicate and any(pairs := pairing.pairs):
         say(f"Pairs     {pairs.won:,} won, {pairs.split:,} split, {pairs.lost:,} lost")
-    say(_conclusion(pairing, result), "bold")
+    say(_conclusion(pairing, result, by_spread), "bold")
+    if by_spread or (result.sprt and result.sprt.by_spread):
+        say("Spread is a proxy for winning: a bot can score more, and yet win less.", "dim")
 
 
-def _conclusion(pairing: Pairing, result: Result) -> str:
-    (first, second), (low, high) = pairing.names, pairing.interval
+def way_to_a_verdict(evidence: float) -> str:
+    return f"{min(abs(evidence), 1):.0%} of the way to {'passing' if evidence >= 0 else 'failing'}"
+
+
+def _conclusion(pairing: Pairing, result: Result, by_spread: bool) -> str:
+    (first, second), (low, high) = pairing.names, pairing.adjusted_interval
     if test := result.sprt:
         sure = f"(error rate {100 * test.error_rate:g}%)"
         if result.verdict is SprtVerdict.PASSED:
             return f"Passed: {first} leads by more than {test.elo0:g} Elo {sure}."
         if result.verdict is SprtVerdict.FAILED:
             return f"Failed: {first} does not lead by {test.elo1:g} Elo {sure}."
-        return "Undecided: the games ran out before the answer was known."
+        cause = "it was stopped" if result.was_stopped else "the games ran out"
+        return f"Undecided: {cause}, {way_to_a_verdict(result.evidence or 0)}."
     if _were_all_forfeited(result):
         return "Every game was forfeited, so this says nothing of their strength."
-    if low > 0.5 or high < 0.5:
+    if by_spread and (pairing.spread_interval[0] > 0 or pairing.spread_interval[1] < 0):
+        return f"{first if pairing.spread > 0 else second} scores more."
+    if not by_spread and (low > 0.5 or high < 0.5):
         return f"{first if low > 0.5 else second} is stronger."
     return "Too close to call. More games would narrow the interval."
 

@@ -17,11 +17,13 @@ from pegboard.arena import (
     Result,
     Sprt,
     SprtVerdict,
+    resume,
     run_arena,
     run_competition,
 )
 from pegboard.cli.arena.progress import progress_bar
 from pegboard.cli.arena.report import Report
+from pegboard.cli.arena.sandbox import Shared, Trust, Wrapper, sandbox_of
 from pegboard.cli.errors import Mistake
 from pegboard.cli.match_options import To, WhoCounts, match_options
 from pegboard.cli.options import Json
@@ -41,13 +43,13 @@ _test = partial(_option, panel="Stopping early")
 
 def arena(
     bots: Annotated[
-        list[str],
+        list[str] | None,
         typer.Argument(
             metavar="A B [C ...]",
             help="Each is a house bot, a file or folder, `module:Class`, `cmd:PROGRAM` or `@name`. "
             "Add parameters as in `mybot.py,depth=3`, and a name as in `new=mybot.py`.",
         ),
-    ],
+    ] = None,
     games: Annotated[
         int | None, _option("--games", "N", "For each pairing. By default 1,000.")
     ] = None,
@@ -57,6 +59,9 @@ def arena(
     ] = None,
     out: Annotated[
         Path | None, _option("--output", "DIR", "Save records, JSON, a ranking and a plot here.")
+    ] = None,
+    saved: Annotated[
+        Path | None, _option("--resume", "DIR", "Carry on a saved run, or extend it to `--games`.")
     ] = None,
     jobs: Annotated[int | None, _option("--jobs", "N", "Cores to use. By default, all.")] = None,
     move_time: Annotated[
@@ -81,27 +86,46 @@ def arena(
     error_rate: Annotated[
         float | None, _test("--error-rate", "P", "Of a wrong answer. By default 0.05.")
     ] = None,
+    by_spread: Annotated[
+        bool,
+        _test("--by-spread", None, "Judge by final scores: a proxy for winning, in fewer games."),
+    ] = False,
     gauntlet: Annotated[
         bool, _field("--gauntlet", text="A plays the rest, who do not meet.")
     ] = False,
     competition: Annotated[
-        bool, _field("--competition", text="A is a folder: enter all that is in it. No sandbox.")
+        bool,
+        _field(
+            "--competition", text="A is a folder: enter all that is in it. B and C are house bots."
+        ),
     ] = False,
+    wrapper: Wrapper = "",
+    shared: Shared = None,
+    trust: Trust = False,
     to: To = 121,
     counting: WhoCounts = "automatic",
     as_json: Json = False,
 ) -> None:
     """Measure bots against each other: `pegboard arena mybot.py steady`."""
-    test = _sequential_test(sprt, elo0=elo0, elo1=elo1, error_rate=error_rate)
+    bots = bots or []
+    test = _sequential_test(sprt, by_spread, elo0=elo0, elo1=elo1, error_rate=error_rate)
     rules = match_options(to=to, counting=counting).rules
     settings = _given(games=games, seed=seed, jobs=jobs, move_time=move_time, rules=rules)
     run: Callable[..., Result]
-    if competition:
-        if len(bots) != 1 or sprt or gauntlet or server or debug:
+    if (wrapper or shared or trust) and not competition:
+        raise Mistake("--sandbox, --share and --trust are settings of --competition. Add that.")
+    if saved:
+        changes = seed, move_time, server, out, debug, sprt, gauntlet, competition, no_duplicate
+        if bots or any(changes) or rules != match_options().rules:
+            raise Mistake("A saved run keeps its bots and settings. Give only --games and --jobs.")
+        run, out = partial(resume, saved, games=games, jobs=jobs), saved
+    elif competition:
+        if not bots or sprt or gauntlet or server or debug:
             raise Mistake(
                 "--competition takes one folder, and no --sprt, --gauntlet, --server or --debug."
             )
         out = out or _unused_folder()
+        settings |= {"sandbox": sandbox_of(wrapper, shared), "trust": trust, "baselines": bots[1:]}
         run = partial(run_competition, bots[0], output=out, **settings)
     else:
         if len(bots) == 1 and Path(bots[0]).is_dir():
@@ -114,7 +138,7 @@ def arena(
 
     same = _given(to=None if to == 121 else to, server=server, move_time=move_time)
     same |= _given(counting=None if counting == "automatic" else counting)
-    report = Report(() if competition else bots, same, out, offers_debug=not (server or debug))
+    report = Report(() if competition else bots, same, out, not (server or debug), by_spread)
     show: Callable[[Result], None] = _show_json if as_json else report.show
     raise typer.Exit(_STATUS[_run_and_show(run, show, has_bar=not debug).verdict])
 
@@ -141,12 +165,12 @@ def _show_json(result: Result) -> None:
     print_json(result.to_json())
 
 
-def _sequential_test(is_asked: bool, **settings: float | None) -> Sprt | None:
+def _sequential_test(is_asked: bool, by_spread: bool, **settings: float | None) -> Sprt | None:
     given = _given(**settings)
     if given and not is_asked:
         raise Mistake("--elo0, --elo1 and --error-rate are settings of --sprt. Add that.")
     try:
-        return Sprt(**given) if is_asked else None
+        return Sprt(**given, by_spread=by_spread) if is_asked else None
     except ValueError as error:
         raise Mistake(str(error)) from None
 

@@ -54,7 +54,7 @@ def tabulate_rank_points() -> Ints:
 
 
 def count_show(rank_points: Ints, cards: Ints, starter: Ints, *, is_crib: bool = False) -> Ints:
-    suited = cards % 4 == starter[:, None] % 4
+    suited = cards % 4 == starter[..., None] % 4
     flush = np.where(suited.all(axis=-1), 5, 0 if is_crib else 4 * is_flush(cards))
     nobs = (suited & (rank_of(cards) == Rank.JACK)).any(axis=-1)
     points: Ints = rank_points[holdings(rank_of(cards)), rank_of(starter)] + flush + nobs
