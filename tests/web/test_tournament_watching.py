@@ -78,7 +78,7 @@ def test_an_onlooker_finds_a_tournament_and_looks_around(visit, server):
     settings = {"name": MARKUP, "rounds": 2, "playoff": True, "playoffSize": 4}
     event = Event(server, visit(name="Owner"), FIELD[::6], overTheBoard=True, **settings)
     event.direct(start={})
-    for _ in range(3):
+    for _ in range(4):  # the third is for those who sat out
         event.play_round()
 
     phone = visit("#/tournaments", size=PHONE)

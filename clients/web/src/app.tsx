@@ -21,6 +21,7 @@ import { words } from "./shell/words";
 import { Button, Loading, Screen } from "./ui";
 
 const Account = lazy(async () => (await import("./account")).Account);
+const Ladders = lazy(async () => (await import("./ladders")).Ladders);
 const Operator = lazy(async () => (await import("./operator")).Operator);
 const Tournaments = lazy(async () => (await import("./tournaments")).Tournaments);
 
@@ -33,6 +34,7 @@ const SHOW_RESULTS = [
   "tournaments",
   "t",
   "season",
+  "ladder",
 ];
 
 export function App() {
@@ -76,6 +78,9 @@ function Routed() {
       return <Account />;
     case "operator":
       return <Operator />;
+    case "ladders":
+    case "ladder":
+      return <Ladders />;
     case "tournaments":
     case "t":
     case "season":

@@ -24,7 +24,7 @@ def read_archive(data: bytes) -> dict[str, bytes]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [(each.filename.replace("\\", "/"), each) for each in archive.infolist()]
             members = [(name, each) for name, each in members if _is_wanted(name)]
-            _check_sizes([each.file_size for _, each in members])
+            check_sizes([each.file_size for _, each in members])
             files = {}
             for name, each in members:
                 if stat.S_ISLNK(each.external_attr >> 16):
@@ -43,7 +43,7 @@ def read_archive(data: bytes) -> dict[str, bytes]:
 def write_archive(files: Mapping[str, bytes]) -> bytes:
     """The same files give the same bytes. Raises `BotError`."""
     files = {name: data for name, data in files.items() if _is_wanted(name)}
-    _check_sizes(list(map(len, files.values())))
+    check_sizes(list(map(len, files.values())))
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, data in sorted(_tidied(files).items()):
@@ -61,7 +61,7 @@ def _is_wanted(name: str) -> bool:
     return not name.endswith("/") and not LEFT_OUT.intersection(name.split("/"))
 
 
-def _check_sizes(sizes: list[int]) -> None:
+def check_sizes(sizes: list[int]) -> None:
     if len(sizes) > MOST_FILES:
         raise BotError(f"A bot may have up to {MOST_FILES:,} files, not {len(sizes):,}.")
     if sum(sizes) > MOST_UNPACKED_MEGABYTES << 20:

@@ -141,6 +141,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """NOT_FOUND. The club has no such member."""
     ERROR_REASON_BAD_SCORECARD: _ErrorReason.ValueType  # 90
     """INVALID_ARGUMENT. No player could have that scorecard, or a file of them cannot be read."""
+    ERROR_REASON_LADDER_NOT_FOUND: _ErrorReason.ValueType  # 100
+    """NOT_FOUND. No ladder has that id or code, or it has no such version or batch."""
+    ERROR_REASON_BAD_SUBMISSION: _ErrorReason.ValueType  # 101
+    """INVALID_ARGUMENT. The submission is too large or damaged, or has a path outside its folder."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Every reason for a refusal, with its gRPC code and its facts."""
@@ -261,6 +265,10 @@ ERROR_REASON_MEMBER_NOT_FOUND: ErrorReason.ValueType  # 89
 """NOT_FOUND. The club has no such member."""
 ERROR_REASON_BAD_SCORECARD: ErrorReason.ValueType  # 90
 """INVALID_ARGUMENT. No player could have that scorecard, or a file of them cannot be read."""
+ERROR_REASON_LADDER_NOT_FOUND: ErrorReason.ValueType  # 100
+"""NOT_FOUND. No ladder has that id or code, or it has no such version or batch."""
+ERROR_REASON_BAD_SUBMISSION: ErrorReason.ValueType  # 101
+"""INVALID_ARGUMENT. The submission is too large or damaged, or has a path outside its folder."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

@@ -977,6 +977,7 @@ class Tally(_message.Message):
     SPREAD_FIELD_NUMBER: _builtins.int
     PLUS_SPREAD_FIELD_NUMBER: _builtins.int
     SKUNKS_FIELD_NUMBER: _builtins.int
+    FORFEIT_WINS_FIELD_NUMBER: _builtins.int
     game_points: _builtins.int
     """2 for a win, and 3 for a skunk."""
     wins: _builtins.int
@@ -987,6 +988,8 @@ class Tally(_message.Message):
     """The spreads of the wins alone."""
     skunks: _builtins.int
     """Wins by a skunk."""
+    forfeit_wins: _builtins.int
+    """Wins because the opponent resigned, ran out of time, did not come or forfeited."""
     def __init__(
         self,
         *,
@@ -996,10 +999,11 @@ class Tally(_message.Message):
         spread: _builtins.int = ...,
         plus_spread: _builtins.int = ...,
         skunks: _builtins.int = ...,
+        forfeit_wins: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_points", b"game_points", "losses", b"losses", "plus_spread", b"plus_spread", "skunks", b"skunks", "spread", b"spread", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["forfeit_wins", b"forfeit_wins", "game_points", b"game_points", "losses", b"losses", "plus_spread", b"plus_spread", "skunks", b"skunks", "spread", b"spread", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

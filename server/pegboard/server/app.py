@@ -20,6 +20,8 @@ from pegboard.server.common.addresses import PageUrls
 from pegboard.server.common.background import Background, Now
 from pegboard.server.common.policy import Policy
 from pegboard.server.common.rpc import Service
+from pegboard.server.ladders.ladders import Ladders
+from pegboard.server.ladders.service import LadderService
 from pegboard.server.matches.kinds import JOIN_CODE, MATCH, QUEUE
 from pegboard.server.matches.list_reader import ListReader
 from pegboard.server.matches.lobby.invitations import Invitations
@@ -76,6 +78,7 @@ class App:
         queues = Queues(store, now, matches, invitations)
         quotas = Quotas(store, lists, policy.limits)
         clubs = Clubs(store, now, accounts)
+        ladders = Ladders(store, now)
         tournament_logs = TournamentLogs(store, now)
         tournaments, runner = wire_tournaments(
             store,
@@ -89,10 +92,12 @@ class App:
             ratings,
             tournament_logs,
         )
-        account_jobs = AccountJobs(store, due_jobs, accounts, credentials, matches, ratings)
+        account_jobs = AccountJobs(
+            store, due_jobs, accounts, credentials, matches, ratings, ladders
+        )
         self.retention = Retention(store, now, accounts, tournament_logs, policy)
         self.backups = Backups(store, now, policy.keep_backups)
-        self._caches = matches, tournament_logs, ratings.logs, clubs.logs
+        self._caches = matches, tournament_logs, ratings.logs, clubs.logs, ladders.logs
 
         referee.on_end += [
             partial(rate_match, ratings),
@@ -112,6 +117,7 @@ class App:
             AnalysisService(matches),
             RatingService(store, now, accounts, ratings),
             ClubService(clubs, accounts),
+            LadderService(now, ladders, accounts, clubs),
             tournaments,
         ]
         self._dispatcher = Dispatcher(credentials, background, policy)

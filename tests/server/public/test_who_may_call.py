@@ -10,6 +10,7 @@ from pegboard.client.errors import StatusLost, from_call
 from pegboard.engine import Ready, ResignMatch
 from pegboard.server.common.policy import SignUp
 from pegboard.v1 import tournament_service_pb2 as events
+from pegboard.v1.ladder_service_pb2 import LadderSettings
 from pegboard.v1.tournament_pb2 import ENTRY_ROSTER, TournamentSettings
 from tests.server.kit import play_until, update_where
 
@@ -31,6 +32,7 @@ OPERATOR = (NO_TOKEN, *["NOT_OPERATOR"] * 4, OK)
 def rows(scene):
     """In an order in which no row spoils a later one. A name after the RPC's tells rows apart."""
     event, friendly = {"tournament": scene.event}, {"match_id": scene.friendly}
+    ladder = {"ladder_id": scene.ladder.id}
     ana = {"player_id": scene.ana.me.id}
     discard = {"discard": {"cards": scene.prompt.discard.cards[:2]}}
     return {
@@ -91,6 +93,26 @@ def rows(scene):
         "ListClubs": ({}, PLAYERS),
         "GetClub": ({"club_id": scene.club}, DIRECTORS),
         "ChangeClub": ({"club_id": scene.club, "name": "Muggins"}, DIRECTORS),
+        "CreateLadder": ({"settings": {"name": "Term"}}, PLAYERS),
+        "ListLadders": ({}, PLAYERS),
+        "GetLadder": ({"ladder": scene.ladder.id}, ANYONE),
+        "SubmitBot": (
+            {**ladder, "file_name": "bot.py"},
+            (NO_TOKEN, NOT_IN, OK, LIMITED, NOT_IN, NOT_IN),
+        ),
+        "JoinLadder by its id": (
+            {"ladder": scene.ladder.id},
+            (NO_TOKEN, NOT_IN, OK, LIMITED, OK, OK),
+        ),
+        "JoinLadder": ({"ladder": scene.ladder.entry_code}, PLAYERS),
+        "GetBotVersion": (
+            {**ladder, "version_id": scene.version},
+            (NO_TOKEN, NOT_DIRECTOR, OK, LIMITED, OK, OK),
+        ),
+        "ExportLadder": (ladder, DIRECTORS),
+        "LeaseBatch": (ladder, DIRECTORS),
+        "ReportBatch": ({**ladder, "batch_id": scene.batch, "sides": [{}, {}]}, DIRECTORS),
+        "ChangeLadder": ({**ladder, "freeze": True}, DIRECTORS),
         "ListCodes": (event, DIRECTORS),
         "Direct": ({**event, "pause": {"paused": True}}, DIRECTORS),
         "Withdraw": (event, ENTRANTS),
@@ -141,6 +163,10 @@ async def set_the_scene(club):
         code = (await director.tournaments.direct(event.id, act)).code.code
     await (limited := await club.client()).sign_in(code)
 
+    ladder = await director.ladders.create(LadderSettings(name="Term"))
+    await opponent.ladders.join(ladder.entry_code)
+    version = await opponent.ladders.submit(ladder.id, {"bot.py": b""})
+
     clients = None, stranger, opponent, limited, director, await club.operator()
     return SimpleNamespace(
         tokens={who: client and client.token for who, client in zip(CALLERS, clients, strict=True)},
@@ -148,6 +174,9 @@ async def set_the_scene(club):
         code=code,
         event=event.id,
         club=event.club_id,
+        ladder=ladder,
+        version=version.id,
+        batch=(await director.ladders.lease(ladder.id)).batch.id,
         season=event.season_id,
         finished=finished.match_id,
         friendly=friendly.match_id,

@@ -59,7 +59,7 @@ class Run:
     skipped: dict[str, str] = field(default_factory=dict)
     on_game: Callable[[Outcome], object] | None = None
     _withdrawn: list[int] = field(default_factory=list)
-    _interrupt: threading.Event = field(default_factory=threading.Event)
+    interrupt: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
         self._running_sprt = RunningSprt(self.sprt) if self.sprt else None
@@ -67,7 +67,7 @@ class Run:
     def play(self, open_executor: Callable[[], Executor]) -> Result:
         started = time.monotonic()
         tally = Tally({})
-        with nullcontext() if self.is_debugging else _ctrl_c_sets(self._interrupt):
+        with nullcontext() if self.is_debugging else _ctrl_c_sets(self.interrupt):
             executor = open_executor()
             try:
                 tally = Tally(self._load(executor))
@@ -156,7 +156,7 @@ class Run:
         return Outcome(fixture, 1 - absent[0], (Conduct(), Conduct()), is_forfeit=True)
 
     def _await(self, future: Future[T]) -> T:
-        while not self._interrupt.is_set():
+        while not self.interrupt.is_set():
             if wait([future], _SECONDS_BETWEEN_REPORTS).done:
                 return future.result()
         raise Interrupted

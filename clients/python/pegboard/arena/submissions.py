@@ -11,7 +11,14 @@ from pegboard.arena.entrants import COMMAND_FILE, Entrant, in_folder
 from pegboard.arena.errors import ArenaError
 from pegboard.arena.players.sandbox import Sandbox
 from pegboard.bots import BotError
-from pegboard.bots.archives import LEFT_OUT, MOST_MEGABYTES, read_archive
+from pegboard.bots.archives import (
+    LEFT_OUT,
+    MOST_FILES,
+    MOST_MEGABYTES,
+    check_sizes,
+    read_archive,
+    write_archive,
+)
 from pegboard.engine.record.tags import visible
 
 _INTERPRETERS = {".js": "node", ".mjs": "node", ".cjs": "node", ".rb": "ruby", ".go": "go run"}
@@ -37,6 +44,22 @@ def submissions(
         except OSError as error:
             skipped[visible(path.name)] = f"It cannot be read: {error.strerror or 'a file in it'}."
     return entrants, skipped
+
+
+def read_submission(path: Path) -> bytes:
+    """A file, a folder or a .zip, as a .zip within the limits. Raises `BotError` and `OSError`."""
+    if path.suffix.lower() == ".zip" and path.is_file():
+        with path.open("rb") as file:
+            return write_archive(read_archive(file.read((MOST_MEGABYTES << 20) + 1)))
+    paths = [] if path.is_dir() else [path]
+    for folder, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if name not in LEFT_OUT]
+        paths += [Path(folder, name) for name in names]
+        if len(paths) > MOST_FILES:
+            break
+    check_sizes([each.stat().st_size for each in paths])
+    top = path if path.is_dir() else path.parent
+    return write_archive({each.relative_to(top).as_posix(): each.read_bytes() for each in paths})
 
 
 def unpack(files: Mapping[str, bytes], home: Path) -> None:
@@ -76,8 +99,7 @@ def _copy(path: Path, home: Path) -> None:
     if path.is_dir():
         shutil.copytree(path, home, symlinks=True, ignore=shutil.ignore_patterns(*LEFT_OUT))
     elif path.suffix.lower() == ".zip":
-        with path.open("rb") as file:
-            unpack(read_archive(file.read((MOST_MEGABYTES << 20) + 1)), home)
+        unpack(read_archive(read_submission(path)), home)
     else:
         home.mkdir()
         shutil.copy(path, home, follow_symlinks=False)

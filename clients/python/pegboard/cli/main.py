@@ -29,6 +29,7 @@ COMMANDS = {
     "peg": "Count",
     "hint": "Count",
     "arena": "Bots",
+    "ladder": "Bots",
     "proto": "Build a client",
     "conformance": "Build a client",
 }

@@ -7,6 +7,7 @@ from pegboard.client.clubs import Clubs
 from pegboard.client.coach import Coach
 from pegboard.client.errors import ClientError, NoServer, ServerError, UntrustedCertificate
 from pegboard.client.fairness import Pledges
+from pegboard.client.ladders import Ladders
 from pegboard.client.private_server import private_server
 from pegboard.client.ratings import Ratings
 from pegboard.client.session import Session
@@ -19,6 +20,7 @@ __all__ = [
     "ClientError",
     "Clubs",
     "Coach",
+    "Ladders",
     "MatchUpdate",
     "NoServer",
     "Operator",

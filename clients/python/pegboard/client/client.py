@@ -11,6 +11,7 @@ from pegboard.client.clubs import Clubs
 from pegboard.client.coach import Coach
 from pegboard.client.connection import Connection, new_request_id
 from pegboard.client.fairness import Pledges
+from pegboard.client.ladders import Ladders
 from pegboard.client.ratings import Ratings
 from pegboard.client.session import Session
 from pegboard.client.spectating import spectate
@@ -56,6 +57,7 @@ class Client:
         self.coach = Coach(self._connection)
         self.ratings = Ratings(self._connection)
         self.clubs = Clubs(self._connection)
+        self.ladders = Ladders(self._connection)
         self.tournaments = Tournaments(self._connection)
         self._sessions: WeakSet[Session] = WeakSet()
 

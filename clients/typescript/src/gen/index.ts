@@ -6,6 +6,7 @@ export * from "./pegboard/v1/club_service_pb.js";
 export * from "./pegboard/v1/error_pb.js";
 export * from "./pegboard/v1/event_pb.js";
 export * from "./pegboard/v1/game_pb.js";
+export * from "./pegboard/v1/ladder_service_pb.js";
 export * from "./pegboard/v1/match_pb.js";
 export * from "./pegboard/v1/match_service_pb.js";
 export * from "./pegboard/v1/operator_service_pb.js";

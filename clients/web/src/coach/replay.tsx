@@ -1,6 +1,6 @@
 /** `#/replay/MATCH/GAME`: a finished game with every card, and the coach's review of it. */
 
-import { AnalysisService, type Match, type ReviewGameResponse } from "@pegboard/client/v1";
+import { AnalysisService, type ReviewGameResponse } from "@pegboard/client/v1";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { nameOf } from "../cards/deck";
 import { namesIn } from "../matches/followed";
@@ -61,7 +61,13 @@ export function Replay({ matchId, game }: { matchId: string; game?: string }) {
         {() =>
           match &&
           review && (
-            <Reviewed key={shown} match={match} review={review} near={found.update?.seat ?? 0} />
+            <Reviewed
+              key={shown}
+              names={namesIn(match)}
+              target={match.options?.target ?? 121}
+              review={review}
+              near={found.update?.seat ?? 0}
+            />
           )
         }
       </Await>
@@ -69,17 +75,18 @@ export function Replay({ matchId, game }: { matchId: string; game?: string }) {
   );
 }
 
-function Reviewed({
-  match,
+export function Reviewed({
+  names,
+  target,
   review,
   near,
 }: {
-  match: Match;
+  names: ReturnType<typeof namesIn>;
+  target: number;
   review: ReviewGameResponse;
   near: number;
 }) {
   const { moments, decisions } = review;
-  const names = namesIn(match);
   const steps = useMemo(() => reviewStepsOf(moments), [review]);
   const [place, setPlace] = useState(() =>
     Math.max(
@@ -113,7 +120,7 @@ function Reviewed({
           <GameTable
             step={step}
             names={names}
-            target={match.options?.target ?? 121}
+            target={target}
             near={near}
             guidance={<p role="status">{decision && <Verdict decision={decision} />}</p>}
           />

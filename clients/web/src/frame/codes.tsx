@@ -7,7 +7,7 @@ import { signIn } from "../shell/signing-in";
 import { words } from "../shell/words";
 import { Button, Failure, Field, Form, Loading, Panel, Screen } from "../ui";
 
-const LENGTHS = { match: 6, tournament: 8, signIn: 10 };
+const LENGTHS = { match: 6, tournament: 8, ladder: 9, signIn: 10 };
 
 interface Props {
   label?: string;
@@ -18,10 +18,11 @@ interface Props {
 export function CodeBox({ label = words.code, hint = words.codeHint, onUsed }: Props) {
   const [typed, setTyped] = useState("");
   const task = useTask(async () => {
-    const [, inLink] = /#\/(?:join|t|sign-in)\/([^/]+)/.exec(typed) ?? [];
+    const [, inLink] = /#\/(?:join|t|ladder|sign-in)\/([^/]+)/.exec(typed) ?? [];
     const code = (inLink ?? typed).replace(/[\s\p{Pd}]/gu, "").toUpperCase();
     if (code.length === LENGTHS.match) go(href("join", code));
     else if (code.length === LENGTHS.tournament) go(href("t", code));
+    else if (code.length === LENGTHS.ladder) go(href("ladder", code));
     else if (code.length === LENGTHS.signIn) {
       await cancellable(); // The call is not aborted once it is sent, which would waste the code.
       const tournamentId = (await signIn(code)) || (await tonight());

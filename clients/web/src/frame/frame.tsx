@@ -52,7 +52,7 @@ function Header({ onSkip }: { onSkip: () => void }) {
   const links = [
     [words.play, "", "new"],
     [words.lobby, "lobby"],
-    [words.tournaments, "tournaments", "t", "season"],
+    [words.tournaments, "tournaments", "t", "season", "club", "ladders", "ladder"],
     [words.leaderboard, "ratings", "player"],
     [words.calculator, "hand"],
     [words.learn, "learn"],

@@ -16,6 +16,7 @@ export function TournamentList() {
       {me.value && !me.value.onlyTournamentId && (
         <Button href={href("club")}>{words.yourClub}</Button>
       )}
+      <Button href={href("ladders")}>{common.ladders}</Button>
       <Button kind="primary" href={href("tournaments", "new")}>
         {words.hostOne}
       </Button>

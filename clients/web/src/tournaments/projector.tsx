@@ -16,7 +16,7 @@ const TURN_SECONDS = 12;
 const MOST_LINES = 14;
 const MOST_NAMES = 2 * MOST_LINES;
 const LARGEST_TREE = 16;
-const TREE_WIDTH = 300;
+const TREE_WIDTH = 265;
 const LETTERS_BESIDE_A_NAME = 9;
 
 export function Projector() {

@@ -93,7 +93,10 @@ export function standingColumns(
     figure(words.wonLost, ({ tally }) => `${tally?.wins ?? 0}–${tally?.losses ?? 0}`, forBots),
     figure(words.spread, ({ tally }) => signed(tally?.spread), forBots),
     ...(forBots
-      ? [figure(words.winRate, (line) => <Interval line={line} />)]
+      ? [
+          figure(words.forfeitWins, ({ tally }) => tally?.forfeitWins),
+          figure(words.winRate, (line) => <Interval line={line} />),
+        ]
       : [
           figure(words.plusSpread, ({ tally }) => tally?.plusSpread, true),
           figure(words.skunks, ({ tally }) => tally?.skunks, true),

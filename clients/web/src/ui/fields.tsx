@@ -82,6 +82,16 @@ export function Field({ label, hint, onChange, type, ...input }: Labelled<string
   );
 }
 
+/** It shows the viewer's own time, and its value is in UTC. */
+export function TimeField({ value, onChange, ...label }: Labelled<string>) {
+  const time = new Date(value);
+  const local =
+    value && new Date(+time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  const change = (typed: string) =>
+    onChange(Date.parse(typed) ? new Date(typed).toISOString() : "");
+  return <Field {...label} type="datetime-local" value={local} onChange={change} />;
+}
+
 export function Select<T>({
   options,
   value,

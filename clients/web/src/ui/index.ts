@@ -3,7 +3,7 @@
 export { Button } from "./button";
 export { Chart } from "./chart";
 export { CancelButton, Confirm, ConfirmButton, Dialog } from "./dialog";
-export { Checkbox, Choice, Field, Form, Select } from "./fields";
+export { Checkbox, Choice, Field, Form, Select, TimeField } from "./fields";
 export { saveFile } from "./file";
 export { More } from "./more";
 export { Await, Failure, DelayNotice, Loading, Notice } from "./notices";

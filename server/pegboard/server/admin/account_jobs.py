@@ -8,6 +8,8 @@ from functools import partial
 from pegboard.engine import Decline, IllegalMove, ResignMatch
 from pegboard.server.clubs.kinds import CLUBS_OF
 from pegboard.server.common.errors import Refusal
+from pegboard.server.ladders.kinds import LADDERS_OF
+from pegboard.server.ladders.ladders import Ladders
 from pegboard.server.matches.kinds import HAS_PLAYED, HISTORY_OF, LIVE_OF
 from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.matches.state.history import History
@@ -33,6 +35,7 @@ class AccountJobs:
         credentials: Credentials,
         matches: MatchLogs,
         ratings: Ratings,
+        ladders: Ladders,
     ) -> None:
         self._store = store
         self._due_jobs = due_jobs
@@ -40,6 +43,7 @@ class AccountJobs:
         self._credentials = credentials
         self._matches = matches
         self._ratings = ratings
+        self._ladders = ladders
         due_jobs.add(PLAYER, self._run_due_job)
 
     async def start(self, account: Account) -> None:
@@ -66,7 +70,8 @@ class AccountJobs:
 
         await self._credentials.erase(account)
         await self._ratings.erase(account.player)
-        for kind in (HISTORY_OF, HAS_PLAYED, TOURNAMENTS_OF, CLUBS_OF):
+        await self._ladders.erase_player(player_id)
+        for kind in (HISTORY_OF, HAS_PLAYED, TOURNAMENTS_OF, CLUBS_OF, LADDERS_OF):
             index = kind.of(player_id)
             await self._for_each(index, partial(self._store.index_put, index, score=None))
         await self._accounts.erase(account)

@@ -15,6 +15,7 @@ from pegboard.server.clubs.kinds import CLUBS_OF
 from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Refusal, log_fault
 from pegboard.server.common.policy import Policy
+from pegboard.server.ladders.kinds import LADDERS_OF
 from pegboard.server.matches import lists
 from pegboard.server.matches.kinds import ENDED, HAS_PLAYED, HISTORY_OF, LIVE_OF, MATCH
 from pegboard.server.matches.lobby.invitations import DAY, HOUR
@@ -127,7 +128,7 @@ class Retention:
 
     async def _delete_guest(self, player_id: str, _before: float) -> bool:
         # In the order in which a match passes through them, so that it is seen in at least one.
-        for kind in (LIVE_OF, HISTORY_OF, HAS_PLAYED, TOURNAMENTS_OF, CLUBS_OF):
+        for kind in (LIVE_OF, HISTORY_OF, HAS_PLAYED, TOURNAMENTS_OF, CLUBS_OF, LADDERS_OF):
             if await self._store.index_page(kind.of(player_id), 1):
                 return False
         account = await self._accounts.read(player_id)

@@ -84,6 +84,9 @@ class Reason(Enum):
     MEMBER_NOT_FOUND = StatusCode.NOT_FOUND
     BAD_SCORECARD = StatusCode.INVALID_ARGUMENT
 
+    LADDER_NOT_FOUND = StatusCode.NOT_FOUND
+    BAD_SUBMISSION = StatusCode.INVALID_ARGUMENT
+
 
 class Refusal(Exception):
     """A reason, a sentence for a person, and the facts that the sentence states."""

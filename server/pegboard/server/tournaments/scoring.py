@@ -54,7 +54,9 @@ class Result(NamedTuple):
         return target - self.scores[1 - self.winner]
 
     def tally(self, side: int, scoring: Scoring) -> Tally:
-        return scoring.game(self.spread(scoring.target), won=side == self.winner)
+        tally = scoring.game(self.spread(scoring.target), won=side == self.winner)
+        is_forfeit = self.how in (How.RESIGNED, How.OUT_OF_TIME, How.NO_SHOW, How.FORFEIT)
+        return tally._replace(forfeit_wins=tally.wins) if is_forfeit else tally
 
 
 class Tally(NamedTuple):
@@ -64,6 +66,7 @@ class Tally(NamedTuple):
     plus_spread: int = 0
     losses: int = 0
     skunks: int = 0
+    forfeit_wins: int = 0
 
     def plus(self, other: Tally, times: int = 1) -> Tally:
         return Tally(*[own + times * more for own, more in zip(self, other, strict=True)])

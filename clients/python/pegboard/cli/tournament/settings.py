@@ -49,7 +49,7 @@ def with_time_zone(typed: str) -> str:
     try:
         return typed.strip() and datetime.fromisoformat(typed.strip()).astimezone().isoformat()
     except (ValueError, OverflowError):
-        raise Mistake(f'"{typed}" is no start time. Give one as "2027-01-05 19:00".') from None
+        raise Mistake(f'"{typed}" is no date and time. Give one as "2027-01-05 19:00".') from None
 
 
 def read_file(path: Path | None) -> bytes:

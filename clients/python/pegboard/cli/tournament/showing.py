@@ -69,7 +69,7 @@ def say_lines(
 ) -> None:
     left = set(left)
     numbers: tuple[str, ...] = ("Points", "Won", "Lost", "Spread", "Plus")
-    numbers += ("Wins, 95%",) * with_intervals
+    numbers += ("By forfeit", "Wins, 95%") * with_intervals
     listing = table("Place", "Name", *numbers, right=("Place", *numbers))
     for line in lines:
         tally = line.tally
@@ -79,7 +79,8 @@ def say_lines(
             *map(str, (tally.game_points, tally.wins, tally.losses)),
             f"{tally.spread:+}",
             str(tally.plus_spread),
-            *[f"{line.win_rate_low:.0%}-{line.win_rate_high:.0%}"] * with_intervals,
+            *[str(tally.forfeit_wins), f"{line.win_rate_low:.0%}-{line.win_rate_high:.0%}"]
+            * with_intervals,
         )
     say(listing)
 

@@ -11,7 +11,7 @@ import {
 } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { Checkbox, Choice, Field, Panel, Select } from "../../ui";
+import { Checkbox, Choice, Field, Panel, Select, TimeField } from "../../ui";
 import { hasSetRounds, isBracket, type TournamentModel, type Settings } from "../model";
 import { words as shared } from "../words";
 import { words } from "./words";
@@ -117,7 +117,7 @@ export function SettingsFields(props: {
               [SeasonScoring.GRASS_ROOTS, words.cardsOfTwelve],
             ])}
           {!settings.overTheBoard && (props.model?.isRegistering ?? true) && (
-            <StartTime {...bind("startTime")} />
+            <TimeField {...bind("startTime")} />
           )}
         </Panel>
         <Panel title={words.theFormat}>
@@ -160,16 +160,6 @@ interface TextSetting {
   hint?: string;
   value: string;
   onChange: (value: string) => void;
-}
-
-/** The field has the director's own time, and the setting has UTC. */
-function StartTime({ value, onChange, ...label }: TextSetting) {
-  const time = new Date(value);
-  const local =
-    value && new Date(+time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-  const change = (typed: string) =>
-    onChange(Date.parse(typed) ? new Date(typed).toISOString() : "");
-  return <Field {...label} type="datetime-local" value={local} onChange={change} />;
 }
 
 /** A list for each tie-break in order, and an empty one to add another. */

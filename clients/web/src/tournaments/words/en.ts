@@ -150,6 +150,7 @@ export const en = {
   spread: "Spread",
   plusSpread: "Plus spread",
   skunks: "Skunks",
+  forfeitWins: "Won by forfeit",
   winRate: "Win rate",
   knockoutOrder: "Places go by how far each player got.",
   topGoOn: (count: number) => `The top ${count} go on to the playoff.`,

@@ -151,6 +151,7 @@ export const hr: typeof en = {
   spread: "Razlika",
   plusSpread: "Plus-razlika",
   skunks: "Tvorovi",
+  forfeitWins: "Pobjede bez borbe",
   winRate: "Udio pobjeda",
   knockoutOrder: "Mjesto ovisi o tome dokle je tko stigao.",
   topGoOn: (count) => `Broj mjesta u doigravanju: ${count}.`,

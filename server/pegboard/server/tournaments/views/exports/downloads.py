@@ -8,6 +8,7 @@ from itertools import islice
 
 from pegboard.server.common.errors import bad_request
 from pegboard.server.common.language import tr
+from pegboard.server.common.spreadsheets import as_csv, as_workbook
 from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.players.player import Player
 from pegboard.server.tournaments.cards.entering import check_takes_cards
@@ -19,7 +20,6 @@ from pegboard.server.tournaments.tournament import Tournament
 from pegboard.server.tournaments.views.exports import archives, sheets
 from pegboard.server.tournaments.views.exports.code_sheet import code_sheet
 from pegboard.server.tournaments.views.exports.scorecards import scorecards
-from pegboard.server.tournaments.views.exports.spreadsheets import as_csv, as_workbook
 from pegboard.v1 import tournament_service_pb2 as pb
 
 _PIECE = 256 * 1024

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from pegboard.server.common.spreadsheets import Row
 from pegboard.server.tournaments.formats import format_of
 from pegboard.server.tournaments.scoring import Tally
 from pegboard.server.tournaments.tournament import Tournament
-from pegboard.server.tournaments.views.exports.spreadsheets import Row
 from pegboard.server.tournaments.views.messages import final_places
 from pegboard.server.tournaments.views.seasons import Season, season_standings
 from pegboard.v1 import tournament_pb2 as pb

@@ -1,0 +1,70 @@
+"""Leasing a ladder's batches, playing them and reporting."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pegboard.arena.ladder.batch import Batch
+from pegboard.arena.players.sandbox import Sandbox
+from pegboard.bots import HOUSE_BOTS
+from pegboard.client import Client, ServerError
+from pegboard.v1 import ladder_service_pb2 as pb
+
+_IDLE_SECONDS = 2
+
+
+@dataclass
+class Runner:
+    client: Client
+    """Signed in as a director."""
+    ladder_id: str
+    sandbox: Sandbox | None
+    on_report: Callable[[pb.LadderBatch, pb.ReportBatchRequest], object]
+
+    async def run(self, jobs: int, *, until_settled: bool = False) -> pb.LadderStage.ValueType:
+        """Until the ladder is finished or, if asked, until it rests."""
+        if self.sandbox:
+            await asyncio.to_thread(self.sandbox.check)
+        ends = {pb.LADDER_STAGE_FINISHED} | ({pb.LADDER_STAGE_RESTING} if until_settled else set())
+        stop = threading.Event()
+        with ThreadPoolExecutor(jobs) as threads:
+            tasks = [asyncio.create_task(self._work(threads, stop, ends)) for _ in range(jobs)]
+            try:
+                return (await asyncio.gather(*tasks))[0]
+            finally:
+                stop.set()
+                for task in tasks:
+                    task.cancel()
+
+    async def _work(
+        self,
+        threads: ThreadPoolExecutor,
+        stop: threading.Event,
+        ends: set[pb.LadderStage.ValueType],
+    ) -> pb.LadderStage.ValueType:
+        ladders, loop = self.client.ladders, asyncio.get_running_loop()
+        while (answer := await ladders.lease(self.ladder_id)).stage not in ends or answer.batch.id:
+            if not answer.batch.id:
+                await asyncio.sleep(_IDLE_SECONDS)
+                continue
+            with suppress(LookupError):
+                archives = [await self._code_of(side) for side in answer.batch.version_ids]
+                batch = Batch(self.ladder_id, answer.batch, stop)
+                report = await loop.run_in_executor(threads, batch.play, archives, self.sandbox)
+                await ladders.report(report)
+                self.on_report(answer.batch, report)
+        return answer.stage
+
+    async def _code_of(self, side: str) -> bytes:
+        """Raises `LookupError` if its author has just deleted their account."""
+        if side in HOUSE_BOTS:
+            return b""
+        try:
+            return (await self.client.ladders.version(self.ladder_id, side, with_code=True)).code
+        except ServerError as error:
+            if error.reason == "LADDER_NOT_FOUND":
+                raise LookupError(side) from None
+            raise

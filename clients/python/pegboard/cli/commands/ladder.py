@@ -1,0 +1,26 @@
+"""`pegboard ladder`"""
+
+from collections.abc import Awaitable, Callable
+
+import typer
+
+from pegboard.cli.ladder import directing, entering
+from pegboard.cli.ladder.context import with_shared_options
+
+ladder = typer.Typer(help="A standing contest of submitted bots.", no_args_is_help=True)
+_COMMANDS: dict[str, list[Callable[..., Awaitable[None]]]] = {
+    "Take part": [
+        entering.join,
+        entering.submit,
+        entering.standings,
+        entering.versions,
+        entering.list_,
+    ],
+    "Direct": [
+        *(directing.create, directing.run, directing.set_, directing.freeze, directing.export),
+        *(directing.remove, directing.director, directing.delete),
+    ],
+}
+for panel, commands in _COMMANDS.items():
+    for work in commands:
+        ladder.command(work.__name__.rstrip("_"), rich_help_panel=panel)(with_shared_options(work))

@@ -1,0 +1,192 @@
+"""The commands of a director."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pegboard.arena import ArenaError
+from pegboard.arena.contest import cores
+from pegboard.arena.ladder.runner import Runner
+from pegboard.cli.arena.sandbox import Shared, Trust, Wrapper, sandbox_of
+from pegboard.cli.errors import Mistake
+from pegboard.cli.ladder.context import LadderContext
+from pegboard.cli.ladder.showing import STAGES, as_json, show_standings
+from pegboard.cli.names import Named, find_name
+from pegboard.cli.output import print_json, say
+from pegboard.cli.tournament.clubs import title
+from pegboard.cli.tournament.settings import with_time_zone
+from pegboard.v1 import ladder_service_pb2 as pb
+
+Deadline = Annotated[
+    str | None, typer.Option(metavar="TIME", help='As "2027-05-28 18:00". "" takes it away.')
+]
+Daily = Annotated[
+    int, typer.Option(max=10**6, min=0, metavar="N", help="By default 10.", show_default=False)
+]
+MoveTime = Annotated[
+    float, typer.Option(metavar="SECONDS", help="By default 1.", show_default=False)
+]
+Precision = Annotated[
+    int,
+    typer.Option(
+        max=10**6,
+        min=0,
+        metavar="ELO",
+        help="Order bots that differ by this. By default 15.",
+        show_default=False,
+    ),
+]
+Who = Annotated[str, typer.Argument(metavar="NAME")]
+Undo = Annotated[bool, typer.Option("--undo")]
+
+
+async def create(
+    context: LadderContext,
+    called: Annotated[str, typer.Argument(metavar="NAME")],
+    club: Annotated[str, typer.Option(metavar="NAME", help="For this club's members.")] = "",
+    deadline: Deadline = None,
+    submissions_a_day: Daily = 0,
+    move_time: MoveTime = 0,
+    precision: Precision = 0,
+) -> None:
+    """Make a ladder, and get its entry code."""
+    settings = pb.LadderSettings(name=called)
+    _change(settings, deadline, submissions_a_day, move_time, precision)
+    await context.sign_in()
+    if club:
+        clubs = await context.client.clubs.all()
+        names = [Named(title(each), each.id) for each in clubs]
+        settings.club_id = clubs[find_name(names, club, "club of yours", "pegboard club list")].id
+    ladder = await context.client.ladders.create(settings)
+    if context.as_json:
+        print_json(as_json(ladder))
+        return
+    where = f" --server {context.server}" if context.server else ""
+    say(f"{ladder.settings.name} is open. Entrants join on the server's page, or with:", "bold")
+    say(f"  pegboard ladder join {ladder.entry_code or ladder.id}{where}")
+    say(f"Its games are played while this runs:\n  pegboard ladder run{where}")
+
+
+async def set_(
+    context: LadderContext,
+    called: Annotated[str, typer.Option("--title", metavar="NAME", help="A new name.")] = "",
+    deadline: Deadline = None,
+    submissions_a_day: Daily = 0,
+    move_time: MoveTime = 0,
+    precision: Precision = 0,
+) -> None:
+    """Change a ladder's settings. A later deadline opens it again."""
+    ladder = await context.ladder()
+    ladder.settings.name = called or ladder.settings.name
+    _change(ladder.settings, deadline, submissions_a_day, move_time, precision)
+    _show(context, await context.client.ladders.change(ladder.id, settings=ladder.settings))
+
+
+async def run(
+    context: LadderContext,
+    jobs: Annotated[
+        int, typer.Option(min=0, max=256, help="Cores to use. By default, all.", show_default=False)
+    ] = 0,
+    until_settled: Annotated[
+        bool, typer.Option("--until-settled", help="Stop when it rests.")
+    ] = False,
+    wrapper: Wrapper = "",
+    shared: Shared = None,
+    trust: Trust = False,
+) -> None:
+    """Play the ladder's games, in a sandbox, until it is finished. Several machines can."""
+
+    def note(batch: pb.LadderBatch, report: pb.ReportBatchRequest) -> None:
+        (one, other), (first, second) = batch.names, report.sides
+        if context.as_json:
+            print_json(as_json(batch) | {"wins": [first.wins, second.wins]})
+        elif batch.is_trial:
+            say(f"{one} {'failed its trial' if first.fault else 'works'}.")
+        else:
+            say(f"{one} {first.wins} - {second.wins} {other}")
+        sys.stdout.flush()
+
+    ladder = await context.ladder()
+    runner = Runner(context.client, ladder.id, None if trust else sandbox_of(wrapper, shared), note)
+    if not context.as_json:
+        say(f"Running {ladder.settings.name}. Ctrl-C stops this, and loses nothing.", "dim")
+    try:
+        stage = await runner.run(jobs or cores(), until_settled=until_settled)
+    except (ArenaError, OSError) as error:
+        raise Mistake(str(error)) from None
+    if not context.as_json:
+        say(STAGES[stage])
+
+
+async def freeze(context: LadderContext) -> None:
+    """Take no more submissions, and begin the final run."""
+    _show(context, await context.client.ladders.change((await context.ladder()).id, freeze=True))
+
+
+async def export(
+    context: LadderContext, file: Annotated[Path, typer.Argument(help="A .csv file to write.")]
+) -> None:
+    """Save the marks."""
+    ladder = await context.ladder()
+    text = await context.client.ladders.export(ladder.id)
+    try:
+        with file.open("xb") as opened:
+            opened.write(text.encode())
+    except OSError as error:
+        raise Mistake(f"{file} cannot be written: {error.strerror}.") from None
+    is_final = ladder.stage == pb.LADDER_STAGE_FINISHED
+    if context.as_json:
+        print_json({"file": str(file), "is_final": is_final})
+    else:
+        say(
+            f"Saved {file}.{'' if is_final else ' The ladder is not finished, so they may change.'}"
+        )
+
+
+async def remove(context: LadderContext, who: Who, undo: Undo = False) -> None:
+    """Take an entrant out. Their versions are kept."""
+    change = {"restore_entrant" if undo else "remove_entrant": who}
+    _show(context, await context.client.ladders.change((await context.ladder()).id, **change))
+
+
+async def director(context: LadderContext, who: Who, undo: Undo = False) -> None:
+    """Let another player direct the ladder, run its games and read its code."""
+    change = {"remove_director" if undo else "add_director": who}
+    ladder = await context.client.ladders.change((await context.ladder()).id, **change)
+    if context.as_json:
+        print_json(as_json(ladder))
+    else:
+        say(f"Directed by {', '.join(each.name for each in ladder.directors)}.")
+
+
+async def delete(context: LadderContext) -> None:
+    """Erase a ladder and all its submissions, for good. It must be named with --ladder."""
+    if not context.named:
+        raise Mistake("This cannot be undone, so name the ladder with --ladder.")
+    ladder = await context.ladder()
+    await context.client.ladders.change(ladder.id, delete=True)
+    if context.as_json:
+        print_json({"deleted": ladder.id})
+    else:
+        say(f"{ladder.settings.name} is deleted.")
+
+
+def _change(
+    settings: pb.LadderSettings, deadline: str | None, daily: int, move_time: float, precision: int
+) -> None:
+    settings.MergeFrom(
+        pb.LadderSettings(submissions_a_day=daily, move_seconds=move_time, precision=precision)
+    )
+    if deadline and deadline.strip():
+        settings.deadline.FromJsonString(with_time_zone(deadline))
+    elif deadline is not None:
+        settings.ClearField("deadline")
+
+
+def _show(context: LadderContext, ladder: pb.Ladder) -> None:
+    if context.as_json:
+        print_json(as_json(ladder))
+    else:
+        show_standings(ladder)

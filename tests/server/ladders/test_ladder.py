@@ -1,0 +1,192 @@
+import csv
+import io
+import zipfile
+from random import Random
+
+import pytest
+
+from pegboard.bots.archives import read_archive
+from pegboard.v1 import ladder_service_pb2 as pb
+from pegboard.v1.tournament_service_pb2 import AddEntrant
+from tests.server.kit import refusal, until
+from tests.server.ladders.term import disorder, report_of
+
+BOT = {"bot.py": b"# a bot"}
+
+
+@pytest.fixture
+async def teacher(club):
+    return await club.player("Teacher")
+
+
+@pytest.fixture
+async def ladder(teacher, ana):
+    made = await teacher.ladders.create(pb.LadderSettings(name="Term", submissions_a_day=3))
+    await ana.ladders.join(made.entry_code.lower())
+    return made
+
+
+async def settle(runner, ladder, strengths):
+    random = Random(1)
+    while (answer := await runner.ladders.lease(ladder.id)).batch.id:
+        await runner.ladders.report(report_of(random, ladder.id, answer.batch, strengths))
+    return await runner.ladders.get(ladder.id)
+
+
+def standing(ladder, name):
+    return next(each for each in ladder.standings if each.player.name == name)
+
+
+async def test_until_a_version_works_the_previous_one_stands(teacher, ana, ladder):
+    good, bad = [await ana.ladders.submit(ladder.id, BOT) for _ in range(2)]
+    rested = await settle(teacher, ladder, {good.id: 1550, bad.id: None})
+    hers = standing(rested, "Ana")
+    assert (rested.stage, hers.rank, hers.current.id) == (pb.LADDER_STAGE_RESTING, 1, good.id)
+    assert abs(hers.current.rating - 1550) < 1.5 * hers.current.margin < 60
+    assert (await ana.ladders.version(ladder.id, bad.id)).failure == "It did not load."
+    assert standing(rested, "steady").current.rating == 1500
+    assert sum(sum(each.wins) for each in rested.meetings) == rested.games == hers.current.games
+
+
+async def test_samples_are_bounded(teacher, ana, ladder):
+    sent = await ana.ladders.submit(ladder.id, BOT)
+    await teacher.ladders.change(ladder.id, freeze=True)
+    assert (await settle(teacher, ladder, {sent.id: 1500})).games > 400
+    kept = await ana.ladders.version(ladder.id, sent.id, with_code=True)
+    assert (kept.log, len(kept.lost_games)) == ("hello\n" * 4, 8)
+    assert read_archive(kept.code) == BOT
+
+
+async def test_the_limit_and_the_deadline(club, teacher, ana, cedo, ladder):
+    sent = [await ana.ladders.submit(ladder.id, BOT) for _ in range(3)]
+    assert (await refusal(ana.ladders.submit(ladder.id, BOT))).reason == "RATE_LIMITED"
+    club.time += 86_401
+    sent.append(await ana.ladders.submit(ladder.id, BOT))
+    strengths = {each.id: 1490 for each in sent}
+    rested = await settle(teacher, ladder, strengths)
+
+    assert (await teacher.ladders.change(ladder.id, freeze=True)).stage == pb.LADDER_STAGE_FINAL_RUN
+    assert (await refusal(ana.ladders.submit(ladder.id, BOT))).reason == "WRONG_STAGE"
+    assert (await refusal(cedo.ladders.join(ladder.entry_code))).reason == "WRONG_STAGE"
+    finished = await settle(teacher, ladder, strengths)
+    assert (finished.stage, finished.games > rested.games) == (pb.LADDER_STAGE_FINISHED, True)
+    (mark,) = csv.DictReader(io.StringIO((await teacher.ladders.export(ladder.id))[1:]))
+    assert [mark[key] for key in ("name", "beats", "version", "final")] == [
+        "Ana",
+        "greedy",
+        "4",
+        "yes",
+    ]
+
+
+async def test_who_may_join(teacher, ana, cedo, ladder):
+    assert (await refusal(cedo.ladders.join(ladder.id))).reason == "NOT_ENTERED"
+    assert not (await ana.ladders.get(ladder.id)).entry_code
+    await teacher.ladders.change(ladder.id, remove_entrant="Ana")
+    for call in (ana.ladders.join(ladder.entry_code), ana.ladders.submit(ladder.id, BOT)):
+        assert (await refusal(call)).reason == "NOT_ENTERED"
+    await teacher.ladders.change(ladder.id, restore_entrant="Ana")
+    assert [each.id for each in await ana.ladders.all()] == [ladder.id]
+
+    settings = pb.LadderSettings(name="Club", club_id=teacher.me.id)
+    assert (await refusal(ana.ladders.create(settings))).reason == "NOT_DIRECTOR"
+    closed = await teacher.ladders.create(settings)
+    assert (await refusal(cedo.ladders.join(closed.id))).reason == "NOT_ENTERED"
+    event = (await teacher.tournaments.create()).tournament
+    await teacher.tournaments.direct(event.id, AddEntrant(player_name="Čedo"))
+    assert (await cedo.ladders.join(closed.id)).you_have_joined
+
+
+def zipped(*members, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
+        for name, content in members:
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def link():
+    member = zipfile.ZipInfo("bot.py")
+    member.external_attr = 0o120777 << 16
+    return member
+
+
+@pytest.mark.parametrize(
+    ("archive", "cause"),
+    [
+        (lambda: zipped(("a", Random(1).randbytes(4_300_000))), "up to 4 MB"),
+        (lambda: zipped(("a", bytes(40_000_000))), "up to 32 MB"),
+        (lambda: zipped(*[(str(n), "") for n in range(1001)]), "1,000 files"),
+        *[
+            (lambda n=name: zipped((n, "")), "outside")
+            for name in ("../a", "/a", "a\\..\\..\\b", "C:a")
+        ],
+        (lambda: zipped((link(), "/etc/hostname")), "is a link"),
+        (lambda: zipped(("a", ""), ("a/b", "")), "also a file"),
+        (lambda: zipped(("a", "x"), method=zipfile.ZIP_BZIP2), "unusual way"),
+        (lambda: zipped(("a", "x" * 99))[:-9], "damaged"),
+        (zipped, "no files"),
+    ],
+)
+async def test_a_bad_archive_is_refused_with_its_cause(ana, ladder, archive, cause):
+    refused = await refusal(ana.ladders.submit(ladder.id, archive()))
+    assert (refused.reason, cause in str(refused)) == ("BAD_SUBMISSION", True)
+
+
+async def test_code_goes_with_its_account_or_its_ladder(club, teacher, ana, cedo, ladder):
+    async def stored():
+        return [name async for name in club.servers[0].store.logs("submission")]
+
+    await cedo.ladders.join(ladder.entry_code)
+    sent = [await each.ladders.submit(ladder.id, BOT) for each in (ana, cedo)]
+    await settle(teacher, ladder, {sent[0].id: 1300, sent[1].id: 1700})
+    await ana.account.delete("Ana")
+
+    async def hers_is_gone():
+        return len(await stored()) == 2
+
+    await until(hers_is_gone)
+    assert standing(await teacher.ladders.get(ladder.id), "Čedo").rank == 1
+    await teacher.ladders.change(ladder.id, delete=True)
+    assert not await stored()
+    assert not await cedo.ladders.all()
+    assert (await refusal(cedo.ladders.get(ladder.id))).reason == "LADDER_NOT_FOUND"
+
+
+async def test_a_term_counts_every_batch_once(club, teacher):
+    """Two runners on two servers. Either may die before it reports, or report twice, or late."""
+    random, strengths, latest, counted, held = Random(5), {}, {}, 0, []
+    ladder = await teacher.ladders.create(pb.LadderSettings(name="Term", precision=40))
+    pupils = [await club.player(f"Pupil {n}") for n in range(40)]
+    for pupil in pupils:
+        await pupil.ladders.join(ladder.entry_code)
+    other = await club.open_server()
+    for week, submitting in enumerate([pupils, pupils[:15], pupils[10:20]]):
+        for number, pupil in enumerate(submitting):
+            sent = await pupil.ladders.submit(ladder.id, BOT)
+            strengths[sent.id] = None if week == 1 and number < 5 else random.gauss(1430, 110)
+            latest[pupil.me.name] = strengths[sent.id] or latest[pupil.me.name]
+        await club.close_server(other)
+        other = await club.open_server()
+        runners = teacher, await club.client(teacher.token, server=other)
+        while (
+            answer := await random.choice(runners).ladders.lease(ladder.id)
+        ).stage != pb.LADDER_STAGE_RESTING:
+            if not answer.batch.id:
+                club.time += 181
+                continue
+            held.append((answer.batch, report_of(random, ladder.id, answer.batch, strengths)))
+            while len(held) > 1 or (held and random.random() < 0.5):
+                batch, report = held.pop(random.randrange(len(held)))
+                times = random.choice([0, 1, 1, 1, 1, 1, 2])
+                for runner in runners[:times]:
+                    await runner.ladders.report(report)
+                counted += batch.games * (times > 0 and not batch.is_trial)
+            club.time += 20
+
+    ended = await teacher.ladders.get(ladder.id)
+    assert ended.games == counted
+    versions = [version for each in ended.standings for version in each.versions]
+    assert sum(each.state == pb.BOT_VERSION_STATE_FAILED for each in versions) == 5
+    bots = {name: standing(ended, name).current for name in latest}
+    assert sum(abs(bots[name].rating - latest[name]) < bots[name].margin for name in latest) >= 34
+    assert disorder({name: bot.rating for name, bot in bots.items()}, latest) / 780 < 1.5
