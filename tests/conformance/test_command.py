@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from pegboard.conformance import SCENARIOS
+from pegboard.conformance import ALL_SCENARIOS, SCENARIOS
 from tests.cli.kit import User
 from tests.conformance import clients
 from tests.engine.pages import page
@@ -75,7 +75,7 @@ def test_a_port_in_use_is_named(user):
 
 def test_the_manual_lists_every_scenario():
     assert all(
-        f"| `{name}` | {what} |" in page("conformance.md") for name, what in SCENARIOS.items()
+        f"| `{name}` | {what} |" in page("conformance.md") for name, what in ALL_SCENARIOS.items()
     )
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from pegboard.client import Client
 from pegboard.conformance import SCENARIOS, check_client
+from pegboard.conformance.first_steps import FIRST_STEPS
 from pegboard.conformance.program import running
 from pegboard.v1 import tournament_pb2 as pb
 from pegboard.v1.tournament_service_pb2 import AddEntrant, Start
@@ -64,3 +65,9 @@ async def test_the_three_play_each_other_in_one_tournament(server_address):
     assert [game.result.kind for game in games] == [pb.RESULT_KIND_PLAYED] * 3 * 4
     played = {line.name: line.tally.wins + line.tally.losses for line in state.standings}
     assert played == {"Python": 8, "TypeScript": 8, "Go": 8}
+
+
+async def test_our_bot_finds_its_own_seat(tmp_path, monkeypatch):
+    monkeypatch.setenv("PEGBOARD_HOME", str(tmp_path))
+    command = [program("pegboard"), "bot", "steady", "--name", "Newcomer"]
+    assert await faults_of(command, FIRST_STEPS) == dict.fromkeys(FIRST_STEPS)

@@ -8,7 +8,7 @@ import pytest_asyncio
 from pegboard.conformance import SCENARIOS
 from pegboard.conformance.real_server import open_real_server
 from pegboard.conformance.scenario_run import open_scenario_run
-from pegboard.conformance.scenarios import SCRIPTS
+from pegboard.conformance.scenarios import ALL_SCRIPTS
 from tests.conformance import clients
 
 on_one_loop = pytest.mark.asyncio(loop_scope="module")
@@ -49,7 +49,7 @@ async def fault_of(client, scenario, real_server, patience):
     async with open_scenario_run(real_server) as run:
         playing = asyncio.create_task(client(run.settings).run())
         try:
-            return await run.judge(SCRIPTS[scenario], patience, program=None)
+            return await run.judge(ALL_SCRIPTS[scenario], patience, start=lambda settings: None)
         finally:
             playing.cancel()
             await asyncio.gather(playing, return_exceptions=True)
@@ -71,3 +71,10 @@ async def test_a_faulty_client_is_told_its_fault(scenario, client, words, real_s
 
 def test_every_scenario_has_a_client_that_fails_it():
     assert {scenario for scenario, _, _ in FAULTS} == set(SCENARIOS)
+
+
+@on_one_loop
+@pytest.mark.parametrize(("scenario", "call"), [("create-match", "Create"), ("join-match", "Join")])
+async def test_a_client_that_only_waits_takes_no_seat(scenario, call, real_server):
+    fault = await fault_of(clients.Correct, scenario, real_server, patience=2)
+    assert fault.expected.startswith(f"A {call}Match call")

@@ -4,6 +4,7 @@ import { checked, Retries, type Connection } from "./connection.js";
 import { ClientError, fromMessage, noServer, UnfairDeal, type ServerError } from "./errors.js";
 import { DealChecker, type FairnessOptions } from "./fairness.js";
 import { only, type StreamOptions } from "./following.js";
+import type { News } from "./gen/pegboard/v1/news_pb.js";
 import {
   ActRequestSchema,
   PlayService,
@@ -22,6 +23,8 @@ export interface SessionOptions extends StreamOptions, FairnessOptions {
   resume?: Iterable<string> | undefined;
   /** Called for an unfair deal, or a match that cannot be followed. Without it, reading throws. */
   onError?: ((error: UnfairDeal | ServerError) => void) | undefined;
+  /** Called with your news, at the start and after each change. */
+  onNews?: ((news: News) => void) | undefined;
 }
 
 interface MatchState {
@@ -196,11 +199,12 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
       matchId,
       resumePoint,
     }));
+    const first = { resume, withNews: this.options.onNews !== undefined };
     if (sender instanceof CallSender) {
-      return connection.stream(PlayService.method.watch, () => only({ resume }), signal);
+      return connection.stream(PlayService.method.watch, () => only(first), signal);
     }
     const requests = async function* (ended: AbortSignal) {
-      yield { resume };
+      yield first;
       for await (const actions of sender.batches(ended)) yield { actions };
     };
     return connection.stream(PlayService.method.play, requests, signal);
@@ -209,6 +213,7 @@ export class Session implements AsyncIterableIterator<MatchUpdate> {
   private take(notice: Notice): void {
     const update = updateIn(notice);
     if (update) this.takeUpdate(update);
+    if (notice.kind.case === "news") this.options.onNews?.(notice.kind.value);
     // If a failover lost an answer before any update showed it, no update will ask again.
     if (notice.kind.case === "heartbeat") {
       for (const state of this.matches.values()) this.resendAnswerIfStillAsked(state);

@@ -1,6 +1,6 @@
 """What a player can do, and the prompts that ask for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from pegboard.engine.cards import Card, Cards
@@ -16,6 +16,8 @@ class Ready:
 @dataclass(frozen=True, slots=True)
 class Decline:
     """Turn an invitation down, or withdraw it."""
+
+    reason: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,14 +61,15 @@ class Clock:
 
     def __post_init__(self) -> None:
         if not 1 <= self.per_move_seconds <= LONGEST_CLOCK:
-            raise OptionsError(
-                "The time for a move is from 1 second to 30 days, "
-                f"not {self.per_move_seconds:g} seconds."
-            )
+            given = _in_words(self.per_move_seconds)
+            raise OptionsError(f"The time for a move is from 1 second to 30 days, not {given}.")
         if not 0 <= self.reserve_seconds <= LONGEST_CLOCK:
-            raise OptionsError(
-                f"The reserve is from 0 to 30 days, not {self.reserve_seconds:g} seconds."
-            )
+            given = _in_words(self.reserve_seconds)
+            raise OptionsError(f"The reserve is from 0 to 30 days, not {given}.")
+
+
+def _in_words(seconds: float) -> str:
+    return f"{seconds / 86_400:,.2f} days" if seconds > LONGEST_CLOCK else f"{seconds:g} seconds"
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,8 +38,8 @@ def encode_action(action: Action) -> pb.Action:
             return pb.Action(muggins=pb.CallMuggins(points=points))
         case Ready(randomness):
             return pb.Action(ready=pb.Ready(randomness=randomness))
-        case Decline():
-            return pb.Action(decline=pb.Decline())
+        case Decline(reason):
+            return pb.Action(decline=pb.Decline(reason=reason))
         case ResignGame(game_number):
             return pb.Action(resign_game=pb.ResignGame(game_number=game_number))
         case ResignMatch():
@@ -60,7 +60,7 @@ def decode_action(message: pb.Action) -> Action | None:
         case "ready":
             return Ready(message.ready.randomness)
         case "decline":
-            return Decline()
+            return Decline(message.decline.reason)
         case "resign_game":
             return ResignGame(message.resign_game.game_number)
         case "resign_match":

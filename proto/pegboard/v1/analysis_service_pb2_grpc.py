@@ -38,6 +38,11 @@ class AnalysisServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.ParseCards = channel.unary_unary(
+                '/pegboard.v1.AnalysisService/ParseCards',
+                request_serializer=pegboard_dot_v1_dot_analysis__service__pb2.ParseCardsRequest.SerializeToString,
+                response_deserializer=pegboard_dot_v1_dot_analysis__service__pb2.ParseCardsResponse.FromString,
+                _registered_method=True)
         self.ScoreHand = channel.unary_unary(
                 '/pegboard.v1.AnalysisService/ScoreHand',
                 request_serializer=pegboard_dot_v1_dot_analysis__service__pb2.ScoreHandRequest.SerializeToString,
@@ -61,6 +66,13 @@ class AnalysisServiceServicer:
 
     A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
     """
+
+    def ParseCards(self, request, context):
+        """Read cards as people type them, such as "10♥ 5c" or "5H5C5DJS".
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def ScoreHand(self, request, context):
         """Count a hand or a crib.
@@ -86,6 +98,11 @@ class AnalysisServiceServicer:
 
 def add_AnalysisServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'ParseCards': grpc.unary_unary_rpc_method_handler(
+                    servicer.ParseCards,
+                    request_deserializer=pegboard_dot_v1_dot_analysis__service__pb2.ParseCardsRequest.FromString,
+                    response_serializer=pegboard_dot_v1_dot_analysis__service__pb2.ParseCardsResponse.SerializeToString,
+            ),
             'ScoreHand': grpc.unary_unary_rpc_method_handler(
                     servicer.ScoreHand,
                     request_deserializer=pegboard_dot_v1_dot_analysis__service__pb2.ScoreHandRequest.FromString,
@@ -115,6 +132,33 @@ class AnalysisService:
 
     A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
     """
+
+    @staticmethod
+    def ParseCards(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pegboard.v1.AnalysisService/ParseCards',
+            pegboard_dot_v1_dot_analysis__service__pb2.ParseCardsRequest.SerializeToString,
+            pegboard_dot_v1_dot_analysis__service__pb2.ParseCardsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def ScoreHand(request,

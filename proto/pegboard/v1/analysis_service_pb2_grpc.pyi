@@ -37,6 +37,8 @@ class AnalysisServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AnalysisServiceAsyncStub: ...
+    ParseCards: _grpc.UnaryUnaryMultiCallable[_analysis_service_pb2.ParseCardsRequest, _analysis_service_pb2.ParseCardsResponse]
+    """Read cards as people type them, such as "10♥ 5c" or "5H5C5DJS"."""
     ScoreHand: _grpc.UnaryUnaryMultiCallable[_analysis_service_pb2.ScoreHandRequest, _analysis_service_pb2.ScoreHandResponse]
     """Count a hand or a crib."""
     RankDiscards: _grpc.UnaryUnaryMultiCallable[_analysis_service_pb2.RankDiscardsRequest, _analysis_service_pb2.RankDiscardsResponse]
@@ -53,6 +55,8 @@ class AnalysisServiceAsyncStub(AnalysisServiceStub):
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    ParseCards: _aio.UnaryUnaryMultiCallable[_analysis_service_pb2.ParseCardsRequest, _analysis_service_pb2.ParseCardsResponse]  # type: ignore[assignment]
+    """Read cards as people type them, such as "10♥ 5c" or "5H5C5DJS"."""
     ScoreHand: _aio.UnaryUnaryMultiCallable[_analysis_service_pb2.ScoreHandRequest, _analysis_service_pb2.ScoreHandResponse]  # type: ignore[assignment]
     """Count a hand or a crib."""
     RankDiscards: _aio.UnaryUnaryMultiCallable[_analysis_service_pb2.RankDiscardsRequest, _analysis_service_pb2.RankDiscardsResponse]  # type: ignore[assignment]
@@ -66,6 +70,14 @@ class AnalysisServiceServicer(metaclass=_abc_1.ABCMeta):
 
     A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
     """
+
+    @_abc_1.abstractmethod
+    def ParseCards(
+        self,
+        request: _analysis_service_pb2.ParseCardsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_analysis_service_pb2.ParseCardsResponse, _abc.Awaitable[_analysis_service_pb2.ParseCardsResponse]]:
+        """Read cards as people type them, such as "10♥ 5c" or "5H5C5DJS"."""
 
     @_abc_1.abstractmethod
     def ScoreHand(

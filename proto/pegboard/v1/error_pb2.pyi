@@ -145,6 +145,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """NOT_FOUND. No ladder has that id or code, or it has no such version or batch."""
     ERROR_REASON_BAD_SUBMISSION: _ErrorReason.ValueType  # 101
     """INVALID_ARGUMENT. The submission is too large or damaged, or has a path outside its folder."""
+    ERROR_REASON_BLOCKED: _ErrorReason.ValueType  # 110
+    """PERMISSION_DENIED. One of the two players has blocked the other."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Every reason for a refusal, with its gRPC code and its facts."""
@@ -269,6 +271,8 @@ ERROR_REASON_LADDER_NOT_FOUND: ErrorReason.ValueType  # 100
 """NOT_FOUND. No ladder has that id or code, or it has no such version or batch."""
 ERROR_REASON_BAD_SUBMISSION: ErrorReason.ValueType  # 101
 """INVALID_ARGUMENT. The submission is too large or damaged, or has a path outside its folder."""
+ERROR_REASON_BLOCKED: ErrorReason.ValueType  # 110
+"""PERMISSION_DENIED. One of the two players has blocked the other."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

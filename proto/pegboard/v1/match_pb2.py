@@ -29,7 +29,7 @@ from pegboard.v1 import game_pb2 as pegboard_dot_v1_dot_game__pb2
 from pegboard.v1 import player_pb2 as pegboard_dot_v1_dot_player__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17pegboard/v1/match.proto\x12\x0bpegboard.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18pegboard/v1/action.proto\x1a\x17pegboard/v1/event.proto\x1a\x16pegboard/v1/game.proto\x1a\x18pegboard/v1/player.proto\"\x95\x04\n\x05Match\x12\n\n\x02id\x18\x01 \x01(\t\x12!\n\x05stage\x18\x02 \x01(\x0e\x32\x12.pegboard.v1.Stage\x12*\n\x07options\x18\x03 \x01(\x0b\x32\x19.pegboard.v1.MatchOptions\x12 \n\x05seats\x18\x04 \x03(\x0b\x32\x11.pegboard.v1.Seat\x12#\n\x06\x61\x63\x63\x65ss\x18\x05 \x01(\x0e\x32\x13.pegboard.v1.Access\x12\x12\n\ncommitment\x18\x06 \x01(\x0c\x12\x0e\n\x06seeded\x18\x07 \x01(\x08\x12(\n\x07results\x18\x08 \x03(\x0b\x32\x17.pegboard.v1.GameResult\x12(\n\x06result\x18\t \x01(\x0b\x32\x18.pegboard.v1.MatchResult\x12/\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nrematch_of\x18\r \x01(\t\x12\r\n\x05rated\x18\x0e \x01(\x08\x12/\n\ntournament\x18\x0f \x01(\x0b\x32\x1b.pegboard.v1.TournamentGame\x12\x0e\n\x06paused\x18\x10 \x01(\x08\"l\n\x0eTournamentGame\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x17\n\x0ftournament_name\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\x05\x12\r\n\x05table\x18\x04 \x01(\x05\x12\x0c\n\x04game\x18\x05 \x01(\x05\"s\n\x04Seat\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Player\x12\r\n\x05ready\x18\x02 \x01(\x08\x12\x12\n\nrandomness\x18\x03 \x01(\x0c\x12#\n\x06rating\x18\x04 \x01(\x0b\x32\x13.pegboard.v1.Rating\"\x96\x02\n\x06Update\x12!\n\x05match\x18\x01 \x01(\x0b\x32\x12.pegboard.v1.Match\x12\x11\n\x04seat\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\"\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x12.pegboard.v1.Event\x12\x12\n\nlast_event\x18\x04 \x01(\x05\x12\x1f\n\x04view\x18\x05 \x01(\x0b\x32\x11.pegboard.v1.View\x12#\n\x06prompt\x18\x06 \x01(\x0b\x32\x13.pegboard.v1.Prompt\x12&\n\x06\x63locks\x18\x07 \x03(\x0b\x32\x16.pegboard.v1.SeatClock\x12\x14\n\x0cresume_point\x18\x08 \x01(\t\x12\x11\n\tjoin_code\x18\t \x01(\tB\x07\n\x05_seat\"P\n\tSeatClock\x12\x17\n\x0freserve_seconds\x18\x01 \x01(\x01\x12\x19\n\x0cseconds_left\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\x0f\n\r_seconds_left*[\n\x05Stage\x12\x15\n\x11STAGE_UNSPECIFIED\x10\x00\x12\x14\n\x10STAGE_INVITATION\x10\x01\x12\x11\n\rSTAGE_PLAYING\x10\x02\x12\x12\n\x0eSTAGE_FINISHED\x10\x03*T\n\x06\x41\x63\x63\x65ss\x12\x16\n\x12\x41\x43\x43\x45SS_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43\x43\x45SS_NAMED\x10\x01\x12\x0f\n\x0b\x41\x43\x43\x45SS_OPEN\x10\x02\x12\x0f\n\x0b\x41\x43\x43\x45SS_CODE\x10\x03\x42\x41\n\x0bpegboard.v1B\nMatchProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17pegboard/v1/match.proto\x12\x0bpegboard.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18pegboard/v1/action.proto\x1a\x17pegboard/v1/event.proto\x1a\x16pegboard/v1/game.proto\x1a\x18pegboard/v1/player.proto\"\xf3\x04\n\x05Match\x12\n\n\x02id\x18\x01 \x01(\t\x12!\n\x05stage\x18\x02 \x01(\x0e\x32\x12.pegboard.v1.Stage\x12*\n\x07options\x18\x03 \x01(\x0b\x32\x19.pegboard.v1.MatchOptions\x12 \n\x05seats\x18\x04 \x03(\x0b\x32\x11.pegboard.v1.Seat\x12#\n\x06\x61\x63\x63\x65ss\x18\x05 \x01(\x0e\x32\x13.pegboard.v1.Access\x12\x12\n\ncommitment\x18\x06 \x01(\x0c\x12\x0e\n\x06seeded\x18\x07 \x01(\x08\x12(\n\x07results\x18\x08 \x03(\x0b\x32\x17.pegboard.v1.GameResult\x12(\n\x06result\x18\t \x01(\x0b\x32\x18.pegboard.v1.MatchResult\x12/\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nrematch_of\x18\r \x01(\t\x12\r\n\x05rated\x18\x0e \x01(\x08\x12/\n\ntournament\x18\x0f \x01(\x0b\x32\x1b.pegboard.v1.TournamentGame\x12\x0e\n\x06paused\x18\x10 \x01(\x08\x12\x18\n\x0b\x64\x65\x63lined_by\x18\x11 \x01(\x05H\x00\x88\x01\x01\x12\x16\n\x0e\x64\x65\x63line_reason\x18\x12 \x01(\t\x12\x11\n\x04gone\x18\x13 \x01(\x05H\x01\x88\x01\x01\x42\x0e\n\x0c_declined_byB\x07\n\x05_gone\"l\n\x0eTournamentGame\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x17\n\x0ftournament_name\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\x05\x12\r\n\x05table\x18\x04 \x01(\x05\x12\x0c\n\x04game\x18\x05 \x01(\x05\"s\n\x04Seat\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Player\x12\r\n\x05ready\x18\x02 \x01(\x08\x12\x12\n\nrandomness\x18\x03 \x01(\x0c\x12#\n\x06rating\x18\x04 \x01(\x0b\x32\x13.pegboard.v1.Rating\"\x96\x02\n\x06Update\x12!\n\x05match\x18\x01 \x01(\x0b\x32\x12.pegboard.v1.Match\x12\x11\n\x04seat\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\"\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x12.pegboard.v1.Event\x12\x12\n\nlast_event\x18\x04 \x01(\x05\x12\x1f\n\x04view\x18\x05 \x01(\x0b\x32\x11.pegboard.v1.View\x12#\n\x06prompt\x18\x06 \x01(\x0b\x32\x13.pegboard.v1.Prompt\x12&\n\x06\x63locks\x18\x07 \x03(\x0b\x32\x16.pegboard.v1.SeatClock\x12\x14\n\x0cresume_point\x18\x08 \x01(\t\x12\x11\n\tjoin_code\x18\t \x01(\tB\x07\n\x05_seat\"P\n\tSeatClock\x12\x17\n\x0freserve_seconds\x18\x01 \x01(\x01\x12\x19\n\x0cseconds_left\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\x0f\n\r_seconds_left*[\n\x05Stage\x12\x15\n\x11STAGE_UNSPECIFIED\x10\x00\x12\x14\n\x10STAGE_INVITATION\x10\x01\x12\x11\n\rSTAGE_PLAYING\x10\x02\x12\x12\n\x0eSTAGE_FINISHED\x10\x03*T\n\x06\x41\x63\x63\x65ss\x12\x16\n\x12\x41\x43\x43\x45SS_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43\x43\x45SS_NAMED\x10\x01\x12\x0f\n\x0b\x41\x43\x43\x45SS_OPEN\x10\x02\x12\x0f\n\x0b\x41\x43\x43\x45SS_CODE\x10\x03\x42\x41\n\x0bpegboard.v1B\nMatchProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,18 +37,18 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pegboard.v1.match_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013pegboard.v1B\nMatchProtoP\001Z\026pegboard/v1;pegboardv1\252\002\013Pegboard.V1'
-  _globals['_STAGE']._serialized_start=1300
-  _globals['_STAGE']._serialized_end=1391
-  _globals['_ACCESS']._serialized_start=1393
-  _globals['_ACCESS']._serialized_end=1477
+  _globals['_STAGE']._serialized_start=1394
+  _globals['_STAGE']._serialized_end=1485
+  _globals['_ACCESS']._serialized_start=1487
+  _globals['_ACCESS']._serialized_end=1571
   _globals['_MATCH']._serialized_start=175
-  _globals['_MATCH']._serialized_end=708
-  _globals['_TOURNAMENTGAME']._serialized_start=710
-  _globals['_TOURNAMENTGAME']._serialized_end=818
-  _globals['_SEAT']._serialized_start=820
-  _globals['_SEAT']._serialized_end=935
-  _globals['_UPDATE']._serialized_start=938
-  _globals['_UPDATE']._serialized_end=1216
-  _globals['_SEATCLOCK']._serialized_start=1218
-  _globals['_SEATCLOCK']._serialized_end=1298
+  _globals['_MATCH']._serialized_end=802
+  _globals['_TOURNAMENTGAME']._serialized_start=804
+  _globals['_TOURNAMENTGAME']._serialized_end=912
+  _globals['_SEAT']._serialized_start=914
+  _globals['_SEAT']._serialized_end=1029
+  _globals['_UPDATE']._serialized_start=1032
+  _globals['_UPDATE']._serialized_end=1310
+  _globals['_SEATCLOCK']._serialized_start=1312
+  _globals['_SEATCLOCK']._serialized_end=1392
 # @@protoc_insertion_point(module_scope)

@@ -94,6 +94,9 @@ class Match(_message.Message):
     RATED_FIELD_NUMBER: _builtins.int
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
+    DECLINED_BY_FIELD_NUMBER: _builtins.int
+    DECLINE_REASON_FIELD_NUMBER: _builtins.int
+    GONE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     stage: Global___Stage.ValueType
     access: Global___Access.ValueType
@@ -110,6 +113,11 @@ class Match(_message.Message):
     """Whether a director has stopped its clocks. Play may go on. Each prompt gets its time afresh
     when they start again.
     """
+    declined_by: _builtins.int
+    """The seat that declined or withdrew the invitation, and any reason that it gave."""
+    decline_reason: _builtins.str
+    gone: _builtins.int
+    """The invitation lapsed early, because this seat had gone offline when it would have begun."""
     @_builtins.property
     def options(self) -> _game_pb2.MatchOptions:
         """With every default filled in."""
@@ -159,12 +167,22 @@ class Match(_message.Message):
         rated: _builtins.bool = ...,
         tournament: Global___TournamentGame | None = ...,
         paused: _builtins.bool = ...,
+        declined_by: _builtins.int | None = ...,
+        decline_reason: _builtins.str = ...,
+        gone: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "expire_time", b"expire_time", "options", b"options", "result", b"result", "tournament", b"tournament"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_declined_by", b"_declined_by", "_gone", b"_gone", "create_time", b"create_time", "declined_by", b"declined_by", "end_time", b"end_time", "expire_time", b"expire_time", "gone", b"gone", "options", b"options", "result", b"result", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["access", b"access", "commitment", b"commitment", "create_time", b"create_time", "end_time", b"end_time", "expire_time", b"expire_time", "id", b"id", "options", b"options", "paused", b"paused", "rated", b"rated", "rematch_of", b"rematch_of", "result", b"result", "results", b"results", "seats", b"seats", "seeded", b"seeded", "stage", b"stage", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_declined_by", b"_declined_by", "_gone", b"_gone", "access", b"access", "commitment", b"commitment", "create_time", b"create_time", "decline_reason", b"decline_reason", "declined_by", b"declined_by", "end_time", b"end_time", "expire_time", b"expire_time", "gone", b"gone", "id", b"id", "options", b"options", "paused", b"paused", "rated", b"rated", "rematch_of", b"rematch_of", "result", b"result", "results", b"results", "seats", b"seats", "seeded", b"seeded", "stage", b"stage", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__declined_by: _TypeAlias = _typing.Literal["declined_by"]  # noqa: Y015
+    _WhichOneofArgType__declined_by: _TypeAlias = _typing.Literal["_declined_by", b"_declined_by"]  # noqa: Y015
+    _WhichOneofReturnType__gone: _TypeAlias = _typing.Literal["gone"]  # noqa: Y015
+    _WhichOneofArgType__gone: _TypeAlias = _typing.Literal["_gone", b"_gone"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__declined_by) -> _WhichOneofReturnType__declined_by | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__gone) -> _WhichOneofReturnType__gone | None: ...
 
 Global___Match: _TypeAlias = Match  # noqa: Y015
 

@@ -26,7 +26,7 @@ from pegboard.v1 import game_pb2 as pegboard_dot_v1_dot_game__pb2
 from pegboard.v1 import match_pb2 as pegboard_dot_v1_dot_match__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fpegboard/v1/match_service.proto\x12\x0bpegboard.v1\x1a\x16pegboard/v1/game.proto\x1a\x17pegboard/v1/match.proto\"\x8a\x02\n\x12\x43reateMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12*\n\x07options\x18\x02 \x01(\x0b\x32\x19.pegboard.v1.MatchOptions\x12\x13\n\thouse_bot\x18\x03 \x01(\tH\x00\x12\x15\n\x0bplayer_name\x18\x04 \x01(\tH\x00\x12%\n\x06\x61nyone\x18\x05 \x01(\x0b\x32\x13.pegboard.v1.AnyoneH\x00\x12*\n\twith_code\x18\x06 \x01(\x0b\x32\x15.pegboard.v1.WithCodeH\x00\x12\x11\n\x04seed\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\r\n\x05rated\x18\x08 \x01(\x08\x42\n\n\x08opponentB\x07\n\x05_seed\"\x08\n\x06\x41nyone\"\n\n\x08WithCode\":\n\x13\x43reateMatchResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Update\"I\n\x10JoinMatchRequest\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12\x13\n\tjoin_code\x18\x02 \x01(\tH\x00\x42\x0c\n\ninvitation\"8\n\x11JoinMatchResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Update\"a\n\x10QuickPairRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12*\n\x07options\x18\x02 \x01(\x0b\x32\x19.pegboard.v1.MatchOptions\x12\r\n\x05rated\x18\x03 \x01(\x08\"8\n\x11QuickPairResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Update\"\"\n\x0eRematchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"6\n\x0fRematchResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Update\"8\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0bwith_events\x18\x02 \x01(\x08\"7\n\x10GetMatchResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Update\"t\n\x12ListMatchesRequest\x12$\n\x04list\x18\x01 \x01(\x0e\x32\x16.pegboard.v1.MatchList\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"S\n\x13ListMatchesResponse\x12#\n\x07matches\x18\x01 \x03(\x0b\x32\x12.pegboard.v1.Match\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"%\n\x11GetRecordsRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"%\n\x12GetRecordsResponse\x12\x0f\n\x07records\x18\x01 \x03(\t*\x8a\x01\n\tMatchList\x12\x1a\n\x16MATCH_LIST_UNSPECIFIED\x10\x00\x12\x14\n\x10MATCH_LIST_LOBBY\x10\x01\x12\x18\n\x14MATCH_LIST_WATCHABLE\x10\x02\x12\x19\n\x15MATCH_LIST_UNFINISHED\x10\x03\x12\x16\n\x12MATCH_LIST_HISTORY\x10\x04\x32\xa8\x04\n\x0cMatchService\x12P\n\x0b\x43reateMatch\x12\x1f.pegboard.v1.CreateMatchRequest\x1a .pegboard.v1.CreateMatchResponse\x12J\n\tJoinMatch\x12\x1d.pegboard.v1.JoinMatchRequest\x1a\x1e.pegboard.v1.JoinMatchResponse\x12J\n\tQuickPair\x12\x1d.pegboard.v1.QuickPairRequest\x1a\x1e.pegboard.v1.QuickPairResponse\x12\x44\n\x07Rematch\x12\x1b.pegboard.v1.RematchRequest\x1a\x1c.pegboard.v1.RematchResponse\x12G\n\x08GetMatch\x12\x1c.pegboard.v1.GetMatchRequest\x1a\x1d.pegboard.v1.GetMatchResponse\x12P\n\x0bListMatches\x12\x1f.pegboard.v1.ListMatchesRequest\x1a .pegboard.v1.ListMatchesResponse\x12M\n\nGetRecords\x12\x1e.pegboard.v1.GetRecordsRequest\x1a\x1f.pegboard.v1.GetRecordsResponseBH\n\x0bpegboard.v1B\x11MatchServiceProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fpegboard/v1/match_service.proto\x12\x0bpegboard.v1\x1a\x16pegboard/v1/game.proto\x1a\x17pegboard/v1/match.proto\"\x8a\x02\n\x12\x43reateMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12*\n\x07options\x18\x02 \x01(\x0b\x32\x19.pegboard.v1.MatchOptions\x12\x13\n\thouse_bot\x18\x03 \x01(\tH\x00\x12\x15\n\x0bplayer_name\x18\x04 \x01(\tH\x00\x12%\n\x06\x61nyone\x18\x05 \x01(\x0b\x32\x13.pegboard.v1.AnyoneH\x00\x12*\n\twith_code\x18\x06 \x01(\x0b\x32\x15.pegboard.v1.WithCodeH\x00\x12\x11\n\x04seed\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\r\n\x05rated\x18\x08 \x01(\x08\x42\n\n\x08opponentB\x07\n\x05_seed\"\x08\n\x06\x41nyone\"\n\n\x08WithCode\"W\n\x13\x43reateMatchResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Update\x12\x1b\n\x13opponent_is_offline\x18\x02 \x01(\x08\"I\n\x10JoinMatchRequest\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12\x13\n\tjoin_code\x18\x02 \x01(\tH\x00\x42\x0c\n\ninvitation\"8\n\x11JoinMatchResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Update\"a\n\x10QuickPairRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12*\n\x07options\x18\x02 \x01(\x0b\x32\x19.pegboard.v1.MatchOptions\x12\r\n\x05rated\x18\x03 \x01(\x08\"8\n\x11QuickPairResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Update\"\"\n\x0eRematchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"6\n\x0fRematchResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Update\"8\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0bwith_events\x18\x02 \x01(\x08\"7\n\x10GetMatchResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Update\"t\n\x12ListMatchesRequest\x12$\n\x04list\x18\x01 \x01(\x0e\x32\x16.pegboard.v1.MatchList\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"S\n\x13ListMatchesResponse\x12#\n\x07matches\x18\x01 \x03(\x0b\x32\x12.pegboard.v1.Match\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"%\n\x11GetRecordsRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"%\n\x12GetRecordsResponse\x12\x0f\n\x07records\x18\x01 \x03(\t*\x8a\x01\n\tMatchList\x12\x1a\n\x16MATCH_LIST_UNSPECIFIED\x10\x00\x12\x14\n\x10MATCH_LIST_LOBBY\x10\x01\x12\x18\n\x14MATCH_LIST_WATCHABLE\x10\x02\x12\x19\n\x15MATCH_LIST_UNFINISHED\x10\x03\x12\x16\n\x12MATCH_LIST_HISTORY\x10\x04\x32\xa8\x04\n\x0cMatchService\x12P\n\x0b\x43reateMatch\x12\x1f.pegboard.v1.CreateMatchRequest\x1a .pegboard.v1.CreateMatchResponse\x12J\n\tJoinMatch\x12\x1d.pegboard.v1.JoinMatchRequest\x1a\x1e.pegboard.v1.JoinMatchResponse\x12J\n\tQuickPair\x12\x1d.pegboard.v1.QuickPairRequest\x1a\x1e.pegboard.v1.QuickPairResponse\x12\x44\n\x07Rematch\x12\x1b.pegboard.v1.RematchRequest\x1a\x1c.pegboard.v1.RematchResponse\x12G\n\x08GetMatch\x12\x1c.pegboard.v1.GetMatchRequest\x1a\x1d.pegboard.v1.GetMatchResponse\x12P\n\x0bListMatches\x12\x1f.pegboard.v1.ListMatchesRequest\x1a .pegboard.v1.ListMatchesResponse\x12M\n\nGetRecords\x12\x1e.pegboard.v1.GetRecordsRequest\x1a\x1f.pegboard.v1.GetRecordsResponseBH\n\x0bpegboard.v1B\x11MatchServiceProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,8 +34,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pegboard.v1.match_service_p
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013pegboard.v1B\021MatchServiceProtoP\001Z\026pegboard/v1;pegboardv1\252\002\013Pegboard.V1'
-  _globals['_MATCHLIST']._serialized_start=1227
-  _globals['_MATCHLIST']._serialized_end=1365
+  _globals['_MATCHLIST']._serialized_start=1256
+  _globals['_MATCHLIST']._serialized_end=1394
   _globals['_CREATEMATCHREQUEST']._serialized_start=98
   _globals['_CREATEMATCHREQUEST']._serialized_end=364
   _globals['_ANYONE']._serialized_start=366
@@ -43,31 +43,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_WITHCODE']._serialized_start=376
   _globals['_WITHCODE']._serialized_end=386
   _globals['_CREATEMATCHRESPONSE']._serialized_start=388
-  _globals['_CREATEMATCHRESPONSE']._serialized_end=446
-  _globals['_JOINMATCHREQUEST']._serialized_start=448
-  _globals['_JOINMATCHREQUEST']._serialized_end=521
-  _globals['_JOINMATCHRESPONSE']._serialized_start=523
-  _globals['_JOINMATCHRESPONSE']._serialized_end=579
-  _globals['_QUICKPAIRREQUEST']._serialized_start=581
-  _globals['_QUICKPAIRREQUEST']._serialized_end=678
-  _globals['_QUICKPAIRRESPONSE']._serialized_start=680
-  _globals['_QUICKPAIRRESPONSE']._serialized_end=736
-  _globals['_REMATCHREQUEST']._serialized_start=738
-  _globals['_REMATCHREQUEST']._serialized_end=772
-  _globals['_REMATCHRESPONSE']._serialized_start=774
-  _globals['_REMATCHRESPONSE']._serialized_end=828
-  _globals['_GETMATCHREQUEST']._serialized_start=830
-  _globals['_GETMATCHREQUEST']._serialized_end=886
-  _globals['_GETMATCHRESPONSE']._serialized_start=888
-  _globals['_GETMATCHRESPONSE']._serialized_end=943
-  _globals['_LISTMATCHESREQUEST']._serialized_start=945
-  _globals['_LISTMATCHESREQUEST']._serialized_end=1061
-  _globals['_LISTMATCHESRESPONSE']._serialized_start=1063
-  _globals['_LISTMATCHESRESPONSE']._serialized_end=1146
-  _globals['_GETRECORDSREQUEST']._serialized_start=1148
-  _globals['_GETRECORDSREQUEST']._serialized_end=1185
-  _globals['_GETRECORDSRESPONSE']._serialized_start=1187
-  _globals['_GETRECORDSRESPONSE']._serialized_end=1224
-  _globals['_MATCHSERVICE']._serialized_start=1368
-  _globals['_MATCHSERVICE']._serialized_end=1920
+  _globals['_CREATEMATCHRESPONSE']._serialized_end=475
+  _globals['_JOINMATCHREQUEST']._serialized_start=477
+  _globals['_JOINMATCHREQUEST']._serialized_end=550
+  _globals['_JOINMATCHRESPONSE']._serialized_start=552
+  _globals['_JOINMATCHRESPONSE']._serialized_end=608
+  _globals['_QUICKPAIRREQUEST']._serialized_start=610
+  _globals['_QUICKPAIRREQUEST']._serialized_end=707
+  _globals['_QUICKPAIRRESPONSE']._serialized_start=709
+  _globals['_QUICKPAIRRESPONSE']._serialized_end=765
+  _globals['_REMATCHREQUEST']._serialized_start=767
+  _globals['_REMATCHREQUEST']._serialized_end=801
+  _globals['_REMATCHRESPONSE']._serialized_start=803
+  _globals['_REMATCHRESPONSE']._serialized_end=857
+  _globals['_GETMATCHREQUEST']._serialized_start=859
+  _globals['_GETMATCHREQUEST']._serialized_end=915
+  _globals['_GETMATCHRESPONSE']._serialized_start=917
+  _globals['_GETMATCHRESPONSE']._serialized_end=972
+  _globals['_LISTMATCHESREQUEST']._serialized_start=974
+  _globals['_LISTMATCHESREQUEST']._serialized_end=1090
+  _globals['_LISTMATCHESRESPONSE']._serialized_start=1092
+  _globals['_LISTMATCHESRESPONSE']._serialized_end=1175
+  _globals['_GETRECORDSREQUEST']._serialized_start=1177
+  _globals['_GETRECORDSREQUEST']._serialized_end=1214
+  _globals['_GETRECORDSRESPONSE']._serialized_start=1216
+  _globals['_GETRECORDSRESPONSE']._serialized_end=1253
+  _globals['_MATCHSERVICE']._serialized_start=1397
+  _globals['_MATCHSERVICE']._serialized_end=1949
 # @@protoc_insertion_point(module_scope)

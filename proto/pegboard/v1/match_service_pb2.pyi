@@ -29,9 +29,11 @@ class _MatchListEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MatchList.V
     DESCRIPTOR: _descriptor.EnumDescriptor
     MATCH_LIST_UNSPECIFIED: _MatchList.ValueType  # 0
     MATCH_LIST_LOBBY: _MatchList.ValueType  # 1
-    """Invitations that anyone may join."""
+    """Invitations that anyone may join, from players who are online."""
     MATCH_LIST_WATCHABLE: _MatchList.ValueType  # 2
-    """Matches being played, except those made with a join code and their rematches."""
+    """Matches with a move in the last ten minutes, except those made with a join code and their
+    rematches.
+    """
     MATCH_LIST_UNFINISHED: _MatchList.ValueType  # 3
     """One player's invitations and unfinished matches. Those made with a join code, and their
     rematches, are listed only for their own players and the operator, so a page may be short.
@@ -44,9 +46,11 @@ class MatchList(_MatchList, metaclass=_MatchListEnumTypeWrapper):
 
 MATCH_LIST_UNSPECIFIED: MatchList.ValueType  # 0
 MATCH_LIST_LOBBY: MatchList.ValueType  # 1
-"""Invitations that anyone may join."""
+"""Invitations that anyone may join, from players who are online."""
 MATCH_LIST_WATCHABLE: MatchList.ValueType  # 2
-"""Matches being played, except those made with a join code and their rematches."""
+"""Matches with a move in the last ten minutes, except those made with a join code and their
+rematches.
+"""
 MATCH_LIST_UNFINISHED: MatchList.ValueType  # 3
 """One player's invitations and unfinished matches. Those made with a join code, and their
 rematches, are listed only for their own players and the operator, so a page may be short.
@@ -76,7 +80,9 @@ class CreateMatchRequest(_message.Message):
     seed: _builtins.str
     """For testing bots: make every deal from this text alone, of up to 256 characters."""
     rated: _builtins.bool
-    """Count its games towards both players' ratings. A seeded match cannot be rated."""
+    """Count its games towards both players' ratings. It cannot be seeded or have a `first_dealer`.
+    It gets a clock of ten minutes a move unless it has another, and no longer against the house.
+    """
     @_builtins.property
     def options(self) -> _game_pb2.MatchOptions: ...
     @_builtins.property
@@ -153,16 +159,20 @@ class CreateMatchResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     UPDATE_FIELD_NUMBER: _builtins.int
+    OPPONENT_IS_OFFLINE_FIELD_NUMBER: _builtins.int
+    opponent_is_offline: _builtins.bool
+    """The player whom you named is not online. The invitation waits for them all the same."""
     @_builtins.property
     def update(self) -> _match_pb2.Update: ...
     def __init__(
         self,
         *,
         update: _match_pb2.Update | None = ...,
+        opponent_is_offline: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["opponent_is_offline", b"opponent_is_offline", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

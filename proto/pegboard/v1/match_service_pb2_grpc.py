@@ -30,6 +30,9 @@ class MatchServiceStub:
 
     A call that seats you returns your update, whose prompt asks whether you are ready. The match
     also appears on your streams, and starts once both seats have answered.
+
+    No game starts on somebody who has gone. If the player who waits is offline when the other is
+    ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
     """
 
     def __init__(self, channel):
@@ -80,6 +83,9 @@ class MatchServiceServicer:
 
     A call that seats you returns your update, whose prompt asks whether you are ready. The match
     also appears on your streams, and starts once both seats have answered.
+
+    No game starts on somebody who has gone. If the player who waits is offline when the other is
+    ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
     """
 
     def CreateMatch(self, request, context):
@@ -183,6 +189,9 @@ class MatchService:
 
     A call that seats you returns your update, whose prompt asks whether you are ready. The match
     also appears on your streams, and starts once both seats have answered.
+
+    No game starts on somebody who has gone. If the player who waits is offline when the other is
+    ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
     """
 
     @staticmethod

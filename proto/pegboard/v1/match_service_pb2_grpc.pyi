@@ -31,6 +31,9 @@ class MatchServiceStub:
 
     A call that seats you returns your update, whose prompt asks whether you are ready. The match
     also appears on your streams, and starts once both seats have answered.
+
+    No game starts on somebody who has gone. If the player who waits is offline when the other is
+    ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
     """
 
     @_typing.overload
@@ -60,6 +63,9 @@ class MatchServiceAsyncStub(MatchServiceStub):
 
     A call that seats you returns your update, whose prompt asks whether you are ready. The match
     also appears on your streams, and starts once both seats have answered.
+
+    No game starts on somebody who has gone. If the player who waits is offline when the other is
+    ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -85,6 +91,9 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
 
     A call that seats you returns your update, whose prompt asks whether you are ready. The match
     also appears on your streams, and starts once both seats have answered.
+
+    No game starts on somebody who has gone. If the player who waits is offline when the other is
+    ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
     """
 
     @_abc_1.abstractmethod

@@ -25,9 +25,10 @@ _sym_db = _symbol_database.Default()
 from pegboard.v1 import action_pb2 as pegboard_dot_v1_dot_action__pb2
 from pegboard.v1 import error_pb2 as pegboard_dot_v1_dot_error__pb2
 from pegboard.v1 import match_pb2 as pegboard_dot_v1_dot_match__pb2
+from pegboard.v1 import news_pb2 as pegboard_dot_v1_dot_news__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1epegboard/v1/play_service.proto\x12\x0bpegboard.v1\x1a\x18pegboard/v1/action.proto\x1a\x17pegboard/v1/error.proto\x1a\x17pegboard/v1/match.proto\"0\n\x06Resume\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x14\n\x0cresume_point\x18\x02 \x01(\t\"\x8b\x01\n\x06Notice\x12%\n\x06update\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.UpdateH\x00\x12%\n\x06\x61nswer\x18\x02 \x01(\x0b\x32\x13.pegboard.v1.AnswerH\x00\x12+\n\theartbeat\x18\x03 \x01(\x0b\x32\x16.pegboard.v1.HeartbeatH\x00\x42\x06\n\x04kind\"\x8d\x01\n\x06\x41nswer\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tprompt_id\x18\x02 \x01(\t\x12,\n\x08\x61\x63\x63\x65pted\x18\x03 \x01(\x0b\x32\x18.pegboard.v1.ActResponseH\x00\x12%\n\x07refused\x18\x04 \x01(\x0b\x32\x12.pegboard.v1.ErrorH\x00\x42\t\n\x07outcome\"%\n\tHeartbeat\x12\x18\n\x10interval_seconds\x18\x01 \x01(\x01\"\\\n\x0bPlayRequest\x12#\n\x06resume\x18\x01 \x03(\x0b\x32\x13.pegboard.v1.Resume\x12(\n\x07\x61\x63tions\x18\x02 \x03(\x0b\x32\x17.pegboard.v1.ActRequest\"4\n\x0cPlayResponse\x12$\n\x07notices\x18\x01 \x03(\x0b\x32\x13.pegboard.v1.Notice\"3\n\x0cWatchRequest\x12#\n\x06resume\x18\x01 \x03(\x0b\x32\x13.pegboard.v1.Resume\"5\n\rWatchResponse\x12$\n\x07notices\x18\x01 \x03(\x0b\x32\x13.pegboard.v1.Notice\"V\n\nActRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tprompt_id\x18\x02 \x01(\t\x12#\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x13.pegboard.v1.Action\"#\n\x0b\x41\x63tResponse\x12\x14\n\x0c\x65vent_number\x18\x01 \x01(\x05\"O\n\x0fSpectateRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x19\n\x0cresume_point\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x0f\n\r_resume_point\"8\n\x10SpectateResponse\x12$\n\x07notices\x18\x01 \x03(\x0b\x32\x13.pegboard.v1.Notice2\x95\x02\n\x0bPlayService\x12?\n\x04Play\x12\x18.pegboard.v1.PlayRequest\x1a\x19.pegboard.v1.PlayResponse(\x01\x30\x01\x12@\n\x05Watch\x12\x19.pegboard.v1.WatchRequest\x1a\x1a.pegboard.v1.WatchResponse0\x01\x12\x38\n\x03\x41\x63t\x12\x17.pegboard.v1.ActRequest\x1a\x18.pegboard.v1.ActResponse\x12I\n\x08Spectate\x12\x1c.pegboard.v1.SpectateRequest\x1a\x1d.pegboard.v1.SpectateResponse0\x01\x42G\n\x0bpegboard.v1B\x10PlayServiceProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1epegboard/v1/play_service.proto\x12\x0bpegboard.v1\x1a\x18pegboard/v1/action.proto\x1a\x17pegboard/v1/error.proto\x1a\x17pegboard/v1/match.proto\x1a\x16pegboard/v1/news.proto\"0\n\x06Resume\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x14\n\x0cresume_point\x18\x02 \x01(\t\"\xae\x01\n\x06Notice\x12%\n\x06update\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.UpdateH\x00\x12%\n\x06\x61nswer\x18\x02 \x01(\x0b\x32\x13.pegboard.v1.AnswerH\x00\x12+\n\theartbeat\x18\x03 \x01(\x0b\x32\x16.pegboard.v1.HeartbeatH\x00\x12!\n\x04news\x18\x04 \x01(\x0b\x32\x11.pegboard.v1.NewsH\x00\x42\x06\n\x04kind\"\x8d\x01\n\x06\x41nswer\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tprompt_id\x18\x02 \x01(\t\x12,\n\x08\x61\x63\x63\x65pted\x18\x03 \x01(\x0b\x32\x18.pegboard.v1.ActResponseH\x00\x12%\n\x07refused\x18\x04 \x01(\x0b\x32\x12.pegboard.v1.ErrorH\x00\x42\t\n\x07outcome\"%\n\tHeartbeat\x12\x18\n\x10interval_seconds\x18\x01 \x01(\x01\"o\n\x0bPlayRequest\x12#\n\x06resume\x18\x01 \x03(\x0b\x32\x13.pegboard.v1.Resume\x12(\n\x07\x61\x63tions\x18\x02 \x03(\x0b\x32\x17.pegboard.v1.ActRequest\x12\x11\n\twith_news\x18\x03 \x01(\x08\"4\n\x0cPlayResponse\x12$\n\x07notices\x18\x01 \x03(\x0b\x32\x13.pegboard.v1.Notice\"F\n\x0cWatchRequest\x12#\n\x06resume\x18\x01 \x03(\x0b\x32\x13.pegboard.v1.Resume\x12\x11\n\twith_news\x18\x02 \x01(\x08\"5\n\rWatchResponse\x12$\n\x07notices\x18\x01 \x03(\x0b\x32\x13.pegboard.v1.Notice\"V\n\nActRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tprompt_id\x18\x02 \x01(\t\x12#\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x13.pegboard.v1.Action\"#\n\x0b\x41\x63tResponse\x12\x14\n\x0c\x65vent_number\x18\x01 \x01(\x05\"O\n\x0fSpectateRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x19\n\x0cresume_point\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x0f\n\r_resume_point\"8\n\x10SpectateResponse\x12$\n\x07notices\x18\x01 \x03(\x0b\x32\x13.pegboard.v1.Notice2\x95\x02\n\x0bPlayService\x12?\n\x04Play\x12\x18.pegboard.v1.PlayRequest\x1a\x19.pegboard.v1.PlayResponse(\x01\x30\x01\x12@\n\x05Watch\x12\x19.pegboard.v1.WatchRequest\x1a\x1a.pegboard.v1.WatchResponse0\x01\x12\x38\n\x03\x41\x63t\x12\x17.pegboard.v1.ActRequest\x1a\x18.pegboard.v1.ActResponse\x12I\n\x08Spectate\x12\x1c.pegboard.v1.SpectateRequest\x1a\x1d.pegboard.v1.SpectateResponse0\x01\x42G\n\x0bpegboard.v1B\x10PlayServiceProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,30 +36,30 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pegboard.v1.play_service_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013pegboard.v1B\020PlayServiceProtoP\001Z\026pegboard/v1;pegboardv1\252\002\013Pegboard.V1'
-  _globals['_RESUME']._serialized_start=123
-  _globals['_RESUME']._serialized_end=171
-  _globals['_NOTICE']._serialized_start=174
-  _globals['_NOTICE']._serialized_end=313
-  _globals['_ANSWER']._serialized_start=316
-  _globals['_ANSWER']._serialized_end=457
-  _globals['_HEARTBEAT']._serialized_start=459
-  _globals['_HEARTBEAT']._serialized_end=496
-  _globals['_PLAYREQUEST']._serialized_start=498
-  _globals['_PLAYREQUEST']._serialized_end=590
-  _globals['_PLAYRESPONSE']._serialized_start=592
-  _globals['_PLAYRESPONSE']._serialized_end=644
-  _globals['_WATCHREQUEST']._serialized_start=646
-  _globals['_WATCHREQUEST']._serialized_end=697
-  _globals['_WATCHRESPONSE']._serialized_start=699
-  _globals['_WATCHRESPONSE']._serialized_end=752
-  _globals['_ACTREQUEST']._serialized_start=754
-  _globals['_ACTREQUEST']._serialized_end=840
-  _globals['_ACTRESPONSE']._serialized_start=842
-  _globals['_ACTRESPONSE']._serialized_end=877
-  _globals['_SPECTATEREQUEST']._serialized_start=879
-  _globals['_SPECTATEREQUEST']._serialized_end=958
-  _globals['_SPECTATERESPONSE']._serialized_start=960
-  _globals['_SPECTATERESPONSE']._serialized_end=1016
-  _globals['_PLAYSERVICE']._serialized_start=1019
-  _globals['_PLAYSERVICE']._serialized_end=1296
+  _globals['_RESUME']._serialized_start=147
+  _globals['_RESUME']._serialized_end=195
+  _globals['_NOTICE']._serialized_start=198
+  _globals['_NOTICE']._serialized_end=372
+  _globals['_ANSWER']._serialized_start=375
+  _globals['_ANSWER']._serialized_end=516
+  _globals['_HEARTBEAT']._serialized_start=518
+  _globals['_HEARTBEAT']._serialized_end=555
+  _globals['_PLAYREQUEST']._serialized_start=557
+  _globals['_PLAYREQUEST']._serialized_end=668
+  _globals['_PLAYRESPONSE']._serialized_start=670
+  _globals['_PLAYRESPONSE']._serialized_end=722
+  _globals['_WATCHREQUEST']._serialized_start=724
+  _globals['_WATCHREQUEST']._serialized_end=794
+  _globals['_WATCHRESPONSE']._serialized_start=796
+  _globals['_WATCHRESPONSE']._serialized_end=849
+  _globals['_ACTREQUEST']._serialized_start=851
+  _globals['_ACTREQUEST']._serialized_end=937
+  _globals['_ACTRESPONSE']._serialized_start=939
+  _globals['_ACTRESPONSE']._serialized_end=974
+  _globals['_SPECTATEREQUEST']._serialized_start=976
+  _globals['_SPECTATEREQUEST']._serialized_end=1055
+  _globals['_SPECTATERESPONSE']._serialized_start=1057
+  _globals['_SPECTATERESPONSE']._serialized_end=1113
+  _globals['_PLAYSERVICE']._serialized_start=1116
+  _globals['_PLAYSERVICE']._serialized_end=1393
 # @@protoc_insertion_point(module_scope)

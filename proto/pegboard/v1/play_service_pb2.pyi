@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from pegboard.v1 import action_pb2 as _action_pb2
 from pegboard.v1 import error_pb2 as _error_pb2
 from pegboard.v1 import match_pb2 as _match_pb2
+from pegboard.v1 import news_pb2 as _news_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -57,24 +58,30 @@ class Notice(_message.Message):
     UPDATE_FIELD_NUMBER: _builtins.int
     ANSWER_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
+    NEWS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> _match_pb2.Update: ...
     @_builtins.property
     def answer(self) -> Global___Answer: ...
     @_builtins.property
     def heartbeat(self) -> Global___Heartbeat: ...
+    @_builtins.property
+    def news(self) -> _news_pb2.News:
+        """Only on a stream that asked for it."""
+
     def __init__(
         self,
         *,
         update: _match_pb2.Update | None = ...,
         answer: Global___Answer | None = ...,
         heartbeat: Global___Heartbeat | None = ...,
+        news: _news_pb2.News | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "heartbeat", b"heartbeat", "kind", b"kind", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "heartbeat", b"heartbeat", "kind", b"kind", "news", b"news", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "heartbeat", b"heartbeat", "kind", b"kind", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "heartbeat", b"heartbeat", "kind", b"kind", "news", b"news", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["update", "answer", "heartbeat"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["update", "answer", "heartbeat", "news"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -145,6 +152,9 @@ class PlayRequest(_message.Message):
 
     RESUME_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
+    WITH_NEWS_FIELD_NUMBER: _builtins.int
+    with_news: _builtins.bool
+    """Send your news, at the start and after each change. Read from the first message only."""
     @_builtins.property
     def resume(self) -> _containers.RepeatedCompositeFieldContainer[Global___Resume]:
         """Read from the first message only."""
@@ -158,10 +168,11 @@ class PlayRequest(_message.Message):
         *,
         resume: _abc.Iterable[Global___Resume] | None = ...,
         actions: _abc.Iterable[Global___ActRequest] | None = ...,
+        with_news: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "resume", b"resume"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "resume", b"resume", "with_news", b"with_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -194,16 +205,20 @@ class WatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     RESUME_FIELD_NUMBER: _builtins.int
+    WITH_NEWS_FIELD_NUMBER: _builtins.int
+    with_news: _builtins.bool
+    """As in `PlayRequest`."""
     @_builtins.property
     def resume(self) -> _containers.RepeatedCompositeFieldContainer[Global___Resume]: ...
     def __init__(
         self,
         *,
         resume: _abc.Iterable[Global___Resume] | None = ...,
+        with_news: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["resume", b"resume"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["resume", b"resume", "with_news", b"with_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -72,7 +72,7 @@ Global___Player: _TypeAlias = Player  # noqa: Y015
 
 @_typing.final
 class Rating(_message.Message):
-    """A Glicko-2 rating."""
+    """A rating on the Elo scale, where the house bot `steady` is 1500."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

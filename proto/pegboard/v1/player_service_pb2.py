@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from pegboard.v1 import player_pb2 as pegboard_dot_v1_dot_player__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n pegboard/v1/player_service.proto\x12\x0bpegboard.v1\x1a\x18pegboard/v1/player.proto\"W\n\rSignUpRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06is_bot\x18\x02 \x01(\x08\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x14\n\x0csign_up_code\x18\x04 \x01(\t\"D\n\x0eSignUpResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\"1\n\rSignInRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"`\n\x0eSignInResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\x12\x1a\n\x12only_tournament_id\x18\x03 \x01(\t\":\n\x10GetPlayerRequest\x12\x0c\n\x02id\x18\x01 \x01(\tH\x00\x12\x0e\n\x04name\x18\x02 \x01(\tH\x00\x42\x08\n\x06player\"M\n\x11GetPlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Player\x12\x13\n\x0bis_operator\x18\x02 \x01(\x08\"\x16\n\x14ListHouseBotsRequest\"=\n\x15ListHouseBotsResponse\x12$\n\x07players\x18\x01 \x03(\x0b\x32\x13.pegboard.v1.Player\"\x12\n\x10GetServerRequest\"\x9c\x01\n\x11GetServerResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x12\n\npublic_url\x18\x02 \x01(\t\x12\x11\n\tlocal_url\x18\x03 \x01(\t\x12(\n\x07sign_up\x18\x04 \x01(\x0e\x32\x17.pegboard.v1.SignUpMode\x12\x11\n\tserver_id\x18\x05 \x01(\t\x12\x12\n\nis_private\x18\x06 \x01(\x08*q\n\nSignUpMode\x12\x1c\n\x18SIGN_UP_MODE_UNSPECIFIED\x10\x00\x12\x15\n\x11SIGN_UP_MODE_OPEN\x10\x01\x12\x15\n\x11SIGN_UP_MODE_CODE\x10\x02\x12\x17\n\x13SIGN_UP_MODE_CLOSED\x10\x03\x32\x85\x03\n\rPlayerService\x12\x41\n\x06SignUp\x12\x1a.pegboard.v1.SignUpRequest\x1a\x1b.pegboard.v1.SignUpResponse\x12\x41\n\x06SignIn\x12\x1a.pegboard.v1.SignInRequest\x1a\x1b.pegboard.v1.SignInResponse\x12J\n\tGetPlayer\x12\x1d.pegboard.v1.GetPlayerRequest\x1a\x1e.pegboard.v1.GetPlayerResponse\x12V\n\rListHouseBots\x12!.pegboard.v1.ListHouseBotsRequest\x1a\".pegboard.v1.ListHouseBotsResponse\x12J\n\tGetServer\x12\x1d.pegboard.v1.GetServerRequest\x1a\x1e.pegboard.v1.GetServerResponseBI\n\x0bpegboard.v1B\x12PlayerServiceProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n pegboard/v1/player_service.proto\x12\x0bpegboard.v1\x1a\x18pegboard/v1/player.proto\"W\n\rSignUpRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06is_bot\x18\x02 \x01(\x08\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x14\n\x0csign_up_code\x18\x04 \x01(\t\"D\n\x0eSignUpResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\"1\n\rSignInRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"`\n\x0eSignInResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\x12\x1a\n\x12only_tournament_id\x18\x03 \x01(\t\":\n\x10GetPlayerRequest\x12\x0c\n\x02id\x18\x01 \x01(\tH\x00\x12\x0e\n\x04name\x18\x02 \x01(\tH\x00\x42\x08\n\x06player\"M\n\x11GetPlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.pegboard.v1.Player\x12\x13\n\x0bis_operator\x18\x02 \x01(\x08\"\x16\n\x14ListHouseBotsRequest\"=\n\x15ListHouseBotsResponse\x12$\n\x07players\x18\x01 \x03(\x0b\x32\x13.pegboard.v1.Player\"\x12\n\x10GetServerRequest\"\xa3\x02\n\x11GetServerResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x12\n\npublic_url\x18\x02 \x01(\t\x12\x11\n\tlocal_url\x18\x03 \x01(\t\x12(\n\x07sign_up\x18\x04 \x01(\x0e\x32\x17.pegboard.v1.SignUpMode\x12\x11\n\tserver_id\x18\x05 \x01(\t\x12\x12\n\nis_private\x18\x06 \x01(\x08\x12:\n\x06limits\x18\x07 \x03(\x0b\x32*.pegboard.v1.GetServerResponse.LimitsEntry\x12\x1a\n\x12\x61\x62\x61ndon_after_days\x18\x08 \x01(\x05\x1a-\n\x0bLimitsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01*q\n\nSignUpMode\x12\x1c\n\x18SIGN_UP_MODE_UNSPECIFIED\x10\x00\x12\x15\n\x11SIGN_UP_MODE_OPEN\x10\x01\x12\x15\n\x11SIGN_UP_MODE_CODE\x10\x02\x12\x17\n\x13SIGN_UP_MODE_CLOSED\x10\x03\x32\x85\x03\n\rPlayerService\x12\x41\n\x06SignUp\x12\x1a.pegboard.v1.SignUpRequest\x1a\x1b.pegboard.v1.SignUpResponse\x12\x41\n\x06SignIn\x12\x1a.pegboard.v1.SignInRequest\x1a\x1b.pegboard.v1.SignInResponse\x12J\n\tGetPlayer\x12\x1d.pegboard.v1.GetPlayerRequest\x1a\x1e.pegboard.v1.GetPlayerResponse\x12V\n\rListHouseBots\x12!.pegboard.v1.ListHouseBotsRequest\x1a\".pegboard.v1.ListHouseBotsResponse\x12J\n\tGetServer\x12\x1d.pegboard.v1.GetServerRequest\x1a\x1e.pegboard.v1.GetServerResponseBI\n\x0bpegboard.v1B\x12PlayerServiceProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,8 +33,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pegboard.v1.player_service_
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013pegboard.v1B\022PlayerServiceProtoP\001Z\026pegboard/v1;pegboardv1\252\002\013Pegboard.V1'
-  _globals['_SIGNUPMODE']._serialized_start=788
-  _globals['_SIGNUPMODE']._serialized_end=901
+  _globals['_GETSERVERRESPONSE_LIMITSENTRY']._loaded_options = None
+  _globals['_GETSERVERRESPONSE_LIMITSENTRY']._serialized_options = b'8\001'
+  _globals['_SIGNUPMODE']._serialized_start=923
+  _globals['_SIGNUPMODE']._serialized_end=1036
   _globals['_SIGNUPREQUEST']._serialized_start=75
   _globals['_SIGNUPREQUEST']._serialized_end=162
   _globals['_SIGNUPRESPONSE']._serialized_start=164
@@ -54,7 +56,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETSERVERREQUEST']._serialized_start=609
   _globals['_GETSERVERREQUEST']._serialized_end=627
   _globals['_GETSERVERRESPONSE']._serialized_start=630
-  _globals['_GETSERVERRESPONSE']._serialized_end=786
-  _globals['_PLAYERSERVICE']._serialized_start=904
-  _globals['_PLAYERSERVICE']._serialized_end=1293
+  _globals['_GETSERVERRESPONSE']._serialized_end=921
+  _globals['_GETSERVERRESPONSE_LIMITSENTRY']._serialized_start=876
+  _globals['_GETSERVERRESPONSE_LIMITSENTRY']._serialized_end=921
+  _globals['_PLAYERSERVICE']._serialized_start=1039
+  _globals['_PLAYERSERVICE']._serialized_end=1428
 # @@protoc_insertion_point(module_scope)

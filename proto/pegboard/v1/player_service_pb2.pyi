@@ -267,12 +267,34 @@ Global___GetServerRequest: _TypeAlias = GetServerRequest  # noqa: Y015
 class GetServerResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class LimitsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     VERSION_FIELD_NUMBER: _builtins.int
     PUBLIC_URL_FIELD_NUMBER: _builtins.int
     LOCAL_URL_FIELD_NUMBER: _builtins.int
     SIGN_UP_FIELD_NUMBER: _builtins.int
     SERVER_ID_FIELD_NUMBER: _builtins.int
     IS_PRIVATE_FIELD_NUMBER: _builtins.int
+    LIMITS_FIELD_NUMBER: _builtins.int
+    ABANDON_AFTER_DAYS_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     """Of Pegboard, such as "0.1.0"."""
     public_url: _builtins.str
@@ -292,6 +314,12 @@ class GetServerResponse(_message.Message):
     """Whether the calls that are marked "Public" need a token here. They do unless sign-up is open
     or the server has `--public-results`.
     """
+    abandon_after_days: _builtins.int
+    """An untimed match with no move for this long is called off or, if rated, lost."""
+    @_builtins.property
+    def limits(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """By the names that `--limit` takes, such as "player-streams". docs/public.md describes them."""
+
     def __init__(
         self,
         *,
@@ -301,10 +329,12 @@ class GetServerResponse(_message.Message):
         sign_up: Global___SignUpMode.ValueType = ...,
         server_id: _builtins.str = ...,
         is_private: _builtins.bool = ...,
+        limits: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        abandon_after_days: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_private", b"is_private", "local_url", b"local_url", "public_url", b"public_url", "server_id", b"server_id", "sign_up", b"sign_up", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandon_after_days", b"abandon_after_days", "is_private", b"is_private", "limits", b"limits", "local_url", b"local_url", "public_url", b"public_url", "server_id", b"server_id", "sign_up", b"sign_up", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

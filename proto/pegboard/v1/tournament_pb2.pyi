@@ -513,6 +513,7 @@ class Tournament(_message.Message):
     HAS_ROOM_FOR_LATECOMER_FIELD_NUMBER: _builtins.int
     CONSOLATION_ID_FIELD_NUMBER: _builtins.int
     MAIN_EVENT_ID_FIELD_NUMBER: _builtins.int
+    ANNOUNCEMENT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     stage: Global___TournamentStage.ValueType
     paused: _builtins.bool
@@ -535,6 +536,8 @@ class Tournament(_message.Message):
     consolation_id: _builtins.str
     """The ids of its consolation or, for a consolation, of its main event. Empty if there is none."""
     main_event_id: _builtins.str
+    announcement: _builtins.str
+    """A director's latest, unless it has been taken down."""
     @_builtins.property
     def settings(self) -> Global___TournamentSettings:
         """With every setting filled in."""
@@ -562,10 +565,11 @@ class Tournament(_message.Message):
         has_room_for_latecomer: _builtins.bool = ...,
         consolation_id: _builtins.str = ...,
         main_event_id: _builtins.str = ...,
+        announcement: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["club_id", b"club_id", "consolation_id", b"consolation_id", "create_time", b"create_time", "directors", b"directors", "entrant_count", b"entrant_count", "has_room_for_latecomer", b"has_room_for_latecomer", "id", b"id", "main_event_id", b"main_event_id", "paused", b"paused", "player_count", b"player_count", "playoff_places", b"playoff_places", "round", b"round", "season_id", b"season_id", "settings", b"settings", "stage", b"stage", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "club_id", b"club_id", "consolation_id", b"consolation_id", "create_time", b"create_time", "directors", b"directors", "entrant_count", b"entrant_count", "has_room_for_latecomer", b"has_room_for_latecomer", "id", b"id", "main_event_id", b"main_event_id", "paused", b"paused", "player_count", b"player_count", "playoff_places", b"playoff_places", "round", b"round", "season_id", b"season_id", "settings", b"settings", "stage", b"stage", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

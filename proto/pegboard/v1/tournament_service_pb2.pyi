@@ -1049,6 +1049,7 @@ class DirectRequest(_message.Message):
     SET_ANCHOR_FIELD_NUMBER: _builtins.int
     ENTER_CARDS_FIELD_NUMBER: _builtins.int
     SETTLE_CARDS_FIELD_NUMBER: _builtins.int
+    ANNOUNCE_FIELD_NUMBER: _builtins.int
     ASK_FIRST_FIELD_NUMBER: _builtins.int
     OMIT_STATE_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
@@ -1094,6 +1095,8 @@ class DirectRequest(_message.Message):
     def enter_cards(self) -> Global___EnterCards: ...
     @_builtins.property
     def settle_cards(self) -> Global___SettleCards: ...
+    @_builtins.property
+    def announce(self) -> Global___Announce: ...
     def __init__(
         self,
         *,
@@ -1114,18 +1117,41 @@ class DirectRequest(_message.Message):
         set_anchor: Global___SetAnchor | None = ...,
         enter_cards: Global___EnterCards | None = ...,
         settle_cards: Global___SettleCards | None = ...,
+        announce: Global___Announce | None = ...,
         ask_first: _builtins.bool = ...,
         omit_state: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "add_entrant", b"add_entrant", "change_settings", b"change_settings", "enter_cards", b"enter_cards", "enter_members", b"enter_members", "enter_results", b"enter_results", "finish", b"finish", "new_code", b"new_code", "pair_again", b"pair_again", "pause", b"pause", "set_anchor", b"set_anchor", "set_director", b"set_director", "set_venue", b"set_venue", "settle_cards", b"settle_cards", "start", b"start", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "add_entrant", b"add_entrant", "announce", b"announce", "change_settings", b"change_settings", "enter_cards", b"enter_cards", "enter_members", b"enter_members", "enter_results", b"enter_results", "finish", b"finish", "new_code", b"new_code", "pair_again", b"pair_again", "pause", b"pause", "set_anchor", b"set_anchor", "set_director", b"set_director", "set_venue", b"set_venue", "settle_cards", b"settle_cards", "start", b"start", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "add_entrant", b"add_entrant", "ask_first", b"ask_first", "change_settings", b"change_settings", "enter_cards", b"enter_cards", "enter_members", b"enter_members", "enter_results", b"enter_results", "finish", b"finish", "new_code", b"new_code", "omit_state", b"omit_state", "pair_again", b"pair_again", "pause", b"pause", "request_id", b"request_id", "set_anchor", b"set_anchor", "set_director", b"set_director", "set_venue", b"set_venue", "settle_cards", b"settle_cards", "start", b"start", "tournament", b"tournament", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "add_entrant", b"add_entrant", "announce", b"announce", "ask_first", b"ask_first", "change_settings", b"change_settings", "enter_cards", b"enter_cards", "enter_members", b"enter_members", "enter_results", b"enter_results", "finish", b"finish", "new_code", b"new_code", "omit_state", b"omit_state", "pair_again", b"pair_again", "pause", b"pause", "request_id", b"request_id", "set_anchor", b"set_anchor", "set_director", b"set_director", "set_venue", b"set_venue", "settle_cards", b"settle_cards", "start", b"start", "tournament", b"tournament", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_act: _TypeAlias = _typing.Literal["start", "add_entrant", "withdraw_entrant", "enter_results", "pair_again", "pause", "new_code", "set_director", "set_venue", "change_settings", "finish", "enter_members", "set_anchor", "enter_cards", "settle_cards"]  # noqa: Y015
+    _WhichOneofReturnType_act: _TypeAlias = _typing.Literal["start", "add_entrant", "withdraw_entrant", "enter_results", "pair_again", "pause", "new_code", "set_director", "set_venue", "change_settings", "finish", "enter_members", "set_anchor", "enter_cards", "settle_cards", "announce"]  # noqa: Y015
     _WhichOneofArgType_act: _TypeAlias = _typing.Literal["act", b"act"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_act) -> _WhichOneofReturnType_act | None: ...
 
 Global___DirectRequest: _TypeAlias = DirectRequest  # noqa: Y015
+
+@_typing.final
+class Announce(_message.Message):
+    """Tell the players something, on their screens and the projector."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """One line of up to 200 characters. Empty to take the last one down."""
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Announce: _TypeAlias = Announce  # noqa: Y015
 
 @_typing.final
 class Start(_message.Message):

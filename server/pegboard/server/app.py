@@ -22,12 +22,14 @@ from pegboard.server.common.policy import Policy
 from pegboard.server.common.rpc import Service
 from pegboard.server.ladders.ladders import Ladders
 from pegboard.server.ladders.service import LadderService
+from pegboard.server.matches.idle import Abandoning
 from pegboard.server.matches.kinds import JOIN_CODE, MATCH, QUEUE
 from pegboard.server.matches.list_reader import ListReader
 from pegboard.server.matches.lobby.invitations import Invitations
 from pegboard.server.matches.lobby.queues import Queues
 from pegboard.server.matches.lobby.quotas import Quotas
 from pegboard.server.matches.match_service import MatchService
+from pegboard.server.matches.news import News
 from pegboard.server.matches.play_service import PlayService
 from pegboard.server.matches.rating import rate_match
 from pegboard.server.matches.referee import Referee
@@ -35,8 +37,12 @@ from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.kinds import DEVICE_CODE, PLAYER
 from pegboard.server.players.service import PlayerService
+from pegboard.server.presence.inboxes import Inboxes
+from pegboard.server.presence.presence import TICK_SECONDS, Presence
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.ratings.service import RatingService
+from pegboard.server.social.service import SocialService
+from pegboard.server.social.talk import TALK
 from pegboard.server.store import Store
 from pegboard.server.store.cache import SWEEP_SECONDS
 from pegboard.server.store.due import POLL_SECONDS, DueJobs
@@ -63,7 +69,7 @@ class App:
         shares_ports: bool = False,
     ) -> None:
         policy = policy or Policy()
-        self._store = store
+        self._store, self._now = store, now
         self._background = background = Background()
         self.urls = PageUrls()
         self.heartbeats = ServerHeartbeats(store, now, (MATCH, TOURNAMENT, PLAYER, DEVICE_CODE))
@@ -71,9 +77,13 @@ class App:
         credentials = Credentials(store, now, accounts)
         self.due_jobs = due_jobs = DueJobs(store, now, background)
         ratings = Ratings(store, now, accounts)
-        referee = Referee(store, now, due_jobs, self.heartbeats)
+        self.presence = presence = Presence(store, now)
+        self._abandoning = Abandoning(policy.abandon_after_days * 86_400)
+        referee = Referee(store, now, due_jobs, self.heartbeats, presence, self._abandoning)
         self.matches = matches = referee.matches
         lists = ListReader(store, now)
+        inboxes = Inboxes(store, now)
+        news = News(inboxes, accounts, lists)
         invitations = Invitations(store, now, matches, ratings)
         queues = Queues(store, now, matches, invitations)
         quotas = Quotas(store, lists, policy.limits)
@@ -93,7 +103,7 @@ class App:
             tournament_logs,
         )
         account_jobs = AccountJobs(
-            store, due_jobs, accounts, credentials, matches, ratings, ladders
+            store, due_jobs, accounts, credentials, matches, ratings, ladders, presence, inboxes
         )
         self.retention = Retention(store, now, accounts, tournament_logs, policy)
         self.backups = Backups(store, now, policy.keep_backups)
@@ -102,25 +112,28 @@ class App:
         referee.on_end += [
             partial(rate_match, ratings),
             runner.take_result,
+            news.note_end,
             account_jobs.forget_result,
         ]
         due_jobs.add(TOURNAMENT, runner.run_due_work)
         due_jobs.add(QUEUE, queues.expire)
         due_jobs.add_expiry(DEVICE_CODE)
         due_jobs.add_expiry(JOIN_CODE)
+        due_jobs.add_expiry(TALK)
         self.services: list[Service] = [
             PlayerService(store, accounts, credentials, self.urls, policy),
             AccountService(accounts, credentials, account_jobs),
             OperatorService(store, accounts, account_jobs, matches, self.backups),
-            MatchService(now, accounts, matches, invitations, queues, quotas, lists),
-            PlayService(store, now, background, matches),
+            MatchService(now, accounts, matches, invitations, queues, quotas, lists, presence),
+            PlayService(store, now, background, matches, news),
+            SocialService(store, now, accounts, presence, lists, news),
             AnalysisService(matches),
             RatingService(store, now, accounts, ratings),
             ClubService(clubs, accounts),
             LadderService(now, ladders, accounts, clubs),
             tournaments,
         ]
-        self._dispatcher = Dispatcher(credentials, background, policy)
+        self._dispatcher = Dispatcher(credentials, presence, background, policy)
         self._grpc = GrpcServer(self.services, self._dispatcher, shared=shares_ports)
         self._http: HttpServer | None = None
         self._certificate, self._shares_ports = certificate, shares_ports
@@ -129,12 +142,14 @@ class App:
 
     async def start(self, host: str, port: int) -> int:
         """Returns the port. Raises `CannotListen`."""
-        await upgrade(self._store)
+        self._abandoning.since = await upgrade(self._store, self._now)
+        await self.presence.tick()
         await self.heartbeats.beat()
         port = await self._grpc.open(host, port, self._certificate)
         await self._report_readiness()
         self._heartbeat = self._background.repeat(self._beat, BEAT_SECONDS)
         self._background.repeat(self.due_jobs.start_due, POLL_SECONDS)
+        self._background.repeat(self.presence.tick, TICK_SECONDS)
         for cache in self._caches:
             self._background.repeat(cache.sweep, SWEEP_SECONDS)
         self._background.repeat(self.backups.make_daily_if_due, BACKUP_CHECK_SECONDS)

@@ -93,6 +93,19 @@ def rows(scene):
         "ListClubs": ({}, PLAYERS),
         "GetClub": ({"club_id": scene.club}, DIRECTORS),
         "ChangeClub": ({"club_id": scene.club, "name": "Muggins"}, DIRECTORS),
+        "ParseCards": ({"text": "5H"}, ANYONE),
+        "FindPlayers": ({"query": "an"}, ANYONE),
+        "GetPresence": (ana, ANYONE),
+        "WatchLobby": ({}, ANYONE),
+        "GetNews": ({}, ANY_TOKEN),
+        "DismissNews": ({}, ANY_TOKEN),
+        "Say": (
+            {"match_id": scene.finished, "text": "Hi"},
+            (NO_TOKEN, NO_SEAT, OK, NO_SEAT, NO_SEAT, NO_SEAT),
+        ),
+        "GetTalk": ({"match_id": scene.finished}, (NO_TOKEN, NO_SEAT, OK, NO_SEAT, NO_SEAT, OK)),
+        "Block": (ana, PLAYERS),
+        "ListBlocked": ({}, PLAYERS),
         "CreateLadder": ({"settings": {"name": "Term"}}, PLAYERS),
         "ListLadders": ({}, PLAYERS),
         "GetLadder": ({"ladder": scene.ladder.id}, ANYONE),
@@ -245,7 +258,15 @@ async def test_every_rpc_as_every_caller(public, transport):
         assert tuple(outcomes) == expected, row
 
 
-NEVER_NEED_A_TOKEN = {"SignUp", "SignIn", "GetServer", "ListHouseBots", "ScoreHand", "RankDiscards"}
+NEVER_NEED_A_TOKEN = {
+    "SignUp",
+    "SignIn",
+    "GetServer",
+    "ListHouseBots",
+    "ParseCards",
+    "ScoreHand",
+    "RankDiscards",
+}
 """They show nothing of any player, match or tournament."""
 
 

@@ -1,41 +1,47 @@
-import random
+from random import Random
 
 import pytest
 
-from pegboard.server.ratings import form as forms
-from pegboard.server.ratings.glicko import Game, Rating, after_games, after_rest
-from pegboard.server.ratings.log_pb2 import Result
+from pegboard.server.ratings.glicko import Rating, after_games, after_rest
+from tests.server.ratings.simulation import Glicko, simulate, summary
 
 
-def test_glickmans_worked_example():
-    games = [Game(Rating(1400, 30), True), Game(Rating(1550, 100), False)]
-    games.append(Game(Rating(1700, 300), False))
+def shuffled(wins, losses):
+    return Random(1).sample([True] * wins + [False] * losses, wins + losses)
 
-    after = after_games(Rating(1500, 200, 0.06), games)
 
-    # The paper rounds as it goes, so its last digits are a little off.
-    assert after.rating == pytest.approx(1464.06, abs=0.01)
-    assert after.deviation == pytest.approx(151.52, abs=0.01)
-    assert after.volatility == pytest.approx(0.05999, abs=0.00001)
+def test_a_newcomer_moves_by_little_in_one_game():
+    assert after_games(Rating(), Rating(1500, 0), [True]) == pytest.approx((1537, 113.4), abs=0.1)
 
 
 def test_less_is_known_of_a_player_who_stays_away_but_never_less_than_of_a_newcomer():
-    settled = Rating(1600, 50, 0.06)
-    assert after_rest(settled, 1).deviation == pytest.approx(51.07, abs=0.01)
-    assert after_rest(settled, 10_000) == Rating(1600, 350, 0.06)
+    assert after_rest(Rating(1600, 30), 100) == (1600, 50)
+    assert after_rest(Rating(1600, 30), 10_000) == (1600, 120)
+    assert after_rest(Rating(1600, 0), 100) == (1600, 0)
 
 
-def test_a_bot_that_wins_six_in_ten_settles_seventy_points_above_its_opponent():
-    chance, form, seen = random.Random(1), forms.new_form(), []
-    for game in range(6000):
-        spread = 10 if chance.random() < 0.6 else -10
-        result = Result(opponent_rating=1500, opponent_deviation=30, spreads=[spread])
-        form = forms.after(form, result, time_ms=game)
-        seen.append(form.rating)
-    assert sum(seen[1000:]) / 5000 == pytest.approx(1570.4, abs=12)
-    assert form.deviation == 30
+def test_a_long_match_does_not_overshoot():
+    strong = Rating(1900, 30)
+    assert 1830 < after_games(Rating(), strong, shuffled(50, 50)).rating < 1900
+    assert after_games(Rating(), strong, shuffled(36, 64)).rating < 1810
 
 
-def test_a_hundred_games_that_all_go_against_the_odds_leave_a_finite_rating():
-    after = after_games(Rating(2900, 30, 0.06), [Game(Rating(100, 30), False)] * 100, periods=0)
-    assert 0 < after.rating < 2900
+def test_one_match_counts_as_its_games_one_by_one():
+    games = shuffled(61, 39)
+    whole, apart = (Glicko().play(Rating(), Rating(), m) for m in ([games], [[g] for g in games]))
+    assert whole == apart
+    assert whole[0].rating - whole[1].rating == pytest.approx(78, abs=20)
+
+
+def test_fresh_accounts_that_lose_on_purpose_give_little():
+    established, newcomer = Rating(1600, 40), Rating()
+    for _ in range(1000):
+        established = after_games(established, Rating(), [True] * 100)
+        newcomer = after_games(newcomer, Rating(), [True])
+    assert established.rating < 1610
+    assert (newcomer.rating < 1585, newcomer.is_provisional) == (True, True)
+
+
+def test_the_stated_intervals_hold_the_truth():
+    for errors in simulate(Glicko(), seed=1, players=300).values():
+        assert 0.9 <= summary(errors)[1] <= 0.98

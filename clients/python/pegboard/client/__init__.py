@@ -11,6 +11,8 @@ from pegboard.client.ladders import Ladders
 from pegboard.client.private_server import private_server
 from pegboard.client.ratings import Ratings
 from pegboard.client.session import Session
+from pegboard.client.social import Social
+from pegboard.client.terms import Terms
 from pegboard.client.tournaments import Tournaments
 from pegboard.client.update import MatchUpdate
 
@@ -28,6 +30,8 @@ __all__ = [
     "Ratings",
     "ServerError",
     "Session",
+    "Social",
+    "Terms",
     "Tournaments",
     "UntrustedCertificate",
     "answer_prompts",

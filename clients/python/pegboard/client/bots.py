@@ -9,6 +9,7 @@ from pegboard.bots import Bot, BotError, respond
 from pegboard.bots.driver import new_bot
 from pegboard.client.errors import ServerError
 from pegboard.client.session import Session
+from pegboard.client.terms import Terms
 from pegboard.client.update import MatchUpdate
 from pegboard.engine import Action, Decline, ResignGame, UnfairDeal
 
@@ -23,8 +24,9 @@ def run_bot(
     *,
     seed: str = "",
     on_error: OnError | None = None,
+    terms: Terms | None = None,
 ) -> AsyncGenerator[MatchUpdate, None]:
-    """Accept every invitation and play it with a new bot, as `answer_prompts` describes."""
+    """Accept every invitation within `terms` and play it with a new bot. See `answer_prompts`."""
     bots: dict[str, Bot] = {}
 
     def decide(update: MatchUpdate) -> Action | None:
@@ -34,7 +36,7 @@ def run_bot(
         # The commitment differs from match to match, except where they have the same seed.
         return respond(bot, update.engine, seed=f"{seed}|{update.engine.match.commitment.hex()}")
 
-    return answer_prompts(session, decide, on_error=on_error)
+    return answer_prompts(session, decide, on_error=on_error, terms=terms)
 
 
 async def answer_prompts(
@@ -42,6 +44,7 @@ async def answer_prompts(
     decide: Callable[[MatchUpdate], Action | None],
     *,
     on_error: OnError | None = None,
+    terms: Terms | None = None,
 ) -> AsyncGenerator[MatchUpdate, None]:
     """Give `decide` each update and send what it returns. Yields each match's last update.
 
@@ -49,6 +52,7 @@ async def answer_prompts(
     about one match, unless there is an `on_error` to hear them: then play goes on.
     """
     last_pause = time.monotonic()
+    playing: dict[str, MatchUpdate] = {}
     while True:
         try:
             update = await anext(session, None)
@@ -59,6 +63,11 @@ async def answer_prompts(
             continue
         if update is None:
             return
+        if terms and update.match_id not in playing and update.prompt:
+            if not update.view and (objection := terms.objection(update, playing.values())):
+                session.act(update, Decline(objection))
+                continue
+            playing[update.match_id] = update
         try:
             if action := decide(update):
                 session.act(update, action)
@@ -68,6 +77,7 @@ async def answer_prompts(
                 raise
             on_error(error)
         if update.result:
+            playing.pop(update.match_id, None)
             yield update
         if time.monotonic() - last_pause > _LONGEST_SILENCE:
             # Quick answers go in one message. Slow ones must not wait for the other matches.

@@ -14,6 +14,7 @@ from pegboard.client.fairness import Pledges
 from pegboard.client.ladders import Ladders
 from pegboard.client.ratings import Ratings
 from pegboard.client.session import Session
+from pegboard.client.social import Social
 from pegboard.client.spectating import spectate
 from pegboard.client.tournaments import Tournaments
 from pegboard.client.trust import CaFile
@@ -25,6 +26,7 @@ from pegboard.v1 import match_pb2, player_pb2
 from pegboard.v1 import match_service_pb2 as matches
 from pegboard.v1 import player_service_pb2 as players
 from pegboard.v1.match_service_pb2_grpc import MatchServiceStub
+from pegboard.v1.news_pb2 import News
 from pegboard.v1.player_service_pb2_grpc import PlayerServiceStub
 
 _USUAL = MatchOptions()
@@ -56,6 +58,7 @@ class Client:
         self.operator = Operator(self._connection)
         self.coach = Coach(self._connection)
         self.ratings = Ratings(self._connection)
+        self.social = Social(self._connection)
         self.clubs = Clubs(self._connection)
         self.ladders = Ladders(self._connection)
         self.tournaments = Tournaments(self._connection)
@@ -196,15 +199,17 @@ class Client:
         resume: Iterable[str] = (),
         pledges: Pledges | None = None,
         on_connection: Callable[[bool], object] | None = None,
+        on_news: Callable[[News], object] | None = None,
     ) -> Session:
         """Your stream. It opens with each of your unfinished matches as it stands.
 
         The matches whose ids are in `resume` come with every event since their start. To check a
         match's deals across runs of your program, give a mapping that you save as `pledges`.
         `on_connection` hears False when the connection is lost, and True when it is back.
+        `on_news` hears your news, at the start and after each change.
         """
         session = Session(
-            self._connection, resume, {} if pledges is None else pledges, on_connection
+            self._connection, resume, {} if pledges is None else pledges, on_connection, on_news
         )
         self._sessions.add(session)
         return session

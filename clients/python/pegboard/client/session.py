@@ -20,6 +20,7 @@ from pegboard.codec import encode_action
 from pegboard.engine import Action, Decline, Ready, ResignGame, ResignMatch, UnfairDeal
 from pegboard.engine.match import MOST_RANDOMNESS
 from pegboard.v1 import play_service_pb2 as pb
+from pegboard.v1.news_pb2 import News
 from pegboard.v1.play_service_pb2_grpc import PlayServiceStub
 
 _ENDED_REMEMBERED = 1000
@@ -51,10 +52,12 @@ class Session:
         resume: Iterable[str],
         pledges: Pledges,
         on_connection: Callable[[bool], object] | None,
+        on_news: Callable[[News], object] | None,
     ) -> None:
         self._connection = connection
         self._pledges = pledges
         self._on_connection = on_connection
+        self._on_news = on_news
         self._matches: dict[str, _Followed] = {}
         self._ended: deque[str] = deque(maxlen=_ENDED_REMEMBERED)
         self._outbox = Outbox()
@@ -211,7 +214,8 @@ class Session:
             resume=[
                 pb.Resume(match_id=match_id, resume_point=followed.resume_point)
                 for match_id, followed in self._matches.items()
-            ]
+            ],
+            with_news=self._on_news is not None,
         )
         while True:
             yield pb.PlayRequest(actions=await self._outbox.take())
@@ -222,6 +226,8 @@ class Session:
             self._take_update(MatchUpdate.of(notice.update))
         elif kind == "answer" and not self._outbox.settle(notice.answer):
             self._take_unasked(notice.answer)
+        elif kind == "news" and self._on_news:
+            self._on_news(notice.news)
         elif kind == "heartbeat":
             self._repeat_answers_in_doubt()
 

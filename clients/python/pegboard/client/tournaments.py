@@ -25,6 +25,7 @@ Act = (
     | pb.EnterResults
     | pb.PairAgain
     | pb.Pause
+    | pb.Announce
     | pb.NewCode
     | pb.SetDirector
     | pb.SetVenue

@@ -4,7 +4,7 @@ See docs/conformance.md.
 """
 
 from pegboard.conformance.run import check_client, serve_scenario
-from pegboard.conformance.scenarios import SCENARIOS
+from pegboard.conformance.scenarios import ALL_SCENARIOS, SCENARIOS
 from pegboard.conformance.verdict import Fault, Verdict
 
-__all__ = ["SCENARIOS", "Fault", "Verdict", "check_client", "serve_scenario"]
+__all__ = ["ALL_SCENARIOS", "SCENARIOS", "Fault", "Verdict", "check_client", "serve_scenario"]

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from pegboard.bots import respond
+from pegboard.bots.baselines import Steady
 from pegboard.client import Client, MatchUpdate, Session
 from pegboard.conformance.set_games import SetGame
 from pegboard.engine import Action, AskDiscard, Ready, ResignMatch, Seat
@@ -50,3 +52,20 @@ async def _answer(session: Session, update: MatchUpdate, game: SetGame) -> Actio
         action = ResignMatch() if game.is_over(view) else game.move(view, update.prompt.ask)
     await session.act(update, action)
     return action
+
+
+async def play_a_deal(opponent: Client, on_progress: Callable[[], object]) -> None:
+    """In the first match that has both its players, whatever its cards."""
+    bot, match_id = Steady(), ""
+    async with opponent.play() as session:
+        async for update in session:
+            match_id = match_id or (update.match_id if all(update.names) else "")
+            if update.match_id != match_id:
+                continue
+            on_progress()
+            if update.result or (update.view and update.view.deal_number > 1):
+                break
+            if action := respond(bot, update.engine):
+                await session.act(update, action)
+        if not update.result:
+            await session.act(update, ResignMatch())

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
 
 from pegboard.client import ClientError
-from pegboard.conformance.program import running
+from pegboard.conformance.program import Program, running
 from pegboard.conformance.real_server import open_real_server
 from pegboard.conformance.scenario_run import Script, open_scenario_run
-from pegboard.conformance.scenarios import SCRIPTS
+from pegboard.conformance.scenarios import ALL_SCRIPTS, SCRIPTS
 from pegboard.conformance.verdict import Verdict
 
 
@@ -23,8 +25,8 @@ async def check_client(
     async with open_real_server() as real_server:
         for name, script in scripts.items():
             async with open_scenario_run(real_server) as run:
-                with running(command, run.settings) as program:
-                    fault = await run.judge(script, patience, program)
+                with ExitStack() as stack:
+                    fault = await run.judge(script, patience, partial(_start, stack, command))
             yield Verdict(name, fault)
             if not run.relay.token.done():
                 return
@@ -44,11 +46,18 @@ async def serve_scenario(
         open_real_server() as real_server,
         open_scenario_run(real_server, port, http_port) as run,
     ):
-        on_open(run.settings)
-        return Verdict(scenario, await run.judge(script, patience, program=None))
+
+        def invite(settings: Mapping[str, str]) -> None:
+            on_open(settings)
+
+        return Verdict(scenario, await run.judge(script, patience, invite))
+
+
+def _start(stack: ExitStack, command: Sequence[str], settings: Mapping[str, str]) -> Program:
+    return stack.enter_context(running(command, settings))
 
 
 def _script(name: str) -> Script:
-    if name not in SCRIPTS:
-        raise ClientError(f"There is no scenario {name!r}. Choose from: {', '.join(SCRIPTS)}.")
-    return SCRIPTS[name]
+    if name not in ALL_SCRIPTS:
+        raise ClientError(f"There is no scenario {name!r}. Choose from: {', '.join(ALL_SCRIPTS)}.")
+    return ALL_SCRIPTS[name]

@@ -11,7 +11,7 @@ from pegboard.client.connection import Connection
 from pegboard.conformance.grpc_port import serve_grpc
 from pegboard.conformance.http_port import serve_http
 from pegboard.conformance.monitor import Monitor
-from pegboard.conformance.opponent import play_set_games
+from pegboard.conformance.opponent import play_a_deal, play_set_games
 from pegboard.conformance.program import Program
 from pegboard.conformance.real_server import RealServer
 from pegboard.conformance.relay import SHUTTING_DOWN, Relay
@@ -21,6 +21,8 @@ from pegboard.conformance.verdict import Fault
 from pegboard.v1.event_pb2 import Event
 
 Script = Callable[["ScenarioRun"], Awaitable[None]]
+Start = Callable[[dict[str, str]], Program | None]
+"""Starts the client with those variables, or tells whoever will."""
 EventFilter = Callable[[Event], bool]
 
 _TICK = 0.05
@@ -39,7 +41,11 @@ class ScenarioRun:
         self._monitor = Monitor()
         self.relay = Relay(relay_to.channel, self._monitor)
         self._real_server = real_server
-        self._opponent = opponent
+        self.opponent = opponent
+        self._more_settings: dict[str, str] = {}
+        self._is_set_up = False
+        """Whether the client can be started."""
+        self._awaited_call = ""
         self._listeners = AsyncExitStack()
         self._ports = 0, 0
         self._advice: tuple[str, EventFilter | None] = "", None
@@ -52,7 +58,24 @@ class ScenarioRun:
             "PEGBOARD_SERVER": f"{HOST}:{self._ports[0]}",
             "PEGBOARD_HTTP_URL": f"http://{HOST}:{self._ports[1]}",
             "PEGBOARD_TOKEN": self.device.token or "",
-        }
+        } | self._more_settings
+
+    async def start_client(self, **settings: str) -> None:
+        """With these variables too. Returns once it has a stream."""
+        self._more_settings = settings
+        self._is_set_up = True
+        self.device.token = await asyncio.shield(self.relay.token)
+        self._note_progress()
+
+    async def play_a_deal(self, *, once: str = "") -> None:
+        """`once` is the call by which the client must first take its seat."""
+        self._awaited_call = once
+
+        def on_progress() -> None:
+            self._awaited_call = ""
+            self._note_progress()
+
+        await play_a_deal(self.opponent, on_progress)
 
     def advise(self, advice: str, *, after: EventFilter | None = None) -> None:
         """What to say of a fault from now on, or once the client has been told of such an event."""
@@ -63,7 +86,7 @@ class ScenarioRun:
         self._waited = -seconds
 
     async def play(self, *games: SetGame) -> None:
-        await play_set_games(self._opponent, self.device, games, self._note_progress)
+        await play_set_games(self.opponent, self.device, games, self._note_progress)
 
     @asynccontextmanager
     async def playing(self, game: SetGame) -> AsyncIterator[None]:
@@ -91,10 +114,13 @@ class ScenarioRun:
     async def close_ports(self) -> None:
         await self._listeners.aclose()
 
-    async def judge(self, script: Script, patience: float, program: Program | None) -> Fault | None:
+    async def judge(self, script: Script, patience: float, start: Start) -> Fault | None:
         """Follow the script until it ends or the client is at fault."""
-        following = asyncio.create_task(self._follow(script))
+        following = asyncio.ensure_future(script(self))
         try:
+            while not (self._is_set_up or following.done()):
+                await asyncio.wait([following], timeout=_TICK)
+            program = start(self.settings)
             fault = await self._watch(following, patience, program)
         finally:
             following.cancel()
@@ -108,11 +134,6 @@ class ScenarioRun:
             advice=advice if after is None or any(map(after, delivered)) else "",
             output=program.last_lines() if program else (),
         )
-
-    async def _follow(self, script: Script) -> None:
-        self.device.token = await asyncio.shield(self.relay.token)
-        self._note_progress()
-        await script(self)
 
     async def _watch(
         self, following: asyncio.Task[None], patience: float, program: Program | None
@@ -133,13 +154,16 @@ class ScenarioRun:
                 return Fault(
                     "A client that runs until it is stopped.", got, "", monitor.last_events()
                 )
-            if relay.is_stopping or (relay.has_stream and not monitor.unanswered):
+            owes_nothing = relay.has_stream and not monitor.unanswered and not self._awaited_call
+            if relay.is_stopping or owes_nothing:
                 waited_for_server += _TICK
                 if waited_for_server > _SERVER_PATIENCE:
                     raise NoServer("The private server has stopped answering. Run this again.")
                 continue
             self._waited, waited_for_server = self._waited + _TICK, 0
             limit = patience if relay.token.done() else patience * _STARTING_PATIENCES
+            if self._waited > limit and relay.has_stream and self._awaited_call:
+                return Fault(f"{self._awaited_call}, within {limit:g} s.", "It took no seat.")
             if self._waited > limit:
                 return monitor.silence(limit, has_stream=relay.has_stream)
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import wraps
 
 from pegboard.conformance import set_games
+from pegboard.conformance.first_steps import FIRST_STEPS
 from pegboard.conformance.relay import HEARTBEAT_SECONDS
 from pegboard.conformance.scenario_run import ScenarioRun, Script
 from pegboard.conformance.services import CallFailed
@@ -176,8 +178,17 @@ async def _lay_away_otherwise(run: ScenarioRun, match_id: str, chosen: Sequence[
             await session.act(update, Discard(tuple(kept[:2])))
 
 
+def _once_connected(script: Script) -> Script:
+    @wraps(script)
+    async def whole(run: ScenarioRun) -> None:
+        await run.start_client()
+        await script(run)
+
+    return whole
+
+
 SCRIPTS: Mapping[str, Script] = {
-    script.__name__.replace("_", "-"): script
+    script.__name__.replace("_", "-"): _once_connected(script)
     for script in (
         deal,
         go,
@@ -196,3 +207,7 @@ SCRIPTS: Mapping[str, Script] = {
 
 SCENARIOS: Mapping[str, str] = {name: script.__doc__ or "" for name, script in SCRIPTS.items()}
 """Each scenario's name and what happens in it, in the order that they run."""
+
+ALL_SCRIPTS: Mapping[str, Script] = {**SCRIPTS, **FIRST_STEPS}
+ALL_SCENARIOS: Mapping[str, str] = {name: each.__doc__ or "" for name, each in ALL_SCRIPTS.items()}
+"""With those that run only when they are asked for."""

@@ -24,14 +24,15 @@ export function Devices() {
   const row = ({ id, createTime, isCurrent }: Token) => (
     <li key={id}>
       <p>
-        <small>{words.signedIn}</small> {moment(createTime)}
+        <small>{words.signedIn}</small> {moment(createTime)}{" "}
+        <Tag>{id.slice(0, 4).toUpperCase()}</Tag>
       </p>
       {isCurrent ? (
         <Tag kind="good">{words.thisDevice}</Tag>
       ) : (
         <ConfirmButton
           size="small"
-          label={`${words.revoke}: ${moment(createTime)}`}
+          label={`${words.revoke}: ${moment(createTime)} ${id.slice(0, 4).toUpperCase()}`}
           question={words.revokeAsk}
           detail={words.revokeWarning}
           onConfirm={() => revoke({ which: { case: "tokenId", value: id } })}

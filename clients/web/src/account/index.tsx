@@ -6,6 +6,7 @@ import { go, href, isOperator, isRefusal, me, useTask } from "../shell";
 import { deleteAccount, rename, type Identity } from "../shell/identity";
 import { words as common } from "../shell/words";
 import { Button, CancelButton, Dialog, Failure, Field, Form, Notice, Panel, Screen } from "../ui";
+import { BlockedPlayers } from "../social/people";
 import { Devices } from "./devices";
 import { words } from "./words";
 
@@ -23,6 +24,7 @@ export function Account() {
         <div key={player.token} class="stack">
           {!isOperator.value && <RenamePanel player={player} />}
           <Devices />
+          <BlockedPlayers />
           {!isOperator.value && <DeletePanel player={player} />}
         </div>
       )}

@@ -8,7 +8,8 @@ const en = {
   renamed: (name: string) => `You are now ${name}.`,
 
   devices: "Devices",
-  devicesLead: "There is no password, so a second device is also your spare key.",
+  devicesLead:
+    "There is no password, so a second device is also your spare key. Each device shows its own four letters here.",
   signedIn: "Signed in",
   thisDevice: "this device",
   addDevice: "Add a device",
@@ -42,7 +43,8 @@ const hr: typeof en = {
   renamed: (name) => `Sada si ${name}.`,
 
   devices: "Uređaji",
-  devicesLead: "Lozinke nema, pa ti je drugi uređaj ujedno i rezervni ključ.",
+  devicesLead:
+    "Lozinke nema, pa ti je drugi uređaj ujedno i rezervni ključ. Svaki uređaj ovdje pokazuje svoja četiri znaka.",
   signedIn: "Prijavljen",
   thisDevice: "ovaj uređaj",
   addDevice: "Dodaj uređaj",

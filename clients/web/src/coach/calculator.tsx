@@ -1,41 +1,44 @@
 /** `#/hand/5H5C5DJS5S`: four or five cards are counted, and six get the coach's discards. */
 
 import { AnalysisService, type DiscardValue } from "@pegboard/client/v1";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Card, InlineCards } from "../cards/card";
 import { CountedHand } from "../cards/count";
 import { RANKS, SUITS } from "../cards/deck";
 import { client, decimal, go, href, percent, useLoad } from "../shell";
-import { Await, Button, Checkbox, Choice, Field, Panel, Screen, Table } from "../ui";
+import { Await, Button, Checkbox, Choice, Failure, Field, Panel, Screen, Table } from "../ui";
 import { words } from "./words";
 import "./coach.css";
 
 const DEALT = 6;
 const analysis = client.service(AnalysisService);
 
-function cardsIn(text: string): string[] {
-  const plain = text
-    .toUpperCase()
-    .replace(/1?0/g, "T")
-    .replace(/[♣♦♥♠]/g, (suit) => "CDHS".charAt("♣♦♥♠".indexOf(suit)));
-  return [...new Set(plain.match(/[2-9ATJQK][CDHS]/g))].slice(0, DEALT);
-}
-
 export function Calculator({ hand = "" }: { hand?: string }) {
-  const cards = cardsIn(hand);
-  const [typed, setTyped] = useState("");
-  const show = (chosen: string[]) => go(href("hand", chosen.join("")), { replace: true });
-  const toggle = (card: string) =>
-    show(
-      cards.includes(card)
-        ? cards.filter((each) => each !== card)
-        : [...cards.slice(0, DEALT - 1), card],
-    );
-  const type = (text: string) => {
-    setTyped(text);
-    show(cardsIn(text));
+  const [text, setText] = useState(hand);
+  const [isCrib, setCrib] = useState(false);
+  useEffect(() => setText(hand), [hand]);
+  // Picked cards are known at once, so that quick taps need not wait for the server.
+  const [picked, setPicked] = useState<string[]>([]);
+  const isPicked = text === picked.join(" ");
+  const parsed = useLoad(
+    async (options) => {
+      const { cards } = isPicked ? { cards: picked } : await analysis.parseCards({ text }, options);
+      if (cards.length > DEALT) throw new Error(words.tooMany);
+      return cards;
+    },
+    [text],
+  );
+  const cards = isPicked ? picked : (parsed.value ?? []);
+  const type = (typed: string) => {
+    setText(typed);
+    go(href("hand", typed), { replace: true });
   };
-  const isTyped = cardsIn(typed).join() === cards.join();
+  const toggle = (card: string) => {
+    const others = cards.filter((each) => each !== card);
+    const chosen = cards.includes(card) ? others : [...others.slice(0, DEALT - 1), card];
+    setPicked(chosen);
+    type(chosen.join(" "));
+  };
 
   return (
     <Screen title={words.calculator} lead={words.calculatorLead}>
@@ -60,17 +63,18 @@ export function Calculator({ hand = "" }: { hand?: string }) {
             <Field
               label={words.orType}
               placeholder="5H 5C 5D JS 5S"
-              value={isTyped ? typed : cards.join(" ")}
+              value={text}
               onChange={type}
               autocomplete="off"
               spellcheck={false}
             />
             <Button onClick={() => type("")}>{words.clear}</Button>
           </div>
+          <Failure error={parsed.error} />
         </Panel>
         <Panel>
           {cards.length === 4 || cards.length === 5 ? (
-            <Count key={hand} cards={cards} />
+            <Count cards={cards} isCrib={isCrib} setCrib={setCrib} />
           ) : (
             <div class="baize inset">
               <div class="laid-out">
@@ -88,12 +92,19 @@ export function Calculator({ hand = "" }: { hand?: string }) {
   );
 }
 
-function Count({ cards }: { cards: string[] }) {
-  const [isCrib, setCrib] = useState(false);
+function Count({
+  cards,
+  isCrib,
+  setCrib,
+}: {
+  cards: string[];
+  isCrib: boolean;
+  setCrib: (isCrib: boolean) => void;
+}) {
   const [hand, starter = ""] = [cards.slice(0, 4), cards[4]];
   const counted = useLoad(
     (options) => analysis.scoreHand({ hand, starter, isCrib }, options),
-    [isCrib],
+    [cards.join(), isCrib],
   );
   return (
     <>
@@ -117,12 +128,14 @@ function Discards({ cards }: { cards: string[] }) {
   const [target, setTarget] = useState(121);
   const [mine, setMine] = useState("0");
   const [theirs, setTheirs] = useState("0");
-  const [myScore, opponentScore] = [mine, theirs].map((text) =>
-    Math.min(Math.max(Math.trunc(Number(text)), 0), target - 1),
-  );
+  const [myScore, opponentScore] = [Number(mine), Number(theirs)];
+  const isScore = (score: number) => Number.isInteger(score) && score >= 0 && score < target;
   const position = { cards, isDealer, myScore, opponentScore, target };
   const ranked = useLoad(
-    (options) => analysis.rankDiscards(position, options),
+    async (options) => {
+      if (![myScore, opponentScore].every(isScore)) throw new Error(words.badScore(target - 1));
+      return analysis.rankDiscards(position, options);
+    },
     [JSON.stringify(position)],
   );
   const score = { type: "number", min: 0, max: target - 1 } as const;

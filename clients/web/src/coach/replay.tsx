@@ -1,6 +1,6 @@
 /** `#/replay/MATCH/GAME`: a finished game with every card, and the coach's review of it. */
 
-import { AnalysisService, type ReviewGameResponse } from "@pegboard/client/v1";
+import { AnalysisService, Ending, type ReviewGameResponse } from "@pegboard/client/v1";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { nameOf } from "../cards/deck";
 import { namesIn } from "../matches/followed";
@@ -104,6 +104,11 @@ export function Reviewed({
   const isTheMove = steps[place - 1]?.moment !== moment;
   const decision = isTheMove ? decisions.find((each) => each.step === moment) : undefined;
 
+  const loser = 1 - (review.result?.winner ?? 0);
+  const left = moments.at(-2)?.winningChances[loser] ?? 0;
+  const isForfeit = review.result !== undefined && review.result.ending !== Ending.PEGGED_OUT;
+  const givenUp = isForfeit && words.givenUp(of(names, loser), percent(left));
+
   useLayoutEffect(() => {
     const listen = ({ key, target, altKey }: KeyboardEvent) => {
       if (altKey || (target as Element).matches("input, dialog *")) return;
@@ -166,6 +171,7 @@ export function Reviewed({
             onPick={goTo}
           />
           <Splits splits={review.splits} names={names} near={near} />
+          {givenUp && <small>{givenUp}</small>}
         </Panel>
         <Panel title={words.coach}>
           <Slips decisions={decisions} names={names} current={decision} onPick={goTo} />

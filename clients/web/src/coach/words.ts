@@ -47,6 +47,11 @@ const en = {
   claim: (points: number) => `claim ${points}`,
   call: (points: number) => `call ${points}`,
   accept: "accept",
+
+  givenUp: (name: string, chance: string) =>
+    `Play also counts the ${chance} chance that ${name} gave up by not finishing.`,
+  tooMany: "That is more than six cards.",
+  badScore: (most: number) => `A score is a whole number from 0 to ${most}.`,
 };
 
 // Model-translated.
@@ -97,6 +102,11 @@ const hr: typeof en = {
   claim: (points) => `prijava ${points}`,
   call: (points) => `otimanje ${points}`,
   accept: "prihvaćanje",
+
+  givenUp: (name, chance) =>
+    `U igru se ubraja i ${chance} izgleda koje ${name} gubi prekidom partije.`,
+  tooMany: "To je više od šest karata.",
+  badScore: (most) => `Bodovi su cijeli broj od 0 do ${most}.`,
 };
 
 export const words = catalogue(en, hr);

@@ -1,8 +1,10 @@
 /** Codes that people type, scan or paste with their links. Their lengths tell them apart. */
 
+import { SignUpMode } from "@pegboard/client/v1";
 import { useEffect, useState } from "preact/hooks";
 import { isUnfinished, recentTournaments } from "../home/entered";
-import { cancellable, go, href, route, useTask } from "../shell";
+import { cancellable, go, href, me, route, useTask } from "../shell";
+import { signUpMode } from "../shell/server";
 import { signIn } from "../shell/signing-in";
 import { words } from "../shell/words";
 import { Button, Failure, Field, Form, Loading, Panel, Screen } from "../ui";
@@ -46,6 +48,7 @@ export function CodeBox({ label = words.code, hint = words.codeHint, onUsed }: P
         {words.codeGo}
       </Button>
       {task.error ? <Failure error={task.error} /> : hint && <small>{hint}</small>}
+      {!me.value && signUpMode.value === SignUpMode.CODE && <small>{words.signUpCodeHint}</small>}
     </Form>
   );
 }

@@ -11,11 +11,13 @@ import { words as matchWords } from "../matches/words";
 import { cancellable, href, language } from "../shell";
 import { chosenLanguage, LANGUAGES } from "../shell/language";
 import { words as shellWords } from "../shell/words";
+import { TalkDialog, useTalk } from "../social/talk";
+import { words as socialWords } from "../social/words";
 import type { Line } from "../table/steps";
 import { wordScores } from "../table/results";
 import { GameHistory } from "../table/history";
 import { words as tableWords } from "../table/words";
-import { Button, Checkbox, Choice, Confirm, Dialog, Share, Tag } from "../ui";
+import { Button, Checkbox, Choice, Confirm, Dialog, Name, Share, Tag } from "../ui";
 import { useTally } from "./tally";
 import { pace } from "./playback";
 import { wantsTips } from "./tips";
@@ -24,10 +26,11 @@ import { words } from "./words";
 const ICONS = {
   back: "M15 5l-7 7 7 7",
   history: "M6 4h12v16H6zM9.5 9h5M9.5 13h5",
+  talk: "M4 5h16v11H11l-4 4v-4H4z",
   menu: "M4 7h16M4 12h16M4 17h16",
 };
 
-type Open = "menu" | "history" | "rules" | "share" | "resignGame" | "resignMatch";
+type Open = "menu" | "talk" | "history" | "rules" | "share" | "resignGame" | "resignMatch";
 
 function Icon({ name }: { name: keyof typeof ICONS }) {
   return (
@@ -37,12 +40,22 @@ function Icon({ name }: { name: keyof typeof ICONS }) {
   );
 }
 
-export function Bar({ update, lines }: { update: MatchUpdate; lines: Line[] }) {
+/** `gamesOver` is how many have ended on the table, which may be behind the match. */
+export function Bar({
+  update,
+  lines,
+  gamesOver,
+}: {
+  update: MatchUpdate;
+  lines: Line[];
+  gamesOver: number;
+}) {
   const { match, seat } = update;
   const { tournament } = match;
   const [open, setOpen] = useState<Open>();
   const close = () => setOpen(undefined);
-  const tally = useTally(match);
+  const tally = useTally(match, Math.max(gamesOver, 0));
+  const talk = useTalk(update);
   const isSeries = (match.options?.games ?? 1) > 1;
   const heading = [
     seat === undefined && words.watching,
@@ -62,8 +75,24 @@ export function Bar({ update, lines }: { update: MatchUpdate; lines: Line[] }) {
       </a>
       <h1>
         {match.paused && <Tag kind="warning">{words.clocksStopped}</Tag>}{" "}
-        {heading.filter(Boolean).join(" · ")}
+        {talk?.latest ? (
+          <b role="status">
+            <Name>{`“${talk.latest}”`}</Name>
+          </b>
+        ) : (
+          heading.filter(Boolean).join(" · ")
+        )}
       </h1>
+      {talk && (
+        <button
+          type="button"
+          class="icon"
+          aria-label={socialWords.talk}
+          onClick={() => setOpen("talk")}
+        >
+          <Icon name="talk" />
+        </button>
+      )}
       <button
         type="button"
         class="icon for-history"
@@ -77,6 +106,7 @@ export function Bar({ update, lines }: { update: MatchUpdate; lines: Line[] }) {
       </button>
 
       {open === "menu" && <Menu update={update} onOpen={setOpen} />}
+      {open === "talk" && talk && <TalkDialog update={update} talk={talk} onClose={close} />}
       {open === "history" && (
         <Dialog title={tableWords.history} onClose={close}>
           <GameHistory lines={lines} names={namesIn(match)} />
@@ -84,7 +114,7 @@ export function Bar({ update, lines }: { update: MatchUpdate; lines: Line[] }) {
       )}
       {open === "rules" && (
         <Dialog title={words.howToPlay} onClose={close}>
-          <Rules />
+          <Rules target={match.options?.target} />
         </Dialog>
       )}
       {open === "share" && (

@@ -1,8 +1,9 @@
 /** The full-screen view of a match that is being played. */
 
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { namesIn, type Followed } from "../matches/followed";
+import { namesIn, opponentIn, type Followed } from "../matches/followed";
 import { useBareScreen, useTitle } from "../shell";
+import { useAbsence } from "../social/people";
 import type { Step } from "../table/steps";
 import { HistoryLine, GameHistory } from "../table/history";
 import { GameTable } from "../table/game-table";
@@ -39,7 +40,9 @@ export function GameScreen({ followed }: { followed: Followed }) {
   const lines = historyOfGame(steps.slice(0, shown));
 
   const mover = update.view?.toMove.find((each) => each !== seat);
-  const waiting = isUpToDate && mover !== undefined && words.waitingFor(names[mover] ?? "");
+  const absence = useAbsence(match, seat === undefined ? undefined : opponentIn(update));
+  const waiting =
+    isUpToDate && mover !== undefined && (absence ?? words.waitingFor(names[mover] ?? ""));
   const tip = wantsTips.value && seat !== undefined && step && tipFor(step, seat);
   const isOver = scene?.result ?? scene?.matchResult;
   const canMoveOn = coming !== undefined && (coming.waits ?? scene?.shown?.counted);
@@ -60,7 +63,11 @@ export function GameScreen({ followed }: { followed: Followed }) {
 
   return (
     <div class="game-screen baize">
-      <Bar update={update} lines={lines} />
+      <Bar
+        update={update}
+        lines={lines}
+        gamesOver={(scene?.gameNumber ?? 1) - Number(!scene?.result)}
+      />
       <div class="table-box" ref={table}>
         <GameTable
           step={step}

@@ -3,14 +3,16 @@
 import type { MatchUpdate } from "@pegboard/client";
 import { Access } from "@pegboard/client/v1";
 import { useEffect, useRef } from "preact/hooks";
-import { namesIn, opponentIn } from "../matches/followed";
+import { opponentIn } from "../matches/followed";
 import { Players } from "../matches/list";
 import { act } from "../matches/mine";
 import { isReadyWithoutAsking } from "../matches/starting";
 import { wordTerms } from "../matches/terms";
 import { words as matchWords } from "../matches/words";
 import { go, href, useTask } from "../shell";
-import { wordMatchResult } from "../table/results";
+import { useIsOffline } from "../social/service";
+import { words as socialWords } from "../social/words";
+import { wordEnd } from "../table/results";
 import { Button, Failure, Notice, Panel, Screen, Share } from "../ui";
 import { words } from "./words";
 
@@ -18,6 +20,7 @@ export function Invitation({ update }: { update: MatchUpdate }) {
   const { match, seat, joinCode } = update;
   const { tournament, result } = match;
   const opponent = opponentIn(update);
+  const isOffline = useIsOffline(result || seat === undefined ? undefined : opponent);
   const isAsked = update.prompt?.ask.case === "ready";
   const accepting = useRef<AbortController>(undefined);
   const ready = useTask(() => {
@@ -55,10 +58,15 @@ export function Invitation({ update }: { update: MatchUpdate }) {
           <p class="soft">{wordTerms(match)}</p>
         </div>
         {result ? (
-          <Notice>{wordMatchResult(result, namesIn(match))}</Notice>
+          <Notice>{wordEnd(match)}</Notice>
         ) : (
           <>
             {match.seeded && <Notice kind="warning">{words.seeded}</Notice>}
+            {isOffline && opponent && (
+              <Notice kind="warning">
+                {(isAsked ? socialWords.gone : socialWords.isOffline)(opponent.name)}
+              </Notice>
+            )}
             {match.paused && <Notice>{words.paused}</Notice>}
             {!opponent && joinCode && <Share to={href("join", joinCode)} code={joinCode} />}
             {!opponent && match.access === Access.OPEN && <Notice>{words.inLobby}</Notice>}

@@ -3,7 +3,7 @@
 import type { Action, MatchUpdate } from "@pegboard/client";
 import { AnalysisService, PlayerKind } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { nameOf, valueOf } from "../cards/deck";
 import { opponentIn } from "../matches/followed";
 import { isMoveWaiting, sendMove } from "../matches/mine";
@@ -34,6 +34,8 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
   const { prompt, seat, match } = update;
   const [stored, store] = useDraft<Draft>(`move.${match.id}`, {});
   const [answeredId, setAnsweredId] = useState<string>();
+  const latest = useRef(stored);
+  latest.current = stored;
   if (!prompt || !scene || seat === undefined) return undefined;
 
   const draft = stored.promptId === prompt.id ? stored : {};
@@ -87,7 +89,7 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
         };
         const [best] = (await client.service(AnalysisService).rankDiscards(position)).discards;
         const advice = { promptId: prompt.id, cards: best?.discard, remark: words.advice };
-        if (!isMoveWaiting(update)) store(advice);
+        if (!isMoveWaiting(update) && latest.current === stored) store(advice);
       };
       const isPractice =
         opponentIn(update)?.kind === PlayerKind.HOUSE_BOT && !match.rated && !match.tournament;

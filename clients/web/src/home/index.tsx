@@ -1,3 +1,4 @@
+import { Stage } from "@pegboard/client/v1";
 import { Card } from "../cards/card";
 import { CodeBox } from "../frame/codes";
 import { BotChoice } from "../matches/bots";
@@ -117,7 +118,13 @@ function YourMatches() {
       <MatchRows
         matches={live.map(({ match }) => match)}
         empty=""
-        note={({ id }) => isMyMove(id) && <Tag kind="warning">{words.yourMove}</Tag>}
+        note={({ id, stage }) =>
+          stage === Stage.INVITATION ? (
+            <Tag>{matchWords.invitation}</Tag>
+          ) : (
+            isMyMove(id) && <Tag kind="warning">{words.yourMove}</Tag>
+          )
+        }
         action={({ id }) => <Button href={href("match", id)}>{matchWords.toTable}</Button>}
       />
     </Panel>

@@ -10,7 +10,7 @@ type Example = readonly [what: string, cards: string, points: string];
 
 const EXAMPLE = { hand: ["7H", "8C", "9D", "9S"], starter: "6S" };
 
-export function Rules() {
+export function Rules({ target = 121 }: { target?: number }) {
   const { scores } = words;
   const counted = useLoad(
     (options) => client.service(AnalysisService).scoreHand(EXAMPLE, options),
@@ -18,7 +18,7 @@ export function Rules() {
   );
   return (
     <div class="rules stack">
-      <p>{words.aim}</p>
+      <p>{words.aim(target)}</p>
       <h2>1. {words.crib}</h2>
       <p>{words.cribText}</p>
       <h2>2. {words.play}</h2>
@@ -58,7 +58,9 @@ export function Rules() {
         </Await>
       </div>
       <h2>{words.board}</h2>
-      <p>{words.boardText}</p>
+      <p>
+        {words.boardText} {target === 61 ? words.onceRound : words.twiceRound}
+      </p>
       <h2>{words.muggins}</h2>
       <p>{words.mugginsText}</p>
     </div>

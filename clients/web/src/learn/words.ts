@@ -2,7 +2,8 @@ import { catalogue } from "../shell";
 
 const en = {
   title: "How to play",
-  aim: "Two players race to 121 points, and the game ends the moment one gets there. An ace counts 1 and is always low. Jack, queen and king count 10. Each deal has three parts.",
+  aim: (target: number) =>
+    `Two players race to ${target} points, and the game ends the moment one gets there. An ace counts 1 and is always low. Jack, queen and king count 10. Each deal has three parts.`,
   crib: "The crib",
   cribText:
     "Each player gets six cards and lays two away, face down. Those four are the crib, an extra hand for the dealer. Then one card, the starter, is turned up. If it is a jack, the dealer scores 2 for “his heels”.",
@@ -15,7 +16,9 @@ const en = {
   example: "This hand is worth 16. Touch a score to see its cards.",
   board: "The board",
   boardText:
-    "You have two pegs. The back one leapfrogs the front one, so the gap between them is your last score. Go out along your outer row and back along the inner: twice round is 121. A loser who has not passed 90 is skunked. The deal changes sides each time.",
+    "You have two pegs. The back one leapfrogs the front one, so the gap between them is your last score. Go out along your outer row and back along the inner. The deal changes sides each time.",
+  twiceRound: "Twice round is 121. A loser who has not passed 90 is skunked.",
+  onceRound: "Once round is 61. A loser who has not passed 30 is lurched.",
   muggins: "Counting for yourself",
   mugginsText:
     "Once you know the scores, choose a match in which you claim your own hands. Points that you miss are lost, and with muggins your opponent may take them. If you name too many, your opponent pegs the excess.",
@@ -40,7 +43,8 @@ const en = {
 // Model-translated.
 const hr: typeof en = {
   title: "Kako se igra",
-  aim: "Dvoje igrača utrkuje se do 121 boda, a partija završava čim netko stigne. As vrijedi 1 i uvijek je najniži. Dečko, dama i kralj vrijede 10. Svako dijeljenje ima tri dijela.",
+  aim: (target) =>
+    `Dvoje igrača utrkuje se do ${target} boda, a partija završava čim netko stigne. As vrijedi 1 i uvijek je najniži. Dečko, dama i kralj vrijede 10. Svako dijeljenje ima tri dijela.`,
   crib: "Štih",
   cribText:
     "Svatko dobiva šest karata i dvije odlaže licem prema dolje. Te četiri čine štih, dodatnu ruku za djelitelja. Zatim se okreće jedna karta. Ako je to dečko, djelitelj dobiva 2.",
@@ -53,7 +57,9 @@ const hr: typeof en = {
   example: "Ova ruka vrijedi 16. Dodirni bodove da vidiš njihove karte.",
   board: "Ploča",
   boardText:
-    "Imaš dva klina. Stražnji preskače prednji, pa razmak među njima pokazuje zadnje bodove. Ideš vanjskim redom, a vraćaš se unutarnjim: dva kruga su 121. Poraz s 90 ili manje zove se tvor. Dijeli se naizmjence.",
+    "Imaš dva klina. Stražnji preskače prednji, pa razmak među njima pokazuje zadnje bodove. Ideš vanjskim redom, a vraćaš se unutarnjim. Dijeli se naizmjence.",
+  twiceRound: "Dva kruga su 121. Poraz s 90 ili manje zove se tvor.",
+  onceRound: "Jedan krug je 61. Poraz s 30 ili manje zove se tvor.",
   muggins: "Kad svatko broji svoje",
   mugginsText:
     "Kad naučiš bodove, odaberi meč u kojem svoje ruke prijavljuješ. Što previdiš, propada, a uz otimanje to smije uzeti protivnik. Prijaviš li previše, višak dobiva protivnik.",

@@ -5,6 +5,7 @@ import { PlayerKind, Stage } from "@pegboard/client/v1";
 import { useEffect, useState } from "preact/hooks";
 import { route, useTask } from "../shell";
 import { words as common } from "../shell/words";
+import { NewsAlerts } from "../social/news";
 import { Button, Failure, Notice } from "../ui";
 import { unfairMatches } from "./fairness";
 import { opponentIn } from "./followed";
@@ -43,6 +44,7 @@ export function Alerts() {
           onLater={() => dismiss(update.prompt?.id ?? "")}
         />
       ))}
+      <NewsAlerts />
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { client, useLoad } from "../shell";
+import { words as common } from "../shell/words";
 import { Choice } from "../ui";
 import { chosenBot } from "./starting";
 import { words } from "./words";
@@ -13,7 +14,7 @@ export function BotChoice() {
     <Choice
       label={words.whichBot}
       hint={words.bots[chosenBot.value]}
-      options={names.map((name) => [name, name] as const)}
+      options={names.map((name) => [name, common.houseBots[name] ?? name] as const)}
       value={chosenBot.value}
       onChange={(name) => (chosenBot.value = name)}
     />

@@ -1,5 +1,6 @@
 import type { MatchUpdate } from "@pegboard/client";
 import type { Event, Match } from "@pegboard/client/v1";
+import { nameOf } from "../ui/name";
 import type { BySeat } from "../table/scene";
 
 /** A match as it stands, with every event since its start. */
@@ -22,7 +23,7 @@ export function extended(known: Followed | undefined, update: MatchUpdate): Foll
 }
 
 export function namesIn({ seats }: Match): BySeat<string> {
-  return [seats[0]?.player?.name ?? "", seats[1]?.player?.name ?? ""];
+  return [nameOf(seats[0]?.player), nameOf(seats[1]?.player)];
 }
 
 export function opponentIn({ match, seat = 0 }: MatchUpdate) {

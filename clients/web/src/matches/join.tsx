@@ -25,7 +25,7 @@ export function Join({ code }: { code: string }) {
     [code, isNamed.value],
   );
   return (
-    <Screen title={words.invited} isNarrow>
+    <Screen title={error ? words.noSeat : words.invited} isNarrow>
       <Panel>
         <Failure error={error} />
         {!isNamed.value ? (

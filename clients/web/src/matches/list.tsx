@@ -1,7 +1,7 @@
 import type { Match, MatchList } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
 import { client, usePages } from "../shell";
-import { Await, More, Name } from "../ui";
+import { Await, More, PlayerLink } from "../ui";
 import { wordTerms } from "./terms";
 import { words } from "./words";
 
@@ -60,7 +60,7 @@ export function Players({ match }: { match: Match }) {
       {match.seats.map(({ player, rating }, seat) => (
         <>
           {seat > 0 && <span class="soft"> {words.against} </span>}
-          {player ? <Name>{player.name}</Name> : <i class="soft">{words.emptySeat}</i>}
+          {player ? <PlayerLink player={player} /> : <i class="soft">{words.emptySeat}</i>}
           {rating && <span class="soft"> ({Math.round(rating.rating)})</span>}
         </>
       ))}

@@ -1,8 +1,10 @@
 import { MatchList, type Match } from "@pegboard/client/v1";
-import { client, href, me, useTask } from "../shell";
+import { client, href, me, useLoad, useTask } from "../shell";
+import { WhoIsHere } from "../social/people";
 import { Button, Failure, Panel, Screen } from "../ui";
 import { ListedMatches } from "./list";
 import { startMatch } from "./starting";
+import { wordTerms } from "./terms";
 import { words } from "./words";
 
 const REFRESH_SECONDS = 4;
@@ -13,6 +15,14 @@ export function Lobby() {
     startMatch((options) =>
       client.matches.joinMatch({ invitation: { case: "matchId", value: id } }, options),
     ),
+  );
+  const seats = useLoad(
+    (options) => client.matches.listMatches({ list: MatchList.LOBBY }, options),
+    [],
+    2 * REFRESH_SECONDS,
+  ).value?.matches;
+  const othersWait = seats?.some(
+    (match) => !backTo(match) && wordTerms(match) !== words.target(121),
   );
 
   return (
@@ -29,6 +39,9 @@ export function Lobby() {
       }
     >
       <Failure error={pair.error ?? join.error} />
+      <p class="soft">
+        {words.pairTerms} {othersWait && words.othersWait}
+      </p>
       <div class="columns">
         <Panel title={words.openInvitations}>
           <ListedMatches
@@ -54,6 +67,7 @@ export function Lobby() {
             }
           />
         </Panel>
+        <WhoIsHere />
       </div>
     </Screen>
   );

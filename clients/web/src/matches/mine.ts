@@ -9,8 +9,10 @@ import {
 } from "@pegboard/client";
 import { computed, effect, signal } from "@preact/signals";
 import { client, me, remembered } from "../shell";
+import { noteName } from "../shell/identity";
 import { isPlayersTurn } from "../shell/screen";
 import { Stream, type Reader } from "../shell/streams";
+import { news } from "../social/service";
 import { checking, noteUnfair } from "./fairness";
 import { extended, opponentIn, type Followed } from "./followed";
 
@@ -122,6 +124,10 @@ const read: Reader = async (options) => {
     // Each match is resumed from its start, because checking a deal needs all its events.
     resume: [...wantedFromStart],
     onError: (error) => error instanceof UnfairDeal && noteUnfair(error),
+    onNews: ({ you, items }) => {
+      if (you && you.name !== me.peek()?.name) noteName(you);
+      news.value = items;
+    },
   });
   open.value = { session, signal: options.signal };
   for await (const update of session) {
@@ -139,6 +145,7 @@ token.subscribe((current) => {
   myStream.value?.close();
   wantedFromStart.clear();
   myMatches.value = {};
+  news.value = [];
   // The stream fails only if the token is refused, and the player is then signed out.
   myStream.value = current ? new Stream(read, () => undefined, false) : undefined;
 });

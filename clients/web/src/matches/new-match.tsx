@@ -39,7 +39,7 @@ function optionsOf({ target, counting, length, nextDealer, onTimeout, ...terms }
     length,
     nextDealer,
     games: length === Length.UNSPECIFIED ? 1 : Number(terms.games),
-    firstDealer: terms.firstDealer < 0 ? undefined : terms.firstDealer,
+    firstDealer: terms.rated || terms.firstDealer < 0 ? undefined : terms.firstDealer,
     clock: terms.isTimed ? { perMoveSeconds, reserveSeconds, onTimeout } : undefined,
   };
 }
@@ -132,7 +132,11 @@ export function NewMatch({ against, name = "" }: { against?: string; name?: stri
               {...bind("games")}
             />
           )}
-          <Checkbox label={words.isRated} hint={words.ratedHint} {...bind("rated")} />
+          <Checkbox
+            label={words.isRated}
+            hint={`${words.ratedHint} ${terms.rated ? words.ratedTerms : ""}`}
+            {...bind("rated")}
+          />
           <Checkbox label={words.isTimed} {...bind("isTimed")} />
           {terms.isTimed && (
             <>
@@ -159,15 +163,17 @@ export function NewMatch({ against, name = "" }: { against?: string; name?: stri
           <details>
             <summary>{words.theDeal}</summary>
             <div class="stack">
-              <Choice
-                label={words.firstDealer}
-                options={[
-                  [-1, words.byCut],
-                  [0, words.iDo],
-                  [1, words.theyDo],
-                ]}
-                {...bind("firstDealer")}
-              />
+              {!terms.rated && (
+                <Choice
+                  label={words.firstDealer}
+                  options={[
+                    [-1, words.byCut],
+                    [0, words.iDo],
+                    [1, words.theyDo],
+                  ]}
+                  {...bind("firstDealer")}
+                />
+              )}
               <Choice
                 label={words.nextDealer}
                 options={[

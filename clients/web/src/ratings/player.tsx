@@ -1,6 +1,7 @@
 /** `#/player/ID`: a rating and its history, averages, and finished matches. */
 
 import {
+  Ending,
   MatchList,
   PlayerKind,
   RatingService,
@@ -12,6 +13,7 @@ import { ListedMatches } from "../matches/list";
 import { playBot } from "../matches/starting";
 import { client, day, decimal, href, isOperator, me, usePages, useTask } from "../shell";
 import { words as common } from "../shell/words";
+import { BlockButton } from "../social/people";
 import { wordScores } from "../table/results";
 import { Await, Button, Chart, Failure, More, Panel, PlayerLink, Screen, Table, Tag } from "../ui";
 import { wordRating } from "./leaderboard";
@@ -45,6 +47,7 @@ export function PlayerScreen({ playerId }: { playerId: string }) {
       {isOperator.value && player && player.kind !== PlayerKind.HOUSE_BOT && (
         <Button href={href("operator", "players", player.name)}>{common.operatorDashboard}</Button>
       )}
+      {player && <BlockButton player={player} />}
       {challenge}
     </>
   );
@@ -156,12 +159,12 @@ function Averages({ rated }: { rated: RatedPlayer }) {
 }
 
 function Matches({ playerId }: { playerId: string }) {
-  const note = ({ seats, result, results, endTime }: Match) => {
+  const note = ({ seats, options, result, results, endTime }: Match) => {
     const seat = seats.findIndex(({ player }) => player?.id === playerId);
-    const score = wordScores(
-      (results.length === 1 ? results[0]?.scores : result?.wins) ?? [],
-      seat,
-    );
+    const wins = [0, 1].map((each) => results.filter(({ winner }) => winner === each).length);
+    const how = words.endings[result?.ending ?? Ending.UNSPECIFIED] ?? "";
+    const figures = options?.games === 1 ? results[0]?.scores : wins;
+    const score = `${figures ? wordScores(figures, seat) : ""} ${how}`.trim();
     const hasWon = result?.winner === seat;
     return (
       <>

@@ -1,3 +1,4 @@
+import { Ending } from "@pegboard/client/v1";
 import { catalogue } from "../shell";
 
 const en = {
@@ -28,6 +29,11 @@ const en = {
   play: "Play",
   matches: "Matches",
   noMatches: "No finished matches yet.",
+  endings: {
+    [Ending.RESIGNED]: "by resignation",
+    [Ending.OUT_OF_TIME]: "on time",
+    [Ending.CALLED_OFF]: "called off",
+  } as Record<number, string | undefined>,
   won: "won",
   lost: "lost",
   replay: "Replay",
@@ -62,6 +68,11 @@ const hr: typeof en = {
   play: "Igra",
   matches: "Mečevi",
   noMatches: "Još nema završenih mečeva.",
+  endings: {
+    [Ending.RESIGNED]: "predajom",
+    [Ending.OUT_OF_TIME]: "na vrijeme",
+    [Ending.CALLED_OFF]: "prekinuto",
+  },
   won: "pobjeda",
   lost: "poraz",
   replay: "Pregled",

@@ -113,7 +113,7 @@ async function signOutReasonFor(
   );
 }
 
-function noteName({ id, name }: { id: string; name: string }): void {
+export function noteName({ id, name }: { id: string; name: string }): void {
   updateIdentity(id, { name, isUnnamed: false });
 }
 

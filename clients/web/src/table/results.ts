@@ -1,4 +1,4 @@
-import { Ending, Skunk, type GameResult, type MatchResult } from "@pegboard/client/v1";
+import { Ending, Skunk, type GameResult, type Match, type MatchResult } from "@pegboard/client/v1";
 import { of, type BySeat } from "./scene";
 import { words } from "./words";
 
@@ -20,6 +20,20 @@ export function wordMatchResult({ ending, winner, wins }: MatchResult, names: By
   if (ending === Ending.CALLED_OFF) return words.calledOff;
   if (winner === undefined) return words.drawn(wordScores(wins, 0));
   return words.winsMatch(of(names, winner), wordScores(wins, winner));
+}
+
+/** How a finished match ended, with who declined or had gone. */
+export function wordEnd(match: Match): string {
+  const { seats, result, results, declinedBy, gone } = match;
+  const names: BySeat<string> = [seats[0]?.player?.name ?? "", seats[1]?.player?.name ?? ""];
+  if (gone !== undefined) return words.hadGone(of(names, gone));
+  if (declinedBy !== undefined) {
+    const said = declinedBy === 0 && !match.rematchOf ? words.withdrew : words.declinedBy;
+    return `${said(of(names, declinedBy))} ${match.declineReason}`.trim();
+  }
+  const last = results.at(-1);
+  if (last && result?.ending === Ending.OUT_OF_TIME) return wordGameResult(last, names);
+  return result ? wordMatchResult(result, names) : "";
 }
 
 function wordSkunk({ skunk, target }: GameResult): string {

@@ -48,6 +48,10 @@ const en = {
   declined: "The invitation was declined or withdrawn.",
   noShow: "The invitation has expired.",
   calledOff: "This game has been called off.",
+
+  hadGone: (name: string) => `It did not start, because ${name} had gone offline.`,
+  withdrew: (name: string) => `${name} withdrew the invitation.`,
+  declinedBy: (name: string) => `${name} declined the invitation.`,
 };
 
 // Model-translated. Sentences are in the present tense and keep names in the nominative.
@@ -97,6 +101,10 @@ const hr: typeof en = {
   declined: "Poziv je odbijen ili povučen.",
   noShow: "Poziv je istekao.",
   calledOff: "Ova je partija otkazana.",
+
+  hadGone: (name) => `Meč nije počeo jer ${name} više nije na mreži.`,
+  withdrew: (name) => `${name} povlači poziv.`,
+  declinedBy: (name) => `${name} odbija poziv.`,
 };
 
 export const words = catalogue(en, hr);

@@ -50,6 +50,11 @@ export function Projector() {
               ` · ${words.startsAt(startTime(model.settings))}`}
           </p>
         </div>
+        {model.tournament.announcement && (
+          <p class="announcement">
+            <Name>{model.tournament.announcement}</Name>
+          </p>
+        )}
         {canJoin && !model.isRegistering && <Invitation />}
       </header>
       <div class="page" key={shown}>

@@ -3,6 +3,7 @@
 import { useEffect } from "preact/hooks";
 import { entered } from "../home/entered";
 import { href, me } from "../shell";
+import { Announcement } from "../social/news";
 import { words as common } from "../shell/words";
 import { Button, Failure, Loading, Notice, Screen, Tabs, Tag } from "../ui";
 import { Bracket } from "./bracket";
@@ -98,6 +99,11 @@ function Tabbed({ part, number }: { part: string; number?: number }) {
   );
   return (
     <Screen title={settings.name} lead={lead} actions={projector}>
+      {tournament.announcement && (
+        <Notice kind="warning">
+          <Announcement text={tournament.announcement} />
+        </Notice>
+      )}
       <Tabs
         label={words.parts}
         current={parent ? link(parent) : link()}

@@ -27,6 +27,11 @@ export function Dialog({ title, onClose, children }: Props) {
   useLayoutEffect(() => {
     const [element, openedAt] = [dialog.current, route.peek()];
     element?.showModal();
+    // The first control gets the focus, and in a long text that may be far down.
+    if (element?.scrollTop) {
+      element.querySelector<HTMLElement>(":scope > .dismiss")?.focus();
+      element.scrollTop = 0;
+    }
     dialogSignals.push(calls.signal);
     return () => {
       dialogSignals.splice(dialogSignals.indexOf(calls.signal), 1);

@@ -10,7 +10,7 @@ from pegboard.server.clubs.kinds import CLUBS_OF
 from pegboard.server.common.errors import Refusal
 from pegboard.server.ladders.kinds import LADDERS_OF
 from pegboard.server.ladders.ladders import Ladders
-from pegboard.server.matches.kinds import HAS_PLAYED, HISTORY_OF, LIVE_OF
+from pegboard.server.matches.kinds import HAS_PLAYED, HISTORY_OF, LIVE_OF, OFFERS_OF
 from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.matches.state.history import History
 from pegboard.server.players.account import Account
@@ -18,6 +18,9 @@ from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.kinds import PLAYER
 from pegboard.server.players.player import Player
+from pegboard.server.presence.inboxes import RENAMED, Inboxes
+from pegboard.server.presence.kinds import BLOCKS_OF, NEWS_OF
+from pegboard.server.presence.presence import Presence
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.store import Store
 from pegboard.server.store.due import DueJobs
@@ -36,6 +39,8 @@ class AccountJobs:
         matches: MatchLogs,
         ratings: Ratings,
         ladders: Ladders,
+        presence: Presence,
+        inboxes: Inboxes,
     ) -> None:
         self._store = store
         self._due_jobs = due_jobs
@@ -44,12 +49,21 @@ class AccountJobs:
         self._matches = matches
         self._ratings = ratings
         self._ladders = ladders
+        self._presence = presence
+        self._inboxes = inboxes
         due_jobs.add(PLAYER, self._run_due_job)
 
     async def start(self, account: Account) -> None:
         """Do what takes a moment, and leave the rest running: it may be thousands of matches."""
         await self._update_names_and_rank(account)
         self._due_jobs.start(PLAYER, account.player.id)
+
+    async def after_rename(self, account: Account, *, by_operator: bool) -> None:
+        await self.start(account)
+        if by_operator:
+            await self._inboxes.add(account.player.id, RENAMED)
+        else:
+            await self._inboxes.wake(account.player.id)
 
     async def forget_result(self, history: History) -> None:
         """For every match that ends, since it may have ended after a player's account did."""
@@ -64,6 +78,8 @@ class AccountJobs:
         await self._update_names_and_rank(account)
         if account.is_banned or account.is_deleted:
             await self._for_each(LIVE_OF.of(player_id), partial(self._give_up, account.player))
+        if len(account.names) > 1:
+            await self._for_each(OFFERS_OF.of(player_id), partial(self._withdraw, account.player))
         if not account.is_deleted:
             await self._store.set_due(PLAYER.of(player_id), account.head, None)
             return
@@ -71,7 +87,16 @@ class AccountJobs:
         await self._credentials.erase(account)
         await self._ratings.erase(account.player)
         await self._ladders.erase_player(player_id)
-        for kind in (HISTORY_OF, HAS_PLAYED, TOURNAMENTS_OF, CLUBS_OF, LADDERS_OF):
+        await self._presence.erase(player_id)
+        for kind in (
+            HISTORY_OF,
+            HAS_PLAYED,
+            TOURNAMENTS_OF,
+            CLUBS_OF,
+            LADDERS_OF,
+            BLOCKS_OF,
+            NEWS_OF,
+        ):
             index = kind.of(player_id)
             await self._for_each(index, partial(self._store.index_put, index, score=None))
         await self._accounts.erase(account)
@@ -84,6 +109,13 @@ class AccountJobs:
         else:
             form, _ = await self._ratings.form(account.player.id)
             await self._ratings.rank(account.player, form)
+
+    async def _withdraw(self, player: Player, match_id: str) -> None:
+        """A seat in the lobby that shows an old name."""
+        with suppress(IllegalMove, Refusal):
+            summary = (log := await self._matches.read(match_id)).state.summary
+            if summary.is_for_anyone and summary.sitters[0].name != player.name:
+                await log.act(player, "", Decline())
 
     async def _give_up(self, player: Player, match_id: str) -> None:
         for action in (Decline(), ResignMatch()):  # whichever the match is ready for by then

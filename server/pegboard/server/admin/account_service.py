@@ -29,7 +29,7 @@ class AccountService:
     ) -> pb.RenameAccountResponse:
         account = await self._accounts.rename_own(caller.id, request.name)
         log.info("renamed_themselves", player=caller.id, name=account.player.name)
-        await self._jobs.start(account)
+        await self._jobs.after_rename(account, by_operator=False)
         return pb.RenameAccountResponse(player=account.player.message())
 
     @signed_in

@@ -66,7 +66,7 @@ class OperatorService:
     ) -> pb.RenamePlayerResponse:
         account = await self._accounts.rename(request.player_id, request.name)
         log.info("renamed", player=account.player.id, name=account.player.name)
-        await self._jobs.start(account)
+        await self._jobs.after_rename(account, by_operator=True)
         return pb.RenamePlayerResponse(account=_message(account))
 
     @operator

@@ -1,23 +1,31 @@
-"""Bringing the data of format 1 up to date. It stored every sign-in code in full, and had no clubs.
+"""Bringing the data of format 1 up to date. It had sign-in codes in full, and other ratings.
 
 Each step is safe to repeat, so an upgrade that is cut short is finished at the next start.
 """
 
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import structlog
 
 from pegboard.server.clubs.club import rename
 from pegboard.server.clubs.clubs import Clubs
 from pegboard.server.clubs.log_pb2 import Member
-from pegboard.server.common.errors import log_fault
+from pegboard.server.common.background import Now
+from pegboard.server.common.errors import Refusal, log_fault
+from pegboard.server.matches.kinds import MATCH, PLAYING_OF
 from pegboard.server.players.accounts import OPERATOR_ID, Accounts
 from pegboard.server.players.hashes import sign_in_key, slow_hash
-from pegboard.server.players.kinds import PLAYER, SIGN_IN_CODE, TOKEN, TOKENS_OF
+from pegboard.server.players.kinds import PLAYER, PLAYERS, SIGN_IN_CODE, TOKEN, TOKENS_OF
 from pegboard.server.players.log_pb2 import CodeIssued, Grant, PlayerEntry
 from pegboard.server.players.player import Player
-from pegboard.server.store import Entry, Store, StoreUnavailable, keys, new_entry, packing
+from pegboard.server.ratings.kinds import RATING
+from pegboard.server.ratings.log_pb2 import RatingEntry
+from pegboard.server.ratings.ratings import Ratings
+from pegboard.server.ratings.replay import replay
+from pegboard.server.store import Entry, Head, Store, StoreUnavailable, keys, new_entry, packing
 from pegboard.server.tournaments.club_link import as_member
 from pegboard.server.tournaments.kinds import ALL
 from pegboard.server.tournaments.tournament_log import TournamentLog
@@ -25,15 +33,24 @@ from pegboard.server.tournaments.tournament_log import TournamentLog
 log = structlog.get_logger()
 
 _UPGRADES = "upgrades"
-"""The index of the steps that are done."""
+"""The index of the steps that are done, by when."""
 
 
-async def upgrade(store: Store) -> None:
+async def upgrade(store: Store, now: Now = time.time) -> float:
+    """Returns the time from which matches have been able to be abandoned."""
     done = dict(await store.index_page(_UPGRADES))
-    for name, step in {"hashed-codes": _hash_all_codes, "clubs": _make_clubs}.items():
+    for name, step in {
+        "hashed-codes": _hash_all_codes,
+        "clubs": _make_clubs,
+        "ratings": _work_ratings_out_again,
+        "names": _list_names,
+        "idle-matches": _make_matches_due,
+    }.items():
         if name not in done:
             await step(store)
-            await store.index_put(_UPGRADES, name, 1)
+            done[name] = now()
+            await store.index_put(_UPGRADES, name, done[name])
+    return done["idle-matches"]
 
 
 async def forget_upgrades(store: Store) -> None:
@@ -42,18 +59,62 @@ async def forget_upgrades(store: Store) -> None:
         await store.index_put(_UPGRADES, name, None)
 
 
+async def _work_ratings_out_again(store: Store) -> None:
+    logs: dict[str, list[Entry]] = {}
+    async for name in store.logs(RATING.prefix):
+        with _unless_damaged(rating=name):
+            entries = await store.read(name)
+            if all(RatingEntry.FromString(entry.data).result.key for entry in entries):
+                logs[name.removeprefix(RATING.prefix)] = entries
+    accounts = Accounts(store, time.time)
+    ratings = Ratings(store, time.time, accounts)
+    for player_id, results in replay(
+        {id_: [e.data for e in log] for id_, log in logs.items()}
+    ).items():
+        if await store.read(RATING.of(player_id)) == logs[player_id]:  # else another server has
+            await _rewrite(store, RATING.of(player_id), list(map(new_entry, results.entries)))
+        with _unless_damaged(player=player_id), suppress(Refusal):
+            await ratings.rank(await accounts.by_id(player_id), results.form)
+
+
+async def _list_names(store: Store) -> None:
+    accounts = Accounts(store, time.time)
+    for player_id, _ in await store.index_page(PLAYERS):
+        with _unless_damaged(player=player_id):
+            if account := await accounts.read(player_id):
+                await accounts.list_name(account)
+
+
+async def _make_matches_due(store: Store) -> None:
+    """An untimed match used to have no due time."""
+    async for index in store.indexes(PLAYING_OF.prefix):
+        for match_id, _ in await store.index_page(index):
+            with _unless_damaged(match=match_id):
+                if entries := await store.read(MATCH.of(match_id)):
+                    await store.set_due(MATCH.of(match_id), Head(len(entries), entries[-1].id), 0)
+
+
+@contextmanager
+def _unless_damaged(**about: str) -> Iterator[None]:
+    """One damaged log must not keep the server from starting."""
+    try:
+        yield
+    except StoreUnavailable:
+        raise
+    except Exception as error:
+        log_fault(error, **about)
+
+
 async def _make_clubs(store: Store) -> None:
     """A club has all who entered its organiser's tournaments, and the latest one's directors."""
     accounts = Accounts(store, time.time)
     members: dict[str, dict[str, Member]] = defaultdict(dict)
     directors: dict[str, list[Player]] = {}
     for tournament_id, _ in reversed(await store.index_page(ALL)):
-        try:
+        tournament = None
+        with _unless_damaged(tournament=tournament_id):
             tournament = await TournamentLog(tournament_id, store, time.time).read()
-        except StoreUnavailable:
-            raise
-        except Exception as error:  # one damaged log must not keep the server from starting
-            log_fault(error, tournament=tournament_id)
+        if tournament is None:
             continue
         directors[tournament.club_id] = list(tournament.directors.values())
         for entrant in (each for each in tournament.entrants.values() if not each.player.is_house):

@@ -4,7 +4,7 @@ import asyncio
 from typing import Any
 
 from pegboard.codec import decode_cards, encode_combinations
-from pegboard.engine import Card, call, count_hand, total
+from pegboard.engine import Card, call, count_hand, parse_cards, total
 from pegboard.engine.cards import check_cards
 from pegboard.engine.record import Record, write_record
 from pegboard.engine.views import finished_games
@@ -23,6 +23,12 @@ class AnalysisService:
     def __init__(self, matches: MatchLogs) -> None:
         self._matches = matches
         self._coach = asyncio.Lock()
+
+    @anyone
+    async def parse_cards(
+        self, _: Player | None, request: pb.ParseCardsRequest
+    ) -> pb.ParseCardsResponse:
+        return pb.ParseCardsResponse(cards=[card.name for card in parse_cards(request.text)])
 
     @anyone
     async def score_hand(

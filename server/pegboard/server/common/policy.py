@@ -7,6 +7,7 @@ from enum import StrEnum, auto
 from ipaddress import IPv4Network, IPv6Network
 
 DAILY_BACKUPS = 7
+ABANDON_AFTER_DAYS = 30
 
 
 class SignUp(StrEnum):
@@ -44,6 +45,7 @@ class Policy:
     keep_matches_days: int | None = None
     keep_guests_days: int | None = None
     """None keeps them for good."""
+    abandon_after_days: int = ABANDON_AFTER_DAYS
     keep_backups: int = DAILY_BACKUPS
     public_results: bool = False
 

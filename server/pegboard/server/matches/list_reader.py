@@ -3,6 +3,7 @@
 import asyncio
 
 from pegboard.server.common.background import Now
+from pegboard.server.common.ids import is_id
 from pegboard.server.matches.kinds import MATCH
 from pegboard.server.matches.lists import listing_of
 from pegboard.server.matches.log_pb2 import MatchEntry
@@ -48,6 +49,11 @@ class ListReader:
             some = [self.row(index, *row) for row in rows[start : start + _READS_AT_ONCE]]
             found += filter(None, await asyncio.gather(*some))
         return found, next_token
+
+    async def summary(self, match_id: str) -> Summary:
+        if not is_id(match_id):
+            raise no_such_match(match_id)
+        return (await self._logs.read(match_id)).state
 
     async def row(self, index: str, match_id: str, score: float) -> Summary | None:
         """If the match does not belong in that index, it is taken out."""

@@ -43,6 +43,8 @@ class MatchEntry(_message.Message):
     CLOCKS_RESUMED_FIELD_NUMBER: _builtins.int
     GAME_OUTCOME_FIELD_NUMBER: _builtins.int
     MATCH_OUTCOME_FIELD_NUMBER: _builtins.int
+    DECLINE_REASON_FIELD_NUMBER: _builtins.int
+    OTHER_HAS_GONE_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
     seat: _builtins.int
     ready: _builtins.bytes
@@ -62,6 +64,10 @@ class MatchEntry(_message.Message):
     clocks_paused: _builtins.bool
     clocks_resumed: _builtins.int
     """The least time that an invitation is then to have left, in milliseconds."""
+    decline_reason: _builtins.str
+    """With `decline`."""
+    other_has_gone: _builtins.bool
+    """With `timed_out`, for an invitation: the other seat had gone offline."""
     @_builtins.property
     def invited(self) -> Global___Invitation: ...
     @_builtins.property
@@ -94,10 +100,12 @@ class MatchEntry(_message.Message):
         clocks_resumed: _builtins.int = ...,
         game_outcome: Global___GameOutcome | None = ...,
         match_outcome: Global___MatchOutcome | None = ...,
+        decline_reason: _builtins.str = ...,
+        other_has_gone: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["called_off", b"called_off", "claim", b"claim", "clocks_paused", b"clocks_paused", "clocks_restarted", b"clocks_restarted", "clocks_resumed", b"clocks_resumed", "decline", b"decline", "discard", b"discard", "game_outcome", b"game_outcome", "invited", b"invited", "kind", b"kind", "match_outcome", b"match_outcome", "muggins", b"muggins", "play", b"play", "ready", b"ready", "resign_game", b"resign_game", "resign_match", b"resign_match", "seated", b"seated", "timed_out", b"timed_out"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["called_off", b"called_off", "claim", b"claim", "clocks_paused", b"clocks_paused", "clocks_restarted", b"clocks_restarted", "clocks_resumed", b"clocks_resumed", "decline", b"decline", "discard", b"discard", "game_outcome", b"game_outcome", "invited", b"invited", "kind", b"kind", "match_outcome", b"match_outcome", "muggins", b"muggins", "play", b"play", "ready", b"ready", "resign_game", b"resign_game", "resign_match", b"resign_match", "seat", b"seat", "seated", b"seated", "time_ms", b"time_ms", "timed_out", b"timed_out"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["called_off", b"called_off", "claim", b"claim", "clocks_paused", b"clocks_paused", "clocks_restarted", b"clocks_restarted", "clocks_resumed", b"clocks_resumed", "decline", b"decline", "decline_reason", b"decline_reason", "discard", b"discard", "game_outcome", b"game_outcome", "invited", b"invited", "kind", b"kind", "match_outcome", b"match_outcome", "muggins", b"muggins", "other_has_gone", b"other_has_gone", "play", b"play", "ready", b"ready", "resign_game", b"resign_game", "resign_match", b"resign_match", "seat", b"seat", "seated", b"seated", "time_ms", b"time_ms", "timed_out", b"timed_out"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["invited", "seated", "ready", "discard", "play", "claim", "muggins", "decline", "resign_game", "resign_match", "timed_out", "clocks_restarted", "called_off", "clocks_paused", "clocks_resumed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

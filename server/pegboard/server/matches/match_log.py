@@ -6,13 +6,14 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from pegboard.engine import Action, Match
+from pegboard.engine import Action, Match, Ready, Seat
 from pegboard.server.common import metrics
 from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, quote
 from pegboard.server.common.ids import is_id
 from pegboard.server.matches import telemetry
-from pegboard.server.matches.kinds import MATCH
+from pegboard.server.matches.idle import IDLE_SECONDS, Abandoning
+from pegboard.server.matches.kinds import MATCH, PLAYING
 from pegboard.server.matches.lists import Listing, listing_of
 from pegboard.server.matches.log_pb2 import MatchEntry
 from pegboard.server.matches.state import clocks, entries
@@ -20,11 +21,14 @@ from pegboard.server.matches.state.actions import Repeat, judge, seat_for
 from pegboard.server.matches.state.history import Change, History
 from pegboard.server.matches.state.summary import Summary
 from pegboard.server.players.player import Player
+from pegboard.server.presence.presence import Presence
 from pegboard.server.store import Entry, Store, StoreUnavailable
 from pegboard.server.store.cache import LogCache
 from pegboard.server.store.due import LEASE_SECONDS
 from pegboard.server.store.heartbeats import ServerHeartbeats
 from pegboard.server.store.log import Log
+
+_DAY = 86_400
 
 OnWork = Callable[["MatchLog"], None]
 """Hears when a change leaves work that no caller will do, such as a house bot's turn."""
@@ -34,12 +38,21 @@ class MatchLog(Log[History, Change]):
     kind = MATCH
 
     def __init__(
-        self, match_id: str, store: Store, now: Now, heartbeats: ServerHeartbeats, on_work: OnWork
+        self,
+        match_id: str,
+        store: Store,
+        now: Now,
+        heartbeats: ServerHeartbeats,
+        presence: Presence,
+        abandoning: Abandoning,
+        on_work: OnWork,
     ) -> None:
         if not is_id(match_id):
             raise no_such_match(match_id)
         super().__init__(match_id, store, now)
         self._heartbeats = heartbeats
+        self._presence = presence
+        self._abandoning = abandoning
         self._on_work = on_work
         self._listed: Summary | None = None
         """The match as this process last put it in the lists."""
@@ -58,11 +71,14 @@ class MatchLog(Log[History, Change]):
 
         def decide(history: History, now: float) -> Change:
             change = judge(history, player, prompt_id, action, now)
+            if other_has_gone and change.match.game and not history.match.game:
+                return _lapse(history, seat_for(history, player), now)
             if history.match.options.clock:
                 seat = seat_for(history, player)
                 return clocks.spare_reserve(self._heartbeats, seat, history, now) or change
             return change
 
+        other_has_gone = isinstance(action, Ready) and await self._has_other_gone(player)
         try:
             change = None
             while not change or not change.events:  # a restarted clock goes first, and has none
@@ -71,6 +87,27 @@ class MatchLog(Log[History, Change]):
             return repeat.event_number
         metrics.MOVES.inc()
         return change.step.last_event - len(change.events) + 1
+
+    async def lapse_if_host_has_gone(self) -> None:
+        """For a seat in the lobby."""
+
+        def decide(history: History, now: float) -> Change | None:
+            is_open = not history.match.result and not history.summary.players[Seat.SECOND]
+            return _lapse(history, Seat.SECOND, now) if is_open else None
+
+        if not await self._presence.is_online(self.state.summary.sitters[0].player_id):
+            await self.change(decide)
+
+    async def _has_other_gone(self, player: Player) -> bool:
+        """Only where it matters. A tournament has its own rules for those who are absent."""
+        summary = self.state.summary if self.exists else (await self.read()).summary
+        clock = summary.options.clock
+        if not clock or clock.per_move_seconds >= _DAY or summary.invitation.HasField("fixture"):
+            return False
+        others = [
+            each for each in (await self.read()).summary.players if each and each.id != player.id
+        ]
+        return bool(others) and not await self._presence.is_online(others[0].id)
 
     async def call_off(self) -> None:
         """End the match with no winner, unless it has ended."""
@@ -86,7 +123,10 @@ class MatchLog(Log[History, Change]):
         async with self._lock:
             history = self.state
             await self._relist(history.summary)
-            await self.set_due(self.head, self._due(history.match, history.summary))
+            if history.match.game and self._now() >= history.changed_at + IDLE_SECONDS:
+                await self._store.index_put(PLAYING, self.id, None)
+            due = self._due(history.match, history.summary, history.changed_at)
+            await self.set_due(self.head, due)
 
     def fold(self, history: History | None, entry: Entry) -> History:
         if history is None:
@@ -102,7 +142,9 @@ class MatchLog(Log[History, Change]):
         return change.step.entry
 
     def due_after(self, change: Change) -> float | None:
-        return self._due(change.match, change.summary)
+        if change.time >= self.state.changed_at + IDLE_SECONDS:
+            self._listed = None  # it may have left the watch list
+        return self._due(change.match, change.summary, change.time)
 
     async def apply(self, change: Change, entry: Entry) -> History:
         history = self.state
@@ -133,12 +175,14 @@ class MatchLog(Log[History, Change]):
         )
         self._listed = summary
 
-    def _due(self, match: Match, summary: Summary) -> float | None:
-        deadline = match.next_deadline()
+    def _due(self, match: Match, summary: Summary, changed_at: float) -> float | None:
+        now, deadline = self._now(), match.next_deadline()
+        due = self._abandoning.due(match, summary, changed_at, now)
         if self._leaves_work(match, summary):
-            soon = self._now() + LEASE_SECONDS
-            return min(soon, deadline[0]) if deadline else soon
-        return deadline[0] if deadline else None
+            due = now + LEASE_SECONDS
+        if deadline and (due is None or deadline[0] < due):
+            return deadline[0]
+        return due
 
     def _leaves_work(self, match: Match, summary: Summary) -> bool:
         if summary is not self._listed or summary.result:
@@ -147,6 +191,13 @@ class MatchLog(Log[History, Change]):
 
 
 MatchLogs = LogCache[MatchLog]
+
+
+def _lapse(history: History, seat: Seat, now: float) -> Change:
+    """The invitation ends, because the seat opposite this one has gone."""
+    record = entries.new_record(now, seat)
+    record.timed_out = record.other_has_gone = True
+    return history.propose(record)
 
 
 def no_such_match(match_id: str) -> Refusal:

@@ -10,11 +10,13 @@ from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, bad_request, check_length, quote
 from pegboard.server.common.ids import id_for_request
 from pegboard.server.common.rpc import costs, signed_in, spectator, token_missing
-from pegboard.server.matches.kinds import HISTORY_OF, LIVE_OF, LOBBY, PLAYING
+from pegboard.server.matches.kinds import HISTORY_OF, LIVE_OF, PLAYING
 from pegboard.server.matches.list_reader import ListReader
 from pegboard.server.matches.lobby.invitations import DAY, HOUR, WEEK, Invitations
+from pegboard.server.matches.lobby.open_seats import OpenSeats
 from pegboard.server.matches.lobby.queues import Queues
 from pegboard.server.matches.lobby.quotas import Quotas
+from pegboard.server.matches.lobby.rated import rated_options
 from pegboard.server.matches.match_log import MatchLog, MatchLogs
 from pegboard.server.matches.state.summary import Summary
 from pegboard.server.matches.streams.updates import (
@@ -26,6 +28,7 @@ from pegboard.server.matches.streams.updates import (
 )
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import HOUSE, Player
+from pegboard.server.presence.presence import Presence
 from pegboard.server.store import EMPTY
 from pegboard.v1 import match_pb2
 from pegboard.v1 import match_service_pb2 as pb
@@ -47,9 +50,12 @@ class MatchService:
         queues: Queues,
         quotas: Quotas,
         lists: ListReader,
+        presence: Presence,
     ) -> None:
         self._quotas = quotas
         self._reader = lists
+        self._presence = presence
+        self._open_seats = OpenSeats(lists, presence, invitations.blocks)
         self._now = now
         self._accounts = accounts
         self._matches = matches
@@ -67,17 +73,25 @@ class MatchService:
             )
         await self._quotas.check_room(caller, to_invite=True)
         seed = check_length("seed", request.seed, _LONGEST_SEED)
+        options, opponent = decode_options(request.options), await self._opponent(request)
+        if opponent:
+            await self._invitations.blocks.check(caller.id, opponent.id)
+        if request.rated:
+            options = rated_options(options, against_house=bool(opponent and opponent.is_house))
         invitation = self._invitations.draft(
-            decode_options(request.options),
+            options,
             caller,
-            await self._opponent(request),
+            opponent,
             lasts=_LASTS[kind],
             seed=seed if request.HasField("seed") else None,
             rated=request.rated,
         )
         send = self._invitations.send_with_code if kind == "with_code" else self._invitations.send
         log = await send(id_for_request(request.request_id, "match", caller.id), invitation)
-        return pb.CreateMatchResponse(update=self._update(log, caller))
+        is_offline = opponent is not None and not await self._presence.is_online(opponent.id)
+        return pb.CreateMatchResponse(
+            update=self._update(log, caller), opponent_is_offline=is_offline
+        )
 
     @signed_in
     @costs("address_joins_an_hour")
@@ -98,6 +112,7 @@ class MatchService:
         self, caller: Player, request: pb.QuickPairRequest
     ) -> pb.QuickPairResponse:
         options = decode_options(request.options)
+        options = rated_options(options) if request.rated else options
         await self._quotas.check_room(caller, to_invite=True)
         log = await self._queues.pair(caller, options, request.request_id, rated=request.rated)
         return pb.QuickPairResponse(update=self._update(log, caller))
@@ -105,7 +120,9 @@ class MatchService:
     @signed_in
     async def rematch(self, caller: Player, request: pb.RematchRequest) -> pb.RematchResponse:
         await self._quotas.check_room(caller, to_invite=False)
-        log = await self._invitations.rematch(request.match_id, caller, self._accounts.as_named_now)
+        log = await self._invitations.rematch(
+            request.match_id, caller, self._accounts.check_can_play
+        )
         return pb.RematchResponse(update=self._update(log, caller))
 
     @spectator
@@ -120,8 +137,12 @@ class MatchService:
     async def list_matches(
         self, caller: Player | None, request: pb.ListMatchesRequest
     ) -> pb.ListMatchesResponse:
-        index = await self._index(caller, request)
-        found, next_page_token = await self._reader.page(index, request)
+        if request.list == pb.MATCH_LIST_LOBBY:
+            found, next_page_token = await self._open_seats.page(caller, request)
+        else:
+            found, next_page_token = await self._reader.page(
+                await self._index(caller, request), request
+            )
         matches = [summary.message for summary in found if _is_listed_for(caller, summary)]
         return pb.ListMatchesResponse(matches=matches, next_page_token=next_page_token)
 
@@ -143,7 +164,9 @@ class MatchService:
 
     async def _opponent(self, request: pb.CreateMatchRequest) -> Player | None:
         if request.HasField("player_name"):
-            return await self._accounts.by_name(request.player_name)
+            return await self._accounts.check_can_play(
+                await self._accounts.by_name(request.player_name)
+            )
         if not request.HasField("house_bot"):
             return None
         if bot := HOUSE.get(request.house_bot.lower()):
@@ -155,8 +178,8 @@ class MatchService:
         )
 
     async def _index(self, caller: Player | None, request: pb.ListMatchesRequest) -> str:
-        if request.list in (pb.MATCH_LIST_LOBBY, pb.MATCH_LIST_WATCHABLE):
-            return LOBBY if request.list == pb.MATCH_LIST_LOBBY else PLAYING
+        if request.list == pb.MATCH_LIST_WATCHABLE:
+            return PLAYING
         if request.list not in (pb.MATCH_LIST_UNFINISHED, pb.MATCH_LIST_HISTORY):
             raise bad_request("list", "Choose a list: the lobby, watchable, unfinished or history.")
         player = await self._accounts.by_id(request.player_id) if request.player_id else caller

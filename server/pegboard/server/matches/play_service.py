@@ -1,24 +1,33 @@
 """The RPCs of play_service.proto."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
 
 from pegboard.server.common.background import Background, Now
 from pegboard.server.common.errors import Refusal
 from pegboard.server.common.rpc import entrant, spectator
 from pegboard.server.matches.match_log import MatchLogs
+from pegboard.server.matches.news import News
 from pegboard.server.matches.streams.action_queue import ActionQueue, Requests, action_in
 from pegboard.server.matches.streams.feed import Feed, seen_at
 from pegboard.server.matches.streams.player_feed import PlayerFeed
 from pegboard.server.matches.streams.updates import read_to_show
 from pegboard.server.players.player import Player
-from pegboard.server.store import Store
+from pegboard.server.presence.kinds import NEWS_OF
+from pegboard.server.store import Store, StoreUnavailable
 from pegboard.v1 import play_service_pb2 as pb
+
+_NEWS_SECONDS = 60
 
 
 class PlayService:
     descriptor = pb.DESCRIPTOR.services_by_name["PlayService"]
 
-    def __init__(self, store: Store, now: Now, background: Background, matches: MatchLogs) -> None:
+    def __init__(
+        self, store: Store, now: Now, background: Background, matches: MatchLogs, news: News
+    ) -> None:
+        self._news = news
         self._store = store
         self._now = now
         self._background = background
@@ -27,23 +36,23 @@ class PlayService:
     @entrant
     async def play(self, caller: Player, requests: Requests) -> AsyncIterator[bytes]:
         first = await anext(requests, pb.PlayRequest())
-        with self._feed_for(caller) as feed:
+        with self._feed_for(caller) as feed, self._telling(feed, first):
             await feed.open(() if isinstance(first, Refusal) else first.resume)
             reader = self._background.start_for_call(
                 ActionQueue(feed, self._background).read(first, requests)
             )
             try:
                 while True:
-                    yield await feed.news()
+                    yield await feed.next_response()
             finally:
                 reader.cancel()
 
     @entrant
     async def watch(self, caller: Player, request: pb.WatchRequest) -> AsyncIterator[bytes]:
-        with self._feed_for(caller) as feed:
+        with self._feed_for(caller) as feed, self._telling(feed, request):
             await feed.open(request.resume)
             while True:
-                yield await feed.news()
+                yield await feed.next_response()
 
     @entrant
     async def act(self, caller: Player, request: pb.ActRequest) -> pb.ActResponse:
@@ -57,7 +66,33 @@ class PlayService:
         with Feed(self._now) as feed:
             feed.show(log, None, seen)
             while not feed.ended:
-                yield await feed.news()
+                yield await feed.next_response()
+
+    @contextmanager
+    def _telling(self, feed: PlayerFeed, request: object) -> Iterator[None]:
+        if not getattr(request, "with_news", False):
+            yield
+            return
+        task = self._background.start(self._send_news(feed))
+        try:
+            yield
+        finally:
+            task.cancel()
+
+    async def _send_news(self, feed: PlayerFeed) -> None:
+        changed, sent = asyncio.Event(), None
+        unfollow = self._store.follow(NEWS_OF.of(feed.player.id), changed.set)
+        try:
+            while True:
+                changed.clear()
+                with suppress(StoreUnavailable):
+                    if (news := await self._news.of(feed.player)) != sent:
+                        feed.tell(sent := news)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_NEWS_SECONDS):  # wake-ups can be lost
+                        await changed.wait()
+        finally:
+            unfollow()
 
     def _feed_for(self, player: Player) -> PlayerFeed:
         return PlayerFeed(player, self._store, self._now, self._background, self._matches)

@@ -6,18 +6,20 @@ from collections.abc import Iterable
 from pegboard.engine import Event, Seat
 from pegboard.engine.events import DealEnded, Scored, ScoreReason
 from pegboard.engine.seats import SEATS
+from pegboard.server.matches.state.entries import read_sitter
 from pegboard.server.matches.state.history import History
 from pegboard.server.ratings.log_pb2 import Result
-from pegboard.server.ratings.ratings import Ratings, revision_of
+from pegboard.server.ratings.ratings import Ratings, Side, revision_of
 
 
 async def rate_match(ratings: Ratings, history: History) -> None:
     summary = history.summary
     if summary.invitation.rated and summary.results:
-        for seat, player in zip(SEATS, summary.players, strict=True):
-            assert player
-            since = summary.sitters[seat].rating.log_length
-            await ratings.count(player, _result_for(history, seat), since, summary.ended_at or 0)
+        sides = [
+            Side(read_sitter(sitter), _result_for(history, seat), sitter.rating.log_length)
+            for seat, sitter in zip(SEATS, summary.sitters, strict=True)
+        ]
+        await ratings.count(sides, summary.ended_at or 0)
 
 
 def _result_for(history: History, seat: Seat) -> Result:
@@ -28,8 +30,6 @@ def _result_for(history: History, seat: Seat) -> Result:
         revision=revision_of(fixture.revision, from_match=True),
         match_id=summary.id,
         opponent_id=opponent.player_id,
-        opponent_rating=opponent.rating.rating,
-        opponent_deviation=opponent.rating.deviation,
         spreads=[game.spread if game.winner is seat else -game.spread for game in summary.results],
     )
     _add_points(result, history.events, seat)

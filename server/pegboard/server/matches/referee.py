@@ -5,10 +5,12 @@ from functools import partial
 
 from pegboard.server.common.background import Now
 from pegboard.server.matches import house
+from pegboard.server.matches.idle import Abandoning
 from pegboard.server.matches.kinds import MATCH
 from pegboard.server.matches.match_log import MatchLog, MatchLogs
 from pegboard.server.matches.state import clocks
 from pegboard.server.matches.state.history import History
+from pegboard.server.presence.presence import Presence
 from pegboard.server.store import Store
 from pegboard.server.store.due import DueJobs
 from pegboard.server.store.heartbeats import ServerHeartbeats
@@ -19,18 +21,27 @@ OnEnd = Callable[[History], Awaitable[None]]
 
 class Referee:
     def __init__(
-        self, store: Store, now: Now, due_jobs: DueJobs, heartbeats: ServerHeartbeats
+        self,
+        store: Store,
+        now: Now,
+        due_jobs: DueJobs,
+        heartbeats: ServerHeartbeats,
+        presence: Presence,
+        abandoning: Abandoning,
     ) -> None:
         self._store = store
         self._now = now
         self._heartbeats = heartbeats
+        self._abandoning = abandoning
         self.on_end: list[OnEnd] = []
 
         def on_work(log: MatchLog) -> None:
             due_jobs.start(MATCH, log.id, partial(self._do_next, log))
 
         self.matches = MatchLogs(
-            lambda match_id: MatchLog(match_id, store, now, heartbeats, on_work),
+            lambda match_id: MatchLog(
+                match_id, store, now, heartbeats, presence, abandoning, on_work
+            ),
             most_logs=256,
             most_weight=40_000,  # some 40 MB, or four matches of 100 games
         )
@@ -47,9 +58,9 @@ class Referee:
             assert player
             await log.act(player, prompt_id, await house.think(history, seat))
             return
-        judge_deadline = partial(clocks.judge_deadline, self._heartbeats)
-        if judge_deadline(history, self._now()) and await log.change(judge_deadline):
-            return
+        for judge in (partial(clocks.judge_deadline, self._heartbeats), self._abandoning.judge):
+            if judge(log.state, self._now()) and await log.change(judge):
+                return
         has_ended = log.state.match.result
         await log.update_lists_and_due_time()
         if has_ended:

@@ -11,7 +11,7 @@ from pegboard.server.common.errors import Reason, Refusal, bad_request, limit_re
 from pegboard.server.common.ids import check_secret_request_id, derive_id, id_for_request, is_id
 from pegboard.server.common.policy import Policy, SignUp
 from pegboard.server.players.account import Account, AccountLog, no_such_player
-from pegboard.server.players.kinds import NAME, PLAYER, PLAYERS
+from pegboard.server.players.kinds import NAME, NAMES, PLAYER, PLAYERS
 from pegboard.server.players.log_pb2 import PlayerEntry, SignedUp
 from pegboard.server.players.names import LONGEST_NAME, name_key, name_words, suffixes, tidy_name
 from pegboard.server.players.player import HOUSE, HOUSE_BY_ID, Player
@@ -116,9 +116,17 @@ class Accounts:
         for name in account.names:
             if name_key(name) != kept:
                 await keys.release(self._store, name_log(name), account.player.id.encode())
+                await self._store.index_put(NAMES, f"{account.player.id} {name_key(name)}", None)
         # They may have gone back to one of those names meanwhile.
         if len(account.names) > 1 and (latest := await self.read(account.player.id)):
             await self._take_name(latest.player.name, latest.player.id)
+            await self.list_name(latest)
+
+    async def list_name(self, account: Account) -> None:
+        """A member from a roster did not ask to be found."""
+        if not account.club and not account.player.is_operator:
+            member = f"{account.player.id} {name_key(account.player.name)}"
+            await self._store.index_put(NAMES, member, int(account.player.is_bot))
 
     async def erase(self, account: Account) -> None:
         await self._store.index_put(PLAYERS, account.player.id, None)
@@ -138,6 +146,13 @@ class Accounts:
         if account := await self.read(player_id):
             return account.player
         raise no_such_player(player_id)
+
+    async def check_can_play(self, player: Player) -> Player:
+        account = await self.read(player.id)
+        if not player.is_house and (not account or account.is_banned):
+            sentence = f"{quote(player.name)} no longer plays here."
+            raise Refusal(Reason.PLAYER_NOT_FOUND, sentence, player=player.name)
+        return account.player if account else player
 
     async def as_named_now(self, player: Player) -> Player:
         account = await self.read(player.id)
@@ -170,6 +185,7 @@ class Accounts:
         while not log.exists:  # one that was there may have been erased before it could be read
             await log.create(entry, leaves_work=False)
         await self._store.index_put(PLAYERS, player_id, log.state.created_at)
+        await self.list_name(log.state)
         return log.state
 
     async def _changeable(self, player_id: str) -> Account:

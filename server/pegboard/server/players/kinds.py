@@ -11,6 +11,8 @@ DEVICE_CODE = Kind("device", id_is_secret=True)
 
 PLAYERS = "players"
 """The index of every account, by when it was made."""
+NAMES = "names"
+"""The index that is searched. Each member is a player's id, a space and their name's key."""
 TOKENS_OF = Kind("tokens")
 """The index of the hashes of a player's tokens."""
 SIGN_OUT = Kind("sign-out")

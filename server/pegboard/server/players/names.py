@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import count
 
-from pegboard.server.common.errors import Reason, Refusal, quote
+from pegboard.server.common.errors import Reason, Refusal, check_length, quote
 from pegboard.server.common.language import tr
 
 LONGEST_NAME = 60
+LONGEST_LINE = 200
 _LONGEST_TYPED = 1000  # normalising a long row of accents takes time by its square
 
 _JOINERS = "\u200c\u200d"  # Persian, the Indic scripts and emoji need them inside a word
@@ -36,6 +37,12 @@ def tidy_name(typed: str) -> str:
     if all(unicodedata.category(character)[0] in "CMZ" for character in name):
         raise Refusal(Reason.BAD_NAME, tr("A name cannot be empty."))
     return name
+
+
+def tidy_line(field: str, typed: str) -> str:
+    """A line that one player writes for another, with nothing in it that does not show."""
+    line = " ".join(check_length(field, typed, LONGEST_LINE).split())
+    return "".join(filter(_can_be_shown, line))
 
 
 def name_key(name: str) -> str:

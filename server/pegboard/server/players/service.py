@@ -1,5 +1,6 @@
 """The RPCs of player_service.proto."""
 
+from dataclasses import asdict
 from importlib.metadata import version
 
 from pegboard.server.common.addresses import PageUrls
@@ -84,4 +85,8 @@ class PlayerService:
             local_url=self._urls.local,
             sign_up=pb.SignUpMode.Value(f"SIGN_UP_MODE_{self._policy.sign_up.name}"),
             is_private=self._policy.is_private,
+            limits={
+                name.replace("_", "-"): most for name, most in asdict(self._policy.limits).items()
+            },
+            abandon_after_days=self._policy.abandon_after_days,
         )

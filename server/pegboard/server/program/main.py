@@ -13,7 +13,7 @@ import typer
 
 from pegboard._help import Program
 from pegboard.server.common.addresses import read_public_url
-from pegboard.server.common.policy import DAILY_BACKUPS
+from pegboard.server.common.policy import ABANDON_AFTER_DAYS, DAILY_BACKUPS
 from pegboard.server.program.backup_commands import backup, restore
 from pegboard.server.program.flags import operating, public
 from pegboard.server.program.flags.store import (
@@ -124,6 +124,7 @@ def serve(
     trust_proxy: public.TrustProxy = None,
     keep_matches: public.KeepMatches = None,
     keep_guests: public.KeepGuests = None,
+    abandon_after: public.AbandonAfter = ABANDON_AFTER_DAYS,
     workers: operating.Workers = 1,
     drain_seconds: operating.DrainSeconds = 0,
     tls_cert: operating.TlsCert = None,
@@ -145,6 +146,7 @@ def serve(
         policy,
         keep_matches_days=keep_matches,
         keep_guests_days=keep_guests,
+        abandon_after_days=abandon_after,
         keep_backups=keep_backups,
         public_results=public_results,
     )

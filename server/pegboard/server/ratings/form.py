@@ -3,16 +3,18 @@
 from collections.abc import Iterable
 
 from pegboard.engine.results import SKUNK_SPREAD
+from pegboard.server.players.player import HOUSE_BY_ID
 from pegboard.server.ratings import glicko
+from pegboard.server.ratings.house import HOUSE_RATINGS
 from pegboard.server.ratings.log_pb2 import Form, Points, RatingEntry, Result
 from pegboard.v1 import player_pb2
 
-_PERIOD_MS = 7 * 24 * 3600 * 1000  # a club meets once a week
-_LEAST_DEVIATION = 30
-"""Bots play thousands of games in no time. Their ratings must still follow a new version."""
+_WEEK_MS = 7 * 24 * 3600 * 1000
 
 
-def new_form() -> Form:
+def new_form(player_id: str) -> Form:
+    if bot := HOUSE_BY_ID.get(player_id):
+        return Form(rating=HOUSE_RATINGS[bot.name], deviation=0)
     return Form(**glicko.Rating()._asdict())
 
 
@@ -20,12 +22,11 @@ def after(form: Form, result: Result, time_ms: int) -> Form:
     if not result.spreads:
         return form
     opponent = glicko.Rating(result.opponent_rating, result.opponent_deviation)
-    games = [glicko.Game(opponent, spread > 0) for spread in result.spreads]
-    rating = glicko.after_games(_rating(form), games, _periods(form, time_ms))
+    wins = [spread > 0 for spread in result.spreads]
+    rating = glicko.after_games(rested(form, time_ms), opponent, wins)
     return Form(
         rating=rating.rating,
-        deviation=max(rating.deviation, _LEAST_DEVIATION),
-        volatility=rating.volatility,
+        deviation=rating.deviation,
         time_ms=time_ms,
         wins=form.wins + sum(spread > 0 for spread in result.spreads),
         losses=form.losses + sum(spread < 0 for spread in result.spreads),
@@ -37,21 +38,19 @@ def after(form: Form, result: Result, time_ms: int) -> Form:
     )
 
 
-def refold(log: Iterable[RatingEntry]) -> Form:
+def refold(form: Form, log: Iterable[RatingEntry]) -> Form:
     """With each correction in the place, and at the time, of the result that it replaces."""
     results: dict[str, tuple[Result, int]] = {}
     for entry in log:
         _, time_ms = results.get(entry.result.key, (None, entry.time_ms))
         results[entry.result.key] = entry.result, time_ms
-    form = new_form()
     for result, time_ms in results.values():
         form = after(form, result, time_ms)
     return form
 
 
 def rating_at(form: Form, now: float) -> player_pb2.Rating:
-    rating = glicko.after_rest(_rating(form), _periods(form, round(now * 1000)))
-    return rating_message(rating.rating, rating.deviation)
+    return rating_message(*rested(form, round(now * 1000)))
 
 
 def rating_message(rating: float, deviation: float) -> player_pb2.Rating:
@@ -59,12 +58,9 @@ def rating_message(rating: float, deviation: float) -> player_pb2.Rating:
     return player_pb2.Rating(rating=rating, deviation=deviation, provisional=provisional)
 
 
-def _rating(form: Form) -> glicko.Rating:
-    return glicko.Rating(form.rating, form.deviation, form.volatility)
-
-
-def _periods(form: Form, time_ms: int) -> float:
-    return max(time_ms - form.time_ms, 0) / _PERIOD_MS
+def rested(form: Form, time_ms: int) -> glicko.Rating:
+    weeks = max(time_ms - form.time_ms, 0) / _WEEK_MS
+    return glicko.after_rest(glicko.Rating(form.rating, form.deviation), weeks)
 
 
 def _added(first: Points, second: Points) -> Points:

@@ -1,74 +1,52 @@
-"""Mark Glickman's Glicko-2, with rating periods of any length. It is pure."""
+"""Mark Glickman's Glicko, a game at a time, with figures that suit cribbage. It is pure."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
-PROVISIONAL_DEVIATION = 110
+PROVISIONAL_DEVIATION = 60
 
 _SCALE = 400 / math.log(10)
-_TAU = 0.5
-"""How fast volatility may change."""
-_TOLERANCE = 1e-6
+_DRIFT = 4
+"""By how much a player's strength may change in a week."""
+_LEAST_DEVIATION = 15
+"""Bots play thousands of games in no time. Their ratings must still follow a new version."""
+_HIGHEST_BY_NEWCOMERS = 1550
 
 
 class Rating(NamedTuple):
+    """With a deviation of 0 it is fixed, as a house bot's is."""
+
     rating: float = 1500
-    deviation: float = 350
-    volatility: float = 0.06
+    deviation: float = 120
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.deviation > PROVISIONAL_DEVIATION
 
 
-class Game(NamedTuple):
-    opponent: Rating
-    won: bool
-
-
-def after_rest(player: Rating, periods: float) -> Rating:
+def after_rest(player: Rating, weeks: float) -> Rating:
     """Less is known of a player who has been away."""
-    deviation = math.hypot(player.deviation, _SCALE * player.volatility * math.sqrt(periods))
-    return player._replace(deviation=min(deviation, Rating().deviation))
+    deviation = player.deviation and math.hypot(player.deviation, _DRIFT * math.sqrt(weeks))
+    return Rating(player.rating, min(deviation, Rating().deviation))
 
 
-def after_games(player: Rating, games: Sequence[Game], periods: float = 1) -> Rating:
-    """`periods` is the time since the rating was last worked out."""
-    information = surprise = 0.0
-    for opponent, won in games:
-        weight = 1 / math.sqrt(1 + 3 * (opponent.deviation / _SCALE / math.pi) ** 2)
-        expected = 1 / (1 + math.exp(-weight * (player.rating - opponent.rating) / _SCALE))
-        information += weight**2 * expected * (1 - expected)
-        surprise += weight * (won - expected)
+def after_games(player: Rating, opponent: Rating, wins: Iterable[bool]) -> Rating:
+    """Both move after each game, so that a long match counts as its games would one by one."""
+    for won in wins:
+        player, opponent = _after(player, opponent, won), _after(opponent, player, not won)
+    return player
 
-    volatility = _new_volatility(player, 1 / information, surprise / information)
-    before = after_rest(player._replace(volatility=volatility), periods).deviation / _SCALE
-    variance = 1 / (1 / before**2 + information)
+
+def _after(player: Rating, opponent: Rating, won: bool) -> Rating:
+    # Anyone can make accounts that lose on purpose. A loss to one is left out too, or it is unfair.
+    is_newcomer = player.is_provisional and player.rating < _HIGHEST_BY_NEWCOMERS
+    if not player.deviation or (opponent.is_provisional and not is_newcomer):
+        return player
+    weight = 1 / math.sqrt(1 + 3 * (opponent.deviation / _SCALE / math.pi) ** 2)
+    expected = 1 / (1 + math.exp(-weight * (player.rating - opponent.rating) / _SCALE))
+    variance = 1 / ((_SCALE / player.deviation) ** 2 + weight**2 * expected * (1 - expected))
     return Rating(
-        player.rating + _SCALE * variance * surprise, _SCALE * math.sqrt(variance), volatility
+        player.rating + _SCALE * variance * weight * (won - expected),
+        max(_SCALE * math.sqrt(variance), _LEAST_DEVIATION),
     )
-
-
-def _new_volatility(player: Rating, variance: float, improvement: float) -> float:
-    known = (player.deviation / _SCALE) ** 2 + variance
-    old = math.log(player.volatility**2)
-
-    def slope(x: float) -> float:
-        total = known + math.exp(x)
-        return math.exp(x) * (improvement**2 - total) / (2 * total**2) - (x - old) / _TAU**2
-
-    if improvement**2 > known:
-        bound = math.log(improvement**2 - known)
-    else:
-        bound = old - _TAU
-        while slope(bound) < 0:
-            bound -= _TAU
-    return math.exp(_root(slope, old, bound) / 2)
-
-
-def _root(function: Callable[[float], float], a: float, b: float) -> float:
-    """Between `a` and `b`, by the Illinois method."""
-    at_a, at_b = function(a), function(b)
-    while abs(b - a) > _TOLERANCE:
-        c = a + (a - b) * at_a / (at_b - at_a)
-        at_c = function(c)
-        a, at_a = (b, at_b) if at_c * at_b <= 0 else (a, at_a / 2)
-        b, at_b = c, at_c
-    return a

@@ -13,10 +13,21 @@ from pegboard.server.store.log import Log
 class Results:
     """Those of a player's results that have been read."""
 
-    form: Form = field(default_factory=forms.new_form)
+    player_id: str
+    form: Form
     entries: list[bytes] = field(default_factory=list)
     revisions: dict[str, int] = field(default_factory=dict)
     """The latest revision of each result, by its key."""
+
+    @staticmethod
+    def of(player_id: str) -> "Results":
+        return Results(player_id, forms.new_form(player_id))
+
+    def add(self, data: bytes) -> None:
+        record = RatingEntry.FromString(data)
+        self.form = record.after
+        self.entries.append(data)
+        self.revisions[record.result.key] = record.result.revision
 
 
 class RatingLog(Log[Results, RatingEntry]):
@@ -37,14 +48,12 @@ class RatingLog(Log[Results, RatingEntry]):
         return self.state
 
     def fold(self, results: Results | None, entry: Entry) -> Results:
-        results, record = results or Results(), RatingEntry.FromString(entry.data)
-        results.form = record.after
-        results.entries.append(entry.data)
-        results.revisions[record.result.key] = record.result.revision
+        results = results or self.when_empty()
+        results.add(entry.data)
         return results
 
     def when_empty(self) -> Results:
-        return Results()
+        return Results.of(self.id)
 
     def due_after(self, change: RatingEntry) -> None:
         return None
@@ -63,5 +72,5 @@ def add_result(result: Result, results: Results, now: float) -> RatingEntry | No
         record.is_correction = True
         record.result.opponent_rating = counted[0].opponent_rating
         record.result.opponent_deviation = counted[0].opponent_deviation
-    record.after.CopyFrom(forms.refold([*log, record]))
+    record.after.CopyFrom(forms.refold(forms.new_form(results.player_id), [*log, record]))
     return record

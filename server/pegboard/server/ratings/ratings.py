@@ -2,7 +2,10 @@
 
 import asyncio
 import math
+from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from pegboard.server.common.background import Now
 from pegboard.server.players.accounts import Accounts
@@ -19,12 +22,20 @@ from pegboard.v1.player_pb2 import Rating
 _BELOW_EVERYONE = 100_000
 
 
+class Side(NamedTuple):
+    player: Player
+    result: Result
+    since: int = 0
+    """How long their log was before the match, so the result cannot come earlier."""
+
+
 class Ratings:
     def __init__(self, store: Store, now: Now, accounts: Accounts) -> None:
         self._store = store
         self._now = now
         self._accounts = accounts
         self.logs = LogCache(lambda id_: RatingLog(id_, store, now), most_logs=256)
+        self._counting = WeakValueDictionary[frozenset[str], asyncio.Lock]()
 
     async def form(self, player_id: str) -> tuple[Form, int]:
         """The player's form, and the length of their log. It reads only the log's end."""
@@ -37,10 +48,17 @@ class Ratings:
         form, length = await self.form(player_id)
         return rating_at(form, self._now()), length
 
-    async def count(
-        self, player: Player, result: Result, since: int = 0, ended_at: float = math.inf
-    ) -> None:
-        """`since` is how long the log was before the match, so the result cannot come earlier."""
+    async def count(self, sides: Sequence[Side], ended_at: float = math.inf) -> None:
+        """Against each other's ratings as they are now, so that games at once count as in turn."""
+        pair = frozenset(side.player.id for side in sides)
+        async with self._counting.setdefault(pair, asyncio.Lock()):
+            before = await asyncio.gather(*[self.current(side.player.id) for side in sides])
+            for side, (theirs, _) in zip(sides, reversed(before), strict=True):
+                side.result.opponent_rating = theirs.rating
+                side.result.opponent_deviation = theirs.deviation
+            await asyncio.gather(*[self._count(*side, ended_at) for side in sides])
+
+    async def _count(self, player: Player, result: Result, since: int, ended_at: float) -> None:
         log = self.logs.get(player.id)
         may_be_correction = result.revision != revision_of(0, from_match=True)
         results = await log.read_from(0 if may_be_correction else max(since - 1, 0))

@@ -8,7 +8,9 @@ from pegboard.server.common.errors import Reason, Refusal, bad_request, check_le
 from pegboard.server.common.ids import LONGEST_REQUEST_ID
 from pegboard.server.common.language import tr
 from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.names import tidy_line
 from pegboard.server.players.player import Player
+from pegboard.server.presence.inboxes import Inboxes
 from pegboard.server.tournaments.cards.cross_check import settle_cards
 from pegboard.server.tournaments.cards.entering import enter_cards
 from pegboard.server.tournaments.commands import control, entrants, results
@@ -34,6 +36,7 @@ class DirectorRequests:
         accounts: Accounts,
         entrant_codes: EntrantCodes,
         online_games: OnlineGames,
+        inboxes: Inboxes,
     ) -> None:
         self._now = now
         self._clubs = clubs
@@ -41,6 +44,7 @@ class DirectorRequests:
         self._accounts = accounts
         self._entrant_codes = entrant_codes
         self._online_games = online_games
+        self._inboxes = inboxes
 
     async def direct(
         self, log: TournamentLog, caller: Player, request: pb.DirectRequest
@@ -55,6 +59,9 @@ class DirectorRequests:
         if (caller.id, request_id) not in log.state.requests:
             decide = await self._decision(log.state, caller, request)
             response = await self._carry_out(log, caller, request, decide)
+        if request.HasField("announce") and (text := log.state.announcement):
+            players = [player for n in log.state.active for player in log.state.entrants[n].players]
+            await self._inboxes.announce(players, log.id, text)
         if request.HasField("set_director"):
             await self._share_club(log.state, caller, request.set_director)
         if request.HasField("new_code"):
@@ -99,6 +106,8 @@ class DirectorRequests:
                 return lambda t: results.enter_results(t, request.enter_results.results)
             case "pair_again":
                 return lambda t: control.pair_again(t, request.pair_again)
+            case "announce":
+                return lambda _: TournamentEntry(announced=tidy_line("text", request.announce.text))
             case "pause":
                 return lambda t: control.pause(t, paused=request.pause.paused)
             case "new_code" if request.new_code.director_name:

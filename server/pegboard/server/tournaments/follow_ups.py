@@ -1,7 +1,7 @@
 """The work in other logs and indexes that a tournament's entries leave to be done."""
 
 from pegboard.server.ratings.log_pb2 import Result
-from pegboard.server.ratings.ratings import Ratings, revision_of
+from pegboard.server.ratings.ratings import Ratings, Side, revision_of
 from pegboard.server.store import Store
 from pegboard.server.tournaments.kinds import ALL, SEASON, TOURNAMENTS_OF
 from pegboard.server.tournaments.online_games import OnlineGames
@@ -38,16 +38,15 @@ class FollowUps:
             return
         result, revision = game.result, revision_of(game.revision, from_match=False)
         players = [tournament.entrants[number].player for number in pairing.entrants]
-        ratings = [(await self._ratings.current(player.id))[0] for player in players]
+        sides = []
         for side, player in enumerate(players):
             rated = Result(
                 key=tournament.game_key(pairing, game),
                 revision=revision,
                 opponent_id=players[1 - side].id,
-                opponent_rating=ratings[1 - side].rating,
-                opponent_deviation=ratings[1 - side].deviation,
             )
             if result and result.was_played:
                 spread = result.tally(side, tournament.settings.scoring).spread
                 rated.spreads.append(spread or (1 if side == result.winner else -1))
-            await self._ratings.count(player, rated)
+            sides.append(Side(player, rated))
+        await self._ratings.count(sides)

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%pegboard/server/tournaments/log.proto\x12\x1bpegboard.server.tournaments\"\xe6\x08\n\x0fTournamentEntry\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x32\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32#.pegboard.server.tournaments.Person\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x37\n\x07\x63reated\x18\x04 \x01(\x0b\x32$.pegboard.server.tournaments.CreatedH\x00\x12\x1a\n\x10settings_changed\x18\x05 \x01(\tH\x00\x12\x37\n\x07\x65ntered\x18\x06 \x01(\x0b\x32$.pegboard.server.tournaments.EnteredH\x00\x12;\n\twithdrawn\x18\x07 \x01(\x0b\x32&.pegboard.server.tournaments.WithdrawnH\x00\x12\x11\n\x07started\x18\x08 \x01(\x08H\x00\x12\x35\n\x06paired\x18\t \x01(\x0b\x32#.pegboard.server.tournaments.PairedH\x00\x12\x0f\n\x05\x62\x65gun\x18\n \x01(\x08H\x00\x12\x39\n\x08unpaired\x18\x0b \x01(\x0b\x32%.pegboard.server.tournaments.UnpairedH\x00\x12\x39\n\x08reported\x18\x0c \x01(\x0b\x32%.pegboard.server.tournaments.ReportedH\x00\x12\x10\n\x06paused\x18\r \x01(\x08H\x00\x12@\n\x0c\x64irector_set\x18\x0e \x01(\x0b\x32(.pegboard.server.tournaments.DirectorSetH\x00\x12:\n\tvenue_set\x18\x0f \x01(\x0b\x32%.pegboard.server.tournaments.VenueSetH\x00\x12\x15\n\x0b\x63ode_issued\x18\x10 \x01(\rH\x00\x12\x12\n\x08\x66inished\x18\x11 \x01(\x08H\x00\x12\x14\n\nreinstated\x18\x13 \x01(\rH\x00\x12\x43\n\x14\x64irector_code_issued\x18\x15 \x01(\x0b\x32#.pegboard.server.tournaments.PersonH\x00\x12<\n\nanchor_set\x18\x17 \x01(\x0b\x32&.pegboard.server.tournaments.AnchorSetH\x00\x12\x42\n\rcards_entered\x18\x18 \x01(\x0b\x32).pegboard.server.tournaments.CardsEnteredH\x00\x12\x1a\n\x10\x63onsolation_made\x18\x19 \x01(\tH\x00\x12\x38\n\x07results\x18\x12 \x03(\x0b\x32\'.pegboard.server.tournaments.GameResult\x12\x13\n\x0b\x64rops_round\x18\x14 \x01(\x08\x12\x16\n\x0erestores_round\x18\x16 \x01(\x08\x12;\n\x07updates\x18\x1a \x03(\x0b\x32*.pegboard.server.tournaments.EntrantUpdateB\x06\n\x04kind\"D\n\x06Person\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06is_bot\x18\x03 \x01(\x08\x12\x10\n\x08is_house\x18\x04 \x01(\x08\"\x9f\x01\n\x07\x43reated\x12\x10\n\x08settings\x18\x01 \x01(\t\x12\x0e\n\x06secret\x18\x02 \x01(\x0c\x12\x12\n\nentry_code\x18\x03 \x01(\t\x12\x0f\n\x07\x63lub_id\x18\x04 \x01(\t\x12\x36\n\tdirectors\x18\x05 \x03(\x0b\x32#.pegboard.server.tournaments.Person\x12\x15\n\rmain_event_id\x18\x06 \x01(\t\"D\n\x07\x45ntered\x12\x39\n\x08\x65ntrants\x18\x01 \x03(\x0b\x32\'.pegboard.server.tournaments.NewEntrant\"\xc4\x01\n\nNewEntrant\x12\x33\n\x06player\x18\x01 \x01(\x0b\x32#.pegboard.server.tournaments.Person\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x15\n\rmember_number\x18\x03 \x01(\t\x12\x0c\n\x04seed\x18\x04 \x01(\r\x12\x34\n\x07partner\x18\x05 \x01(\x0b\x32#.pegboard.server.tournaments.Person\x12\x18\n\x10other_player_ids\x18\x06 \x03(\t\"H\n\rEntrantUpdate\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x18\n\x10other_player_ids\x18\x03 \x03(\t\"/\n\tAnchorSet\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x11\n\tis_anchor\x18\x02 \x01(\x08\"X\n\x0c\x43\x61rdsEntered\x12\x30\n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32!.pegboard.server.tournaments.Card\x12\x16\n\x0e\x62y_cross_check\x18\x02 \x01(\x08\"\xa4\x01\n\x04\x43\x61rd\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\r\n\x05games\x18\x02 \x01(\r\x12\x13\n\x0bgame_points\x18\x03 \x01(\r\x12\x0c\n\x04wins\x18\x04 \x01(\r\x12\x0e\n\x06spread\x18\x05 \x01(\x11\x12\x13\n\x0bplus_spread\x18\x06 \x01(\r\x12\x34\n\x05lines\x18\x07 \x03(\x0b\x32%.pegboard.server.tournaments.CardLine\"R\n\x08\x43\x61rdLine\x12\x10\n\x08opponent\x18\x01 \x01(\r\x12\x13\n\x0bgame_points\x18\x02 \x01(\r\x12\x0e\n\x06spread\x18\x03 \x01(\x11\x12\x0f\n\x07settled\x18\x04 \x01(\x08\"E\n\tWithdrawn\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x13\n\x0b\x62y_director\x18\x02 \x01(\x08\x12\x12\n\nloses_byes\x18\x03 \x01(\x08\"|\n\x06Paired\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x30\n\x05pairs\x18\x02 \x03(\x0b\x32!.pegboard.server.tournaments.Pair\x12\r\n\x05\x62\x65gun\x18\x03 \x01(\x08\x12\r\n\x05seeds\x18\x04 \x03(\r\x12\x14\n\x0c\x62racket_size\x18\x05 \x01(\r\"u\n\x04Pair\x12\x10\n\x08\x65ntrants\x18\x01 \x03(\r\x12\r\n\x05games\x18\x02 \x01(\r\x12\x16\n\x0eover_the_board\x18\x03 \x01(\x08\x12\x10\n\x08position\x18\x04 \x01(\r\x12\x11\n\textra_for\x18\x05 \x01(\r\x12\x0f\n\x07\x62racket\x18\x06 \x01(\t\"T\n\x08Unpaired\x12\x30\n\x05\x66ixed\x18\x01 \x03(\x0b\x32!.pegboard.server.tournaments.Pair\x12\x16\n\x0e\x65\x61rlier_rounds\x18\x02 \x01(\r\"J\n\x08Reported\x12\x12\n\npairing_id\x18\x01 \x01(\r\x12\x0c\n\x04game\x18\x02 \x01(\r\x12\x0c\n\x04side\x18\x03 \x01(\r\x12\x0e\n\x06scores\x18\x04 \x03(\r\"W\n\x0b\x44irectorSet\x12\x33\n\x06player\x18\x01 \x01(\x0b\x32#.pegboard.server.tournaments.Person\x12\x13\n\x0bis_director\x18\x02 \x01(\x08\"G\n\x08VenueSet\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x12\n\npairing_id\x18\x02 \x01(\r\x12\x16\n\x0eover_the_board\x18\x03 \x01(\x08\"\x97\x01\n\nGameResult\x12\x12\n\npairing_id\x18\x01 \x01(\r\x12\x0c\n\x04game\x18\x02 \x01(\r\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x13\n\x06winner\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06scores\x18\x05 \x03(\r\x12\x12\n\nfrom_match\x18\x06 \x01(\x08\x12\x15\n\ris_correction\x18\x07 \x01(\x08\x42\t\n\x07_winner\"\xa9\x01\n\x07Summary\x12\x0e\n\x06layout\x18\x01 \x01(\r\x12\x12\n\nlog_length\x18\x02 \x01(\r\x12\x15\n\rlast_entry_id\x18\x03 \x01(\x0c\x12\x12\n\ntournament\x18\x04 \x01(\x0c\x12=\n\x08\x65ntrants\x18\x05 \x03(\x0b\x32+.pegboard.server.tournaments.SummaryEntrant\x12\x10\n\x08meetings\x18\x06 \x03(\x11\"~\n\x0eSummaryEntrant\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x15\n\rmember_number\x18\x03 \x01(\t\x12\x11\n\twithdrawn\x18\x04 \x01(\x08\x12\r\n\x05total\x18\x05 \x03(\x11\x12\x12\n\npartner_id\x18\x06 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%pegboard/server/tournaments/log.proto\x12\x1bpegboard.server.tournaments\"\xfb\x08\n\x0fTournamentEntry\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x32\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32#.pegboard.server.tournaments.Person\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x37\n\x07\x63reated\x18\x04 \x01(\x0b\x32$.pegboard.server.tournaments.CreatedH\x00\x12\x1a\n\x10settings_changed\x18\x05 \x01(\tH\x00\x12\x37\n\x07\x65ntered\x18\x06 \x01(\x0b\x32$.pegboard.server.tournaments.EnteredH\x00\x12;\n\twithdrawn\x18\x07 \x01(\x0b\x32&.pegboard.server.tournaments.WithdrawnH\x00\x12\x11\n\x07started\x18\x08 \x01(\x08H\x00\x12\x35\n\x06paired\x18\t \x01(\x0b\x32#.pegboard.server.tournaments.PairedH\x00\x12\x0f\n\x05\x62\x65gun\x18\n \x01(\x08H\x00\x12\x39\n\x08unpaired\x18\x0b \x01(\x0b\x32%.pegboard.server.tournaments.UnpairedH\x00\x12\x39\n\x08reported\x18\x0c \x01(\x0b\x32%.pegboard.server.tournaments.ReportedH\x00\x12\x10\n\x06paused\x18\r \x01(\x08H\x00\x12@\n\x0c\x64irector_set\x18\x0e \x01(\x0b\x32(.pegboard.server.tournaments.DirectorSetH\x00\x12:\n\tvenue_set\x18\x0f \x01(\x0b\x32%.pegboard.server.tournaments.VenueSetH\x00\x12\x15\n\x0b\x63ode_issued\x18\x10 \x01(\rH\x00\x12\x12\n\x08\x66inished\x18\x11 \x01(\x08H\x00\x12\x14\n\nreinstated\x18\x13 \x01(\rH\x00\x12\x43\n\x14\x64irector_code_issued\x18\x15 \x01(\x0b\x32#.pegboard.server.tournaments.PersonH\x00\x12<\n\nanchor_set\x18\x17 \x01(\x0b\x32&.pegboard.server.tournaments.AnchorSetH\x00\x12\x42\n\rcards_entered\x18\x18 \x01(\x0b\x32).pegboard.server.tournaments.CardsEnteredH\x00\x12\x1a\n\x10\x63onsolation_made\x18\x19 \x01(\tH\x00\x12\x13\n\tannounced\x18\x1b \x01(\tH\x00\x12\x38\n\x07results\x18\x12 \x03(\x0b\x32\'.pegboard.server.tournaments.GameResult\x12\x13\n\x0b\x64rops_round\x18\x14 \x01(\x08\x12\x16\n\x0erestores_round\x18\x16 \x01(\x08\x12;\n\x07updates\x18\x1a \x03(\x0b\x32*.pegboard.server.tournaments.EntrantUpdateB\x06\n\x04kind\"D\n\x06Person\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06is_bot\x18\x03 \x01(\x08\x12\x10\n\x08is_house\x18\x04 \x01(\x08\"\x9f\x01\n\x07\x43reated\x12\x10\n\x08settings\x18\x01 \x01(\t\x12\x0e\n\x06secret\x18\x02 \x01(\x0c\x12\x12\n\nentry_code\x18\x03 \x01(\t\x12\x0f\n\x07\x63lub_id\x18\x04 \x01(\t\x12\x36\n\tdirectors\x18\x05 \x03(\x0b\x32#.pegboard.server.tournaments.Person\x12\x15\n\rmain_event_id\x18\x06 \x01(\t\"D\n\x07\x45ntered\x12\x39\n\x08\x65ntrants\x18\x01 \x03(\x0b\x32\'.pegboard.server.tournaments.NewEntrant\"\xc4\x01\n\nNewEntrant\x12\x33\n\x06player\x18\x01 \x01(\x0b\x32#.pegboard.server.tournaments.Person\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x15\n\rmember_number\x18\x03 \x01(\t\x12\x0c\n\x04seed\x18\x04 \x01(\r\x12\x34\n\x07partner\x18\x05 \x01(\x0b\x32#.pegboard.server.tournaments.Person\x12\x18\n\x10other_player_ids\x18\x06 \x03(\t\"H\n\rEntrantUpdate\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x18\n\x10other_player_ids\x18\x03 \x03(\t\"/\n\tAnchorSet\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x11\n\tis_anchor\x18\x02 \x01(\x08\"X\n\x0c\x43\x61rdsEntered\x12\x30\n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32!.pegboard.server.tournaments.Card\x12\x16\n\x0e\x62y_cross_check\x18\x02 \x01(\x08\"\xa4\x01\n\x04\x43\x61rd\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\r\n\x05games\x18\x02 \x01(\r\x12\x13\n\x0bgame_points\x18\x03 \x01(\r\x12\x0c\n\x04wins\x18\x04 \x01(\r\x12\x0e\n\x06spread\x18\x05 \x01(\x11\x12\x13\n\x0bplus_spread\x18\x06 \x01(\r\x12\x34\n\x05lines\x18\x07 \x03(\x0b\x32%.pegboard.server.tournaments.CardLine\"R\n\x08\x43\x61rdLine\x12\x10\n\x08opponent\x18\x01 \x01(\r\x12\x13\n\x0bgame_points\x18\x02 \x01(\r\x12\x0e\n\x06spread\x18\x03 \x01(\x11\x12\x0f\n\x07settled\x18\x04 \x01(\x08\"E\n\tWithdrawn\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x13\n\x0b\x62y_director\x18\x02 \x01(\x08\x12\x12\n\nloses_byes\x18\x03 \x01(\x08\"|\n\x06Paired\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x30\n\x05pairs\x18\x02 \x03(\x0b\x32!.pegboard.server.tournaments.Pair\x12\r\n\x05\x62\x65gun\x18\x03 \x01(\x08\x12\r\n\x05seeds\x18\x04 \x03(\r\x12\x14\n\x0c\x62racket_size\x18\x05 \x01(\r\"u\n\x04Pair\x12\x10\n\x08\x65ntrants\x18\x01 \x03(\r\x12\r\n\x05games\x18\x02 \x01(\r\x12\x16\n\x0eover_the_board\x18\x03 \x01(\x08\x12\x10\n\x08position\x18\x04 \x01(\r\x12\x11\n\textra_for\x18\x05 \x01(\r\x12\x0f\n\x07\x62racket\x18\x06 \x01(\t\"T\n\x08Unpaired\x12\x30\n\x05\x66ixed\x18\x01 \x03(\x0b\x32!.pegboard.server.tournaments.Pair\x12\x16\n\x0e\x65\x61rlier_rounds\x18\x02 \x01(\r\"J\n\x08Reported\x12\x12\n\npairing_id\x18\x01 \x01(\r\x12\x0c\n\x04game\x18\x02 \x01(\r\x12\x0c\n\x04side\x18\x03 \x01(\r\x12\x0e\n\x06scores\x18\x04 \x03(\r\"W\n\x0b\x44irectorSet\x12\x33\n\x06player\x18\x01 \x01(\x0b\x32#.pegboard.server.tournaments.Person\x12\x13\n\x0bis_director\x18\x02 \x01(\x08\"G\n\x08VenueSet\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\x12\n\npairing_id\x18\x02 \x01(\r\x12\x16\n\x0eover_the_board\x18\x03 \x01(\x08\"\x97\x01\n\nGameResult\x12\x12\n\npairing_id\x18\x01 \x01(\r\x12\x0c\n\x04game\x18\x02 \x01(\r\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x13\n\x06winner\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06scores\x18\x05 \x03(\r\x12\x12\n\nfrom_match\x18\x06 \x01(\x08\x12\x15\n\ris_correction\x18\x07 \x01(\x08\x42\t\n\x07_winner\"\xa9\x01\n\x07Summary\x12\x0e\n\x06layout\x18\x01 \x01(\r\x12\x12\n\nlog_length\x18\x02 \x01(\r\x12\x15\n\rlast_entry_id\x18\x03 \x01(\x0c\x12\x12\n\ntournament\x18\x04 \x01(\x0c\x12=\n\x08\x65ntrants\x18\x05 \x03(\x0b\x32+.pegboard.server.tournaments.SummaryEntrant\x12\x10\n\x08meetings\x18\x06 \x03(\x11\"~\n\x0eSummaryEntrant\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x15\n\rmember_number\x18\x03 \x01(\t\x12\x11\n\twithdrawn\x18\x04 \x01(\x08\x12\r\n\x05total\x18\x05 \x03(\x11\x12\x12\n\npartner_id\x18\x06 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,43 +32,43 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pegboard.server.tournaments
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_TOURNAMENTENTRY']._serialized_start=71
-  _globals['_TOURNAMENTENTRY']._serialized_end=1197
-  _globals['_PERSON']._serialized_start=1199
-  _globals['_PERSON']._serialized_end=1267
-  _globals['_CREATED']._serialized_start=1270
-  _globals['_CREATED']._serialized_end=1429
-  _globals['_ENTERED']._serialized_start=1431
-  _globals['_ENTERED']._serialized_end=1499
-  _globals['_NEWENTRANT']._serialized_start=1502
-  _globals['_NEWENTRANT']._serialized_end=1698
-  _globals['_ENTRANTUPDATE']._serialized_start=1700
-  _globals['_ENTRANTUPDATE']._serialized_end=1772
-  _globals['_ANCHORSET']._serialized_start=1774
-  _globals['_ANCHORSET']._serialized_end=1821
-  _globals['_CARDSENTERED']._serialized_start=1823
-  _globals['_CARDSENTERED']._serialized_end=1911
-  _globals['_CARD']._serialized_start=1914
-  _globals['_CARD']._serialized_end=2078
-  _globals['_CARDLINE']._serialized_start=2080
-  _globals['_CARDLINE']._serialized_end=2162
-  _globals['_WITHDRAWN']._serialized_start=2164
-  _globals['_WITHDRAWN']._serialized_end=2233
-  _globals['_PAIRED']._serialized_start=2235
-  _globals['_PAIRED']._serialized_end=2359
-  _globals['_PAIR']._serialized_start=2361
-  _globals['_PAIR']._serialized_end=2478
-  _globals['_UNPAIRED']._serialized_start=2480
-  _globals['_UNPAIRED']._serialized_end=2564
-  _globals['_REPORTED']._serialized_start=2566
-  _globals['_REPORTED']._serialized_end=2640
-  _globals['_DIRECTORSET']._serialized_start=2642
-  _globals['_DIRECTORSET']._serialized_end=2729
-  _globals['_VENUESET']._serialized_start=2731
-  _globals['_VENUESET']._serialized_end=2802
-  _globals['_GAMERESULT']._serialized_start=2805
-  _globals['_GAMERESULT']._serialized_end=2956
-  _globals['_SUMMARY']._serialized_start=2959
-  _globals['_SUMMARY']._serialized_end=3128
-  _globals['_SUMMARYENTRANT']._serialized_start=3130
-  _globals['_SUMMARYENTRANT']._serialized_end=3256
+  _globals['_TOURNAMENTENTRY']._serialized_end=1218
+  _globals['_PERSON']._serialized_start=1220
+  _globals['_PERSON']._serialized_end=1288
+  _globals['_CREATED']._serialized_start=1291
+  _globals['_CREATED']._serialized_end=1450
+  _globals['_ENTERED']._serialized_start=1452
+  _globals['_ENTERED']._serialized_end=1520
+  _globals['_NEWENTRANT']._serialized_start=1523
+  _globals['_NEWENTRANT']._serialized_end=1719
+  _globals['_ENTRANTUPDATE']._serialized_start=1721
+  _globals['_ENTRANTUPDATE']._serialized_end=1793
+  _globals['_ANCHORSET']._serialized_start=1795
+  _globals['_ANCHORSET']._serialized_end=1842
+  _globals['_CARDSENTERED']._serialized_start=1844
+  _globals['_CARDSENTERED']._serialized_end=1932
+  _globals['_CARD']._serialized_start=1935
+  _globals['_CARD']._serialized_end=2099
+  _globals['_CARDLINE']._serialized_start=2101
+  _globals['_CARDLINE']._serialized_end=2183
+  _globals['_WITHDRAWN']._serialized_start=2185
+  _globals['_WITHDRAWN']._serialized_end=2254
+  _globals['_PAIRED']._serialized_start=2256
+  _globals['_PAIRED']._serialized_end=2380
+  _globals['_PAIR']._serialized_start=2382
+  _globals['_PAIR']._serialized_end=2499
+  _globals['_UNPAIRED']._serialized_start=2501
+  _globals['_UNPAIRED']._serialized_end=2585
+  _globals['_REPORTED']._serialized_start=2587
+  _globals['_REPORTED']._serialized_end=2661
+  _globals['_DIRECTORSET']._serialized_start=2663
+  _globals['_DIRECTORSET']._serialized_end=2750
+  _globals['_VENUESET']._serialized_start=2752
+  _globals['_VENUESET']._serialized_end=2823
+  _globals['_GAMERESULT']._serialized_start=2826
+  _globals['_GAMERESULT']._serialized_end=2977
+  _globals['_SUMMARY']._serialized_start=2980
+  _globals['_SUMMARY']._serialized_end=3149
+  _globals['_SUMMARYENTRANT']._serialized_start=3151
+  _globals['_SUMMARYENTRANT']._serialized_end=3277
 # @@protoc_insertion_point(module_scope)

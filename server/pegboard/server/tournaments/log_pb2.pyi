@@ -46,6 +46,7 @@ class TournamentEntry(_message.Message):
     ANCHOR_SET_FIELD_NUMBER: _builtins.int
     CARDS_ENTERED_FIELD_NUMBER: _builtins.int
     CONSOLATION_MADE_FIELD_NUMBER: _builtins.int
+    ANNOUNCED_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
     DROPS_ROUND_FIELD_NUMBER: _builtins.int
     RESTORES_ROUND_FIELD_NUMBER: _builtins.int
@@ -64,6 +65,7 @@ class TournamentEntry(_message.Message):
     reinstated: _builtins.int
     consolation_made: _builtins.str
     """The id of the consolation."""
+    announced: _builtins.str
     drops_round: _builtins.bool
     """With `finished`: nobody had played in the latest round, so it is dropped."""
     restores_round: _builtins.bool
@@ -125,16 +127,17 @@ class TournamentEntry(_message.Message):
         anchor_set: Global___AnchorSet | None = ...,
         cards_entered: Global___CardsEntered | None = ...,
         consolation_made: _builtins.str = ...,
+        announced: _builtins.str = ...,
         results: _abc.Iterable[Global___GameResult] | None = ...,
         drops_round: _builtins.bool = ...,
         restores_round: _builtins.bool = ...,
         updates: _abc.Iterable[Global___EntrantUpdate] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "anchor_set", b"anchor_set", "begun", b"begun", "cards_entered", b"cards_entered", "code_issued", b"code_issued", "consolation_made", b"consolation_made", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "settings_changed", b"settings_changed", "started", b"started", "unpaired", b"unpaired", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "anchor_set", b"anchor_set", "announced", b"announced", "begun", b"begun", "cards_entered", b"cards_entered", "code_issued", b"code_issued", "consolation_made", b"consolation_made", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "settings_changed", b"settings_changed", "started", b"started", "unpaired", b"unpaired", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "anchor_set", b"anchor_set", "begun", b"begun", "cards_entered", b"cards_entered", "code_issued", b"code_issued", "consolation_made", b"consolation_made", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "drops_round", b"drops_round", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "request_id", b"request_id", "restores_round", b"restores_round", "results", b"results", "settings_changed", b"settings_changed", "started", b"started", "time_ms", b"time_ms", "unpaired", b"unpaired", "updates", b"updates", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "anchor_set", b"anchor_set", "announced", b"announced", "begun", b"begun", "cards_entered", b"cards_entered", "code_issued", b"code_issued", "consolation_made", b"consolation_made", "created", b"created", "director_code_issued", b"director_code_issued", "director_set", b"director_set", "drops_round", b"drops_round", "entered", b"entered", "finished", b"finished", "kind", b"kind", "paired", b"paired", "paused", b"paused", "reinstated", b"reinstated", "reported", b"reported", "request_id", b"request_id", "restores_round", b"restores_round", "results", b"results", "settings_changed", b"settings_changed", "started", b"started", "time_ms", b"time_ms", "unpaired", b"unpaired", "updates", b"updates", "venue_set", b"venue_set", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "settings_changed", "entered", "withdrawn", "started", "paired", "begun", "unpaired", "reported", "paused", "director_set", "venue_set", "code_issued", "finished", "reinstated", "director_code_issued", "anchor_set", "cards_entered", "consolation_made"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "settings_changed", "entered", "withdrawn", "started", "paired", "begun", "unpaired", "reported", "paused", "director_set", "venue_set", "code_issued", "finished", "reinstated", "director_code_issued", "anchor_set", "cards_entered", "consolation_made", "announced"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -54,6 +54,7 @@ class Tournament:
         """Who is to meet in the next round that is paired."""
         self.dropped_round: Round | None = None
         """The round that finishing early dropped, for as long as it could be played as it was."""
+        self.announcement = ""
         self.has_started = self.is_paused = self.was_ended = False
         self.requests: set[tuple[str, str]] = set()
         self.follow_ups: list[FollowUp] = [ListFor(id_) for id_ in self.directors]
@@ -158,6 +159,8 @@ class Tournament:
                 report, pairing = entry.reported, self.pairings[entry.reported.pairing_id]
                 pairing.games[report.game - 1].reports[report.side] = tuple(report.scores)
                 self._touch(pairing.round)
+            case "announced":
+                self.announcement = entry.announced
             case "paused":
                 self.is_paused = entry.paused
             case "director_set":

@@ -6,6 +6,7 @@ from pegboard.server.matches.lobby.invitations import Invitations
 from pegboard.server.matches.match_log import MatchLogs
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
+from pegboard.server.presence.inboxes import Inboxes
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.store import Store
 from pegboard.server.tournaments.club_link import ClubLink
@@ -51,7 +52,7 @@ def wire_tournaments(
         club_link,
         seasons,
         runner,
-        DirectorRequests(now, clubs, entering, accounts, codes, online_games),
+        DirectorRequests(now, clubs, entering, accounts, codes, online_games, Inboxes(store, now)),
         Imports(clubs, entering, runner.settle),
         codes,
         Downloads(seasons, matches, codes),

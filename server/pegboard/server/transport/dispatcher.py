@@ -15,6 +15,7 @@ from pegboard.server.limits.meter import Meter, meter_new_tasks
 from pegboard.server.limits.rates import Limiter
 from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.player import Player
+from pegboard.server.presence.presence import Presence
 from pegboard.server.transport.call import Call
 from pegboard.server.transport.peer import Peer
 
@@ -29,9 +30,12 @@ Send = Callable[[Message | bytes], Awaitable[None]]
 class Dispatcher:
     """Its methods raise nothing but `Refusal`."""
 
-    def __init__(self, credentials: Credentials, background: Background, policy: Policy) -> None:
+    def __init__(
+        self, credentials: Credentials, presence: Presence, background: Background, policy: Policy
+    ) -> None:
         self.limiter = Limiter(policy.limits)
         self._credentials = credentials
+        self._presence = presence
         self._background = background
         self._proxies = policy.proxies
         self._is_private = policy.is_private
@@ -69,6 +73,8 @@ class Dispatcher:
             if caller := await self._admit(call, request):
                 guard = self._background.start(self._end_when_signed_out(task, caller))
             with ExitStack() as counts:
+                if caller:
+                    counts.enter_context(self._presence.streaming(caller.id))
                 if call.address:
                     counts.enter_context(self.limiter.stream("address_streams", call.address))
                 if call.address and caller:
@@ -137,6 +143,8 @@ class Dispatcher:
             await self.limiter.spend("player_calls_a_minute", caller.id)
         if address and rpc.limit and not (caller and caller.is_operator):
             await self.limiter.spend(rpc.limit, address)
+        if caller:
+            await self._presence.note_call(caller.id)
         return caller
 
     async def _identify(self, rpc: Rpc, authorization: str) -> Player | None:

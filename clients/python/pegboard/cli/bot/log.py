@@ -6,6 +6,7 @@ from pegboard.cli.errors import sentence_for
 from pegboard.cli.output import print_json, say_unbroken, warn
 from pegboard.cli.reports.matches import match_json
 from pegboard.cli.words import word
+from pegboard.cli.words.results import word_unplayed
 from pegboard.client import MatchUpdate
 from pegboard.engine import Ending
 
@@ -34,7 +35,7 @@ class BotLog:
         game = last.message.match.tournament
         which = last.match_id + f"  round {game.round}, table {game.table}:" * bool(game.round)
         if not last.view or result.ending is Ending.CALLED_OFF:
-            warn(f"{which}  {word(f'result.{result.ending.name.lower()}')}")
+            warn(f"{which}  {word_unplayed(last.message.match)}")
             return
         outcome = {seat: "won", seat.other: "lost", None: "drawn"}[result.winner]
         self._outcomes[outcome] += 1

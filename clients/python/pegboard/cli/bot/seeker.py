@@ -8,9 +8,12 @@ from itertools import count
 
 from pegboard.cli.bot.log import BotLog
 from pegboard.cli.bot.tournament import take_part
+from pegboard.cli.output import warn
 from pegboard.cli.racing import first_to_end
+from pegboard.cli.words import word
 from pegboard.client import Client, ClientError, MatchUpdate, ServerError, Session
 from pegboard.engine import Decline
+from pegboard.v1.player_pb2 import Player
 
 _BREATH_SECONDS = 0.2
 _AFTER_A_REFUSAL_SECONDS = 5
@@ -27,6 +30,7 @@ class Search:
     """0 for a bot that only waits to be invited."""
     tournament: str | None = None
     """The entry code or id of one to play in. The bot stops when that has finished."""
+    join_code: str | None = None
 
 
 class Seeker:
@@ -39,6 +43,8 @@ class Seeker:
 
     async def run(self, finished: AsyncIterator[MatchUpdate]) -> None:
         """Until enough have been played. Finding has its own task, so play never waits for it."""
+        if self._search.join_code:
+            await self._client.join_with_code(self._search.join_code)
         works = [self._keep_score(finished)]
         if self._search.at_once:
             works.append(self._seek())
@@ -85,6 +91,12 @@ class Seeker:
                 await asyncio.sleep(_BREATH_SECONDS)
             elif update.match_id not in self._ended_meanwhile:
                 self._found[update.match_id] = update
+                if number == 1 and (other := update.message.match.seats[1].player).id:
+                    await self._note_if_offline(other)
+
+    async def _note_if_offline(self, player: Player) -> None:
+        if not await self._client.social.is_online(player.id):
+            warn(word("news.offline", name=player.name))
 
     def _wants_another(self) -> bool:
         live, wanted = len(self._found), self._search.matches

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable
 from contextlib import aclosing
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -16,8 +16,12 @@ from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json, Server
 from pegboard.cli.stopping import run_until_stopped
 from pegboard.cli.words import word
-from pegboard.client import Client, MatchUpdate, answer_prompts
+from pegboard.client import Client, MatchUpdate, Terms, answer_prompts
 from pegboard.v1.player_pb2 import PLAYER_KIND_PERSON
+
+
+def _term(text: str, *name: str, **settings: Any) -> Any:
+    return typer.Option(*name, help=text, rich_help_panel="Invitations that it accepts", **settings)
 
 
 def bot(
@@ -42,7 +46,14 @@ def bot(
         typer.Option(metavar="ENTRY_CODE", help="Register for it, and stop when it has finished."),
     ] = None,
     challenge: Annotated[
-        str | None, typer.Option(metavar="PLAYER", help="Keep inviting this player.")
+        str | None,
+        typer.Option(
+            metavar="PLAYER", envvar="PEGBOARD_OPPONENT", help="Keep inviting this player."
+        ),
+    ] = None,
+    join: Annotated[
+        str | None,
+        typer.Option(metavar="CODE", envvar="PEGBOARD_JOIN_CODE", help="First, take this seat."),
     ] = None,
     quick: Annotated[bool, typer.Option("--quick", help="Keep asking for any other bot.")] = False,
     matches: Annotated[
@@ -51,6 +62,19 @@ def bot(
     at_once: Annotated[
         int, typer.Option(min=1, max=500, metavar="N", help="Matches to find and play at a time.")
     ] = 1,
+    accept: Annotated[
+        Literal["both", "rated", "unrated"], _term("Rated matches, or not.")
+    ] = "both",
+    least_clock: Annotated[float, _term("Seconds for a move.", min=0)] = Terms.least_clock,
+    counts: Annotated[
+        bool, _term("Also rated matches in which the players count.", "--counts")
+    ] = False,
+    most_at_once: Annotated[
+        int | None, _term("By default, four timed matches and any number of others.", min=1)
+    ] = None,
+    only: Annotated[
+        list[str] | None, _term("Only this player. May be repeated.", "--from", metavar="PLAYER")
+    ] = None,
     as_json: Json = False,
     to: match.To = 121,
     counting: match.WhoCounts = "automatic",
@@ -62,7 +86,7 @@ def bot(
     seed: match.Seed = None,
     rated: match.Rated = False,
 ) -> None:
-    """Keep a bot online. It accepts every invitation, and prints a line for each result."""
+    """Keep a bot online. It accepts invitations within its terms, and prints each result."""
     options = match.match_options(
         to=to,
         counting=counting,
@@ -90,15 +114,28 @@ def bot(
             return client.quick_pair(options, rated=rated)
         return client.challenge(challenge, options, rated=rated, seed=seed and f"{seed}/{number}")
 
-    search = Search(find, matches, at_once if challenge or quick else 0, tournament)
+    search = Search(find, matches, at_once if challenge or quick else 0, tournament, join)
+    terms = Terms(
+        rated=None if accept == "both" else accept == "rated",
+        least_clock=least_clock,
+        counts=counts,
+        most_at_once=most_at_once,
+        players=only or (),
+    )
     with loaded(file_or_name, name) as player:
         if not (server or challenge):
             raise Mistake(word("seat.needs_server"))
-        run_until_stopped(_stay_online(server, player, code, search, as_json=as_json))
+        run_until_stopped(_stay_online(server, player, code, search, terms, as_json=as_json))
 
 
 async def _stay_online(
-    server: str | None, player: LoadedBot, code: str | None, search: Search, *, as_json: bool
+    server: str | None,
+    player: LoadedBot,
+    code: str | None,
+    search: Search,
+    terms: Terms,
+    *,
+    as_json: bool,
 ) -> None:
     async with connect(server, patience=None) as client:
         if code:
@@ -111,7 +148,9 @@ async def _stay_online(
         book = BotLog(as_json=as_json)
         async with (
             client.play(on_connection=book.connection) as session,
-            aclosing(answer_prompts(session, player.decide, on_error=book.error)) as finished,
+            aclosing(
+                answer_prompts(session, player.decide, on_error=book.error, terms=terms)
+            ) as finished,
         ):
             book.open(me.name, client.address)
             seeker = Seeker(client, search, book)

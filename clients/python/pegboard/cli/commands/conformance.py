@@ -15,10 +15,17 @@ from pegboard.cli.options import Json
 from pegboard.cli.output import plain, print_json, say, say_unbroken, warn
 from pegboard.cli.stopping import run_until_stopped
 from pegboard.client.connection import DEFAULT_PORT
-from pegboard.conformance import SCENARIOS, Fault, Verdict, check_client, serve_scenario
+from pegboard.conformance import (
+    ALL_SCENARIOS,
+    SCENARIOS,
+    Fault,
+    Verdict,
+    check_client,
+    serve_scenario,
+)
 
 _USUAL_PATIENCE = 10
-_NAME_WIDTH = max(map(len, SCENARIOS))
+_NAME_WIDTH = max(map(len, ALL_SCENARIOS))
 
 
 def conformance(
@@ -30,8 +37,16 @@ def conformance(
     ] = None,
     only: Annotated[
         list[str] | None,
-        typer.Option(metavar="SCENARIO", help=f"One of {', '.join(SCENARIOS)}. May be repeated."),
+        typer.Option(
+            metavar="SCENARIO", help=f"One of {', '.join(ALL_SCENARIOS)}. May be repeated."
+        ),
     ] = None,
+    everything: Annotated[
+        bool,
+        typer.Option(
+            "--all", help="Also sign up, create and join a match, and play in a tournament."
+        ),
+    ] = False,
     serve: Annotated[
         str | None,
         typer.Option(metavar="SCENARIO", help="Run no command: wait for a client that you start."),
@@ -74,7 +89,7 @@ def conformance(
     elif port is not None:
         raise Mistake("--port is for --serve. A command finds its port in PEGBOARD_SERVER.")
     else:
-        names = list(dict.fromkeys(only or SCENARIOS))
+        names = list(dict.fromkeys(only or (ALL_SCENARIOS if everything else SCENARIOS)))
         verdicts = check_client(command, names, patience=patience or _USUAL_PATIENCE)
     run_until_stopped(_report(verdicts, names, as_json=as_json))
 
@@ -119,7 +134,7 @@ async def _report(
 def _show(verdict: Verdict) -> None:
     mark = plain("pass", "green") if verdict.passed else plain("FAIL", "bold red")
     name = verdict.scenario
-    say(mark + plain(f"  {name:{_NAME_WIDTH}}  {SCENARIOS[name]}"))
+    say(mark + plain(f"  {name:{_NAME_WIDTH}}  {ALL_SCENARIOS[name]}"))
     if verdict.fault:
         say(Padding(_explanation(verdict.fault), (0, 0, 1, 6), expand=False))
 

@@ -33,7 +33,7 @@ _COMMANDS: dict[str, list[Callable[..., Awaitable[None]]]] = {
     "Run it": [
         *(rounds.start, results.result, results.results, results.correct, results.forfeit),
         *(entrants.withdraw, entrants.bring_back, entrants.new_code, rounds.pair_again),
-        *(rounds.over_the_board, rounds.pause, rounds.resume, rounds.finish),
+        *(rounds.over_the_board, rounds.announce, rounds.pause, rounds.resume, rounds.finish),
     ],
     "On paper": [
         *(paper.anchor, paper.schedule, paper.reseat, paper.cards, paper.card),

@@ -11,6 +11,7 @@ from rich.console import RenderableType
 
 from pegboard.cli.drawing.screen import Screen
 from pegboard.cli.output import console, say
+from pegboard.cli.play.company import Company
 from pegboard.cli.play.feed import MatchFeed
 from pegboard.cli.play.keyboard import LAST_LOOK_SECONDS, Keyboard
 from pegboard.cli.words import means, word
@@ -39,7 +40,8 @@ class Question:
 class Asker:
     """`help`, `board`, `resign` and `quit` work at every question."""
 
-    def __init__(self, keyboard: Keyboard, feed: MatchFeed) -> None:
+    def __init__(self, keyboard: Keyboard, feed: MatchFeed, company: Company) -> None:
+        self._company = company
         self._keyboard = keyboard
         self._feed = feed
         self._answered_at = -math.inf
@@ -65,6 +67,11 @@ class Asker:
             _obey(typed)
             if means("keys.help", typed):
                 remark = word("ask.help")
+            elif means("keys.say", typed.partition(" ")[0]):
+                remark = await self._company.say(typed.partition(" ")[2])
+            elif means("keys.mute", typed):
+                self._company.is_muted = not self._company.is_muted
+                remark = word("news.muted" if self._company.is_muted else "news.unmuted")
             elif means("keys.board", typed):
                 is_drawn = False
             else:

@@ -1,4 +1,4 @@
-"""What the server has said of one match, open_generator while the player thinks."""
+"""What the server has said of one match, gathered while the player thinks."""
 
 import asyncio
 import time
@@ -23,6 +23,8 @@ class MatchFeed:
         self.unshown: list[Event] = []
         self.notices: list[str] = []
         """Sentences about the connection, and about the player's other matches."""
+        self.ended: set[str] = set()
+        """The other matches whose end the player has been told of."""
         self.unfair: UnfairDeal | None = None
         self.rematch_offer: MatchUpdate | None = None
         self.changed = asyncio.Event()
@@ -61,7 +63,7 @@ class MatchFeed:
 
     def on_connection(self, is_back: bool) -> None:
         self._is_connected = is_back
-        self._notice(word("news.back" if is_back else "news.lost"))
+        self.notice(word("news.back" if is_back else "news.lost"))
 
     async def gather(self, session: Session, pledges: SavedPledges) -> None:
         try:
@@ -78,7 +80,7 @@ class MatchFeed:
             except UnfairDeal as fault:  # it follows straight on the update that showed it
                 if about == ours:
                     self.unfair = fault
-                self._notice(word("news.unfair", match=about, fault=fault))
+                self.notice(word("news.unfair", match=about, fault=fault))
             except ServerError as error:
                 gone = error.facts.get("match_id", ours)
                 if gone == ours:
@@ -93,7 +95,7 @@ class MatchFeed:
     def _take(self, update: MatchUpdate) -> None:
         was_paused = self.has_begun and self.latest.message.match.paused
         if update.message.match.paused != was_paused and not update.result:
-            self._notice(word("news.resumed" if was_paused else "news.paused"))
+            self.notice(word("news.resumed" if was_paused else "news.paused"))
         self.latest, self.prompt, self.has_begun = update, update.prompt, True
         self.unshown += update.events
         self._arrived_at = time.monotonic()
@@ -103,9 +105,10 @@ class MatchFeed:
         if other.seat is None:
             return
         name = other.names[other.seat.other]
-        if other.result and other.view:
+        if other.result and other.view and other.match_id not in self.ended:
+            self.ended.add(other.match_id)
             result = word_match_result(other.result, other.names)
-            self._notice(word("news.ended", match=other.match_id, result=result))
+            self.notice(word("news.ended", match=other.match_id, result=result))
         is_invitation = other.prompt and isinstance(other.prompt.ask, AskReady)
         if is_invitation and name and other.match_id not in self._mentioned:
             self._mentioned.add(other.match_id)
@@ -114,8 +117,8 @@ class MatchFeed:
                 self.rematch_offer = other
             kind = "called" if other.message.match.HasField("tournament") else "invited"
             if kind == "invited" or not self.is_fixture:
-                self._notice(word("news.rematch" if is_rematch else f"news.{kind}", name=name))
+                self.notice(word("news.rematch" if is_rematch else f"news.{kind}", name=name))
 
-    def _notice(self, sentence: str) -> None:
+    def notice(self, sentence: str) -> None:
         self.notices.append(sentence)
         self.changed.set()

@@ -17,7 +17,7 @@ from pegboard.cli.play.feed import MatchFeed
 from pegboard.cli.play.seating import How
 from pegboard.cli.reports.narrator import Narrator
 from pegboard.cli.words import word
-from pegboard.cli.words.results import word_match_result, word_tally, word_terms
+from pegboard.cli.words.results import word_match_result, word_tally, word_terms, word_unplayed
 from pegboard.client import ServerError, Session
 from pegboard.engine import (
     Action,
@@ -73,7 +73,9 @@ class TerminalMatch:
             we_came = seats[self._seat].ready and not seats[self._seat.other].ready
             is_ours = we_came if result.ending is Ending.NO_SHOW else not self._has_declined
             say(word("tournament.walkover" if is_ours else "tournament.forfeited"), "bold")
-        elif self._options.games > 1 or not feed.latest.view or result.ending is Ending.CALLED_OFF:
+        elif not feed.latest.view:
+            say(word_unplayed(feed.latest.message.match), "bold")
+        elif self._options.games > 1 or result.ending is Ending.CALLED_OFF:
             say(word_match_result(result, feed.latest.names), "bold")
 
     def _catch_up(self) -> None:

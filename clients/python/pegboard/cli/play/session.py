@@ -12,6 +12,7 @@ import typer
 from pegboard.cli.connecting import connect, identities_on, sign_in
 from pegboard.cli.output import command_line, say, say_unbroken
 from pegboard.cli.play.asking import Asker, Left, Resigned
+from pegboard.cli.play.company import Company
 from pegboard.cli.play.feed import MatchFeed
 from pegboard.cli.play.following import next_game
 from pegboard.cli.play.keyboard import Keyboard
@@ -77,14 +78,19 @@ class _PlaySession:
     async def sit(self, seating: Seating) -> bool:
         """Play that match. Returns whether the player wants another."""
         feed = MatchFeed(seating.update)
-        asker = Asker(self.keyboard, feed)
+        company = Company(self.client, feed)
+        asker = Asker(self.keyboard, feed, company)
         pledges = (await identities_on(self.client, self.server)).pledges(self.me.name)
         # Matches that ended while the player was away are resumed too, to check their deals.
         resume = {seating.update.match_id, *pledges}
         async with self.client.play(
-            resume=resume, pledges=pledges, on_connection=feed.on_connection
+            resume=resume,
+            pledges=pledges,
+            on_connection=feed.on_connection,
+            on_news=company.on_news,
         ) as session:
             gathering = asyncio.create_task(feed.gather(session, pledges))
+            following = asyncio.create_task(company.follow())
             try:
                 self._greet(seating)
                 await TerminalMatch(session, feed, asker, seating.how).play()
@@ -93,6 +99,7 @@ class _PlaySession:
                 return False
             finally:
                 gathering.cancel()
+                following.cancel()
                 self.was_dealt_unfairly |= feed.unfair is not None
                 await self._leave_match(session, feed.latest, seating.how, asker)
 

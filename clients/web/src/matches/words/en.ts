@@ -83,4 +83,10 @@ export const en = {
   inTurn: "Each in turn",
   seed: "Seed",
   seedHint: "For practice: the same text always deals the same cards. Your opponent is told.",
+
+  noSeat: "This link has no seat",
+  pairTerms: "“Pair me now” is one unrated game to 121, with no clock.",
+  othersWait: "Somebody is waiting on other terms: see the open invitations.",
+  invitation: "invitation",
+  ratedTerms: "You cut for the deal, and each move has ten minutes unless you set a clock.",
 };

@@ -93,4 +93,10 @@ export const hr: typeof en = {
   inTurn: "Naizmjence",
   seed: "Sjeme",
   seedHint: "Za vježbu: isti tekst uvijek dijeli iste karte. Protivnik dobiva upozorenje.",
+
+  noSeat: "Za ovu poveznicu nema mjesta",
+  pairTerms: "„Nađi mi protivnika” znači jednu partiju do 121, bez sata i bez rejtinga.",
+  othersWait: "Netko čeka uz druge uvjete: pogledaj otvorene pozive.",
+  invitation: "poziv",
+  ratedTerms: "Za dijeljenje se siječe, a potez traje najviše deset minuta ako ne postaviš sat.",
 };

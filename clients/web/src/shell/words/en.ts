@@ -83,6 +83,7 @@ export const en = {
   play: "Play",
   lobby: "Lobby",
   tournaments: "Tournaments",
+  houseBots: {} as Record<string, string | undefined>,
   ladders: "Bot ladders",
   leaderboard: "Ratings",
   calculator: "Calculator",
@@ -151,4 +152,8 @@ export const en = {
       detail: (name: string) => `${name} is gone from this server. Thank you for playing.`,
     },
   },
+
+  gone: "a former player",
+  signUpCodeHint:
+    "The server’s sign-up code does not go here. Give it with your name, under Sign in.",
 };

@@ -80,6 +80,7 @@ export const hr: typeof en = {
   play: "Igraj",
   lobby: "Predvorje",
   tournaments: "Turniri",
+  houseBots: { random: "nasumični", greedy: "pohlepni", steady: "postojani", expert: "majstor" },
   ladders: "Ljestvice botova",
   leaderboard: "Rejting",
   calculator: "Brojilo",
@@ -147,4 +148,7 @@ export const hr: typeof en = {
       detail: (name) => `Računa ${name} više nema na ovom poslužitelju. Hvala na igri.`,
     },
   },
+
+  gone: "bivši igrač",
+  signUpCodeHint: "Kod za registraciju ne upisuje se ovdje. Upiši ga uz svoje ime, pod Prijava.",
 };

@@ -13,6 +13,7 @@ import { Winners } from "../winners";
 import { formatName, roundName, startTime } from "../wording";
 import { words as shared } from "../words";
 import { ActionButton, DialogButton } from "./actions";
+import { Announce } from "./announce";
 import { AddEntrant, AddingTools } from "./adding";
 import { canPairAgain, PairAgain } from "./pair-again";
 import { Cards } from "./cards";
@@ -159,6 +160,7 @@ function Running({ round }: { round: Round }) {
           />
         )}
         <MakeConsolation />
+        <Announce />
         <Finish />
       </div>
     </>
@@ -190,6 +192,7 @@ function OnPaper() {
           dialog={(close) => <AddEntrant onClose={close} />}
         />
         <DialogButton text={words.reseat} dialog={(close) => <Reseat onClose={close} />} />
+        <Announce />
         <Finish />
       </div>
     </>

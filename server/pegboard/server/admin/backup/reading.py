@@ -23,6 +23,7 @@ from pegboard.server.matches.log_pb2 import MatchEntry
 from pegboard.server.players.account import Account
 from pegboard.server.players.accounts import name_log
 from pegboard.server.players.kinds import NAME, PLAYER, PLAYERS, SIGN_IN_CODE, TOKEN, TOKENS_OF
+from pegboard.server.presence.kinds import PRESENCE
 from pegboard.server.ratings.kinds import RATING
 from pegboard.server.store import Copy, Store, StoreUnavailable, new_entry, packing
 from pegboard.server.store.contract import HEARTBEATS
@@ -54,7 +55,7 @@ class Reading(ExitStack):
     async def records(self) -> AsyncIterator[Record]:
         steps: list[AsyncIterator[Record]] = [
             self._finished_matches(),
-            self._rows(but=TOKENS_OF.prefix),
+            self._rows(but=(TOKENS_OF.prefix, PRESENCE.prefix)),
             self._logs(RATING.prefix),
             self._tournament_logs(),
             self._other_matches(),
@@ -176,7 +177,7 @@ class Reading(ExitStack):
                 self._copied[name] = b""
         return logs
 
-    async def _rows(self, prefix: str = "", but: str | tuple[()] = ()) -> AsyncIterator[Row]:
+    async def _rows(self, prefix: str = "", but: tuple[str, ...] = ()) -> AsyncIterator[Row]:
         async for batch in _in_batches(self._store.indexes(prefix)):
             names = [n for n in batch if not n.startswith(but) and n != HEARTBEATS]
             pages = await asyncio.gather(*[self._store.index_page(name, _ROWS) for name in names])

@@ -10,12 +10,14 @@ from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Reason, Refusal, quote
 from pegboard.server.common.ids import could_be_code, derive_id, new_code, read_code
 from pegboard.server.matches.kinds import JOIN_CODE
+from pegboard.server.matches.lobby.rated import rated_options
 from pegboard.server.matches.log_pb2 import Invitation, SitterRating
 from pegboard.server.matches.match_log import MatchLog, MatchLogs
 from pegboard.server.matches.state import entries
 from pegboard.server.matches.state.actions import seat_for
 from pegboard.server.matches.state.history import Change, History
 from pegboard.server.players.player import Player
+from pegboard.server.presence.blocks import Blocks
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.store import Store, keys
 
@@ -33,6 +35,7 @@ class Invitations:
         self._now = now
         self._matches = matches
         self._ratings = ratings
+        self.blocks = Blocks(store, now)
 
     def draft(
         self,
@@ -112,6 +115,10 @@ class Invitations:
             return history.propose(record)
 
         log = await self._matches.read(match_id)
+        if log.state.summary.seat_of(player) is None:
+            await self.blocks.check(player.id, log.state.summary.sitters[0].player_id)
+            if log.state.summary.is_for_anyone:
+                await log.lapse_if_host_has_gone()
         is_rated = log.state.summary.invitation.rated
         rating = await self._rating_of(player.id) if is_rated else None
         await log.change(decide)
@@ -127,17 +134,22 @@ class Invitations:
                 Reason.MATCH_NOT_FINISHED, "A rematch follows a match that was played to its end."
             )
         first, second = await as_named_now(first), await as_named_now(second)
-        dealer = next_first_dealer(played.results[-1], played.options.next_dealer)
-        options = replace(played.options, first_dealer=dealer)
-        rated = played.invitation.rated
+        await self.blocks.check(first.id, second.id)
+        options, rated = replace(played.options, first_dealer=None), played.invitation.rated
+        if rated:  # 0.1.0 made some with no clock
+            options = rated_options(options, against_house=first.is_house or second.is_house)
         while True:
+            dealer = next_first_dealer(played.results[-1], played.options.next_dealer)
+            options = replace(options, first_dealer=dealer)
             # Both players derive the same id. An offer that came to nothing leads to the next.
             match_id = derive_id("rematch", match_id)
             invitation = self.draft(options, first, second, lasts=HOUR, rated=rated)
             invitation.rematch_of, invitation.unlisted = played.id, played.is_unlisted
             log = await self.send(match_id, invitation)
-            if log.state.summary.has_started or not log.state.summary.result:
+            if not log.state.summary.result:
                 return log
+            if log.state.summary.results:  # that rematch has been played, so the next follows it
+                played, match_id = log.state.summary, log.id
 
     async def _rating_of(self, player_id: str) -> SitterRating:
         now, length = await self._ratings.current(player_id)

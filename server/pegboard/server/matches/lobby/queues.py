@@ -18,6 +18,7 @@ from pegboard.server.players.player import Player
 from pegboard.server.store import Store, keys
 
 WAIT_SECONDS = 600
+_QUEUES_OF_A_KIND = 3
 
 
 class Queues:
@@ -38,7 +39,7 @@ class Queues:
         invitation = self._invitations.draft(options, player, lasts=WAIT_SECONDS, rated=rated)
         invitation.first.request_id = request_id
         kind = invitation.options.SerializeToString(deterministic=True).hex()
-        queue = QUEUE.of(derive_id(kind, str(player.is_bot), str(rated)))
+        queue = await self._queue_for(player, kind, str(player.is_bot), str(rated))
         own = Waiting(match_id=id_for_request(""), invitation=invitation).SerializeToString()
         while True:
             chosen = await keys.look_up(self._store, _choice(request_id))
@@ -60,6 +61,19 @@ class Queues:
         if holder and _expiry(holder) <= self._now():
             await keys.release(self._store, key, holder)
 
+    async def _queue_for(self, player: Player, *kind: str) -> str:
+        """Those who are blocked by whoever waits in the first queue wait in the next."""
+        empty = []
+        for number in range(_QUEUES_OF_A_KIND):
+            queue = QUEUE.of(derive_id(*kind, *[str(number)] * (number > 0)))
+            if not (holder := await keys.look_up(self._store, queue)):
+                empty.append(queue)
+                continue
+            host = Waiting.FromString(holder).invitation.first.player_id
+            if not await self._invitations.blocks.is_between(player.id, host):
+                return queue
+        return empty[0] if empty else QUEUE.of(derive_id(*kind, player.id))
+
     async def _choose(self, request_id: str, holder: bytes) -> bool:
         """False if another try of that request has chosen another invitation."""
         return await keys.take(self._store, _choice(request_id), holder, _expiry(holder)) == holder
@@ -78,7 +92,7 @@ class Queues:
         try:
             return await self._invitations.join(log.id, player, request_id=request_id)
         except Refusal as refusal:
-            if refusal.reason not in (Reason.SEAT_TAKEN, Reason.MATCH_OVER):
+            if refusal.reason not in (Reason.SEAT_TAKEN, Reason.MATCH_OVER, Reason.BLOCKED):
                 raise
             return None
 

@@ -26,6 +26,7 @@ from pegboard.engine import (
 from pegboard.engine.results import tally
 from pegboard.engine.seats import SEATS
 from pegboard.server.matches import log_pb2 as pb
+from pegboard.server.players.names import tidy_line
 from pegboard.server.players.player import Player
 
 
@@ -46,8 +47,8 @@ def record_of(action: Action, seat: Seat, time_ms: int) -> pb.MatchEntry:
             record.muggins = points
         case Ready(randomness):
             record.ready = randomness
-        case Decline():
-            record.decline = True
+        case Decline(reason):
+            record.decline, record.decline_reason = True, tidy_line("reason", reason)
         case ResignGame(game_number):
             record.resign_game = game_number
         case ResignMatch():

@@ -31,6 +31,7 @@ class Change(NamedTuple):
     match: Match
     summary: Summary
     events: list[Event]
+    time: float
 
 
 class EncodedEvents(NamedTuple):
@@ -56,6 +57,7 @@ class History:
         self.summary = summary = Summary.of(match_id, [invitation])
         self.match = Match.invite(summary.options, summary.secrets, summary.expires_at)
         self.head = Head(1, invitation.id)
+        self.changed_at = summary.created_at
         self.point = _point_of(self.head)
         """The head as clients hold it, to resume from."""
         self.prompts = f"{self.point}-0", f"{self.point}-1"
@@ -73,7 +75,8 @@ class History:
         match, events = self.match.act(seat, action, time_ms / 1000)
         record = entries.record_of(action, seat, time_ms)
         if self.match.game and match.results is self.match.results:  # a move that ends nothing
-            return self._change(new_entry(record.SerializeToString()), match, self.summary, events)
+            entry = new_entry(record.SerializeToString())
+            return self._change(entry, match, self.summary, events, time_ms)
         return self._propose(record, match, events)
 
     def propose(self, record: MatchEntry) -> Change:
@@ -83,14 +86,14 @@ class History:
         try:
             record = MatchEntry.FromString(entry.data)
             match, events = self._play(record)
-            self.add(self._change(entry, match, self.summary.after(record), events))
+            self.add(self._change(entry, match, self.summary.after(record), events, record.time_ms))
         except Exception as error:
             # Whatever it was, it must not reach a client as that client's own illegal move.
             where = f"Entry {self.head.length + 1} of match {self.summary.id}"
             raise RuntimeError(f"{where} does not replay.") from error
 
     def add(self, change: Change) -> None:
-        step, self.head, self.point, self.match, self.summary, events = change
+        step, self.head, self.point, self.match, self.summary, events, self.changed_at = change
         self.steps.append(step)
         self.events += events
         self.prompts, self.shared_update = step.prompts, None
@@ -126,9 +129,11 @@ class History:
         if match.result:
             record.match_outcome.CopyFrom(entries.write_match_result(match.result))
         entry = new_entry(record.SerializeToString())
-        return self._change(entry, match, self.summary.after(record), events)
+        return self._change(entry, match, self.summary.after(record), events, record.time_ms)
 
-    def _change(self, entry: Entry, match: Match, summary: Summary, events: list[Event]) -> Change:
+    def _change(
+        self, entry: Entry, match: Match, summary: Summary, events: list[Event], time_ms: int
+    ) -> Change:
         head = self.head.after(entry)
         point = _point_of(head)
         (first, second), before, now = self.prompts, self.match.prompts, match.prompts
@@ -137,7 +142,7 @@ class History:
         if now[1] != before[1]:
             second = "" if now[1] is None else f"{point}-1"
         step = Step(entry, match.last_event, (first, second))
-        return Change(step, head, point, match, summary, events)
+        return Change(step, head, point, match, summary, events, time_ms / 1000)
 
 
 def _point_of(head: Head) -> str:

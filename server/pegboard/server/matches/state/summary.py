@@ -45,6 +45,8 @@ class Summary:
     result: MatchResult | None = None
     ended_at: float | None = None
     declined_by: Seat | None = None
+    decline_reason: str = ""
+    gone: Seat | None = None
     is_paused: bool = False
 
     @staticmethod
@@ -76,7 +78,9 @@ class Summary:
         elif kind == "seated":
             new = replace(new, sitters=(new.sitters[0], record.seated))
         elif kind == "decline":
-            new = replace(new, declined_by=SEATS[record.seat])
+            new = replace(new, declined_by=SEATS[record.seat], decline_reason=record.decline_reason)
+        elif record.other_has_gone:
+            new = replace(new, gone=SEATS[record.seat].other)
         elif kind in ("clocks_paused", "clocks_resumed"):
             new = replace(new, is_paused=record.clocks_paused)
         if kind in ("seated", "clocks_restarted", "clocks_resumed") and not self.has_started:
@@ -171,6 +175,10 @@ class Summary:
         if self.invitation.join_code:
             message.access = match_pb2.ACCESS_CODE
         message.rated, message.paused = self.invitation.rated, self.is_paused
+        if self.declined_by is not None:
+            message.declined_by, message.decline_reason = self.declined_by, self.decline_reason
+        if self.gone is not None:
+            message.gone = self.gone
         if self.invitation.HasField("fixture"):
             message.tournament.CopyFrom(_tournament_game(self.invitation.fixture))
         for seat, player, sitter in zip(message.seats, self.players, self.sitters, strict=True):

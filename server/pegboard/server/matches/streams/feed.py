@@ -18,6 +18,7 @@ from pegboard.server.matches.state.history import head_of
 from pegboard.server.matches.streams.updates import events_since, write_update
 from pegboard.server.store import EMPTY, Head
 from pegboard.v1 import play_service_pb2 as pb
+from pegboard.v1.news_pb2 import News
 
 HEARTBEAT_SECONDS = 10
 MOST_WAITING = 10_000
@@ -46,7 +47,7 @@ class Feed:
         self._now = now
         self._places: dict[str, _Place] = {}
         self._waiting: dict[str, list[bytes]] = {}
-        """The matches with news, oldest first, and the answers that are to follow that news."""
+        """The matches that have changed, oldest first, and the answers that are to follow."""
         self._answers_waiting = 0
         self._loop = asyncio.get_running_loop()
         self._reader: asyncio.Future[None] | None = None
@@ -55,6 +56,7 @@ class Feed:
         self.ended: set[str] = set()
         """Matches whose last update has gone."""
         self._owes_heartbeat = False
+        self._news: News | None = None
         self._beat()
 
     def __enter__(self) -> Self:
@@ -74,8 +76,12 @@ class Feed:
         """Follow a match from `seen` until it ends."""
         if log.id not in self and not self._is_closed:
             self._places[log.id] = _Place(log, viewer, seen)
-            log.watch(self._note_news)
-            self._note_news(log)
+            log.watch(self._note_change)
+            self._note_change(log)
+
+    def tell(self, news: News) -> None:
+        self._news = news
+        self._wake()
 
     def log_of(self, match_id: str) -> MatchLog | None:
         place = self._places.get(match_id)
@@ -98,23 +104,26 @@ class Feed:
         for match_id in list(self._places):
             self._drop(match_id)
 
-    async def news(self) -> bytes:
+    async def next_response(self) -> bytes:
         """An encoded response with whatever is ready, as soon as anything is."""
         while True:
             if self._is_closed:
                 sentence = "This stream was not read, and fell too far behind. Connect and resume."
                 raise Refusal(Reason.READER_TOO_SLOW, sentence)
-            if not self._waiting and not self._owes_heartbeat:
+            if not self._waiting and not self._owes_heartbeat and not self._news:
                 self._reader = self._loop.create_future()
                 await self._reader
-            elif news := self._take_news():
-                return news
+            elif notices := self._take_notices():
+                return notices
 
-    def _take_news(self) -> bytes:
+    def _take_notices(self) -> bytes:
         notices: list[bytes] = []
         if self._owes_heartbeat:
             self._owes_heartbeat = False
             notices.append(_NOTICES.once({"heartbeat": {"interval_seconds": HEARTBEAT_SECONDS}}))
+        if self._news:
+            notices.append(_NOTICES.holding(_NOTICE.news.holding(self._news.SerializeToString())))
+            self._news = None
         now, size = self._now(), 0
         for match_id in list(islice(self._waiting, _MATCHES_IN_A_BATCH)):
             answers = self._waiting.pop(match_id)
@@ -147,10 +156,10 @@ class Feed:
         return event_count
 
     def _drop(self, match_id: str) -> None:
-        self._places.pop(match_id).log.unwatch(self._note_news)
+        self._places.pop(match_id).log.unwatch(self._note_change)
         self.ended.add(match_id)
 
-    def _note_news(self, log: MatchLog) -> None:
+    def _note_change(self, log: MatchLog) -> None:
         self._wait(log.id)
 
     def _wait(self, match_id: str) -> list[bytes]:

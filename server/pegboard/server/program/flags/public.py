@@ -66,6 +66,17 @@ KeepMatches = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+AbandonAfter = Annotated[
+    int,
+    typer.Option(
+        envvar="PEGBOARD_ABANDON_AFTER",
+        metavar="DAYS",
+        min=1,
+        max=36_500,
+        help="End an untimed match that has had no move for this long.",
+        rich_help_panel=_PANEL,
+    ),
+]
 KeepGuests = Annotated[
     int | None,
     typer.Option(

@@ -68,6 +68,10 @@ def _describe_kind(tournament: Tournament, entry: pb.TournamentEntry, place: int
                 if entry.results
                 else tr("Reported {place}: {said}.", place=where(pairing).lower(), said=said)
             )
+        case "announced" if entry.announced:
+            return tr("Announced: {text}", text=entry.announced)
+        case "announced":
+            return tr("Took the announcement down.")
         case "paused":
             return tr("Paused every clock.") if entry.paused else tr("Started the clocks again.")
         case "director_set":

@@ -13,7 +13,7 @@ from pegboard.server.tournaments.views import messages
 from pegboard.v1 import tournament_service_pb2 as pb
 
 # These kinds of entry touch only the entrants and pairings that they name. None is for results.
-_SMALL_KINDS = {None, "reported", "entered", "paused", "code_issued"}
+_SMALL_KINDS = {None, "reported", "entered", "paused", "announced", "code_issued"}
 
 
 @dataclass(frozen=True, eq=False)

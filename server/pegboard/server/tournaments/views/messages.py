@@ -124,6 +124,7 @@ def tournament_message(tournament: Tournament) -> pb.Tournament:
         settings=settings_message(tournament.settings),
         stage=pb.TOURNAMENT_STAGE_FINISHED if is_finished(tournament) else stage,
         paused=tournament.is_paused,
+        announcement=tournament.announcement,
         round=len(tournament.rounds),
         entrant_count=len(tournament.active),
         directors=[director.message() for director in tournament.directors.values()],

@@ -52,6 +52,16 @@ async def pair_again(
     context.tell(sentence, notes)
 
 
+async def announce(
+    context: TournamentContext,
+    text: Annotated[str, typer.Argument(help="Without one, the last is taken down.")] = "",
+) -> None:
+    """Tell the players something, on their screens and the projector."""
+    await context.look_as_director()
+    await context.direct(pb.Announce(text=text))
+    context.tell("It is announced." if text else "The announcement is taken down.")
+
+
 async def pause(context: TournamentContext) -> None:
     """Stop every clock. Nobody forfeits meanwhile, and no new online game starts."""
     await context.look_as_director()

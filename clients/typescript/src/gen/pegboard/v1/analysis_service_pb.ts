@@ -16,7 +16,43 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file pegboard/v1/analysis_service.proto.
  */
 export const file_pegboard_v1_analysis_service: GenFile = /*@__PURE__*/
-  fileDesc("CiJwZWdib2FyZC92MS9hbmFseXNpc19zZXJ2aWNlLnByb3RvEgtwZWdib2FyZC52MSJCChBTY29yZUhhbmRSZXF1ZXN0EgwKBGhhbmQYASADKAkSDwoHc3RhcnRlchgCIAEoCRIPCgdpc19jcmliGAMgASgIImEKEVNjb3JlSGFuZFJlc3BvbnNlEg4KBnBvaW50cxgBIAEoBRIuCgxjb21iaW5hdGlvbnMYAiADKAsyGC5wZWdib2FyZC52MS5Db21iaW5hdGlvbhIMCgRjYWxsGAMgASgJInEKE1JhbmtEaXNjYXJkc1JlcXVlc3QSDQoFY2FyZHMYASADKAkSEQoJaXNfZGVhbGVyGAIgASgIEhAKCG15X3Njb3JlGAMgASgFEhYKDm9wcG9uZW50X3Njb3JlGAQgASgFEg4KBnRhcmdldBgFIAEoBSJDChRSYW5rRGlzY2FyZHNSZXNwb25zZRIrCghkaXNjYXJkcxgBIAMoCzIZLnBlZ2JvYXJkLnYxLkRpc2NhcmRWYWx1ZSJvCgxEaXNjYXJkVmFsdWUSDwoHZGlzY2FyZBgBIAMoCRIMCgRrZWVwGAIgAygJEgwKBGhhbmQYAyABKAESDAoEY3JpYhgEIAEoARIMCgRwbGF5GAUgASgBEhYKDndpbm5pbmdfY2hhbmNlGAYgASgBIlYKEVJldmlld0dhbWVSZXF1ZXN0EhIKCG1hdGNoX2lkGAEgASgJSAASEAoGcmVjb3JkGAIgASgJSAASEwoLZ2FtZV9udW1iZXIYAyABKAVCBgoEZ2FtZSLCAQoSUmV2aWV3R2FtZVJlc3BvbnNlEg8KB3BsYXllcnMYASADKAkSJwoGcmVzdWx0GAIgASgLMhcucGVnYm9hcmQudjEuR2FtZVJlc3VsdBIoCglkZWNpc2lvbnMYAyADKAsyFS5wZWdib2FyZC52MS5EZWNpc2lvbhIkCgdtb21lbnRzGAQgAygLMhMucGVnYm9hcmQudjEuTW9tZW50EiIKBnNwbGl0cxgFIAMoCzISLnBlZ2JvYXJkLnYxLlNwbGl0ItgBCghEZWNpc2lvbhIMCgRzdGVwGAEgASgFEgwKBHNlYXQYAiABKAUSHwoEdmlldxgDIAEoCzIRLnBlZ2JvYXJkLnYxLlZpZXcSIwoGY2hvc2VuGAQgASgLMhMucGVnYm9hcmQudjEuQWN0aW9uEiEKBGJlc3QYBSABKAsyEy5wZWdib2FyZC52MS5BY3Rpb24SFgoOd2lubmluZ19jaGFuY2UYBiABKAESDAoEY29zdBgHIAEoARIOCgZwb2ludHMYCCABKAESEQoJdGltZWRfb3V0GAkgASgIIowBCgZNb21lbnQSEwoLZGVhbF9udW1iZXIYASABKAUSDgoGc2NvcmVzGAIgAygFEhcKD3dpbm5pbmdfY2hhbmNlcxgDIAMoARIgCgV2aWV3cxgEIAMoCzIRLnBlZ2JvYXJkLnYxLlZpZXcSIgoGZXZlbnRzGAUgAygLMhIucGVnYm9hcmQudjEuRXZlbnQiTgoFU3BsaXQSDQoFc3RhcnQYASABKAESDQoFY2FyZHMYAiABKAESDAoEcGxheRgDIAEoARILCgNlbmQYBCABKAESDAoEY29zdBgFIAEoATKBAgoPQW5hbHlzaXNTZXJ2aWNlEkoKCVNjb3JlSGFuZBIdLnBlZ2JvYXJkLnYxLlNjb3JlSGFuZFJlcXVlc3QaHi5wZWdib2FyZC52MS5TY29yZUhhbmRSZXNwb25zZRJTCgxSYW5rRGlzY2FyZHMSIC5wZWdib2FyZC52MS5SYW5rRGlzY2FyZHNSZXF1ZXN0GiEucGVnYm9hcmQudjEuUmFua0Rpc2NhcmRzUmVzcG9uc2USTQoKUmV2aWV3R2FtZRIeLnBlZ2JvYXJkLnYxLlJldmlld0dhbWVSZXF1ZXN0Gh8ucGVnYm9hcmQudjEuUmV2aWV3R2FtZVJlc3BvbnNlQksKC3BlZ2JvYXJkLnYxQhRBbmFseXNpc1NlcnZpY2VQcm90b1ABWhZwZWdib2FyZC92MTtwZWdib2FyZHYxqgILUGVnYm9hcmQuVjFiBnByb3RvMw", [file_pegboard_v1_action, file_pegboard_v1_event, file_pegboard_v1_game]);
+  fileDesc("CiJwZWdib2FyZC92MS9hbmFseXNpc19zZXJ2aWNlLnByb3RvEgtwZWdib2FyZC52MSIhChFQYXJzZUNhcmRzUmVxdWVzdBIMCgR0ZXh0GAEgASgJIiMKElBhcnNlQ2FyZHNSZXNwb25zZRINCgVjYXJkcxgBIAMoCSJCChBTY29yZUhhbmRSZXF1ZXN0EgwKBGhhbmQYASADKAkSDwoHc3RhcnRlchgCIAEoCRIPCgdpc19jcmliGAMgASgIImEKEVNjb3JlSGFuZFJlc3BvbnNlEg4KBnBvaW50cxgBIAEoBRIuCgxjb21iaW5hdGlvbnMYAiADKAsyGC5wZWdib2FyZC52MS5Db21iaW5hdGlvbhIMCgRjYWxsGAMgASgJInEKE1JhbmtEaXNjYXJkc1JlcXVlc3QSDQoFY2FyZHMYASADKAkSEQoJaXNfZGVhbGVyGAIgASgIEhAKCG15X3Njb3JlGAMgASgFEhYKDm9wcG9uZW50X3Njb3JlGAQgASgFEg4KBnRhcmdldBgFIAEoBSJDChRSYW5rRGlzY2FyZHNSZXNwb25zZRIrCghkaXNjYXJkcxgBIAMoCzIZLnBlZ2JvYXJkLnYxLkRpc2NhcmRWYWx1ZSJvCgxEaXNjYXJkVmFsdWUSDwoHZGlzY2FyZBgBIAMoCRIMCgRrZWVwGAIgAygJEgwKBGhhbmQYAyABKAESDAoEY3JpYhgEIAEoARIMCgRwbGF5GAUgASgBEhYKDndpbm5pbmdfY2hhbmNlGAYgASgBIlYKEVJldmlld0dhbWVSZXF1ZXN0EhIKCG1hdGNoX2lkGAEgASgJSAASEAoGcmVjb3JkGAIgASgJSAASEwoLZ2FtZV9udW1iZXIYAyABKAVCBgoEZ2FtZSLCAQoSUmV2aWV3R2FtZVJlc3BvbnNlEg8KB3BsYXllcnMYASADKAkSJwoGcmVzdWx0GAIgASgLMhcucGVnYm9hcmQudjEuR2FtZVJlc3VsdBIoCglkZWNpc2lvbnMYAyADKAsyFS5wZWdib2FyZC52MS5EZWNpc2lvbhIkCgdtb21lbnRzGAQgAygLMhMucGVnYm9hcmQudjEuTW9tZW50EiIKBnNwbGl0cxgFIAMoCzISLnBlZ2JvYXJkLnYxLlNwbGl0ItgBCghEZWNpc2lvbhIMCgRzdGVwGAEgASgFEgwKBHNlYXQYAiABKAUSHwoEdmlldxgDIAEoCzIRLnBlZ2JvYXJkLnYxLlZpZXcSIwoGY2hvc2VuGAQgASgLMhMucGVnYm9hcmQudjEuQWN0aW9uEiEKBGJlc3QYBSABKAsyEy5wZWdib2FyZC52MS5BY3Rpb24SFgoOd2lubmluZ19jaGFuY2UYBiABKAESDAoEY29zdBgHIAEoARIOCgZwb2ludHMYCCABKAESEQoJdGltZWRfb3V0GAkgASgIIowBCgZNb21lbnQSEwoLZGVhbF9udW1iZXIYASABKAUSDgoGc2NvcmVzGAIgAygFEhcKD3dpbm5pbmdfY2hhbmNlcxgDIAMoARIgCgV2aWV3cxgEIAMoCzIRLnBlZ2JvYXJkLnYxLlZpZXcSIgoGZXZlbnRzGAUgAygLMhIucGVnYm9hcmQudjEuRXZlbnQiTgoFU3BsaXQSDQoFc3RhcnQYASABKAESDQoFY2FyZHMYAiABKAESDAoEcGxheRgDIAEoARILCgNlbmQYBCABKAESDAoEY29zdBgFIAEoATLQAgoPQW5hbHlzaXNTZXJ2aWNlEk0KClBhcnNlQ2FyZHMSHi5wZWdib2FyZC52MS5QYXJzZUNhcmRzUmVxdWVzdBofLnBlZ2JvYXJkLnYxLlBhcnNlQ2FyZHNSZXNwb25zZRJKCglTY29yZUhhbmQSHS5wZWdib2FyZC52MS5TY29yZUhhbmRSZXF1ZXN0Gh4ucGVnYm9hcmQudjEuU2NvcmVIYW5kUmVzcG9uc2USUwoMUmFua0Rpc2NhcmRzEiAucGVnYm9hcmQudjEuUmFua0Rpc2NhcmRzUmVxdWVzdBohLnBlZ2JvYXJkLnYxLlJhbmtEaXNjYXJkc1Jlc3BvbnNlEk0KClJldmlld0dhbWUSHi5wZWdib2FyZC52MS5SZXZpZXdHYW1lUmVxdWVzdBofLnBlZ2JvYXJkLnYxLlJldmlld0dhbWVSZXNwb25zZUJLCgtwZWdib2FyZC52MUIUQW5hbHlzaXNTZXJ2aWNlUHJvdG9QAVoWcGVnYm9hcmQvdjE7cGVnYm9hcmR2MaoCC1BlZ2JvYXJkLlYxYgZwcm90bzM", [file_pegboard_v1_action, file_pegboard_v1_event, file_pegboard_v1_game]);
+
+/**
+ * @generated from message pegboard.v1.ParseCardsRequest
+ */
+export type ParseCardsRequest = Message<"pegboard.v1.ParseCardsRequest"> & {
+  /**
+   * @generated from field: string text = 1;
+   */
+  text: string;
+};
+
+/**
+ * Describes the message pegboard.v1.ParseCardsRequest.
+ * Use `create(ParseCardsRequestSchema)` to create a new message.
+ */
+export const ParseCardsRequestSchema: GenMessage<ParseCardsRequest> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_analysis_service, 0);
+
+/**
+ * @generated from message pegboard.v1.ParseCardsResponse
+ */
+export type ParseCardsResponse = Message<"pegboard.v1.ParseCardsResponse"> & {
+  /**
+   * In the order typed.
+   *
+   * @generated from field: repeated string cards = 1;
+   */
+  cards: string[];
+};
+
+/**
+ * Describes the message pegboard.v1.ParseCardsResponse.
+ * Use `create(ParseCardsResponseSchema)` to create a new message.
+ */
+export const ParseCardsResponseSchema: GenMessage<ParseCardsResponse> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_analysis_service, 1);
 
 /**
  * @generated from message pegboard.v1.ScoreHandRequest
@@ -49,7 +85,7 @@ export type ScoreHandRequest = Message<"pegboard.v1.ScoreHandRequest"> & {
  * Use `create(ScoreHandRequestSchema)` to create a new message.
  */
 export const ScoreHandRequestSchema: GenMessage<ScoreHandRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_analysis_service, 0);
+  messageDesc(file_pegboard_v1_analysis_service, 2);
 
 /**
  * @generated from message pegboard.v1.ScoreHandResponse
@@ -80,7 +116,7 @@ export type ScoreHandResponse = Message<"pegboard.v1.ScoreHandResponse"> & {
  * Use `create(ScoreHandResponseSchema)` to create a new message.
  */
 export const ScoreHandResponseSchema: GenMessage<ScoreHandResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_analysis_service, 1);
+  messageDesc(file_pegboard_v1_analysis_service, 3);
 
 /**
  * @generated from message pegboard.v1.RankDiscardsRequest
@@ -123,7 +159,7 @@ export type RankDiscardsRequest = Message<"pegboard.v1.RankDiscardsRequest"> & {
  * Use `create(RankDiscardsRequestSchema)` to create a new message.
  */
 export const RankDiscardsRequestSchema: GenMessage<RankDiscardsRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_analysis_service, 2);
+  messageDesc(file_pegboard_v1_analysis_service, 4);
 
 /**
  * @generated from message pegboard.v1.RankDiscardsResponse
@@ -142,7 +178,7 @@ export type RankDiscardsResponse = Message<"pegboard.v1.RankDiscardsResponse"> &
  * Use `create(RankDiscardsResponseSchema)` to create a new message.
  */
 export const RankDiscardsResponseSchema: GenMessage<RankDiscardsResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_analysis_service, 3);
+  messageDesc(file_pegboard_v1_analysis_service, 5);
 
 /**
  * One way to lay away. Points are means over the starter and the opponent's cards.
@@ -190,7 +226,7 @@ export type DiscardValue = Message<"pegboard.v1.DiscardValue"> & {
  * Use `create(DiscardValueSchema)` to create a new message.
  */
 export const DiscardValueSchema: GenMessage<DiscardValue> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_analysis_service, 4);
+  messageDesc(file_pegboard_v1_analysis_service, 6);
 
 /**
  * @generated from message pegboard.v1.ReviewGameRequest
@@ -232,7 +268,7 @@ export type ReviewGameRequest = Message<"pegboard.v1.ReviewGameRequest"> & {
  * Use `create(ReviewGameRequestSchema)` to create a new message.
  */
 export const ReviewGameRequestSchema: GenMessage<ReviewGameRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_analysis_service, 5);
+  messageDesc(file_pegboard_v1_analysis_service, 7);
 
 /**
  * @generated from message pegboard.v1.ReviewGameResponse
@@ -279,7 +315,7 @@ export type ReviewGameResponse = Message<"pegboard.v1.ReviewGameResponse"> & {
  * Use `create(ReviewGameResponseSchema)` to create a new message.
  */
 export const ReviewGameResponseSchema: GenMessage<ReviewGameResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_analysis_service, 6);
+  messageDesc(file_pegboard_v1_analysis_service, 8);
 
 /**
  * One move, judged only by what its player could see.
@@ -352,7 +388,7 @@ export type Decision = Message<"pegboard.v1.Decision"> & {
  * Use `create(DecisionSchema)` to create a new message.
  */
 export const DecisionSchema: GenMessage<Decision> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_analysis_service, 7);
+  messageDesc(file_pegboard_v1_analysis_service, 9);
 
 /**
  * A point on a game's chart.
@@ -399,7 +435,7 @@ export type Moment = Message<"pegboard.v1.Moment"> & {
  * Use `create(MomentSchema)` to create a new message.
  */
 export const MomentSchema: GenMessage<Moment> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_analysis_service, 8);
+  messageDesc(file_pegboard_v1_analysis_service, 10);
 
 /**
  * How one player's winning chance got from start to end: start + cards + play = end.
@@ -444,7 +480,7 @@ export type Split = Message<"pegboard.v1.Split"> & {
  * Use `create(SplitSchema)` to create a new message.
  */
 export const SplitSchema: GenMessage<Split> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_analysis_service, 9);
+  messageDesc(file_pegboard_v1_analysis_service, 11);
 
 /**
  * Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
@@ -455,6 +491,16 @@ export const SplitSchema: GenMessage<Split> = /*@__PURE__*/
  * @generated from service pegboard.v1.AnalysisService
  */
 export const AnalysisService: GenService<{
+  /**
+   * Read cards as people type them, such as "10♥ 5c" or "5H5C5DJS".
+   *
+   * @generated from rpc pegboard.v1.AnalysisService.ParseCards
+   */
+  parseCards: {
+    methodKind: "unary";
+    input: typeof ParseCardsRequestSchema;
+    output: typeof ParseCardsResponseSchema;
+  },
   /**
    * Count a hand or a crib.
    *

@@ -10,13 +10,15 @@ import type { Error } from "./error_pb.js";
 import { file_pegboard_v1_error } from "./error_pb.js";
 import type { Update } from "./match_pb.js";
 import { file_pegboard_v1_match } from "./match_pb.js";
+import type { News } from "./news_pb.js";
+import { file_pegboard_v1_news } from "./news_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file pegboard/v1/play_service.proto.
  */
 export const file_pegboard_v1_play_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5wZWdib2FyZC92MS9wbGF5X3NlcnZpY2UucHJvdG8SC3BlZ2JvYXJkLnYxIjAKBlJlc3VtZRIQCghtYXRjaF9pZBgBIAEoCRIUCgxyZXN1bWVfcG9pbnQYAiABKAkiiwEKBk5vdGljZRIlCgZ1cGRhdGUYASABKAsyEy5wZWdib2FyZC52MS5VcGRhdGVIABIlCgZhbnN3ZXIYAiABKAsyEy5wZWdib2FyZC52MS5BbnN3ZXJIABIrCgloZWFydGJlYXQYAyABKAsyFi5wZWdib2FyZC52MS5IZWFydGJlYXRIAEIGCgRraW5kIo0BCgZBbnN3ZXISEAoIbWF0Y2hfaWQYASABKAkSEQoJcHJvbXB0X2lkGAIgASgJEiwKCGFjY2VwdGVkGAMgASgLMhgucGVnYm9hcmQudjEuQWN0UmVzcG9uc2VIABIlCgdyZWZ1c2VkGAQgASgLMhIucGVnYm9hcmQudjEuRXJyb3JIAEIJCgdvdXRjb21lIiUKCUhlYXJ0YmVhdBIYChBpbnRlcnZhbF9zZWNvbmRzGAEgASgBIlwKC1BsYXlSZXF1ZXN0EiMKBnJlc3VtZRgBIAMoCzITLnBlZ2JvYXJkLnYxLlJlc3VtZRIoCgdhY3Rpb25zGAIgAygLMhcucGVnYm9hcmQudjEuQWN0UmVxdWVzdCI0CgxQbGF5UmVzcG9uc2USJAoHbm90aWNlcxgBIAMoCzITLnBlZ2JvYXJkLnYxLk5vdGljZSIzCgxXYXRjaFJlcXVlc3QSIwoGcmVzdW1lGAEgAygLMhMucGVnYm9hcmQudjEuUmVzdW1lIjUKDVdhdGNoUmVzcG9uc2USJAoHbm90aWNlcxgBIAMoCzITLnBlZ2JvYXJkLnYxLk5vdGljZSJWCgpBY3RSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJEhEKCXByb21wdF9pZBgCIAEoCRIjCgZhY3Rpb24YAyABKAsyEy5wZWdib2FyZC52MS5BY3Rpb24iIwoLQWN0UmVzcG9uc2USFAoMZXZlbnRfbnVtYmVyGAEgASgFIk8KD1NwZWN0YXRlUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCRIZCgxyZXN1bWVfcG9pbnQYAiABKAlIAIgBAUIPCg1fcmVzdW1lX3BvaW50IjgKEFNwZWN0YXRlUmVzcG9uc2USJAoHbm90aWNlcxgBIAMoCzITLnBlZ2JvYXJkLnYxLk5vdGljZTKVAgoLUGxheVNlcnZpY2USPwoEUGxheRIYLnBlZ2JvYXJkLnYxLlBsYXlSZXF1ZXN0GhkucGVnYm9hcmQudjEuUGxheVJlc3BvbnNlKAEwARJACgVXYXRjaBIZLnBlZ2JvYXJkLnYxLldhdGNoUmVxdWVzdBoaLnBlZ2JvYXJkLnYxLldhdGNoUmVzcG9uc2UwARI4CgNBY3QSFy5wZWdib2FyZC52MS5BY3RSZXF1ZXN0GhgucGVnYm9hcmQudjEuQWN0UmVzcG9uc2USSQoIU3BlY3RhdGUSHC5wZWdib2FyZC52MS5TcGVjdGF0ZVJlcXVlc3QaHS5wZWdib2FyZC52MS5TcGVjdGF0ZVJlc3BvbnNlMAFCRwoLcGVnYm9hcmQudjFCEFBsYXlTZXJ2aWNlUHJvdG9QAVoWcGVnYm9hcmQvdjE7cGVnYm9hcmR2MaoCC1BlZ2JvYXJkLlYxYgZwcm90bzM", [file_pegboard_v1_action, file_pegboard_v1_error, file_pegboard_v1_match]);
+  fileDesc("Ch5wZWdib2FyZC92MS9wbGF5X3NlcnZpY2UucHJvdG8SC3BlZ2JvYXJkLnYxIjAKBlJlc3VtZRIQCghtYXRjaF9pZBgBIAEoCRIUCgxyZXN1bWVfcG9pbnQYAiABKAkirgEKBk5vdGljZRIlCgZ1cGRhdGUYASABKAsyEy5wZWdib2FyZC52MS5VcGRhdGVIABIlCgZhbnN3ZXIYAiABKAsyEy5wZWdib2FyZC52MS5BbnN3ZXJIABIrCgloZWFydGJlYXQYAyABKAsyFi5wZWdib2FyZC52MS5IZWFydGJlYXRIABIhCgRuZXdzGAQgASgLMhEucGVnYm9hcmQudjEuTmV3c0gAQgYKBGtpbmQijQEKBkFuc3dlchIQCghtYXRjaF9pZBgBIAEoCRIRCglwcm9tcHRfaWQYAiABKAkSLAoIYWNjZXB0ZWQYAyABKAsyGC5wZWdib2FyZC52MS5BY3RSZXNwb25zZUgAEiUKB3JlZnVzZWQYBCABKAsyEi5wZWdib2FyZC52MS5FcnJvckgAQgkKB291dGNvbWUiJQoJSGVhcnRiZWF0EhgKEGludGVydmFsX3NlY29uZHMYASABKAEibwoLUGxheVJlcXVlc3QSIwoGcmVzdW1lGAEgAygLMhMucGVnYm9hcmQudjEuUmVzdW1lEigKB2FjdGlvbnMYAiADKAsyFy5wZWdib2FyZC52MS5BY3RSZXF1ZXN0EhEKCXdpdGhfbmV3cxgDIAEoCCI0CgxQbGF5UmVzcG9uc2USJAoHbm90aWNlcxgBIAMoCzITLnBlZ2JvYXJkLnYxLk5vdGljZSJGCgxXYXRjaFJlcXVlc3QSIwoGcmVzdW1lGAEgAygLMhMucGVnYm9hcmQudjEuUmVzdW1lEhEKCXdpdGhfbmV3cxgCIAEoCCI1Cg1XYXRjaFJlc3BvbnNlEiQKB25vdGljZXMYASADKAsyEy5wZWdib2FyZC52MS5Ob3RpY2UiVgoKQWN0UmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCRIRCglwcm9tcHRfaWQYAiABKAkSIwoGYWN0aW9uGAMgASgLMhMucGVnYm9hcmQudjEuQWN0aW9uIiMKC0FjdFJlc3BvbnNlEhQKDGV2ZW50X251bWJlchgBIAEoBSJPCg9TcGVjdGF0ZVJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSGQoMcmVzdW1lX3BvaW50GAIgASgJSACIAQFCDwoNX3Jlc3VtZV9wb2ludCI4ChBTcGVjdGF0ZVJlc3BvbnNlEiQKB25vdGljZXMYASADKAsyEy5wZWdib2FyZC52MS5Ob3RpY2UylQIKC1BsYXlTZXJ2aWNlEj8KBFBsYXkSGC5wZWdib2FyZC52MS5QbGF5UmVxdWVzdBoZLnBlZ2JvYXJkLnYxLlBsYXlSZXNwb25zZSgBMAESQAoFV2F0Y2gSGS5wZWdib2FyZC52MS5XYXRjaFJlcXVlc3QaGi5wZWdib2FyZC52MS5XYXRjaFJlc3BvbnNlMAESOAoDQWN0EhcucGVnYm9hcmQudjEuQWN0UmVxdWVzdBoYLnBlZ2JvYXJkLnYxLkFjdFJlc3BvbnNlEkkKCFNwZWN0YXRlEhwucGVnYm9hcmQudjEuU3BlY3RhdGVSZXF1ZXN0Gh0ucGVnYm9hcmQudjEuU3BlY3RhdGVSZXNwb25zZTABQkcKC3BlZ2JvYXJkLnYxQhBQbGF5U2VydmljZVByb3RvUAFaFnBlZ2JvYXJkL3YxO3BlZ2JvYXJkdjGqAgtQZWdib2FyZC5WMWIGcHJvdG8z", [file_pegboard_v1_action, file_pegboard_v1_error, file_pegboard_v1_match, file_pegboard_v1_news]);
 
 /**
  * Where a client has got to in a match.
@@ -74,6 +76,14 @@ export type Notice = Message<"pegboard.v1.Notice"> & {
      */
     value: Heartbeat;
     case: "heartbeat";
+  } | {
+    /**
+     * Only on a stream that asked for it.
+     *
+     * @generated from field: pegboard.v1.News news = 4;
+     */
+    value: News;
+    case: "news";
   } | { case: undefined; value?: undefined };
 };
 
@@ -166,6 +176,13 @@ export type PlayRequest = Message<"pegboard.v1.PlayRequest"> & {
    * @generated from field: repeated pegboard.v1.ActRequest actions = 2;
    */
   actions: ActRequest[];
+
+  /**
+   * Send your news, at the start and after each change. Read from the first message only.
+   *
+   * @generated from field: bool with_news = 3;
+   */
+  withNews: boolean;
 };
 
 /**
@@ -202,6 +219,13 @@ export type WatchRequest = Message<"pegboard.v1.WatchRequest"> & {
    * @generated from field: repeated pegboard.v1.Resume resume = 1;
    */
   resume: Resume[];
+
+  /**
+   * As in `PlayRequest`.
+   *
+   * @generated from field: bool with_news = 2;
+   */
+  withNews: boolean;
 };
 
 /**

@@ -46,7 +46,7 @@ export const PlayerSchema: GenMessage<Player> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_player, 0);
 
 /**
- * A Glicko-2 rating.
+ * A rating on the Elo scale, where the house bot `steady` is 1500.
  *
  * @generated from message pegboard.v1.Rating
  */

@@ -357,4 +357,10 @@ export const en = {
   byTheRules: (result: string) => `By the rules: ${result}`,
   settleIt: "Settle",
   settled: "It is settled.",
+
+  announce: "Announce",
+  announcement: "What to say",
+  announcementHint: "It shows on the players’ screens and on the projector.",
+  takeDown: "Take the last one down",
+  sendAnnouncement: "Send",
 };

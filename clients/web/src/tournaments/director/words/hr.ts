@@ -346,4 +346,10 @@ export const hr: typeof en = {
   byTheRules: (result) => `Po pravilima: ${result}`,
   settleIt: "Riješi",
   settled: "Riješeno je.",
+
+  announce: "Obavijest",
+  announcement: "Tekst obavijesti",
+  announcementHint: "Prikazuje se igračima i na projektoru.",
+  takeDown: "Ukloni posljednju",
+  sendAnnouncement: "Pošalji",
 };

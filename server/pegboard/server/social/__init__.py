@@ -1,0 +1,1 @@
+"""Finding players, news, table talk and blocking."""
