@@ -45,7 +45,7 @@ def test_a_resignation_interrupts_the_question_and_a_rematch_can_be_turned_down(
     invited.expect("Host resigns. Guest wins")
     hosting.answer("A rematch", "y")
     invited.answer("Host offers a rematch", "n")
-    hosting.expect("The invitation was declined")
+    hosting.expect("Guest declined the invitation")
     assert (invited.finish(), hosting.finish()) == (0, 0)
     assert not COLOUR.search(invited.raw)
 

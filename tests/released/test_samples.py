@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 import redis
@@ -13,6 +13,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from pegboard.cli.connecting import identities_on, recall
 from pegboard.cli.errors import Mistake
 from pegboard.cli.tournament.current import current_on, last_used
+from pegboard.client import ServerError
 from pegboard.engine import Ending, MatchOptions, Rules, UnfairDeal
 from pegboard.engine.record import RecordError, parse_records, verify
 from pegboard.server.admin.backup.copying import restore
@@ -79,11 +80,29 @@ def read_json(file):
     return json.loads(file.read_bytes())
 
 
+def check_ratings_are_worked_out_again(said, written):
+    """Then the figures are taken out of both, and all else must be as it was."""
+    for what in [each for each in written if each in ("people", "bots") or ": rating" in each]:
+        for line in said[what]:
+            rating = line["rating"]
+            assert not rating.get("deviation") or 1350 < rating["rating"] < 1650, what
+            assert rating.get("deviation", 0) <= 120, what
+        for lines in (said[what], written[what]):
+            for line in lines:
+                for key in ("rating", "opponent_rating", "opponentRating"):
+                    line.pop(key, None)
+            lines.sort(key=lambda line: line.get("player", {}).get("name", ""))
+
+
 async def test_a_store_says_all_that_it_said(club, written):
     await club.open_server()
     await settle(club)
     keys = written.pop("keys")
+    for token in keys["tokens"].values():  # the lobby shows the seats of those who are online
+        with suppress(ServerError):
+            await (await club.client(token)).get_player()
     said = await everything(club, keys)
+    check_ratings_are_worked_out_again(said, written)
     for what, value in written.items():
         assert cut_to(said[what], value) == value, what
 
@@ -161,6 +180,7 @@ async def test_a_store_plays_on_years_later(club, written):
     await settle(club)
     ana, cedo = [await club.client(keys["tokens"][name]) for name in ("Ana", "Čedo")]
 
+    await ana.get_player()
     await cedo.join(keys["matches"]["open invitation"])
     for name in ("open invitation", "timed", "tournament game"):
         match_id = keys["matches"][name]

@@ -69,7 +69,11 @@ class Clock:
 
 
 def _in_words(seconds: float) -> str:
-    return f"{seconds / 86_400:,.2f} days" if seconds > LONGEST_CLOCK else f"{seconds:g} seconds"
+    return (
+        f"{seconds / 86_400:,.2f} days"
+        if LONGEST_CLOCK < seconds < 1e12
+        else f"{seconds:g} seconds"
+    )
 
 
 @dataclass(frozen=True, slots=True)

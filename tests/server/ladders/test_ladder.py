@@ -50,6 +50,8 @@ async def test_until_a_version_works_the_previous_one_stands(teacher, ana, ladde
 
 async def test_samples_are_bounded(teacher, ana, ladder):
     sent = await ana.ladders.submit(ladder.id, BOT)
+    settings = pb.LadderSettings(name="Term", precision=5)
+    await teacher.ladders.change(ladder.id, settings=settings)
     await teacher.ladders.change(ladder.id, freeze=True)
     assert (await settle(teacher, ladder, {sent.id: 1500})).games > 400
     kept = await ana.ladders.version(ladder.id, sent.id, with_code=True)

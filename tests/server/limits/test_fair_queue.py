@@ -145,7 +145,7 @@ async def test_a_refused_message_is_not_kept_for_the_collector_to_find(public, t
 
 async def test_no_move_waits_behind_a_list_a_tournament_or_an_export(frozen):
     rpcs = [rpc for service in frozen.services for rpc in rpcs_of(service)]
-    calls = [frozen._dispatcher.new_call(rpc, Peer(CLUB), "") for rpc in rpcs]
+    calls = [frozen._dispatcher.new_call(rpc, Peer(CLUB), {}) for rpc in rpcs]
     queues = {call.rpc.method.name: call.meter.queue for call in calls}
     assert {queues[name] for name in ("Play", "Watch", "GetMatch")} == {queues["Act"]}
     bulk = "ListMatches", "Direct", "GetTournament", "Export", "GetRecords", "ReviewGame"

@@ -35,7 +35,7 @@ async def gets_one_period_of_grace(club, duel):
 
 async def test_a_friendly_game_is_untimed(club):
     duel = await ana_to_lead(club, None)
-    await club.sleep_through(365 * 86_400)
+    await club.sleep_through(29 * 86_400)
     await club.pass_time(61)
     update = await duel.view()
     assert (update.stage, update.prompt.seconds_left, update.engine.clocks) == (

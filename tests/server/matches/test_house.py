@@ -47,6 +47,7 @@ async def test_a_turn_left_undone_by_a_dead_process_is_taken_by_another(any_club
 
 async def test_so_are_the_lists_that_it_did_not_reach(any_club):
     ana, store = await any_club.player("Ana"), any_club.servers[0].store
+    await ana.get_player()
     store.set_due = store.index_put = lambda *_: asyncio.Event().wait()
     inviting = asyncio.create_task(ana.invite_anyone())
 

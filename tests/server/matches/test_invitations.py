@@ -130,6 +130,7 @@ async def test_a_withdrawn_invitation_cannot_be_joined(ana, cedo):
 
 async def test_whoever_joins_at_the_last_moment_has_a_minute_to_be_ready(club, ana, cedo):
     sent = await ana.invite_anyone()
+    await club.session(ana)
     await club.sleep_through(HOUR - 1)
     assert (await cedo.join(sent.match_id)).prompt.seconds_left == 60
 

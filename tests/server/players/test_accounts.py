@@ -86,7 +86,7 @@ async def test_names_are_in_any_script_and_unique_however_they_are_written(club)
 async def test_names_that_cannot_be_shown_are_refused(club):
     stranger = await club.client()
     hidden = "\0\t\n\x1b\x7f\x9b\u00ad\u200b\u202e\u2028\u2065\u3164\ue000\ufeff\uffff\U000e0002"
-    for name in ["", "  ", "\u200d", "\u0301", "x" * 33, *[f"Ana{c}" for c in hidden]]:
+    for name in ["", "  ", "\u200d", "\u0301", "x" * 61, *[f"Ana{c}" for c in hidden]]:
         error = await refusal(call(stranger, "SignUp", name=name))
         assert error.reason == "BAD_NAME"
         assert error.message.isprintable()

@@ -11,17 +11,19 @@ def shuffled(wins, losses):
 
 
 def test_a_newcomer_moves_by_little_in_one_game():
-    assert after_games(Rating(), Rating(1500, 0), [True]) == pytest.approx((1537, 113.4), abs=0.1)
+    assert after_games(Rating(), Rating(1500, 0), [True])[:2] == pytest.approx(
+        (1537, 113.4), abs=0.1
+    )
 
 
 def test_less_is_known_of_a_player_who_stays_away_but_never_less_than_of_a_newcomer():
-    assert after_rest(Rating(1600, 30), 100) == (1600, 50)
-    assert after_rest(Rating(1600, 30), 10_000) == (1600, 120)
-    assert after_rest(Rating(1600, 0), 100) == (1600, 0)
+    assert after_rest(Rating(1600, 30), 100) == (1600, 50, 0)
+    assert after_rest(Rating(1600, 30), 10_000) == (1600, 120, 0)
+    assert after_rest(Rating(1600, 0), 100) == (1600, 0, 0)
 
 
 def test_a_long_match_does_not_overshoot():
-    strong = Rating(1900, 30)
+    strong = Rating(1900, 30, 500)
     assert 1830 < after_games(Rating(), strong, shuffled(50, 50)).rating < 1900
     assert after_games(Rating(), strong, shuffled(36, 64)).rating < 1810
 
@@ -38,8 +40,9 @@ def test_fresh_accounts_that_lose_on_purpose_give_little():
     for _ in range(1000):
         established = after_games(established, Rating(), [True] * 100)
         newcomer = after_games(newcomer, Rating(), [True])
-    assert established.rating < 1610
-    assert (newcomer.rating < 1585, newcomer.is_provisional) == (True, True)
+    assert established.rating == 1600
+    assert newcomer.rating < 1585
+    assert newcomer.deviation > 100
 
 
 def test_the_stated_intervals_hold_the_truth():

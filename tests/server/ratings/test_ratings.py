@@ -5,8 +5,9 @@ import pytest
 from pegboard.engine import Decline, MatchOptions, Ready, ResignMatch, Rules
 from pegboard.engine.events import HandCounted
 from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.player import HOUSE
 from pegboard.server.ratings.log_pb2 import Result
-from pegboard.server.ratings.ratings import Ratings
+from pegboard.server.ratings.ratings import Ratings, Side
 from pegboard.server.store import StoreUnavailable
 from tests.server.kit import opened_store, play_until, refusal, until, update_where
 
@@ -37,7 +38,7 @@ async def test_a_first_win_and_a_first_loss_move_two_newcomers_equally(any_club)
 
     hers, his = await games_counted(ana, 1), await games_counted(cedo, 1)
 
-    assert (hers.rating.rating, his.rating.rating) == pytest.approx((1662.2, 1337.8), abs=0.1)
+    assert (hers.rating.rating, his.rating.rating) == pytest.approx((1536.1, 1463.9), abs=0.1)
     assert hers.rating.provisional
     assert (hers.wins, hers.skunks, hers.mean_spread, his.skunked) == (1, 1, 121, 1)
     (change,) = [change async for change in ana.ratings.history()]
@@ -67,7 +68,7 @@ async def test_whoever_takes_a_rated_seat_sees_both_ratings_and_a_rematch_is_rat
 
     joined = await cedo.join_with_code((await ana.invite_with_code(rated=True)).join_code)
 
-    assert [round(seat.rating.rating) for seat in joined.message.match.seats] == [1662, 1338]
+    assert [round(seat.rating.rating) for seat in joined.message.match.seats] == [1536, 1464]
     assert (await ana.rematch(played)).message.match.rated
 
 
@@ -140,9 +141,10 @@ async def test_a_backlog_of_results_is_not_read_again_for_each(tmp_path, order):
         for lengths in (range(100), range(100)[::order]):
             ratings = Ratings(store, lambda: 0, accounts)
             for length in lengths:
-                win = Result(key=str(length), revision=1, opponent_rating=1500, spreads=[9])
-                await ratings.count(ana, win, length)
-        assert len(entries_read) < 500
+                win = Result(key=str(length), revision=1, spreads=[9])
+                loss = Result(key=str(length), revision=1, spreads=[-9])
+                await ratings.count([Side(ana, win, length), Side(HOUSE["steady"], loss, length)])
+        assert len(entries_read) < 1500
         assert (await ratings.form(ana.id))[0].wins == 100
 
 

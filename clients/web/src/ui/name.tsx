@@ -19,7 +19,7 @@ export function nameOf(player: { id: string; name: string } | undefined): string
 }
 
 export function PlayerLink({ player }: { player: { id: string; name: string } | undefined }) {
-  if (player?.name === GONE) return <i class="soft">{words.gone}</i>;
+  if (player?.name === GONE) return <i class="soft">{words.formerPlayer}</i>;
   return (
     <a class="players" href={href("player", player?.id ?? "")}>
       <Name>{nameOf(player)}</Name>

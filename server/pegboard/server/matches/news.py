@@ -49,8 +49,9 @@ class News:
             tournament_id, text = about.split(" ", 1)
             if caller.only_in in ("", tournament_id):
                 item.announcement.tournament_id, item.announcement.text = tournament_id, text
-        elif (summary := await self._lists.summary(about)).seat_of(caller) is not None:
-            if kind == TALK:
+        elif kind in (TALK, ENDED):
+            summary = await self._lists.summary(about)
+            if summary.seat_of(caller) is not None and kind == TALK:
                 item.talk_in = about
-            else:
+            elif summary.seat_of(caller) is not None:
                 item.ended.CopyFrom(summary.message)

@@ -11,6 +11,7 @@ from pegboard.server.store import Store
 
 ENDED, RENAMED, TALK, ANNOUNCED = "ended", "renamed", "talk", "announced"
 """These are stored."""
+_NOTHING = "nothing"
 _MOST = 20
 _AT_ONCE = 50
 
@@ -43,7 +44,8 @@ class Inboxes:
 
     async def wake(self, player_id: str) -> None:
         """Have the player's streams send their news again, as after a change of name."""
-        await self._store.index_put(NEWS_OF.of(player_id), "", None)
+        for score in (0, None):
+            await self._store.index_put(NEWS_OF.of(player_id), f"{_NOTHING} ", score)
 
 
 def id_of(item: str, time: float) -> str:

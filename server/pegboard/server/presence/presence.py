@@ -105,7 +105,9 @@ class Presence:
 
     async def _live_processes(self) -> set[str]:
         beats = await self._store.index_page(PROCESSES)
-        return {process for process, beat in beats if abs(self._now() - beat) <= _SILENT}
+        # If the clock has just jumped, the others have had no time to beat again.
+        has_jumped = abs(self._now() - self._beaten_at) > _SILENT
+        return {process for process, beat in beats if has_jumped or self._now() - beat <= _SILENT}
 
     async def _store_as(self, player_id: str, *, is_online: bool) -> None:
         """If they come or go meanwhile, the next tick puts that right."""

@@ -21,7 +21,9 @@ def new_form(player_id: str) -> Form:
 def after(form: Form, result: Result, time_ms: int) -> Form:
     if not result.spreads:
         return form
-    opponent = glicko.Rating(result.opponent_rating, result.opponent_deviation)
+    opponent = glicko.Rating(
+        result.opponent_rating, result.opponent_deviation, result.opponent_wins
+    )
     wins = [spread > 0 for spread in result.spreads]
     rating = glicko.after_games(rested(form, time_ms), opponent, wins)
     return Form(
@@ -50,7 +52,7 @@ def refold(form: Form, log: Iterable[RatingEntry]) -> Form:
 
 
 def rating_at(form: Form, now: float) -> player_pb2.Rating:
-    return rating_message(*rested(form, round(now * 1000)))
+    return rating_message(*rested(form, round(now * 1000))[:2])
 
 
 def rating_message(rating: float, deviation: float) -> player_pb2.Rating:
@@ -60,7 +62,7 @@ def rating_message(rating: float, deviation: float) -> player_pb2.Rating:
 
 def rested(form: Form, time_ms: int) -> glicko.Rating:
     weeks = max(time_ms - form.time_ms, 0) / _WEEK_MS
-    return glicko.after_rest(glicko.Rating(form.rating, form.deviation), weeks)
+    return glicko.after_rest(glicko.Rating(form.rating, form.deviation, form.wins), weeks)
 
 
 def _added(first: Points, second: Points) -> Points:

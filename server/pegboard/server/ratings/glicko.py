@@ -11,6 +11,9 @@ _DRIFT = 4
 """By how much a player's strength may change in a week."""
 _LEAST_DEVIATION = 15
 """Bots play thousands of games in no time. Their ratings must still follow a new version."""
+_SHARE = 0.7
+"""Of what a game would tell. Games against one opponent all share the error in their rating."""
+_WINS_TO_COUNT = 5
 _HIGHEST_BY_NEWCOMERS = 1550
 
 
@@ -19,16 +22,13 @@ class Rating(NamedTuple):
 
     rating: float = 1500
     deviation: float = 120
-
-    @property
-    def is_provisional(self) -> bool:
-        return self.deviation > PROVISIONAL_DEVIATION
+    wins: int = 0
 
 
 def after_rest(player: Rating, weeks: float) -> Rating:
     """Less is known of a player who has been away."""
     deviation = player.deviation and math.hypot(player.deviation, _DRIFT * math.sqrt(weeks))
-    return Rating(player.rating, min(deviation, Rating().deviation))
+    return player._replace(deviation=min(deviation, Rating().deviation))
 
 
 def after_games(player: Rating, opponent: Rating, wins: Iterable[bool]) -> Rating:
@@ -40,13 +40,16 @@ def after_games(player: Rating, opponent: Rating, wins: Iterable[bool]) -> Ratin
 
 def _after(player: Rating, opponent: Rating, won: bool) -> Rating:
     # Anyone can make accounts that lose on purpose. A loss to one is left out too, or it is unfair.
-    is_newcomer = player.is_provisional and player.rating < _HIGHEST_BY_NEWCOMERS
-    if not player.deviation or (opponent.is_provisional and not is_newcomer):
-        return player
+    is_fresh = opponent.deviation and opponent.wins < _WINS_TO_COUNT
+    is_newcomer = player.deviation > PROVISIONAL_DEVIATION and player.rating < _HIGHEST_BY_NEWCOMERS
+    if not player.deviation or (is_fresh and not is_newcomer):
+        return player._replace(wins=player.wins + won)
     weight = 1 / math.sqrt(1 + 3 * (opponent.deviation / _SCALE / math.pi) ** 2)
     expected = 1 / (1 + math.exp(-weight * (player.rating - opponent.rating) / _SCALE))
-    variance = 1 / ((_SCALE / player.deviation) ** 2 + weight**2 * expected * (1 - expected))
+    information = weight**2 * expected * (1 - expected) * (_SHARE if opponent.deviation else 1)
+    variance = 1 / ((_SCALE / player.deviation) ** 2 + information)
     return Rating(
         player.rating + _SCALE * variance * weight * (won - expected),
         max(_SCALE * math.sqrt(variance), _LEAST_DEVIATION),
+        player.wins + won,
     )

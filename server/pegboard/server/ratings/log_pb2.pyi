@@ -65,6 +65,7 @@ class Result(_message.Message):
     SPREADS_FIELD_NUMBER: _builtins.int
     AS_DEALER_FIELD_NUMBER: _builtins.int
     AS_PONE_FIELD_NUMBER: _builtins.int
+    OPPONENT_WINS_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """A result replaces any that has the same key and a lower revision."""
     revision: _builtins.int
@@ -72,6 +73,7 @@ class Result(_message.Message):
     opponent_id: _builtins.str
     opponent_rating: _builtins.float
     opponent_deviation: _builtins.float
+    opponent_wins: _builtins.int
     @_builtins.property
     def spreads(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """One for each game. A loss is below zero."""
@@ -92,10 +94,11 @@ class Result(_message.Message):
         spreads: _abc.Iterable[_builtins.int] | None = ...,
         as_dealer: Global___Points | None = ...,
         as_pone: Global___Points | None = ...,
+        opponent_wins: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone", "key", b"key", "match_id", b"match_id", "opponent_deviation", b"opponent_deviation", "opponent_id", b"opponent_id", "opponent_rating", b"opponent_rating", "revision", b"revision", "spreads", b"spreads"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone", "key", b"key", "match_id", b"match_id", "opponent_deviation", b"opponent_deviation", "opponent_id", b"opponent_id", "opponent_rating", b"opponent_rating", "opponent_wins", b"opponent_wins", "revision", b"revision", "spreads", b"spreads"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from pegboard.server.common.background import Now
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import Player
-from pegboard.server.ratings.form import rating_at
+from pegboard.server.ratings.form import rating_at, rested
 from pegboard.server.ratings.glicko import PROVISIONAL_DEVIATION
 from pegboard.server.ratings.kinds import LENGTH_OF, RATING, leaderboard
 from pegboard.server.ratings.log_pb2 import Form, RatingEntry, Result
@@ -52,10 +52,10 @@ class Ratings:
         """Against each other's ratings as they are now, so that games at once count as in turn."""
         pair = frozenset(side.player.id for side in sides)
         async with self._counting.setdefault(pair, asyncio.Lock()):
-            before = await asyncio.gather(*[self.current(side.player.id) for side in sides])
-            for side, (theirs, _) in zip(sides, reversed(before), strict=True):
-                side.result.opponent_rating = theirs.rating
-                side.result.opponent_deviation = theirs.deviation
+            before = await asyncio.gather(*[self.form(side.player.id) for side in sides])
+            for (_, result, _), (form, _) in zip(sides, reversed(before), strict=True):
+                theirs = rested(form, round(self._now() * 1000))
+                result.opponent_rating, result.opponent_deviation, result.opponent_wins = theirs
             await asyncio.gather(*[self._count(*side, ended_at) for side in sides])
 
     async def _count(self, player: Player, result: Result, since: int, ended_at: float) -> None:

@@ -25,7 +25,7 @@ def replay(logs: Mapping[str, Sequence[bytes]]) -> dict[str, Results]:
             opponent = players.get(result.opponent_id) or Results.of(result.opponent_id)
             theirs = forms.rested(opponent.form, time_ms)
             before[player_id, result.key, result.revision] = forms.rested(results.form, time_ms)
-        result.opponent_rating, result.opponent_deviation = theirs
+        result.opponent_rating, result.opponent_deviation, result.opponent_wins = theirs
         if not (record := add_result(result, results, time_ms / 1000)):
             record = RatingEntry(time_ms=time_ms, result=result, after=results.form)
         results.add(record.SerializeToString())

@@ -48,7 +48,7 @@ async def everything_in(address):
         logs = {name: await store.copy(name) async for name in store.logs()}
         indexes = {name: await store.index_page(name) async for name in store.indexes()}
     indexes.pop("heartbeats", None)
-    return logs, indexes
+    return logs, {name: rows for name, rows in indexes.items() if not name.startswith("presence/")}
 
 
 async def refused(work):

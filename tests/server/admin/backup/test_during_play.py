@@ -12,8 +12,9 @@ from pegboard.engine import MatchOptions, Rules
 from pegboard.server.admin.backup import copying
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.kinds import PLAYERS
+from pegboard.server.players.player import HOUSE
 from pegboard.server.ratings.log_pb2 import Result
-from pegboard.server.ratings.ratings import Ratings
+from pegboard.server.ratings.ratings import Ratings, Side
 from pegboard.server.store import open_store
 from tests.server.admin.backup.kit import packed, resign, start
 from tests.server.kit import Club, ids, opened_store, refusal, until
@@ -167,12 +168,12 @@ async def test_a_result_owed_twice_to_a_rating_that_was_restored_shorter_counts_
     ended_at = 1000
 
     def win(key):
-        return Result(key=key, revision=1, opponent_rating=1500, opponent_deviation=50, spreads=[9])
+        return Result(key=key, revision=1, spreads=[9])
 
     async with opened_store(str(tmp_path / "games.sqlite")) as store:
         accounts = Accounts(store, lambda: 0)
         ana = await accounts.sign_up("Ana", is_bot=False)
         ratings = Ratings(store, lambda: ended_at + 60, accounts)
         for key in "abcda":
-            await ratings.count(ana, win(key), 3, ended_at)
+            await ratings.count([Side(ana, win(key), 3), Side(HOUSE["steady"], win(key))], ended_at)
         assert (await ratings.form(ana.id))[0].wins == 4

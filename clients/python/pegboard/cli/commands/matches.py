@@ -23,7 +23,7 @@ def matches(
     as_json: Json = False,
 ) -> None:
     """List a player's matches, live and finished, with the newest first."""
-    owner, live, finished = asyncio.run(_fetch(server, player or name, limit))
+    owner, live, finished = asyncio.run(_fetch(server, player, name, limit))
     if as_json:
         lists = {"unfinished": [*map(match_json, live)], "finished": [*map(match_json, finished)]}
         print_json({"player": owner, **lists})
@@ -38,10 +38,13 @@ def matches(
 
 
 async def _fetch(
-    server: str | None, name: str | None, limit: int
+    server: str | None, whose: str | None, name: str | None, limit: int
 ) -> tuple[str | None, list[Match], list[Match]]:
     async with connect_to_watch(server) as client:
-        player = await client.get_player(name) if name else await recall(client, server)
+        # A friend's game is listed only for its own players, so their own token is tried first.
+        player = None if whose else await recall(client, server, name)
+        if player is None and (whose or name):
+            player = await client.get_player(whose or name)
         if player is None:
             return None, [], []
         live = await first(limit, client.unfinished(player.id))

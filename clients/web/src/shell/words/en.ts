@@ -153,7 +153,7 @@ export const en = {
     },
   },
 
-  gone: "a former player",
+  formerPlayer: "a former player",
   signUpCodeHint:
     "The server’s sign-up code does not go here. Give it with your name, under Sign in.",
 };

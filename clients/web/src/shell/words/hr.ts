@@ -149,6 +149,6 @@ export const hr: typeof en = {
     },
   },
 
-  gone: "bivši igrač",
+  formerPlayer: "bivši igrač",
   signUpCodeHint: "Kod za registraciju ne upisuje se ovdje. Upiši ga uz svoje ime, pod Prijava.",
 };

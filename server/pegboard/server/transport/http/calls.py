@@ -138,6 +138,7 @@ class Calls:
             await asyncio.wait([stream])
             if not stream.cancelled():
                 stream.exception()  # or asyncio logs the refusal of a stream whose client has left
+            del stream  # its error holds the handler, and the library keeps this frame in a cycle
 
 
 def _describe(rpc: Rpc, stream_type: StreamType) -> MethodInfo[Any, Any]:

@@ -305,7 +305,7 @@ export const RatingChangeSchema: GenMessage<RatingChange> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_rating_service, 6);
 
 /**
- * Glicko-2 ratings, from rated matches. Public, but it takes a token to ask about yourself.
+ * Ratings, from rated matches. Public, but it takes a token to ask about yourself.
  *
  * @generated from service pegboard.v1.RatingService
  */
