@@ -44,8 +44,8 @@ def measure(name: str, system: object) -> list[tuple[float, float]]:
 
 def run() -> bool:
     print(f"The error, and the intervals that hold the truth, after {MARKS} games:")
-    for deviation in (80, 100):
+    for deviation in (80, 120):
         measure(f"Starting at {deviation}", Glicko(deviation))
-    ours, released = measure("Ours, at 120", Glicko()), measure("0.1.0", Released())
+    ours, released = measure("Ours, at 100", Glicko()), measure("0.1.0", Released())
     pairs = zip(ours, released, strict=True)
     return all(error < theirs and 0.9 <= held <= 0.98 for (error, held), (theirs, _) in pairs)

@@ -1,8 +1,9 @@
 import pytest
+import typer.main
 from typer.main import get_command
 
 from pegboard.cli.application import application
-from pegboard.cli.main import COMMANDS
+from pegboard.cli.main import COMMANDS, SUMMARIES
 from pegboard.server.program.main import command as server
 
 
@@ -20,3 +21,9 @@ def test_no_help_shows_a_type_beside_a_switch(app, capsys):
         shown = capsys.readouterr().out
         assert "Usage:" in shown
         assert "bool" not in shown, words
+
+
+def test_the_list_of_commands_says_what_each_ones_help_does():
+    commands = typer.main.get_command(application(COMMANDS)).commands
+    first = {name: " ".join(each.help.split("\n\n")[0].split()) for name, each in commands.items()}
+    assert first == SUMMARIES

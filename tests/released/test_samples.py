@@ -86,7 +86,7 @@ def check_ratings_are_worked_out_again(said, written):
         for line in said[what]:
             rating = line["rating"]
             assert not rating.get("deviation") or 1350 < rating["rating"] < 1650, what
-            assert rating.get("deviation", 0) <= 120, what
+            assert rating.get("deviation", 0) <= 100, what
         for lines in (said[what], written[what]):
             for line in lines:
                 for key in ("rating", "opponent_rating", "opponentRating"):

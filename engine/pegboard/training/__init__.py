@@ -1,4 +1,4 @@
-"""Cribbage as a PettingZoo environment. docs/engine.md describes it."""
+"""Cribbage as environments to train in. docs/engine.md describes them."""
 
 from importlib.util import find_spec
 
@@ -10,13 +10,17 @@ if not (find_spec("pettingzoo") and find_spec("gymnasium")):
     )
 
 from pegboard.training.actions import action_for, move_for
+from pegboard.training.batched import BatchedEnv
 from pegboard.training.environment import CribbageEnv
 from pegboard.training.observations import FEATURES, Observation, observe
 from pegboard.training.policy import PolicyBot
+from pegboard.training.vector import CribbageVectorEnv
 
 __all__ = [
     "FEATURES",
+    "BatchedEnv",
     "CribbageEnv",
+    "CribbageVectorEnv",
     "Observation",
     "PolicyBot",
     "action_for",

@@ -42,7 +42,7 @@ class CribbageEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         self.render_mode = render_mode
         self.possible_agents = list(AGENTS)
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in AGENTS}
-        self.observation_spaces = {agent: _observation_space() for agent in AGENTS}
+        self.observation_spaces = {agent: observation_space() for agent in AGENTS}
         self._rules, self._reward, self._random = rules, reward, Random()
         self.reset()
 
@@ -129,7 +129,7 @@ class CribbageEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         return 1 if after.result.winner is Seat.FIRST else -1
 
 
-def _observation_space() -> spaces.Dict:
+def observation_space() -> spaces.Dict:
     return spaces.Dict(
         observation=spaces.Box(0, 1, (SIZE,), np.float32),
         action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8),

@@ -12,7 +12,7 @@ from pegboard.engine import Counting, Phase, View
 from pegboard.training.actions import ACTIONS, legal_actions
 
 _RANKS = 13
-_GO, _MINE, _TURN = _RANKS, _RANKS + 1, _RANKS + 2
+_GO, _MINE, TURN_SIZE = _RANKS, _RANKS + 1, _RANKS + 2
 _SIZES = {
     "hand": 52,
     "discards": 52,
@@ -21,7 +21,7 @@ _SIZES = {
     "opponent_played": 52,
     "shown": 52,
     "pile": 7 * _RANKS,  # an eighth card ends the play
-    "turns": 10 * _TURN,  # eight cards and at most two gos
+    "turns": 10 * TURN_SIZE,  # eight cards and at most two gos
     "phase": len(Phase),
     "counting": len(Counting),
     "points_to_go": 2,
@@ -73,8 +73,8 @@ def _ones(view: View) -> dict[str, list[int]]:
     turns = list(enumerate(view.turns))
     return {name: [card.index for card in held] for name, held in cards.items()} | {
         "pile": [n * _RANKS + card.rank - 1 for n, card in enumerate(latest_first)],
-        "turns": [n * _TURN + (card.rank - 1 if card else _GO) for n, (_, card) in turns]
-        + [n * _TURN + _MINE for n, (seat, _) in turns if seat is me],
+        "turns": [n * TURN_SIZE + (card.rank - 1 if card else _GO) for n, (_, card) in turns]
+        + [n * TURN_SIZE + _MINE for n, (seat, _) in turns if seat is me],
         "phase": [view.phase.value - 1],
         "counting": [view.rules.counting.value - 1],
     }

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from pegboard.bots.expert.arrays import mean
+from pegboard.bots.expert.cards import count_show
 from pegboard.bots.expert.tables import DEALER, FILE, PONE, Tables, shipped
 from pegboard.bots.expert.training import chances
-from pegboard.bots.expert.training.deals import count_show
 from pegboard.bots.expert.training.selfplay import Course, train
 from pegboard.engine import DECK, score_hand
 

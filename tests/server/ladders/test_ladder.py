@@ -61,7 +61,7 @@ async def test_samples_are_bounded(teacher, ana, ladder):
 
 async def test_the_limit_and_the_deadline(club, teacher, ana, cedo, ladder):
     sent = [await ana.ladders.submit(ladder.id, BOT) for _ in range(3)]
-    assert (await refusal(ana.ladders.submit(ladder.id, BOT))).reason == "RATE_LIMITED"
+    assert (await refusal(ana.ladders.submit(ladder.id, BOT))).reason == "LIMIT_REACHED"
     club.time += 86_401
     sent.append(await ana.ladders.submit(ladder.id, BOT))
     strengths = {each.id: 1490 for each in sent}

@@ -18,6 +18,7 @@ from pegboard.engine import (
     Rules,
     Seat,
 )
+from pegboard.server.matches import match_service
 from pegboard.server.matches.idle import IDLE_SECONDS
 from tests.server.kit import ids, play_until, refusal, until, update_where
 
@@ -47,16 +48,14 @@ async def test_to_walk_away_from_the_house_is_to_lose(club, ana):
     assert (await ana.ratings.get("house-steady")).rating.rating == 1500
 
 
-@pytest.mark.parametrize(
-    ("options", "cause"),
-    [
-        (MatchOptions(first_dealer=Seat.FIRST), "cut for the first deal"),
-        (MatchOptions(clock=Clock(601)), "ten minutes"),
-        (MatchOptions(clock=Clock(30, DAY)), "ten minutes"),
-    ],
-)
-async def test_unfair_terms_are_refused(ana, options, cause):
-    assert cause in str(await refusal(ana.challenge("steady", options, rated=True)))
+async def test_against_the_house_a_longer_clock_is_cut_to_ten_minutes(ana):
+    sent = await ana.challenge("steady", MatchOptions(clock=Clock(DAY, DAY)), rated=True)
+    assert sent.engine.match.options.clock == Clock(600, 600)
+
+
+async def test_a_challenger_cannot_ask_for_the_deal(ana):
+    asking = ana.challenge("steady", MatchOptions(first_dealer=Seat.FIRST), rated=True)
+    assert "cut for the first deal" in str(await refusal(asking))
 
 
 async def test_nor_can_quick_pairing_ask_for_the_deal(ana):
@@ -129,3 +128,14 @@ async def test_an_idle_game_leaves_the_watch_list_and_in_the_end_is_called_off(c
         await club.sleep_through(days * DAY)
         result = (await ana.get_match(dealt.match_id)).result
         assert (result and result.ending) == ending
+
+
+async def test_an_old_rated_game_with_no_clock_is_lost_by_whoever_owes_the_move(
+    club, ana, cedo, monkeypatch
+):
+    monkeypatch.setattr(match_service, "rated_options", lambda options, **_: options)
+    (hers, _), dealt = await start(club, ana, cedo, rated=True)
+    await hers.act(dealt, Discard(dealt.view.hand[:2]))
+    await club.sleep_through(31 * DAY)
+    result = (await update_where(hers, lambda update: update.result)).result
+    assert (result.winner, result.ending) == (Seat.FIRST, Ending.OUT_OF_TIME)

@@ -84,6 +84,9 @@ class Onlooker:
         calls = [
             self.first_call,
             *[(m, match) for m in ("GetMatch", "GetRecords", "JoinMatch", "Rematch", "ReviewGame")],
+            *[(m, {}) for m in ("GetNews", "FindPlayers", "ListBlocked")],
+            ("GetTalk", match),
+            ("GetPresence", player),
             ("GetMatch", {**match, "with_events": True}),
             ("ReviewGame", {**match, "game_number": 1}),
             *[("ListMatches", {"list": kind, **player}) for kind in MatchList.values()],

@@ -12,13 +12,13 @@ def shuffled(wins, losses):
 
 def test_a_newcomer_moves_by_little_in_one_game():
     assert after_games(Rating(), Rating(1500, 0), [True])[:2] == pytest.approx(
-        (1537, 113.4), abs=0.1
+        (1526.6, 96.1), abs=0.1
     )
 
 
 def test_less_is_known_of_a_player_who_stays_away_but_never_less_than_of_a_newcomer():
     assert after_rest(Rating(1600, 30), 100) == (1600, 50, 0)
-    assert after_rest(Rating(1600, 30), 10_000) == (1600, 120, 0)
+    assert after_rest(Rating(1600, 30), 10_000) == (1600, 100, 0)
     assert after_rest(Rating(1600, 0), 100) == (1600, 0, 0)
 
 
@@ -41,8 +41,8 @@ def test_fresh_accounts_that_lose_on_purpose_give_little():
         established = after_games(established, Rating(), [True] * 100)
         newcomer = after_games(newcomer, Rating(), [True])
     assert established.rating == 1600
-    assert newcomer.rating < 1585
-    assert newcomer.deviation > 100
+    assert newcomer.rating < 1580
+    assert newcomer.deviation > 90
 
 
 def test_the_stated_intervals_hold_the_truth():

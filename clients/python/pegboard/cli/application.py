@@ -11,10 +11,10 @@ from pegboard.cli.errors import reporting_mistakes
 from pegboard.cli.output import set_up_streams
 
 
-def run(commands: Mapping[str, str]) -> None:
+def run(commands: Mapping[str, str], summaries: Mapping[str, str]) -> None:
     set_up_streams()
     with reporting_mistakes():
-        application(commands)(prog_name="pegboard")
+        application(commands, summaries)(prog_name="pegboard")
 
 
 def _show_version(asked: bool) -> None:
@@ -33,7 +33,10 @@ def _pegboard(
     """Cribbage in your terminal. Start with `pegboard play`."""
 
 
-def application(commands: Mapping[str, str]) -> typer.Typer:
+def application(
+    commands: Mapping[str, str], summaries: Mapping[str, str] | None = None
+) -> typer.Typer:
+    """With `summaries`, the commands can only be listed, and none is imported."""
     app = typer.Typer(
         cls=Program,
         callback=_pegboard,
@@ -44,6 +47,9 @@ def application(commands: Mapping[str, str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name, heading in commands.items():
+        if summaries:
+            app.command(name, help=summaries[name], rich_help_panel=heading)(lambda: None)
+            continue
         module = name.replace("-", "_")
         command = getattr(import_module(f"pegboard.cli.commands.{module}"), module)
         if isinstance(command, typer.Typer):

@@ -5,37 +5,12 @@ Only the command that was asked for is imported, so `score` never waits for gRPC
 
 import os
 import sys
+import tomllib
+from pathlib import Path
 
-COMMANDS = {
-    "play": "Play",
-    "join": "Play",
-    "lobby": "Play",
-    "players": "Play",
-    "watch": "Play",
-    "host": "Play",
-    "account": "You and your server",
-    "block": "You and your server",
-    "operator": "You and your server",
-    "load": "You and your server",
-    "sign-in": "Tournaments",
-    "tournament": "Tournaments",
-    "club": "Tournaments",
-    "matches": "Look back",
-    "replay": "Look back",
-    "verify": "Look back",
-    "review": "Look back",
-    "rating": "Look back",
-    "leaderboard": "Look back",
-    "bot": "Bots",
-    "score": "Count",
-    "peg": "Count",
-    "hint": "Count",
-    "arena": "Bots",
-    "ladder": "Bots",
-    "proto": "Build a client",
-    "conformance": "Build a client",
-}
-"""Each command and its heading in the help. `commands/NAME.py` has a function or a Typer `NAME`."""
+_BY_HEADING = tomllib.loads(Path(__file__).with_name("commands.toml").read_text("utf-8"))
+COMMANDS = {name: heading for heading, names in _BY_HEADING.items() for name in names}
+SUMMARIES = {name: text for names in _BY_HEADING.values() for name, text in names.items()}
 
 
 def main() -> None:
@@ -47,6 +22,6 @@ def main() -> None:
     try:
         from pegboard.cli.application import run  # Ctrl-C may come while this loads
 
-        run(asked or COMMANDS)
+        run(asked or COMMANDS, {} if asked or "--" in sys.argv else SUMMARIES)
     except KeyboardInterrupt:
         sys.exit(130)

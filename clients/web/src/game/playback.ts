@@ -10,7 +10,7 @@ import { stepsOf, type Step } from "../table/steps";
 export const pace = remembered("pace", 1);
 
 /** How many steps have been shown, so that a reload does not skip a show that is being read. */
-const savedPosition = remembered("playback", { matchId: "", shown: 0 });
+const savedPosition = remembered("bookmark", { matchId: "", told: 0 });
 
 /** A viewer who is more steps behind than this (a show and a few moves) jumps to the present. */
 const MOST_BEHIND = 50;
@@ -42,7 +42,7 @@ export class Playback {
     [this.received, this.followed] = [events, followed];
 
     const saved = savedPosition.peek();
-    if (isFirst && saved.matchId === update.match.id) shown = saved.shown;
+    if (isFirst && saved.matchId === update.match.id) shown = saved.told;
     else if (isFirst && steps.some(({ scene }) => scene.phase === "play")) shown = steps.length;
     if (isFirst) this.shownAt = performance.now();
     shown = Math.max(shown, steps.findLastIndex((step) => cannotWait(step, update.seat)) + 1);
@@ -84,7 +84,7 @@ export class Playback {
     }
     this.state.value = { steps, shown };
     const update = this.followed?.update;
-    if (update?.seat !== undefined) savedPosition.value = { matchId: update.match.id, shown };
+    if (update?.seat !== undefined) savedPosition.value = { matchId: update.match.id, told: shown };
   }
 
   private msUntilNext(steps: Step[], shown: number): number {

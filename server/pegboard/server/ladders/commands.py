@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from pegboard.server.common.errors import Reason, Refusal, limit_reached, rate_limited
+from pegboard.server.common.errors import Reason, Refusal, limit_reached
 from pegboard.server.common.language import tr
 from pegboard.server.ladders.ladder import Ladder, not_found
 from pegboard.server.ladders.log_pb2 import LadderEntry, Reported, Settings, Submitted
@@ -94,7 +94,7 @@ def submit(ladder: Ladder, now: float, new: Submitted) -> LadderEntry | None:
             most=most,
             minutes=ceil(seconds / 60),
         )
-        raise rate_limited("submissions_a_day", seconds, sentence)
+        raise limit_reached("submissions_a_day", most, sentence)
     if len(ladder.versions) >= _MOST_VERSIONS or ladder.size + new.size > _MOST_MEGABYTES << 20:
         sentence = tr(
             "This ladder is full: it holds {most} versions or {megabytes} MB. Start another.",

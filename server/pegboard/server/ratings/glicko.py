@@ -21,7 +21,7 @@ class Rating(NamedTuple):
     """With a deviation of 0 it is fixed, as a house bot's is."""
 
     rating: float = 1500
-    deviation: float = 120
+    deviation: float = 100
     wins: int = 0
 
 

@@ -140,6 +140,7 @@ class Form(_message.Message):
 
     RATING_FIELD_NUMBER: _builtins.int
     DEVIATION_FIELD_NUMBER: _builtins.int
+    VOLATILITY_FIELD_NUMBER: _builtins.int
     TIME_MS_FIELD_NUMBER: _builtins.int
     WINS_FIELD_NUMBER: _builtins.int
     LOSSES_FIELD_NUMBER: _builtins.int
@@ -150,6 +151,8 @@ class Form(_message.Message):
     AS_PONE_FIELD_NUMBER: _builtins.int
     rating: _builtins.float
     deviation: _builtins.float
+    volatility: _builtins.float
+    """Only format 1 set it."""
     time_ms: _builtins.int
     """Of the last game."""
     wins: _builtins.int
@@ -166,6 +169,7 @@ class Form(_message.Message):
         *,
         rating: _builtins.float = ...,
         deviation: _builtins.float = ...,
+        volatility: _builtins.float = ...,
         time_ms: _builtins.int = ...,
         wins: _builtins.int = ...,
         losses: _builtins.int = ...,
@@ -177,7 +181,7 @@ class Form(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone", "deviation", b"deviation", "losses", b"losses", "rating", b"rating", "skunked", b"skunked", "skunks", b"skunks", "spread", b"spread", "time_ms", b"time_ms", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone", "deviation", b"deviation", "losses", b"losses", "rating", b"rating", "skunked", b"skunked", "skunks", b"skunks", "spread", b"spread", "time_ms", b"time_ms", "volatility", b"volatility", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -10,23 +10,20 @@ What could have come is every one of the 40 starters, and fresh deals that owe n
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from pegboard.bots.expert.arrays import Floats, Ints
+from pegboard.bots.expert.cards import KEPT, THROWN, count_show, is_flush, rank_of, shuffled
 from pegboard.bots.expert.habits import plain_worth
 from pegboard.bots.expert.holdings import COUNTS, CRIBS, HOLDINGS, THROWS, holdings
 from pegboard.bots.expert.piles import EMPTY
 from pegboard.bots.expert.tables import DEALER, LONG_GAME, PONE, shipped
-from pegboard.bots.expert.training.deals import count_show, is_flush, rank_of
 from pegboard.engine import Event, Rank
 from pegboard.engine import events as ev
 
 _FRESH_DEALS = 24
-_THROWN = np.array(list(combinations(range(6), 2)))
-_KEPT = np.array([[place for place in range(6) if place not in two] for two in _THROWN])
 _BOARD = 2 * LONG_GAME
 _DOUBT = 1.0
 """By how many points a real player's pegging differs from the plain player's."""
@@ -49,7 +46,7 @@ def luck_of(events: Sequence[Event], target: int, seed: int) -> float:
     if not deals:
         return 0.0
     turned = [deal for deal in deals if deal.starter]
-    fresh = np.random.default_rng(seed).random((_FRESH_DEALS, 52)).argsort(axis=1)[:, :12]
+    fresh = shuffled(np.random.default_rng(seed), _FRESH_DEALS)[:, :12]
     six = np.concatenate([[deal.six for deal in deals], fresh.reshape(-1, 2, 6)])
     kept, thrown = _discard(six)
     real_thrown = np.array([deal.thrown for deal in turned], np.intp).reshape(-1, 2, 2)
@@ -98,9 +95,9 @@ def _discard(six: Ints) -> tuple[Ints, Ints]:
     """For the most points on average. By deal, role and card."""
     hand, crib = _mean_points()
     ranks = rank_of(six)
-    worth = hand[holdings(ranks[..., _KEPT])] + 4 * is_flush(six[..., _KEPT])
-    best = (worth + crib[holdings(ranks[..., _THROWN])] * [[-1], [1]]).argmax(axis=-1)
-    return np.take_along_axis(six, _KEPT[best], -1), np.take_along_axis(six, _THROWN[best], -1)
+    worth = hand[holdings(ranks[..., KEPT])] + 4 * is_flush(six[..., KEPT])
+    best = (worth + crib[holdings(ranks[..., THROWN])] * [[-1], [1]]).argmax(axis=-1)
+    return np.take_along_axis(six, KEPT[best], -1), np.take_along_axis(six, THROWN[best], -1)
 
 
 def _points(kept: Ints, thrown: Ints) -> Ints:

@@ -29,6 +29,8 @@ export const hr: typeof en = {
         "player-streams": "Imaš previše otvorenih stranica. Zatvori jednu i ova će nastaviti.",
         "player-invitations": `Otvorenih poziva smije biti najviše ${most}. Najprije povuci jedan.`,
         "player-matches": `Mečeva odjednom smije biti najviše ${most}. Najprije završi jedan.`,
+        remarks: `U meču možeš poslati najviše ${most} poruka.`,
+        blocks: `Možeš blokirati najviše ${most} igrača.`,
         "player-renames": "Sve su promjene imena potrošene. Obrati se upravitelju poslužitelja.",
       })[limit] ?? "",
     SIGN_UP_CLOSED: () => "Upis ovdje nije otvoren svima. Obrati se upravitelju poslužitelja.",
@@ -53,7 +55,12 @@ export const hr: typeof en = {
     PROMPT_SPENT: () => "Taj je potez već odigran, možda u drugom prozoru.",
     TOO_LATE: () => "Prekasno: vrijeme ti je isteklo.",
     TOURNAMENT_NOT_FOUND: () => "Ovdje nema tog turnira. Provjeri kod ili poveznicu.",
-    NOT_DIRECTOR: () => "To smiju samo voditelji turnira.",
+    BLOCKED: () => "Jedno od vas blokiralo je drugo.",
+    BAD_CARDS: () =>
+      "Karte se ne daju pročitati ili se neka ponavlja. Upiši jačinu (A, 2–9, T, J, Q, K) i boju (C, D, H, S), npr. TH.",
+    BAD_OPTIONS: () => "Ti uvjeti meča nisu mogući. Potez traje od 1 sekunde do 30 dana.",
+    BAD_SUBMISSION: () =>
+      "Predaja je prazna, oštećena ili prevelika (4 MB, raspakirano 32 MB i 1000 datoteka), ili sadrži poveznicu ili put izvan svoje mape.",
   },
   guest: (number) => `Gost ${number}`,
   loading: "Učitavanje…",

@@ -1,14 +1,11 @@
-"""Dealing, discarding and counting the show, for many deals at once.
+"""Dealing, and discarding for the most points, for many deals at once."""
 
-A card is its place in the sorted deck.
-"""
-
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from pegboard.bots.expert.arrays import Floats, Ints, normalised
+from pegboard.bots.expert.cards import KEPT, THROWN, is_flush, rank_of, shuffled
 from pegboard.bots.expert.holdings import (
     COUNTS,
     CRIBS,
@@ -24,8 +21,6 @@ from pegboard.bots.expert.tables import DEALER, PONE
 from pegboard.engine import Rank
 from pegboard.engine.show import score_ranks
 
-_THROWN = np.array(list(combinations(range(6), 2)))
-_KEPT = np.array([[place for place in range(6) if place not in two] for two in _THROWN])
 _FULL_DECK = ranks_left([])
 
 
@@ -34,14 +29,6 @@ class Deals(NamedTuple):
     """By role, deal and card."""
     thrown: Ints
     starter: Ints
-
-
-def rank_of(cards: Ints) -> Ints:
-    return cards // 4 + 1
-
-
-def is_flush(cards: Ints) -> np.ndarray:
-    return np.asarray((cards % 4 == cards[..., :1] % 4).all(axis=-1))
 
 
 def tabulate_rank_points() -> Ints:
@@ -53,25 +40,17 @@ def tabulate_rank_points() -> Ints:
     return points
 
 
-def count_show(rank_points: Ints, cards: Ints, starter: Ints, *, is_crib: bool = False) -> Ints:
-    suited = cards % 4 == starter[..., None] % 4
-    flush = np.where(suited.all(axis=-1), 5, 0 if is_crib else 4 * is_flush(cards))
-    nobs = (suited & (rank_of(cards) == Rank.JACK)).any(axis=-1)
-    points: Ints = rank_points[holdings(rank_of(cards)), rank_of(starter)] + flush + nobs
-    return points
-
-
 def deal(
     random: np.random.Generator, count: int, rank_points: Ints, rates: Floats, play: Floats
 ) -> Deals:
     """Both players discard for the most points, given each holding's net points in the `play`."""
-    decks = random.random((count, 52)).argsort(axis=1)
+    decks = shuffled(random, count)
     kept, thrown = [], []
     for role in (PONE, DEALER):
         six = np.sort(decks[:, 6 * role : 6 * role + 6], axis=1)
         best = _worth(six, role, rank_points, rates, play).argmax(axis=1)
-        kept.append(np.take_along_axis(six, _KEPT[best], axis=1))
-        thrown.append(np.take_along_axis(six, _THROWN[best], axis=1))
+        kept.append(np.take_along_axis(six, KEPT[best], axis=1))
+        thrown.append(np.take_along_axis(six, THROWN[best], axis=1))
     return Deals(np.array(kept), np.array(thrown), decks[:, 12])
 
 
@@ -93,7 +72,7 @@ def _worth(six: Ints, role: int, rank_points: Ints, rates: Floats, play: Floats)
     _, first, same = np.unique(
         ranks @ MOVES ** np.arange(6), return_index=True, return_inverse=True
     )
-    keeps, throws = holdings(ranks[first][:, _KEPT]), holdings(ranks[first][:, _THROWN])
+    keeps, throws = holdings(ranks[first][:, KEPT]), holdings(ranks[first][:, THROWN])
     left = _FULL_DECK - COUNTS[keeps[:, 0]] - COUNTS[throws[:, 0]]
     hand = (rank_points[keeps] * left[:, None]).sum(axis=-1) / 46
 
@@ -107,5 +86,5 @@ def _worth(six: Ints, role: int, rank_points: Ints, rates: Floats, play: Floats)
     hand += COUNTS[keeps, Rank.JACK] / 4
 
     by_rank = hand + play[role, keeps] + (crib if role == DEALER else -crib)
-    worth: Floats = by_rank[same] + (4 + 9 / 46) * is_flush(six[:, _KEPT])
+    worth: Floats = by_rank[same] + (4 + 9 / 46) * is_flush(six[:, KEPT])
     return worth

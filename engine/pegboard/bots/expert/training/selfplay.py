@@ -6,16 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from pegboard.bots.expert.arrays import Floats, Ints, mean, normalised
+from pegboard.bots.expert.cards import count_show, is_flush, rank_of
 from pegboard.bots.expert.habits import Habits
 from pegboard.bots.expert.holdings import HOLDINGS, MOVES, holdings
 from pegboard.bots.expert.tables import DEALER, PONE, SHOW_SIZE, Tables
 from pegboard.bots.expert.training import chances
 from pegboard.bots.expert.training.deals import (
     Deals,
-    count_show,
     deal,
-    is_flush,
-    rank_of,
     rates_in,
     tabulate_rank_points,
 )

@@ -11,8 +11,7 @@ def rated_options(options: MatchOptions, *, against_house: bool = False) -> Matc
     if options.first_dealer is not None:
         raise OptionsError("In a rated match the players cut for the first deal.")
     clock = options.clock or Clock(_USUAL_SECONDS)
-    if against_house and max(clock.per_move_seconds, clock.reserve_seconds) > _USUAL_SECONDS:
-        raise OptionsError(
-            "A rated match against the house gives at most ten minutes a move, and ten in reserve."
-        )
+    if against_house:
+        per_move = min(clock.per_move_seconds, _USUAL_SECONDS)
+        clock = Clock(per_move, min(clock.reserve_seconds, _USUAL_SECONDS), clock.on_timeout)
     return replace(options, clock=clock)
