@@ -189,8 +189,10 @@ def test_a_file_that_starts_the_arena_when_imported_does_not_start_it_for_ever(t
 
 @pytest.mark.slow
 def test_duplicate_deals_about_halve_the_variance():
-    paired, apart = [
-        run_arena("steady", "greedy", games=3000, seed=1, duplicate=d).pairings[0].pairs.variance
-        for d in (True, False)
-    ]
+    def variance(duplicate):
+        result = run_arena("steady", "greedy", games=3000, seed=1, duplicate=duplicate)
+        low, high = result.pairings[0].interval
+        return (high - low) ** 2
+
+    paired, apart = variance(True), variance(False)
     assert paired / apart < 0.65

@@ -15,14 +15,20 @@ from pegboard.client import MatchUpdate
 from pegboard.client.errors import StatusLost, from_call, from_message
 from pegboard.codec import encode_action, encode_options
 from pegboard.engine import MatchOptions, Ready, Seat
-from pegboard.v1 import error_pb2, match_service_pb2, play_service_pb2, player_service_pb2
+from pegboard.v1 import (
+    error_pb2,
+    match_service_pb2,
+    play_service_pb2,
+    player_service_pb2,
+    social_service_pb2,
+)
 from pegboard.v1.analysis_service_pb2 import DESCRIPTOR as ANALYSIS
 
 FIRST, SECOND = Seat
 _FILES = match_service_pb2.DESCRIPTOR, play_service_pb2.DESCRIPTOR, player_service_pb2.DESCRIPTOR
 METHODS = {
     method.name: method
-    for file in (*_FILES, ANALYSIS)
+    for file in (*_FILES, ANALYSIS, social_service_pb2.DESCRIPTOR)
     for service in file.services_by_name.values()
     for method in service.methods
 }

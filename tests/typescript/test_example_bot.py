@@ -99,7 +99,7 @@ async def test_it_plays_on_when_the_connection_dies_between_an_action_and_its_an
 
 async def test_it_passes_over_fields_events_and_notices_that_it_has_never_seen(table, monkeypatch):
     ana, session, _, says = table
-    news = feed.Feed.news
+    news = feed.Feed.next_response
 
     async def from_a_later_version(self):
         notices = (response := PlayResponse.FromString(await news(self))).notices
@@ -112,7 +112,7 @@ async def test_it_passes_over_fields_events_and_notices_that_it_has_never_seen(t
         notices.add().MergeFromString(FIELD_1000)
         return response
 
-    monkeypatch.setattr(feed.Feed, "news", from_a_later_version)
+    monkeypatch.setattr(feed.Feed, "next_response", from_a_later_version)
     await ana.challenge("Lowball", SHORT)
     await play_until(session)
     await says("Won", "Lost")

@@ -108,7 +108,7 @@ def test_the_operator_calls_a_match_off_renames_a_player_and_bans_them(visit, se
     assert_accessible(director)
     button(pest, "Understood").click()
     go(pest, "#/account")
-    button(pest, "Play as <b>Rude</b>").click()
+    button(pest, "Play as Polite").click()
     expect(button(pest, "Polite")).to_be_visible()
     pest.get_by_label("Your name").fill("Rude")
     pest.keyboard.press("Enter")

@@ -83,7 +83,7 @@ def test_a_player_whom_the_server_has_forgotten_is_told_and_can_play(visit):
 
 def test_the_first_load_is_under_200_kb(visit):
     page = visit(locale="hr-HR")  # which needs both of the font's files
-    expect(page.get_by_label("expert")).to_be_attached()
+    expect(page.get_by_label("majstor")).to_be_attached()
     sizes = page.evaluate(
         """async () => {
           await document.fonts.ready;

@@ -150,7 +150,9 @@ def test_an_invitation_is_shown_on_any_screen_and_others_may_watch(visit, server
 def test_quick_pairing_seats_two_who_ask(visit):
     jana, karlo = visit("#/lobby", name="Jana"), visit("#/lobby", name="Karlo")
     button(jana, "Pair me now").click()
-    expect(karlo.get_by_role("listitem").filter(has_text="Jana")).to_contain_text("Sit down")
+    expect(karlo.get_by_role("listitem").filter(has_text="Jana against")).to_contain_text(
+        "Sit down"
+    )
     button(karlo, "Pair me now").click()
     expect(held(jana)).to_have_count(6)
     expect(held(karlo)).to_have_count(6)

@@ -47,8 +47,10 @@ def test_a_waiting_move_is_sent_though_its_tab_was_closed(visit, server):
 
 def test_cards_chosen_for_the_crib_stay_chosen(visit, server):
     page = visit(name="Boris")
-    start_bot_game(server, page)
+    with page.expect_response("**/Act"):  # until then, it would warn of the unanswered "ready"
+        start_bot_game(server, page)
     page.keyboard.type("13")
+    expect(held(page).and_(page.locator("[aria-pressed=true]"))).to_have_count(2)
     assert not is_warned_of_reload(page)
     expect(held(page)).to_have_count(6)
     assert held(page).and_(page.locator("[aria-pressed=true]")).count() == 2

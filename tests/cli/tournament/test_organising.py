@@ -65,22 +65,19 @@ def test_names_and_scores_need_no_quotes(evening):
     assert "Created Friday night," in evening("create Friday night --over-the-board")
 
 
-def test_a_director_is_asked_before_a_report_is_overruled(evening, new_typist, server_address):
+def test_a_script_is_told_when_it_has_overruled_a_report(evening, new_typist, server_address):
     ana = new_typist(server_address)
     ana(f"sign-in {evening.json('codes')['codes'][0]['code']}")
     ana("report 121 90")
-    for line in ("result cedo 121-90", "forfeit ana", "finish"):
-        refused = evening.refused(line)
-        assert "Ana Horvat reported Ana Horvat 121, Čedo Babić 90." in refused
-        assert "add --yes" in refused
-    assert "This discards that report." in evening("result cedo 121-90 --yes")
+    told = " ".join(evening("result cedo 121-90").split())
+    assert "Ana Horvat reported Ana Horvat 121, Čedo Babić 90. This discards that report." in told
 
 
 def test_a_known_member_number_with_a_strangers_name_needs_an_answer(organiser):
     organiser("create")
     toms = organiser.json("add Tom Walsh --member-number 12")["code"]
-    assert "add --same or --different" in organiser.refused("add Mei --member-number 12")
-    assert organiser.json("add Mei --member-number 12 --different")["code"] != toms
+    assert 'add --same "Mei" or --different' in organiser.refused("add Mei --member-number 12")
+    assert organiser.json("add Mei --member-number 12 --different Mei")["code"] != toms
 
     organiser("create")
     Path("club.csv").write_text("Name,Member number\nBig T,12\n")

@@ -40,13 +40,13 @@ def check(data):
             settings.game_options(Seat.FIRST)
             assert from_json(to_json(settings)) == settings
             assert _read(_written(settings)) == settings
-            assert read_settings("", b"", settings_message(settings)) == settings
+            assert read_settings("", b"", settings_message(settings), now=0) == settings
         if stretched(data, size) == data:
             return
 
 
 def _read(file):
-    return read_settings("", file, TournamentSettings())
+    return read_settings("", file, TournamentSettings(), now=0)
 
 
 def _written(settings):

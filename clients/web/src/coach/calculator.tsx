@@ -1,7 +1,7 @@
 /** `#/hand/5H5C5DJS5S`: four or five cards are counted, and six get the coach's discards. */
 
 import { AnalysisService, type DiscardValue } from "@pegboard/client/v1";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Card, InlineCards } from "../cards/card";
 import { CountedHand } from "../cards/count";
 import { RANKS, SUITS } from "../cards/deck";
@@ -16,7 +16,12 @@ const analysis = client.service(AnalysisService);
 export function Calculator({ hand = "" }: { hand?: string }) {
   const [text, setText] = useState(hand);
   const [isCrib, setCrib] = useState(false);
-  useEffect(() => setText(hand), [hand]);
+  // The address follows the typing a moment later, and must not undo what was typed since.
+  const typedSince = useRef<string[]>([]);
+  useEffect(() => {
+    if (!typedSince.current.includes(hand)) setText(hand);
+    if (typedSince.current.at(-1) === hand) typedSince.current = [];
+  }, [hand]);
   // Picked cards are known at once, so that quick taps need not wait for the server.
   const [picked, setPicked] = useState<string[]>([]);
   const isPicked = text === picked.join(" ");
@@ -31,6 +36,7 @@ export function Calculator({ hand = "" }: { hand?: string }) {
   const cards = isPicked ? picked : (parsed.value ?? []);
   const type = (typed: string) => {
     setText(typed);
+    typedSince.current.push(typed);
     go(href("hand", typed), { replace: true });
   };
   const toggle = (card: string) => {

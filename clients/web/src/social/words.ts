@@ -31,7 +31,7 @@ const en = {
   willLose: "They lose if their clock runs out.",
   willBeMovedFor: "When their clock runs out, a move is made for them.",
   willEnd: (days: number) =>
-    `The match ends after ${days} ${plural(days, { one: "day", other: "days" })} with no move.`,
+    `The match ends after ${plural(days, { one: "day", other: "days" })} with no move.`,
   whoIsHere: "Who is here",
   search: "Search for a player",
   nobodyFound: "Nobody has such a name.",

@@ -51,7 +51,6 @@ const refusals = {
   PROMPT_SPENT: () => "That move was made already, perhaps in another window.",
   TOO_LATE: () => "That came too late: your time had run out.",
   TOURNAMENT_NOT_FOUND: () => "There is no such tournament here. Check the code or the link.",
-  NOT_DIRECTOR: () => "Only the tournament’s directors may do that.",
 } satisfies Refusals;
 
 export type Worded = Record<keyof typeof refusals, unknown> & Refusals;

@@ -101,7 +101,7 @@ def _as_text(data: bytes, encoding: str) -> str | None:
 def _sample(text: str) -> str:
     cells = re.split('[\r\n,;\t|"]+', text[:100_000])
     odd = [cell for cell in cells if not cell.isascii() and not heading_of(cell[:40])]
-    return next(iter(odd or cells)).strip()[:40]
+    return "".join(filter(str.isprintable, (odd or cells)[0].strip()[:40]))
 
 
 def _split(text: str) -> list[Line]:
