@@ -81,7 +81,7 @@ def test_a_known_member_number_with_a_strangers_name_needs_an_answer(organiser):
 
     organiser("create")
     Path("club.csv").write_text("Name,Member number\nBig T,12\n")
-    assert 'add --same "Big T" or --different "Big T"' in organiser.refused("import club.csv")
+    assert '--same "Big T=Tom Walsh" or --different "Big T"' in organiser.refused("import club.csv")
     organiser("import club.csv --same 'Big T'")
     assert organiser.json("codes")["codes"] == [{"name": "Big T", "code": toms}]
 
