@@ -48,7 +48,7 @@ export function CodeBox({ label = words.code, hint = words.codeHint, onUsed }: P
         {words.codeGo}
       </Button>
       {task.error ? <Failure error={task.error} /> : hint && <small>{hint}</small>}
-      {!me.value && signUpMode.value === SignUpMode.CODE && <small>{words.signUpCodeHint}</small>}
+      {!me.value && signUpMode.value === SignUpMode.CODE && <small>{words.notTheSignUpCode}</small>}
     </Form>
   );
 }

@@ -1,5 +1,6 @@
 """Running a program that nobody vouches for. docs/ladder.md says what it can and cannot do."""
 
+import mmap
 import os
 import shlex
 import shutil
@@ -92,7 +93,7 @@ BOT_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8", "PEGBOARD
 
 def _as_a_user_without_rights() -> list[str]:
     own_user = ["--unshare-user", "--disable-userns"]
-    if os.geteuid():
+    if sys.platform == "win32" or os.geteuid():
         return [*own_user, "--"]
     # Linux does not limit root's processes, whatever user it maps to. So first become nobody.
     return [
@@ -107,7 +108,7 @@ def megabytes_used(pid: int) -> float:
     used = 0.0
     with suppress(OSError):  # it has just ended
         pages = int(Path(f"/proc/{pid}/statm").read_bytes().split()[1])
-        used = pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+        used = pages * mmap.PAGESIZE / 2**20
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
             used += sum(megabytes_used(int(child)) for child in children.read_bytes().split())
     return used

@@ -153,6 +153,6 @@ export const en = {
   },
 
   formerPlayer: "a former player",
-  signUpCodeHint:
+  notTheSignUpCode:
     "The server’s sign-up code does not go here. Give it with your name, under Sign in.",
 };

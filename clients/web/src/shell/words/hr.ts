@@ -157,5 +157,5 @@ export const hr: typeof en = {
   },
 
   formerPlayer: "bivši igrač",
-  signUpCodeHint: "Kod za registraciju ne upisuje se ovdje. Upiši ga uz svoje ime, pod Prijava.",
+  notTheSignUpCode: "Kod za registraciju ne upisuje se ovdje. Upiši ga uz svoje ime, pod Prijava.",
 };
