@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -43,7 +44,7 @@ from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.ratings.service import RatingService
 from pegboard.server.social.service import SocialService
 from pegboard.server.social.talk import TALK
-from pegboard.server.store import Store
+from pegboard.server.store import Store, StoreUnavailable
 from pegboard.server.store.cache import SWEEP_SECONDS
 from pegboard.server.store.due import POLL_SECONDS, DueJobs
 from pegboard.server.store.heartbeats import BEAT_SECONDS, ServerHeartbeats
@@ -143,7 +144,8 @@ class App:
     async def start(self, host: str, port: int) -> int:
         """Returns the port. Raises `CannotListen`."""
         self._abandoning.since = await upgrade(self._store, self._now)
-        await self.presence.tick()
+        with suppress(StoreUnavailable):  # a server starts on a full Redis too, and is not ready
+            await self.presence.tick()
         await self.heartbeats.beat()
         port = await self._grpc.open(host, port, self._certificate)
         await self._report_readiness()
