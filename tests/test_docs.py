@@ -4,7 +4,11 @@ import pytest
 
 from tests.processes import REPOSITORY
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]
+
+
+def name(page):
+    return page.relative_to(REPOSITORY).as_posix()
 
 
 def prose(page):
@@ -16,7 +20,7 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_every_link_leads_somewhere(page):
     broken = []
     for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)" ]+)', prose(page)):
@@ -29,4 +33,4 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_readme_leads_to_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [name(page) for page in PAGES[1:] if f"({name(page)})" not in readme] == []

@@ -8,6 +8,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def page(name):
+    """The text of a page, named by its path under docs/, such as `guides/operator.md`."""
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 

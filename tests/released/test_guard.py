@@ -267,7 +267,7 @@ def test_a_release_records_additions_and_a_break_only_by_force(tmp_path):
 
 
 def test_the_docs_and_examples_import_only_public_names():
-    files = [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")]
+    files = [REPOSITORY / "README.md", *REPOSITORY.glob("docs/**/*.md")]
     text = "\n".join(f.read_text("utf-8") for f in [*files, *REPOSITORY.glob("examples/*.py")])
     imports = re.findall(r"from (pegboard(?!\.v1)[\w.]*) import (\([^)]*\)|[\w, ]+)", text)
     assert len(imports) > 10
