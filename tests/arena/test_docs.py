@@ -32,7 +32,7 @@ def follow(text, folder, address):
 
 @pytest.mark.slow
 def test_a_newcomer_gets_from_nothing_to_a_bot_online(tmp_path, server_address):
-    follow(page("write-a-bot.md"), tmp_path, server_address)
+    follow(page("guides/bot-author.md"), tmp_path, server_address)
 
 
 def test_the_arena_from_python():

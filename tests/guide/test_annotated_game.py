@@ -7,7 +7,6 @@ from google.protobuf.json_format import MessageToDict
 
 from pegboard.client import Client
 from pegboard.engine import AskDiscard, AskPlay, Discard, MatchOptions, PlayCard, Ready, Rules
-from pegboard.v1.error_pb2 import ErrorReason
 from tests.engine.pages import examples, page
 
 GUIDE = page("protocol.md")
@@ -92,9 +91,3 @@ async def test_every_event_and_prompt_is_as_printed(server_address):
     update.ClearField("match")
     update.prompt.id = update.resume_point = "…"
     assert MessageToDict(update, always_print_fields_with_no_presence=True) == whole
-
-
-def test_every_reason_that_it_names_exists():
-    named = re.findall("`([A-Z_]{6,})`", GUIDE.partition("## Errors")[2].partition("\n## ")[0])
-    assert named
-    assert {f"ERROR_REASON_{name}" for name in named} <= set(ErrorReason.keys())

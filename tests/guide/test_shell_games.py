@@ -1,4 +1,4 @@
-"""The games with curl and with grpcurl in docs/protocol.md, exactly as printed."""
+"""The games with curl and with grpcurl in the docs, exactly as printed."""
 
 import json
 import os
@@ -20,8 +20,11 @@ def server(tmp_path_factory):
         yield server
 
 
-def run_game_with(tool, server, folder):
-    section = page("protocol.md").partition(f"## A game with {tool}\n")[2].partition("\n## ")[0]
+def section(name, heading):
+    return page(name).partition(f"## {heading}\n")[2].partition("\n## ")[0]
+
+
+def run_game_with(tool, text, server, folder):
     folders = [str(Path(program(name)).parent) for name in (tool, "jq")]
     environment = clean_environment(
         PEGBOARD_SERVER=server.address,
@@ -30,7 +33,7 @@ def run_game_with(tool, server, folder):
         TMPDIR=str(folder),
     )
     ran = subprocess.run(
-        ["bash", "-e", "-c", "".join(examples(section, "bash"))],
+        ["bash", "-e", "-c", "".join(examples(text, "bash"))],
         env=environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -46,7 +49,9 @@ def is_a_final_score(line):
 
 
 def test_curl_plays_a_game_and_reads_a_stream(server, tmp_path):
-    *answers, scores, streamed = run_game_with("curl", server, tmp_path)
+    game = section("guides/client-developer.md", "2. Play a game with curl")
+    text = game + section("protocol.md", "Over HTTP")
+    *answers, scores, streamed = run_game_with("curl", text, server, tmp_path)
     assert answers
     assert all("eventNumber" in json.loads(answer) for answer in answers)
     assert is_a_final_score(scores)
@@ -54,5 +59,6 @@ def test_curl_plays_a_game_and_reads_a_stream(server, tmp_path):
 
 
 def test_grpcurl_plays_a_game_on_one_stream(server, tmp_path):
-    (scores,) = run_game_with("grpcurl", server, tmp_path)
+    text = section("protocol.md", "A game with grpcurl")
+    (scores,) = run_game_with("grpcurl", text, server, tmp_path)
     assert is_a_final_score(scores)
