@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from pegboard.engine.errors import OptionsError
+from pegboard.engine.results import WIN_POINTS
 from pegboard.engine.seats import Seat
 
 MOST_GAMES = 100
@@ -24,10 +25,14 @@ class Rules:
 
     target: int = 121
     counting: Counting = Counting.AUTOMATIC
+    skunk_points: int = WIN_POINTS
+    """The game points for a skunk, where a win is 2. It tells the players what they play for."""
 
     def __post_init__(self) -> None:
         if self.target not in (61, 121):
             raise OptionsError(f"A game is played to 61 or 121, not to {self.target}.")
+        if self.skunk_points not in (2, 3, 4):
+            raise OptionsError(f"A skunk is worth 2, 3 or 4 game points, not {self.skunk_points}.")
 
 
 class Length(Enum):

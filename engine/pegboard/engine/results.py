@@ -5,6 +5,8 @@ from enum import Enum, auto
 
 from pegboard.engine.seats import Seat
 
+WIN_POINTS = 2
+"""The game points for a win. `Rules.skunk_points` may give more for a skunk."""
 SKUNK_SPREAD = 31
 """The least spread of a skunk: the loser is on 90 or less, or in a game to 61 on 30."""
 
