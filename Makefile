@@ -7,7 +7,7 @@ BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: run web test test-slow chaos fuzz lint proto bench tables pin release samples redis go-plugins go-bot
-.PHONY: test-lowest test-newest
+.PHONY: screenshots test-lowest test-newest
 
 run: .venv/.run ## Start a private server and play the house
 	@$(BIN)/pegboard play
@@ -70,6 +70,12 @@ web: node_modules/.installed ## Build the page into the server's package
 
 bench: .venv/.peers redis ## The figures of docs/benchmarks.md; ONLY=server picks one
 	$(BIN)/python -m benchmarks $(ONLY)
+
+screenshots: .venv/.dev ## Retake the pictures in docs/images; ONLY=game, club or ladder picks some
+	@scripts/need chromium
+	@scripts/need pngquant
+	@scripts/need bwrap bubblewrap
+	PYTHONPATH=. $(BIN)/python scripts/screenshots.py $(ONLY)
 
 tables: .venv/.dev ## Remake the expert bot's tables by self-play
 	$(BIN)/python -m pegboard.bots.expert.training

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.slow
 
 def test_a_teacher_gets_from_nothing_to_the_marks(tmp_path, server_address):
     shutil.copytree(EXAMPLES, tmp_path / "examples")
-    text, code = page("ladder.md").replace("localhost:50051", server_address), "CODE"
+    text, code = page("guides/teacher.md").replace("localhost:50051", server_address), "CODE"
     for command in "".join(examples(text, "console")).split("$ pegboard ")[1:]:
         line, _, shown = command.replace("CODE", code).partition("\n")
         done = pegboard(*shlex.split(line), folder=tmp_path)

@@ -1,4 +1,4 @@
-"""A whole evening, run from the page as docs/clubs.md tells it."""
+"""A whole evening, run from the page as docs/guides/organiser.md tells it."""
 
 import csv
 import re

@@ -1,1 +1,1 @@
-"""The `pegboard` command. Start at main.py; docs/play.md is the guide."""
+"""The `pegboard` command. Start at main.py; docs/commands.md describes it."""
