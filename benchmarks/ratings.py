@@ -4,10 +4,11 @@ import subprocess
 from types import ModuleType
 from typing import Any
 
+from benchmarks.released import COMMIT
 from tests.processes import REPOSITORY
-from tests.server.ratings.simulation import MARKS, Glicko, simulate, summary
+from tests.server.ratings.simulation import MARKS, Ours, closed_groups, simulate, summary
 
-RELEASED = "78ad035:server/pegboard/server/ratings/glicko.py"
+RELEASED = f"{COMMIT}:server/pegboard/server/ratings/glicko.py"
 SEEDS = range(4)
 
 
@@ -42,10 +43,22 @@ def measure(name: str, system: object) -> list[tuple[float, float]]:
     return found
 
 
+def show_cheating() -> None:
+    steady, weakest = Ours.first_rating("steady"), Ours.first_rating("random")
+    cheat = Ours.first_rating("cheat").after(steady, won=100, lost=100)
+    for count in range(1, 11):
+        accomplice = Ours.first_rating(count).after(weakest, won=5, lost=0)
+        cheat = cheat.after(accomplice, won=100, lost=0)
+        if count in (1, 10):
+            print(f"{count} with five wins lose 100 games each: {cheat.rating - 1500:+.0f} points.")
+
+
 def run() -> bool:
     print(f"The error, and the intervals that hold the truth, after {MARKS} games:")
-    for deviation in (80, 120):
-        measure(f"Starting at {deviation}", Glicko(deviation))
-    ours, released = measure("Ours, at 100", Glicko()), measure("0.1.0", Released())
+    ours, released = measure("Ours", Ours), measure("0.1.0", Released())
+    for size in (2, 3, 6, 12, 30):
+        errors = [each for seed in SEEDS for each in closed_groups(Ours, seed, size)]
+        print(f"In groups of {size} that play nobody else, {summary(errors)[1]:.1%} hold it.")
+    show_cheating()
     pairs = zip(ours, released, strict=True)
     return all(error < theirs and 0.9 <= held <= 0.98 for (error, held), (theirs, _) in pairs)

@@ -2,32 +2,50 @@
 
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
-from pegboard.server.ratings import glicko
+from pegboard.server.ratings import estimate
 from pegboard.server.ratings.house import HOUSE_RATINGS
 
 MARKS = 20, 100, 1000
 
 
-class Glicko:
+class Rated(NamedTuple):
+    id: str
+    estimate: estimate.Rating
+    wins: int = 0
+
+    @property
+    def rating(self):
+        return self.estimate.rating
+
+    @property
+    def deviation(self):
+        return self.estimate.stated_deviation
+
+    def after(self, other, won, lost):
+        opponent = estimate.as_opponent(other.estimate, other.id, other.wins, of=self.id)
+        rating = estimate.after_games(self.estimate, opponent, won=won, lost=lost)
+        return Rated(self.id, rating, self.wins + won)
+
+
+class Ours:
     """As the server counts: each result against the opponent's rating when it ends."""
 
-    def __init__(self, deviation=glicko.Rating().deviation):  # noqa: B008
-        self.newcomer = glicko.Rating(1500, deviation)
+    @staticmethod
+    def first_rating(player):
+        fixed = (HOUSE_RATINGS[player], 0, 0) if player in HOUSE_RATINGS else ()
+        return Rated(str(player), estimate.Rating(*fixed))
 
-    def first_rating(self, player):
-        return glicko.Rating(HOUSE_RATINGS[player], 0) if player in HOUSE_RATINGS else self.newcomer
+    @staticmethod
+    def rest(player):
+        return player._replace(estimate=estimate.after_rest(player.estimate, 1))
 
-    def rest(self, rating):
-        return glicko.after_rest(rating, 1)
-
-    def play(self, one, other, matches):
+    @staticmethod
+    def play(one, other, matches):
         for wins in matches:
-            losses = [not won for won in wins]
-            one, other = (
-                glicko.after_games(one, other, wins),
-                glicko.after_games(other, one, losses),
-            )
+            won, lost = wins.count(True), wins.count(False)
+            one, other = one.after(other, won, lost), other.after(one, lost, won)
         return one, other
 
 
@@ -61,6 +79,21 @@ def simulate(system, seed, players=150, games=MARKS[-1]):
                             who, (ratings[who].rating - truth[who], ratings[who].deviation)
                         )
     return {mark: list(errors.values()) for mark, errors in found.items()}
+
+
+def closed_groups(system, seed, size, players=120):
+    """Each one's error and deviation after about 400 games, all within a group of that size."""
+    random, found = Random(seed), []
+    for _ in range(players // size):
+        truth = [random.gauss(1490, 75) for _ in range(size)]
+        ratings = [system.first_rating(n) for n in range(size)]
+        for _ in range(20 * size):
+            one, other = random.sample(range(size), 2)
+            chance = 1 / (1 + 10 ** ((truth[other] - truth[one]) / 400))
+            wins = [random.random() < chance for _ in range(10)]
+            ratings[one], ratings[other] = system.play(ratings[one], ratings[other], [wins])
+        found += [(r.rating - t, r.deviation) for r, t in zip(ratings, truth, strict=True)]
+    return found
 
 
 def summary(errors):

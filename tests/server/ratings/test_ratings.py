@@ -38,7 +38,7 @@ async def test_a_first_win_and_a_first_loss_move_two_newcomers_equally(any_club)
 
     hers, his = await games_counted(ana, 1), await games_counted(cedo, 1)
 
-    assert (hers.rating.rating, his.rating.rating) == pytest.approx((1526.1, 1473.9), abs=0.1)
+    assert (hers.rating.rating, his.rating.rating) == pytest.approx((1524.7, 1475.3), abs=0.1)
     assert hers.rating.provisional
     assert (hers.wins, hers.skunks, hers.mean_spread, his.skunked) == (1, 1, 121, 1)
     (change,) = [change async for change in ana.ratings.history()]
@@ -68,7 +68,7 @@ async def test_whoever_takes_a_rated_seat_sees_both_ratings_and_a_rematch_is_rat
 
     joined = await cedo.join_with_code((await ana.invite_with_code(rated=True)).join_code)
 
-    assert [round(seat.rating.rating) for seat in joined.message.match.seats] == [1526, 1474]
+    assert [round(seat.rating.rating) for seat in joined.message.match.seats] == [1525, 1475]
     assert (await ana.rematch(played)).message.match.rated
 
 

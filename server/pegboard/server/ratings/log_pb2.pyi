@@ -65,15 +65,15 @@ class Result(_message.Message):
     SPREADS_FIELD_NUMBER: _builtins.int
     AS_DEALER_FIELD_NUMBER: _builtins.int
     AS_PONE_FIELD_NUMBER: _builtins.int
-    OPPONENT_WINS_FIELD_NUMBER: _builtins.int
+    OPPONENT_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """A result replaces any that has the same key and a lower revision."""
     revision: _builtins.int
     match_id: _builtins.str
     opponent_id: _builtins.str
     opponent_rating: _builtins.float
+    """These two are as they were shown. `opponent` is what the result was rated against."""
     opponent_deviation: _builtins.float
-    opponent_wins: _builtins.int
     @_builtins.property
     def spreads(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """One for each game. A loss is below zero."""
@@ -82,6 +82,8 @@ class Result(_message.Message):
     def as_dealer(self) -> Global___Points: ...
     @_builtins.property
     def as_pone(self) -> Global___Points: ...
+    @_builtins.property
+    def opponent(self) -> Global___Opponent: ...
     def __init__(
         self,
         *,
@@ -94,15 +96,78 @@ class Result(_message.Message):
         spreads: _abc.Iterable[_builtins.int] | None = ...,
         as_dealer: Global___Points | None = ...,
         as_pone: Global___Points | None = ...,
-        opponent_wins: _builtins.int = ...,
+        opponent: Global___Opponent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone", "opponent", b"opponent"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone", "key", b"key", "match_id", b"match_id", "opponent_deviation", b"opponent_deviation", "opponent_id", b"opponent_id", "opponent_rating", b"opponent_rating", "opponent_wins", b"opponent_wins", "revision", b"revision", "spreads", b"spreads"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone", "key", b"key", "match_id", b"match_id", "opponent", b"opponent", "opponent_deviation", b"opponent_deviation", "opponent_id", b"opponent_id", "opponent_rating", b"opponent_rating", "revision", b"revision", "spreads", b"spreads"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Result: _TypeAlias = Result  # noqa: Y015
+
+@_typing.final
+class Opponent(_message.Message):
+    """As in estimate.py."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RATING_FIELD_NUMBER: _builtins.int
+    DEVIATION_FIELD_NUMBER: _builtins.int
+    GROUP_DEVIATION_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
+    rating: _builtins.float
+    deviation: _builtins.float
+    group_deviation: _builtins.float
+    wins: _builtins.int
+    def __init__(
+        self,
+        *,
+        rating: _builtins.float = ...,
+        deviation: _builtins.float = ...,
+        group_deviation: _builtins.float = ...,
+        wins: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deviation", b"deviation", "group_deviation", b"group_deviation", "rating", b"rating", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Opponent: _TypeAlias = Opponent  # noqa: Y015
+
+@_typing.final
+class Tally(_message.Message):
+    """As in estimate.py."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPPONENT_ID_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
+    PRECISION_FIELD_NUMBER: _builtins.int
+    WEIGHTED_RATING_FIELD_NUMBER: _builtins.int
+    opponent_id: _builtins.str
+    games: _builtins.float
+    wins: _builtins.float
+    precision: _builtins.float
+    weighted_rating: _builtins.float
+    def __init__(
+        self,
+        *,
+        opponent_id: _builtins.str = ...,
+        games: _builtins.float = ...,
+        wins: _builtins.float = ...,
+        precision: _builtins.float = ...,
+        weighted_rating: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "opponent_id", b"opponent_id", "precision", b"precision", "weighted_rating", b"weighted_rating", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Tally: _TypeAlias = Tally  # noqa: Y015
 
 @_typing.final
 class Points(_message.Message):
@@ -149,6 +214,8 @@ class Form(_message.Message):
     SPREAD_FIELD_NUMBER: _builtins.int
     AS_DEALER_FIELD_NUMBER: _builtins.int
     AS_PONE_FIELD_NUMBER: _builtins.int
+    GROUP_DEVIATION_FIELD_NUMBER: _builtins.int
+    TALLIES_FIELD_NUMBER: _builtins.int
     rating: _builtins.float
     deviation: _builtins.float
     volatility: _builtins.float
@@ -160,10 +227,13 @@ class Form(_message.Message):
     skunks: _builtins.int
     skunked: _builtins.int
     spread: _builtins.int
+    group_deviation: _builtins.float
     @_builtins.property
     def as_dealer(self) -> Global___Points: ...
     @_builtins.property
     def as_pone(self) -> Global___Points: ...
+    @_builtins.property
+    def tallies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tally]: ...
     def __init__(
         self,
         *,
@@ -178,10 +248,12 @@ class Form(_message.Message):
         spread: _builtins.int = ...,
         as_dealer: Global___Points | None = ...,
         as_pone: Global___Points | None = ...,
+        group_deviation: _builtins.float = ...,
+        tallies: _abc.Iterable[Global___Tally] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone", "deviation", b"deviation", "losses", b"losses", "rating", b"rating", "skunked", b"skunked", "skunks", b"skunks", "spread", b"spread", "time_ms", b"time_ms", "volatility", b"volatility", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_dealer", b"as_dealer", "as_pone", b"as_pone", "deviation", b"deviation", "group_deviation", b"group_deviation", "losses", b"losses", "rating", b"rating", "skunked", b"skunked", "skunks", b"skunks", "spread", b"spread", "tallies", b"tallies", "time_ms", b"time_ms", "volatility", b"volatility", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -72,6 +72,6 @@ def add_result(result: Result, results: Results, now: float) -> RatingEntry | No
         record.is_correction = True
         record.result.opponent_rating = counted[0].opponent_rating
         record.result.opponent_deviation = counted[0].opponent_deviation
-        record.result.opponent_wins = counted[0].opponent_wins
+        record.result.opponent.CopyFrom(counted[0].opponent)
     record.after.CopyFrom(forms.refold(forms.new_form(results.player_id), [*log, record]))
     return record

@@ -10,8 +10,7 @@ from weakref import WeakValueDictionary
 from pegboard.server.common.background import Now
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import Player
-from pegboard.server.ratings.form import rating_at, rested
-from pegboard.server.ratings.glicko import PROVISIONAL_DEVIATION
+from pegboard.server.ratings.form import last_rating, rating_at, set_opponent
 from pegboard.server.ratings.kinds import LENGTH_OF, RATING, leaderboard
 from pegboard.server.ratings.log_pb2 import Form, RatingEntry, Result
 from pegboard.server.ratings.rating_log import RatingLog, add_result
@@ -53,9 +52,8 @@ class Ratings:
         pair = frozenset(side.player.id for side in sides)
         async with self._counting.setdefault(pair, asyncio.Lock()):
             before = await asyncio.gather(*[self.form(side.player.id) for side in sides])
-            for (_, result, _), (form, _) in zip(sides, reversed(before), strict=True):
-                theirs = rested(form, round(self._now() * 1000))
-                result.opponent_rating, result.opponent_deviation, result.opponent_wins = theirs
+            for side, (theirs, _) in zip(sides, reversed(before), strict=True):
+                set_opponent(side.result, side.player.id, theirs, round(self._now() * 1000))
             await asyncio.gather(*[self._count(*side, ended_at) for side in sides])
 
     async def _count(self, player: Player, result: Result, since: int, ended_at: float) -> None:
@@ -93,4 +91,4 @@ def revision_of(times_set: int, *, from_match: bool) -> int:
 def rank_score(form: Form) -> float | None:
     if not form.wins and not form.losses:
         return None
-    return form.rating - _BELOW_EVERYONE * (form.deviation > PROVISIONAL_DEVIATION)
+    return form.rating - _BELOW_EVERYONE * last_rating(form).provisional

@@ -6,7 +6,7 @@ from pegboard.server.common.background import Now
 from pegboard.server.common.rpc import spectator, token_missing
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import HOUSE_BY_ID, Player
-from pegboard.server.ratings.form import rating_at, rating_message
+from pegboard.server.ratings.form import last_rating, rating_at, rating_message
 from pegboard.server.ratings.kinds import RATING, leaderboard
 from pegboard.server.ratings.log_pb2 import Form, Points, RatingEntry
 from pegboard.server.ratings.ratings import Ratings, rank_score
@@ -88,7 +88,7 @@ class RatingService:
             opponent_rating=rating_message(result.opponent_rating, result.opponent_deviation),
             wins=sum(spread > 0 for spread in result.spreads),
             losses=sum(spread < 0 for spread in result.spreads),
-            rating=rating_message(entry.after.rating, entry.after.deviation),
+            rating=last_rating(entry.after),
             is_correction=entry.is_correction,
         )
         change.time.FromMilliseconds(entry.time_ms)
