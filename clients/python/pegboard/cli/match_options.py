@@ -29,27 +29,43 @@ def _seconds(text: str) -> float:
 
 
 To = Annotated[
-    int, typer.Option("--to", metavar="61|121", help="The target.", rich_help_panel=_PANEL)
+    int,
+    typer.Option(
+        "--to", metavar="61|121", help="The score that wins a game.", rich_help_panel=_PANEL
+    ),
 ]
 WhoCounts = Annotated[
     Literal["automatic", "manual", "muggins"],
-    typer.Option("--counting", help="Who counts the show.", rich_help_panel=_PANEL),
+    typer.Option(
+        "--counting",
+        help="Who counts the hands: the server, or the players with or without muggins.",
+        rich_help_panel=_PANEL,
+    ),
 ]
 BestOf = Annotated[
     int | None,
-    typer.Option("--best-of", metavar="N", help="Play the best of N.", rich_help_panel=_PANEL),
+    typer.Option(
+        "--best-of",
+        metavar="N",
+        help="Play the best of N games. N must be odd.",
+        rich_help_panel=_PANEL,
+    ),
 ]
 Games = Annotated[
     int | None,
-    typer.Option("--games", metavar="N", help="Play all of N games.", rich_help_panel=_PANEL),
+    typer.Option("--games", metavar="N", help="Play exactly N games.", rich_help_panel=_PANEL),
 ]
 FirstDealer = Annotated[
     Literal["cut", "me", "opponent"],
-    typer.Option("--first-dealer", help="Who deals first.", rich_help_panel=_PANEL),
+    typer.Option(
+        "--first-dealer", help="Who deals first in the first game.", rich_help_panel=_PANEL
+    ),
 ]
 WhoDealsNext = Annotated[
     Literal["loser", "alternate"],
-    typer.Option("--next-dealer", help="Who deals first after that.", rich_help_panel=_PANEL),
+    typer.Option(
+        "--next-dealer", help="Who deals first in each later game.", rich_help_panel=_PANEL
+    ),
 ]
 PerMove = Annotated[
     float | None,
@@ -57,7 +73,7 @@ PerMove = Annotated[
         "--clock",
         parser=_seconds,
         metavar="TIME",
-        help="For each move: 30s, 5m, 1d.",
+        help="The time allowed for each move, such as 30s, 5m or 1d.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -67,7 +83,7 @@ Reserve = Annotated[
         "--reserve",
         parser=_seconds,
         metavar="TIME",
-        help="What slower moves draw on.",
+        help="Extra time for the whole match, used when a move takes longer than --clock.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -75,18 +91,24 @@ Timeout = Annotated[
     Literal["forfeit", "move"] | None,
     typer.Option(
         "--on-timeout",
-        help="Out of time, forfeit (the default) or have a move made.",
+        help="When your time runs out, you forfeit (the default) or a move is made for you.",
         rich_help_panel=_PANEL,
     ),
 ]
 Seed = Annotated[
     str | None,
     typer.Option(
-        "--seed", metavar="TEXT", help="Make every deal from this.", rich_help_panel=_PANEL
+        "--seed",
+        metavar="TEXT",
+        help="Any text. The same text always deals the same cards, and your opponent is warned.",
+        rich_help_panel=_PANEL,
     ),
 ]
 Rated = Annotated[
-    bool, typer.Option("--rated", help="Count it towards ratings.", rich_help_panel=_PANEL)
+    bool,
+    typer.Option(
+        "--rated", help="Count the match towards both players' ratings.", rich_help_panel=_PANEL
+    ),
 ]
 
 

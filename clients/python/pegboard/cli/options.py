@@ -14,7 +14,7 @@ Server = Annotated[
         "--server",
         envvar="PEGBOARD_SERVER",
         metavar="HOST:PORT",
-        help="Without one, a private server runs on this machine.",
+        help="The server's address or link. By default, a private server on this machine.",
     ),
 ]
 
@@ -24,7 +24,7 @@ Name = Annotated[
         "--name",
         envvar="PEGBOARD_NAME",
         metavar="NAME",
-        help="Who you are. By default whoever last played there, or your user name.",
+        help="Your player name. By default, the last one used on that server, or your user name.",
     ),
 ]
 
@@ -34,7 +34,7 @@ Language = Annotated[
         "--language",
         envvar="PEGBOARD_LANGUAGE",
         metavar="|".join(words.LANGUAGES),
-        help="For the game's words. By default, your locale's.",
+        help="The language of the game. By default, your computer's language.",
         callback=words.choose_language,
     ),
 ]

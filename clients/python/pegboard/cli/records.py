@@ -15,7 +15,10 @@ from pegboard.engine.record import Record, RecordError, parse_records
 
 Source = Annotated[
     str,
-    typer.Argument(metavar="FILE_OR_MATCH", help="A record's file, - for input, or a match id."),
+    typer.Argument(
+        metavar="FILE_OR_MATCH",
+        help="A match's id, a file with a game record, or - for standard input.",
+    ),
 ]
 
 _MATCH_ID = re.compile("[a-z0-9]{10,}")

@@ -19,15 +19,20 @@ from pegboard.v1.player_pb2 import Player
 T = TypeVar("T")
 
 account = typer.Typer(
-    no_args_is_help=True, help="Sign up, change your name, add or remove a device, or leave."
+    no_args_is_help=True,
+    help="Sign up, change your name, add or remove a device, or delete your account.",
 )
 
 
 @account.command("sign-up")
 def sign_up(
     name: Annotated[str, typer.Argument(help="The name to play under.")],
-    sign_up_code: Annotated[str, typer.Option(help="If the server has one.")] = "",
-    is_bot: Annotated[bool, typer.Option("--bot", help="For `pegboard bot --name`.")] = False,
+    sign_up_code: Annotated[
+        str, typer.Option(help="The code that a private server asks new players for.")
+    ] = "",
+    is_bot: Annotated[
+        bool, typer.Option("--bot", help="Sign up as a bot, to run with `pegboard bot --name`.")
+    ] = False,
     server: Server = None,
 ) -> None:
     """Become a player. Where sign-up is open, `pegboard play` does this by itself."""
@@ -77,7 +82,7 @@ def add_device(server: Server = None, name: Name = None, as_json: Json = False) 
 
 @account.command()
 def devices(server: Server = None, name: Name = None, as_json: Json = False) -> None:
-    """List the tokens that are signed in as you."""
+    """List the devices that are signed in as you."""
     tokens = as_yourself(server, name, lambda client, _: client.account.tokens())
     times = [token.create_time.ToDatetime(UTC) for token in tokens]
     if as_json:
@@ -100,7 +105,7 @@ def revoke(
     server: Server = None,
     name: Name = None,
 ) -> None:
-    """Sign a device out. If you have a director's or the operator's code, that ends too."""
+    """Sign a device out. Your director's or operator's code, if any, stops working too."""
 
     async def sign_out(client: Client, _: Player) -> None:
         tokens = {token.id: token for token in await client.account.tokens()}
@@ -122,7 +127,8 @@ def delete(
     server: Server = None,
     name: Name = None,
     confirm: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Your name, so as not to be asked.")
+        str | None,
+        typer.Option(metavar="NAME", help="Give your name here to delete without being asked."),
     ] = None,
 ) -> None:
     """Delete your account for good. Your name stays in the games that you played."""

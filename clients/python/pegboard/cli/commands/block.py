@@ -11,13 +11,15 @@ from pegboard.cli.output import print_json, say
 
 
 def block(
-    player: Annotated[str, typer.Argument(help="Without one, list those you have blocked.")] = "",
+    player: Annotated[
+        str, typer.Argument(help="Who to block. Leave it out to list those whom you have blocked.")
+    ] = "",
     undo: Annotated[bool, typer.Option("--undo", help="Unblock them.")] = False,
     server: Server = None,
     name: Name = None,
     as_json: Json = False,
 ) -> None:
-    """Stop a player's invitations and talk, and never be paired with them."""
+    """Block a player's invitations and messages. Only a tournament can still pair you."""
 
     async def change() -> list[str]:
         async with connect(server) as client:

@@ -23,7 +23,9 @@ from pegboard.client.clubs import Change
 from pegboard.v1 import club_service_pb2 as pb
 
 Status = Literal["member", "visitor", "guest", "former"]
-Who = Annotated[str, typer.Argument(metavar="NAME", help="A name, or enough of it.")]
+Who = Annotated[
+    str, typer.Argument(metavar="NAME", help="Their name, or a part of it that fits nobody else.")
+]
 
 
 async def members(context: TournamentContext, which: WhichClub = "") -> None:
@@ -69,11 +71,11 @@ async def list_(context: TournamentContext) -> None:
 
 async def add(
     context: TournamentContext,
-    who: Annotated[str, typer.Argument(metavar="NAME", help="In full.")],
-    member_number: Annotated[str, typer.Option(metavar="NUMBER")] = "",
-    status: Annotated[Status, typer.Option()] = "member",
+    who: Annotated[str, typer.Argument(metavar="NAME", help="Their full name.")],
+    member_number: Annotated[str, typer.Option(metavar="NUMBER", help="Their member number.")] = "",
+    status: Annotated[Status, typer.Option(help="What they are to the club.")] = "member",
     is_namesake: Annotated[
-        bool, typer.Option("--namesake", help="A member has the same name.")
+        bool, typer.Option("--namesake", help="Add them although another member has the same name.")
     ] = False,
     which: WhichClub = "",
 ) -> None:
@@ -96,10 +98,15 @@ async def edit(
     context: TournamentContext,
     who: Who,
     rename: Annotated[str | None, typer.Option(metavar="NAME", help="Their new name.")] = None,
-    member_number: Annotated[str | None, typer.Option(metavar="NUMBER")] = None,
-    status: Annotated[Status | None, typer.Option()] = None,
+    member_number: Annotated[
+        str | None, typer.Option(metavar="NUMBER", help="Their member number.")
+    ] = None,
+    status: Annotated[Status | None, typer.Option(help="What they are to the club.")] = None,
     is_distinct: Annotated[
-        bool, typer.Option("--distinct", help="They are no other member.")
+        bool,
+        typer.Option(
+            "--distinct", help="Confirm that they are not the member who has a similar name."
+        ),
     ] = False,
     which: WhichClub = "",
 ) -> None:
@@ -124,7 +131,7 @@ async def merge(
     into: Annotated[str, typer.Option(metavar="NAME", help="The member whose name is kept.")],
     which: WhichClub = "",
 ) -> None:
-    """Make two members one person, in past seasons too."""
+    """Merge two members who are the same person. This corrects past seasons too."""
     found = await _open(context, which)
     member, kept = find_member(people(found), who), find_member(people(found), into)
     sentence = f"{member.label} is now {kept.label}. `pegboard club unmerge` undoes it."
@@ -146,7 +153,7 @@ async def unmerge(context: TournamentContext, who: Who, which: WhichClub = "") -
 async def director(
     context: TournamentContext,
     who: Annotated[str, typer.Argument(metavar="NAME", help="A player's name, in full.")],
-    remove: Annotated[bool, typer.Option("--remove", help="They direct no longer.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Remove them as a director.")] = False,
     which: WhichClub = "",
 ) -> None:
     """Share the club with another director, or remove one."""
@@ -157,7 +164,7 @@ async def director(
 
 async def rename(
     context: TournamentContext,
-    new: Annotated[str, typer.Argument(metavar="TITLE")],
+    new: Annotated[str, typer.Argument(metavar="TITLE", help="The club's new name.")],
     which: WhichClub = "",
 ) -> None:
     """Give the club itself a name."""
@@ -210,7 +217,7 @@ def _club_json(found: pb.Club) -> dict[str, object]:
     }
 
 
-club = typer.Typer(help="Your club's members, from week to week.", no_args_is_help=True)
+club = typer.Typer(help="List and change your club's members.", no_args_is_help=True)
 _COMMANDS: list[Callable[..., Awaitable[None]]] = [
     members,
     add,

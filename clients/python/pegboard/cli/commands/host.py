@@ -21,24 +21,38 @@ from pegboard.client.private_server import SERVER_PROGRAM, child_server
 
 def host(
     port: Annotated[
-        int, typer.Option(min=0, max=65534, help="For the command line. The page has the next.")
+        int,
+        typer.Option(
+            min=0, max=65534, help="The port for commands. The page uses this port plus one."
+        ),
     ] = 50051,
     public_url: Annotated[
-        str, typer.Option(metavar="URL", help="Where others reach the page, if by a tunnel.")
+        str,
+        typer.Option(
+            metavar="URL", help="The address to put in players' links, such as a tunnel's."
+        ),
     ] = "",
     store: Annotated[
-        str, typer.Option(help="An SQLite file, or redis://…. By default, in your data folder.")
+        str,
+        typer.Option(
+            help="An SQLite file or redis://… for the games. By default, in your data folder."
+        ),
     ] = "",
     accept_data_loss: Annotated[
         bool, typer.Option("--accept-data-loss", help="Use a Redis even if it can lose its data.")
     ] = False,
     listen_on: Annotated[
-        str, typer.Option("--host", metavar="ADDRESS", help="By default, all of this machine's.")
+        str,
+        typer.Option(
+            "--host",
+            metavar="ADDRESS",
+            help="The network address to listen on. By default, all of this machine's.",
+        ),
     ] = "0.0.0.0",
     browser: Annotated[bool, typer.Option(help="Open the page, signed in as the operator.")] = True,
     as_json: Annotated[bool, typer.Option("--json", help="Report in JSON.")] = False,
 ) -> None:
-    """Serve your local network, and open the page from which to run an evening."""
+    """Start a server for your local network, and open its page in your browser."""
     store_flags = ["--store", store] if store else []
     flags = ["--host", listen_on, "--port", str(port), "--http", *store_flags]
     flags += ["--public-url", public_url] if public_url else []

@@ -18,7 +18,7 @@ def join(
     name: Name = None,
     language: Language = None,
 ) -> None:
-    """Take a seat by a friend's code or from the lobby, or enter a tournament and follow it."""
+    """Join a friend's match, a match in the lobby, or a tournament."""
     if kind_of_code(code_or_match) is Code.SIGN_IN:
         raise Mistake(word("sign_in.not_for_joining"))
     if code_or_match.strip().lower().startswith(("http://", "https://")):

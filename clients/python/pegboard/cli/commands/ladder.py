@@ -7,7 +7,10 @@ import typer
 from pegboard.cli.ladder import directing, entering
 from pegboard.cli.ladder.context import with_shared_options
 
-ladder = typer.Typer(help="A standing contest of submitted bots.", no_args_is_help=True)
+ladder = typer.Typer(
+    help="Run or enter a ladder, which ranks submitted bots as they are improved.",
+    no_args_is_help=True,
+)
 _COMMANDS: dict[str, list[Callable[..., Awaitable[None]]]] = {
     "Take part": [
         entering.join,

@@ -18,7 +18,9 @@ _NUMBERS = ("", "Rating", "Won", "Lost", "Skunks", "Spread")
 def leaderboard(
     bots: Annotated[bool, typer.Option("--bots", help="List the bots, not the people.")] = False,
     server: Server = None,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most to list.")] = 20,
+    limit: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Show at most this many players.")
+    ] = 20,
     as_json: Json = False,
 ) -> None:
     """List the players by rating."""

@@ -15,7 +15,9 @@ from pegboard.v1.match_pb2 import Match
 
 
 def matches(
-    player: Annotated[str | None, typer.Argument(help="Whose. By default, your own.")] = None,
+    player: Annotated[
+        str | None, typer.Argument(help="Whose matches to list. By default, yours.")
+    ] = None,
     server: Server = None,
     name: Name = None,
     limit: Limit = 20,

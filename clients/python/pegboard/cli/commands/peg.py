@@ -31,7 +31,10 @@ class _Turn:
 def peg(
     pone: Annotated[str, typer.Option(metavar="CARDS", help="The four cards of pone, who leads.")],
     dealer: Annotated[str, typer.Option(metavar="CARDS", help="The dealer's four cards.")],
-    cards: Annotated[list[str], typer.Argument(help="In the order played. They may stop short.")],
+    cards: Annotated[
+        list[str],
+        typer.Argument(help="The cards in the order played. You need not give all eight."),
+    ],
     language: Language = None,
     as_json: Json = False,
 ) -> None:

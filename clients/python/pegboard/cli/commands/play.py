@@ -25,10 +25,14 @@ def play(
         str | None,
         typer.Argument(help="A house bot (random, greedy, steady, expert), a player or a code."),
     ] = None,
-    invite: Annotated[bool, typer.Option("--invite", help="Get a code for a friend.")] = False,
-    in_lobby: Annotated[bool, typer.Option("--open", help="Wait in the lobby.")] = False,
+    invite: Annotated[
+        bool, typer.Option("--invite", help="Get a code that a friend can join with.")
+    ] = False,
+    in_lobby: Annotated[
+        bool, typer.Option("--open", help="Wait in the lobby, where anyone can join you.")
+    ] = False,
     quick: Annotated[
-        bool, typer.Option("--quick", help="Play the next person who wants the same match.")
+        bool, typer.Option("--quick", help="Play the next person who asks for the same options.")
     ] = False,
     server: Server = None,
     name: Name = None,
@@ -45,7 +49,7 @@ def play(
     seed: match.Seed = None,
     rated: match.Rated = False,
 ) -> None:
-    """Play a match. With no opponent, go on with your match or tournament, or play `steady`."""
+    """Play a match. If you name no opponent, resume your match or play the bot `steady`."""
     options = match.match_options(
         to=to,
         counting=counting,

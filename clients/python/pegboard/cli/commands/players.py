@@ -13,8 +13,10 @@ from pegboard.v1.social_service_pb2 import Presence
 
 
 def players(
-    query: Annotated[str, typer.Argument(metavar="[NAME]", help="Part of a name.")] = "",
-    bots: Annotated[bool, typer.Option("--bots", help="Leave out people.")] = False,
+    query: Annotated[
+        str, typer.Argument(metavar="[NAME]", help="Part of a name to search for.")
+    ] = "",
+    bots: Annotated[bool, typer.Option("--bots", help="List only bots.")] = False,
     server: Server = None,
     as_json: Json = False,
 ) -> None:

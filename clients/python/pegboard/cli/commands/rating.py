@@ -18,10 +18,14 @@ _AVERAGES = ("Deals", "Hand", "Crib", "Play")
 
 
 def rating(
-    player: Annotated[str | None, typer.Argument(help="Whose. By default, your own.")] = None,
+    player: Annotated[
+        str | None, typer.Argument(help="Whose matches to list. By default, yours.")
+    ] = None,
     server: Server = None,
     name: Name = None,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most results to list.")] = 10,
+    limit: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Show at most this many results.")
+    ] = 10,
     as_json: Json = False,
 ) -> None:
     """Show a player's rating, averages and latest rated results."""

@@ -32,14 +32,14 @@ def replay(
             "--output",
             "-o",
             metavar="FILE",
-            help="Write the record to a new file, or - for output.",
+            help="Save the record to this new file. Use - for standard output.",
         ),
     ] = None,
     server: Server = None,
     language: Language = None,
     as_json: Json = False,
 ) -> None:
-    """Tell a finished game again with every card showing, or write out its record."""
+    """Replay a finished game with every card showing, or save its record."""
     if output == "-" and as_json:
         raise Mistake("The record and the JSON cannot share the output. Name a file for --output.")
     found = load_records(source, server)

@@ -16,7 +16,10 @@ from pegboard.engine import Card, Cards, Combinations, count_hand, format_cards,
 
 
 def score(
-    cards: Annotated[list[str], typer.Argument(help="Four cards, and then any starter.")],
+    cards: Annotated[
+        list[str],
+        typer.Argument(help="The four cards of the hand, and then the starter if there is one."),
+    ],
     crib: Annotated[bool, typer.Option("--crib", help="Count it as the crib.")] = False,
     language: Language = None,
     as_json: Json = False,

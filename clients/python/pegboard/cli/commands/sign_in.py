@@ -17,12 +17,14 @@ from pegboard.v1.tournament_pb2 import TOURNAMENT_STAGE_FINISHED, Tournament
 
 
 def sign_in(
-    code: Annotated[str, typer.Argument(help="From a tournament's director, or the operator.")],
+    code: Annotated[
+        str, typer.Argument(help="A code from a director, the operator or your other device.")
+    ],
     server: Server = None,
     language: Language = None,
     as_json: Json = False,
 ) -> None:
-    """Become the player whose sign-in code this is, on this machine from now on."""
+    """Sign in with a code. This machine then remembers you."""
     if not (address := server or last_used().server):
         raise Mistake(word("sign_in.needs_server"))
     asyncio.run(_sign_in(address, code, as_json=as_json))

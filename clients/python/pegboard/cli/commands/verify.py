@@ -26,7 +26,7 @@ class _Verdict:
 def verify(
     source: Source, server: Server = None, language: Language = None, as_json: Json = False
 ) -> None:
-    """Check a game's moves, scores and shuffles. The status is 1 if any is wrong."""
+    """Check a game's moves, scores and shuffles. The exit status is 1 if any is wrong."""
     try:
         verdicts = [_judge(record, source) for record in load_records(source, server)]
     except Mistake as unreadable:

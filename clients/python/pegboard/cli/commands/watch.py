@@ -24,13 +24,13 @@ from pegboard.engine import Ending, Phase
 def watch(
     match: Annotated[str, typer.Argument(help="A match's id, from `pegboard lobby`.")],
     from_start: Annotated[
-        bool, typer.Option("--from-start", help="Tell the earlier deals too.")
+        bool, typer.Option("--from-start", help="Show the earlier deals too.")
     ] = False,
     server: Server = None,
     language: Language = None,
     as_json: Json = False,
 ) -> None:
-    """Follow a match as a spectator. With --json, each event is a line."""
+    """Watch a match. With --json, each event is printed on its own line."""
     asyncio.run(_watch(server, match.strip(), from_start=from_start, as_json=as_json))
 
 

@@ -21,7 +21,7 @@ Which = Annotated[
         "--ladder",
         "-l",
         metavar="LADDER",
-        help="Its name, id or code. By default, your only open one.",
+        help="The ladder's name, id or code. You need it only if you are in several.",
         show_default=False,
     ),
 ]

@@ -20,13 +20,27 @@ from pegboard.cli.tournament.settings import with_time_zone
 from pegboard.v1 import ladder_service_pb2 as pb
 
 Deadline = Annotated[
-    str | None, typer.Option(metavar="TIME", help='As "2027-05-28 18:00". "" takes it away.')
+    str | None,
+    typer.Option(
+        metavar="TIME",
+        help='When submissions close, such as "2027-05-28 18:00". Give "" for no deadline.',
+    ),
 ]
 Daily = Annotated[
-    int, typer.Option(max=10**6, min=0, metavar="N", help="By default 10.", show_default=False)
+    int,
+    typer.Option(
+        max=10**6,
+        min=0,
+        metavar="N",
+        help="How often each entrant may submit in 24 hours. By default 10.",
+        show_default=False,
+    ),
 ]
 MoveTime = Annotated[
-    float, typer.Option(metavar="SECONDS", help="By default 1.", show_default=False)
+    float,
+    typer.Option(
+        metavar="SECONDS", help="The time allowed for each move. By default 1.", show_default=False
+    ),
 ]
 Precision = Annotated[
     int,
@@ -34,18 +48,20 @@ Precision = Annotated[
         max=10**6,
         min=0,
         metavar="ELO",
-        help="Order bots that differ by this. By default 15.",
+        help="Bots closer than this many rating points may stay in either order. By default 15.",
         show_default=False,
     ),
 ]
-Who = Annotated[str, typer.Argument(metavar="NAME")]
-Undo = Annotated[bool, typer.Option("--undo")]
+Who = Annotated[str, typer.Argument(metavar="NAME", help="The player's full name.")]
+Undo = Annotated[bool, typer.Option("--undo", help="Undo this for that player.")]
 
 
 async def create(
     context: LadderContext,
-    called: Annotated[str, typer.Argument(metavar="NAME")],
-    club: Annotated[str, typer.Option(metavar="NAME", help="For this club's members.")] = "",
+    called: Annotated[str, typer.Argument(metavar="NAME", help="A name for the ladder.")],
+    club: Annotated[
+        str, typer.Option(metavar="NAME", help="Let only this club's members join.")
+    ] = "",
     deadline: Deadline = None,
     submissions_a_day: Daily = 0,
     move_time: MoveTime = 0,
@@ -71,7 +87,9 @@ async def create(
 
 async def set_(
     context: LadderContext,
-    called: Annotated[str, typer.Option("--title", metavar="NAME", help="A new name.")] = "",
+    called: Annotated[
+        str, typer.Option("--title", metavar="NAME", help="A new name for the ladder.")
+    ] = "",
     deadline: Deadline = None,
     submissions_a_day: Daily = 0,
     move_time: MoveTime = 0,
@@ -87,16 +105,26 @@ async def set_(
 async def run(
     context: LadderContext,
     jobs: Annotated[
-        int, typer.Option(min=0, max=256, help="Cores to use. By default, all.", show_default=False)
+        int,
+        typer.Option(
+            min=0,
+            max=256,
+            help="How many processor cores to use. By default, all.",
+            show_default=False,
+        ),
     ] = 0,
     until_settled: Annotated[
-        bool, typer.Option("--until-settled", help="Stop when it rests.")
+        bool,
+        typer.Option(
+            "--until-settled",
+            help="Stop when the order is settled, without waiting for new submissions.",
+        ),
     ] = False,
     wrapper: Wrapper = "",
     shared: Shared = None,
     trust: Trust = False,
 ) -> None:
-    """Play the ladder's games, in a sandbox, until it is finished. Several machines can."""
+    """Play the ladder's games in a sandbox. You can run this on several machines at once."""
 
     def note(batch: pb.LadderBatch, report: pb.ReportBatchRequest) -> None:
         (one, other), (first, second) = batch.names, report.sides
@@ -121,14 +149,14 @@ async def run(
 
 
 async def freeze(context: LadderContext) -> None:
-    """Take no more submissions, and begin the final run."""
+    """Close the ladder to submissions. Runners then play the final games."""
     _show(context, await context.client.ladders.change((await context.ladder()).id, freeze=True))
 
 
 async def export(
     context: LadderContext, file: Annotated[Path, typer.Argument(help="A .csv file to write.")]
 ) -> None:
-    """Save the marks."""
+    """Save each entrant's rank and rating, for grading."""
     ladder = await context.ladder()
     text = await context.client.ladders.export(ladder.id)
     try:
@@ -146,7 +174,7 @@ async def export(
 
 
 async def remove(context: LadderContext, who: Who, undo: Undo = False) -> None:
-    """Take an entrant out. Their versions are kept."""
+    """Remove an entrant from the standings. Their versions are kept."""
     change = {"restore_entrant" if undo else "remove_entrant": who}
     _show(context, await context.client.ladders.change((await context.ladder()).id, **change))
 

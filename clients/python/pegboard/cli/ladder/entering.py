@@ -17,7 +17,9 @@ from pegboard.v1 import ladder_service_pb2 as pb
 
 async def join(
     context: LadderContext,
-    code: Annotated[str, typer.Argument(help="Its entry code. For your club's ladder, its id.")],
+    code: Annotated[
+        str, typer.Argument(help="The ladder's entry code, or its id if it is your club's.")
+    ],
 ) -> None:
     """Enter a ladder."""
     await context.sign_in()
@@ -31,7 +33,9 @@ async def join(
 async def submit(
     context: LadderContext,
     path: Annotated[Path, typer.Argument(exists=True, help="A file, a folder or a .zip.")],
-    wait: Annotated[float, typer.Option(metavar="SECONDS", help="For its trial.")] = 60,
+    wait: Annotated[
+        float, typer.Option(metavar="SECONDS", help="How long to wait for a runner to try the bot.")
+    ] = 60,
 ) -> None:
     """Send a new version of your bot, and see whether it works."""
     try:
@@ -68,10 +72,14 @@ async def standings(context: LadderContext) -> None:
 
 async def versions(
     context: LadderContext,
-    entrant: Annotated[str, typer.Argument(help="By default, you.", show_default=False)] = "",
-    number: Annotated[int, typer.Option("--version", help="By default, the latest.")] = 0,
+    entrant: Annotated[
+        str, typer.Argument(help="Whose versions to list. By default, yours.", show_default=False)
+    ] = "",
+    number: Annotated[
+        int, typer.Option("--version", help="Which version. By default, the latest.")
+    ] = 0,
     save: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Save its code and games.")
+        Path | None, typer.Option(metavar="DIR", help="Save that version's code and lost games.")
     ] = None,
 ) -> None:
     """List a bot's versions, and show what one of them printed."""

@@ -14,7 +14,7 @@ from pegboard.codec import decode_match
 from pegboard.engine import Ending, MatchView, Stage
 from pegboard.v1.match_pb2 import Match
 
-Limit = Annotated[int, typer.Option(min=1, metavar="N", help="The most matches in each list.")]
+Limit = Annotated[int, typer.Option(min=1, metavar="N", help="The most matches to show in a list.")]
 
 _WIDEST_NAME = 14
 

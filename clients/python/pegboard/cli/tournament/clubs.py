@@ -15,7 +15,8 @@ WhichClub = Annotated[
     typer.Option(
         "--club",
         metavar="NAME",
-        help="Its name, or its organiser's. By default, the current tournament's, or your own.",
+        help="The club's name, or its organiser's. By default, the current tournament's "
+        "club, or yours.",
     ),
 ]
 

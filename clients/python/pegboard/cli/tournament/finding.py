@@ -12,12 +12,16 @@ from pegboard.cli.names import Named, find_name
 from pegboard.cli.tournament.showing import is_on_paper
 from pegboard.v1 import tournament_pb2 as pb
 
-Who = Annotated[str, typer.Argument(metavar="NAME", help="A name, or enough of it.")]
+Who = Annotated[
+    str, typer.Argument(metavar="NAME", help="Their name, or a part of it that fits nobody else.")
+]
 RoundNumber = Annotated[
-    int | None, typer.Option("--round", min=1, metavar="N", help="By default, the latest.")
+    int | None,
+    typer.Option("--round", min=1, metavar="N", help="Which round. By default, the latest."),
 ]
 GameNumber = Annotated[
-    int | None, typer.Option("--game", min=1, metavar="N", help="If the pairing has several.")
+    int | None,
+    typer.Option("--game", min=1, metavar="N", help="Which game, if the pairing has several."),
 ]
 
 _SCORE = re.compile(r"\s*([0-9]{1,4})\s*[-–—:/, ]\s*([0-9]{1,4})\s*")

@@ -15,12 +15,21 @@ from pegboard.v1.tournament_pb2 import TournamentSettings
 
 Preset = Annotated[
     str,
-    typer.Option(metavar="club-night|grass-roots|open|bot-league", help="By default, club-night."),
+    typer.Option(
+        metavar="club-night|grass-roots|open|bot-league",
+        help="The settings to start from. By default, club-night.",
+    ),
 ]
-File = Annotated[Path | None, typer.Option("--file", metavar="FILE", help="Settings in TOML.")]
+File = Annotated[
+    Path | None, typer.Option("--file", metavar="FILE", help="Read settings from this TOML file.")
+]
 Changes = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="SETTING=VALUE", help="Such as rounds=7. May be repeated."),
+    typer.Option(
+        "--set",
+        metavar="SETTING=VALUE",
+        help="Change one setting, such as rounds=7. You can repeat this.",
+    ),
 ]
 
 _FIELDS: Any = TournamentSettings.DESCRIPTOR.fields_by_name

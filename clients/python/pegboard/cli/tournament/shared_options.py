@@ -21,7 +21,7 @@ Which = Annotated[
         "--tournament",
         "-t",
         metavar="ID",
-        help="Its id or entry code. By default, the current one.",
+        help="The tournament's id or entry code. By default, the one that you used last.",
     ),
 ]
 Where = Annotated[
@@ -30,7 +30,7 @@ Where = Annotated[
         "--server",
         envvar="PEGBOARD_SERVER",
         metavar="HOST:PORT",
-        help="By default, the current tournament's.",
+        help="The server's address. By default, that of the current tournament.",
     ),
 ]
 Yes = Annotated[

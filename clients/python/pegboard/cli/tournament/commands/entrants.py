@@ -25,11 +25,15 @@ async def here(
     context: TournamentContext,
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="NAME", help='Each in one word, or in quotes: ana "tom w".'),
+        typer.Argument(
+            metavar="NAME", help='Their names, each as one word or in quotes: ana "tom w".'
+        ),
     ] = None,
-    everyone: Annotated[bool, typer.Option("--all", help="All of the club's members.")] = False,
+    everyone: Annotated[
+        bool, typer.Option("--all", help="Enter all of the club's members.")
+    ] = False,
 ) -> None:
-    """Enter the club's people who are here. With no names, it asks about each."""
+    """Enter the club's players who have come. If you give no names, it asks about each."""
     state = await context.look_as_director()
     members = people(await context.client.clubs.get(state.tournament.club_id))
     entered = {each.name for each in state.entrants}
@@ -50,14 +54,20 @@ async def here(
 
 async def add(
     context: TournamentContext,
-    who: Annotated[str, typer.Argument(metavar="NAME", help="In full, as on a roster.")],
-    member_number: Annotated[str, typer.Option(metavar="NUMBER")] = "",
+    who: Annotated[str, typer.Argument(metavar="NAME", help="Their full name, as on a roster.")],
+    member_number: Annotated[str, typer.Option(metavar="NUMBER", help="Their member number.")] = "",
     is_player: Annotated[
-        bool, typer.Option("--player", help="They have signed up here, or are a house bot.")
+        bool,
+        typer.Option(
+            "--player",
+            help="Enter a player who already has an account on this server, or a house bot.",
+        ),
     ] = False,
-    partner: Annotated[str, typer.Option(metavar="NAME", help="For doubles.")] = "",
+    partner: Annotated[
+        str, typer.Option(metavar="NAME", help="Their partner's name, for doubles.")
+    ] = "",
     is_guest: Annotated[
-        bool, typer.Option("--guest", help="They are no member of the club.")
+        bool, typer.Option("--guest", help="Mark them as a guest of the club.")
     ] = False,
     same: Same = None,
     different: Different = None,
@@ -94,9 +104,11 @@ async def add(
 
 async def withdraw(
     context: TournamentContext,
-    who: Annotated[str, typer.Argument(metavar="NAME", help="By default, yourself.")] = "",
+    who: Annotated[
+        str, typer.Argument(metavar="NAME", help="Who withdraws. By default, you.")
+    ] = "",
 ) -> None:
-    """Take somebody out. Their played games stand."""
+    """Withdraw a player. The games that they have played still count."""
     if who:
         entrant = find_entrant(await context.look_as_director(), who)
         await context.direct(pb.WithdrawEntrant(entrant=entrant.number))
@@ -135,7 +147,11 @@ async def new_code(
     context: TournamentContext,
     who: Who,
     is_director: Annotated[
-        bool, typer.Option("--director", help="Yourself or, if you are the operator, any director.")
+        bool,
+        typer.Option(
+            "--director",
+            help="The name is a director's: your own or, if you are the operator, anyone's.",
+        ),
     ] = False,
 ) -> None:
     """Give somebody a new sign-in code. The old one stops working, on every device."""
@@ -153,10 +169,12 @@ async def new_code(
 
 async def director(
     context: TournamentContext,
-    who: Annotated[str, typer.Argument(metavar="NAME", help="An entrant or a player, in full.")],
-    remove: Annotated[bool, typer.Option("--remove", help="They direct no longer.")] = False,
+    who: Annotated[
+        str, typer.Argument(metavar="NAME", help="The full name of an entrant or a player.")
+    ],
+    remove: Annotated[bool, typer.Option("--remove", help="Remove them as a director.")] = False,
 ) -> None:
-    """Name another director, or remove one. It holds for the club too."""
+    """Add or remove a director of this tournament and its club."""
     state = await context.look_as_director()
     # Entrants come first: a stranger may have taken the name that one of them has on the roster.
     players = {each.name.casefold(): each.player for each in state.entrants}

@@ -43,11 +43,16 @@ async def export(
         typer.Argument(),
     ] = "standings",
     output: Annotated[
-        str, typer.Option("--output", "-o", metavar="FILE", help="Its name, or - for output.")
+        str,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="The file to write. Use - for standard output."
+        ),
     ] = "",
-    replace: Annotated[bool, typer.Option("--replace", help="Even if the file exists.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Overwrite the file if it exists.")
+    ] = False,
 ) -> None:
-    """Save a workbook, one of its sheets as CSV, all as JSON, game records, or a page to print."""
+    """Save results as a spreadsheet or JSON, game records, or slips and cards to print."""
     if output == "-" and context.as_json:
         raise Mistake("The file and the JSON cannot share the output. Name a file for --output.")
     (kind, hint), is_secret = _KINDS[what], what == "codes"

@@ -32,7 +32,10 @@ _MOST_TABLES_LOOKED_AT = 100
 async def standings(
     context: TournamentContext,
     follow: Annotated[
-        bool, typer.Option("--follow", help="Show each change, until it has finished.")
+        bool,
+        typer.Option(
+            "--follow", help="Keep the standings up to date until the tournament finishes."
+        ),
     ] = False,
 ) -> None:
     """Show the standings: by game points, and then by the tie-breaks."""
@@ -82,7 +85,9 @@ async def bracket(context: TournamentContext) -> None:
 
 async def scorecard(
     context: TournamentContext,
-    who: Annotated[str, typer.Argument(metavar="NAME", help="By default, your own.")] = "",
+    who: Annotated[
+        str, typer.Argument(metavar="NAME", help="Whose games to show. By default, yours.")
+    ] = "",
 ) -> None:
     """Show one player's games."""
     state = await context.look()

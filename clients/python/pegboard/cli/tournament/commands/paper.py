@@ -28,7 +28,9 @@ _HOW = 'Give a name and the totals, as in "Ana 13/6 +74", or each game\'s spread
 async def anchor(
     context: TournamentContext,
     who: Who,
-    remove: Annotated[bool, typer.Option("--remove", help="They move again.")] = False,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Let them move with the others again.")
+    ] = False,
 ) -> None:
     """Keep somebody at one table all night."""
     entrant = find_entrant(await context.look_as_director(), who)
@@ -68,17 +70,21 @@ async def card(
         str,
         typer.Argument(
             metavar="NAME CARD",
-            help="Ana 13/6 +74, or her spreads in order: Ana +12 -7 +33. `Ana none` takes it away.",
+            help="A name with game points, wins and spread (Ana 13/6 +74), or with each game's "
+            "spread (Ana +12 -7 +33). `Ana none` removes the card.",
         ),
     ],
     games: Annotated[
-        int, typer.Option(min=0, max=1000, metavar="N", help="For a dropout's totals.")
+        int,
+        typer.Option(
+            min=0, max=1000, metavar="N", help="How many games they played, if they left early."
+        ),
     ] = 0,
 ) -> None:
     """Enter or replace one scorecard.
 
-    A line can say more: 2-7 is a win with 7 in the minus column, 2? has no spread, and +12@tom was
-    against Tom, whatever the schedule says.
+    If a game is written wrongly on the card, type it as it stands: 2-7 is a win with 7 in the minus
+    column, 2? is a win with no spread, and +12@tom was against Tom, whatever the schedule says.
     """
     await context.look_as_director()
     context.tell(await _enter(context, typed, games))
@@ -104,7 +110,8 @@ async def cards(context: TournamentContext) -> None:
 async def import_cards(
     context: TournamentContext,
     file: Annotated[
-        Path, typer.Argument(help="With the headings Name, Game points, Wins and Spread.")
+        Path,
+        typer.Argument(help="A spreadsheet with the headings Name, Game points, Wins and Spread."),
     ],
     encoding: Encoding = "",
     sheet: Sheet = "",
@@ -124,7 +131,8 @@ async def import_cards(
 async def cross_check(
     context: TournamentContext,
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="NAME NAME", help="Settle only their game.")
+        list[str] | None,
+        typer.Argument(metavar="NAME NAME", help="Settle only the game between these two players."),
     ] = None,
     settle: Annotated[
         bool, typer.Option("--settle", help="Change the cards as the rules say.")

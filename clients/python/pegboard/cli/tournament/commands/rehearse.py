@@ -41,13 +41,15 @@ _TIDYING_SECONDS = 3
 
 def rehearse(
     preset: Preset = "",
-    players: Annotated[int, typer.Option(min=2, max=512, metavar="N", help="How many bots.")] = 12,
+    players: Annotated[
+        int, typer.Option(min=2, max=512, metavar="N", help="How many bots take part.")
+    ] = 12,
     file: File = None,
     changes: Changes = None,
     server: Server = None,
     as_json: Json = False,
 ) -> None:
-    """Play a whole tournament with bots, to try a format. It leaves the current one alone."""
+    """Let bots play a whole tournament, to try a format. Your own is not affected."""
     given, toml = read_changes(changes), read_file(file)
 
     async def run() -> None:

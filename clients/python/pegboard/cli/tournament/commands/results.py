@@ -32,7 +32,8 @@ Scored = Annotated[
     str,
     typer.Argument(
         metavar="TABLE|NAME SCORE",
-        help="Ana 121-97, with her score first, or Ana +24. A table's first dealer is first.",
+        help="A name and the scores with theirs first (Ana 121-97), or their spread (Ana "
+        "+24). Or a table's number, with the first dealer's score first.",
     ),
 ]
 Resigned = Annotated[str, typer.Option(metavar="NAME", help="Who gave up, at that score.")]
@@ -67,7 +68,9 @@ async def results(
     context: TournamentContext,
     scores: Annotated[
         list[str] | None,
-        typer.Argument(metavar="SCORE", help="One for each table in order, or - to skip it."),
+        typer.Argument(
+            metavar="SCORE", help="A score for each table in order. Use - to skip a table."
+        ),
     ] = None,
     round_number: RoundNumber = None,
 ) -> None:
@@ -102,13 +105,18 @@ async def correct(
     scored: Scored,
     round_number: Annotated[
         int | None,
-        typer.Option("--round", min=1, metavar="N", help="By default, that of their last result."),
+        typer.Option(
+            "--round",
+            min=1,
+            metavar="N",
+            help="Which round. By default, that of their last result.",
+        ),
     ] = None,
     game: GameNumber = None,
     resigned: Resigned = "",
     out_of_time: OutOfTime = "",
 ) -> None:
-    """Change a result. With the score `none`, the game is played or reported afresh."""
+    """Change a result. Give `none` as the score to remove the result."""
     what, score = split_score(scored)
     state = await context.look_as_director()
     place = find_place(state, what, round_number or find_last_result(state, what))
@@ -133,10 +141,15 @@ async def forfeit(
     context: TournamentContext,
     who: Who,
     both: Annotated[bool, typer.Option("--both", help="Their opponent loses too.")] = False,
-    no_show: Annotated[bool, typer.Option("--no-show", help="Record it as an absence.")] = False,
+    no_show: Annotated[bool, typer.Option("--no-show", help="Record it as a no-show.")] = False,
     round_number: Annotated[
         int | None,
-        typer.Option("--round", min=1, metavar="N", help="With this, it replaces any result."),
+        typer.Option(
+            "--round",
+            min=1,
+            metavar="N",
+            help="Forfeit their game in this round, even if it has a result.",
+        ),
     ] = None,
     game: GameNumber = None,
 ) -> None:

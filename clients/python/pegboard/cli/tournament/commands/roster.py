@@ -14,16 +14,24 @@ from pegboard.cli.tournament.showing import counted, names_of
 from pegboard.v1 import roster_pb2 as pb
 
 Encoding = Annotated[
-    str, typer.Option(metavar="NAME", help="For text that is not UTF-8, such as windows-1250.")
+    str,
+    typer.Option(
+        metavar="NAME", help="The encoding of a CSV file that is not UTF-8, such as windows-1250."
+    ),
 ]
-Sheet = Annotated[str, typer.Option(metavar="NAME", help="Which sheet of a workbook.")]
+Sheet = Annotated[
+    str, typer.Option(metavar="NAME", help="The name of the workbook's sheet to read.")
+]
 Same = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="NAME[=MEMBER]", help="This is the member that you were asked about, or that one."
+        metavar="NAME[=MEMBER]",
+        help="Answer that this name is an existing member. If several fit, give NAME=MEMBER.",
     ),
 ]
-Different = Annotated[list[str] | None, typer.Option(metavar="NAME", help="This is a new person.")]
+Different = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Answer that this name is a new person.")
+]
 
 _MOST_NAMED = 40
 _COLUMNS = {
@@ -52,7 +60,10 @@ async def import_(
     keep: Annotated[
         list[int] | None,
         typer.Option(
-            metavar="LINE", min=1, max=2**30, help="This line is a player, however it looks."
+            metavar="LINE",
+            min=1,
+            max=2**30,
+            help="Read this line as a player, even if it looks like a title or a date.",
         ),
     ] = None,
     same: Same = None,

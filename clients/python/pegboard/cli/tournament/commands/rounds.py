@@ -28,13 +28,15 @@ async def pair_again(
     context: TournamentContext,
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="NAME NAME", help="Who must meet. The first deals first."),
+        typer.Argument(
+            metavar="NAME NAME", help="Two players who must meet. The first one named deals first."
+        ),
     ] = None,
     replace_pairs: Annotated[
         bool, typer.Option("--replace-pairs", help="Keep none of the pairs that you named before.")
     ] = False,
 ) -> None:
-    """Pair the latest round afresh, before any of its games has begun."""
+    """Pair the latest round again, if none of its games has begun."""
     state = await context.look_as_director()
     numbers = [find_entrant(state, name).number for name in names or ()]
     if len(numbers) % 2:
@@ -54,7 +56,9 @@ async def pair_again(
 
 async def announce(
     context: TournamentContext,
-    text: Annotated[str, typer.Argument(help="Without one, the last is taken down.")] = "",
+    text: Annotated[
+        str, typer.Argument(help="What to say. Leave it out to remove the last announcement.")
+    ] = "",
 ) -> None:
     """Tell the players something, on their screens and the projector."""
     await context.look_as_director()
@@ -70,7 +74,7 @@ async def pause(context: TournamentContext) -> None:
 
 
 async def resume(context: TournamentContext) -> None:
-    """Start the clocks again, each with its time afresh."""
+    """Start the clocks again. Each move gets its full time."""
     await context.look_as_director()
     await context.direct(pb.Pause(paused=False))
     context.tell("The clocks are running.")
@@ -78,8 +82,12 @@ async def resume(context: TournamentContext) -> None:
 
 async def over_the_board(
     context: TournamentContext,
-    what: Annotated[str, typer.Argument(metavar="TABLE|NAME")],
-    online: Annotated[bool, typer.Option("--online", help="The other way.")] = False,
+    what: Annotated[
+        str, typer.Argument(metavar="TABLE|NAME", help="A table's number, or a player.")
+    ],
+    online: Annotated[
+        bool, typer.Option("--online", help="Move them back to playing online.")
+    ] = False,
 ) -> None:
     """Move one table of this round to real cards, or a player's games from the next round on."""
     state, how = await context.look_as_director(), "online" if online else "with real cards"

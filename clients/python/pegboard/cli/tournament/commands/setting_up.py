@@ -27,16 +27,22 @@ from pegboard.v1 import tournament_pb2 as pb
 
 async def create(
     context: TournamentContext,
-    title: Annotated[str, typer.Argument(metavar="TITLE", help='Such as "Tuesday night".')] = "",
+    title: Annotated[
+        str, typer.Argument(metavar="TITLE", help='Its name, such as "Tuesday night".')
+    ] = "",
     preset: Preset = "",
     with_cards: Annotated[
         bool, typer.Option("--over-the-board", help="Play with real cards.")
     ] = False,
     season: Annotated[
-        str, typer.Option(metavar="NAME", help="Sum its standings with others.")
+        str, typer.Option(metavar="NAME", help="Add its standings to the season with this name.")
     ] = "",
     start: Annotated[
-        str, typer.Option(metavar="TIME", help='It starts by itself then: "2027-01-05 19:00".')
+        str,
+        typer.Option(
+            metavar="TIME",
+            help='Start automatically at this local time, such as "2027-01-05 19:00".',
+        ),
     ] = "",
     club: WhichClub = "",
     file: File = None,
@@ -72,7 +78,8 @@ async def consolation(context: TournamentContext) -> None:
 
 
 async def use(
-    context: TournamentContext, which: Annotated[str, typer.Argument(metavar="ID")]
+    context: TournamentContext,
+    which: Annotated[str, typer.Argument(metavar="ID", help="Its id or entry code.")],
 ) -> None:
     """Make a tournament the current one, by its id or entry code."""
     context.named = which
@@ -83,8 +90,12 @@ async def use(
 
 async def list_(
     context: TournamentContext,
-    mine: Annotated[bool, typer.Option("--mine", help="Those that you direct or entered.")] = False,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most to list.")] = 20,
+    mine: Annotated[
+        bool, typer.Option("--mine", help="List only those that you direct or have entered.")
+    ] = False,
+    limit: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Show at most this many players.")
+    ] = 20,
 ) -> None:
     """List the server's tournaments, the newest first."""
     await recall_if_private(context.client, context.server)
@@ -145,7 +156,8 @@ async def show(context: TournamentContext) -> None:
 async def settings(
     context: TournamentContext,
     changes: Annotated[
-        list[str] | None, typer.Argument(metavar="SETTING=VALUE", help="Such as rounds=7.")
+        list[str] | None,
+        typer.Argument(metavar="SETTING=VALUE", help="The settings to change, such as rounds=7."),
     ] = None,
 ) -> None:
     """Change settings, or with no change, print them all as a TOML file."""

@@ -46,10 +46,10 @@ async def register(
 async def report(
     context: TournamentContext,
     score: Annotated[
-        str, typer.Argument(help="Your own first, as in 121-97, or your spread: +24.")
+        str, typer.Argument(help="The scores with yours first (121-97), or your spread (+24).")
     ],
 ) -> None:
-    """Report your game over the board. It counts once your opponent confirms it."""
+    """Report your game with real cards. It counts once your opponent confirms it."""
     place, game = await _own_game(context)
     await _send(context, place, game, place.by_side(read_score(context.state, score)))
 
