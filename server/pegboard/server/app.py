@@ -106,7 +106,7 @@ class App:
         account_jobs = AccountJobs(
             store, due_jobs, accounts, credentials, matches, ratings, ladders, presence, inboxes
         )
-        self.retention = Retention(store, now, accounts, tournament_logs, policy)
+        self.retention = Retention(store, now, accounts, tournament_logs, ladders, policy)
         self.backups = Backups(store, now, policy.keep_backups)
         self._caches = matches, tournament_logs, ratings.logs, clubs.logs, ladders.logs
 

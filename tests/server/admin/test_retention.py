@@ -1,13 +1,15 @@
-"""`--keep-matches` and `--keep-guests`."""
+"""`--keep-matches`, `--keep-ladders` and `--keep-guests`."""
 
 import asyncio
 
 from pegboard.engine import Decline
 from pegboard.server.admin.retention import Retention
 from pegboard.server.common.policy import Policy
+from pegboard.server.ladders.ladders import Ladders
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.tournaments.tournament_log import TournamentLogs
 from pegboard.v1 import tournament_service_pb2 as pb
+from pegboard.v1.ladder_service_pb2 import LadderSettings
 from tests.server.admin.backup.kit import beats, packed, resign, start
 from tests.server.kit import ids, refusal, until
 from tests.server.tournaments.kit import Event
@@ -15,21 +17,20 @@ from tests.server.tournaments.kit import Event
 HOUR, DAY = 3600, 86_400
 
 
-async def sweep(club, days_on, *, games=None, guests=None, hours=None):
+async def sweep(club, days_on, *, games=None, guests=None, ladders=None, hours=None):
     """As every server would, at once, so many days from now.
 
     With `hours`, they sweep in each of that many hours up to then. Without, it is as if their first
     sweep, which takes the clock at its word.
     """
-    policy = Policy(keep_matches_days=games, keep_guests_days=guests)
+    policy = Policy(keep_matches_days=games, keep_guests_days=guests, keep_ladders_days=ladders)
 
     def then():
         return club.time + days_on * DAY - hours_left * HOUR
 
     def retention(store):
-        return Retention(
-            store, then, Accounts(store, lambda: club.time), TournamentLogs(store, then), policy
-        )
+        accounts, tournaments = Accounts(store, lambda: club.time), TournamentLogs(store, then)
+        return Retention(store, then, accounts, tournaments, Ladders(store, then), policy)
 
     store, hours_left = club.servers[0].store, hours or 1
     for index in [] if hours else [index async for index in store.indexes("sweeps/")]:
@@ -137,3 +138,28 @@ async def test_only_an_old_account_that_has_done_nothing_is_deleted(any_club):
     for guest in guests:
         assert (await refusal(guest.get_player())).reason == "TOKEN_UNKNOWN"
         assert (await club.player(guest.me.name)).me.id != guest.me.id
+
+
+async def test_a_ladder_and_its_code_go_once_it_is_idle_and_past_its_deadline(any_club):
+    club, store = any_club, any_club.servers[0].store
+    await club.open_server()
+    ana, in_20_days = await club.player("Ana"), {"seconds": int(club.time) + 20 * DAY}
+    made = {}
+    for name, deadline in [("Idle", None), ("Busy", None), ("Term", in_20_days)]:
+        made[name] = await ana.ladders.create(LadderSettings(name=name, deadline=deadline))
+        await ana.ladders.join(made[name].id)
+        await ana.ladders.submit(made[name].id, {"bot.py": b"# a bot"})
+    await club.sleep_through(10 * DAY)
+    await ana.ladders.submit(made["Busy"].id, {"bot.py": b"# a better bot"})
+
+    async def left_after(days_on, **kept):
+        await sweep(club, days_on, **kept)
+        return {each.settings.name for each in await ana.ladders.all()}
+
+    assert await left_after(1000, games=1, guests=1) == {"Idle", "Busy", "Term"}
+    assert await left_after(19.9, ladders=30) == {"Idle", "Busy", "Term"}
+    assert await left_after(20.1, ladders=30) == {"Busy", "Term"}
+    assert await left_after(30.1, ladders=30) == {"Term"}
+    assert await left_after(40.1, ladders=30) == set()
+    assert not [name async for name in store.logs() if name.startswith(("ladder", "submission"))]
+    assert not [name async for name in store.indexes("ladder")]

@@ -1,13 +1,17 @@
 import csv
 import io
 import zipfile
+from contextlib import suppress
 from random import Random
 
 import pytest
 
 from pegboard.bots.archives import read_archive
+from pegboard.server.common.errors import Refusal
+from pegboard.server.ladders.ladders import Ladders
+from pegboard.server.ladders.log_pb2 import Submitted
 from pegboard.v1 import ladder_service_pb2 as pb
-from pegboard.v1.tournament_service_pb2 import AddEntrant
+from pegboard.v1.tournament_service_pb2 import AddEntrant, NewCode
 from tests.server.kit import refusal, until
 from tests.server.ladders.term import disorder, report_of
 
@@ -99,6 +103,16 @@ async def test_who_may_join(teacher, ana, cedo, ladder):
     assert (await cedo.ladders.join(closed.id)).you_have_joined
 
 
+async def test_a_code_for_one_tournament_does_not_direct_a_ladder(club, cedo, teacher, ladder):
+    event = (await cedo.tournaments.create()).tournament
+    await cedo.tournaments.direct(event.id, AddEntrant(player_name="Teacher"))
+    issued = await cedo.tournaments.direct(event.id, NewCode(entrant=1))
+    device = await club.client()
+    await device.sign_in(issued.code.code)
+    seen = await device.ladders.get(ladder.id)
+    assert (seen.you_direct, seen.entry_code) == (False, "")
+
+
 def zipped(*members, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
         for name, content in members:
@@ -152,6 +166,34 @@ async def test_code_goes_with_its_account_or_its_ladder(club, teacher, ana, cedo
     assert not await stored()
     assert not await cedo.ladders.all()
     assert (await refusal(cedo.ladders.get(ladder.id))).reason == "LADDER_NOT_FOUND"
+
+
+@pytest.mark.parametrize("deleted", ["account", "ladder"])
+async def test_what_comes_during_a_deletion_is_not_left_behind(
+    club, teacher, ana, ladder, monkeypatch, deleted
+):
+    store, delete_versions, done = club.servers[0].store, Ladders._delete_versions, []
+    sent = await ana.ladders.submit(ladder.id, BOT)
+    batch = (await teacher.ladders.lease(ladder.id)).batch
+
+    async def and_meanwhile(ladders, version_ids):
+        await delete_versions(ladders, version_ids)
+        await teacher.ladders.report(report_of(Random(1), ladder.id, batch, {sent.id: 1500}))
+        with suppress(Refusal):
+            late = Submitted(id="late", author=ana.me.id)
+            await ladders.submit(await ladders.find(ladder.id), late, b"a zip")
+        done.append(True)
+
+    async def is_done():
+        return done
+
+    monkeypatch.setattr(Ladders, "_delete_versions", and_meanwhile)
+    if deleted == "account":
+        await ana.account.delete("Ana")
+    else:
+        await teacher.ladders.change(ladder.id, delete=True)
+    await until(is_done)
+    assert not [name async for name in store.logs("submission")]
 
 
 async def test_a_term_counts_every_batch_once(club, teacher):

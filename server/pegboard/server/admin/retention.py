@@ -1,4 +1,4 @@
-"""Deleting old matches and unused accounts, if the operator has asked for that.
+"""Deleting old matches, idle ladders and unused accounts, if the operator has asked for that.
 
 Each step is safe to do twice and from several processes at once, and what marks a thing for
 deletion goes last, so a sweep that is cut short is finished by the next.
@@ -15,7 +15,8 @@ from pegboard.server.clubs.kinds import CLUBS_OF
 from pegboard.server.common.background import Now
 from pegboard.server.common.errors import Refusal, log_fault
 from pegboard.server.common.policy import Policy
-from pegboard.server.ladders.kinds import LADDERS_OF
+from pegboard.server.ladders.kinds import LADDERS, LADDERS_OF
+from pegboard.server.ladders.ladders import Ladders
 from pegboard.server.matches import lists
 from pegboard.server.matches.kinds import ENDED, HAS_PLAYED, HISTORY_OF, LIVE_OF, MATCH
 from pegboard.server.matches.lobby.invitations import DAY, HOUR
@@ -44,6 +45,7 @@ class Retention:
         now: Now,
         accounts: Accounts,
         tournaments: TournamentLogs,
+        ladders: Ladders,
         policy: Policy,
     ) -> None:
         self._store = store
@@ -53,6 +55,7 @@ class Retention:
             (index, days * DAY, delete)
             for index, days, delete in [
                 (ENDED, policy.keep_matches_days, self._delete_match),
+                (LADDERS, policy.keep_ladders_days, ladders.delete_if_idle),
                 (PLAYERS, policy.keep_guests_days, self._delete_guest),
             ]
             if days is not None

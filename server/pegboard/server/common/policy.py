@@ -43,6 +43,7 @@ class Policy:
     proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     """The networks whose X-Forwarded-For is believed."""
     keep_matches_days: int | None = None
+    keep_ladders_days: int | None = None
     keep_guests_days: int | None = None
     """None keeps them for good."""
     abandon_after_days: int = ABANDON_AFTER_DAYS

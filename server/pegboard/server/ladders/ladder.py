@@ -50,10 +50,10 @@ class Ladder:
         self.forfeits: Counter[str] = Counter()
         self.plain_variance = self.adjusted_variance = 1.0
         """Their ratio is how many games each is worth, once its luck is taken out."""
-        self.run_time = 0.0
+        self.run_time = self.change_time = 0.0
 
     def apply(self, entry: LadderEntry) -> None:
-        time = entry.time_ms / 1000
+        self.change_time = time = entry.time_ms / 1000
         if entry.HasField("settings"):
             self.settings = entry.settings
         if entry.director_added:
@@ -116,7 +116,9 @@ class Ladder:
         return player_id in self.entrants and player_id not in self.removed
 
     def may_direct(self, caller: Player | None) -> bool:
-        return bool(caller and (caller.is_operator or caller.id in self.directors))
+        if caller is None or caller.only_in:
+            return False
+        return caller.is_operator or caller.id in self.directors
 
     def is_frozen(self, now: float) -> bool:
         return 0 < self.settings.deadline_ms <= now * 1000

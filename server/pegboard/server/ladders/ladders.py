@@ -8,7 +8,7 @@ from pegboard.server.common.errors import Reason, Refusal, limit_reached
 from pegboard.server.common.ids import could_be_code, is_id, new_code, read_code
 from pegboard.server.common.language import tr
 from pegboard.server.ladders import commands
-from pegboard.server.ladders.kinds import LADDER_CODE, LADDERS_OF, SAMPLES, SUBMISSION
+from pegboard.server.ladders.kinds import LADDER_CODE, LADDERS, LADDERS_OF, SAMPLES, SUBMISSION
 from pegboard.server.ladders.ladder import not_found
 from pegboard.server.ladders.log_pb2 import LadderEntry, Sample, Settings, Submitted
 from pegboard.server.ladders.logs import LadderLog, SampleLog
@@ -67,6 +67,7 @@ class Ladders:
             code = new_code(_CODE_LENGTH)
             holder = await keys.take(self._store, LADDER_CODE.of(code), ladder_id.encode())
         await self.list_for(creator.id, ladder_id)
+        await self._store.index_put(LADDERS, ladder_id, self._now())
         first = LadderEntry(code=code, settings=settings, director_added=creator.id)
         first.time_ms = int(self._now() * 1000)
         await (log := self.logs.get(ladder_id)).create(first, leaves_work=False)
@@ -93,7 +94,9 @@ class Ladders:
             is_full = len(samples) >= (_MOST_WITH_FAULTS if has_fault else _MOST_SAMPLES)
             return None if is_full or sample.batch_id in [s.batch_id for s in samples] else sample
 
-        await SampleLog(version_id, self._store, self._now).change(decide)
+        is_added = await SampleLog(version_id, self._store, self._now).change(decide)
+        if is_added and not await self.code_of(version_id):  # the version has just been deleted
+            await self._store.delete(SAMPLES.of(version_id))
 
     async def delete(self, log: LadderLog) -> None:
         """The log goes last, so that a deletion which is cut short can be asked for again."""
@@ -103,14 +106,28 @@ class Ladders:
         for player_id in {*ladder.entrants, *ladder.directors[1:]}:
             await self._store.index_put(LADDERS_OF.of(player_id), log.id, None)
         await self._store.delete(log.name)
-        await self._store.index_put(LADDERS_OF.of(ladder.directors[0]), log.id, None)
+        for index in (LADDERS_OF.of(ladder.directors[0]), LADDERS):
+            await self._store.index_put(index, log.id, None)
+
+    async def delete_if_idle(self, ladder_id: str, since: float) -> bool:
+        """Only if both its last change and any deadline were before that time."""
+        try:
+            log = await self.logs.read(ladder_id)
+        except Refusal:  # its creation or its deletion was cut short
+            await self._store.index_put(LADDERS, ladder_id, None)
+            return False
+        if is_idle := max(log.state.change_time, log.state.settings.deadline_ms / 1000) < since:
+            await self.delete(log)
+        return is_idle
 
     async def erase_player(self, player_id: str) -> None:
         """Their code goes with their account. Their games still inform the others' ratings."""
-        entry = LadderEntry(erased=player_id)
+        removed, erased = LadderEntry(removed=player_id), LadderEntry(erased=player_id)
         for log in await self.listed_for(player_id):
+            # Removing them comes first, so that a submission which is on its way is refused.
+            await log.change(lambda ladder, _: removed if ladder.has(player_id) else None)
             await self._delete_versions([each.id for each in log.state.entrants.get(player_id, ())])
-            await log.change(lambda ladder, _: entry if player_id in ladder.entrants else None)
+            await log.change(lambda ladder, _: erased if player_id in ladder.entrants else None)
 
     async def _delete_versions(self, version_ids: list[str]) -> None:
         for version_id in version_ids:

@@ -104,6 +104,7 @@ class LadderService:
             case "delete" if request.delete:
                 if not caller.is_operator and caller.id != log.state.directors[0]:
                     raise Refusal(Reason.NOT_DIRECTOR, tr("Only its creator can delete a ladder."))
+                await log.change(commands.freeze)  # or a new submission could be left behind
                 await self._ladders.delete(log)
                 return pb.ChangeLadderResponse()
             case _:

@@ -123,6 +123,7 @@ def serve(
     limit: public.Limit = None,
     trust_proxy: public.TrustProxy = None,
     keep_matches: public.KeepMatches = None,
+    keep_ladders: public.KeepLadders = None,
     keep_guests: public.KeepGuests = None,
     abandon_after: public.AbandonAfter = ABANDON_AFTER_DAYS,
     workers: operating.Workers = 1,
@@ -145,6 +146,7 @@ def serve(
     policy = replace(
         policy,
         keep_matches_days=keep_matches,
+        keep_ladders_days=keep_ladders,
         keep_guests_days=keep_guests,
         abandon_after_days=abandon_after,
         keep_backups=keep_backups,

@@ -77,6 +77,18 @@ AbandonAfter = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+KeepLadders = Annotated[
+    int | None,
+    typer.Option(
+        envvar="PEGBOARD_KEEP_LADDERS",
+        metavar="DAYS",
+        min=1,
+        max=36_500,
+        help="Delete a ladder and its bots' code this long after its deadline and its last change.",
+        show_default="keep them",
+        rich_help_panel=_PANEL,
+    ),
+]
 KeepGuests = Annotated[
     int | None,
     typer.Option(
