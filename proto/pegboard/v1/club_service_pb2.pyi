@@ -62,7 +62,7 @@ class Club(_message.Message):
     name: _builtins.str
     """Empty until a director gives it one."""
     member_count: _builtins.int
-    """Leaving out those who were merged into another."""
+    """The number of members, not counting those who were merged into another."""
     @_builtins.property
     def directors(self) -> _containers.RepeatedCompositeFieldContainer[_player_pb2.Player]:
         """Its organiser is first."""
@@ -309,7 +309,7 @@ class EditMember(_message.Message):
     member_number: _builtins.str
     status: Global___MemberStatus.ValueType
     is_distinct: _builtins.bool
-    """They are none of those in their `may_be`."""
+    """Confirm that this member is a different person from everyone in their `may_be`."""
     def __init__(
         self,
         *,

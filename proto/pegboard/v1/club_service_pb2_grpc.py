@@ -77,7 +77,7 @@ class ClubServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ChangeClub(self, request, context):
-        """One change. It also reaches the club's seasons, and its tournaments that have not finished.
+        """Make one change. It also applies to the club's seasons, and to its unfinished tournaments.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

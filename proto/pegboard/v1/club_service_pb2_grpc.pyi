@@ -42,7 +42,7 @@ class ClubServiceStub:
     GetClub: _grpc.UnaryUnaryMultiCallable[_club_service_pb2.GetClubRequest, _club_service_pb2.GetClubResponse]
     """One club, with its members."""
     ChangeClub: _grpc.UnaryUnaryMultiCallable[_club_service_pb2.ChangeClubRequest, _club_service_pb2.ChangeClubResponse]
-    """One change. It also reaches the club's seasons, and its tournaments that have not finished."""
+    """Make one change. It also applies to the club's seasons, and to its unfinished tournaments."""
 
 @_typing.type_check_only
 class ClubServiceAsyncStub(ClubServiceStub):
@@ -58,7 +58,7 @@ class ClubServiceAsyncStub(ClubServiceStub):
     GetClub: _aio.UnaryUnaryMultiCallable[_club_service_pb2.GetClubRequest, _club_service_pb2.GetClubResponse]  # type: ignore[assignment]
     """One club, with its members."""
     ChangeClub: _aio.UnaryUnaryMultiCallable[_club_service_pb2.ChangeClubRequest, _club_service_pb2.ChangeClubResponse]  # type: ignore[assignment]
-    """One change. It also reaches the club's seasons, and its tournaments that have not finished."""
+    """Make one change. It also applies to the club's seasons, and to its unfinished tournaments."""
 
 class ClubServiceServicer(metaclass=_abc_1.ABCMeta):
     """A club is one organiser's players, who are the same people from week to week.
@@ -89,6 +89,6 @@ class ClubServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _club_service_pb2.ChangeClubRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_club_service_pb2.ChangeClubResponse, _abc.Awaitable[_club_service_pb2.ChangeClubResponse]]:
-        """One change. It also reaches the club's seasons, and its tournaments that have not finished."""
+        """Make one change. It also applies to the club's seasons, and to its unfinished tournaments."""
 
 def add_ClubServiceServicer_to_server(servicer: ClubServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

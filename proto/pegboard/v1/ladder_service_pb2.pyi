@@ -91,10 +91,10 @@ class LadderSettings(_message.Message):
     submissions_a_day: _builtins.int
     """For each entrant, in any 24 hours. By default 10."""
     move_seconds: _builtins.float
-    """For each move. By default 1."""
+    """The time allowed for each move. By default 1."""
     precision: _builtins.int
-    """The ladder rests once no two bots are likely to be in the wrong order by more than this many
-    Elo. By default 15. The final run halves it.
+    """The ladder stops playing once no two bots are likely to be in the wrong order by more than this
+    many Elo. By default 15. After the deadline, half of it is used.
     """
     @_builtins.property
     def deadline(self) -> _timestamp_pb2.Timestamp:
@@ -143,7 +143,7 @@ class Ladder(_message.Message):
     entry_code: _builtins.str
     """Only its directors see it."""
     games: _builtins.int
-    """By all versions."""
+    """The number of games played, by current and earlier versions."""
     @_builtins.property
     def settings(self) -> Global___LadderSettings: ...
     @_builtins.property
@@ -154,7 +154,7 @@ class Ladder(_message.Message):
 
     @_builtins.property
     def meetings(self) -> _containers.RepeatedCompositeFieldContainer[Global___LadderMeeting]:
-        """Between the versions that stand now."""
+        """The head-to-head results between the current versions."""
 
     @_builtins.property
     def run_time(self) -> _timestamp_pb2.Timestamp:
@@ -239,7 +239,7 @@ class BotVersion(_message.Message):
     id: _builtins.str
     """Unique in its ladder. For a house bot, its name."""
     number: _builtins.int
-    """Its author's first is 1."""
+    """An author's versions are numbered from 1."""
     state: Global___BotVersionState.ValueType
     rating: _builtins.float
     """In Elo, fitted to all the ladder's games with the luck taken out. Unset until it has played."""
@@ -486,7 +486,7 @@ class ChangeLadderRequest(_message.Message):
     """Erase the ladder and every submission, for good. Only its creator or the operator can."""
     @_builtins.property
     def settings(self) -> Global___LadderSettings:
-        """All of them, in place of the old ones."""
+        """Replace all of the settings."""
 
     def __init__(
         self,
@@ -781,7 +781,7 @@ class LadderBatch(_message.Message):
     def version_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """For the games' records."""
+        """The two players' names, to write in the games' records."""
 
     def __init__(
         self,
@@ -814,9 +814,9 @@ class ReportBatchRequest(_message.Message):
     ladder_id: _builtins.str
     batch_id: _builtins.str
     adjusted_win_rate: _builtins.float
-    """The first version's, with the luck taken out."""
+    """The first version's share of wins, with the luck of the cards taken out."""
     variance: _builtins.float
-    """Of that estimate."""
+    """The variance of `adjusted_win_rate`."""
     @_builtins.property
     def sides(self) -> _containers.RepeatedCompositeFieldContainer[Global___BatchSide]:
         """In the order of the batch's versions. There may be fewer games than it asked for, or none."""
@@ -854,10 +854,10 @@ class BatchSide(_message.Message):
     fault: _builtins.str
     """Why it did not load, or first forfeited."""
     log: _builtins.str
-    """Up to 8,000 characters are kept."""
+    """What it printed. Up to 8,000 characters are kept."""
     @_builtins.property
     def lost_games(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Up to two are kept."""
+        """The records of games that it lost. Up to two are kept."""
 
     def __init__(
         self,

@@ -98,14 +98,14 @@ class LadderServiceServicer:
     """
 
     def CreateLadder(self, request, context):
-        """You become its first director.
+        """Create a ladder. You become its first director.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListLadders(self, request, context):
-        """Those that you direct or have joined, newest first, without their standings.
+        """List the ladders that you direct or have joined, newest first, without their standings.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -126,14 +126,15 @@ class LadderServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ChangeLadder(self, request, context):
-        """One change, by a director.
+        """For directors: make one change to a ladder.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def SubmitBot(self, request, context):
-        """A new version of your bot. Until a runner has seen it work, your previous version stands.
+        """Submit a new version of your bot. Your previous version goes on playing until a runner has seen
+        the new one work.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -147,21 +148,22 @@ class LadderServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExportLadder(self, request, context):
-        """The marks, as CSV. For the directors.
+        """For directors: each entrant's rank and rating, as CSV.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def LeaseBatch(self, request, context):
-        """For a runner: the games that would teach the ladder most, if it needs any.
+        """For a runner: get the next batch of games to play, if the ladder needs any.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ReportBatch(self, request, context):
-        """For a runner. A batch counts once, however often and however late it is reported.
+        """For a runner: report a batch's results. A batch counts once, however often and however late it
+        is reported.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

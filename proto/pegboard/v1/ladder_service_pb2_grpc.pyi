@@ -38,25 +38,29 @@ class LadderServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> LadderServiceAsyncStub: ...
     CreateLadder: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.CreateLadderRequest, _ladder_service_pb2.CreateLadderResponse]
-    """You become its first director."""
+    """Create a ladder. You become its first director."""
     ListLadders: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.ListLaddersRequest, _ladder_service_pb2.ListLaddersResponse]
-    """Those that you direct or have joined, newest first, without their standings."""
+    """List the ladders that you direct or have joined, newest first, without their standings."""
     GetLadder: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.GetLadderRequest, _ladder_service_pb2.GetLadderResponse]
     """One ladder, with its standings."""
     JoinLadder: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.JoinLadderRequest, _ladder_service_pb2.JoinLadderResponse]
     """Become an entrant. To join again changes nothing."""
     ChangeLadder: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.ChangeLadderRequest, _ladder_service_pb2.ChangeLadderResponse]
-    """One change, by a director."""
+    """For directors: make one change to a ladder."""
     SubmitBot: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.SubmitBotRequest, _ladder_service_pb2.SubmitBotResponse]
-    """A new version of your bot. Until a runner has seen it work, your previous version stands."""
+    """Submit a new version of your bot. Your previous version goes on playing until a runner has seen
+    the new one work.
+    """
     GetBotVersion: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.GetBotVersionRequest, _ladder_service_pb2.GetBotVersionResponse]
     """What a version printed, games that it lost, and its code. For its author and the directors."""
     ExportLadder: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.ExportLadderRequest, _ladder_service_pb2.ExportLadderResponse]
-    """The marks, as CSV. For the directors."""
+    """For directors: each entrant's rank and rating, as CSV."""
     LeaseBatch: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.LeaseBatchRequest, _ladder_service_pb2.LeaseBatchResponse]
-    """For a runner: the games that would teach the ladder most, if it needs any."""
+    """For a runner: get the next batch of games to play, if the ladder needs any."""
     ReportBatch: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.ReportBatchRequest, _ladder_service_pb2.ReportBatchResponse]
-    """For a runner. A batch counts once, however often and however late it is reported."""
+    """For a runner: report a batch's results. A batch counts once, however often and however late it
+    is reported.
+    """
 
 @_typing.type_check_only
 class LadderServiceAsyncStub(LadderServiceStub):
@@ -68,25 +72,29 @@ class LadderServiceAsyncStub(LadderServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateLadder: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.CreateLadderRequest, _ladder_service_pb2.CreateLadderResponse]  # type: ignore[assignment]
-    """You become its first director."""
+    """Create a ladder. You become its first director."""
     ListLadders: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.ListLaddersRequest, _ladder_service_pb2.ListLaddersResponse]  # type: ignore[assignment]
-    """Those that you direct or have joined, newest first, without their standings."""
+    """List the ladders that you direct or have joined, newest first, without their standings."""
     GetLadder: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.GetLadderRequest, _ladder_service_pb2.GetLadderResponse]  # type: ignore[assignment]
     """One ladder, with its standings."""
     JoinLadder: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.JoinLadderRequest, _ladder_service_pb2.JoinLadderResponse]  # type: ignore[assignment]
     """Become an entrant. To join again changes nothing."""
     ChangeLadder: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.ChangeLadderRequest, _ladder_service_pb2.ChangeLadderResponse]  # type: ignore[assignment]
-    """One change, by a director."""
+    """For directors: make one change to a ladder."""
     SubmitBot: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.SubmitBotRequest, _ladder_service_pb2.SubmitBotResponse]  # type: ignore[assignment]
-    """A new version of your bot. Until a runner has seen it work, your previous version stands."""
+    """Submit a new version of your bot. Your previous version goes on playing until a runner has seen
+    the new one work.
+    """
     GetBotVersion: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.GetBotVersionRequest, _ladder_service_pb2.GetBotVersionResponse]  # type: ignore[assignment]
     """What a version printed, games that it lost, and its code. For its author and the directors."""
     ExportLadder: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.ExportLadderRequest, _ladder_service_pb2.ExportLadderResponse]  # type: ignore[assignment]
-    """The marks, as CSV. For the directors."""
+    """For directors: each entrant's rank and rating, as CSV."""
     LeaseBatch: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.LeaseBatchRequest, _ladder_service_pb2.LeaseBatchResponse]  # type: ignore[assignment]
-    """For a runner: the games that would teach the ladder most, if it needs any."""
+    """For a runner: get the next batch of games to play, if the ladder needs any."""
     ReportBatch: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.ReportBatchRequest, _ladder_service_pb2.ReportBatchResponse]  # type: ignore[assignment]
-    """For a runner. A batch counts once, however often and however late it is reported."""
+    """For a runner: report a batch's results. A batch counts once, however often and however late it
+    is reported.
+    """
 
 class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
     """A standing contest of submitted bots.
@@ -101,7 +109,7 @@ class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ladder_service_pb2.CreateLadderRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ladder_service_pb2.CreateLadderResponse, _abc.Awaitable[_ladder_service_pb2.CreateLadderResponse]]:
-        """You become its first director."""
+        """Create a ladder. You become its first director."""
 
     @_abc_1.abstractmethod
     def ListLadders(
@@ -109,7 +117,7 @@ class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ladder_service_pb2.ListLaddersRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ladder_service_pb2.ListLaddersResponse, _abc.Awaitable[_ladder_service_pb2.ListLaddersResponse]]:
-        """Those that you direct or have joined, newest first, without their standings."""
+        """List the ladders that you direct or have joined, newest first, without their standings."""
 
     @_abc_1.abstractmethod
     def GetLadder(
@@ -133,7 +141,7 @@ class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ladder_service_pb2.ChangeLadderRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ladder_service_pb2.ChangeLadderResponse, _abc.Awaitable[_ladder_service_pb2.ChangeLadderResponse]]:
-        """One change, by a director."""
+        """For directors: make one change to a ladder."""
 
     @_abc_1.abstractmethod
     def SubmitBot(
@@ -141,7 +149,9 @@ class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ladder_service_pb2.SubmitBotRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ladder_service_pb2.SubmitBotResponse, _abc.Awaitable[_ladder_service_pb2.SubmitBotResponse]]:
-        """A new version of your bot. Until a runner has seen it work, your previous version stands."""
+        """Submit a new version of your bot. Your previous version goes on playing until a runner has seen
+        the new one work.
+        """
 
     @_abc_1.abstractmethod
     def GetBotVersion(
@@ -157,7 +167,7 @@ class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ladder_service_pb2.ExportLadderRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ladder_service_pb2.ExportLadderResponse, _abc.Awaitable[_ladder_service_pb2.ExportLadderResponse]]:
-        """The marks, as CSV. For the directors."""
+        """For directors: each entrant's rank and rating, as CSV."""
 
     @_abc_1.abstractmethod
     def LeaseBatch(
@@ -165,7 +175,7 @@ class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ladder_service_pb2.LeaseBatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ladder_service_pb2.LeaseBatchResponse, _abc.Awaitable[_ladder_service_pb2.LeaseBatchResponse]]:
-        """For a runner: the games that would teach the ladder most, if it needs any."""
+        """For a runner: get the next batch of games to play, if the ladder needs any."""
 
     @_abc_1.abstractmethod
     def ReportBatch(
@@ -173,6 +183,8 @@ class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ladder_service_pb2.ReportBatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ladder_service_pb2.ReportBatchResponse, _abc.Awaitable[_ladder_service_pb2.ReportBatchResponse]]:
-        """For a runner. A batch counts once, however often and however late it is reported."""
+        """For a runner: report a batch's results. A batch counts once, however often and however late it
+        is reported.
+        """
 
 def add_LadderServiceServicer_to_server(servicer: LadderServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -96,7 +96,7 @@ class RatedPlayer(_message.Message):
     skunked: _builtins.int
     """Losses by a skunk."""
     mean_spread: _builtins.float
-    """Per game. A loss counts below zero."""
+    """The mean spread of a game. A loss counts below zero."""
     @_builtins.property
     def player(self) -> _player_pb2.Player: ...
     @_builtins.property
@@ -168,7 +168,7 @@ class GetRatingRequest(_message.Message):
     player_id: _builtins.str
     """By default, the caller."""
     page_size: _builtins.int
-    """Of the history: 20 by default, and at most 100."""
+    """The number of history entries on a page: 20 by default, and at most 100."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
     def __init__(
@@ -233,7 +233,7 @@ class RatingChange(_message.Message):
     match_id: _builtins.str
     """Empty for a game over the board, and for a correction."""
     wins: _builtins.int
-    """Games. Both are 0 where a correction took the result away."""
+    """The games won and lost. Both are 0 where a correction removed the result."""
     losses: _builtins.int
     is_correction: _builtins.bool
     """Whether it replaces an earlier result, as if that had been right from the start."""

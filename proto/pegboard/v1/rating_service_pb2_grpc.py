@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class RatingServiceStub:
-    """Ratings, from rated matches. Public, but it takes a token to ask about yourself.
+    """Ratings, from rated matches. Public, but you need a token to ask about yourself.
     """
 
     def __init__(self, channel):
@@ -48,7 +48,7 @@ class RatingServiceStub:
 
 
 class RatingServiceServicer:
-    """Ratings, from rated matches. Public, but it takes a token to ask about yourself.
+    """Ratings, from rated matches. Public, but you need a token to ask about yourself.
     """
 
     def GetLeaderboard(self, request, context):
@@ -87,7 +87,7 @@ def add_RatingServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class RatingService:
-    """Ratings, from rated matches. Public, but it takes a token to ask about yourself.
+    """Ratings, from rated matches. Public, but you need a token to ask about yourself.
     """
 
     @staticmethod

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class RatingServiceStub:
-    """Ratings, from rated matches. Public, but it takes a token to ask about yourself."""
+    """Ratings, from rated matches. Public, but you need a token to ask about yourself."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -40,7 +40,7 @@ class RatingServiceStub:
 
 @_typing.type_check_only
 class RatingServiceAsyncStub(RatingServiceStub):
-    """Ratings, from rated matches. Public, but it takes a token to ask about yourself."""
+    """Ratings, from rated matches. Public, but you need a token to ask about yourself."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetLeaderboard: _aio.UnaryUnaryMultiCallable[_rating_service_pb2.GetLeaderboardRequest, _rating_service_pb2.GetLeaderboardResponse]  # type: ignore[assignment]
@@ -49,7 +49,7 @@ class RatingServiceAsyncStub(RatingServiceStub):
     """One player's rating and averages, and a page of their history."""
 
 class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Ratings, from rated matches. Public, but it takes a token to ask about yourself."""
+    """Ratings, from rated matches. Public, but you need a token to ask about yourself."""
 
     @_abc_1.abstractmethod
     def GetLeaderboard(

@@ -103,7 +103,7 @@ class RosterPreview(_message.Message):
     sheet: _builtins.str
     @_builtins.property
     def encodings(self) -> _containers.RepeatedCompositeFieldContainer[Global___EncodingChoice]:
-        """If the question is the encoding: the likely ones."""
+        """If the question is about the file's encoding, the likely answers."""
 
     @_builtins.property
     def sheets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:

@@ -39,7 +39,7 @@ class _PhraseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Phrase.ValueTy
     PHRASE_THANKS: _Phrase.ValueType  # 6
 
 class Phrase(_Phrase, metaclass=_PhraseEnumTypeWrapper):
-    """Something that a client shows in its own reader's language."""
+    """A stock remark, which each client shows in its own user's language."""
 
 PHRASE_UNSPECIFIED: Phrase.ValueType  # 0
 PHRASE_HELLO: Phrase.ValueType  # 1
@@ -423,7 +423,7 @@ class BlockRequest(_message.Message):
     BLOCKED_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     blocked: _builtins.bool
-    """False to undo it."""
+    """True to block the player, and false to unblock them."""
     def __init__(
         self,
         *,

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class SocialServiceStub:
-    """Who is here, what has happened, and table talk.
+    """Who is online, a player's notifications, messages between opponents, and blocking.
 
     A player is online while they have a stream open and for 5 seconds after, and for 30 seconds after
     any call with their token. House bots always are.
@@ -86,7 +86,7 @@ class SocialServiceStub:
 
 
 class SocialServiceServicer:
-    """Who is here, what has happened, and table talk.
+    """Who is online, a player's notifications, messages between opponents, and blocking.
 
     A player is online while they have a stream open and for 5 seconds after, and for 30 seconds after
     any call with their token. House bots always are.
@@ -114,7 +114,8 @@ class SocialServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetNews(self, request, context):
-        """For a client that polls. A stream can bring the same, by `with_news`.
+        """Get your notifications, for a client that polls. A stream opened with `with_news` brings the
+        same.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -135,7 +136,8 @@ class SocialServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetTalk(self, request, context):
-        """For a match's two players and the operator. It is deleted a week after the last remark.
+        """Get what was said in a match. Only its two players and the operator may. It is deleted a week
+        after the last remark.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -213,7 +215,7 @@ def add_SocialServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class SocialService:
-    """Who is here, what has happened, and table talk.
+    """Who is online, a player's notifications, messages between opponents, and blocking.
 
     A player is online while they have a stream open and for 5 seconds after, and for 30 seconds after
     any call with their token. House bots always are.

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class SocialServiceStub:
-    """Who is here, what has happened, and table talk.
+    """Who is online, a player's notifications, messages between opponents, and blocking.
 
     A player is online while they have a stream open and for 5 seconds after, and for 30 seconds after
     any call with their token. House bots always are.
@@ -44,13 +44,17 @@ class SocialServiceStub:
     WatchLobby: _grpc.UnaryStreamMultiCallable[_social_service_pb2.WatchLobbyRequest, _social_service_pb2.WatchLobbyResponse]
     """The lobby's newest 100 invitations, now and after each change. Public."""
     GetNews: _grpc.UnaryUnaryMultiCallable[_social_service_pb2.GetNewsRequest, _social_service_pb2.GetNewsResponse]
-    """For a client that polls. A stream can bring the same, by `with_news`."""
+    """Get your notifications, for a client that polls. A stream opened with `with_news` brings the
+    same.
+    """
     DismissNews: _grpc.UnaryUnaryMultiCallable[_social_service_pb2.DismissNewsRequest, _social_service_pb2.DismissNewsResponse]
     """Take items out of your news, on all your devices."""
     Say: _grpc.UnaryUnaryMultiCallable[_social_service_pb2.SayRequest, _social_service_pb2.SayResponse]
     """Say something to your opponent: up to 5 times in 10 seconds, and 100 times in a match."""
     GetTalk: _grpc.UnaryUnaryMultiCallable[_social_service_pb2.GetTalkRequest, _social_service_pb2.GetTalkResponse]
-    """For a match's two players and the operator. It is deleted a week after the last remark."""
+    """Get what was said in a match. Only its two players and the operator may. It is deleted a week
+    after the last remark.
+    """
     Block: _grpc.UnaryUnaryMultiCallable[_social_service_pb2.BlockRequest, _social_service_pb2.BlockResponse]
     """Between you and a player whom you block there are no invitations, no pairing and no talk. A
     tournament may still pair you.
@@ -60,7 +64,7 @@ class SocialServiceStub:
 
 @_typing.type_check_only
 class SocialServiceAsyncStub(SocialServiceStub):
-    """Who is here, what has happened, and table talk.
+    """Who is online, a player's notifications, messages between opponents, and blocking.
 
     A player is online while they have a stream open and for 5 seconds after, and for 30 seconds after
     any call with their token. House bots always are.
@@ -74,13 +78,17 @@ class SocialServiceAsyncStub(SocialServiceStub):
     WatchLobby: _aio.UnaryStreamMultiCallable[_social_service_pb2.WatchLobbyRequest, _social_service_pb2.WatchLobbyResponse]  # type: ignore[assignment]
     """The lobby's newest 100 invitations, now and after each change. Public."""
     GetNews: _aio.UnaryUnaryMultiCallable[_social_service_pb2.GetNewsRequest, _social_service_pb2.GetNewsResponse]  # type: ignore[assignment]
-    """For a client that polls. A stream can bring the same, by `with_news`."""
+    """Get your notifications, for a client that polls. A stream opened with `with_news` brings the
+    same.
+    """
     DismissNews: _aio.UnaryUnaryMultiCallable[_social_service_pb2.DismissNewsRequest, _social_service_pb2.DismissNewsResponse]  # type: ignore[assignment]
     """Take items out of your news, on all your devices."""
     Say: _aio.UnaryUnaryMultiCallable[_social_service_pb2.SayRequest, _social_service_pb2.SayResponse]  # type: ignore[assignment]
     """Say something to your opponent: up to 5 times in 10 seconds, and 100 times in a match."""
     GetTalk: _aio.UnaryUnaryMultiCallable[_social_service_pb2.GetTalkRequest, _social_service_pb2.GetTalkResponse]  # type: ignore[assignment]
-    """For a match's two players and the operator. It is deleted a week after the last remark."""
+    """Get what was said in a match. Only its two players and the operator may. It is deleted a week
+    after the last remark.
+    """
     Block: _aio.UnaryUnaryMultiCallable[_social_service_pb2.BlockRequest, _social_service_pb2.BlockResponse]  # type: ignore[assignment]
     """Between you and a player whom you block there are no invitations, no pairing and no talk. A
     tournament may still pair you.
@@ -89,7 +97,7 @@ class SocialServiceAsyncStub(SocialServiceStub):
     """The players whom you have blocked."""
 
 class SocialServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Who is here, what has happened, and table talk.
+    """Who is online, a player's notifications, messages between opponents, and blocking.
 
     A player is online while they have a stream open and for 5 seconds after, and for 30 seconds after
     any call with their token. House bots always are.
@@ -125,7 +133,9 @@ class SocialServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _social_service_pb2.GetNewsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_social_service_pb2.GetNewsResponse, _abc.Awaitable[_social_service_pb2.GetNewsResponse]]:
-        """For a client that polls. A stream can bring the same, by `with_news`."""
+        """Get your notifications, for a client that polls. A stream opened with `with_news` brings the
+        same.
+        """
 
     @_abc_1.abstractmethod
     def DismissNews(
@@ -149,7 +159,9 @@ class SocialServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _social_service_pb2.GetTalkRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_social_service_pb2.GetTalkResponse, _abc.Awaitable[_social_service_pb2.GetTalkResponse]]:
-        """For a match's two players and the operator. It is deleted a week after the last remark."""
+        """Get what was said in a match. Only its two players and the operator may. It is deleted a week
+        after the last remark.
+        """
 
     @_abc_1.abstractmethod
     def Block(

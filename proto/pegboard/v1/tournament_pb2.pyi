@@ -185,7 +185,7 @@ class _RoundKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RoundKind.V
     ROUND_KIND_MAIN: _RoundKind.ValueType  # 1
     """Qualifying, Swiss or round robin."""
     ROUND_KIND_MAKE_UP: _RoundKind.ValueType  # 2
-    """For those who sat out."""
+    """A last round for those who sat out earlier."""
     ROUND_KIND_KNOCKOUT: _RoundKind.ValueType  # 3
     ROUND_KIND_TIE_BREAK: _RoundKind.ValueType  # 4
     """Single games between those who are level for the last place in the playoff."""
@@ -199,7 +199,7 @@ ROUND_KIND_UNSPECIFIED: RoundKind.ValueType  # 0
 ROUND_KIND_MAIN: RoundKind.ValueType  # 1
 """Qualifying, Swiss or round robin."""
 ROUND_KIND_MAKE_UP: RoundKind.ValueType  # 2
-"""For those who sat out."""
+"""A last round for those who sat out earlier."""
 ROUND_KIND_KNOCKOUT: RoundKind.ValueType  # 3
 ROUND_KIND_TIE_BREAK: RoundKind.ValueType  # 4
 """Single games between those who are level for the last place in the playoff."""
@@ -219,7 +219,7 @@ class _BracketEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Bracket.Value
     BRACKET_LOSERS: _Bracket.ValueType  # 2
     """For those who have lost once."""
     BRACKET_FINAL: _Bracket.ValueType  # 3
-    """Between the last of each. It is played again if that is the loser's first loss."""
+    """Between the winners of the two brackets. It is played again if the unbeaten entrant loses it."""
 
 class Bracket(_Bracket, metaclass=_BracketEnumTypeWrapper):
     """The parts of a double elimination."""
@@ -230,7 +230,7 @@ BRACKET_WINNERS: Bracket.ValueType  # 1
 BRACKET_LOSERS: Bracket.ValueType  # 2
 """For those who have lost once."""
 BRACKET_FINAL: Bracket.ValueType  # 3
-"""Between the last of each. It is played again if that is the loser's first loss."""
+"""Between the winners of the two brackets. It is played again if the unbeaten entrant loses it."""
 Global___Bracket: _TypeAlias = Bracket  # noqa: Y015
 
 class _ResultKind:
@@ -248,7 +248,9 @@ class _ResultKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ResultKind
     RESULT_KIND_NO_SHOW: _ResultKind.ValueType  # 4
     """A win by 10, or a loss by 10 for both."""
     RESULT_KIND_FORFEIT: _ResultKind.ValueType  # 5
-    """By a director's word, a withdrawal or declining to play. It counts as a no-show does."""
+    """A director gave the game away, or the loser withdrew or declined to play. It counts as a
+    no-show does.
+    """
     RESULT_KIND_BYE: _ResultKind.ValueType  # 6
     """A win by 10."""
     RESULT_KIND_UNSCORED: _ResultKind.ValueType  # 7
@@ -266,7 +268,9 @@ RESULT_KIND_OUT_OF_TIME: ResultKind.ValueType  # 3
 RESULT_KIND_NO_SHOW: ResultKind.ValueType  # 4
 """A win by 10, or a loss by 10 for both."""
 RESULT_KIND_FORFEIT: ResultKind.ValueType  # 5
-"""By a director's word, a withdrawal or declining to play. It counts as a no-show does."""
+"""A director gave the game away, or the loser withdrew or declined to play. It counts as a
+no-show does.
+"""
 RESULT_KIND_BYE: ResultKind.ValueType  # 6
 """A win by 10."""
 RESULT_KIND_UNSCORED: ResultKind.ValueType  # 7
@@ -309,7 +313,7 @@ class TournamentSettings(_message.Message):
     name: _builtins.str
     """Up to 80 characters."""
     season: _builtins.str
-    """Tournaments of one club with the same season have summed standings."""
+    """A season's name. The standings of a club's tournaments that share one are added up."""
     format: Global___Format.ValueType
     rounds: _builtins.int
     """For qualifying, Swiss and a rotation: 1 to 50."""
@@ -326,7 +330,7 @@ class TournamentSettings(_message.Message):
     over_the_board: _builtins.bool
     """Whether games are played with real cards, unless a director says otherwise."""
     director_starts_rounds: _builtins.bool
-    """Whether each round, once it is paired, waits for a director's word."""
+    """Whether each round, once it is paired, waits for a director to start it."""
     wait_seconds: _builtins.float
     """How long an online player may be absent before they forfeit: from the start of a game, or
     from one move of a game that has no other clock.
@@ -342,7 +346,7 @@ class TournamentSettings(_message.Message):
     per_move_seconds: _builtins.float
     """0 for untimed games."""
     reserve_seconds: _builtins.float
-    """For each game."""
+    """Extra time for each game, used when a move takes longer than `per_move_seconds`."""
     skunk_points: _builtins.int
     """The game points for a skunk: 2 to 4."""
     tie_breaks: _builtins.str
@@ -521,14 +525,14 @@ class Tournament(_message.Message):
     round: _builtins.int
     """The number of the latest round that has been paired, or 0."""
     entrant_count: _builtins.int
-    """Leaving out those who have withdrawn."""
+    """The number of entrants who have not withdrawn."""
     season_id: _builtins.str
     """Empty if it belongs to no season."""
     version: _builtins.int
     """It grows with each change to the tournament."""
     club_id: _builtins.str
     player_count: _builtins.int
-    """Everyone in the standings: with those who withdrew after they had been paired."""
+    """The number of players in the standings, including any who withdrew after they had been paired."""
     playoff_places: _builtins.int
     """How many go on to the playoff, as things stand. 0 if there is none."""
     has_room_for_latecomer: _builtins.bool
@@ -537,7 +541,7 @@ class Tournament(_message.Message):
     """The ids of its consolation or, for a consolation, of its main event. Empty if there is none."""
     main_event_id: _builtins.str
     announcement: _builtins.str
-    """A director's latest, unless it has been taken down."""
+    """The latest announcement by a director. Empty if there is none, or it was removed."""
     @_builtins.property
     def settings(self) -> Global___TournamentSettings:
         """With every setting filled in."""
@@ -597,7 +601,7 @@ class TournamentState(_message.Message):
     you_direct: _builtins.bool
     """Whether the caller may direct it."""
     entry_code: _builtins.str
-    """What to give those who are to enter. Only directors get it, unless entry is open."""
+    """The code with which players enter. Only directors get it, unless entry is open."""
     @_builtins.property
     def tournament(self) -> Global___Tournament: ...
     @_builtins.property
@@ -606,7 +610,9 @@ class TournamentState(_message.Message):
 
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]:
-        """In order. A playoff's games are not in them. In a knockout alone, they go by how far each got."""
+        """From first place down. A playoff's games do not count in them. If the whole tournament is a
+        knockout, they go by how far each entrant got.
+        """
 
     @_builtins.property
     def rounds(self) -> _containers.RepeatedCompositeFieldContainer[Global___Round]:
@@ -618,7 +624,7 @@ class TournamentState(_message.Message):
 
     @_builtins.property
     def final_places(self) -> _containers.RepeatedCompositeFieldContainer[Global___FinalPlace]:
-        """Once it has finished, from the winner down. They follow any playoff."""
+        """The final places, from the winner down, once it has finished. A playoff decides the top ones."""
 
     @_builtins.property
     def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___Scorecard]:
@@ -626,7 +632,7 @@ class TournamentState(_message.Message):
 
     @_builtins.property
     def card_problems(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardProblem]:
-        """Only directors get these."""
+        """Disagreements between the scorecards. Only directors get these."""
 
     def __init__(
         self,
@@ -697,7 +703,7 @@ class Scorecard(_message.Message):
     """Its totals. With `lines`, they may be left out when it is entered."""
     wins: _builtins.int
     spread: _builtins.int
-    """Net."""
+    """The net spread: that of the wins, less that of the losses."""
     plus_spread: _builtins.int
     """Optional: the total of the plus column."""
     games: _builtins.int
@@ -825,7 +831,7 @@ class Entrant(_message.Message):
     member_number: _builtins.str
     """Only directors get it."""
     withdrawn: _builtins.bool
-    """Their played games stand."""
+    """Whether they have withdrawn. The games that they played still count."""
     over_the_board: _builtins.bool
     """Whether they have no device, so that all of their games are played with real cards."""
     seed: _builtins.int
@@ -893,21 +899,21 @@ class Standing(_message.Message):
     """How many tournaments of a season they played in."""
     player_id: _builtins.str
     season_points: _builtins.int
-    """The rest is for a season."""
+    """This field and those after it are set only in a season's standings."""
     status: _club_service_pb2.MemberStatus.ValueType
     member_place: _builtins.int
     """Their place among the club's members. 0 for a visitor or a guest."""
     grand_slams: _builtins.int
-    """Nights of nine games or more, all won."""
+    """The number of nights on which they played nine games or more and won them all."""
     @_builtins.property
     def tally(self) -> Global___Tally: ...
     @_builtins.property
     def quarter_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Season points in each nine nights, the first nine first."""
+        """Season points for each quarter, in order. A quarter is nine nights."""
 
     @_builtins.property
     def nights(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeasonNight]:
-        """The oldest first."""
+        """Their result on each night, the oldest first."""
 
     def __init__(
         self,
@@ -971,7 +977,7 @@ Global___SeasonNight: _TypeAlias = SeasonNight  # noqa: Y015
 
 @_typing.final
 class Tally(_message.Message):
-    """What some games came to, for one player."""
+    """One player's totals over some games."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -987,7 +993,9 @@ class Tally(_message.Message):
     wins: _builtins.int
     losses: _builtins.int
     spread: _builtins.int
-    """Net. A game's spread is the target less the loser's score, or 10 if it was not played."""
+    """The net spread. A game's spread is the target less the loser's score, or 10 if it was not
+    played.
+    """
     plus_spread: _builtins.int
     """The spreads of the wins alone."""
     skunks: _builtins.int
@@ -1028,7 +1036,7 @@ class Round(_message.Message):
     """From 1, through the whole tournament."""
     kind: Global___RoundKind.ValueType
     begun: _builtins.bool
-    """False while it is paired but waits for a director's word."""
+    """False while it is paired but waits for a director to start it."""
     bracket_size: _builtins.int
     """In a knockout, how many places the round has: 2 in the final, 4 in the semi-finals."""
     @_builtins.property
@@ -1079,7 +1087,7 @@ class Pairing(_message.Message):
     """From 1. 0 for an entrant with no opponent."""
     over_the_board: _builtins.bool
     game_count: _builtins.int
-    """The most that it can have."""
+    """The most games that the pairing can have."""
     decided: _builtins.bool
     """Whether it needs no more games."""
     winner: _builtins.int
@@ -1091,7 +1099,9 @@ class Pairing(_message.Message):
     fixed: _builtins.bool
     """Whether a director chose that these two meet."""
     extra_for: _builtins.int
-    """An entrant for whom this is an extra game, which does not count in their standings. Mostly 0."""
+    """An entrant for whom this is an extra game, which does not count in their standings. 0 if it
+    counts for both.
+    """
     bracket: Global___Bracket.ValueType
     @_builtins.property
     def entrants(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -1238,7 +1248,7 @@ class TournamentAct(_message.Message):
     ACTOR_FIELD_NUMBER: _builtins.int
     DESCRIPTION_FIELD_NUMBER: _builtins.int
     description: _builtins.str
-    """Its wording may change."""
+    """A sentence for people to read. Its wording may change."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property

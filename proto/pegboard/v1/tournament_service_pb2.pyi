@@ -244,7 +244,7 @@ class TournamentChange(_message.Message):
     FINAL_PLACES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tournament(self) -> _tournament_pb2.Tournament:
-        """Whole, as are the `winners`."""
+        """This and `winners` are always sent in full."""
 
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
@@ -262,7 +262,7 @@ class TournamentChange(_message.Message):
 
     @_builtins.property
     def final_places(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.FinalPlace]:
-        """Whole."""
+        """Always sent in full."""
 
     def __init__(
         self,
@@ -293,10 +293,10 @@ class StandingsPart(_message.Message):
     COUNT_FIELD_NUMBER: _builtins.int
     PLACE_CHANGE_FIELD_NUMBER: _builtins.int
     start: _builtins.int
-    """Otherwise take `count` lines of the last standings from the index `start`, which is from 0,"""
+    """Otherwise, copy `count` lines of the last standings, starting at the index `start` (from 0)."""
     count: _builtins.int
     place_change: _builtins.int
-    """and add this to the place of each."""
+    """Add this to the place of each line that is copied."""
     @_builtins.property
     def line(self) -> _tournament_pb2.Standing:
         """If this is present, the other fields are not used."""
@@ -417,7 +417,7 @@ class GetSeasonRequest(_message.Message):
 
     SEASON_ID_FIELD_NUMBER: _builtins.int
     season_id: _builtins.str
-    """From one of its tournaments."""
+    """The `season_id` of any tournament in the season."""
     def __init__(
         self,
         *,
@@ -527,7 +527,9 @@ class ExportRequest(_message.Message):
     tournament: _builtins.str
     kind: Global___ExportKind.ValueType
     page_url: _builtins.str
-    """For the sheet: the address of this server's web page. Each slip then has a QR code to sign in."""
+    """For the sheet of sign-in codes: the address of this server's web page. Each slip then has a QR
+    code that signs its player in.
+    """
     utc_offset_minutes: _builtins.int
     """Your time zone, for the date in the file's name: -480 in a Californian winter. By default, the server's."""
     def __init__(
@@ -768,9 +770,9 @@ class ImportRosterRequest(_message.Message):
     WHO_IS_FIELD_NUMBER: _builtins.int
     tournament: _builtins.str
     data: _builtins.bytes
-    """A CSV, .xlsx, .xls or .ods file of up to 4 MB, as docs/rosters.md describes."""
+    """A CSV, .xlsx, .xls or .ods file of up to 4 MB, as docs/tournaments.md describes under Rosters."""
     file_name: _builtins.str
-    """For messages."""
+    """The file's name, which is used only in error messages."""
     dry_run: _builtins.bool
     """Change nothing, and answer with a `preview`."""
     encoding: _builtins.str
@@ -787,11 +789,13 @@ class ImportRosterRequest(_message.Message):
 
     @_builtins.property
     def keep_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Lines that are players, however they look."""
+        """Lines to read as players, even if they look like a title or a date."""
 
     @_builtins.property
     def who_is(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """By the name on the roster: the id of the member that it is, or "new". It is remembered."""
+        """Says who a doubtful name is. The key is the name on the roster, and the value is a member's id
+        or "new". The club remembers the answer.
+        """
 
     def __init__(
         self,
@@ -896,7 +900,7 @@ class ImportCardsResponse(_message.Message):
     CARDS_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
     cards: _builtins.int
-    """How many the file had."""
+    """How many scorecards the file had."""
     @_builtins.property
     def state(self) -> _tournament_pb2.TournamentState: ...
     @_builtins.property
@@ -1003,7 +1007,7 @@ Global___ListCodesResponse: _TypeAlias = ListCodesResponse  # noqa: Y015
 
 @_typing.final
 class EntrantCode(_message.Message):
-    """What signs one entrant in. See `PlayerService.SignIn`."""
+    """One entrant's sign-in code. See `PlayerService.SignIn`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1155,7 +1159,7 @@ Global___Announce: _TypeAlias = Announce  # noqa: Y015
 
 @_typing.final
 class Start(_message.Message):
-    """Start the tournament, or the round that is paired and waiting. After `Finish`, carry on after all."""
+    """Start the tournament, or the round that is paired and waiting. It also undoes `Finish`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1319,7 +1323,9 @@ class SettleCards(_message.Message):
     ENTRANTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def entrants(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The two of one `CardProblem`. Leave it empty to settle all that can be."""
+        """The two entrants of one `CardProblem`. Leave it empty to settle every problem that can be
+        settled.
+        """
 
     def __init__(
         self,
@@ -1383,7 +1389,7 @@ Global___EnterResults: _TypeAlias = EnterResults  # noqa: Y015
 
 @_typing.final
 class EnteredResult(_message.Message):
-    """One game's result, on a director's word."""
+    """One game's result, as a director enters it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1470,7 +1476,7 @@ class FixedPair(_message.Message):
     FIRST_FIELD_NUMBER: _builtins.int
     SECOND_FIELD_NUMBER: _builtins.int
     first: _builtins.int
-    """Deals first."""
+    """The entrant who deals first."""
     second: _builtins.int
     def __init__(
         self,

@@ -130,7 +130,7 @@ class TournamentServiceServicer:
     """
 
     def CreateTournament(self, request, context):
-        """You become its director.
+        """Create a tournament. You become its director.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -144,7 +144,8 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchTournament(self, request, context):
-        """The same, live. It stays open after the end, for corrections. Public.
+        """Get a tournament's state now and after each change. The stream stays open after the tournament
+        ends, since results can still be corrected. Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -158,7 +159,7 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListTournaments(self, request, context):
-        """The newest first. Public, but it takes a token to list your own.
+        """List tournaments, the newest first. Public, but you need a token to list your own.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -179,7 +180,8 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Export(self, request, context):
-        """A file, in pieces. Public, except for the sheet of codes, which is for directors.
+        """Download a file of results, which arrives in pieces. Public, except for the sheet of sign-in
+        codes, which is for directors.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -238,7 +240,7 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Direct(self, request, context):
-        """For directors: one act, which goes into the log with your name.
+        """For directors: make one change, such as entering a result. It is logged with your name.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -39,21 +39,25 @@ class TournamentServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> TournamentServiceAsyncStub: ...
     CreateTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.CreateTournamentRequest, _tournament_service_pb2.CreateTournamentResponse]
-    """You become its director."""
+    """Create a tournament. You become its director."""
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.GetTournamentRequest, _tournament_service_pb2.GetTournamentResponse]
     """Public."""
     WatchTournament: _grpc.UnaryStreamMultiCallable[_tournament_service_pb2.WatchTournamentRequest, _tournament_service_pb2.WatchTournamentResponse]
-    """The same, live. It stays open after the end, for corrections. Public."""
+    """Get a tournament's state now and after each change. The stream stays open after the tournament
+    ends, since results can still be corrected. Public.
+    """
     GetPairing: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.GetPairingRequest, _tournament_service_pb2.GetPairingResponse]
     """One pairing, with every game. Public."""
     ListTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ListTournamentsRequest, _tournament_service_pb2.ListTournamentsResponse]
-    """The newest first. Public, but it takes a token to list your own."""
+    """List tournaments, the newest first. Public, but you need a token to list your own."""
     GetSeason: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.GetSeasonRequest, _tournament_service_pb2.GetSeasonResponse]
     """The summed standings of a season's tournaments. Public."""
     ListActs: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ListActsRequest, _tournament_service_pb2.ListActsResponse]
     """Who did what, oldest first. Public."""
     Export: _grpc.UnaryStreamMultiCallable[_tournament_service_pb2.ExportRequest, _tournament_service_pb2.ExportResponse]
-    """A file, in pieces. Public, except for the sheet of codes, which is for directors."""
+    """Download a file of results, which arrives in pieces. Public, except for the sheet of sign-in
+    codes, which is for directors.
+    """
     Register: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.RegisterRequest, _tournament_service_pb2.RegisterResponse]
     """Enter, or come back after withdrawing. A latecomer is paired from the next round."""
     Withdraw: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.WithdrawRequest, _tournament_service_pb2.WithdrawResponse]
@@ -74,7 +78,7 @@ class TournamentServiceStub:
     ListCodes: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ListCodesRequest, _tournament_service_pb2.ListCodesResponse]
     """For directors: the entrants' sign-in codes."""
     Direct: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.DirectRequest, _tournament_service_pb2.DirectResponse]
-    """For directors: one act, which goes into the log with your name."""
+    """For directors: make one change, such as entering a result. It is logged with your name."""
 
 @_typing.type_check_only
 class TournamentServiceAsyncStub(TournamentServiceStub):
@@ -87,21 +91,25 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.CreateTournamentRequest, _tournament_service_pb2.CreateTournamentResponse]  # type: ignore[assignment]
-    """You become its director."""
+    """Create a tournament. You become its director."""
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.GetTournamentRequest, _tournament_service_pb2.GetTournamentResponse]  # type: ignore[assignment]
     """Public."""
     WatchTournament: _aio.UnaryStreamMultiCallable[_tournament_service_pb2.WatchTournamentRequest, _tournament_service_pb2.WatchTournamentResponse]  # type: ignore[assignment]
-    """The same, live. It stays open after the end, for corrections. Public."""
+    """Get a tournament's state now and after each change. The stream stays open after the tournament
+    ends, since results can still be corrected. Public.
+    """
     GetPairing: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.GetPairingRequest, _tournament_service_pb2.GetPairingResponse]  # type: ignore[assignment]
     """One pairing, with every game. Public."""
     ListTournaments: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ListTournamentsRequest, _tournament_service_pb2.ListTournamentsResponse]  # type: ignore[assignment]
-    """The newest first. Public, but it takes a token to list your own."""
+    """List tournaments, the newest first. Public, but you need a token to list your own."""
     GetSeason: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.GetSeasonRequest, _tournament_service_pb2.GetSeasonResponse]  # type: ignore[assignment]
     """The summed standings of a season's tournaments. Public."""
     ListActs: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ListActsRequest, _tournament_service_pb2.ListActsResponse]  # type: ignore[assignment]
     """Who did what, oldest first. Public."""
     Export: _aio.UnaryStreamMultiCallable[_tournament_service_pb2.ExportRequest, _tournament_service_pb2.ExportResponse]  # type: ignore[assignment]
-    """A file, in pieces. Public, except for the sheet of codes, which is for directors."""
+    """Download a file of results, which arrives in pieces. Public, except for the sheet of sign-in
+    codes, which is for directors.
+    """
     Register: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.RegisterRequest, _tournament_service_pb2.RegisterResponse]  # type: ignore[assignment]
     """Enter, or come back after withdrawing. A latecomer is paired from the next round."""
     Withdraw: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.WithdrawRequest, _tournament_service_pb2.WithdrawResponse]  # type: ignore[assignment]
@@ -122,7 +130,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     ListCodes: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ListCodesRequest, _tournament_service_pb2.ListCodesResponse]  # type: ignore[assignment]
     """For directors: the entrants' sign-in codes."""
     Direct: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.DirectRequest, _tournament_service_pb2.DirectResponse]  # type: ignore[assignment]
-    """For directors: one act, which goes into the log with your name."""
+    """For directors: make one change, such as entering a result. It is logged with your name."""
 
 class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
     """Running a tournament, and playing in one.
@@ -138,7 +146,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.CreateTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.CreateTournamentResponse, _abc.Awaitable[_tournament_service_pb2.CreateTournamentResponse]]:
-        """You become its director."""
+        """Create a tournament. You become its director."""
 
     @_abc_1.abstractmethod
     def GetTournament(
@@ -154,7 +162,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.WatchTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_tournament_service_pb2.WatchTournamentResponse], _abc.AsyncIterator[_tournament_service_pb2.WatchTournamentResponse]]:
-        """The same, live. It stays open after the end, for corrections. Public."""
+        """Get a tournament's state now and after each change. The stream stays open after the tournament
+        ends, since results can still be corrected. Public.
+        """
 
     @_abc_1.abstractmethod
     def GetPairing(
@@ -170,7 +180,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.ListTournamentsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.ListTournamentsResponse, _abc.Awaitable[_tournament_service_pb2.ListTournamentsResponse]]:
-        """The newest first. Public, but it takes a token to list your own."""
+        """List tournaments, the newest first. Public, but you need a token to list your own."""
 
     @_abc_1.abstractmethod
     def GetSeason(
@@ -194,7 +204,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.ExportRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_tournament_service_pb2.ExportResponse], _abc.AsyncIterator[_tournament_service_pb2.ExportResponse]]:
-        """A file, in pieces. Public, except for the sheet of codes, which is for directors."""
+        """Download a file of results, which arrives in pieces. Public, except for the sheet of sign-in
+        codes, which is for directors.
+        """
 
     @_abc_1.abstractmethod
     def Register(
@@ -263,6 +275,6 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.DirectRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.DirectResponse, _abc.Awaitable[_tournament_service_pb2.DirectResponse]]:
-        """For directors: one act, which goes into the log with your name."""
+        """For directors: make one change, such as entering a result. It is logged with your name."""
 
 def add_TournamentServiceServicer_to_server(servicer: TournamentServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -49,7 +49,7 @@ export type Club = Message<"pegboard.v1.Club"> & {
   members: Member[];
 
   /**
-   * Leaving out those who were merged into another.
+   * The number of members, not counting those who were merged into another.
    *
    * @generated from field: int32 member_count = 5;
    */
@@ -326,7 +326,7 @@ export type EditMember = Message<"pegboard.v1.EditMember"> & {
   status?: MemberStatus | undefined;
 
   /**
-   * They are none of those in their `may_be`.
+   * Confirm that this member is a different person from everyone in their `may_be`.
    *
    * @generated from field: bool is_distinct = 5;
    */
@@ -479,7 +479,7 @@ export const ClubService: GenService<{
     output: typeof GetClubResponseSchema;
   },
   /**
-   * One change. It also reaches the club's seasons, and its tournaments that have not finished.
+   * Make one change. It also applies to the club's seasons, and to its unfinished tournaments.
    *
    * @generated from rpc pegboard.v1.ClubService.ChangeClub
    */

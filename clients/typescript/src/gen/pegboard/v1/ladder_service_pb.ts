@@ -42,15 +42,15 @@ export type LadderSettings = Message<"pegboard.v1.LadderSettings"> & {
   submissionsADay: number;
 
   /**
-   * For each move. By default 1.
+   * The time allowed for each move. By default 1.
    *
    * @generated from field: double move_seconds = 4;
    */
   moveSeconds: number;
 
   /**
-   * The ladder rests once no two bots are likely to be in the wrong order by more than this many
-   * Elo. By default 15. The final run halves it.
+   * The ladder stops playing once no two bots are likely to be in the wrong order by more than this
+   * many Elo. By default 15. After the deadline, half of it is used.
    *
    * @generated from field: int32 precision = 5;
    */
@@ -124,14 +124,14 @@ export type Ladder = Message<"pegboard.v1.Ladder"> & {
   standings: LadderStanding[];
 
   /**
-   * Between the versions that stand now.
+   * The head-to-head results between the current versions.
    *
    * @generated from field: repeated pegboard.v1.LadderMeeting meetings = 9;
    */
   meetings: LadderMeeting[];
 
   /**
-   * By all versions.
+   * The number of games played, by current and earlier versions.
    *
    * @generated from field: int64 games = 10;
    */
@@ -206,7 +206,7 @@ export type BotVersion = Message<"pegboard.v1.BotVersion"> & {
   id: string;
 
   /**
-   * Its author's first is 1.
+   * An author's versions are numbered from 1.
    *
    * @generated from field: int32 number = 2;
    */
@@ -442,7 +442,7 @@ export type ChangeLadderRequest = Message<"pegboard.v1.ChangeLadderRequest"> & {
    */
   change: {
     /**
-     * All of them, in place of the old ones.
+     * Replace all of the settings.
      *
      * @generated from field: pegboard.v1.LadderSettings settings = 2;
      */
@@ -756,7 +756,7 @@ export type LadderBatch = Message<"pegboard.v1.LadderBatch"> & {
   versionIds: string[];
 
   /**
-   * For the games' records.
+   * The two players' names, to write in the games' records.
    *
    * @generated from field: repeated string names = 3;
    */
@@ -816,14 +816,14 @@ export type ReportBatchRequest = Message<"pegboard.v1.ReportBatchRequest"> & {
   sides: BatchSide[];
 
   /**
-   * The first version's, with the luck taken out.
+   * The first version's share of wins, with the luck of the cards taken out.
    *
    * @generated from field: double adjusted_win_rate = 4;
    */
   adjustedWinRate: number;
 
   /**
-   * Of that estimate.
+   * The variance of `adjusted_win_rate`.
    *
    * @generated from field: double variance = 5;
    */
@@ -861,14 +861,14 @@ export type BatchSide = Message<"pegboard.v1.BatchSide"> & {
   fault: string;
 
   /**
-   * Up to 8,000 characters are kept.
+   * What it printed. Up to 8,000 characters are kept.
    *
    * @generated from field: string log = 4;
    */
   log: string;
 
   /**
-   * Up to two are kept.
+   * The records of games that it lost. Up to two are kept.
    *
    * @generated from field: repeated string lost_games = 5;
    */
@@ -986,7 +986,7 @@ export const BotVersionStateSchema: GenEnum<BotVersionState> = /*@__PURE__*/
  */
 export const LadderService: GenService<{
   /**
-   * You become its first director.
+   * Create a ladder. You become its first director.
    *
    * @generated from rpc pegboard.v1.LadderService.CreateLadder
    */
@@ -996,7 +996,7 @@ export const LadderService: GenService<{
     output: typeof CreateLadderResponseSchema;
   },
   /**
-   * Those that you direct or have joined, newest first, without their standings.
+   * List the ladders that you direct or have joined, newest first, without their standings.
    *
    * @generated from rpc pegboard.v1.LadderService.ListLadders
    */
@@ -1026,7 +1026,7 @@ export const LadderService: GenService<{
     output: typeof JoinLadderResponseSchema;
   },
   /**
-   * One change, by a director.
+   * For directors: make one change to a ladder.
    *
    * @generated from rpc pegboard.v1.LadderService.ChangeLadder
    */
@@ -1036,7 +1036,8 @@ export const LadderService: GenService<{
     output: typeof ChangeLadderResponseSchema;
   },
   /**
-   * A new version of your bot. Until a runner has seen it work, your previous version stands.
+   * Submit a new version of your bot. Your previous version goes on playing until a runner has seen
+   * the new one work.
    *
    * @generated from rpc pegboard.v1.LadderService.SubmitBot
    */
@@ -1056,7 +1057,7 @@ export const LadderService: GenService<{
     output: typeof GetBotVersionResponseSchema;
   },
   /**
-   * The marks, as CSV. For the directors.
+   * For directors: each entrant's rank and rating, as CSV.
    *
    * @generated from rpc pegboard.v1.LadderService.ExportLadder
    */
@@ -1066,7 +1067,7 @@ export const LadderService: GenService<{
     output: typeof ExportLadderResponseSchema;
   },
   /**
-   * For a runner: the games that would teach the ladder most, if it needs any.
+   * For a runner: get the next batch of games to play, if the ladder needs any.
    *
    * @generated from rpc pegboard.v1.LadderService.LeaseBatch
    */
@@ -1076,7 +1077,8 @@ export const LadderService: GenService<{
     output: typeof LeaseBatchResponseSchema;
   },
   /**
-   * For a runner. A batch counts once, however often and however late it is reported.
+   * For a runner: report a batch's results. A batch counts once, however often and however late it
+   * is reported.
    *
    * @generated from rpc pegboard.v1.LadderService.ReportBatch
    */

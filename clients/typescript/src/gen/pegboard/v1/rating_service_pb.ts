@@ -116,7 +116,7 @@ export type RatedPlayer = Message<"pegboard.v1.RatedPlayer"> & {
   skunked: number;
 
   /**
-   * Per game. A loss counts below zero.
+   * The mean spread of a game. A loss counts below zero.
    *
    * @generated from field: double mean_spread = 7;
    */
@@ -190,7 +190,7 @@ export type GetRatingRequest = Message<"pegboard.v1.GetRatingRequest"> & {
   playerId: string;
 
   /**
-   * Of the history: 20 by default, and at most 100.
+   * The number of history entries on a page: 20 by default, and at most 100.
    *
    * @generated from field: int32 page_size = 2;
    */
@@ -271,7 +271,7 @@ export type RatingChange = Message<"pegboard.v1.RatingChange"> & {
   opponentRating?: Rating | undefined;
 
   /**
-   * Games. Both are 0 where a correction took the result away.
+   * The games won and lost. Both are 0 where a correction removed the result.
    *
    * @generated from field: int32 wins = 5;
    */
@@ -305,7 +305,7 @@ export const RatingChangeSchema: GenMessage<RatingChange> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_rating_service, 6);
 
 /**
- * Ratings, from rated matches. Public, but it takes a token to ask about yourself.
+ * Ratings, from rated matches. Public, but you need a token to ask about yourself.
  *
  * @generated from service pegboard.v1.RatingService
  */

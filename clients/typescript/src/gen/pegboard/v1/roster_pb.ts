@@ -28,7 +28,7 @@ export type RosterPreview = Message<"pegboard.v1.RosterPreview"> & {
   question: string;
 
   /**
-   * If the question is the encoding: the likely ones.
+   * If the question is about the file's encoding, the likely answers.
    *
    * @generated from field: repeated pegboard.v1.EncodingChoice encodings = 2;
    */

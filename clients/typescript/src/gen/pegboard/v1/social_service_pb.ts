@@ -384,7 +384,7 @@ export type BlockRequest = Message<"pegboard.v1.BlockRequest"> & {
   playerId: string;
 
   /**
-   * False to undo it.
+   * True to block the player, and false to unblock them.
    *
    * @generated from field: bool blocked = 2;
    */
@@ -442,7 +442,7 @@ export const ListBlockedResponseSchema: GenMessage<ListBlockedResponse> = /*@__P
   messageDesc(file_pegboard_v1_social_service, 20);
 
 /**
- * Something that a client shows in its own reader's language.
+ * A stock remark, which each client shows in its own user's language.
  *
  * @generated from enum pegboard.v1.Phrase
  */
@@ -490,7 +490,7 @@ export const PhraseSchema: GenEnum<Phrase> = /*@__PURE__*/
   enumDesc(file_pegboard_v1_social_service, 0);
 
 /**
- * Who is here, what has happened, and table talk.
+ * Who is online, a player's notifications, messages between opponents, and blocking.
  *
  * A player is online while they have a stream open and for 5 seconds after, and for 30 seconds after
  * any call with their token. House bots always are.
@@ -529,7 +529,8 @@ export const SocialService: GenService<{
     output: typeof WatchLobbyResponseSchema;
   },
   /**
-   * For a client that polls. A stream can bring the same, by `with_news`.
+   * Get your notifications, for a client that polls. A stream opened with `with_news` brings the
+   * same.
    *
    * @generated from rpc pegboard.v1.SocialService.GetNews
    */
@@ -559,7 +560,8 @@ export const SocialService: GenService<{
     output: typeof SayResponseSchema;
   },
   /**
-   * For a match's two players and the operator. It is deleted a week after the last remark.
+   * Get what was said in a match. Only its two players and the operator may. It is deleted a week
+   * after the last remark.
    *
    * @generated from rpc pegboard.v1.SocialService.GetTalk
    */

@@ -35,7 +35,7 @@ export type TournamentSettings = Message<"pegboard.v1.TournamentSettings"> & {
   name?: string | undefined;
 
   /**
-   * Tournaments of one club with the same season have summed standings.
+   * A season's name. The standings of a club's tournaments that share one are added up.
    *
    * @generated from field: optional string season = 2;
    */
@@ -99,7 +99,7 @@ export type TournamentSettings = Message<"pegboard.v1.TournamentSettings"> & {
   overTheBoard?: boolean | undefined;
 
   /**
-   * Whether each round, once it is paired, waits for a director's word.
+   * Whether each round, once it is paired, waits for a director to start it.
    *
    * @generated from field: optional bool director_starts_rounds = 12;
    */
@@ -152,7 +152,7 @@ export type TournamentSettings = Message<"pegboard.v1.TournamentSettings"> & {
   perMoveSeconds?: number | undefined;
 
   /**
-   * For each game.
+   * Extra time for each game, used when a move takes longer than `per_move_seconds`.
    *
    * @generated from field: optional double reserve_seconds = 20;
    */
@@ -237,7 +237,7 @@ export type Tournament = Message<"pegboard.v1.Tournament"> & {
   round: number;
 
   /**
-   * Leaving out those who have withdrawn.
+   * The number of entrants who have not withdrawn.
    *
    * @generated from field: int32 entrant_count = 6;
    */
@@ -273,7 +273,7 @@ export type Tournament = Message<"pegboard.v1.Tournament"> & {
   clubId: string;
 
   /**
-   * Everyone in the standings: with those who withdrew after they had been paired.
+   * The number of players in the standings, including any who withdrew after they had been paired.
    *
    * @generated from field: int32 player_count = 12;
    */
@@ -306,7 +306,7 @@ export type Tournament = Message<"pegboard.v1.Tournament"> & {
   mainEventId: string;
 
   /**
-   * A director's latest, unless it has been taken down.
+   * The latest announcement by a director. Empty if there is none, or it was removed.
    *
    * @generated from field: string announcement = 17;
    */
@@ -339,7 +339,8 @@ export type TournamentState = Message<"pegboard.v1.TournamentState"> & {
   entrants: Entrant[];
 
   /**
-   * In order. A playoff's games are not in them. In a knockout alone, they go by how far each got.
+   * From first place down. A playoff's games do not count in them. If the whole tournament is a
+   * knockout, they go by how far each entrant got.
    *
    * @generated from field: repeated pegboard.v1.Standing standings = 3;
    */
@@ -374,14 +375,14 @@ export type TournamentState = Message<"pegboard.v1.TournamentState"> & {
   youDirect: boolean;
 
   /**
-   * What to give those who are to enter. Only directors get it, unless entry is open.
+   * The code with which players enter. Only directors get it, unless entry is open.
    *
    * @generated from field: string entry_code = 8;
    */
   entryCode: string;
 
   /**
-   * Once it has finished, from the winner down. They follow any playoff.
+   * The final places, from the winner down, once it has finished. A playoff decides the top ones.
    *
    * @generated from field: repeated pegboard.v1.FinalPlace final_places = 9;
    */
@@ -395,7 +396,7 @@ export type TournamentState = Message<"pegboard.v1.TournamentState"> & {
   cards: Scorecard[];
 
   /**
-   * Only directors get these.
+   * Disagreements between the scorecards. Only directors get these.
    *
    * @generated from field: repeated pegboard.v1.CardProblem card_problems = 11;
    */
@@ -464,7 +465,7 @@ export type Scorecard = Message<"pegboard.v1.Scorecard"> & {
   wins?: number | undefined;
 
   /**
-   * Net.
+   * The net spread: that of the wins, less that of the losses.
    *
    * @generated from field: optional int32 spread = 4;
    */
@@ -607,7 +608,7 @@ export type Entrant = Message<"pegboard.v1.Entrant"> & {
   memberNumber: string;
 
   /**
-   * Their played games stand.
+   * Whether they have withdrawn. The games that they played still count.
    *
    * @generated from field: bool withdrawn = 5;
    */
@@ -705,7 +706,7 @@ export type Standing = Message<"pegboard.v1.Standing"> & {
   playerId: string;
 
   /**
-   * The rest is for a season.
+   * This field and those after it are set only in a season's standings.
    *
    * @generated from field: int32 season_points = 9;
    */
@@ -724,21 +725,21 @@ export type Standing = Message<"pegboard.v1.Standing"> & {
   memberPlace: number;
 
   /**
-   * Season points in each nine nights, the first nine first.
+   * Season points for each quarter, in order. A quarter is nine nights.
    *
    * @generated from field: repeated int32 quarter_points = 12;
    */
   quarterPoints: number[];
 
   /**
-   * Nights of nine games or more, all won.
+   * The number of nights on which they played nine games or more and won them all.
    *
    * @generated from field: int32 grand_slams = 13;
    */
   grandSlams: number;
 
   /**
-   * The oldest first.
+   * Their result on each night, the oldest first.
    *
    * @generated from field: repeated pegboard.v1.SeasonNight nights = 14;
    */
@@ -794,7 +795,7 @@ export const SeasonNightSchema: GenMessage<SeasonNight> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_tournament, 9);
 
 /**
- * What some games came to, for one player.
+ * One player's totals over some games.
  *
  * @generated from message pegboard.v1.Tally
  */
@@ -817,7 +818,8 @@ export type Tally = Message<"pegboard.v1.Tally"> & {
   losses: number;
 
   /**
-   * Net. A game's spread is the target less the loser's score, or 10 if it was not played.
+   * The net spread. A game's spread is the target less the loser's score, or 10 if it was not
+   * played.
    *
    * @generated from field: int32 spread = 4;
    */
@@ -871,7 +873,7 @@ export type Round = Message<"pegboard.v1.Round"> & {
   kind: RoundKind;
 
   /**
-   * False while it is paired but waits for a director's word.
+   * False while it is paired but waits for a director to start it.
    *
    * @generated from field: bool begun = 3;
    */
@@ -934,7 +936,7 @@ export type Pairing = Message<"pegboard.v1.Pairing"> & {
   overTheBoard: boolean;
 
   /**
-   * The most that it can have.
+   * The most games that the pairing can have.
    *
    * @generated from field: int32 game_count = 5;
    */
@@ -984,7 +986,8 @@ export type Pairing = Message<"pegboard.v1.Pairing"> & {
   fixed: boolean;
 
   /**
-   * An entrant for whom this is an extra game, which does not count in their standings. Mostly 0.
+   * An entrant for whom this is an extra game, which does not count in their standings. 0 if it
+   * counts for both.
    *
    * @generated from field: int32 extra_for = 12;
    */
@@ -1123,7 +1126,7 @@ export type TournamentAct = Message<"pegboard.v1.TournamentAct"> & {
   actor?: Player | undefined;
 
   /**
-   * Its wording may change.
+   * A sentence for people to read. Its wording may change.
    *
    * @generated from field: string description = 3;
    */
@@ -1383,7 +1386,7 @@ export enum RoundKind {
   MAIN = 1,
 
   /**
-   * For those who sat out.
+   * A last round for those who sat out earlier.
    *
    * @generated from enum value: ROUND_KIND_MAKE_UP = 2;
    */
@@ -1441,7 +1444,7 @@ export enum Bracket {
   LOSERS = 2,
 
   /**
-   * Between the last of each. It is played again if that is the loser's first loss.
+   * Between the winners of the two brackets. It is played again if the unbeaten entrant loses it.
    *
    * @generated from enum value: BRACKET_FINAL = 3;
    */
@@ -1492,7 +1495,8 @@ export enum ResultKind {
   NO_SHOW = 4,
 
   /**
-   * By a director's word, a withdrawal or declining to play. It counts as a no-show does.
+   * A director gave the game away, or the loser withdrew or declined to play. It counts as a
+   * no-show does.
    *
    * @generated from enum value: RESULT_KIND_FORFEIT = 5;
    */

@@ -193,7 +193,7 @@ export const WatchTournamentResponseSchema: GenMessage<WatchTournamentResponse> 
  */
 export type TournamentChange = Message<"pegboard.v1.TournamentChange"> & {
   /**
-   * Whole, as are the `winners`.
+   * This and `winners` are always sent in full.
    *
    * @generated from field: pegboard.v1.Tournament tournament = 1;
    */
@@ -226,7 +226,7 @@ export type TournamentChange = Message<"pegboard.v1.TournamentChange"> & {
   standings: StandingsPart[];
 
   /**
-   * Whole.
+   * Always sent in full.
    *
    * @generated from field: repeated pegboard.v1.FinalPlace final_places = 6;
    */
@@ -254,7 +254,7 @@ export type StandingsPart = Message<"pegboard.v1.StandingsPart"> & {
   line?: Standing | undefined;
 
   /**
-   * Otherwise take `count` lines of the last standings from the index `start`, which is from 0,
+   * Otherwise, copy `count` lines of the last standings, starting at the index `start` (from 0).
    *
    * @generated from field: int32 start = 2;
    */
@@ -266,7 +266,7 @@ export type StandingsPart = Message<"pegboard.v1.StandingsPart"> & {
   count: number;
 
   /**
-   * and add this to the place of each.
+   * Add this to the place of each line that is copied.
    *
    * @generated from field: sint32 place_change = 4;
    */
@@ -381,7 +381,7 @@ export const ListTournamentsResponseSchema: GenMessage<ListTournamentsResponse> 
  */
 export type GetSeasonRequest = Message<"pegboard.v1.GetSeasonRequest"> & {
   /**
-   * From one of its tournaments.
+   * The `season_id` of any tournament in the season.
    *
    * @generated from field: string season_id = 1;
    */
@@ -501,7 +501,8 @@ export type ExportRequest = Message<"pegboard.v1.ExportRequest"> & {
   kind: ExportKind;
 
   /**
-   * For the sheet: the address of this server's web page. Each slip then has a QR code to sign in.
+   * For the sheet of sign-in codes: the address of this server's web page. Each slip then has a QR
+   * code that signs its player in.
    *
    * @generated from field: string page_url = 3;
    */
@@ -692,14 +693,14 @@ export type ImportRosterRequest = Message<"pegboard.v1.ImportRosterRequest"> & {
   tournament: string;
 
   /**
-   * A CSV, .xlsx, .xls or .ods file of up to 4 MB, as docs/rosters.md describes.
+   * A CSV, .xlsx, .xls or .ods file of up to 4 MB, as docs/tournaments.md describes under Rosters.
    *
    * @generated from field: bytes data = 2;
    */
   data: Uint8Array;
 
   /**
-   * For messages.
+   * The file's name, which is used only in error messages.
    *
    * @generated from field: string file_name = 3;
    */
@@ -741,14 +742,15 @@ export type ImportRosterRequest = Message<"pegboard.v1.ImportRosterRequest"> & {
   skipLines: number[];
 
   /**
-   * Lines that are players, however they look.
+   * Lines to read as players, even if they look like a title or a date.
    *
    * @generated from field: repeated int32 keep_lines = 9;
    */
   keepLines: number[];
 
   /**
-   * By the name on the roster: the id of the member that it is, or "new". It is remembered.
+   * Says who a doubtful name is. The key is the name on the roster, and the value is a member's id
+   * or "new". The club remembers the answer.
    *
    * @generated from field: map<string, string> who_is = 10;
    */
@@ -852,7 +854,7 @@ export type ImportCardsResponse = Message<"pegboard.v1.ImportCardsResponse"> & {
   state?: TournamentState | undefined;
 
   /**
-   * How many the file had.
+   * How many scorecards the file had.
    *
    * @generated from field: int32 cards = 2;
    */
@@ -948,7 +950,7 @@ export const ListCodesResponseSchema: GenMessage<ListCodesResponse> = /*@__PURE_
   messageDesc(file_pegboard_v1_tournament_service, 31);
 
 /**
- * What signs one entrant in. See `PlayerService.SignIn`.
+ * One entrant's sign-in code. See `PlayerService.SignIn`.
  *
  * @generated from message pegboard.v1.EntrantCode
  */
@@ -1143,7 +1145,7 @@ export const AnnounceSchema: GenMessage<Announce> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_tournament_service, 34);
 
 /**
- * Start the tournament, or the round that is paired and waiting. After `Finish`, carry on after all.
+ * Start the tournament, or the round that is paired and waiting. It also undoes `Finish`.
  *
  * @generated from message pegboard.v1.Start
  */
@@ -1301,7 +1303,8 @@ export const EnterCardsSchema: GenMessage<EnterCards> = /*@__PURE__*/
  */
 export type SettleCards = Message<"pegboard.v1.SettleCards"> & {
   /**
-   * The two of one `CardProblem`. Leave it empty to settle all that can be.
+   * The two entrants of one `CardProblem`. Leave it empty to settle every problem that can be
+   * settled.
    *
    * @generated from field: repeated int32 entrants = 1;
    */
@@ -1356,7 +1359,7 @@ export const EnterResultsSchema: GenMessage<EnterResults> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_tournament_service, 42);
 
 /**
- * One game's result, on a director's word.
+ * One game's result, as a director enters it.
  *
  * @generated from message pegboard.v1.EnteredResult
  */
@@ -1443,7 +1446,7 @@ export const PairAgainSchema: GenMessage<PairAgain> = /*@__PURE__*/
  */
 export type FixedPair = Message<"pegboard.v1.FixedPair"> & {
   /**
-   * Deals first.
+   * The entrant who deals first.
    *
    * @generated from field: int32 first = 1;
    */
@@ -1728,7 +1731,7 @@ export const ExportKindSchema: GenEnum<ExportKind> = /*@__PURE__*/
  */
 export const TournamentService: GenService<{
   /**
-   * You become its director.
+   * Create a tournament. You become its director.
    *
    * @generated from rpc pegboard.v1.TournamentService.CreateTournament
    */
@@ -1748,7 +1751,8 @@ export const TournamentService: GenService<{
     output: typeof GetTournamentResponseSchema;
   },
   /**
-   * The same, live. It stays open after the end, for corrections. Public.
+   * Get a tournament's state now and after each change. The stream stays open after the tournament
+   * ends, since results can still be corrected. Public.
    *
    * @generated from rpc pegboard.v1.TournamentService.WatchTournament
    */
@@ -1768,7 +1772,7 @@ export const TournamentService: GenService<{
     output: typeof GetPairingResponseSchema;
   },
   /**
-   * The newest first. Public, but it takes a token to list your own.
+   * List tournaments, the newest first. Public, but you need a token to list your own.
    *
    * @generated from rpc pegboard.v1.TournamentService.ListTournaments
    */
@@ -1798,7 +1802,8 @@ export const TournamentService: GenService<{
     output: typeof ListActsResponseSchema;
   },
   /**
-   * A file, in pieces. Public, except for the sheet of codes, which is for directors.
+   * Download a file of results, which arrives in pieces. Public, except for the sheet of sign-in
+   * codes, which is for directors.
    *
    * @generated from rpc pegboard.v1.TournamentService.Export
    */
@@ -1881,7 +1886,7 @@ export const TournamentService: GenService<{
     output: typeof ListCodesResponseSchema;
   },
   /**
-   * For directors: one act, which goes into the log with your name.
+   * For directors: make one change, such as entering a result. It is logged with your name.
    *
    * @generated from rpc pegboard.v1.TournamentService.Direct
    */
