@@ -17,6 +17,7 @@ test: .venv/.dev redis ## Needs only Python and Redis
 
 test-slow: .venv/.peers node_modules/.installed redis go-bot ## Installs, other programs, and the long comparisons
 	@scripts/need grpcurl
+	@scripts/need grpc_ruby_plugin protobuf-compiler-grpc grpc
 	@scripts/need valkey-server
 	@scripts/need curl
 	@scripts/need jq
