@@ -84,7 +84,7 @@ class CreateDeviceCodeResponse(_message.Message):
     code: _builtins.str
     @_builtins.property
     def expire_time(self) -> _timestamp_pb2.Timestamp:
-        """Ten minutes on. The code also ends if the token that asked for it does."""
+        """The code expires after ten minutes, or sooner if the token that asked for it is revoked."""
 
     def __init__(
         self,
@@ -122,7 +122,7 @@ class ListTokensResponse(_message.Message):
     TOKENS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tokens(self) -> _containers.RepeatedCompositeFieldContainer[Global___Token]:
-        """The newest first. A player has at most 50: one more ends the oldest."""
+        """The newest first. A player has at most 50, and a further sign-in revokes the oldest."""
 
     def __init__(
         self,
@@ -139,7 +139,7 @@ Global___ListTokensResponse: _TypeAlias = ListTokensResponse  # noqa: Y015
 
 @_typing.final
 class Token(_message.Message):
-    """What can be told of a token, which is not the token itself."""
+    """A description of a token. It does not include the token itself."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -90,17 +90,18 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RevokeToken(self, request, context):
-        """Sign a device out, and end its streams. Repeating it is safe. If it is another device, and you
-        have a director's or the operator's sign-in code, that code signs no more devices in. A code
-        that a director can print, such as a roster's, works until a director replaces it.
+        """Sign a device out, and end its streams. Repeating it is safe. Signing out another device also
+        stops your sign-in code from a director or the operator from working on new devices. The
+        exception is a code that a director can print, such as a roster's, which works until a director
+        replaces it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def DeleteAccount(self, request, context):
-        """Give up your live matches, and erase your account, tokens and rating. Your name becomes free.
-        It stays in the games and tournaments that you played, which are your opponents' too.
+        """Give up your unfinished matches, and erase your account, tokens and rating. Your name becomes
+        free. It stays in the games and tournaments that you played, which are your opponents' too.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -43,13 +43,14 @@ class AccountServiceStub:
     ListTokens: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.ListTokensRequest, _account_service_pb2.ListTokensResponse]
     """Your tokens that still work: one for each device that is signed in."""
     RevokeToken: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.RevokeTokenRequest, _account_service_pb2.RevokeTokenResponse]
-    """Sign a device out, and end its streams. Repeating it is safe. If it is another device, and you
-    have a director's or the operator's sign-in code, that code signs no more devices in. A code
-    that a director can print, such as a roster's, works until a director replaces it.
+    """Sign a device out, and end its streams. Repeating it is safe. Signing out another device also
+    stops your sign-in code from a director or the operator from working on new devices. The
+    exception is a code that a director can print, such as a roster's, which works until a director
+    replaces it.
     """
     DeleteAccount: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.DeleteAccountRequest, _account_service_pb2.DeleteAccountResponse]
-    """Give up your live matches, and erase your account, tokens and rating. Your name becomes free.
-    It stays in the games and tournaments that you played, which are your opponents' too.
+    """Give up your unfinished matches, and erase your account, tokens and rating. Your name becomes
+    free. It stays in the games and tournaments that you played, which are your opponents' too.
     """
 
 @_typing.type_check_only
@@ -67,13 +68,14 @@ class AccountServiceAsyncStub(AccountServiceStub):
     ListTokens: _aio.UnaryUnaryMultiCallable[_account_service_pb2.ListTokensRequest, _account_service_pb2.ListTokensResponse]  # type: ignore[assignment]
     """Your tokens that still work: one for each device that is signed in."""
     RevokeToken: _aio.UnaryUnaryMultiCallable[_account_service_pb2.RevokeTokenRequest, _account_service_pb2.RevokeTokenResponse]  # type: ignore[assignment]
-    """Sign a device out, and end its streams. Repeating it is safe. If it is another device, and you
-    have a director's or the operator's sign-in code, that code signs no more devices in. A code
-    that a director can print, such as a roster's, works until a director replaces it.
+    """Sign a device out, and end its streams. Repeating it is safe. Signing out another device also
+    stops your sign-in code from a director or the operator from working on new devices. The
+    exception is a code that a director can print, such as a roster's, which works until a director
+    replaces it.
     """
     DeleteAccount: _aio.UnaryUnaryMultiCallable[_account_service_pb2.DeleteAccountRequest, _account_service_pb2.DeleteAccountResponse]  # type: ignore[assignment]
-    """Give up your live matches, and erase your account, tokens and rating. Your name becomes free.
-    It stays in the games and tournaments that you played, which are your opponents' too.
+    """Give up your unfinished matches, and erase your account, tokens and rating. Your name becomes
+    free. It stays in the games and tournaments that you played, which are your opponents' too.
     """
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -112,9 +114,10 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_service_pb2.RevokeTokenRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_service_pb2.RevokeTokenResponse, _abc.Awaitable[_account_service_pb2.RevokeTokenResponse]]:
-        """Sign a device out, and end its streams. Repeating it is safe. If it is another device, and you
-        have a director's or the operator's sign-in code, that code signs no more devices in. A code
-        that a director can print, such as a roster's, works until a director replaces it.
+        """Sign a device out, and end its streams. Repeating it is safe. Signing out another device also
+        stops your sign-in code from a director or the operator from working on new devices. The
+        exception is a code that a director can print, such as a roster's, which works until a director
+        replaces it.
         """
 
     @_abc_1.abstractmethod
@@ -123,8 +126,8 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_service_pb2.DeleteAccountRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_service_pb2.DeleteAccountResponse, _abc.Awaitable[_account_service_pb2.DeleteAccountResponse]]:
-        """Give up your live matches, and erase your account, tokens and rating. Your name becomes free.
-        It stays in the games and tournaments that you played, which are your opponents' too.
+        """Give up your unfinished matches, and erase your account, tokens and rating. Your name becomes
+        free. It stays in the games and tournaments that you played, which are your opponents' too.
         """
 
 def add_AccountServiceServicer_to_server(servicer: AccountServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -32,9 +32,9 @@ class Prompt(_message.Message):
     CLAIM_FIELD_NUMBER: _builtins.int
     MUGGINS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Opaque. The action that answers this prompt names it."""
+    """Send this back unchanged, as the `prompt_id` of your action."""
     seconds_left: _builtins.float
-    """Reserve included. Absent if the prompt cannot run out."""
+    """The time left to answer, including the reserve. Absent if there is no time limit."""
     @_builtins.property
     def ready(self) -> Global___AskReady: ...
     @_builtins.property
@@ -97,7 +97,7 @@ class AskDiscard(_message.Message):
     CARDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Any two of these."""
+        """The six cards dealt. Choose any two."""
 
     def __init__(
         self,
@@ -121,7 +121,7 @@ class AskPlay(_message.Message):
     CARDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Any one of these."""
+        """The cards that can be played now. Choose any one."""
 
     def __init__(
         self,
@@ -144,7 +144,7 @@ class AskClaim(_message.Message):
 
     MOST_FIELD_NUMBER: _builtins.int
     most: _builtins.int
-    """Any number from 0 to this."""
+    """The answer may be any number from 0 to this."""
     def __init__(
         self,
         *,
@@ -166,7 +166,7 @@ class AskMuggins(_message.Message):
 
     MOST_FIELD_NUMBER: _builtins.int
     most: _builtins.int
-    """Any number from 0 to this."""
+    """The answer may be any number from 0 to this."""
     def __init__(
         self,
         *,
@@ -299,7 +299,7 @@ Global___PlayCard: _TypeAlias = PlayCard  # noqa: Y015
 
 @_typing.final
 class Claim(_message.Message):
-    """Claim a hand or the crib. The opponent pegs any excess."""
+    """Claim the points in a hand or the crib. If you claim too many, the opponent pegs the excess."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -320,7 +320,7 @@ Global___Claim: _TypeAlias = Claim  # noqa: Y015
 
 @_typing.final
 class CallMuggins(_message.Message):
-    """Call muggins. The opponent pegs any excess."""
+    """Call muggins. If you name more points than were overlooked, the opponent pegs the excess."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -370,7 +370,7 @@ class ResignGame(_message.Message):
 
     GAME_NUMBER_FIELD_NUMBER: _builtins.int
     game_number: _builtins.int
-    """The game being played. Naming it keeps a repeat from resigning the next one too."""
+    """The number of the game being played, so that a repeated request cannot resign the next game."""
     def __init__(
         self,
         *,

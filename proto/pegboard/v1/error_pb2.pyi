@@ -69,7 +69,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_PLAYER_NOT_FOUND: _ErrorReason.ValueType  # 24
     """NOT_FOUND. No player or house bot has that name or id. Facts: player."""
     ERROR_REASON_TOKEN_LIMITED: _ErrorReason.ValueType  # 25
-    """PERMISSION_DENIED. The token is good for one tournament only. Facts: tournament_id."""
+    """PERMISSION_DENIED. The token works for one tournament only. Facts: tournament_id."""
     ERROR_REASON_SIGN_UP_CLOSED: _ErrorReason.ValueType  # 26
     """PERMISSION_DENIED. Sign-up is closed, or takes a code that was not given."""
     ERROR_REASON_BANNED: _ErrorReason.ValueType  # 27
@@ -97,7 +97,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_GAME_OVER: _ErrorReason.ValueType  # 47
     """FAILED_PRECONDITION. That game is not the one being played. Facts: game_number (the current)."""
     ERROR_REASON_NOT_YOUR_TURN: _ErrorReason.ValueType  # 60
-    """FAILED_PRECONDITION. The seat has no prompt."""
+    """FAILED_PRECONDITION. The player has not been asked to act."""
     ERROR_REASON_PROMPT_UNKNOWN: _ErrorReason.ValueType  # 61
     """FAILED_PRECONDITION. The match never had that prompt. Answer the one in your latest update."""
     ERROR_REASON_PROMPT_SPENT: _ErrorReason.ValueType  # 62
@@ -123,7 +123,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_NOT_ENTERED: _ErrorReason.ValueType  # 82
     """PERMISSION_DENIED. The tournament does not take this entry, or the caller is not in it."""
     ERROR_REASON_WRONG_STAGE: _ErrorReason.ValueType  # 83
-    """FAILED_PRECONDITION. The tournament has not got that far, or is past it."""
+    """FAILED_PRECONDITION. It is too early or too late in the tournament for that."""
     ERROR_REASON_NOT_IN_TOURNAMENT: _ErrorReason.ValueType  # 84
     """NOT_FOUND. The tournament has no such entrant, pairing or game. It may have been paired again."""
     ERROR_REASON_BAD_SETTINGS: _ErrorReason.ValueType  # 85
@@ -133,7 +133,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_BAD_SCORE: _ErrorReason.ValueType  # 87
     """INVALID_ARGUMENT. No game can end with those scores. Facts: target."""
     ERROR_REASON_MEMBER_IN_DOUBT: _ErrorReason.ValueType  # 88
-    """FAILED_PRECONDITION. A row may be another person than the member whom it finds. Ask the
+    """FAILED_PRECONDITION. A row matches a member, but may be a different person. Ask the
     director, and call again with their answer. Facts: name, member_number and, if only one member
     is in question, known_as and member_id.
     """
@@ -195,7 +195,7 @@ ERROR_REASON_NAME_TAKEN: ErrorReason.ValueType  # 23
 ERROR_REASON_PLAYER_NOT_FOUND: ErrorReason.ValueType  # 24
 """NOT_FOUND. No player or house bot has that name or id. Facts: player."""
 ERROR_REASON_TOKEN_LIMITED: ErrorReason.ValueType  # 25
-"""PERMISSION_DENIED. The token is good for one tournament only. Facts: tournament_id."""
+"""PERMISSION_DENIED. The token works for one tournament only. Facts: tournament_id."""
 ERROR_REASON_SIGN_UP_CLOSED: ErrorReason.ValueType  # 26
 """PERMISSION_DENIED. Sign-up is closed, or takes a code that was not given."""
 ERROR_REASON_BANNED: ErrorReason.ValueType  # 27
@@ -223,7 +223,7 @@ ERROR_REASON_MATCH_OVER: ErrorReason.ValueType  # 46
 ERROR_REASON_GAME_OVER: ErrorReason.ValueType  # 47
 """FAILED_PRECONDITION. That game is not the one being played. Facts: game_number (the current)."""
 ERROR_REASON_NOT_YOUR_TURN: ErrorReason.ValueType  # 60
-"""FAILED_PRECONDITION. The seat has no prompt."""
+"""FAILED_PRECONDITION. The player has not been asked to act."""
 ERROR_REASON_PROMPT_UNKNOWN: ErrorReason.ValueType  # 61
 """FAILED_PRECONDITION. The match never had that prompt. Answer the one in your latest update."""
 ERROR_REASON_PROMPT_SPENT: ErrorReason.ValueType  # 62
@@ -249,7 +249,7 @@ ERROR_REASON_NOT_DIRECTOR: ErrorReason.ValueType  # 81
 ERROR_REASON_NOT_ENTERED: ErrorReason.ValueType  # 82
 """PERMISSION_DENIED. The tournament does not take this entry, or the caller is not in it."""
 ERROR_REASON_WRONG_STAGE: ErrorReason.ValueType  # 83
-"""FAILED_PRECONDITION. The tournament has not got that far, or is past it."""
+"""FAILED_PRECONDITION. It is too early or too late in the tournament for that."""
 ERROR_REASON_NOT_IN_TOURNAMENT: ErrorReason.ValueType  # 84
 """NOT_FOUND. The tournament has no such entrant, pairing or game. It may have been paired again."""
 ERROR_REASON_BAD_SETTINGS: ErrorReason.ValueType  # 85
@@ -259,7 +259,7 @@ ERROR_REASON_BAD_ROSTER: ErrorReason.ValueType  # 86
 ERROR_REASON_BAD_SCORE: ErrorReason.ValueType  # 87
 """INVALID_ARGUMENT. No game can end with those scores. Facts: target."""
 ERROR_REASON_MEMBER_IN_DOUBT: ErrorReason.ValueType  # 88
-"""FAILED_PRECONDITION. A row may be another person than the member whom it finds. Ask the
+"""FAILED_PRECONDITION. A row matches a member, but may be a different person. Ask the
 director, and call again with their answer. Facts: name, member_number and, if only one member
 is in question, known_as and member_id.
 """
@@ -279,8 +279,23 @@ Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 class Error(_message.Message):
     """Why a call or an action was refused. A refusal changes nothing.
 
-    A failed call carries one in its status details, beside a `google.rpc.ErrorInfo` that has the
-    same facts and the reason's name without `ERROR_REASON_`. On a stream, it comes in an `Answer`.
+    When a call or a stream fails, its trailer `grpc-status-details-bin` holds a `google.rpc.Status`.
+    One of that message's `details` is this `Error`. The other is a `google.rpc.ErrorInfo` with the
+    same facts, and the reason's name without `ERROR_REASON_`. When an action on a `Play` stream is
+    refused, the `Error` comes in an `Answer`, and the stream stays open.
+
+    No update follows a refusal. What to send next depends on the reason.
+
+    After STORE_UNAVAILABLE, SHUTTING_DOWN, READER_TOO_SLOW or RATE_LIMITED, pause and send the same
+    request again. Or open a new stream, which repeats every open prompt.
+
+    After PROMPT_SPENT, PROMPT_UNKNOWN, TOO_LATE, NOT_YOUR_TURN, MATCH_OVER or GAME_OVER, send
+    nothing. The match has moved on, so go by its latest update.
+
+    After TOKEN_MISSING, TOKEN_UNKNOWN or BANNED, no call with that token will work.
+
+    After any other reason, correct the request. A prompt stays open, so send another of its options
+    with the same `match_id` and `prompt_id`.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -313,7 +328,7 @@ class Error(_message.Message):
     """An English sentence for a person. Its wording may change."""
     @_builtins.property
     def facts(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """What the sentence says, so that a client can word it in any language."""
+        """The values in the sentence, by name, so that a client can write its own in any language."""
 
     def __init__(
         self,

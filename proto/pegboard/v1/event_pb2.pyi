@@ -34,9 +34,9 @@ class _ScoreReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ScoreReas
     SCORE_REASON_MUGGINS: _ScoreReason.ValueType  # 5
     """Points that the opponent overlooked."""
     SCORE_REASON_OVERCLAIM: _ScoreReason.ValueType  # 6
-    """The excess of the opponent's claim."""
+    """The opponent claimed this many points too many."""
     SCORE_REASON_OVERCALL: _ScoreReason.ValueType  # 7
-    """The excess of the opponent's muggins call."""
+    """The opponent's muggins call named this many points too many."""
 
 class ScoreReason(_ScoreReason, metaclass=_ScoreReasonEnumTypeWrapper):
     """Why a peg moved."""
@@ -49,9 +49,9 @@ SCORE_REASON_CRIB: ScoreReason.ValueType  # 4
 SCORE_REASON_MUGGINS: ScoreReason.ValueType  # 5
 """Points that the opponent overlooked."""
 SCORE_REASON_OVERCLAIM: ScoreReason.ValueType  # 6
-"""The excess of the opponent's claim."""
+"""The opponent claimed this many points too many."""
 SCORE_REASON_OVERCALL: ScoreReason.ValueType  # 7
-"""The excess of the opponent's muggins call."""
+"""The opponent's muggins call named this many points too many."""
 Global___ScoreReason: _TypeAlias = ScoreReason  # noqa: Y015
 
 @_typing.final
@@ -80,7 +80,7 @@ class Event(_message.Message):
     GAME_ENDED_FIELD_NUMBER: _builtins.int
     MATCH_ENDED_FIELD_NUMBER: _builtins.int
     number: _builtins.int
-    """From 1 in each match, without gaps, and the same for every viewer."""
+    """Events are numbered from 1 in each match, without gaps, and alike for every viewer."""
     @_builtins.property
     def readied(self) -> Global___Readied: ...
     @_builtins.property
@@ -160,7 +160,7 @@ class Readied(_message.Message):
     RANDOMNESS_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     randomness: _builtins.bytes
-    """What it added to the shuffles: nothing for a house bot, or in a seeded match."""
+    """The random bytes that it added to the shuffles. Empty for a house bot, or in a seeded match."""
     def __init__(
         self,
         *,
@@ -239,7 +239,7 @@ class Dealt(_message.Message):
     dealer: _builtins.int
     @_builtins.property
     def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The viewer's own, sorted. Empty for a spectator."""
+        """The viewer's own cards, sorted. Empty for a spectator."""
 
     def __init__(
         self,
@@ -467,7 +467,7 @@ class HandCounted(_message.Message):
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def combinations(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Combination]:
-        """In the order people call them."""
+        """What scores, in the order in which players say it aloud."""
 
     def __init__(
         self,
@@ -501,14 +501,14 @@ class Scored(_message.Message):
     seat: _builtins.int
     reason: Global___ScoreReason.ValueType
     points: _builtins.int
-    """In full, even where the score stops at the target."""
+    """All the points scored, even if the peg stopped at the target."""
     @_builtins.property
     def pegs(self) -> _game_pb2.Pegs:
         """Where that seat's pegs now stand."""
 
     @_builtins.property
     def combinations(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Combination]:
-        """For his heels and the play. A hand's are in its `HandCounted`."""
+        """What scored, for his heels and in the play. For a hand, see its `HandCounted`."""
 
     def __init__(
         self,
@@ -613,8 +613,8 @@ class GameEnded(_message.Message):
     SECRET_FIELD_NUMBER: _builtins.int
     game_number: _builtins.int
     secret: _builtins.bytes
-    """What the game's shuffles were made from. Hashed `game_number` times with SHA-256, it gives
-    the match's commitment.
+    """The secret that the game's shuffles were made from. Hashing it `game_number` times with
+    SHA-256 gives the match's commitment.
     """
     @_builtins.property
     def result(self) -> _game_pb2.GameResult: ...

@@ -32,7 +32,7 @@ class _CountingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Counting.Val
     COUNTING_MANUAL: _Counting.ValueType  # 2
     """A hand's owner claims a number. Points left unclaimed are lost."""
     COUNTING_MUGGINS: _Counting.ValueType  # 3
-    """As manual, and the opponent may then take the points that were overlooked."""
+    """Each owner claims a number, and the opponent may then take any points that were overlooked."""
 
 class Counting(_Counting, metaclass=_CountingEnumTypeWrapper):
     """Who counts the show. The server always scores the play and his heels."""
@@ -44,7 +44,7 @@ COUNTING_AUTOMATIC: Counting.ValueType  # 1
 COUNTING_MANUAL: Counting.ValueType  # 2
 """A hand's owner claims a number. Points left unclaimed are lost."""
 COUNTING_MUGGINS: Counting.ValueType  # 3
-"""As manual, and the opponent may then take the points that were overlooked."""
+"""Each owner claims a number, and the opponent may then take any points that were overlooked."""
 Global___Counting: _TypeAlias = Counting  # noqa: Y015
 
 class _Length:
@@ -106,7 +106,7 @@ class _OnTimeoutEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_OnTimeout.V
     ON_TIMEOUT_FORFEIT: _OnTimeout.ValueType  # 1
     """The seat loses the match."""
     ON_TIMEOUT_MOVE: _OnTimeout.ValueType  # 2
-    """The server moves for the seat, which forfeits when it runs out a third time in a row."""
+    """The server moves for the player. The third timeout in a row loses the match."""
 
 class OnTimeout(_OnTimeout, metaclass=_OnTimeoutEnumTypeWrapper):
     """What happens when a clock runs out."""
@@ -116,7 +116,7 @@ ON_TIMEOUT_UNSPECIFIED: OnTimeout.ValueType  # 0
 ON_TIMEOUT_FORFEIT: OnTimeout.ValueType  # 1
 """The seat loses the match."""
 ON_TIMEOUT_MOVE: OnTimeout.ValueType  # 2
-"""The server moves for the seat, which forfeits when it runs out a third time in a row."""
+"""The server moves for the player. The third timeout in a row loses the match."""
 Global___OnTimeout: _TypeAlias = OnTimeout  # noqa: Y015
 
 class _CombinationKind:
@@ -132,7 +132,7 @@ class _CombinationKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Combi
     COMBINATION_KIND_RUN: _CombinationKind.ValueType  # 3
     COMBINATION_KIND_FLUSH: _CombinationKind.ValueType  # 4
     COMBINATION_KIND_NOBS: _CombinationKind.ValueType  # 5
-    """The jack of the starter's suit, held."""
+    """The jack of the starter's suit, in a hand or the crib."""
     COMBINATION_KIND_HEELS: _CombinationKind.ValueType  # 6
     """A jack turned as the starter."""
     COMBINATION_KIND_THIRTY_ONE: _CombinationKind.ValueType  # 7
@@ -149,7 +149,7 @@ COMBINATION_KIND_PAIR: CombinationKind.ValueType  # 2
 COMBINATION_KIND_RUN: CombinationKind.ValueType  # 3
 COMBINATION_KIND_FLUSH: CombinationKind.ValueType  # 4
 COMBINATION_KIND_NOBS: CombinationKind.ValueType  # 5
-"""The jack of the starter's suit, held."""
+"""The jack of the starter's suit, in a hand or the crib."""
 COMBINATION_KIND_HEELS: CombinationKind.ValueType  # 6
 """A jack turned as the starter."""
 COMBINATION_KIND_THIRTY_ONE: CombinationKind.ValueType  # 7
@@ -198,7 +198,9 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     ENDING_DECLINED: _Ending.ValueType  # 5
     """A seat turned the invitation down, or withdrew it."""
     ENDING_CALLED_OFF: _Ending.ValueType  # 6
-    """A director or the operator called the match off. It has no winner, and a game under way has no result."""
+    """A director or the operator called the match off. It has no winner, and a game under way has
+    no result.
+    """
 
 class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
     """Why a game or a match ended."""
@@ -212,7 +214,9 @@ ENDING_NO_SHOW: Ending.ValueType  # 4
 ENDING_DECLINED: Ending.ValueType  # 5
 """A seat turned the invitation down, or withdrew it."""
 ENDING_CALLED_OFF: Ending.ValueType  # 6
-"""A director or the operator called the match off. It has no winner, and a game under way has no result."""
+"""A director or the operator called the match off. It has no winner, and a game under way has
+no result.
+"""
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
 class _Skunk:
@@ -262,17 +266,17 @@ class MatchOptions(_message.Message):
     NEXT_DEALER_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
     target: _builtins.int
-    """121 (the default) or 61."""
+    """The score that wins a game: 121 (the default) or 61."""
     counting: Global___Counting.ValueType
     games: _builtins.int
-    """1 (the default) to 100. Odd, unless the length is fixed."""
+    """The number of games, from 1 (the default) to 100. It must be odd, unless `length` is fixed."""
     length: Global___Length.ValueType
     first_dealer: _builtins.int
     """The seat that deals first in the first game. Without it, the players cut."""
     next_dealer: Global___NextDealer.ValueType
     @_builtins.property
     def clock(self) -> Global___Clock:
-        """Without one, the match is untimed."""
+        """Without a clock, the match is untimed."""
 
     def __init__(
         self,
@@ -305,9 +309,9 @@ class Clock(_message.Message):
     RESERVE_SECONDS_FIELD_NUMBER: _builtins.int
     ON_TIMEOUT_FIELD_NUMBER: _builtins.int
     per_move_seconds: _builtins.float
-    """For each move: from 1 second to 30 days."""
+    """The time for each move, from 1 second to 30 days."""
     reserve_seconds: _builtins.float
-    """For the whole match. A move that takes longer than its own time draws on it."""
+    """Extra time for the whole match, used when a move takes longer than `per_move_seconds`."""
     on_timeout: Global___OnTimeout.ValueType
     def __init__(
         self,

@@ -102,7 +102,9 @@ class Match(_message.Message):
     access: Global___Access.ValueType
     """Who may take a seat that is empty."""
     commitment: _builtins.bytes
-    """The hash of the first game's secret, published before either seat adds its randomness."""
+    """A hash that the server publishes before the deal, so that it cannot change the cards later.
+    It is the SHA-256 of the first game's secret.
+    """
     seeded: _builtins.bool
     """Whether the deals come from a seed, so that the match's creator can know every card."""
     rematch_of: _builtins.str
@@ -110,21 +112,21 @@ class Match(_message.Message):
     rated: _builtins.bool
     """Whether its games count towards the players' ratings."""
     paused: _builtins.bool
-    """Whether a director has stopped its clocks. Play may go on. Each prompt gets its time afresh
-    when they start again.
+    """Whether a director has stopped its clocks. Play may go on. Each open prompt gets its full
+    time again when the clocks restart.
     """
     declined_by: _builtins.int
     """The seat that declined or withdrew the invitation, and any reason that it gave."""
     decline_reason: _builtins.str
     gone: _builtins.int
-    """The invitation lapsed early, because this seat had gone offline when it would have begun."""
+    """The seat that was offline when the match would have started, if the invitation lapsed for that."""
     @_builtins.property
     def options(self) -> _game_pb2.MatchOptions:
-        """With every default filled in."""
+        """The options, with every default filled in."""
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
-        """By seat."""
+        """The two seats. A seat's number is its index here."""
 
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.GameResult]:
@@ -232,7 +234,7 @@ class Seat(_message.Message):
     RATING_FIELD_NUMBER: _builtins.int
     ready: _builtins.bool
     randomness: _builtins.bytes
-    """What the seat added to the shuffles."""
+    """The random bytes that the player added to the shuffles."""
     @_builtins.property
     def player(self) -> _player_pb2.Player:
         """Absent while the seat is empty."""
@@ -259,7 +261,7 @@ Global___Seat: _TypeAlias = Seat  # noqa: Y015
 
 @_typing.final
 class Update(_message.Message):
-    """All that one viewer needs to show a match and to act in it, with no rules and no memory."""
+    """All that one viewer needs to show a match and act in it, without knowing the rules or the past."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -277,7 +279,7 @@ class Update(_message.Message):
     last_event: _builtins.int
     """The number of the last event so far, whether or not it is in `events`."""
     resume_point: _builtins.str
-    """Opaque. Give it back after a lost connection, to get the events that follow this update."""
+    """Send this back unchanged after a lost connection, to get the events that follow this update."""
     join_code: _builtins.str
     """What to give a friend so that they can take the empty seat. Only the creator gets it."""
     @_builtins.property
@@ -330,9 +332,9 @@ class SeatClock(_message.Message):
     RESERVE_SECONDS_FIELD_NUMBER: _builtins.int
     SECONDS_LEFT_FIELD_NUMBER: _builtins.int
     reserve_seconds: _builtins.float
-    """As it stood before the open prompt, if there is one."""
+    """The extra time left for the whole match, not counting any used on the open prompt."""
     seconds_left: _builtins.float
-    """For the open prompt, reserve included. Absent while the seat has none."""
+    """The time left for the open prompt, including the reserve. Absent if the seat has no prompt."""
     def __init__(
         self,
         *,

@@ -39,7 +39,7 @@ class _MatchListEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MatchList.V
     rematches, are listed only for their own players and the operator, so a page may be short.
     """
     MATCH_LIST_HISTORY: _MatchList.ValueType  # 4
-    """One player's finished matches, leaving out invitations that came to nothing."""
+    """One player's finished matches, leaving out invitations that were never played."""
 
 class MatchList(_MatchList, metaclass=_MatchListEnumTypeWrapper):
     """The lists of matches. Each has the newest first."""
@@ -56,7 +56,7 @@ MATCH_LIST_UNFINISHED: MatchList.ValueType  # 3
 rematches, are listed only for their own players and the operator, so a page may be short.
 """
 MATCH_LIST_HISTORY: MatchList.ValueType  # 4
-"""One player's finished matches, leaving out invitations that came to nothing."""
+"""One player's finished matches, leaving out invitations that were never played."""
 Global___MatchList: _TypeAlias = MatchList  # noqa: Y015
 
 @_typing.final
@@ -81,7 +81,7 @@ class CreateMatchRequest(_message.Message):
     """For testing bots: make every deal from this text alone, of up to 256 characters."""
     rated: _builtins.bool
     """Count its games towards both players' ratings. It cannot be seeded or have a `first_dealer`.
-    It gets a clock of ten minutes a move unless it has another, and no longer against the house.
+    Without a clock, it gets one of ten minutes a move. Against a house bot, that is also the most.
     """
     @_builtins.property
     def options(self) -> _game_pb2.MatchOptions: ...
@@ -161,7 +161,7 @@ class CreateMatchResponse(_message.Message):
     UPDATE_FIELD_NUMBER: _builtins.int
     OPPONENT_IS_OFFLINE_FIELD_NUMBER: _builtins.int
     opponent_is_offline: _builtins.bool
-    """The player whom you named is not online. The invitation waits for them all the same."""
+    """The player whom you named is not online. The invitation still waits for them."""
     @_builtins.property
     def update(self) -> _match_pb2.Update: ...
     def __init__(
@@ -187,7 +187,7 @@ class JoinMatchRequest(_message.Message):
     match_id: _builtins.str
     """For a match in the lobby, or one where you have a seat already."""
     join_code: _builtins.str
-    """In any case. Spaces and dashes are ignored."""
+    """Letter case, spaces and dashes are ignored."""
     def __init__(
         self,
         *,
@@ -232,7 +232,7 @@ class QuickPairRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Optional: up to 128 random characters. A repeat gets the same match, while that is live."""
+    """Optional: up to 128 random characters. A repeat gets the same match, until that match ends."""
     rated: _builtins.bool
     """Pair only with somebody who also wants a rated match."""
     @_builtins.property

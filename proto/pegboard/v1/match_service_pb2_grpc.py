@@ -26,13 +26,14 @@ if _version_not_supported:
 
 
 class MatchServiceStub:
-    """Making, finding and looking back at matches. `PlayService` plays them.
+    """Creating, joining and listing matches. To play them, use `PlayService`.
 
     A call that seats you returns your update, whose prompt asks whether you are ready. The match
     also appears on your streams, and starts once both seats have answered.
 
-    No game starts on somebody who has gone. If the player who waits is offline when the other is
-    ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
+    So that nobody loses on time while away, an invitation lapses if the waiting player is offline
+    when the other is ready. This applies to invitations in the lobby, and to any match whose clock
+    gives less than a day for a move.
     """
 
     def __init__(self, channel):
@@ -79,13 +80,14 @@ class MatchServiceStub:
 
 
 class MatchServiceServicer:
-    """Making, finding and looking back at matches. `PlayService` plays them.
+    """Creating, joining and listing matches. To play them, use `PlayService`.
 
     A call that seats you returns your update, whose prompt asks whether you are ready. The match
     also appears on your streams, and starts once both seats have answered.
 
-    No game starts on somebody who has gone. If the player who waits is offline when the other is
-    ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
+    So that nobody loses on time while away, an invitation lapses if the waiting player is offline
+    when the other is ready. This applies to invitations in the lobby, and to any match whose clock
+    gives less than a day for a move.
     """
 
     def CreateMatch(self, request, context):
@@ -103,7 +105,7 @@ class MatchServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def QuickPair(self, request, context):
-        """Sit down with whoever is waiting for the same options, or else wait for the next to ask.
+        """Join a player who is waiting with the same options, or else wait for one.
         People are paired with people, and bots with bots.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -118,21 +120,21 @@ class MatchServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetMatch(self, request, context):
-        """A match as the caller may see it. Without a token or a seat, as a spectator. Public.
+        """Get a match. A caller with no token or no seat sees it as a spectator does. Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListMatches(self, request, context):
-        """The lobby, the matches being played, or one player's matches. Public.
+        """List the lobby, the matches being played, or one player's matches. Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetRecords(self, request, context):
-        """The records of a match's finished games, with every card. Public.
+        """Get the records of a match's finished games, with every card. Public.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -185,13 +187,14 @@ def add_MatchServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class MatchService:
-    """Making, finding and looking back at matches. `PlayService` plays them.
+    """Creating, joining and listing matches. To play them, use `PlayService`.
 
     A call that seats you returns your update, whose prompt asks whether you are ready. The match
     also appears on your streams, and starts once both seats have answered.
 
-    No game starts on somebody who has gone. If the player who waits is offline when the other is
-    ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
+    So that nobody loses on time while away, an invitation lapses if the waiting player is offline
+    when the other is ready. This applies to invitations in the lobby, and to any match whose clock
+    gives less than a day for a move.
     """
 
     @staticmethod

@@ -27,13 +27,14 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class MatchServiceStub:
-    """Making, finding and looking back at matches. `PlayService` plays them.
+    """Creating, joining and listing matches. To play them, use `PlayService`.
 
     A call that seats you returns your update, whose prompt asks whether you are ready. The match
     also appears on your streams, and starts once both seats have answered.
 
-    No game starts on somebody who has gone. If the player who waits is offline when the other is
-    ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
+    So that nobody loses on time while away, an invitation lapses if the waiting player is offline
+    when the other is ready. This applies to invitations in the lobby, and to any match whose clock
+    gives less than a day for a move.
     """
 
     @_typing.overload
@@ -45,27 +46,28 @@ class MatchServiceStub:
     JoinMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.JoinMatchRequest, _match_service_pb2.JoinMatchResponse]
     """Take an invitation's empty seat. Repeating it is safe."""
     QuickPair: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.QuickPairRequest, _match_service_pb2.QuickPairResponse]
-    """Sit down with whoever is waiting for the same options, or else wait for the next to ask.
+    """Join a player who is waiting with the same options, or else wait for one.
     People are paired with people, and bots with bots.
     """
     Rematch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.RematchRequest, _match_service_pb2.RematchResponse]
     """Offer to play again, with the same seats and options. Both players get the same new match."""
     GetMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.GetMatchRequest, _match_service_pb2.GetMatchResponse]
-    """A match as the caller may see it. Without a token or a seat, as a spectator. Public."""
+    """Get a match. A caller with no token or no seat sees it as a spectator does. Public."""
     ListMatches: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ListMatchesRequest, _match_service_pb2.ListMatchesResponse]
-    """The lobby, the matches being played, or one player's matches. Public."""
+    """List the lobby, the matches being played, or one player's matches. Public."""
     GetRecords: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.GetRecordsRequest, _match_service_pb2.GetRecordsResponse]
-    """The records of a match's finished games, with every card. Public."""
+    """Get the records of a match's finished games, with every card. Public."""
 
 @_typing.type_check_only
 class MatchServiceAsyncStub(MatchServiceStub):
-    """Making, finding and looking back at matches. `PlayService` plays them.
+    """Creating, joining and listing matches. To play them, use `PlayService`.
 
     A call that seats you returns your update, whose prompt asks whether you are ready. The match
     also appears on your streams, and starts once both seats have answered.
 
-    No game starts on somebody who has gone. If the player who waits is offline when the other is
-    ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
+    So that nobody loses on time while away, an invitation lapses if the waiting player is offline
+    when the other is ready. This applies to invitations in the lobby, and to any match whose clock
+    gives less than a day for a move.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -74,26 +76,27 @@ class MatchServiceAsyncStub(MatchServiceStub):
     JoinMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.JoinMatchRequest, _match_service_pb2.JoinMatchResponse]  # type: ignore[assignment]
     """Take an invitation's empty seat. Repeating it is safe."""
     QuickPair: _aio.UnaryUnaryMultiCallable[_match_service_pb2.QuickPairRequest, _match_service_pb2.QuickPairResponse]  # type: ignore[assignment]
-    """Sit down with whoever is waiting for the same options, or else wait for the next to ask.
+    """Join a player who is waiting with the same options, or else wait for one.
     People are paired with people, and bots with bots.
     """
     Rematch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.RematchRequest, _match_service_pb2.RematchResponse]  # type: ignore[assignment]
     """Offer to play again, with the same seats and options. Both players get the same new match."""
     GetMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.GetMatchRequest, _match_service_pb2.GetMatchResponse]  # type: ignore[assignment]
-    """A match as the caller may see it. Without a token or a seat, as a spectator. Public."""
+    """Get a match. A caller with no token or no seat sees it as a spectator does. Public."""
     ListMatches: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ListMatchesRequest, _match_service_pb2.ListMatchesResponse]  # type: ignore[assignment]
-    """The lobby, the matches being played, or one player's matches. Public."""
+    """List the lobby, the matches being played, or one player's matches. Public."""
     GetRecords: _aio.UnaryUnaryMultiCallable[_match_service_pb2.GetRecordsRequest, _match_service_pb2.GetRecordsResponse]  # type: ignore[assignment]
-    """The records of a match's finished games, with every card. Public."""
+    """Get the records of a match's finished games, with every card. Public."""
 
 class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Making, finding and looking back at matches. `PlayService` plays them.
+    """Creating, joining and listing matches. To play them, use `PlayService`.
 
     A call that seats you returns your update, whose prompt asks whether you are ready. The match
     also appears on your streams, and starts once both seats have answered.
 
-    No game starts on somebody who has gone. If the player who waits is offline when the other is
-    ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
+    So that nobody loses on time while away, an invitation lapses if the waiting player is offline
+    when the other is ready. This applies to invitations in the lobby, and to any match whose clock
+    gives less than a day for a move.
     """
 
     @_abc_1.abstractmethod
@@ -118,7 +121,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.QuickPairRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.QuickPairResponse, _abc.Awaitable[_match_service_pb2.QuickPairResponse]]:
-        """Sit down with whoever is waiting for the same options, or else wait for the next to ask.
+        """Join a player who is waiting with the same options, or else wait for one.
         People are paired with people, and bots with bots.
         """
 
@@ -136,7 +139,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.GetMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.GetMatchResponse, _abc.Awaitable[_match_service_pb2.GetMatchResponse]]:
-        """A match as the caller may see it. Without a token or a seat, as a spectator. Public."""
+        """Get a match. A caller with no token or no seat sees it as a spectator does. Public."""
 
     @_abc_1.abstractmethod
     def ListMatches(
@@ -144,7 +147,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.ListMatchesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.ListMatchesResponse, _abc.Awaitable[_match_service_pb2.ListMatchesResponse]]:
-        """The lobby, the matches being played, or one player's matches. Public."""
+        """List the lobby, the matches being played, or one player's matches. Public."""
 
     @_abc_1.abstractmethod
     def GetRecords(
@@ -152,6 +155,6 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.GetRecordsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.GetRecordsResponse, _abc.Awaitable[_match_service_pb2.GetRecordsResponse]]:
-        """The records of a match's finished games, with every card. Public."""
+        """Get the records of a match's finished games, with every card. Public."""
 
 def add_MatchServiceServicer_to_server(servicer: MatchServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

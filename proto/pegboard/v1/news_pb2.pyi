@@ -23,7 +23,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class News(_message.Message):
-    """What a player has yet to hear. Each replaces the one before."""
+    """The news that a player has not dismissed yet. Each `News` message replaces the one before."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -78,7 +78,7 @@ class NewsItem(_message.Message):
 
     @_builtins.property
     def announcement(self) -> Global___Announcement:
-        """A director of your tournament has made one."""
+        """A director of your tournament has made an announcement."""
 
     def __init__(
         self,

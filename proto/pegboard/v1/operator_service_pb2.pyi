@@ -33,7 +33,7 @@ class Account(_message.Message):
     FROM_ROSTER_FIELD_NUMBER: _builtins.int
     banned: _builtins.bool
     from_roster: _builtins.bool
-    """Whether a roster made them."""
+    """Whether the account was created by importing a roster."""
     @_builtins.property
     def player(self) -> _player_pb2.Player: ...
     @_builtins.property
@@ -66,7 +66,7 @@ class ListPlayersRequest(_message.Message):
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
     name: _builtins.str
-    """Only the player with this name, in any case, if there is one."""
+    """If set, list only the player with this name. Letter case is ignored."""
     def __init__(
         self,
         *,
@@ -218,7 +218,7 @@ class CallOffMatchResponse(_message.Message):
     MATCH_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def match(self) -> _match_pb2.Match:
-        """A match that had ended already stands as it was."""
+        """The match. If it had already ended, it is unchanged."""
 
     def __init__(
         self,
@@ -240,7 +240,7 @@ class DailyBackup(_message.Message):
     DAY_FIELD_NUMBER: _builtins.int
     SIZE_BYTES_FIELD_NUMBER: _builtins.int
     day: _builtins.str
-    """By the server's calendar, such as "2026-10-31"."""
+    """The date in the server's time zone, such as "2026-10-31"."""
     size_bytes: _builtins.int
     def __init__(
         self,
@@ -324,7 +324,7 @@ class DownloadBackupResponse(_message.Message):
     DATA_FIELD_NUMBER: _builtins.int
     FILE_NAME_FIELD_NUMBER: _builtins.int
     data: _builtins.bytes
-    """Join these in order. They are empty until the backup has been made."""
+    """A piece of the file. Join the pieces in order. They are empty while the backup is being made."""
     file_name: _builtins.str
     """In the first piece only."""
     def __init__(

@@ -24,7 +24,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Resume(_message.Message):
-    """Where a client has got to in a match."""
+    """The last update that a client got for a match, so that a new stream can continue from it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -67,7 +67,7 @@ class Notice(_message.Message):
     def heartbeat(self) -> Global___Heartbeat: ...
     @_builtins.property
     def news(self) -> _news_pb2.News:
-        """Only on a stream that asked for it."""
+        """Sent only on a stream that was opened with `with_news`."""
 
     def __init__(
         self,
@@ -89,7 +89,9 @@ Global___Notice: _TypeAlias = Notice  # noqa: Y015
 
 @_typing.final
 class Answer(_message.Message):
-    """What became of an action sent on the stream. It follows the update that the action caused."""
+    """Whether an action sent on the stream was accepted. An acceptance follows the update that the
+    action caused. A refusal has no update, and `Error` says what to send next.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -98,8 +100,8 @@ class Answer(_message.Message):
     ACCEPTED_FIELD_NUMBER: _builtins.int
     REFUSED_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
-    """As in the action. Both are empty if the whole message was refused, and only the match is
-    named if it was in `resume` and does not exist.
+    """The ids from the action. Both are empty if a whole `PlayRequest` was refused. If a match in
+    `resume` does not exist, only `match_id` is set.
     """
     prompt_id: _builtins.str
     @_builtins.property
@@ -132,7 +134,7 @@ class Heartbeat(_message.Message):
 
     INTERVAL_SECONDS_FIELD_NUMBER: _builtins.int
     interval_seconds: _builtins.float
-    """Take a silence of three times this as a dead connection."""
+    """If nothing comes for three times this long, the connection is dead. Open a new stream."""
     def __init__(
         self,
         *,
@@ -154,14 +156,16 @@ class PlayRequest(_message.Message):
     ACTIONS_FIELD_NUMBER: _builtins.int
     WITH_NEWS_FIELD_NUMBER: _builtins.int
     with_news: _builtins.bool
-    """Send your news, at the start and after each change. Read from the first message only."""
+    """Whether to get your `News`, at the start and after each change. The server reads this in the
+    first message only.
+    """
     @_builtins.property
     def resume(self) -> _containers.RepeatedCompositeFieldContainer[Global___Resume]:
-        """Read from the first message only."""
+        """The matches whose missed events you want. The server reads this in the first message only."""
 
     @_builtins.property
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[Global___ActRequest]:
-        """Those for one match are taken in order."""
+        """The actions for any one match are taken in order."""
 
     def __init__(
         self,
@@ -185,7 +189,7 @@ class PlayResponse(_message.Message):
     NOTICES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def notices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Notice]:
-        """Whatever was ready: the server never waits for more."""
+        """Every notice that was ready to send, so there may be several."""
 
     def __init__(
         self,
@@ -246,7 +250,7 @@ Global___WatchResponse: _TypeAlias = WatchResponse  # noqa: Y015
 
 @_typing.final
 class ActRequest(_message.Message):
-    """An action. Repeating it is safe: it gets its first answer again, however far the match has got."""
+    """An action. Repeating an accepted action is safe: it is accepted again, and changes nothing."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

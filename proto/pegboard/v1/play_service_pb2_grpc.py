@@ -29,8 +29,8 @@ class PlayServiceStub:
     """Playing and watching. Use `Play` alone, or `Watch` and `Act` together.
 
     A player's stream carries all of their matches and invitations. It opens with an update for each
-    live match, and for each match in `resume` even if it has ended since. A player may have several
-    streams: each gets every update, and the first answer to a prompt stands.
+    unfinished match, and for each match in `resume` even if it has ended since. A player may have
+    several streams. Each gets every update, and only the first answer to a prompt counts.
     """
 
     def __init__(self, channel):
@@ -65,8 +65,8 @@ class PlayServiceServicer:
     """Playing and watching. Use `Play` alone, or `Watch` and `Act` together.
 
     A player's stream carries all of their matches and invitations. It opens with an update for each
-    live match, and for each match in `resume` even if it has ended since. A player may have several
-    streams: each gets every update, and the first answer to a prompt stands.
+    unfinished match, and for each match in `resume` even if it has ended since. A player may have
+    several streams. Each gets every update, and only the first answer to a prompt counts.
     """
 
     def Play(self, request_iterator, context):
@@ -133,8 +133,8 @@ class PlayService:
     """Playing and watching. Use `Play` alone, or `Watch` and `Act` together.
 
     A player's stream carries all of their matches and invitations. It opens with an update for each
-    live match, and for each match in `resume` even if it has ended since. A player may have several
-    streams: each gets every update, and the first answer to a prompt stands.
+    unfinished match, and for each match in `resume` even if it has ended since. A player may have
+    several streams. Each gets every update, and only the first answer to a prompt counts.
     """
 
     @staticmethod

@@ -30,8 +30,8 @@ class PlayServiceStub:
     """Playing and watching. Use `Play` alone, or `Watch` and `Act` together.
 
     A player's stream carries all of their matches and invitations. It opens with an update for each
-    live match, and for each match in `resume` even if it has ended since. A player may have several
-    streams: each gets every update, and the first answer to a prompt stands.
+    unfinished match, and for each match in `resume` even if it has ended since. A player may have
+    several streams. Each gets every update, and only the first answer to a prompt counts.
     """
 
     @_typing.overload
@@ -54,8 +54,8 @@ class PlayServiceAsyncStub(PlayServiceStub):
     """Playing and watching. Use `Play` alone, or `Watch` and `Act` together.
 
     A player's stream carries all of their matches and invitations. It opens with an update for each
-    live match, and for each match in `resume` even if it has ended since. A player may have several
-    streams: each gets every update, and the first answer to a prompt stands.
+    unfinished match, and for each match in `resume` even if it has ended since. A player may have
+    several streams. Each gets every update, and only the first answer to a prompt counts.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -74,8 +74,8 @@ class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
     """Playing and watching. Use `Play` alone, or `Watch` and `Act` together.
 
     A player's stream carries all of their matches and invitations. It opens with an update for each
-    live match, and for each match in `resume` even if it has ended since. A player may have several
-    streams: each gets every update, and the first answer to a prompt stands.
+    unfinished match, and for each match in `resume` even if it has ended since. A player may have
+    several streams. Each gets every update, and only the first answer to a prompt counts.
     """
 
     @_abc_1.abstractmethod

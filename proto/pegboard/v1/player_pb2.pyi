@@ -31,7 +31,7 @@ class _PlayerKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PlayerKind
     """A bot that the server runs."""
 
 class PlayerKind(_PlayerKind, metaclass=_PlayerKindEnumTypeWrapper):
-    """Who is behind a player."""
+    """Whether a player is a person or a program."""
 
 PLAYER_KIND_UNSPECIFIED: PlayerKind.ValueType  # 0
 PLAYER_KIND_PERSON: PlayerKind.ValueType  # 1
@@ -51,9 +51,9 @@ class Player(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Opaque, and never changes."""
+    """An id that never changes. Do not read any meaning into it."""
     name: _builtins.str
-    """In any script. Unique on the server, whatever its case."""
+    """The name may be in any script. It is unique on the server, ignoring letter case."""
     kind: Global___PlayerKind.ValueType
     def __init__(
         self,
@@ -80,11 +80,11 @@ class Rating(_message.Message):
     DEVIATION_FIELD_NUMBER: _builtins.int
     PROVISIONAL_FIELD_NUMBER: _builtins.int
     rating: _builtins.float
-    """1500 at first."""
+    """A new player starts at 1500."""
     deviation: _builtins.float
-    """The player's true strength is within two of these of the rating, 19 times in 20."""
+    """How uncertain the rating is. 19 times in 20, the true strength is within twice this of it."""
     provisional: _builtins.bool
-    """Whether too few games are behind it to say much."""
+    """Whether the player has played too few games for the rating to be reliable."""
     def __init__(
         self,
         *,

@@ -63,7 +63,7 @@ class SignUpRequest(_message.Message):
     player and a fresh token, unless a device has been signed out. Keep it as secret as a token.
     """
     sign_up_code: _builtins.str
-    """Where sign-up is by code, the one that the operator gives out. In any case."""
+    """The operator's sign-up code, if the server asks for one. Letter case is ignored."""
     def __init__(
         self,
         *,
@@ -111,9 +111,9 @@ class SignInRequest(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     code: _builtins.str
-    """From a tournament's director, or from `pegboard-server operator`. In any case, with any spaces
-    or dashes. It works on any number of devices until it is replaced, which ends their tokens too.
-    Or one from `AccountService.CreateDeviceCode`, which works once.
+    """A sign-in code. Letter case, spaces and dashes are ignored. A code from a tournament's director
+    or from `pegboard-server operator` works on any number of devices until it is replaced, which
+    also signs those devices out. A code from `AccountService.CreateDeviceCode` works once.
     """
     request_id: _builtins.str
     """Optional: 16 to 128 random characters. For ten minutes, a repeat of the call with a code that
@@ -142,8 +142,8 @@ class SignInResponse(_message.Message):
     ONLY_TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     only_tournament_id: _builtins.str
-    """If set, the token is good only for that tournament and its games. A director's code is, when
-    it is for a player who signed up by themselves.
+    """If set, the token works only for that tournament and its games. This happens when a director
+    gives a code to a player who signed up by themselves.
     """
     @_builtins.property
     def player(self) -> _player_pb2.Player: ...
@@ -170,7 +170,7 @@ class GetPlayerRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     name: _builtins.str
-    """In any case."""
+    """Letter case is ignored."""
     def __init__(
         self,
         *,
@@ -296,7 +296,7 @@ class GetServerResponse(_message.Message):
     LIMITS_FIELD_NUMBER: _builtins.int
     ABANDON_AFTER_DAYS_FIELD_NUMBER: _builtins.int
     version: _builtins.str
-    """Of Pegboard, such as "0.1.0"."""
+    """The version of Pegboard, such as "0.1.0"."""
     public_url: _builtins.str
     """Where others reach the web page, with no slash at the end, if the operator has said. Make
     links from it.
@@ -307,8 +307,8 @@ class GetServerResponse(_message.Message):
     """
     sign_up: Global___SignUpMode.ValueType
     server_id: _builtins.str
-    """Opaque. The same over gRPC and HTTP, and on every machine of one server, and after a restore. It
-    proves nothing, since any server could give it: never send a token to another host for it.
+    """An id that is the same over gRPC and HTTP, on every machine of one server, and after a restore.
+    Any server could copy it, so never send a token to another host just because its id matches.
     """
     is_private: _builtins.bool
     """Whether the calls that are marked "Public" need a token here. They do unless sign-up is open
@@ -318,7 +318,9 @@ class GetServerResponse(_message.Message):
     """An untimed match with no move for this long is called off or, if rated, lost."""
     @_builtins.property
     def limits(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
-        """By the names that `--limit` takes, such as "player-streams". docs/public.md describes them."""
+        """The server's limits, by the names that `--limit` takes, such as "player-streams".
+        docs/server.md describes them.
+        """
 
     def __init__(
         self,

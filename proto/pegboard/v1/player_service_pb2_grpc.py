@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class PlayerServiceStub:
-    """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+    """Players and their tokens. Send your token in the header `authorization: Bearer TOKEN`.
 
     In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
     server is private. Then it needs one, and any player's will do.
@@ -66,7 +66,7 @@ class PlayerServiceStub:
 
 
 class PlayerServiceServicer:
-    """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+    """Players and their tokens. Send your token in the header `authorization: Bearer TOKEN`.
 
     In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
     server is private. Then it needs one, and any player's will do.
@@ -144,7 +144,7 @@ def add_PlayerServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class PlayerService:
-    """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+    """Players and their tokens. Send your token in the header `authorization: Bearer TOKEN`.
 
     In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
     server is private. Then it needs one, and any player's will do.

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class PlayerServiceStub:
-    """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+    """Players and their tokens. Send your token in the header `authorization: Bearer TOKEN`.
 
     In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
     server is private. Then it needs one, and any player's will do.
@@ -50,7 +50,7 @@ class PlayerServiceStub:
 
 @_typing.type_check_only
 class PlayerServiceAsyncStub(PlayerServiceStub):
-    """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+    """Players and their tokens. Send your token in the header `authorization: Bearer TOKEN`.
 
     In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
     server is private. Then it needs one, and any player's will do.
@@ -69,7 +69,7 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """What a client should know of this server. Needs no token."""
 
 class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+    """Players and their tokens. Send your token in the header `authorization: Bearer TOKEN`.
 
     In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
     server is private. Then it needs one, and any player's will do.

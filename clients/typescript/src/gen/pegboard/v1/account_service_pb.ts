@@ -75,7 +75,7 @@ export type CreateDeviceCodeResponse = Message<"pegboard.v1.CreateDeviceCodeResp
   code: string;
 
   /**
-   * Ten minutes on. The code also ends if the token that asked for it does.
+   * The code expires after ten minutes, or sooner if the token that asked for it is revoked.
    *
    * @generated from field: google.protobuf.Timestamp expire_time = 2;
    */
@@ -107,7 +107,7 @@ export const ListTokensRequestSchema: GenMessage<ListTokensRequest> = /*@__PURE_
  */
 export type ListTokensResponse = Message<"pegboard.v1.ListTokensResponse"> & {
   /**
-   * The newest first. A player has at most 50: one more ends the oldest.
+   * The newest first. A player has at most 50, and a further sign-in revokes the oldest.
    *
    * @generated from field: repeated pegboard.v1.Token tokens = 1;
    */
@@ -122,7 +122,7 @@ export const ListTokensResponseSchema: GenMessage<ListTokensResponse> = /*@__PUR
   messageDesc(file_pegboard_v1_account_service, 5);
 
 /**
- * What can be told of a token, which is not the token itself.
+ * A description of a token. It does not include the token itself.
  *
  * @generated from message pegboard.v1.Token
  */
@@ -271,9 +271,10 @@ export const AccountService: GenService<{
     output: typeof ListTokensResponseSchema;
   },
   /**
-   * Sign a device out, and end its streams. Repeating it is safe. If it is another device, and you
-   * have a director's or the operator's sign-in code, that code signs no more devices in. A code
-   * that a director can print, such as a roster's, works until a director replaces it.
+   * Sign a device out, and end its streams. Repeating it is safe. Signing out another device also
+   * stops your sign-in code from a director or the operator from working on new devices. The
+   * exception is a code that a director can print, such as a roster's, which works until a director
+   * replaces it.
    *
    * @generated from rpc pegboard.v1.AccountService.RevokeToken
    */
@@ -283,8 +284,8 @@ export const AccountService: GenService<{
     output: typeof RevokeTokenResponseSchema;
   },
   /**
-   * Give up your live matches, and erase your account, tokens and rating. Your name becomes free.
-   * It stays in the games and tournaments that you played, which are your opponents' too.
+   * Give up your unfinished matches, and erase your account, tokens and rating. Your name becomes
+   * free. It stays in the games and tournaments that you played, which are your opponents' too.
    *
    * @generated from rpc pegboard.v1.AccountService.DeleteAccount
    */

@@ -19,14 +19,14 @@ export const file_pegboard_v1_action: GenFile = /*@__PURE__*/
  */
 export type Prompt = Message<"pegboard.v1.Prompt"> & {
   /**
-   * Opaque. The action that answers this prompt names it.
+   * Send this back unchanged, as the `prompt_id` of your action.
    *
    * @generated from field: string id = 1;
    */
   id: string;
 
   /**
-   * Reserve included. Absent if the prompt cannot run out.
+   * The time left to answer, including the reserve. Absent if there is no time limit.
    *
    * @generated from field: optional double seconds_left = 2;
    */
@@ -99,7 +99,7 @@ export const AskReadySchema: GenMessage<AskReady> = /*@__PURE__*/
  */
 export type AskDiscard = Message<"pegboard.v1.AskDiscard"> & {
   /**
-   * Any two of these.
+   * The six cards dealt. Choose any two.
    *
    * @generated from field: repeated string cards = 1;
    */
@@ -120,7 +120,7 @@ export const AskDiscardSchema: GenMessage<AskDiscard> = /*@__PURE__*/
  */
 export type AskPlay = Message<"pegboard.v1.AskPlay"> & {
   /**
-   * Any one of these.
+   * The cards that can be played now. Choose any one.
    *
    * @generated from field: repeated string cards = 1;
    */
@@ -141,7 +141,7 @@ export const AskPlaySchema: GenMessage<AskPlay> = /*@__PURE__*/
  */
 export type AskClaim = Message<"pegboard.v1.AskClaim"> & {
   /**
-   * Any number from 0 to this.
+   * The answer may be any number from 0 to this.
    *
    * @generated from field: int32 most = 1;
    */
@@ -162,7 +162,7 @@ export const AskClaimSchema: GenMessage<AskClaim> = /*@__PURE__*/
  */
 export type AskMuggins = Message<"pegboard.v1.AskMuggins"> & {
   /**
-   * Any number from 0 to this.
+   * The answer may be any number from 0 to this.
    *
    * @generated from field: int32 most = 1;
    */
@@ -305,7 +305,7 @@ export const PlayCardSchema: GenMessage<PlayCard> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_action, 9);
 
 /**
- * Claim a hand or the crib. The opponent pegs any excess.
+ * Claim the points in a hand or the crib. If you claim too many, the opponent pegs the excess.
  *
  * @generated from message pegboard.v1.Claim
  */
@@ -324,7 +324,7 @@ export const ClaimSchema: GenMessage<Claim> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_action, 10);
 
 /**
- * Call muggins. The opponent pegs any excess.
+ * Call muggins. If you name more points than were overlooked, the opponent pegs the excess.
  *
  * @generated from message pegboard.v1.CallMuggins
  */
@@ -372,7 +372,7 @@ export const DeclineSchema: GenMessage<Decline> = /*@__PURE__*/
  */
 export type ResignGame = Message<"pegboard.v1.ResignGame"> & {
   /**
-   * The game being played. Naming it keeps a repeat from resigning the next one too.
+   * The number of the game being played, so that a repeated request cannot resign the next game.
    *
    * @generated from field: int32 game_number = 1;
    */

@@ -15,8 +15,23 @@ export const file_pegboard_v1_error: GenFile = /*@__PURE__*/
 /**
  * Why a call or an action was refused. A refusal changes nothing.
  *
- * A failed call carries one in its status details, beside a `google.rpc.ErrorInfo` that has the
- * same facts and the reason's name without `ERROR_REASON_`. On a stream, it comes in an `Answer`.
+ * When a call or a stream fails, its trailer `grpc-status-details-bin` holds a `google.rpc.Status`.
+ * One of that message's `details` is this `Error`. The other is a `google.rpc.ErrorInfo` with the
+ * same facts, and the reason's name without `ERROR_REASON_`. When an action on a `Play` stream is
+ * refused, the `Error` comes in an `Answer`, and the stream stays open.
+ *
+ * No update follows a refusal. What to send next depends on the reason.
+ *
+ * After STORE_UNAVAILABLE, SHUTTING_DOWN, READER_TOO_SLOW or RATE_LIMITED, pause and send the same
+ * request again. Or open a new stream, which repeats every open prompt.
+ *
+ * After PROMPT_SPENT, PROMPT_UNKNOWN, TOO_LATE, NOT_YOUR_TURN, MATCH_OVER or GAME_OVER, send
+ * nothing. The match has moved on, so go by its latest update.
+ *
+ * After TOKEN_MISSING, TOKEN_UNKNOWN or BANNED, no call with that token will work.
+ *
+ * After any other reason, correct the request. A prompt stays open, so send another of its options
+ * with the same `match_id` and `prompt_id`.
  *
  * @generated from message pegboard.v1.Error
  */
@@ -34,7 +49,7 @@ export type Error = Message<"pegboard.v1.Error"> & {
   message: string;
 
   /**
-   * What the sentence says, so that a client can word it in any language.
+   * The values in the sentence, by name, so that a client can write its own in any language.
    *
    * @generated from field: map<string, string> facts = 3;
    */
@@ -177,7 +192,7 @@ export enum ErrorReason {
   PLAYER_NOT_FOUND = 24,
 
   /**
-   * PERMISSION_DENIED. The token is good for one tournament only. Facts: tournament_id.
+   * PERMISSION_DENIED. The token works for one tournament only. Facts: tournament_id.
    *
    * @generated from enum value: ERROR_REASON_TOKEN_LIMITED = 25;
    */
@@ -269,7 +284,7 @@ export enum ErrorReason {
   GAME_OVER = 47,
 
   /**
-   * FAILED_PRECONDITION. The seat has no prompt.
+   * FAILED_PRECONDITION. The player has not been asked to act.
    *
    * @generated from enum value: ERROR_REASON_NOT_YOUR_TURN = 60;
    */
@@ -360,7 +375,7 @@ export enum ErrorReason {
   NOT_ENTERED = 82,
 
   /**
-   * FAILED_PRECONDITION. The tournament has not got that far, or is past it.
+   * FAILED_PRECONDITION. It is too early or too late in the tournament for that.
    *
    * @generated from enum value: ERROR_REASON_WRONG_STAGE = 83;
    */
@@ -395,7 +410,7 @@ export enum ErrorReason {
   BAD_SCORE = 87,
 
   /**
-   * FAILED_PRECONDITION. A row may be another person than the member whom it finds. Ask the
+   * FAILED_PRECONDITION. A row matches a member, but may be a different person. Ask the
    * director, and call again with their answer. Facts: name, member_number and, if only one member
    * is in question, known_as and member_id.
    *

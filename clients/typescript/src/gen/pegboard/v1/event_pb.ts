@@ -21,14 +21,14 @@ export const file_pegboard_v1_event: GenFile = /*@__PURE__*/
  */
 export type Event = Message<"pegboard.v1.Event"> & {
   /**
-   * From 1 in each match, without gaps, and the same for every viewer.
+   * Events are numbered from 1 in each match, without gaps, and alike for every viewer.
    *
    * @generated from field: int32 number = 1;
    */
   number: number;
 
   /**
-   * Pass over a kind that you do not know: the view has all that you need to play.
+   * Ignore a kind that you do not know: the view has all that you need to play.
    *
    * @generated from oneof pegboard.v1.Event.kind
    */
@@ -162,7 +162,7 @@ export type Readied = Message<"pegboard.v1.Readied"> & {
   seat: number;
 
   /**
-   * What it added to the shuffles: nothing for a house bot, or in a seeded match.
+   * The random bytes that it added to the shuffles. Empty for a house bot, or in a seeded match.
    *
    * @generated from field: bytes randomness = 2;
    */
@@ -240,7 +240,7 @@ export type Dealt = Message<"pegboard.v1.Dealt"> & {
   dealer: number;
 
   /**
-   * The viewer's own, sorted. Empty for a spectator.
+   * The viewer's own cards, sorted. Empty for a spectator.
    *
    * @generated from field: repeated string hand = 3;
    */
@@ -475,7 +475,7 @@ export type HandCounted = Message<"pegboard.v1.HandCounted"> & {
   points: number;
 
   /**
-   * In the order people call them.
+   * What scores, in the order in which players say it aloud.
    *
    * @generated from field: repeated pegboard.v1.Combination combinations = 6;
    */
@@ -506,7 +506,7 @@ export type Scored = Message<"pegboard.v1.Scored"> & {
   reason: ScoreReason;
 
   /**
-   * In full, even where the score stops at the target.
+   * All the points scored, even if the peg stopped at the target.
    *
    * @generated from field: int32 points = 3;
    */
@@ -520,7 +520,7 @@ export type Scored = Message<"pegboard.v1.Scored"> & {
   pegs?: Pegs | undefined;
 
   /**
-   * For his heels and the play. A hand's are in its `HandCounted`.
+   * What scored, for his heels and in the play. For a hand, see its `HandCounted`.
    *
    * @generated from field: repeated pegboard.v1.Combination combinations = 5;
    */
@@ -632,8 +632,8 @@ export type GameEnded = Message<"pegboard.v1.GameEnded"> & {
   result?: GameResult | undefined;
 
   /**
-   * What the game's shuffles were made from. Hashed `game_number` times with SHA-256, it gives
-   * the match's commitment.
+   * The secret that the game's shuffles were made from. Hashing it `game_number` times with
+   * SHA-256 gives the match's commitment.
    *
    * @generated from field: bytes secret = 3;
    */
@@ -705,14 +705,14 @@ export enum ScoreReason {
   MUGGINS = 5,
 
   /**
-   * The excess of the opponent's claim.
+   * The opponent claimed this many points too many.
    *
    * @generated from enum value: SCORE_REASON_OVERCLAIM = 6;
    */
   OVERCLAIM = 6,
 
   /**
-   * The excess of the opponent's muggins call.
+   * The opponent's muggins call named this many points too many.
    *
    * @generated from enum value: SCORE_REASON_OVERCALL = 7;
    */

@@ -19,7 +19,7 @@ export const file_pegboard_v1_game: GenFile = /*@__PURE__*/
  */
 export type MatchOptions = Message<"pegboard.v1.MatchOptions"> & {
   /**
-   * 121 (the default) or 61.
+   * The score that wins a game: 121 (the default) or 61.
    *
    * @generated from field: int32 target = 1;
    */
@@ -31,7 +31,7 @@ export type MatchOptions = Message<"pegboard.v1.MatchOptions"> & {
   counting: Counting;
 
   /**
-   * 1 (the default) to 100. Odd, unless the length is fixed.
+   * The number of games, from 1 (the default) to 100. It must be odd, unless `length` is fixed.
    *
    * @generated from field: int32 games = 3;
    */
@@ -55,7 +55,7 @@ export type MatchOptions = Message<"pegboard.v1.MatchOptions"> & {
   nextDealer: NextDealer;
 
   /**
-   * Without one, the match is untimed.
+   * Without a clock, the match is untimed.
    *
    * @generated from field: pegboard.v1.Clock clock = 7;
    */
@@ -76,14 +76,14 @@ export const MatchOptionsSchema: GenMessage<MatchOptions> = /*@__PURE__*/
  */
 export type Clock = Message<"pegboard.v1.Clock"> & {
   /**
-   * For each move: from 1 second to 30 days.
+   * The time for each move, from 1 second to 30 days.
    *
    * @generated from field: double per_move_seconds = 1;
    */
   perMoveSeconds: number;
 
   /**
-   * For the whole match. A move that takes longer than its own time draws on it.
+   * Extra time for the whole match, used when a move takes longer than `per_move_seconds`.
    *
    * @generated from field: double reserve_seconds = 2;
    */
@@ -447,7 +447,7 @@ export enum Counting {
   MANUAL = 2,
 
   /**
-   * As manual, and the opponent may then take the points that were overlooked.
+   * Each owner claims a number, and the opponent may then take any points that were overlooked.
    *
    * @generated from enum value: COUNTING_MUGGINS = 3;
    */
@@ -549,7 +549,7 @@ export enum OnTimeout {
   FORFEIT = 1,
 
   /**
-   * The server moves for the seat, which forfeits when it runs out a third time in a row.
+   * The server moves for the player. The third timeout in a row loses the match.
    *
    * @generated from enum value: ON_TIMEOUT_MOVE = 2;
    */
@@ -596,7 +596,7 @@ export enum CombinationKind {
   FLUSH = 4,
 
   /**
-   * The jack of the starter's suit, held.
+   * The jack of the starter's suit, in a hand or the crib.
    *
    * @generated from enum value: COMBINATION_KIND_NOBS = 5;
    */
@@ -717,7 +717,8 @@ export enum Ending {
   DECLINED = 5,
 
   /**
-   * A director or the operator called the match off. It has no winner, and a game under way has no result.
+   * A director or the operator called the match off. It has no winner, and a game under way has
+   * no result.
    *
    * @generated from enum value: ENDING_CALLED_OFF = 6;
    */

@@ -39,14 +39,14 @@ export type Match = Message<"pegboard.v1.Match"> & {
   stage: Stage;
 
   /**
-   * With every default filled in.
+   * The options, with every default filled in.
    *
    * @generated from field: pegboard.v1.MatchOptions options = 3;
    */
   options?: MatchOptions | undefined;
 
   /**
-   * By seat.
+   * The two seats. A seat's number is its index here.
    *
    * @generated from field: repeated pegboard.v1.Seat seats = 4;
    */
@@ -60,7 +60,8 @@ export type Match = Message<"pegboard.v1.Match"> & {
   access: Access;
 
   /**
-   * The hash of the first game's secret, published before either seat adds its randomness.
+   * A hash that the server publishes before the deal, so that it cannot change the cards later.
+   * It is the SHA-256 of the first game's secret.
    *
    * @generated from field: bytes commitment = 6;
    */
@@ -128,8 +129,8 @@ export type Match = Message<"pegboard.v1.Match"> & {
   tournament?: TournamentGame | undefined;
 
   /**
-   * Whether a director has stopped its clocks. Play may go on. Each prompt gets its time afresh
-   * when they start again.
+   * Whether a director has stopped its clocks. Play may go on. Each open prompt gets its full
+   * time again when the clocks restart.
    *
    * @generated from field: bool paused = 16;
    */
@@ -148,7 +149,7 @@ export type Match = Message<"pegboard.v1.Match"> & {
   declineReason: string;
 
   /**
-   * The invitation lapsed early, because this seat had gone offline when it would have begun.
+   * The seat that was offline when the match would have started, if the invitation lapsed for that.
    *
    * @generated from field: optional int32 gone = 19;
    */
@@ -222,7 +223,7 @@ export type Seat = Message<"pegboard.v1.Seat"> & {
   ready: boolean;
 
   /**
-   * What the seat added to the shuffles.
+   * The random bytes that the player added to the shuffles.
    *
    * @generated from field: bytes randomness = 3;
    */
@@ -244,7 +245,7 @@ export const SeatSchema: GenMessage<Seat> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_match, 2);
 
 /**
- * All that one viewer needs to show a match and to act in it, with no rules and no memory.
+ * All that one viewer needs to show a match and act in it, without knowing the rules or the past.
  *
  * @generated from message pegboard.v1.Update
  */
@@ -297,7 +298,7 @@ export type Update = Message<"pegboard.v1.Update"> & {
   clocks: SeatClock[];
 
   /**
-   * Opaque. Give it back after a lost connection, to get the events that follow this update.
+   * Send this back unchanged after a lost connection, to get the events that follow this update.
    *
    * @generated from field: string resume_point = 8;
    */
@@ -325,14 +326,14 @@ export const UpdateSchema: GenMessage<Update> = /*@__PURE__*/
  */
 export type SeatClock = Message<"pegboard.v1.SeatClock"> & {
   /**
-   * As it stood before the open prompt, if there is one.
+   * The extra time left for the whole match, not counting any used on the open prompt.
    *
    * @generated from field: double reserve_seconds = 1;
    */
   reserveSeconds: number;
 
   /**
-   * For the open prompt, reserve included. Absent while the seat has none.
+   * The time left for the open prompt, including the reserve. Absent if the seat has no prompt.
    *
    * @generated from field: optional double seconds_left = 2;
    */

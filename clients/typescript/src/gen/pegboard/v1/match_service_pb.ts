@@ -80,7 +80,7 @@ export type CreateMatchRequest = Message<"pegboard.v1.CreateMatchRequest"> & {
 
   /**
    * Count its games towards both players' ratings. It cannot be seeded or have a `first_dealer`.
-   * It gets a clock of ten minutes a move unless it has another, and no longer against the house.
+   * Without a clock, it gets one of ten minutes a move. Against a house bot, that is also the most.
    *
    * @generated from field: bool rated = 8;
    */
@@ -134,7 +134,7 @@ export type CreateMatchResponse = Message<"pegboard.v1.CreateMatchResponse"> & {
   update?: Update | undefined;
 
   /**
-   * The player whom you named is not online. The invitation waits for them all the same.
+   * The player whom you named is not online. The invitation still waits for them.
    *
    * @generated from field: bool opponent_is_offline = 2;
    */
@@ -167,7 +167,7 @@ export type JoinMatchRequest = Message<"pegboard.v1.JoinMatchRequest"> & {
     case: "matchId";
   } | {
     /**
-     * In any case. Spaces and dashes are ignored.
+     * Letter case, spaces and dashes are ignored.
      *
      * @generated from field: string join_code = 2;
      */
@@ -205,7 +205,7 @@ export const JoinMatchResponseSchema: GenMessage<JoinMatchResponse> = /*@__PURE_
  */
 export type QuickPairRequest = Message<"pegboard.v1.QuickPairRequest"> & {
   /**
-   * Optional: up to 128 random characters. A repeat gets the same match, while that is live.
+   * Optional: up to 128 random characters. A repeat gets the same match, until that match ends.
    *
    * @generated from field: string request_id = 1;
    */
@@ -462,7 +462,7 @@ export enum MatchList {
   UNFINISHED = 3,
 
   /**
-   * One player's finished matches, leaving out invitations that came to nothing.
+   * One player's finished matches, leaving out invitations that were never played.
    *
    * @generated from enum value: MATCH_LIST_HISTORY = 4;
    */
@@ -476,13 +476,14 @@ export const MatchListSchema: GenEnum<MatchList> = /*@__PURE__*/
   enumDesc(file_pegboard_v1_match_service, 0);
 
 /**
- * Making, finding and looking back at matches. `PlayService` plays them.
+ * Creating, joining and listing matches. To play them, use `PlayService`.
  *
  * A call that seats you returns your update, whose prompt asks whether you are ready. The match
  * also appears on your streams, and starts once both seats have answered.
  *
- * No game starts on somebody who has gone. If the player who waits is offline when the other is
- * ready, a match whose clock gives less than a day for a move lapses. So does a seat in the lobby.
+ * So that nobody loses on time while away, an invitation lapses if the waiting player is offline
+ * when the other is ready. This applies to invitations in the lobby, and to any match whose clock
+ * gives less than a day for a move.
  *
  * @generated from service pegboard.v1.MatchService
  */
@@ -508,7 +509,7 @@ export const MatchService: GenService<{
     output: typeof JoinMatchResponseSchema;
   },
   /**
-   * Sit down with whoever is waiting for the same options, or else wait for the next to ask.
+   * Join a player who is waiting with the same options, or else wait for one.
    * People are paired with people, and bots with bots.
    *
    * @generated from rpc pegboard.v1.MatchService.QuickPair
@@ -529,7 +530,7 @@ export const MatchService: GenService<{
     output: typeof RematchResponseSchema;
   },
   /**
-   * A match as the caller may see it. Without a token or a seat, as a spectator. Public.
+   * Get a match. A caller with no token or no seat sees it as a spectator does. Public.
    *
    * @generated from rpc pegboard.v1.MatchService.GetMatch
    */
@@ -539,7 +540,7 @@ export const MatchService: GenService<{
     output: typeof GetMatchResponseSchema;
   },
   /**
-   * The lobby, the matches being played, or one player's matches. Public.
+   * List the lobby, the matches being played, or one player's matches. Public.
    *
    * @generated from rpc pegboard.v1.MatchService.ListMatches
    */
@@ -549,7 +550,7 @@ export const MatchService: GenService<{
     output: typeof ListMatchesResponseSchema;
   },
   /**
-   * The records of a match's finished games, with every card. Public.
+   * Get the records of a match's finished games, with every card. Public.
    *
    * @generated from rpc pegboard.v1.MatchService.GetRecords
    */

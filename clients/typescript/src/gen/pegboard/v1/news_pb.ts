@@ -19,7 +19,7 @@ export const file_pegboard_v1_news: GenFile = /*@__PURE__*/
   fileDesc("ChZwZWdib2FyZC92MS9uZXdzLnByb3RvEgtwZWdib2FyZC52MSJOCgROZXdzEiAKA3lvdRgBIAEoCzITLnBlZ2JvYXJkLnYxLlBsYXllchIkCgVpdGVtcxgCIAMoCzIVLnBlZ2JvYXJkLnYxLk5ld3NJdGVtIsYBCghOZXdzSXRlbRIKCgJpZBgBIAEoCRIoCgR0aW1lGAIgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIjCgVlbmRlZBgDIAEoCzISLnBlZ2JvYXJkLnYxLk1hdGNoSAASEQoHcmVuYW1lZBgEIAEoCEgAEhEKB3RhbGtfaW4YBSABKAlIABIxCgxhbm5vdW5jZW1lbnQYBiABKAsyGS5wZWdib2FyZC52MS5Bbm5vdW5jZW1lbnRIAEIGCgRraW5kIjMKDEFubm91bmNlbWVudBIVCg10b3VybmFtZW50X2lkGAEgASgJEgwKBHRleHQYAiABKAlCQAoLcGVnYm9hcmQudjFCCU5ld3NQcm90b1ABWhZwZWdib2FyZC92MTtwZWdib2FyZHYxqgILUGVnYm9hcmQuVjFiBnByb3RvMw", [file_google_protobuf_timestamp, file_pegboard_v1_match, file_pegboard_v1_player]);
 
 /**
- * What a player has yet to hear. Each replaces the one before.
+ * The news that a player has not dismissed yet. Each `News` message replaces the one before.
  *
  * @generated from message pegboard.v1.News
  */
@@ -63,7 +63,7 @@ export type NewsItem = Message<"pegboard.v1.NewsItem"> & {
   time?: Timestamp | undefined;
 
   /**
-   * Pass over a kind that you do not know.
+   * Ignore a kind that you do not know.
    *
    * @generated from oneof pegboard.v1.NewsItem.kind
    */
@@ -94,7 +94,7 @@ export type NewsItem = Message<"pegboard.v1.NewsItem"> & {
     case: "talkIn";
   } | {
     /**
-     * A director of your tournament has made one.
+     * A director of your tournament has made an announcement.
      *
      * @generated from field: pegboard.v1.Announcement announcement = 6;
      */

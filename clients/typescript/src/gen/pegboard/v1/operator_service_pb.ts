@@ -40,7 +40,7 @@ export type Account = Message<"pegboard.v1.Account"> & {
   banned: boolean;
 
   /**
-   * Whether a roster made them.
+   * Whether the account was created by importing a roster.
    *
    * @generated from field: bool from_roster = 4;
    */
@@ -73,7 +73,7 @@ export type ListPlayersRequest = Message<"pegboard.v1.ListPlayersRequest"> & {
   pageToken: string;
 
   /**
-   * Only the player with this name, in any case, if there is one.
+   * If set, list only the player with this name. Letter case is ignored.
    *
    * @generated from field: string name = 3;
    */
@@ -215,7 +215,7 @@ export const CallOffMatchRequestSchema: GenMessage<CallOffMatchRequest> = /*@__P
  */
 export type CallOffMatchResponse = Message<"pegboard.v1.CallOffMatchResponse"> & {
   /**
-   * A match that had ended already stands as it was.
+   * The match. If it had already ended, it is unchanged.
    *
    * @generated from field: pegboard.v1.Match match = 1;
    */
@@ -234,7 +234,7 @@ export const CallOffMatchResponseSchema: GenMessage<CallOffMatchResponse> = /*@_
  */
 export type DailyBackup = Message<"pegboard.v1.DailyBackup"> & {
   /**
-   * By the server's calendar, such as "2026-10-31".
+   * The date in the server's time zone, such as "2026-10-31".
    *
    * @generated from field: string day = 1;
    */
@@ -316,7 +316,7 @@ export const DownloadBackupRequestSchema: GenMessage<DownloadBackupRequest> = /*
  */
 export type DownloadBackupResponse = Message<"pegboard.v1.DownloadBackupResponse"> & {
   /**
-   * Join these in order. They are empty until the backup has been made.
+   * A piece of the file. Join the pieces in order. They are empty while the backup is being made.
    *
    * @generated from field: bytes data = 1;
    */

@@ -21,7 +21,7 @@ export const file_pegboard_v1_play_service: GenFile = /*@__PURE__*/
   fileDesc("Ch5wZWdib2FyZC92MS9wbGF5X3NlcnZpY2UucHJvdG8SC3BlZ2JvYXJkLnYxIjAKBlJlc3VtZRIQCghtYXRjaF9pZBgBIAEoCRIUCgxyZXN1bWVfcG9pbnQYAiABKAkirgEKBk5vdGljZRIlCgZ1cGRhdGUYASABKAsyEy5wZWdib2FyZC52MS5VcGRhdGVIABIlCgZhbnN3ZXIYAiABKAsyEy5wZWdib2FyZC52MS5BbnN3ZXJIABIrCgloZWFydGJlYXQYAyABKAsyFi5wZWdib2FyZC52MS5IZWFydGJlYXRIABIhCgRuZXdzGAQgASgLMhEucGVnYm9hcmQudjEuTmV3c0gAQgYKBGtpbmQijQEKBkFuc3dlchIQCghtYXRjaF9pZBgBIAEoCRIRCglwcm9tcHRfaWQYAiABKAkSLAoIYWNjZXB0ZWQYAyABKAsyGC5wZWdib2FyZC52MS5BY3RSZXNwb25zZUgAEiUKB3JlZnVzZWQYBCABKAsyEi5wZWdib2FyZC52MS5FcnJvckgAQgkKB291dGNvbWUiJQoJSGVhcnRiZWF0EhgKEGludGVydmFsX3NlY29uZHMYASABKAEibwoLUGxheVJlcXVlc3QSIwoGcmVzdW1lGAEgAygLMhMucGVnYm9hcmQudjEuUmVzdW1lEigKB2FjdGlvbnMYAiADKAsyFy5wZWdib2FyZC52MS5BY3RSZXF1ZXN0EhEKCXdpdGhfbmV3cxgDIAEoCCI0CgxQbGF5UmVzcG9uc2USJAoHbm90aWNlcxgBIAMoCzITLnBlZ2JvYXJkLnYxLk5vdGljZSJGCgxXYXRjaFJlcXVlc3QSIwoGcmVzdW1lGAEgAygLMhMucGVnYm9hcmQudjEuUmVzdW1lEhEKCXdpdGhfbmV3cxgCIAEoCCI1Cg1XYXRjaFJlc3BvbnNlEiQKB25vdGljZXMYASADKAsyEy5wZWdib2FyZC52MS5Ob3RpY2UiVgoKQWN0UmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCRIRCglwcm9tcHRfaWQYAiABKAkSIwoGYWN0aW9uGAMgASgLMhMucGVnYm9hcmQudjEuQWN0aW9uIiMKC0FjdFJlc3BvbnNlEhQKDGV2ZW50X251bWJlchgBIAEoBSJPCg9TcGVjdGF0ZVJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSGQoMcmVzdW1lX3BvaW50GAIgASgJSACIAQFCDwoNX3Jlc3VtZV9wb2ludCI4ChBTcGVjdGF0ZVJlc3BvbnNlEiQKB25vdGljZXMYASADKAsyEy5wZWdib2FyZC52MS5Ob3RpY2UylQIKC1BsYXlTZXJ2aWNlEj8KBFBsYXkSGC5wZWdib2FyZC52MS5QbGF5UmVxdWVzdBoZLnBlZ2JvYXJkLnYxLlBsYXlSZXNwb25zZSgBMAESQAoFV2F0Y2gSGS5wZWdib2FyZC52MS5XYXRjaFJlcXVlc3QaGi5wZWdib2FyZC52MS5XYXRjaFJlc3BvbnNlMAESOAoDQWN0EhcucGVnYm9hcmQudjEuQWN0UmVxdWVzdBoYLnBlZ2JvYXJkLnYxLkFjdFJlc3BvbnNlEkkKCFNwZWN0YXRlEhwucGVnYm9hcmQudjEuU3BlY3RhdGVSZXF1ZXN0Gh0ucGVnYm9hcmQudjEuU3BlY3RhdGVSZXNwb25zZTABQkcKC3BlZ2JvYXJkLnYxQhBQbGF5U2VydmljZVByb3RvUAFaFnBlZ2JvYXJkL3YxO3BlZ2JvYXJkdjGqAgtQZWdib2FyZC5WMWIGcHJvdG8z", [file_pegboard_v1_action, file_pegboard_v1_error, file_pegboard_v1_match, file_pegboard_v1_news]);
 
 /**
- * Where a client has got to in a match.
+ * The last update that a client got for a match, so that a new stream can continue from it.
  *
  * @generated from message pegboard.v1.Resume
  */
@@ -54,7 +54,7 @@ export const ResumeSchema: GenMessage<Resume> = /*@__PURE__*/
  */
 export type Notice = Message<"pegboard.v1.Notice"> & {
   /**
-   * Pass over a kind that you do not know.
+   * Ignore a kind that you do not know.
    *
    * @generated from oneof pegboard.v1.Notice.kind
    */
@@ -78,7 +78,7 @@ export type Notice = Message<"pegboard.v1.Notice"> & {
     case: "heartbeat";
   } | {
     /**
-     * Only on a stream that asked for it.
+     * Sent only on a stream that was opened with `with_news`.
      *
      * @generated from field: pegboard.v1.News news = 4;
      */
@@ -95,14 +95,15 @@ export const NoticeSchema: GenMessage<Notice> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_play_service, 1);
 
 /**
- * What became of an action sent on the stream. It follows the update that the action caused.
+ * Whether an action sent on the stream was accepted. An acceptance follows the update that the
+ * action caused. A refusal has no update, and `Error` says what to send next.
  *
  * @generated from message pegboard.v1.Answer
  */
 export type Answer = Message<"pegboard.v1.Answer"> & {
   /**
-   * As in the action. Both are empty if the whole message was refused, and only the match is
-   * named if it was in `resume` and does not exist.
+   * The ids from the action. Both are empty if a whole `PlayRequest` was refused. If a match in
+   * `resume` does not exist, only `match_id` is set.
    *
    * @generated from field: string match_id = 1;
    */
@@ -145,7 +146,7 @@ export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
  */
 export type Heartbeat = Message<"pegboard.v1.Heartbeat"> & {
   /**
-   * Take a silence of three times this as a dead connection.
+   * If nothing comes for three times this long, the connection is dead. Open a new stream.
    *
    * @generated from field: double interval_seconds = 1;
    */
@@ -164,21 +165,22 @@ export const HeartbeatSchema: GenMessage<Heartbeat> = /*@__PURE__*/
  */
 export type PlayRequest = Message<"pegboard.v1.PlayRequest"> & {
   /**
-   * Read from the first message only.
+   * The matches whose missed events you want. The server reads this in the first message only.
    *
    * @generated from field: repeated pegboard.v1.Resume resume = 1;
    */
   resume: Resume[];
 
   /**
-   * Those for one match are taken in order.
+   * The actions for any one match are taken in order.
    *
    * @generated from field: repeated pegboard.v1.ActRequest actions = 2;
    */
   actions: ActRequest[];
 
   /**
-   * Send your news, at the start and after each change. Read from the first message only.
+   * Whether to get your `News`, at the start and after each change. The server reads this in the
+   * first message only.
    *
    * @generated from field: bool with_news = 3;
    */
@@ -197,7 +199,7 @@ export const PlayRequestSchema: GenMessage<PlayRequest> = /*@__PURE__*/
  */
 export type PlayResponse = Message<"pegboard.v1.PlayResponse"> & {
   /**
-   * Whatever was ready: the server never waits for more.
+   * Every notice that was ready to send, so there may be several.
    *
    * @generated from field: repeated pegboard.v1.Notice notices = 1;
    */
@@ -253,7 +255,7 @@ export const WatchResponseSchema: GenMessage<WatchResponse> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_play_service, 7);
 
 /**
- * An action. Repeating it is safe: it gets its first answer again, however far the match has got.
+ * An action. Repeating an accepted action is safe: it is accepted again, and changes nothing.
  *
  * @generated from message pegboard.v1.ActRequest
  */
@@ -349,8 +351,8 @@ export const SpectateResponseSchema: GenMessage<SpectateResponse> = /*@__PURE__*
  * Playing and watching. Use `Play` alone, or `Watch` and `Act` together.
  *
  * A player's stream carries all of their matches and invitations. It opens with an update for each
- * live match, and for each match in `resume` even if it has ended since. A player may have several
- * streams: each gets every update, and the first answer to a prompt stands.
+ * unfinished match, and for each match in `resume` even if it has ended since. A player may have
+ * several streams. Each gets every update, and only the first answer to a prompt counts.
  *
  * @generated from service pegboard.v1.PlayService
  */

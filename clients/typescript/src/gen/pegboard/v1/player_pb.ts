@@ -19,14 +19,14 @@ export const file_pegboard_v1_player: GenFile = /*@__PURE__*/
  */
 export type Player = Message<"pegboard.v1.Player"> & {
   /**
-   * Opaque, and never changes.
+   * An id that never changes. Do not read any meaning into it.
    *
    * @generated from field: string id = 1;
    */
   id: string;
 
   /**
-   * In any script. Unique on the server, whatever its case.
+   * The name may be in any script. It is unique on the server, ignoring letter case.
    *
    * @generated from field: string name = 2;
    */
@@ -52,21 +52,21 @@ export const PlayerSchema: GenMessage<Player> = /*@__PURE__*/
  */
 export type Rating = Message<"pegboard.v1.Rating"> & {
   /**
-   * 1500 at first.
+   * A new player starts at 1500.
    *
    * @generated from field: double rating = 1;
    */
   rating: number;
 
   /**
-   * The player's true strength is within two of these of the rating, 19 times in 20.
+   * How uncertain the rating is. 19 times in 20, the true strength is within twice this of it.
    *
    * @generated from field: double deviation = 2;
    */
   deviation: number;
 
   /**
-   * Whether too few games are behind it to say much.
+   * Whether the player has played too few games for the rating to be reliable.
    *
    * @generated from field: bool provisional = 3;
    */
@@ -81,7 +81,7 @@ export const RatingSchema: GenMessage<Rating> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_player, 1);
 
 /**
- * Who is behind a player.
+ * Whether a player is a person or a program.
  *
  * @generated from enum pegboard.v1.PlayerKind
  */

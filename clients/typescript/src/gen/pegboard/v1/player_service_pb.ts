@@ -41,7 +41,7 @@ export type SignUpRequest = Message<"pegboard.v1.SignUpRequest"> & {
   requestId: string;
 
   /**
-   * Where sign-up is by code, the one that the operator gives out. In any case.
+   * The operator's sign-up code, if the server asks for one. Letter case is ignored.
    *
    * @generated from field: string sign_up_code = 4;
    */
@@ -84,9 +84,9 @@ export const SignUpResponseSchema: GenMessage<SignUpResponse> = /*@__PURE__*/
  */
 export type SignInRequest = Message<"pegboard.v1.SignInRequest"> & {
   /**
-   * From a tournament's director, or from `pegboard-server operator`. In any case, with any spaces
-   * or dashes. It works on any number of devices until it is replaced, which ends their tokens too.
-   * Or one from `AccountService.CreateDeviceCode`, which works once.
+   * A sign-in code. Letter case, spaces and dashes are ignored. A code from a tournament's director
+   * or from `pegboard-server operator` works on any number of devices until it is replaced, which
+   * also signs those devices out. A code from `AccountService.CreateDeviceCode` works once.
    *
    * @generated from field: string code = 1;
    */
@@ -123,8 +123,8 @@ export type SignInResponse = Message<"pegboard.v1.SignInResponse"> & {
   token: string;
 
   /**
-   * If set, the token is good only for that tournament and its games. A director's code is, when
-   * it is for a player who signed up by themselves.
+   * If set, the token works only for that tournament and its games. This happens when a director
+   * gives a code to a player who signed up by themselves.
    *
    * @generated from field: string only_tournament_id = 3;
    */
@@ -143,7 +143,7 @@ export const SignInResponseSchema: GenMessage<SignInResponse> = /*@__PURE__*/
  */
 export type GetPlayerRequest = Message<"pegboard.v1.GetPlayerRequest"> & {
   /**
-   * With neither, the caller.
+   * If you give neither, you get yourself.
    *
    * @generated from oneof pegboard.v1.GetPlayerRequest.player
    */
@@ -155,7 +155,7 @@ export type GetPlayerRequest = Message<"pegboard.v1.GetPlayerRequest"> & {
     case: "id";
   } | {
     /**
-     * In any case.
+     * Letter case is ignored.
      *
      * @generated from field: string name = 2;
      */
@@ -245,7 +245,7 @@ export const GetServerRequestSchema: GenMessage<GetServerRequest> = /*@__PURE__*
  */
 export type GetServerResponse = Message<"pegboard.v1.GetServerResponse"> & {
   /**
-   * Of Pegboard, such as "0.1.0".
+   * The version of Pegboard, such as "0.1.0".
    *
    * @generated from field: string version = 1;
    */
@@ -273,8 +273,8 @@ export type GetServerResponse = Message<"pegboard.v1.GetServerResponse"> & {
   signUp: SignUpMode;
 
   /**
-   * Opaque. The same over gRPC and HTTP, and on every machine of one server, and after a restore. It
-   * proves nothing, since any server could give it: never send a token to another host for it.
+   * An id that is the same over gRPC and HTTP, on every machine of one server, and after a restore.
+   * Any server could copy it, so never send a token to another host just because its id matches.
    *
    * @generated from field: string server_id = 5;
    */
@@ -289,7 +289,8 @@ export type GetServerResponse = Message<"pegboard.v1.GetServerResponse"> & {
   isPrivate: boolean;
 
   /**
-   * By the names that `--limit` takes, such as "player-streams". docs/public.md describes them.
+   * The server's limits, by the names that `--limit` takes, such as "player-streams".
+   * docs/server.md describes them.
    *
    * @generated from field: map<string, int64> limits = 7;
    */
@@ -350,7 +351,7 @@ export const SignUpModeSchema: GenEnum<SignUpMode> = /*@__PURE__*/
   enumDesc(file_pegboard_v1_player_service, 0);
 
 /**
- * Players and their tokens. A call is signed by the header `authorization: Bearer TOKEN`.
+ * Players and their tokens. Send your token in the header `authorization: Bearer TOKEN`.
  *
  * In every service, a call that is marked "Public" needs no token, unless `GetServer` says that the
  * server is private. Then it needs one, and any player's will do.
