@@ -18,7 +18,7 @@ SECRETS = Secrets.ending_in(bytes(range(32)), games=2)
 
 
 def test_the_library_examples():
-    run_session(page("engine.md").partition("## The PettingZoo environment")[0])
+    run_session(page("engine.md"))
 
 
 def test_the_engine_gives_the_test_vectors():

@@ -37,7 +37,7 @@ def _option(name: str, metavar: str | None, text: str, panel: str | None = None)
     return typer.Option(name, metavar=metavar, help=text, rich_help_panel=panel)
 
 
-_field = partial(_option, metavar=None, panel="More than two")
+_field = partial(_option, metavar=None, panel="More than two bots")
 _test = partial(_option, panel="Stopping early")
 
 
@@ -46,57 +46,108 @@ def arena(
         list[str] | None,
         typer.Argument(
             metavar="A B [C ...]",
-            help="Each is a house bot, a file or folder, `module:Class`, `cmd:PROGRAM` or `@name`. "
+            help="The bots to compare. Each is a house bot (random, greedy, steady or expert), "
+            "a file or folder, `module:Class`, `cmd:PROGRAM`, or `@name` for a bot that is online. "
             "Add parameters as in `mybot.py,depth=3`, and a name as in `new=mybot.py`.",
         ),
     ] = None,
     games: Annotated[
-        int | None, _option("--games", "N", "For each pairing. By default 1,000.")
+        int | None,
+        _option(
+            "--games",
+            "N",
+            "Games for each pair of bots: by default 1,000, or 20 in a competition. "
+            "With `--sprt`, the most to play: by default 200,000.",
+        ),
     ] = None,
-    seed: Annotated[str | None, _option("--seed", "S", "The same seed, the same games.")] = None,
+    seed: Annotated[
+        str | None,
+        _option("--seed", "S", "Any text. A run with the same seed plays the same games."),
+    ] = None,
     server: Annotated[
         str | None, _option("--server", "HOST:PORT", "Play through this server.")
     ] = None,
     out: Annotated[
-        Path | None, _option("--output", "DIR", "Save records, JSON, a ranking and a plot here.")
+        Path | None,
+        _option(
+            "--output", "DIR", "Save the games, the result, a ranking and a plot in this folder."
+        ),
     ] = None,
     saved: Annotated[
-        Path | None, _option("--resume", "DIR", "Carry on a saved run, or extend it to `--games`.")
+        Path | None,
+        _option(
+            "--resume", "DIR", "Continue the run saved in this folder, or extend it to `--games`."
+        ),
     ] = None,
-    jobs: Annotated[int | None, _option("--jobs", "N", "Cores to use. By default, all.")] = None,
+    jobs: Annotated[
+        int | None, _option("--jobs", "N", "How many cores to use. By default, all of them.")
+    ] = None,
     move_time: Annotated[
-        float | None, _option("--move-time", "SECONDS", "By default 10, or 1 in a competition.")
+        float | None,
+        _option(
+            "--move-time",
+            "SECONDS",
+            "A bot that takes longer over a move loses that game. "
+            "By default 10, or 1 in a competition.",
+        ),
     ] = None,
     no_duplicate: Annotated[
-        bool, _option("--no-duplicate", None, "Deal new cards for every game.")
+        bool,
+        _option(
+            "--no-duplicate",
+            None,
+            "Deal new cards for every game, instead of playing each set of deals twice.",
+        ),
     ] = False,
     debug: Annotated[
         str | None,
         _option("--debug", "NAME", "Run this bot with no time limit, where `breakpoint()` works."),
     ] = None,
     sprt: Annotated[
-        bool, _test("--sprt", None, "Stop once it is known whether A is better; if not, fail.")
+        bool,
+        _test(
+            "--sprt",
+            None,
+            "Stop as soon as it is clear whether A is better than B. If it is not, exit with 3.",
+        ),
     ] = False,
     elo0: Annotated[
-        float | None, _test("--elo0", "ELO", "A lead that fails. By default 0.")
+        float | None,
+        _test(
+            "--elo0",
+            "ELO",
+            "The test should fail if A leads by this many Elo or fewer. By default 0.",
+        ),
     ] = None,
     elo1: Annotated[
-        float | None, _test("--elo1", "ELO", "A lead that passes. By default 10.")
+        float | None,
+        _test(
+            "--elo1",
+            "ELO",
+            "The test should pass if A leads by this many Elo or more. By default 10.",
+        ),
     ] = None,
     error_rate: Annotated[
-        float | None, _test("--error-rate", "P", "Of a wrong answer. By default 0.05.")
+        float | None,
+        _test("--error-rate", "P", "The highest chance of a wrong verdict. By default 0.05."),
     ] = None,
     by_spread: Annotated[
         bool,
-        _test("--by-spread", None, "Judge by final scores: a proxy for winning, in fewer games."),
+        _test(
+            "--by-spread",
+            None,
+            "Judge by the final scores instead of the wins, which needs fewer games.",
+        ),
     ] = False,
     gauntlet: Annotated[
-        bool, _field("--gauntlet", text="A plays the rest, who do not meet.")
+        bool,
+        _field("--gauntlet", text="A plays each of the others, and they do not play each other."),
     ] = False,
     competition: Annotated[
         bool,
         _field(
-            "--competition", text="A is a folder: enter all that is in it. B and C are house bots."
+            "--competition",
+            text="Rank all the submissions in the folder A, with any house bots named after it.",
         ),
     ] = False,
     wrapper: Wrapper = "",

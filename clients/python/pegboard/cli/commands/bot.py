@@ -26,11 +26,17 @@ def _term(text: str, *name: str, **settings: Any) -> Any:
 
 def bot(
     file_or_name: Annotated[
-        str, typer.Argument(help="Any entrant of `arena`: a file, a folder, cmd:PROGRAM and so on.")
+        str,
+        typer.Argument(
+            help="The bot: a Python file, a folder, `cmd:PROGRAM` or a house bot's name."
+        ),
     ],
     server: Server = None,
     name: Annotated[
-        str | None, typer.Option(help="Its name on the server. By default, from its class.")
+        str | None,
+        typer.Option(
+            help="Its name on the server. By default, that of its folder, class or script."
+        ),
     ] = None,
     code: Annotated[
         str | None,
@@ -38,12 +44,14 @@ def bot(
             "--sign-in-code",
             envvar="PEGBOARD_SIGN_IN_CODE",
             metavar="CODE",
-            help="Sign in with a director's code.",
+            help="Sign in with a code from a tournament's director.",
         ),
     ] = None,
     tournament: Annotated[
         str | None,
-        typer.Option(metavar="ENTRY_CODE", help="Register for it, and stop when it has finished."),
+        typer.Option(
+            metavar="ENTRY_CODE", help="Enter this tournament, and stop when it has finished."
+        ),
     ] = None,
     challenge: Annotated[
         str | None,
@@ -53,27 +61,51 @@ def bot(
     ] = None,
     join: Annotated[
         str | None,
-        typer.Option(metavar="CODE", envvar="PEGBOARD_JOIN_CODE", help="First, take this seat."),
+        typer.Option(
+            metavar="CODE",
+            envvar="PEGBOARD_JOIN_CODE",
+            help="Start by joining the match that has this code.",
+        ),
     ] = None,
-    quick: Annotated[bool, typer.Option("--quick", help="Keep asking for any other bot.")] = False,
+    quick: Annotated[
+        bool,
+        typer.Option("--quick", help="Keep playing any other bot that is waiting for a match."),
+    ] = False,
     matches: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Stop after N matches.")
     ] = None,
     at_once: Annotated[
-        int, typer.Option(min=1, max=500, metavar="N", help="Matches to find and play at a time.")
+        int,
+        typer.Option(
+            min=1,
+            max=500,
+            metavar="N",
+            help="With `--challenge` or `--quick`, how many matches to play at a time.",
+        ),
     ] = 1,
     accept: Annotated[
-        Literal["both", "rated", "unrated"], _term("Rated matches, or not.")
+        Literal["both", "rated", "unrated"], _term("Accept rated matches, unrated ones, or both.")
     ] = "both",
-    least_clock: Annotated[float, _term("Seconds for a move.", min=0)] = Terms.least_clock,
+    least_clock: Annotated[
+        float, _term("Decline a match that gives fewer seconds than this for a move.", min=0)
+    ] = Terms.least_clock,
     counts: Annotated[
-        bool, _term("Also rated matches in which the players count.", "--counts")
+        bool,
+        _term("Also accept rated matches in which the players count their own hands.", "--counts"),
     ] = False,
     most_at_once: Annotated[
-        int | None, _term("By default, four timed matches and any number of others.", min=1)
+        int | None,
+        _term(
+            "The most matches to accept at a time. "
+            "By default, four timed matches and any number of untimed ones.",
+            min=1,
+        ),
     ] = None,
     only: Annotated[
-        list[str] | None, _term("Only this player. May be repeated.", "--from", metavar="PLAYER")
+        list[str] | None,
+        _term(
+            "Accept invitations only from this player. May be repeated.", "--from", metavar="PLAYER"
+        ),
     ] = None,
     as_json: Json = False,
     to: match.To = 121,

@@ -32,24 +32,28 @@ def conformance(
     command: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="-- COMMAND...", help="What starts your client.", show_default=False
+            metavar="-- COMMAND...", help="The command that starts your client.", show_default=False
         ),
     ] = None,
     only: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="SCENARIO", help=f"One of {', '.join(ALL_SCENARIOS)}. May be repeated."
+            metavar="SCENARIO",
+            help=f"Run only this scenario: one of {', '.join(ALL_SCENARIOS)}. May be repeated.",
         ),
     ] = None,
     everything: Annotated[
         bool,
         typer.Option(
-            "--all", help="Also sign up, create and join a match, and play in a tournament."
+            "--all",
+            help="Also test signing up, creating and joining a match, and playing in a tournament.",
         ),
     ] = False,
     serve: Annotated[
         str | None,
-        typer.Option(metavar="SCENARIO", help="Run no command: wait for a client that you start."),
+        typer.Option(
+            metavar="SCENARIO", help="Serve this scenario to a client that you start yourself."
+        ),
     ] = None,
     port: Annotated[
         int | None,
@@ -57,14 +61,15 @@ def conformance(
             min=0,
             max=65534,
             metavar="N",
-            help=f"With --serve: for gRPC, by default {DEFAULT_PORT}. HTTP gets the next.",
+            help=f"The gRPC port for --serve, by default {DEFAULT_PORT}. HTTP uses the next port.",
         ),
     ] = None,
     patience: Annotated[
         float | None,
         typer.Option(
             metavar="SECONDS",
-            help=f"For each answer: {_USUAL_PATIENCE} by default, or with --serve no limit.",
+            help=f"How long to wait for each answer: by default {_USUAL_PATIENCE}, "
+            "or for ever with --serve. A client gets three times as long to start.",
         ),
     ] = None,
     as_json: Json = False,
