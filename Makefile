@@ -72,7 +72,7 @@ web: node_modules/.installed ## Build the page into the server's package
 bench: .venv/.peers redis ## The figures of docs/benchmarks.md; ONLY=server picks one
 	$(BIN)/python -m benchmarks $(ONLY)
 
-screenshots: .venv/.dev ## Retake the pictures in docs/images; ONLY=game, club or ladder picks some
+screenshots: .venv/.dev ## Retake the pictures in docs/images; ONLY=ladder picks one group
 	@scripts/need chromium
 	@scripts/need pngquant
 	@scripts/need bwrap bubblewrap
