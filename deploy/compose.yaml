@@ -5,13 +5,14 @@ x-every-service: &every-service
   restart: unless-stopped
   security_opt: ["no-new-privileges:true"]
   logging:
-    driver: local # it rotates, where the default would fill the disk
+    driver: local # this driver rotates its files, and the default one would fill the disk
 
 services:
   caddy:
     <<: *every-service
     image: caddy:2
-    # Through a published port, every IPv6 caller would seem to have Docker's own address.
+    # Caddy uses the host's network, because through a published port every IPv6 caller would seem
+    # to have Docker's own address.
     network_mode: host
     environment:
       DOMAIN: ${DOMAIN:?Set it in .env to this machine's public name, as in club.example}
@@ -25,13 +26,13 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
     env_file: .env
-    # These win over env_file, so each takes its value from .env if it has one there.
+    # These override env_file, so each one uses the value in .env if there is one.
     environment:
       PEGBOARD_PUBLIC_URL: ${PEGBOARD_PUBLIC_URL:-https://${DOMAIN}}
       PEGBOARD_SIGN_UP_CODE: ${PEGBOARD_SIGN_UP_CODE:-}
       PEGBOARD_WORKERS: ${PEGBOARD_WORKERS:-2}
       PEGBOARD_STORE: ${PEGBOARD_STORE:-redis://:${REDIS_PASSWORD}@redis:6379}
-      # Caddy's calls arrive from Docker's gateway, which has an address in one of these.
+      # Caddy's calls arrive from Docker's gateway, whose address is in one of these networks.
       PEGBOARD_TRUST_PROXY: ${PEGBOARD_TRUST_PROXY:-10.0.0.0/8 172.16.0.0/12 192.168.0.0/16}
       PEGBOARD_METRICS_HOST: ${PEGBOARD_METRICS_HOST:-0.0.0.0}
       PEGBOARD_METRICS_PORT: ${PEGBOARD_METRICS_PORT:-9464}
@@ -50,7 +51,8 @@ services:
       nofile: 65536
     stop_grace_period: 30s
 
-  # It publishes no port, but any user of this machine can reach a container's own address.
+  # Redis publishes no port. It still needs a password, because any user of this machine can reach
+  # a container's own address.
   redis:
     <<: *every-service
     image: redis:7.4

@@ -8,7 +8,7 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 port = int(os.environ.get("PEGBOARD_HTTP_PORT") or int(os.environ.get("PEGBOARD_PORT", 50051)) + 1)
 connection = HTTPConnection("127.0.0.1", port, timeout=20)
 if os.environ.get("PEGBOARD_TLS_CERT"):
-    # The certificate is for the public name, and nothing secret is sent.
+    # The certificate is not checked, because it is for the public name and no secret is sent.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     connection = HTTPSConnection("127.0.0.1", port, timeout=20, context=context)

@@ -16,7 +16,7 @@ spec:
         prometheus.io/scrape: "true"
         prometheus.io/port: "9464"
     spec:
-      # Otherwise the Service below sets PEGBOARD_PORT to tcp://…, which the server would read.
+      # Service links would set PEGBOARD_PORT to tcp://…, and the server would take that as --port.
       enableServiceLinks: false
       automountServiceAccountToken: false
       terminationGracePeriodSeconds: 30
@@ -68,7 +68,7 @@ metadata:
   name: pegboard
 spec:
   type: LoadBalancer
-  externalTrafficPolicy: Local # keeps the players' own addresses, which the limits go by
+  externalTrafficPolicy: Local # so that the server's limits see each player's own address
   selector: { app: pegboard }
   ports:
     - { name: https, port: 443, targetPort: https }

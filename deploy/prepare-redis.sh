@@ -19,7 +19,7 @@ PEGBOARD_STORE=redis://:PASSWORD@127.0.0.1:$port" ;;
 *) fail "No Redis answers at 127.0.0.1:$port. Install and start redis-server." ;;
 esac
 
-# Turned on in redis.conf and followed by a restart, appendonly would empty the store.
+# Turn appendonly on while Redis runs. Editing redis.conf and restarting would empty the store.
 redis config set appendonly yes >/dev/null
 while status aof_rewrite_scheduled:1 || status aof_rewrite_in_progress:1; do sleep 0.1; done
 status aof_last_bgrewrite_status:ok || fail "Redis could not write its data to disk. See its log."
@@ -28,7 +28,7 @@ redis config set maxmemory-policy noeviction >/dev/null
 redis config set stream-node-max-bytes 512 >/dev/null
 redis config rewrite >/dev/null || fail "Redis could not save its settings. Let it write redis.conf."
 
-# The password is never an argument of a program, where other users could see it.
+# The password is never passed as an argument, because other users can see a program's arguments.
 password=$(od -An -N32 -tx1 /dev/urandom | tr -d ' \n')
 mkdir -p "$(dirname "$file")"
 install -m 600 /dev/null "$file"

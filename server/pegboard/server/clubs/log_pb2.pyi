@@ -35,7 +35,7 @@ class ClubEntry(_message.Message):
     director_removed: _builtins.str
     @_builtins.property
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
-        """Each is new, or replaces the member who has its id."""
+        """Each of these is added, or replaces the member with the same id."""
 
     def __init__(
         self,
@@ -72,24 +72,24 @@ class Member(_message.Message):
     WRONG_NUMBERS_FIELD_NUMBER: _builtins.int
     MERGED_INTO_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """A player's id."""
+    """The id of the member's player account."""
     name: _builtins.str
     number: _builtins.str
     status: _builtins.str
     """"MEMBER", "VISITOR", "GUEST" or "FORMER"."""
     is_bot: _builtins.bool
     signed_up: _builtins.bool
-    """Their account is their own, so the club's directors hold no code for it."""
+    """The member made their own account, so the club's directors have no sign-in code for it."""
     is_confirmed: _builtins.bool
-    """For one who signed up: a director has said who they are."""
+    """For a member who signed up: a director has confirmed who they are."""
     merged_into: _builtins.str
     @_builtins.property
     def other_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Other names by which rosters have had them."""
+        """Other names that rosters have used for this member."""
 
     @_builtins.property
     def wrong_numbers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Numbers that a roster gave them, but that a director said are somebody else's."""
+        """Member numbers that a roster gave this member, but that a director said are somebody else's."""
 
     def __init__(
         self,

@@ -35,14 +35,14 @@ class LadderEntry(_message.Message):
     REPORTED_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
     code: _builtins.str
-    """With the first entry."""
+    """The code by which entrants join. Only the first entry has it."""
     director_added: _builtins.str
     """These five are players' ids."""
     director_removed: _builtins.str
     joined: _builtins.str
     removed: _builtins.str
     erased: _builtins.str
-    """Their account is deleted, and so is their code."""
+    """This entrant has deleted their account, so the bots that they submitted are deleted too."""
     @_builtins.property
     def settings(self) -> Global___Settings: ...
     @_builtins.property
@@ -135,6 +135,8 @@ Global___Submitted: _TypeAlias = Submitted  # noqa: Y015
 
 @_typing.final
 class Leased(_message.Message):
+    """A batch of games has been handed to a runner."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
@@ -146,7 +148,7 @@ class Leased(_message.Message):
     is_trial: _builtins.bool
     @_builtins.property
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Versions' ids, or house bots' names."""
+        """The two bots. Each is the id of a submitted version, or the name of a house bot."""
 
     def __init__(
         self,
@@ -166,6 +168,8 @@ Global___Leased: _TypeAlias = Leased  # noqa: Y015
 
 @_typing.final
 class Reported(_message.Message):
+    """A runner's results for the batch with this id."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
@@ -203,6 +207,8 @@ Global___Reported: _TypeAlias = Reported  # noqa: Y015
 
 @_typing.final
 class Sample(_message.Message):
+    """What a version printed in one batch, and games that it lost. Each version has a log of these."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     BATCH_ID_FIELD_NUMBER: _builtins.int

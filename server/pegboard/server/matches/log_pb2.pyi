@@ -48,33 +48,33 @@ class MatchEntry(_message.Message):
     time_ms: _builtins.int
     seat: _builtins.int
     ready: _builtins.bytes
-    """The seat's randomness."""
+    """The seat is ready. These are the random bytes that it adds to the shuffle."""
     discard: _builtins.bytes
-    """Cards are their places in the sorted deck, a byte each."""
+    """Each card is one byte: its place in the sorted deck."""
     play: _builtins.int
     claim: _builtins.int
     muggins: _builtins.int
     decline: _builtins.bool
     resign_game: _builtins.int
-    """The game's number."""
+    """The number of the game that is resigned."""
     resign_match: _builtins.bool
     timed_out: _builtins.bool
     clocks_restarted: _builtins.bool
     called_off: _builtins.bool
     clocks_paused: _builtins.bool
     clocks_resumed: _builtins.int
-    """The least time that an invitation is then to have left, in milliseconds."""
+    """If the match has not started, its invitation lasts at least this many more milliseconds."""
     decline_reason: _builtins.str
-    """With `decline`."""
+    """Set only with `decline`."""
     other_has_gone: _builtins.bool
-    """With `timed_out`, for an invitation: the other seat had gone offline."""
+    """Set with `timed_out` when an invitation lapsed because the other player had gone offline."""
     @_builtins.property
     def invited(self) -> Global___Invitation: ...
     @_builtins.property
     def seated(self) -> Global___Sitter: ...
     @_builtins.property
     def game_outcome(self) -> Global___GameOutcome:
-        """What the entry ended, so that a list of matches needs no replay."""
+        """These two are set if the entry ended a game or the match, so that listing needs no replay."""
 
     @_builtins.property
     def match_outcome(self) -> Global___MatchOutcome: ...
@@ -131,15 +131,15 @@ class Invitation(_message.Message):
     FIXTURE_FIELD_NUMBER: _builtins.int
     UNLISTED_FIELD_NUMBER: _builtins.int
     secret: _builtins.bytes
-    """The last game's secret, from which the others follow."""
+    """The last game's secret. Each earlier game's secret is the hash of the next one's."""
     seeded: _builtins.bool
     join_code: _builtins.str
-    """For an empty seat. With no code, it is open to anyone."""
+    """The code that takes the empty seat. If there is none, anyone can take it."""
     expires_ms: _builtins.int
     rematch_of: _builtins.str
     rated: _builtins.bool
     unlisted: _builtins.bool
-    """For a rematch of a friend's game. A match with a join code is unlisted without this."""
+    """Keeps the rematch of a friend's game out of the lists. A join code does so by itself."""
     @_builtins.property
     def options(self) -> Global___Options: ...
     @_builtins.property
@@ -175,7 +175,7 @@ Global___Invitation: _TypeAlias = Invitation  # noqa: Y015
 
 @_typing.final
 class Fixture(_message.Message):
-    """A tournament's game."""
+    """Which game of a tournament this match is."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -193,11 +193,11 @@ class Fixture(_message.Message):
     table: _builtins.int
     pairing_id: _builtins.int
     game: _builtins.int
-    """From 1."""
+    """The game's number within its pairing, from 1."""
     key: _builtins.str
-    """What ratings know the game as, whichever match it is played in."""
+    """Identifies the game to the ratings. It stays the same if the game is dealt again."""
     revision: _builtins.int
-    """How many times its result had been set or taken away, when this match was made for it."""
+    """How many times the game's result had been set or removed when this match was made."""
     def __init__(
         self,
         *,
@@ -235,10 +235,10 @@ class Sitter(_message.Message):
     is_bot: _builtins.bool
     is_house: _builtins.bool
     request_id: _builtins.str
-    """Of the quick pairing that seated them, so that a repeat of it finds this match."""
+    """The id of the quick-pairing call that seated them, so that a retry finds this match."""
     @_builtins.property
     def rating(self) -> Global___SitterRating:
-        """In a rated match."""
+        """Set only in a rated match."""
 
     def __init__(
         self,
@@ -268,7 +268,7 @@ class SitterRating(_message.Message):
     rating: _builtins.float
     deviation: _builtins.float
     log_length: _builtins.int
-    """How long their rating's log was. This match's result can only come after that."""
+    """The length of their rating's log at the time. A search for this match's result starts there."""
     def __init__(
         self,
         *,

@@ -30,10 +30,10 @@ class PlayerEntry(_message.Message):
     SIGN_UP_ENDED_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
     renamed: _builtins.str
-    """By the operator."""
+    """The new name that the operator gave."""
     banned: _builtins.bool
     deleted: _builtins.bool
-    """The log is erased once all that hangs on it has been."""
+    """The account is being deleted. This log is erased last, after the rest of the player's data."""
     renamed_themselves: _builtins.str
     sign_up_ended: _builtins.bool
     """A device was signed out soon after the sign-up, so repeating that call must give no token."""
@@ -94,7 +94,7 @@ Global___SignedUp: _TypeAlias = SignedUp  # noqa: Y015
 
 @_typing.final
 class CodeIssued(_message.Message):
-    """It replaces any earlier code with the same limit."""
+    """A new sign-in code. It replaces any earlier code with the same `only_in`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -103,13 +103,13 @@ class CodeIssued(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     CODE_HASH_FIELD_NUMBER: _builtins.int
     code: _builtins.str
-    """In full, for a code that a director can print again: a roster's, or one for one tournament."""
+    """The code itself, if a director can print it again: a roster's, or one for one tournament."""
     only_in: _builtins.str
     """The tournament that it is limited to, if any."""
     request_id: _builtins.str
-    """Of the call that issued it, so that a repeat issues no other."""
+    """The id of the call that issued the code, so that a retry does not issue another."""
     code_hash: _builtins.str
-    """For any other code, this is stored in place of it."""
+    """Any other code is stored only as this hash, and `code` is empty."""
     def __init__(
         self,
         *,
@@ -128,7 +128,7 @@ Global___CodeIssued: _TypeAlias = CodeIssued  # noqa: Y015
 
 @_typing.final
 class Grant(_message.Message):
-    """What a token's key holds."""
+    """What is stored for a token: whose it is, and how they signed in."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -158,7 +158,7 @@ Global___Grant: _TypeAlias = Grant  # noqa: Y015
 
 @_typing.final
 class DeviceCode(_message.Message):
-    """The first entry of a device code's log. Using the code appends the hash of the token that it gave."""
+    """The first entry of a device code's log. Using the code appends the hash of the new token."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -166,7 +166,7 @@ class DeviceCode(_message.Message):
     EXPIRES_MS_FIELD_NUMBER: _builtins.int
     GRANT_FIELD_NUMBER: _builtins.int
     token_digest: _builtins.str
-    """Of the token that asked for it. The new token gets that one's grant."""
+    """The hash of the token that asked for the code. The new token gets the same grant."""
     expires_ms: _builtins.int
     @_builtins.property
     def grant(self) -> Global___Grant:

@@ -32,7 +32,7 @@ class RatingEntry(_message.Message):
     def result(self) -> Global___Result: ...
     @_builtins.property
     def after(self) -> Global___Form:
-        """The fold of the log up to here, so that the last entry alone gives the rating."""
+        """The rating and totals after this entry, so that reading them needs only the last entry."""
 
     def __init__(
         self,
@@ -76,7 +76,7 @@ class Result(_message.Message):
     opponent_deviation: _builtins.float
     @_builtins.property
     def spreads(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """One for each game. A loss is below zero."""
+        """The spread of each game, which is negative for a loss."""
 
     @_builtins.property
     def as_dealer(self) -> Global___Points: ...
@@ -171,7 +171,7 @@ Global___Tally: _TypeAlias = Tally  # noqa: Y015
 
 @_typing.final
 class Points(_message.Message):
-    """Summed over deals that were played out."""
+    """A player's points, summed over the deals that were played to their end."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -219,9 +219,9 @@ class Form(_message.Message):
     rating: _builtins.float
     deviation: _builtins.float
     volatility: _builtins.float
-    """Only format 1 set it."""
+    """No longer used. Only version 1 of the store has it."""
     time_ms: _builtins.int
-    """Of the last game."""
+    """When the last game was played."""
     wins: _builtins.int
     losses: _builtins.int
     skunks: _builtins.int

@@ -29,7 +29,7 @@ class TalkEntry(_message.Message):
     seat: _builtins.int
     text: _builtins.str
     phrase: _builtins.int
-    """As in social_service.proto."""
+    """The number of a ready-made phrase, as social_service.proto lists them."""
     request_id: _builtins.str
     def __init__(
         self,

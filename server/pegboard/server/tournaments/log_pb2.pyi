@@ -59,12 +59,12 @@ class TournamentEntry(_message.Message):
     begun: _builtins.bool
     paused: _builtins.bool
     code_issued: _builtins.int
-    """The entrant. The code itself is in their player's log."""
+    """The entrant who got a new sign-in code. The code itself is in their player's log."""
     finished: _builtins.bool
-    """False to carry on after all."""
+    """True finishes the tournament, and false reopens it."""
     reinstated: _builtins.int
     consolation_made: _builtins.str
-    """The id of the consolation."""
+    """The id of the consolation tournament that was made for this one."""
     announced: _builtins.str
     drops_round: _builtins.bool
     """With `finished`: nobody had played in the latest round, so it is dropped."""
@@ -100,7 +100,7 @@ class TournamentEntry(_message.Message):
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameResult]: ...
     @_builtins.property
     def updates(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntrantUpdate]:
-        """Entrants whom the club now knows by another name, or as more players."""
+        """Entrants whom the club has since renamed, or merged with other players."""
 
     def __init__(
         self,
@@ -189,7 +189,7 @@ class Created(_message.Message):
     club_id: _builtins.str
     """If it is empty, the club is the creator's own."""
     main_event_id: _builtins.str
-    """For a consolation."""
+    """Set only for a consolation: the id of the tournament that it follows."""
     @_builtins.property
     def directors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Person]:
         """The club's directors at the time."""
@@ -245,7 +245,7 @@ class NewEntrant(_message.Message):
     name: _builtins.str
     member_number: _builtins.str
     seed: _builtins.int
-    """From the roster. 0 for none."""
+    """The seeding that the roster gave, or 0 if it gave none."""
     @_builtins.property
     def player(self) -> Global___Person: ...
     @_builtins.property
@@ -345,7 +345,7 @@ Global___CardsEntered: _TypeAlias = CardsEntered  # noqa: Y015
 
 @_typing.final
 class Card(_message.Message):
-    """One with no games takes the entrant's card away."""
+    """An entrant's scorecard. A card with no games removes their earlier card."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -359,11 +359,11 @@ class Card(_message.Message):
     entrant: _builtins.int
     games: _builtins.int
     game_points: _builtins.int
-    """The totals. With lines, they are the lines' sums."""
+    """The card's totals. If it has lines, these are the sums of the lines."""
     wins: _builtins.int
     spread: _builtins.int
     plus_spread: _builtins.int
-    """0 if it is not known."""
+    """The sum of the winning spreads, or 0 if it is not known."""
     @_builtins.property
     def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardLine]: ...
     def __init__(
@@ -484,13 +484,13 @@ class Pair(_message.Message):
     EXTRA_FOR_FIELD_NUMBER: _builtins.int
     BRACKET_FIELD_NUMBER: _builtins.int
     games: _builtins.int
-    """For one entrant alone, the wins that their bye is worth: 0 if they sit out."""
+    """The number of games. For a lone entrant, the wins that their bye is worth: 0 if they sit out."""
     over_the_board: _builtins.bool
     position: _builtins.int
     extra_for: _builtins.int
-    """The entrant for whom it does not count."""
+    """If this is an extra game for one entrant, that entrant. It counts only for the other."""
     bracket: _builtins.str
-    """In a double elimination."""
+    """Which bracket the pair is in. Set only in a double elimination."""
     @_builtins.property
     def entrants(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
@@ -599,7 +599,7 @@ class VenueSet(_message.Message):
     PAIRING_ID_FIELD_NUMBER: _builtins.int
     OVER_THE_BOARD_FIELD_NUMBER: _builtins.int
     entrant: _builtins.int
-    """One of these is 0."""
+    """The venue is set for an entrant or for a pairing. The other of these two is 0."""
     pairing_id: _builtins.int
     over_the_board: _builtins.bool
     def __init__(
@@ -630,7 +630,7 @@ class GameResult(_message.Message):
     IS_CORRECTION_FIELD_NUMBER: _builtins.int
     pairing_id: _builtins.int
     game: _builtins.int
-    """From 1."""
+    """The game's number within its pairing, from 1."""
     kind: _builtins.str
     """Empty to take a result away."""
     winner: _builtins.int
@@ -675,12 +675,12 @@ class Summary(_message.Message):
     ENTRANTS_FIELD_NUMBER: _builtins.int
     MEETINGS_FIELD_NUMBER: _builtins.int
     layout: _builtins.int
-    """A summary of another layout is made again."""
+    """The version of this message's contents. A summary with another version is computed again."""
     log_length: _builtins.int
     """Where the log ended when this was made."""
     last_entry_id: _builtins.bytes
     tournament: _builtins.bytes
-    """A pegboard.v1.Tournament."""
+    """A serialised pegboard.v1.Tournament."""
     @_builtins.property
     def entrants(self) -> _containers.RepeatedCompositeFieldContainer[Global___SummaryEntrant]: ...
     @_builtins.property
