@@ -12,13 +12,16 @@ import typer
 from pegboard.server.program.flags.store import AcceptDataLoss, StoreOption, chosen_store
 from pegboard.server.program.logging import LogFormat, LogLevel, set_up_logs
 
-File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False, readable=False)]
+File = Annotated[
+    Path,
+    typer.Argument(metavar="FILE", help="The backup file.", show_default=False, readable=False),
+]
 
 _COUNTED = {"player": "players", "match": "matches", "tournament": "tournaments"}
 
 
 def backup(context: typer.Context, file: File, store: StoreOption = None) -> None:
-    """Write the whole store to one file. Games can go on meanwhile."""
+    """Copy the whole store to one file. You can do this while games are being played."""
     from pegboard.server.admin.backup import copying
 
     contents = _run(copying.back_up(chosen_store(context, store), file))
@@ -31,7 +34,7 @@ def restore(
     store: StoreOption = None,
     accept_data_loss: AcceptDataLoss = False,
 ) -> None:
-    """Fill an empty store from a backup, whichever kind of store that came from."""
+    """Fill an empty store from a backup. The backup can come from SQLite or from Redis."""
     from pegboard.server.admin.backup import copying
     from pegboard.server.store.opening import without_password
 

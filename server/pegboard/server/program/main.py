@@ -75,13 +75,14 @@ def serve(
     host: Annotated[
         str,
         typer.Option(
-            envvar="PEGBOARD_HOST", help="The address to listen on. 0.0.0.0 lets other machines in."
+            envvar="PEGBOARD_HOST",
+            help="The address to listen on. 0.0.0.0 lets other machines in, and :: adds IPv6.",
         ),
     ] = "127.0.0.1",
     port: Annotated[
         int,
         typer.Option(
-            envvar="PEGBOARD_PORT", min=0, max=65535, help="For gRPC. 0 takes a free one."
+            envvar="PEGBOARD_PORT", min=0, max=65535, help="The port for gRPC. 0 picks a free port."
         ),
     ] = DEFAULT_PORT,
     http_port: Annotated[
@@ -90,19 +91,19 @@ def serve(
             envvar="PEGBOARD_HTTP_PORT",
             min=0,
             max=65535,
-            help="For browsers and curl. 0 takes a free one.",
+            help="The port for browsers and other HTTP clients. 0 picks a free port.",
             show_default="the port after --port",
         ),
     ] = None,
     http: Annotated[
-        bool, typer.Option(envvar="PEGBOARD_HTTP", help="Whether to listen for HTTP at all.")
+        bool, typer.Option(envvar="PEGBOARD_HTTP", help="Whether to serve the page and HTTP.")
     ] = True,
     allow_origin: Annotated[
         list[str] | None,
         typer.Option(
             envvar="PEGBOARD_ALLOW_ORIGIN",
             callback=_read_origins,
-            help="Let pages from this other site call the server, or * for any. May be repeated.",
+            help="Another site whose pages may call the server, or * for any. May be repeated.",
         ),
     ] = None,
     public_url: Annotated[
@@ -111,7 +112,7 @@ def serve(
             envvar="PEGBOARD_PUBLIC_URL",
             callback=_read_public_url,
             show_default=False,
-            help="Where others reach the page, behind a proxy or a tunnel. Links will carry it.",
+            help="The page's address for use in links, if a proxy, a tunnel or TLS changes it.",
         ),
     ] = "",
     store: StoreOption = None,
@@ -132,8 +133,14 @@ def serve(
     tls_key: operating.TlsKey = None,
     metrics_port: operating.MetricsPort = None,
     metrics_host: operating.MetricsHost = "127.0.0.1",
-    log_level: Annotated[LogLevel, typer.Option(envvar="PEGBOARD_LOG_LEVEL")] = LogLevel.INFO,
-    log_format: Annotated[LogFormat, typer.Option(envvar="PEGBOARD_LOG_FORMAT")] = LogFormat.TEXT,
+    log_level: Annotated[
+        LogLevel,
+        typer.Option(envvar="PEGBOARD_LOG_LEVEL", help="Leave out events below this level."),
+    ] = LogLevel.INFO,
+    log_format: Annotated[
+        LogFormat,
+        typer.Option(envvar="PEGBOARD_LOG_FORMAT", help="How to write the log to standard error."),
+    ] = LogFormat.TEXT,
     with_parent: Annotated[bool, typer.Option("--stop-when-input-ends", hidden=True)] = False,
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -194,9 +201,9 @@ def operator(
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
-    """Print a fresh sign-in code for the operator, who may direct any tournament.
+    """Print a new sign-in code for the operator, who manages all players and tournaments.
 
-    The old code stops working, and so does each device that signed in with it.
+    The old code stops working, and each device that used it is signed out.
     """
     from pegboard.server.admin.operator_code import operator_code
     from pegboard.server.store import StoreError, StoreUnavailable

@@ -26,31 +26,33 @@ from pegboard.client.private_server import child_server
 
 def load(
     games: Annotated[
-        int, typer.Option(min=1, max=20_000, metavar="N", help="How many to keep going at once.")
+        int, typer.Option(min=1, max=20_000, metavar="N", help="How many games to play at once.")
     ] = 200,
     seconds: Annotated[
         float, typer.Option(min=1, max=3600, metavar="N", help="How long to measure for.")
     ] = 30,
     pace: Annotated[
-        float, typer.Option(min=0.01, max=60, metavar="SECONDS", help="The mean time for a move.")
+        float,
+        typer.Option(min=0.01, max=60, metavar="SECONDS", help="The average time a move takes."),
     ] = 4,
     store: Annotated[
         str | None,
         typer.Option(
             metavar="FILE|URL",
-            help="For the private server. By default, an SQLite file that is thrown away.",
+            help="The temporary server's store. By default, an SQLite file that is then deleted.",
         ),
     ] = None,
     # Not the usual option: PEGBOARD_SERVER must not send a generator to somebody's club.
     server: Annotated[
         str | None,
         typer.Option(
-            metavar="HOST:PORT", help="A server of yours. Without one, a private server runs here."
+            metavar="HOST:PORT",
+            help="A server of yours to test. By default, a temporary one starts on this machine.",
         ),
     ] = None,
     metrics: Annotated[
         str | None,
-        typer.Option(metavar="URL", help="That server's metrics, for its CPU and memory."),
+        typer.Option(metavar="URL", help="That server's /metrics, to report its CPU and memory."),
     ] = None,
     sign_up_code: Annotated[
         str, typer.Option(metavar="WORD", help="That server's sign-up code, if it has one.")

@@ -24,23 +24,25 @@ T = TypeVar("T")
 
 operator = typer.Typer(
     no_args_is_help=True,
-    help="Keep order. First `sign-in` with the code from `pegboard-server operator`.",
+    help="Manage a server's players, matches and backups, once signed in as its operator.",
 )
 
 Server = Annotated[
     str | None,
     typer.Option(
-        envvar="PEGBOARD_SERVER", metavar="HOST:PORT", help="By default, where you last signed in."
+        envvar="PEGBOARD_SERVER",
+        metavar="HOST:PORT",
+        help="The server to manage. By default, the one where you last signed in.",
     ),
 ]
-Who = Annotated[str, typer.Argument(metavar="PLAYER", help="Their name.")]
+Who = Annotated[str, typer.Argument(metavar="PLAYER", help="The player's name.")]
 
 
 @operator.command()
 def players(
-    name: Annotated[str, typer.Argument(help="Only the player with this name.")] = "",
+    name: Annotated[str, typer.Argument(help="Show only the player with this name.")] = "",
     server: Server = None,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most to list.")] = 50,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most players to list.")] = 50,
     as_json: Json = False,
 ) -> None:
     """List the players, the newest first."""
@@ -63,19 +65,23 @@ def players(
 
 @operator.command()
 def ban(player: Who, server: Server = None) -> None:
-    """Shut a player out, and give up their matches."""
+    """Ban a player. They cannot sign in, and they lose their live matches."""
     say(f"{_set_ban(server, player, banned=True)} is banned.")
 
 
 @operator.command()
 def unban(player: Who, server: Server = None) -> None:
-    """Let a banned player back."""
+    """Let a banned player sign in and play again."""
     say(f"{_set_ban(server, player, banned=False)} may play again.")
 
 
 @operator.command()
-def rename(player: Who, new_name: str, server: Server = None) -> None:
-    """Give a player another name. They stay signed in."""
+def rename(
+    player: Who,
+    new_name: Annotated[str, typer.Argument(help="The name to give them.")],
+    server: Server = None,
+) -> None:
+    """Give a player another name. They stay signed in, but cannot change it themselves."""
 
     async def change(client: Client) -> Account:
         return await client.operator.rename((await client.get_player(player)).id, new_name)
@@ -85,10 +91,12 @@ def rename(player: Who, new_name: str, server: Server = None) -> None:
 
 @operator.command()
 def call_off(
-    match_id: Annotated[str, typer.Argument(metavar="MATCH", help="From `pegboard lobby`.")],
+    match_id: Annotated[
+        str, typer.Argument(metavar="MATCH", help="The match's id, as `pegboard lobby` shows it.")
+    ],
     server: Server = None,
 ) -> None:
-    """End a match with no winner. A tournament's game is dealt afresh."""
+    """End a match with no winner. A tournament's game is dealt again."""
     match = _as_operator(server, lambda client: client.operator.call_off(match_id))
     is_off = match.result.ending == ENDING_CALLED_OFF
     say("It is called off." if is_off else "It had ended already, and its result stands.")
@@ -115,9 +123,12 @@ def backups(server: Server = None, as_json: Json = False) -> None:
 def backup(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to save it.", readable=False)],
     day: Annotated[
-        str, typer.Option(metavar="YYYY-MM-DD", help="That day's backup, and not a fresh one.")
+        str,
+        typer.Option(metavar="YYYY-MM-DD", help="Get that day's backup instead of a new one."),
     ] = "",
-    replace: Annotated[bool, typer.Option("--replace", help="Even if the file exists.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Overwrite the file if it exists.")
+    ] = False,
     server: Server = None,
 ) -> None:
     """Download a backup of the whole server, for `pegboard-server restore`."""

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-_PANEL = "As a service"
+_PANEL = "Running as a service"
 
 
 def _finite(seconds: float) -> float:
@@ -21,7 +21,7 @@ Workers = Annotated[
         envvar="PEGBOARD_WORKERS",
         min=1,
         max=256,
-        help="How many processes share the ports: one for each core. More than one needs Redis.",
+        help="How many processes to run. Each uses one core. More than one needs Redis and Linux.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -32,7 +32,8 @@ DrainSeconds = Annotated[
         min=0,
         max=3600,
         callback=_finite,
-        help="How long to serve on after SIGTERM, not ready, so that a load balancer notices.",
+        help="How long to keep serving after SIGTERM while /readyz fails, so that a load balancer "
+        "has time to notice.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -60,7 +61,7 @@ MetricsPort = Annotated[
         envvar="PEGBOARD_METRICS_PORT",
         min=0,
         max=65535,
-        help="For Prometheus. 0 takes a free one.",
+        help="The port for Prometheus metrics. 0 picks a free port.",
         show_default="no metrics",
         rich_help_panel=_PANEL,
     ),
@@ -69,7 +70,7 @@ MetricsHost = Annotated[
     str,
     typer.Option(
         envvar="PEGBOARD_METRICS_HOST",
-        help="The address that metrics are on. They have no password.",
+        help="The address to serve metrics on. Anyone who can reach it can read them.",
         rich_help_panel=_PANEL,
     ),
 ]

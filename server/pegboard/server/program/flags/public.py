@@ -7,13 +7,13 @@ import typer
 
 from pegboard.server.common.policy import Policy, SignUp, read_limits
 
-_PANEL = "In public"
+_PANEL = "Players, limits and old data"
 
 SignUpMode = Annotated[
     SignUp | None,
     typer.Option(
         envvar="PEGBOARD_SIGN_UP",
-        help="Who may become a player.",
+        help="Who may sign up: anyone, those who know --sign-up-code, or nobody.",
         show_default="open, or code if there is one",
         rich_help_panel=_PANEL,
     ),
@@ -22,7 +22,7 @@ SignUpCode = Annotated[
     str,
     typer.Option(
         envvar="PEGBOARD_SIGN_UP_CODE",
-        help="What a new player must know.",
+        help="A word that new players must give to sign up.",
         show_default=False,
         rich_help_panel=_PANEL,
     ),
@@ -50,7 +50,8 @@ TrustProxy = Annotated[
     typer.Option(
         envvar="PEGBOARD_TRUST_PROXY",
         metavar="NETWORK",
-        help="Believe X-Forwarded-For from a proxy there, as in 127.0.0.1. May be repeated.",
+        help="The address or network of a proxy whose X-Forwarded-For header can be trusted. "
+        "May be repeated.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -61,7 +62,7 @@ KeepMatches = Annotated[
         metavar="DAYS",
         min=1,
         max=36_500,
-        help="Delete matches this long after they end.",
+        help="Delete each match this many days after it ends.",
         show_default="keep them",
         rich_help_panel=_PANEL,
     ),
@@ -73,7 +74,7 @@ AbandonAfter = Annotated[
         metavar="DAYS",
         min=1,
         max=36_500,
-        help="End an untimed match that has had no move for this long.",
+        help="End an untimed match that has had no move for this many days.",
         rich_help_panel=_PANEL,
     ),
 ]

@@ -11,7 +11,7 @@ StoreOption = Annotated[
     str | None,
     typer.Option(
         envvar="PEGBOARD_STORE",
-        help="redis://HOST:PORT, or an SQLite file.",
+        help="Where the data is kept: redis://HOST:PORT, or the path of an SQLite file.",
         show_default="SQLite in your data folder",
     ),
 ]
@@ -20,7 +20,7 @@ AcceptDataLoss = Annotated[
     typer.Option(
         "--accept-data-loss",
         envvar="PEGBOARD_ACCEPT_DATA_LOSS",
-        help="Use a Redis even if it forgets its data when it stops, or evicts it when full.",
+        help="Use Redis even if its settings let it lose data, such as appendonly no.",
     ),
 ]
 KeepBackups = Annotated[
@@ -30,7 +30,7 @@ KeepBackups = Annotated[
         metavar="N",
         min=0,
         max=36_500,
-        help="How many daily backups to keep beside an SQLite file. 0 makes none.",
+        help="How many daily backups to keep beside an SQLite file. 0 turns them off.",
     ),
 ]
 
