@@ -13,7 +13,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 from tests.arena.kit import EXAMPLES, pegboard, write_bot
 from tests.processes import REPOSITORY, WebServerProcess, program
-from tests.web.kit import PATIENCE_MS, Browsers, button, go, launch
+from tests.web.kit import PATIENCE_MS, Browsers, button, go, launch, operator_code
 from tests.web.table import create_match, held, play_until
 from tests.web.tournament_kit import Event, confirm, link, upload
 
@@ -111,9 +111,19 @@ def ladder(browsers: Browsers, folder: Path) -> None:
     save(page, "ladder")
 
 
+def operator(browsers: Browsers, _: Path) -> None:
+    for name in ("Ana Horvat", "Tom Walsh", "Rude"):
+        browsers.visit(name=name, size=PHONE)
+    page = browsers.visit("#/operator", size=LAPTOP | {"height": 520})
+    page.get_by_label("The operator’s code").fill(operator_code(browsers.server))
+    page.keyboard.press("Enter")
+    expect(button(page, "Manage: Rude")).to_be_visible()
+    save(page, "operator")
+
+
 def main() -> None:
     expect.set_options(timeout=PATIENCE_MS)
-    groups = {group.__name__: group for group in (game, club, ladder)}
+    groups = {group.__name__: group for group in (game, club, ladder, operator)}
     with (
         TemporaryDirectory() as folder,
         WebServerProcess(folder, None, "--public-url", "http://192.168.1.23:50052") as server,

@@ -15,7 +15,6 @@ import typer
 from pegboard.client import Client
 from pegboard.server.common.addresses import hosts_to_join, join_address
 from pegboard.server.program.main import command
-from tests.engine.pages import page
 from tests.processes import RedisProcess, ServerProcess, clean_environment, free_port, program
 from tests.server.kit import refusal
 from tests.server.wire import Stream
@@ -33,12 +32,12 @@ def run_server(folder, *flags, **settings):
     )
 
 
-def test_every_flag_has_a_variable_and_both_are_in_the_manual():
+def test_every_flag_has_help_and_a_variable_of_its_own_name():
     flags = [flag for flag in typer.main.get_command(command).params if not flag.hidden]
     for flag in flags:
         if (name := flag.opts[0]) != "--version":
             assert flag.envvar == f"PEGBOARD_{name[2:].upper().replace('-', '_')}"
-            assert re.search(f"`{name}.*`{flag.envvar}`", page("server.md"))
+            assert flag.help, name
     assert len(flags) > 5
 
 

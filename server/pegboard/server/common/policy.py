@@ -1,4 +1,4 @@
-"""What the operator lets strangers do. docs/public.md gives the reasons for each figure."""
+"""What the operator lets strangers do. docs/server.md describes each limit."""
 
 import difflib
 from collections.abc import Iterable
