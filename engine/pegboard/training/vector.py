@@ -57,6 +57,8 @@ class CribbageVectorEnv(VectorEnv[Any, Any, Any]):
 
     def step(self, actions: ArrayLike) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
         """After a game's last step, the next ignores its action and shows a new game."""
+        if np.shape(actions) != (self.num_envs,):
+            raise ValueError(f"Give {self.num_envs} whole numbers, one for each game.")
         rewards, ended = np.zeros(self.num_envs), np.zeros(self.num_envs, bool)
         games = np.flatnonzero(~self._has_ended)
         by_seat, ended[games] = self._env.step(np.asarray(actions)[games], games)

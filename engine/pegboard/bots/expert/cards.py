@@ -10,28 +10,37 @@ import numpy as np
 
 from pegboard.bots.expert.arrays import Ints
 from pegboard.bots.expert.holdings import holdings
-from pegboard.engine import Rank
+from pegboard.engine import DECK, Rank
 
 THROWN: Ints = np.array(list(combinations(range(6), 2)))
 """The fifteen discards, as places in a sorted hand."""
 KEPT: Ints = np.array([[place for place in range(6) if place not in two] for two in THROWN])
+_NOBS = np.array([1 << card.suit if card.rank is Rank.JACK else 0 for card in DECK])
+"""By card: a bit for the starter's suit that makes it his nobs."""
 
 
 def shuffled(random: np.random.Generator, count: int) -> Ints:
-    return random.random((count, 52)).argsort(axis=1)
+    # Each card is put in the low six bits of a random number, because `argsort` is much slower.
+    keys = random.bit_generator.random_raw((count, 52))
+    keys &= ~np.uint64(63)
+    keys |= np.arange(52, dtype=np.uint64)
+    keys.sort()
+    return keys.view(np.intp) & 63
 
 
 def rank_of(cards: Ints) -> Ints:
-    return cards // 4 + 1
+    return (cards >> 2) + 1
 
 
 def is_flush(cards: Ints) -> np.ndarray:
-    return np.asarray((cards % 4 == cards[..., :1] % 4).all(axis=-1))
+    """Of the four cards along the last axis."""
+    a, b, c, d = (cards[..., place] for place in range(4))
+    return np.asarray((a ^ b | a ^ c | a ^ d) & 3 == 0)
 
 
 def count_show(rank_points: Ints, cards: Ints, starter: Ints, *, is_crib: bool = False) -> Ints:
-    suited = cards % 4 == starter[..., None] % 4
-    flush = np.where(suited.all(axis=-1), 5, 0 if is_crib else 4 * is_flush(cards))
-    nobs = (suited & (rank_of(cards) == Rank.JACK)).any(axis=-1)
+    suit, jacks = starter & 3, _NOBS[cards]
+    nobs = (jacks[..., 0] | jacks[..., 1] | jacks[..., 2] | jacks[..., 3]) >> suit & 1
+    flush = is_flush(cards) * np.where(cards[..., 0] & 3 == suit, 5, 0 if is_crib else 4)
     points: Ints = rank_points[holdings(rank_of(cards)), rank_of(starter)] + flush + nobs
     return points

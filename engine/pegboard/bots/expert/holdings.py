@@ -48,6 +48,9 @@ WITHOUT: Ints = _with_key(_KEYS[:, None] - _DIGITS * (COUNTS > 0))
 CRIBS: Ints = _with_key(_KEYS[THROWS, None] + _KEYS[THROWS])
 """The four cards that two throws make."""
 
+_BY_RANKS = _with_key(np.add.outer(*[np.add.outer(_DIGITS, _DIGITS)] * 2)).ravel()
+"""The holding that any four moves make."""
+
 
 def holding(cards: Iterable[Card]) -> int:
     return _NUMBERS[tuple(sorted([card.rank for card in cards]))]
@@ -55,7 +58,10 @@ def holding(cards: Iterable[Card]) -> int:
 
 def holdings(ranks: Ints) -> Ints:
     """The holding that the ranks along the last axis make."""
-    return _with_key(_DIGITS[ranks].sum(axis=-1))
+    cells = ranks[..., 0]
+    for place in range(1, ranks.shape[-1]):
+        cells = cells * MOVES + ranks[..., place]
+    return _BY_RANKS.take(cells)
 
 
 def ranks_left(seen: Iterable[Card]) -> Ints:
