@@ -13,6 +13,8 @@ _MONTH = "(?:JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)"
 _SPOILT = re.compile(
     rf"[0-9][0-9]?-{_MONTH}|{_MONTH}-[0-9][0-9]|[0-9]([.,][0-9]+)?E\+[0-9]+|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}.*"
 )
+_FORMULA_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/.]*[!?]|##+|ERR:\d{3}")
+"""Such as #DIV/0!, in any language. #N/A is not here: it says that there is no number."""
 NOTHING = re.compile(
     r"[-–—?/.]*|n/?a|none|null|nan|tbd|new|guest|unseeded|nema|gost|yes|no|da|ne", re.I
 )
@@ -21,8 +23,14 @@ NOTHING = re.compile(
 
 def typed_number(text: str) -> str:
     """The same for 001234, 1234.0 and 1,234, which are one number saved in three ways."""
-    number = unicodedata.normalize("NFKC", text[: 4 * _LONGEST]).upper().removeprefix("#").strip()
-    number = re.sub("[‐‑–—−]", "-", number)
+    typed = unicodedata.normalize("NFKC", text[: 4 * _LONGEST]).upper().strip()
+    number = re.sub("[‐‑–—−]", "-", re.sub(r"^[#\s]+", "", typed))
+    if _FORMULA_ERROR.fullmatch(typed):
+        sentence = tr(
+            "{text} is a spreadsheet's error, and no member number. Type the number there.",
+            text=quote(text),
+        )
+        raise bad_request("member_number", sentence)
     if NOTHING.fullmatch(number):
         return ""
     if _SPOILT.fullmatch(number):

@@ -107,6 +107,8 @@ def test_one_plain_column_is_read_at_once(file):
         ("Smith,John,5,3", "is no seed|more cells"),
         ("JosÃ© Ruiz,5,", "garbled"),
         ("Babi? Ivo,5,", "garbled"),
+        *[(f"Bo,{error},", "spreadsheet's error") for error in ("#DIV/0!", "#NAME?", "#¡REF!")],
+        *[(f"Bo,{error},", "spreadsheet's error") for error in ("Err:502", "#####")],
         ("#REF!,5,", "does not look like"),
         ("bo@example.org,5,", "does not look like"),
         ("1/5/2026 18:02,5,", "does not look like"),
@@ -137,6 +139,7 @@ def test_what_may_be_a_title_over_a_plain_list_is_not_entered_unasked(first):
         ('Name,Notes\nAna,"late\nBo,\nCy,', "quotation mark"),
         ("\n\n", "is empty"),
         (b"%PDF-1.7", "no spreadsheet"),
+        (b"GIF89a\x01\x00\x81\xff\x00", "no spreadsheet"),
         ("Name\n" + "Ana\n" * 3000, "too many lines"),
         (b"x" * (5 << 20), "over 4 MB"),
     ],
@@ -145,6 +148,22 @@ def test_what_may_be_a_title_over_a_plain_list_is_not_entered_unasked(first):
 def test_a_question_about_the_whole_file(file, cause):
     with pytest.raises(Question, match=cause):
         read(file)
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        (b"Name\r\nAna\r\nBo\0", "control character U+0000"),
+        (b"Name\r\nAna\r\nBob\0", "control character U+0000"),
+        ("Name\nČedo\n\x1b[1mBo".encode(), "control character U+001B"),
+        ("Name\nAna\nBo\x07".encode("utf-16"), "control character U+0007"),
+        ("Name\nČedo\n".encode("utf-8-sig") + "Željka".encode("cp1250"), "another encoding"),
+    ],
+)
+def test_a_character_that_cannot_be_read_is_named_with_its_line(file, cause):
+    with pytest.raises(Question) as asked:
+        read(file)
+    assert (asked.value.line, cause in str(asked.value)) == (3, True)
 
 
 def test_namesakes_need_their_numbers():

@@ -26,6 +26,7 @@ _LIKELY_ENCODINGS = (
     *("utf-16le", "utf-16be"),
 )
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\x1b-\x1f\x80-\x9f]")
+_UTF_16 = re.compile(b"\0[^\0]\0")
 
 
 class SheetReader:
@@ -82,10 +83,10 @@ def _decode(data: bytes, encoding: str) -> str:
     if (text := _as_text(data, encoding or "utf-8")) is not None:
         return text
     choices = {each: _sample(text) for each in _LIKELY_ENCODINGS if (text := _as_text(data, each))}
-    if b"\0" not in data:
+    if not _UTF_16.search(data):
         choices = {name: sample for name, sample in choices.items() if "utf-16" not in name}
     if not choices:
-        raise _no_spreadsheet()
+        raise _why_unreadable(webencodings.decode(data, encoding or "utf-8")[0])
     tried = encoding or "UTF-8"
     question = tr("The file is not {tried}. In which encoding is this name right?", tried=tried)
     raise Question(question, encodings=choices)
@@ -98,6 +99,21 @@ def _as_text(data: bytes, encoding: str) -> str | None:
     return None
 
 
+def _why_unreadable(text: str) -> Question:
+    """`text` has U+FFFD for whatever could not be decoded."""
+    odd = _CONTROL.search(text) or re.search("\ufffd", text)
+    if not odd or (odd[0] != "\ufffd" and "\ufffd" in text):
+        return _no_spreadsheet()
+    line = len(re.split("\r\n?|\n", text[: odd.start()]))
+    if odd[0] == "\ufffd":
+        return Question(tr("This line is in another encoding than the rest. Type it again."), line)
+    sentence = tr(
+        "This line has the control character {code}, which does not show. Type the line again.",
+        code=f"U+{ord(odd[0]):04X}",
+    )
+    return Question(sentence, line)
+
+
 def _sample(text: str) -> str:
     cells = re.split('[\r\n,;\t|"]+', text[:100_000])
     odd = [cell for cell in cells if not cell.isascii() and not heading_of(cell[:40])]
@@ -106,7 +122,7 @@ def _sample(text: str) -> str:
 
 def _split(text: str) -> list[Line]:
     """By the separator that gives the best headings or, with none, the most cells."""
-    if named := re.match(r'"?sep=(.)"?(?=[\r\n])', text):
+    if named := re.match(r'"?sep=([^"\r\n])"?(?=[\r\n])', text):
         return lines_of(_cells(text[named.end() :], named[1]))
     readings = [lines_of(_cells(text, each, is_strict=False)) for each in ",;\t|"]
 
