@@ -22,7 +22,7 @@ class _PendingAction:
 
 
 class Outbox:
-    """A pending is in one place at a time, so each answer finds the action that it is for."""
+    """An action is in only one list at a time, so each answer finds the action that it is for."""
 
     def __init__(self) -> None:
         self._unsent: list[_PendingAction] = []

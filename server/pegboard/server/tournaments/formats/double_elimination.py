@@ -8,13 +8,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pegboard.server.common.language import tr
-from pegboard.server.tournaments import log_pb2 as pb
-from pegboard.server.tournaments.formats.format import Plan, add_pairing, ready
-from pegboard.server.tournaments.formats.knockout import Knockout, first_places
+from pegboard.server.tournaments.formats.format import Plan
+from pegboard.server.tournaments.formats.knockout import Knockout, Places, first_places
 from pegboard.server.tournaments.rounds import Pairing, Round, RoundKind
-
-Places = list[int | None]
-"""Who is where, from the top. Places 2n and 2n + 1 meet."""
 
 
 class Brackets(NamedTuple):
@@ -65,10 +61,10 @@ class DoubleElimination(Knockout):
     def next_round(self) -> Plan:
         if not self.rounds:
             return super().next_round()
-        return self._round(self._to_play(), self.rounds[0].seeds, pb.Paired())
+        return self._plan(self._to_play())
 
     def first_round(self, seeded: Sequence[int]) -> Plan:
-        return self._round({"WINNERS": first_places(seeded)}, seeded, pb.Paired(seeds=seeded))
+        return self._plan({"WINNERS": first_places(seeded)}, seeded)
 
     def reached(self) -> dict[int, int]:
         reached, still_in = {}, len(self.tournament.rounds) + 1
@@ -108,16 +104,3 @@ class DoubleElimination(Knockout):
         if active.isdisjoint(number for places in brackets for number in places):
             return {}
         return {name: [n if n in active else None for n in each] for name, each in to_play.items()}
-
-    def _round(self, to_play: dict[str, Places], order: Sequence[int], paired: pb.Paired) -> Plan:
-        tournament, seed = self.tournament, {number: n for n, number in enumerate(order)}
-        paired.kind, paired.bracket_size = self.kind.name, max(sum(map(len, to_play.values())), 2)
-        paired.begun = not tournament.settings.director_starts_rounds
-        for bracket, places in to_play.items():
-            for position in range(len(places) // 2):
-                present = filter(None, places[2 * position : 2 * position + 2])
-                if entrants := sorted(present, key=seed.__getitem__):
-                    games = tournament.settings.best_of if len(entrants) == 2 else 0
-                    pair = add_pairing(tournament, paired, entrants, games)
-                    pair.bracket, pair.position = bracket, position
-        return ready(paired)

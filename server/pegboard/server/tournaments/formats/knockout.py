@@ -1,6 +1,6 @@
 """A seeded bracket, in which the loser of each pairing is out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pegboard.server.common.errors import bad_request
 from pegboard.server.common.language import tr
@@ -11,6 +11,9 @@ from pegboard.server.tournaments.lookups import where, wrong_stage
 from pegboard.server.tournaments.rounds import Pairing, Round, RoundKind
 from pegboard.server.tournaments.settings import Settings
 from pegboard.server.tournaments.standings import Standing
+
+Places = list[int | None]
+"""Who is where, from the top. Places 2n and 2n + 1 meet."""
 
 
 class Knockout(Format):
@@ -34,21 +37,25 @@ class Knockout(Format):
         latest, still_here = self.rounds[-1], set(active)
         through = {p.position: p.winner for p in latest.pairings if p.winner in still_here}
         places = [through.get(position) for position in range(latest.bracket_size // 2)]
-        return self._plan(places, pb.Paired())
+        return self._plan({"": places})
 
     def first_round(self, seeded: Sequence[int]) -> Plan:
-        return self._plan(first_places(seeded), pb.Paired(seeds=seeded))
+        return self._plan({"": first_places(seeded)}, seeded)
 
-    def _plan(self, places: Sequence[int | None], paired: pb.Paired) -> Plan:
-        """`places` has who is where in the bracket, from the top. Places 2n and 2n + 1 meet."""
-        tournament, order = self.tournament, list(paired.seeds) or self.rounds[0].seeds
-        paired.kind, paired.bracket_size = self.kind.name, len(places)
+    def _plan(self, to_play: Mapping[str, Places], seeds: Sequence[int] = ()) -> Plan:
+        """`to_play` is by the bracket's name, if it has one. `seeds` are for the first round."""
+        tournament = self.tournament
+        seed = {number: n for n, number in enumerate(seeds or self.rounds[0].seeds)}
+        paired = pb.Paired(kind=self.kind.name, seeds=seeds)
+        paired.bracket_size = max(sum(map(len, to_play.values())), 2)
         paired.begun = not tournament.settings.director_starts_rounds
-        for position in range(len(places) // 2):
-            present = filter(None, places[2 * position : 2 * position + 2])
-            if entrants := sorted(present, key=order.index):  # the better seed deals first
-                games = tournament.settings.best_of if len(entrants) == 2 else 0
-                add_pairing(tournament, paired, entrants, games).position = position
+        for bracket, places in to_play.items():
+            for position in range(len(places) // 2):
+                present = filter(None, places[2 * position : 2 * position + 2])
+                if entrants := sorted(present, key=seed.__getitem__):  # the better seed deals first
+                    games = tournament.settings.best_of if len(entrants) == 2 else 0
+                    pair = add_pairing(tournament, paired, entrants, games)
+                    pair.bracket, pair.position = bracket, position
         return ready(paired)
 
     def places(self) -> list[Standing[int]]:
@@ -119,7 +126,7 @@ class Knockout(Format):
         return None
 
 
-def first_places(seeded: Sequence[int]) -> list[int | None]:
+def first_places(seeded: Sequence[int]) -> Places:
     """The bracket's empty places give the top seeds their byes."""
     size = max(1 << (len(seeded) - 1).bit_length(), 2)
     return [seeded[seed - 1] if seed <= len(seeded) else None for seed in seed_order(size)]
