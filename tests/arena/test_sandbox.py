@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pegboard.arena import Sandbox, run_competition
+from pegboard.arena import ArenaError, Sandbox, run_competition
 from tests.arena.kit import EXAMPLES, arena_json, write_bot
 
 pytestmark = pytest.mark.slow
@@ -130,3 +130,34 @@ def test_a_host_can_name_another_wrapper(tmp_path):
     settings = {"games": 1, "baselines": ["greedy"], "sandbox": wrapper}
     assert not run_competition(tmp_path / "class", output=tmp_path / "out", **settings).faults
     assert "ana.py" in (tmp_path / "out/entrants/ana/log.txt").read_text()
+
+
+@pytest.fixture
+def bare_environment(tmp_path, monkeypatch):
+    """As after `python -m venv .` with a Python that is a link, with nothing installed."""
+    (link := tmp_path / "links" / "python3").parent.mkdir()
+    link.symlink_to(Path(sys.executable).resolve())
+    subprocess.run([link, "-m", "venv", "--without-pip", home := tmp_path / "home"], check=True)
+    monkeypatch.setattr(sys, "prefix", str(home))
+    monkeypatch.setattr(sys, "executable", str(home / "bin" / "python"))
+    return home
+
+
+def test_python_runs_through_a_link_and_its_folder_shows_nothing_else(bare_environment):
+    write_bot(bare_environment / "class" / "rival.py")
+    code = f"import os; print(os.path.exists({str(bare_environment / 'class')!r}))"
+    command = Sandbox().around([sys.executable, "-c", code], bare_environment / "include")
+    assert subprocess.run(command, capture_output=True, check=True).stdout == b"False\n"
+
+
+def test_a_python_that_lacks_pegboard_is_noticed_before_any_bot_is_blamed(bare_environment):
+    with pytest.raises(ArenaError, match=r"(?s)Python does not run.*No module named 'pegboard'"):
+        Sandbox().check()
+
+
+def test_an_old_bubblewrap_is_named_as_the_cause(tmp_path, monkeypatch):
+    (old := tmp_path / "bwrap").write_text("#!/bin/sh\necho Unknown option --size >&2; exit 1")
+    old.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(ArenaError, match=r"needs bubblewrap 0\.8"):
+        Sandbox().check()

@@ -4,7 +4,6 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
 
 from pegboard.arena.ladder.batch import Batch
@@ -50,21 +49,23 @@ class Runner:
             if not answer.batch.id:
                 await asyncio.sleep(_IDLE_SECONDS)
                 continue
-            with suppress(LookupError):
-                archives = [await self._code_of(side) for side in answer.batch.version_ids]
+            if archives := await self._archives_of(answer.batch):
                 batch = Batch(self.ladder_id, answer.batch, stop)
                 report = await loop.run_in_executor(threads, batch.play, archives, self.sandbox)
                 await ladders.report(report)
                 self.on_report(answer.batch, report)
         return answer.stage
 
-    async def _code_of(self, side: str) -> bytes:
-        """Raises `LookupError` if its author has just deleted their account."""
-        if side in HOUSE_BOTS:
-            return b""
+    async def _archives_of(self, batch: pb.LadderBatch) -> list[bytes] | None:
+        """None if an author has just deleted their account."""
         try:
-            return (await self.client.ladders.version(self.ladder_id, side, with_code=True)).code
+            return [await self._code_of(side) for side in batch.version_ids]
         except ServerError as error:
             if error.reason == "LADDER_NOT_FOUND":
-                raise LookupError(side) from None
+                return None
             raise
+
+    async def _code_of(self, side: str) -> bytes:
+        if side in HOUSE_BOTS:
+            return b""
+        return (await self.client.ladders.version(self.ladder_id, side, with_code=True)).code

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +21,9 @@ _THREADS = 64
 _NOBODY = "65534"
 _SYSTEM = "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"
 _SETTINGS = "alternatives", "ld.so.cache", "java*", "mono"
+_PARTS_OF_PYTHON = "bin", "lib", "lib64", "pyvenv.cfg"
+"""Not its whole prefix, which may be ~/.local or the folder that has the submissions."""
+_IMPORT = "import pegboard.codec"
 _PATH = f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin:/usr/local/go/bin"
 
 
@@ -32,25 +35,34 @@ class Sandbox:
     """Folders that bubblewrap lets every bot read, such as a language's outside /usr."""
 
     def check(self) -> None:
-        """Raises `ArenaError` unless a program runs in it."""
+        """Raises `ArenaError` unless programs run in it."""
         if not self.wrapper and not shutil.which("bwrap"):
             raise ArenaError(
                 "There is no sandbox here, so a submission could do whatever you can. On Linux, "
                 "install bubblewrap. Otherwise name a container's command with --sandbox, or "
                 "add --trust if you trust every entrant."
             )
+        if failure := self._failure_of("true"):
+            is_old = not self.wrapper and "Unknown option" in failure
+            remedy = " It needs bubblewrap 0.8 or later." if is_old else ""
+            raise ArenaError(f"The sandbox does not start.{remedy} {failure}")
+        # Otherwise every Python submission would fail, and its author would get the blame.
+        if not self.wrapper and (failure := self._failure_of(sys.executable, "-c", _IMPORT)):
+            raise ArenaError(
+                "Pegboard's Python does not run in the sandbox. Install Pegboard in a virtual "
+                f"environment that every user can read, or add --share DIR. {failure}"
+            )
+
+    def _failure_of(self, *command: str) -> str:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder).chmod(0o755)
             try:
-                command = self.around(["true"], Path(folder))
-                tried = subprocess.run(command, capture_output=True, timeout=120, check=False)
-                failure = tried.returncode and (
-                    tried.stderr.decode(errors="replace") or "It failed."
-                )
+                words = self.around(command, Path(folder))
+                tried = subprocess.run(words, capture_output=True, timeout=120, check=False)
             except (OSError, ValueError, subprocess.TimeoutExpired) as error:
-                failure = str(error)
-        if failure:
-            raise ArenaError(f"The sandbox does not start. {failure.strip()[-500:]}")
+                return str(error)
+        said = tried.stderr.decode(errors="replace").strip()[-500:]
+        return (said or "It failed.") if tried.returncode else ""
 
     def around(self, command: Sequence[str], folder: Path) -> list[str]:
         if self.wrapper:
@@ -70,15 +82,23 @@ class Sandbox:
     def _files(self, folder: Path) -> list[str]:
         words = ["--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"]
         words += ["--size", str(_SCRATCH_MEGABYTES << 20), "--perms", "1777", "--tmpfs", "/tmp"]
-        python = [sys.prefix, sys.base_prefix, *map(str, pegboard.__path__)]
-        settings = [str(path) for name in _SETTINGS for path in Path("/etc").glob(name)]
-        for path in sorted(
-            {Path(each).absolute() for each in (*_SYSTEM, *python, *settings, *self.shared)}
-        ):
-            for parent in reversed(path.parents[:-1]):
-                words += ["--dir", str(parent)]  # else only their owner could enter them
-            words += ["--ro-bind-try", str(path), str(path)]
+        readable = self._readable()
+        for path in readable:
+            words += [*_folders_above(path), "--ro-bind-try", str(path), str(path)]
+        # A virtual environment may reach its Python by way of a link, such as one in ~/.local/bin.
+        for link in _links_from(python := Path(sys.executable)):
+            if not any(map(link.is_relative_to, readable)):
+                words += [*_folders_above(link), "--symlink", str(python.resolve()), str(link)]
+                break
         return [*words, "--ro-bind", str(folder), "/bot", "--chdir", "/bot", "--remount-ro", "/"]
+
+    def _readable(self) -> list[Path]:
+        prefixes = sys.prefix, sys.base_prefix
+        python = [Path(prefix, part) for prefix in prefixes for part in _PARTS_OF_PYTHON]
+        python += [Path(sys.executable).resolve(), *map(Path, pegboard.__path__)]
+        settings = [path for name in _SETTINGS for path in Path("/etc").glob(name)]
+        paths = {Path(each).absolute() for each in (*_SYSTEM, *python, *settings, *self.shared)}
+        return sorted(path for path in paths if paths.isdisjoint(path.parents))
 
     def _environment(self) -> list[str]:
         shared = [f"{Path(folder).absolute()}/bin" for folder in self.shared]
@@ -89,6 +109,16 @@ class Sandbox:
 
 # A fixed hash seed gives a set the same order in every process.
 BOT_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8", "PEGBOARD_IN_ARENA": "1"}
+
+
+def _folders_above(path: Path) -> list[str]:
+    """If bubblewrap made them unasked, only their owner could enter them."""
+    return [word for parent in reversed(path.parents[:-1]) for word in ("--dir", str(parent))]
+
+
+def _links_from(path: Path) -> Iterator[Path]:
+    while path.is_symlink():
+        yield (path := Path(os.path.normpath(path.parent / path.readlink())))
 
 
 def _as_a_user_without_rights() -> list[str]:
