@@ -100,10 +100,10 @@ class ServerProcess(Process):
         self.log = Path(folder) / f"server-{time.monotonic_ns()}.log"
         self.store = str(store or Path(folder) / "games.sqlite")
         self.options, self.port = options, free_port()
-        self.environment = {}
+        self.program, self.environment = program("pegboard-server"), {}
 
     def start(self):
-        command = [program("pegboard-server"), "--port", str(self.port), "--store", self.store]
+        command = [self.program, "--port", str(self.port), "--store", self.store]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 [*command, "--stop-when-input-ends", "--no-http", *self.options],
