@@ -23,7 +23,7 @@ spec:
       securityContext: { runAsNonRoot: true, fsGroup: 10001 }
       containers:
         - name: server
-          image: pegboard:0.1.0 # yours, built from the Dockerfile
+          image: pegboard:0.2.0 # yours, built from the Dockerfile
           env:
             - { name: PEGBOARD_PUBLIC_URL, value: "https://club.example" } # yours
             - name: REDIS_PASSWORD

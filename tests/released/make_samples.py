@@ -13,6 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from pegboard.arena import run_arena
+from pegboard.arena.results.checkpoint import OUTCOMES, read_plan, write_plan
 from pegboard.cli.connecting import identities_on
 from pegboard.cli.tournament.current import remember
 from pegboard.server.admin.backup.copying import back_up
@@ -95,6 +96,8 @@ def main():
         asyncio.run(make_stores(folder, Path(scratch)))
         run_arena("greedy", "random", games=2, seed=1, jobs=1, output=Path(scratch, "arena"))
         shutil.copy(Path(scratch, "arena", "games.crib"), folder / "arena.crib")
+        write_plan(folder / "arena", read_plan(Path(scratch, "arena")) | {"started_in": "."})
+        shutil.copy(Path(scratch, "arena", OUTCOMES), folder / "arena")
         for records in list(folder.glob("*.crib")):
             write_json(records.with_suffix(".crib.json"), {"games": games_in(records.read_bytes())})
         shutil.rmtree(target, ignore_errors=True)

@@ -12,6 +12,8 @@ async def everything(club, keys):
     """By the public protocol alone, so that it means the same in every release."""
     nobody = await club.client()
     players = {name: await club.client(token) for name, token in keys["tokens"].items()}
+    for player in players.values():  # the lobby shows the seats of those who are online
+        await player.get_player()
     accounts = [each async for each in players["Operator"].operator.players()]
     said = {
         "server id": (await nobody.get_server()).server_id,
@@ -43,7 +45,26 @@ async def everything(club, keys):
         said[f"{name}: acts"] = [each async for each in director.acts(tournament)]
         said[f"{name}: codes"] = await director.codes(tournament)
     said["season"] = list((await director.season(state.tournament.season_id)).standings)
+    if "ladders" in keys:  # 0.1.0 had none of these
+        said |= await _clubs_talk_and_ladders(players, keys)
     return _plain(said)
+
+
+async def _clubs_talk_and_ladders(players, keys):
+    ana = players["Ana"]
+    said = {"club": await ana.clubs.get(), "talk": await ana.social.talk(keys["matches"]["timed"])}
+    for name, player in players.items():
+        said[f"{name}: news"] = await player.social.news()
+        said[f"{name}: blocked"] = await player.social.blocked()
+    for name, ladder_id in keys["ladders"].items():
+        said[f"{name}: ladder"] = ladder = await ana.ladders.get(ladder_id)
+        said[f"{name}: versions"] = [
+            await ana.ladders.version(ladder_id, version.id, with_code=True)
+            for standing in ladder.standings
+            for version in standing.versions
+            if version.HasField("submit_time")
+        ]
+    return said
 
 
 def games_in(records):

@@ -1,6 +1,7 @@
 """A club's evening, stopped in the middle, which writes every kind of entry that a log can hold."""
 
 from functools import partial
+from random import Random
 
 from pegboard.engine import (
     Clock,
@@ -18,11 +19,15 @@ from pegboard.engine import (
 )
 from pegboard.server.admin.operator_code import operator_code
 from pegboard.server.players.accounts import Accounts
+from pegboard.v1 import club_service_pb2 as clubs
 from pegboard.v1 import tournament_pb2 as pb
 from pegboard.v1 import tournament_service_pb2 as acts
+from pegboard.v1.ladder_service_pb2 import LadderSettings
+from pegboard.v1.social_service_pb2 import PHRASE_GOOD_LUCK
 from tests.released.kit import act, play, settle
 from tests.server.admin.backup.kit import packed
 from tests.server.kit import opened_store, until
+from tests.server.ladders.term import report_of
 from tests.server.tournaments.kit import Event
 
 START = 1_760_000_000.0
@@ -38,15 +43,23 @@ class Story:
 
     def __init__(self, club):
         self.club = club
-        self.keys = {"tokens": {}, "codes": {}, "matches": {}, "tournaments": {}}
+        self.keys = {"tokens": {}, "codes": {}, "matches": {}, "tournaments": {}, "ladders": {}}
 
     async def tell(self):
         """Time moves only until the clocks that are to be left running have started."""
         await self._players()
         await self._matches_that_end()
         await self._tournament_that_ends()
+        await self._night_on_paper()
+        await self._open_with_a_consolation()
+        await self._ladder()
         await self._what_is_left_open()
         await self._tournament_under_way()
+        for tournament_id in self.keys[
+            "tournaments"
+        ].values():  # which makes those that are missing
+            await self.ana.tournaments.codes(tournament_id)
+        await self.ana.tournaments.season(self.season_id)  # which stores each night's summary
         await settle(self.club)
         await self.club.close_server(self.club.servers[0])
         async with opened_store(self.club.store_address) as store:  # as a killed server leaves it
@@ -61,6 +74,8 @@ class Story:
         self.operator = await club.client()
         self.keys["codes"]["operator"] = await operator_code(club.store_address, replace=True)
         await self.operator.sign_in(self.keys["codes"]["operator"])
+        await self.bot.account.revoke_others()
+        await self.bot.social.block(pest.me.id)
         await self.cedo.account.rename("Čedo")
         await self.operator.operator.rename(pest.me.id, "Pest")
         await self.operator.operator.ban(pest.me.id)
@@ -102,6 +117,7 @@ class Story:
         settings = {"over_the_board": True, "director_starts_rounds": True, "rated": True}
         event = await Event.create(self.ana, name="Last week", season="Autumn", **settings)
         self.keys["tournaments"]["finished"] = event.id
+        self.season_id = event.state.tournament.season_id
         await event.import_roster(ROSTER)
         playoff = {"playoff": True, "playoff_size": 2}
         await event.direct(pb.TournamentSettings(rounds=2, format=pb.FORMAT_SWISS, **playoff))
@@ -126,6 +142,55 @@ class Story:
         await event.direct(acts.Finish())  # with the final unfinished
         self.keys["codes"]["Ema"] = (await event.codes())["Ema"]
 
+    async def _night_on_paper(self):
+        """Then the club finds that one of them was a member already, under another name."""
+        settings = {"format": pb.FORMAT_ROTATION, "rounds": 1, "over_the_board": True}
+        event = await Event.create(self.ana, ["Iva", "Jure", "Kata", "Luka"], **settings)
+        self.keys["tournaments"]["on paper"] = event.id
+        await event.direct(acts.SetAnchor(entrant=event.number("Iva"), is_anchor=True))
+        await event.direct(acts.Start())
+        await event.direct(acts.Announce(text="Tea at eight"))
+        line = pb.ScorecardLine(game_points=2, spread=7)
+        by_lines = pb.Scorecard(entrant=event.number("Iva"), lines=[line])
+        loser = event.number(event.opponent("Iva"))
+        by_totals = pb.Scorecard(entrant=loser, game_points=0, wins=0, spread=-7)
+        await event.direct(acts.EnterCards(cards=[by_lines, by_totals]))
+
+        await self.ana.clubs.rename("Split Peggers")
+        club = await self.ana.clubs.change(clubs.AddMember(name="Katarina", member_number="15"))
+        ids = {member.name: member.id for member in club.members}
+        await self.ana.clubs.change(
+            clubs.MergeMembers(member_id=ids["Kata"], into_id=ids["Katarina"])
+        )
+        await self.ana.clubs.change(clubs.EditMember(member_id=ids["Luka"], name="Luka Babić"))
+
+    async def _open_with_a_consolation(self):
+        settings = {"rounds": 1, "playoff": True, "playoff_size": 2}
+        event = await Event.with_cards(self.ana, ["Mia", "Niko", "Olga", "Pero"], **settings)
+        await event.play_round()
+        consolation = await self.ana.tournaments.create_consolation(event.id)
+        self.keys["tournaments"] |= {"open": event.id, "consolation": consolation.tournament.id}
+
+        losses = {"format": pb.FORMAT_DOUBLE_ELIMINATION, "best_of": 1}
+        event = await Event.with_cards(self.ana, ["Mia", "Niko", "Olga", "Pero"], **losses)
+        await event.play_round()
+        self.keys["tournaments"]["double elimination"] = event.id
+
+    async def _ladder(self):
+        """With a version that works, one that fails, and a batch that is still out."""
+        teacher, ladders = self.ana.ladders, self.cedo.ladders
+        ladder = await teacher.create(LadderSettings(name="Term"))
+        self.keys["ladders"]["term"], self.keys["codes"]["ladder"] = ladder.id, ladder.entry_code
+        await ladders.join(ladder.entry_code)
+        await self.bot.ladders.join(ladder.entry_code)
+        await teacher.change(ladder.id, remove_entrant="Robo")
+        good, bad = [await ladders.submit(ladder.id, {"bot.py": b"# %d" % n}) for n in (1, 2)]
+        strengths, random = {good.id: 1550, bad.id: None}, Random(1)
+        for _ in range(3):
+            batch = (await teacher.lease(ladder.id)).batch
+            await teacher.report(report_of(random, ladder.id, batch, strengths))
+        assert (await teacher.lease(ladder.id)).batch.id
+
     async def _begin(self, event):
         if not event.state.rounds[-1].begun:
             await event.direct(acts.Start())
@@ -135,6 +200,8 @@ class Story:
         lenient = MatchOptions(Rules(61), clock=Clock(3, 2, OnTimeout.MOVE))
         timed = self._keep("timed", await ana.challenge("Čedo", lenient))
         await play(timed, ana, cedo, stop=lambda update: update.view and update.view.count)
+        await ana.social.say(timed, phrase=PHRASE_GOOD_LUCK)
+        await cedo.social.say(timed, "Hvala, također!")
         await self.club.pass_time(6)  # so a card is played for one of them
 
         lobby = self._keep("open invitation", await ana.invite_anyone(SHORT))
@@ -148,6 +215,7 @@ class Story:
     async def _tournament_under_way(self):
         """Online, in its first round, with a knockout to come."""
         settings = {"rounds": 1, "playoff": True, "playoff_size": 2, "best_of": 1, "target": 61}
+        settings |= {"odd_field": pb.ODD_FIELD_BYE}
         event = await Event.create(self.ana, name="Tonight", season="Autumn", **settings)
         self.keys["tournaments"]["under way"] = event.id
         self.keys["codes"]["entry"] = event.state.entry_code

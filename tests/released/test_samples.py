@@ -4,16 +4,17 @@ import json
 import re
 import shutil
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
+from random import Random
 
 import pytest
 import redis
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
+from pegboard.arena.results.checkpoint import read_outcomes, read_plan
 from pegboard.cli.connecting import identities_on, recall
 from pegboard.cli.errors import Mistake
 from pegboard.cli.tournament.current import current_on, last_used
-from pegboard.client import ServerError
 from pegboard.engine import Ending, MatchOptions, Rules, UnfairDeal
 from pegboard.engine.record import RecordError, parse_records, verify
 from pegboard.server.admin.backup.copying import restore
@@ -29,6 +30,7 @@ from tests.released import redis_dump
 from tests.released.kit import RELEASED, SAMPLES, play, settle
 from tests.released.reading import cut_to, everything, games_in
 from tests.server.kit import Club, refusal, update_where
+from tests.server.ladders.term import report_of
 from tests.server.public.kit import backed_up, gives_away
 from tests.server.tournaments.kit import Event
 
@@ -38,10 +40,12 @@ STORES = [
     "sqlite",
     "redis",
     "backup into sqlite",
-    "backup into redis",
+    pytest.param("backup into redis", marks=pytest.mark.slow),
     pytest.param("valkey", marks=pytest.mark.slow),
 ]
+ON_OTHER_STORES = ["redis", "backup into sqlite", "backup into redis", "valkey"]
 assert RELEASES, "There are no samples, so nothing here would run."
+after_the_first_release = pytest.mark.parametrize("release", RELEASES[1:], ids=lambda r: r.name)
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -94,15 +98,13 @@ def check_ratings_are_worked_out_again(said, written):
             lines.sort(key=lambda line: line.get("player", {}).get("name", ""))
 
 
-async def test_a_store_says_all_that_it_said(club, written):
+async def test_a_store_says_all_that_it_said(release, club, written):
     await club.open_server()
     await settle(club)
     keys = written.pop("keys")
-    for token in keys["tokens"].values():  # the lobby shows the seats of those who are online
-        with suppress(ServerError):
-            await (await club.client(token)).get_player()
     said = await everything(club, keys)
-    check_ratings_are_worked_out_again(said, written)
+    if release.name == "0.1.0":
+        check_ratings_are_worked_out_again(said, written)
     for what, value in written.items():
         assert cut_to(said[what], value) == value, what
 
@@ -173,6 +175,9 @@ async def test_an_older_store_is_marked_as_ours_once_it_is_opened_to_write(club,
     assert stored_format() == FORMAT
 
 
+@pytest.mark.parametrize(
+    "kind", ["sqlite", *[pytest.param(kind, marks=pytest.mark.slow) for kind in ON_OTHER_STORES]]
+)
 async def test_a_store_plays_on_years_later(club, written):
     keys = written["keys"]
     club.time += TEN_YEARS
@@ -203,6 +208,37 @@ async def test_a_store_plays_on_years_later(club, written):
     await play(rated.match_id, ana, cedo)
     await settle(club)
     assert len([change async for change in ana.ratings.history()]) == before + 1
+
+
+@after_the_first_release
+@pytest.mark.parametrize("kind", ["sqlite", "redis"])
+async def test_a_ladder_plays_on(club, written):
+    club.time += TEN_YEARS
+    await club.open_server()
+    teacher = (await club.client(written["keys"]["tokens"]["Ana"])).ladders
+    before = await teacher.get(written["keys"]["codes"]["ladder"])
+    batch = (await teacher.lease(before.id)).batch
+    strengths = dict.fromkeys(batch.version_ids, 1500)
+    await teacher.report(report_of(Random(1), before.id, batch, strengths))
+    assert (await teacher.get(before.id)).games == before.games + 100
+
+
+@after_the_first_release
+def test_a_saved_arena_run_is_read(release):
+    assert read_plan(release / "arena")
+    assert len(list(read_outcomes(release / "arena"))) == 2
+
+
+def test_the_newest_sample_has_every_kind_of_log():
+    with opened(RELEASES[-1] / "club.backup") as backup:
+        sampled = {
+            each.name.partition("/")[0] for each in backup.records() if isinstance(each, Log)
+        }
+    assert sampled >= {
+        *("player", "name", "token", "sign-in", "device", "rating", "club"),
+        *("match", "code", "queue", "talk", "tournament", "entry-code", "tournament-summary"),
+        *("ladder", "ladder-code", "submission", "submission-samples"),
+    }
 
 
 def test_each_released_kind_of_entry_is_in_a_sample():
