@@ -38,6 +38,7 @@ from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.credentials import Credentials
 from pegboard.server.players.kinds import DEVICE_CODE, PLAYER
 from pegboard.server.players.service import PlayerService
+from pegboard.server.presence.blocks import Blocks
 from pegboard.server.presence.inboxes import Inboxes
 from pegboard.server.presence.presence import TICK_SECONDS, Presence
 from pegboard.server.ratings.ratings import Ratings
@@ -83,10 +84,10 @@ class App:
         referee = Referee(store, now, due_jobs, self.heartbeats, presence, self._abandoning)
         self.matches = matches = referee.matches
         lists = ListReader(store, now)
-        inboxes = Inboxes(store, now)
+        blocks, inboxes = Blocks(store, now), Inboxes(store, now)
         news = News(inboxes, accounts, lists)
-        invitations = Invitations(store, now, matches, ratings)
-        queues = Queues(store, now, matches, invitations)
+        invitations = Invitations(store, now, accounts, blocks, matches, ratings)
+        queues = Queues(store, now, blocks, matches, invitations)
         quotas = Quotas(store, lists, policy.limits)
         clubs = Clubs(store, now, accounts)
         ladders = Ladders(store, now)
@@ -101,6 +102,7 @@ class App:
             matches,
             invitations,
             ratings,
+            inboxes,
             tournament_logs,
         )
         account_jobs = AccountJobs(
@@ -125,9 +127,11 @@ class App:
             PlayerService(store, accounts, credentials, self.urls, policy),
             AccountService(accounts, credentials, account_jobs),
             OperatorService(store, accounts, account_jobs, matches, self.backups),
-            MatchService(now, accounts, matches, invitations, queues, quotas, lists, presence),
+            MatchService(
+                now, accounts, matches, invitations, queues, quotas, lists, presence, blocks
+            ),
             PlayService(store, now, background, matches, news),
-            SocialService(store, now, accounts, presence, lists, news),
+            SocialService(store, now, accounts, presence, blocks, inboxes, lists, news),
             AnalysisService(matches),
             RatingService(store, now, accounts, ratings),
             ClubService(clubs, accounts),

@@ -28,6 +28,7 @@ from pegboard.server.matches.streams.updates import (
 )
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import HOUSE, Player
+from pegboard.server.presence.blocks import Blocks
 from pegboard.server.presence.presence import Presence
 from pegboard.server.store import EMPTY
 from pegboard.v1 import match_pb2
@@ -51,11 +52,13 @@ class MatchService:
         quotas: Quotas,
         lists: ListReader,
         presence: Presence,
+        blocks: Blocks,
     ) -> None:
         self._quotas = quotas
         self._reader = lists
         self._presence = presence
-        self._open_seats = OpenSeats(lists, presence, invitations.blocks)
+        self._blocks = blocks
+        self._open_seats = OpenSeats(lists, presence, blocks)
         self._now = now
         self._accounts = accounts
         self._matches = matches
@@ -75,7 +78,7 @@ class MatchService:
         seed = check_length("seed", request.seed, _LONGEST_SEED)
         options, opponent = decode_options(request.options), await self._opponent(request)
         if opponent:
-            await self._invitations.blocks.check(caller.id, opponent.id)
+            await self._blocks.check(caller.id, opponent.id)
         if request.rated:
             options = rated_options(options, against_house=bool(opponent and opponent.is_house))
         invitation = self._invitations.draft(
@@ -120,9 +123,7 @@ class MatchService:
     @signed_in
     async def rematch(self, caller: Player, request: pb.RematchRequest) -> pb.RematchResponse:
         await self._quotas.check_room(caller, to_invite=False)
-        log = await self._invitations.rematch(
-            request.match_id, caller, self._accounts.check_can_play
-        )
+        log = await self._invitations.rematch(request.match_id, caller)
         return pb.RematchResponse(update=self._update(log, caller))
 
     @spectator

@@ -37,12 +37,13 @@ class News:
             item = pb.NewsItem(id=id_of(stored, time))
             item.time.FromMilliseconds(round(time * 1000))
             with suppress(Refusal):  # the match has been deleted since
-                await self._fill_in(item, caller, *stored.split(" ", 1))
+                await self._fill_in(item, caller, stored)
             if item.WhichOneof("kind"):
                 news.items.append(item)
         return news
 
-    async def _fill_in(self, item: pb.NewsItem, caller: Player, kind: str, about: str) -> None:
+    async def _fill_in(self, item: pb.NewsItem, caller: Player, stored: str) -> None:
+        kind, _, about = stored.partition(" ")
         if kind == RENAMED:
             item.renamed = True
         elif kind == ANNOUNCED:
@@ -51,7 +52,9 @@ class News:
                 item.announcement.tournament_id, item.announcement.text = tournament_id, text
         elif kind in (TALK, ENDED):
             summary = await self._lists.summary(about)
-            if summary.seat_of(caller) is not None and kind == TALK:
+            if summary.seat_of(caller) is None:
+                return
+            if kind == TALK:
                 item.talk_in = about
-            elif summary.seat_of(caller) is not None:
+            else:
                 item.ended.CopyFrom(summary.message)

@@ -36,8 +36,9 @@ class PlayService:
     @entrant
     async def play(self, caller: Player, requests: Requests) -> AsyncIterator[bytes]:
         first = await anext(requests, pb.PlayRequest())
-        with self._feed_for(caller) as feed, self._telling(feed, first):
-            await feed.open(() if isinstance(first, Refusal) else first.resume)
+        opening = pb.PlayRequest() if isinstance(first, Refusal) else first
+        with self._feed_for(caller, with_news=opening.with_news) as feed:
+            await feed.open(opening.resume)
             reader = self._background.start_for_call(
                 ActionQueue(feed, self._background).read(first, requests)
             )
@@ -49,7 +50,7 @@ class PlayService:
 
     @entrant
     async def watch(self, caller: Player, request: pb.WatchRequest) -> AsyncIterator[bytes]:
-        with self._feed_for(caller) as feed, self._telling(feed, request):
+        with self._feed_for(caller, with_news=request.with_news) as feed:
             await feed.open(request.resume)
             while True:
                 yield await feed.next_response()
@@ -69,15 +70,14 @@ class PlayService:
                 yield await feed.next_response()
 
     @contextmanager
-    def _telling(self, feed: PlayerFeed, request: object) -> Iterator[None]:
-        if not getattr(request, "with_news", False):
-            yield
-            return
-        task = self._background.start(self._send_news(feed))
-        try:
-            yield
-        finally:
-            task.cancel()
+    def _feed_for(self, player: Player, *, with_news: bool) -> Iterator[PlayerFeed]:
+        with PlayerFeed(player, self._store, self._now, self._background, self._matches) as feed:
+            sending_news = self._background.start(self._send_news(feed)) if with_news else None
+            try:
+                yield feed
+            finally:
+                if sending_news:
+                    sending_news.cancel()
 
     async def _send_news(self, feed: PlayerFeed) -> None:
         changed, sent = asyncio.Event(), None
@@ -93,6 +93,3 @@ class PlayService:
                         await changed.wait()
         finally:
             unfollow()
-
-    def _feed_for(self, player: Player) -> PlayerFeed:
-        return PlayerFeed(player, self._store, self._now, self._background, self._matches)

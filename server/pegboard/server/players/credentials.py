@@ -84,8 +84,7 @@ class Credentials:
             await self._store.delete(sign_in_key(issued))
 
     async def recheck_streams(self, player_id: str) -> None:
-        for score in (1, None):
-            await self._store.index_put(SIGN_OUT.of(player_id), "now", score)
+        await self._store.wake_followers(SIGN_OUT.of(player_id))
 
     async def until_signed_out(self, caller: Player) -> Refusal:
         """Waits for the caller's token to stop working."""

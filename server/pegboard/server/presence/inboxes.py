@@ -11,7 +11,6 @@ from pegboard.server.store import Store
 
 ENDED, RENAMED, TALK, ANNOUNCED = "ended", "renamed", "talk", "announced"
 """These are stored."""
-_NOTHING = "nothing"
 _MOST = 20
 _AT_ONCE = 50
 
@@ -44,8 +43,7 @@ class Inboxes:
 
     async def wake(self, player_id: str) -> None:
         """Have the player's streams send their news again, as after a change of name."""
-        for score in (0, None):
-            await self._store.index_put(NEWS_OF.of(player_id), f"{_NOTHING} ", score)
+        await self._store.wake_followers(NEWS_OF.of(player_id))
 
 
 def id_of(item: str, time: float) -> str:

@@ -16,8 +16,8 @@ from pegboard.server.matches.streams.feed import HEARTBEAT_SECONDS
 from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.names import LONGEST_NAME
 from pegboard.server.players.player import Player
-from pegboard.server.presence import inboxes
 from pegboard.server.presence.blocks import Blocks
+from pegboard.server.presence.inboxes import TALK, Inboxes
 from pegboard.server.presence.presence import Presence
 from pegboard.server.social import talk
 from pegboard.server.social.search import Search
@@ -38,6 +38,8 @@ class SocialService:
         now: Now,
         accounts: Accounts,
         presence: Presence,
+        blocks: Blocks,
+        inboxes: Inboxes,
         lists: ListReader,
         news: News,
     ) -> None:
@@ -46,8 +48,8 @@ class SocialService:
         self._presence = presence
         self._lists = lists
         self._news = news
-        self._blocks, self._inboxes = Blocks(store, now), inboxes.Inboxes(store, now)
-        self._seats = OpenSeats(lists, presence, self._blocks)
+        self._blocks, self._inboxes = blocks, inboxes
+        self._seats = OpenSeats(lists, presence, blocks)
         self._search = Search(store, accounts, presence)
 
     @spectator
@@ -110,7 +112,7 @@ class SocialService:
         log = talk.TalkLog(summary.id, self._store, self._now)
         await log.change(lambda said, now: talk.say(said, now, seat, request))
         if await self._accounts.read(other.id):
-            await self._inboxes.add(other.id, inboxes.TALK, summary.id)
+            await self._inboxes.add(other.id, TALK, summary.id)
         return pb.SayResponse()
 
     @entrant

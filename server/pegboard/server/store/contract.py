@@ -145,6 +145,11 @@ class Store(ABC):
         so a follower also reads from time to time.
         """
 
+    async def wake_followers(self, index: str) -> None:
+        """Wake an index's followers in every process, by adding a member and removing it."""
+        await self.index_put(index, "wake", 0)
+        await self.index_put(index, "wake", None)
+
     @abstractmethod
     async def probe(self) -> None:
         """Raise `StoreUnavailable` if any part cannot write, confirm or deliver wake-ups."""

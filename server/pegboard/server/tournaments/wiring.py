@@ -33,6 +33,7 @@ def wire_tournaments(
     matches: MatchLogs,
     invitations: Invitations,
     ratings: Ratings,
+    inboxes: Inboxes,
     tournaments: TournamentLogs,
 ) -> tuple[TournamentService, Runner]:
     online_games = OnlineGames(store, matches, invitations)
@@ -52,7 +53,7 @@ def wire_tournaments(
         club_link,
         seasons,
         runner,
-        DirectorRequests(now, clubs, entering, accounts, codes, online_games, Inboxes(store, now)),
+        DirectorRequests(now, clubs, entering, accounts, codes, online_games, inboxes),
         Imports(clubs, entering, runner.settle),
         codes,
         Downloads(seasons, matches, codes),

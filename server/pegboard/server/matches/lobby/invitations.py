@@ -1,7 +1,6 @@
 """Challenges, the lobby, join codes and rematches are all one thing: a match not yet started."""
 
 import os
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from pegboard.engine import MatchOptions, Seat, Secrets
@@ -16,6 +15,7 @@ from pegboard.server.matches.match_log import MatchLog, MatchLogs
 from pegboard.server.matches.state import entries
 from pegboard.server.matches.state.actions import seat_for
 from pegboard.server.matches.state.history import Change, History
+from pegboard.server.players.accounts import Accounts
 from pegboard.server.players.player import Player
 from pegboard.server.presence.blocks import Blocks
 from pegboard.server.ratings.ratings import Ratings
@@ -26,16 +26,23 @@ DAY = 24 * HOUR
 WEEK = 7 * DAY
 _CODE_LENGTH = 6
 
-Renamed = Callable[[Player], Awaitable[Player]]
-
 
 class Invitations:
-    def __init__(self, store: Store, now: Now, matches: MatchLogs, ratings: Ratings) -> None:
+    def __init__(
+        self,
+        store: Store,
+        now: Now,
+        accounts: Accounts,
+        blocks: Blocks,
+        matches: MatchLogs,
+        ratings: Ratings,
+    ) -> None:
         self._store = store
         self._now = now
+        self._accounts = accounts
+        self._blocks = blocks
         self._matches = matches
         self._ratings = ratings
-        self.blocks = Blocks(store, now)
 
     def draft(
         self,
@@ -116,7 +123,7 @@ class Invitations:
 
         log = await self._matches.read(match_id)
         if log.state.summary.seat_of(player) is None:
-            await self.blocks.check(player.id, log.state.summary.sitters[0].player_id)
+            await self._blocks.check(player.id, log.state.summary.sitters[0].player_id)
             if log.state.summary.is_for_anyone:
                 await log.lapse_if_host_has_gone()
         is_rated = log.state.summary.invitation.rated
@@ -124,7 +131,7 @@ class Invitations:
         await log.change(decide)
         return log
 
-    async def rematch(self, match_id: str, player: Player, as_named_now: Renamed) -> MatchLog:
+    async def rematch(self, match_id: str, player: Player) -> MatchLog:
         history = (await self._matches.read(match_id)).state
         seat_for(history, player)
         played = history.summary
@@ -133,8 +140,9 @@ class Invitations:
             raise Refusal(
                 Reason.MATCH_NOT_FINISHED, "A rematch follows a match that was played to its end."
             )
-        first, second = await as_named_now(first), await as_named_now(second)
-        await self.blocks.check(first.id, second.id)
+        first = await self._accounts.check_can_play(first)
+        second = await self._accounts.check_can_play(second)
+        await self._blocks.check(first.id, second.id)
         options, rated = replace(played.options, first_dealer=None), played.invitation.rated
         if rated:  # 0.1.0 made some with no clock
             options = rated_options(options, against_house=first.is_house or second.is_house)

@@ -15,6 +15,7 @@ from pegboard.server.matches.lobby.invitations import Invitations
 from pegboard.server.matches.log_pb2 import Waiting
 from pegboard.server.matches.match_log import MatchLog, MatchLogs
 from pegboard.server.players.player import Player
+from pegboard.server.presence.blocks import Blocks
 from pegboard.server.store import Store, keys
 
 WAIT_SECONDS = 600
@@ -23,10 +24,11 @@ _QUEUES_OF_A_KIND = 3
 
 class Queues:
     def __init__(
-        self, store: Store, now: Now, matches: MatchLogs, invitations: Invitations
+        self, store: Store, now: Now, blocks: Blocks, matches: MatchLogs, invitations: Invitations
     ) -> None:
         self._store = store
         self._now = now
+        self._blocks = blocks
         self._matches = matches
         self._invitations = invitations
 
@@ -70,7 +72,7 @@ class Queues:
                 empty.append(queue)
                 continue
             host = Waiting.FromString(holder).invitation.first.player_id
-            if not await self._invitations.blocks.is_between(player.id, host):
+            if not await self._blocks.is_between(player.id, host):
                 return queue
         return empty[0] if empty else QUEUE.of(derive_id(*kind, player.id))
 
