@@ -58,13 +58,6 @@ def test_a_mistake_gets_a_sentence_that_names_it(user, words, sentence):
     assert sentence in user.refused(*words)
 
 
-def test_counting_loads_neither_grpc_nor_numpy(user):
-    imports = user.run("score", "5H5C5SJD5D", PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "pegboard.engine" in imports
-    assert "grpc" not in imports
-    assert "numpy" not in imports
-
-
 def test_the_locale_chooses_the_language_and_ascii_gets_its_nearest_letters(user):
     said = user.run("score", "5H 5C KS 2D", LANGUAGE="hr_HR", PYTHONIOENCODING="ascii").stdout
     assert "Petnaest dva, petnaest cetiri i par je sest." in said

@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 
 from pegboard.cli.output import warn
 from pegboard.cli.words import word_refusal
-from pegboard.engine import CardError, IllegalMove, OptionsError, UnfairDeal
 
 
 class Mistake(Exception):
@@ -36,6 +35,9 @@ def reporting_mistakes() -> Iterator[None]:
 
 def sentence_for(error: Exception) -> str | None:
     """None for a fault of ours, which deserves its traceback."""
+    # The kinds of error are imported only now, so that a command loads no more than it uses.
+    from pegboard.engine import CardError, IllegalMove, OptionsError, UnfairDeal
+
     match error:
         case IllegalMove():
             return word_refusal(error.rule.name, error.facts) or str(error)

@@ -1,6 +1,5 @@
 """Game records, from wherever the user points: a file, standard input, or a match on a server."""
 
-import asyncio
 import re
 import sys
 from io import BytesIO
@@ -28,7 +27,7 @@ _MOST_MEGABYTES = 256
 def load_records(source: str, server: str | None) -> list[Record]:
     """At least one. A file's faults are named by `blame`."""
     if _MATCH_ID.fullmatch(source) and not Path(source).exists():
-        return asyncio.run(_fetch(source, server))
+        return _fetch(source, server)
     try:
         if source == "-":
             return _read(sys.stdin.buffer if sys.stdin else BytesIO())
@@ -67,10 +66,16 @@ def _read(file: BinaryIO) -> list[Record]:
     return parse_records(bytes(data), code_page=word("record.code_page"))
 
 
-async def _fetch(match_id: str, server: str | None) -> list[Record]:
-    from pegboard.cli.connecting import connect_to_watch  # a file must not wait for gRPC
+def _fetch(match_id: str, server: str | None) -> list[Record]:
+    # Imported here, because reading a file needs neither asyncio nor gRPC.
+    import asyncio
 
-    async with connect_to_watch(server) as client:
-        if records := await client.records(match_id):
-            return records
+    from pegboard.cli.connecting import connect_to_watch
+
+    async def ask_server() -> list[Record]:
+        async with connect_to_watch(server) as client:
+            return await client.records(match_id)
+
+    if records := asyncio.run(ask_server()):
+        return records
     raise Mistake(word("record.none_yet", match=match_id))

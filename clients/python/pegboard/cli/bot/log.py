@@ -6,7 +6,7 @@ from pegboard.cli.errors import sentence_for
 from pegboard.cli.output import print_json, say_unbroken, warn
 from pegboard.cli.reports.matches import match_json
 from pegboard.cli.words import word
-from pegboard.cli.words.results import word_unplayed
+from pegboard.cli.words.unplayed import word_unplayed
 from pegboard.client import MatchUpdate
 from pegboard.engine import Ending
 

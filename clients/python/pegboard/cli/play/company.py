@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from pegboard.cli.play.feed import MatchFeed
 from pegboard.cli.words import word
-from pegboard.cli.words.results import word_time, word_unplayed
+from pegboard.cli.words.results import word_time
+from pegboard.cli.words.unplayed import word_unplayed
 from pegboard.client import Client, ServerError
 from pegboard.v1.game_pb2 import ENDING_OUT_OF_TIME
 from pegboard.v1.match_pb2 import Match

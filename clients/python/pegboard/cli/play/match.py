@@ -17,7 +17,8 @@ from pegboard.cli.play.feed import MatchFeed
 from pegboard.cli.play.seating import How
 from pegboard.cli.reports.narrator import Narrator
 from pegboard.cli.words import word
-from pegboard.cli.words.results import word_match_result, word_tally, word_terms, word_unplayed
+from pegboard.cli.words.results import word_match_result, word_tally, word_terms
+from pegboard.cli.words.unplayed import word_unplayed
 from pegboard.client import ServerError, Session
 from pegboard.engine import (
     Action,

@@ -13,7 +13,6 @@ from pegboard.engine import (
     OnTimeout,
     Skunk,
 )
-from pegboard.v1 import game_pb2, match_pb2
 
 _HOUR = 3600
 
@@ -67,22 +66,6 @@ def word_match_result(result: MatchResult, names: tuple[str, str]) -> str:
         return word("result.drawn", score="{}-{}".format(*result.wins))
     score = f"{result.wins[winner]}-{result.wins[winner.other]}"
     return word("result.match", winner=names[winner], score=score)
-
-
-def word_unplayed(match: match_pb2.Match) -> str:
-    """For a match that was declined, lapsed or was called off."""
-    names = [seat.player.name for seat in match.seats]
-    if match.HasField("gone"):
-        return word("result.gone", name=names[match.gone])
-    if match.HasField("declined_by"):
-        is_sender = match.declined_by == 0 and not match.rematch_of
-        said = word(
-            "result.withdrawn" if is_sender else "result.declined_by", name=names[match.declined_by]
-        )
-        return f"{said} {match.decline_reason}".strip()
-    return word(
-        f"result.{game_pb2.Ending.Name(match.result.ending).removeprefix('ENDING_').lower()}"
-    )
 
 
 def word_tally(wins: tuple[int, int], names: tuple[str, str]) -> str:
