@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from pegboard.training.actions import action_for, move_for
 from pegboard.training.batched import BatchedEnv
+from pegboard.training.decisions.reading import Decisions, read_decisions
+from pegboard.training.decisions.saving import save_decisions
 from pegboard.training.observations import FEATURES, Observation, observe
 from pegboard.training.policy import PolicyBot
 
@@ -18,11 +20,14 @@ __all__ = [
     "BatchedEnv",
     "CribbageEnv",
     "CribbageVectorEnv",
+    "Decisions",
     "Observation",
     "PolicyBot",
     "action_for",
     "move_for",
     "observe",
+    "read_decisions",
+    "save_decisions",
 ]
 
 _NEED_THE_EXTRA = {"CribbageEnv": "environment", "CribbageVectorEnv": "vector"}

@@ -38,6 +38,8 @@ class Batch:
         self._report = pb.ReportBatchRequest(ladder_id=ladder_id, batch_id=leased.id)
         self._sides = self._report.sides.add(), self._report.sides.add()
         self._logs = ["", ""]
+        self.records: list[str] = []
+        """Of the games that it has played."""
 
     def play(self, archives: Sequence[bytes], sandbox: Sandbox | None) -> pb.ReportBatchRequest:
         """A slow batch ends early, so that it holds up no trial and keeps its lease."""
@@ -89,6 +91,8 @@ class Batch:
             and time.monotonic() > self._ends
         ):
             raise Interrupted
+        if outcome.record:
+            self.records.append(outcome.record)
         for place, number in enumerate(outcome.fixture.sides):
             side = self._sides[number]
             side.fault = side.fault or _as_text(outcome.conduct[place].fault)

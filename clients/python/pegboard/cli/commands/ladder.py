@@ -17,6 +17,7 @@ _COMMANDS: dict[str, list[Callable[..., Awaitable[None]]]] = {
         entering.submit,
         entering.standings,
         entering.versions,
+        entering.decisions,
         entering.list_,
     ],
     "Direct": [

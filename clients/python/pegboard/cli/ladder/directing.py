@@ -120,6 +120,10 @@ async def run(
             help="Stop when the order is settled, without waiting for new submissions.",
         ),
     ] = False,
+    records: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Add the record of every game to this file."),
+    ] = None,
     wrapper: Wrapper = "",
     shared: Shared = None,
     trust: Trust = False,
@@ -137,7 +141,8 @@ async def run(
         sys.stdout.flush()
 
     ladder = await context.ladder()
-    runner = Runner(context.client, ladder.id, None if trust else sandbox_of(wrapper, shared), note)
+    sandbox = None if trust else sandbox_of(wrapper, shared)
+    runner = Runner(context.client, ladder.id, sandbox, note, records)
     if not context.as_json:
         say(f"Running {ladder.settings.name}. Ctrl-C stops this, and loses nothing.", "dim")
     try:

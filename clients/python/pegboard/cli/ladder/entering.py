@@ -7,11 +7,13 @@ from typing import Annotated
 import typer
 
 from pegboard.arena.submissions import read_submission
-from pegboard.bots import BotError
+from pegboard.bots import HOUSE_BOTS, BotError
+from pegboard.cli.decisions import Output, Player, export
 from pegboard.cli.errors import Mistake
 from pegboard.cli.ladder.context import LadderContext
 from pegboard.cli.ladder.showing import STATES, as_json, show_standings, show_versions
 from pegboard.cli.output import plain, print_json, say, table
+from pegboard.engine.record import parse_records
 from pegboard.v1 import ladder_service_pb2 as pb
 
 
@@ -97,6 +99,24 @@ async def versions(
         return
     show_versions(found)
     say(f"\nVersion {version.version.number} printed:\n{version.log or '(nothing)'}")
+
+
+async def decisions(context: LadderContext, output: Output, player: Player = None) -> None:
+    """Save the decisions in the few games that the server keeps, to train a bot on.
+
+    They are games that your versions lost. A director gets every entrant's.
+    For all of a ladder's games, give its runners `--records`.
+    """
+    ladder = await context.ladder()
+    entrants = ladder.standings if ladder.you_direct else [await context.entrant(ladder, "")]
+    records = []
+    for version in [version for entrant in entrants for version in entrant.versions]:
+        if version.id not in HOUSE_BOTS:
+            for text in (await context.client.ladders.version(ladder.id, version.id)).lost_games:
+                records += parse_records(text)
+    if not records:
+        raise Mistake("The server has no games for you yet. It keeps a few that each version lost.")
+    export(records, output, player, as_json=context.as_json)
 
 
 async def list_(context: LadderContext) -> None:

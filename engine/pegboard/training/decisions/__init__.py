@@ -1,0 +1,1 @@
+"""The decisions in game records, as the environments' observations, masks and actions."""
