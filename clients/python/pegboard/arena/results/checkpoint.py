@@ -1,12 +1,10 @@
 """What a run keeps in its folder to be carried on: its plan, and each game's outcome."""
 
 import json
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, astuple
-from hashlib import sha256
-from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +16,14 @@ from pegboard.arena.schedule import Fixture
 
 PLAN, OUTCOMES = "run.json", "outcomes.jsonl"
 _FORMAT = 1
+_DAMAGE = ValueError, KeyError, TypeError, AttributeError, RecursionError
 
 
 def write_plan(folder: Path, plan: Mapping[str, Any]) -> None:
     draft = folder / f"{PLAN}.new"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps({"format": _FORMAT, **plan}, indent=2, default=str), "utf-8")
+        draft.write_text(_with_checksum({"format": _FORMAT, **plan}, indent=2), "utf-8")
         draft.replace(folder / PLAN)
     except OSError as error:
         raise ArenaError(f"{folder / PLAN} cannot be written: {error.strerror}.") from None
@@ -33,13 +32,15 @@ def write_plan(folder: Path, plan: Mapping[str, Any]) -> None:
 def read_plan(folder: Path) -> dict[str, Any]:
     try:
         plan: dict[str, Any] = json.loads((folder / PLAN).read_bytes())
-        is_ours = plan.pop("format") == _FORMAT
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        is_whole, is_ours = _is_whole(plan), plan.pop("format") == _FORMAT
+    except (OSError, *_DAMAGE):
         raise ArenaError(
             f"{folder} has no {PLAN} that can be read. Name the --output folder of a run."
         ) from None
     if not is_ours:
         raise ArenaError(f"{folder} was saved by a newer Pegboard. Upgrade this one.")
+    if not is_whole:
+        raise ArenaError(f"{folder / PLAN} has been changed. Put it back, or start a new run.")
     return plan
 
 
@@ -48,7 +49,7 @@ def outcome_line(outcome: Outcome, sizes: Mapping[str, int]) -> str:
     points = [[[*part, total] for part, total in side.items()] for side in outcome.points]
     conduct = [astuple(side) for side in outcome.conduct]
     saved = {name: getattr(outcome, name) for name in Outcome.__slots__ if name != "record"}
-    return json.dumps(saved | {"points": points, "conduct": conduct, "sizes": sizes}) + "\n"
+    return _with_checksum(saved | {"points": points, "conduct": conduct, "sizes": sizes}) + "\n"
 
 
 def read_outcomes(folder: Path) -> Iterator[tuple[Outcome, dict[str, int]]]:
@@ -62,11 +63,26 @@ def read_outcomes(folder: Path) -> Iterator[tuple[Outcome, dict[str, int]]]:
                 return
             size += len(line)
             try:
-                saved = json.loads(line)
+                if not _is_whole(saved := json.loads(line)):
+                    raise ValueError
                 sizes = saved.pop("sizes") | {OUTCOMES: size}
                 yield _outcome(**saved), sizes
-            except (ValueError, TypeError, KeyError, AttributeError):
+            except _DAMAGE:
                 raise ArenaError(f"{folder / OUTCOMES} is damaged at line {number}.") from None
+
+
+def _with_checksum(fields: dict[str, Any], indent: int | None = None) -> str:
+    """One wrong digit could otherwise change a result, or cut the file of records short."""
+    return json.dumps(fields | {"checksum": _checksum(fields)}, indent=indent, default=str)
+
+
+def _is_whole(fields: dict[str, Any]) -> bool:
+    """Takes the checksum out of the fields."""
+    return bool(fields.pop("checksum", None) == _checksum(fields))
+
+
+def _checksum(fields: dict[str, Any]) -> int:
+    return zlib.crc32(json.dumps(fields, default=str).encode())
 
 
 def _outcome(fixture: Any, conduct: Any, points: Any, **rest: Any) -> Outcome:
@@ -82,33 +98,3 @@ def _outcome(fixture: Any, conduct: Any, points: Any, **rest: Any) -> Outcome:
 
 def describe(entrant: Entrant) -> dict[str, Any]:
     return asdict(entrant) | {"parameters": repr(dict(entrant.parameters))}
-
-
-def fingerprint(entrant: Entrant) -> str:
-    """Of its folder, or else of its file or the files that its command names."""
-    if entrant.is_house_bot:
-        return version("pegboard")
-    files: list[Path] = []
-    if entrant.folder:
-        files = [path for path in entrant.folder.rglob("*") if "__pycache__" not in path.parts]
-    elif entrant.is_program:
-        files = list(map(Path, entrant.command))
-    elif entrant.file:
-        files = [entrant.file]
-    elif not entrant.is_online:
-        files = _module_files(entrant.source.partition(":")[0])
-    digest = sha256()
-    for path in sorted(files):
-        try:
-            digest.update(sha256(path.read_bytes()).digest() if path.is_file() else b"")
-        except OSError:  # as for an argument that is too long to be a file's name
-            continue
-    return digest.hexdigest()
-
-
-def _module_files(name: str) -> list[Path]:
-    try:
-        spec = find_spec(name)
-    except (ImportError, ValueError):
-        spec = None
-    return [Path(spec.origin) if spec and spec.origin else Path(f"{name.replace('.', '/')}.py")]
