@@ -3,6 +3,7 @@
 import io
 import re
 import stat
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -13,6 +14,7 @@ from pegboard.bots.driver import BotError
 MOST_MEGABYTES = 4
 MOST_UNPACKED_MEGABYTES = 32
 MOST_FILES = 1000
+_LONGEST_NAME = 200
 LEFT_OUT = frozenset(["__MACOSX", "__pycache__", ".DS_Store", ".git", ".venv", "Thumbs.db"])
 
 
@@ -72,14 +74,20 @@ def _tidied(files: Mapping[str, bytes]) -> dict[str, bytes]:
     paths = {PurePosixPath(name): data for name, data in files.items()}
     if not paths:
         raise BotError("There are no files in it.")
+    taken = set(map(_as_macos_compares, paths))
     for path in paths:
         name = str(path)
-        if ".." in path.parts or re.match(r"/|\.$|\w:", name) or "\\" in name:
+        if ".." in path.parts or re.match(r"/|\.$|(.*/)?\w:", name) or "\\" in name:
             raise BotError(f"{name[:80]!r} would lie outside the bot's folder.")
-        if len(name.encode(errors="replace")) > 200 or not name.isprintable():
+        if len(name.encode(errors="replace")) > _LONGEST_NAME or not name.isprintable():
             raise BotError(f"{name[:80]!r} is too long a name, or has an invisible character.")
-        if any(parent in paths for parent in path.parents):
+        if not taken.isdisjoint(map(_as_macos_compares, path.parents)):
             raise BotError(f"{name[:80]!r} lies in a folder that is also a file.")
     while len({path.parts[0] for path in paths}) == 1 and len(next(iter(paths)).parts) > 1:
         paths = {PurePosixPath(*path.parts[1:]): data for path, data in paths.items()}
     return {str(path): data for path, data in paths.items()}
+
+
+def _as_macos_compares(path: PurePosixPath) -> str:
+    """A runner there would stop at a file `data` beside a folder `Data`."""
+    return unicodedata.normalize("NFD", str(path)[:_LONGEST_NAME].casefold())

@@ -134,10 +134,11 @@ def link():
         (lambda: zipped(*[(str(n), "") for n in range(1001)]), "1,000 files"),
         *[
             (lambda n=name: zipped((n, "")), "outside")
-            for name in ("../a", "/a", "a\\..\\..\\b", "C:a")
+            for name in ("../a", "/a", "a\\..\\..\\b", "C:a", "bot/C:a")
         ],
         (lambda: zipped((link(), "/etc/hostname")), "is a link"),
         (lambda: zipped(("a", ""), ("a/b", "")), "also a file"),
+        (lambda: zipped(("a", ""), ("A/b", "")), "also a file"),
         (lambda: zipped(("a", "x"), method=zipfile.ZIP_BZIP2), "unusual way"),
         (lambda: zipped(("a", "x" * 99))[:-9], "damaged"),
         (zipped, "no files"),
