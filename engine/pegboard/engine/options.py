@@ -34,6 +34,10 @@ class Rules:
         if self.skunk_points not in (2, 3, 4):
             raise OptionsError(f"A skunk is worth 2, 3 or 4 game points, not {self.skunk_points}.")
 
+    @property
+    def skunk_pays_extra(self) -> bool:
+        return self.skunk_points > WIN_POINTS
+
 
 class Length(Enum):
     BEST_OF = auto()

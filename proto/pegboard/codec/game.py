@@ -16,6 +16,7 @@ from pegboard.engine import (
     OptionsError,
     Rules,
 )
+from pegboard.engine.results import WIN_POINTS
 from pegboard.engine.seats import SEATS
 from pegboard.v1 import game_pb2 as pb
 
@@ -37,6 +38,7 @@ def encode_options(options: MatchOptions) -> pb.MatchOptions:
         first_dealer=options.first_dealer,
         next_dealer=enums.NEXT_DEALER.encode[options.next_dealer],
         clock=_encode_clock(options.clock) if options.clock else None,
+        skunk_points=options.rules.skunk_points if options.rules.skunk_pays_extra else None,
     )
 
 
@@ -52,9 +54,10 @@ def decode_options(message: pb.MatchOptions) -> MatchOptions:
     """Fills in the defaults. Raises `OptionsError`."""
     if message.first_dealer not in SEATS:
         raise OptionsError(f"The first dealer is seat 0 or 1, not {message.first_dealer}.")
+    skunk_points = message.skunk_points if message.HasField("skunk_points") else WIN_POINTS
     try:
         return MatchOptions(
-            Rules(message.target or 121, enums.COUNTING.decode(message.counting)),
+            Rules(message.target or 121, enums.COUNTING.decode(message.counting), skunk_points),
             message.games or 1,
             enums.LENGTH.decode(message.length),
             SEATS[message.first_dealer] if message.HasField("first_dealer") else None,

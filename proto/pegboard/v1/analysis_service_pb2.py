@@ -27,7 +27,7 @@ from pegboard.v1 import event_pb2 as pegboard_dot_v1_dot_event__pb2
 from pegboard.v1 import game_pb2 as pegboard_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"pegboard/v1/analysis_service.proto\x12\x0bpegboard.v1\x1a\x18pegboard/v1/action.proto\x1a\x17pegboard/v1/event.proto\x1a\x16pegboard/v1/game.proto\"!\n\x11ParseCardsRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\"#\n\x12ParseCardsResponse\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"B\n\x10ScoreHandRequest\x12\x0c\n\x04hand\x18\x01 \x03(\t\x12\x0f\n\x07starter\x18\x02 \x01(\t\x12\x0f\n\x07is_crib\x18\x03 \x01(\x08\"a\n\x11ScoreHandResponse\x12\x0e\n\x06points\x18\x01 \x01(\x05\x12.\n\x0c\x63ombinations\x18\x02 \x03(\x0b\x32\x18.pegboard.v1.Combination\x12\x0c\n\x04\x63\x61ll\x18\x03 \x01(\t\"q\n\x13RankDiscardsRequest\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\x12\x11\n\tis_dealer\x18\x02 \x01(\x08\x12\x10\n\x08my_score\x18\x03 \x01(\x05\x12\x16\n\x0eopponent_score\x18\x04 \x01(\x05\x12\x0e\n\x06target\x18\x05 \x01(\x05\"C\n\x14RankDiscardsResponse\x12+\n\x08\x64iscards\x18\x01 \x03(\x0b\x32\x19.pegboard.v1.DiscardValue\"o\n\x0c\x44iscardValue\x12\x0f\n\x07\x64iscard\x18\x01 \x03(\t\x12\x0c\n\x04keep\x18\x02 \x03(\t\x12\x0c\n\x04hand\x18\x03 \x01(\x01\x12\x0c\n\x04\x63rib\x18\x04 \x01(\x01\x12\x0c\n\x04play\x18\x05 \x01(\x01\x12\x16\n\x0ewinning_chance\x18\x06 \x01(\x01\"V\n\x11ReviewGameRequest\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12\x10\n\x06record\x18\x02 \x01(\tH\x00\x12\x13\n\x0bgame_number\x18\x03 \x01(\x05\x42\x06\n\x04game\"\xc2\x01\n\x12ReviewGameResponse\x12\x0f\n\x07players\x18\x01 \x03(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.pegboard.v1.GameResult\x12(\n\tdecisions\x18\x03 \x03(\x0b\x32\x15.pegboard.v1.Decision\x12$\n\x07moments\x18\x04 \x03(\x0b\x32\x13.pegboard.v1.Moment\x12\"\n\x06splits\x18\x05 \x03(\x0b\x32\x12.pegboard.v1.Split\"\xd8\x01\n\x08\x44\x65\x63ision\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x1f\n\x04view\x18\x03 \x01(\x0b\x32\x11.pegboard.v1.View\x12#\n\x06\x63hosen\x18\x04 \x01(\x0b\x32\x13.pegboard.v1.Action\x12!\n\x04\x62\x65st\x18\x05 \x01(\x0b\x32\x13.pegboard.v1.Action\x12\x16\n\x0ewinning_chance\x18\x06 \x01(\x01\x12\x0c\n\x04\x63ost\x18\x07 \x01(\x01\x12\x0e\n\x06points\x18\x08 \x01(\x01\x12\x11\n\ttimed_out\x18\t \x01(\x08\"\x8c\x01\n\x06Moment\x12\x13\n\x0b\x64\x65\x61l_number\x18\x01 \x01(\x05\x12\x0e\n\x06scores\x18\x02 \x03(\x05\x12\x17\n\x0fwinning_chances\x18\x03 \x03(\x01\x12 \n\x05views\x18\x04 \x03(\x0b\x32\x11.pegboard.v1.View\x12\"\n\x06\x65vents\x18\x05 \x03(\x0b\x32\x12.pegboard.v1.Event\"N\n\x05Split\x12\r\n\x05start\x18\x01 \x01(\x01\x12\r\n\x05\x63\x61rds\x18\x02 \x01(\x01\x12\x0c\n\x04play\x18\x03 \x01(\x01\x12\x0b\n\x03\x65nd\x18\x04 \x01(\x01\x12\x0c\n\x04\x63ost\x18\x05 \x01(\x01\x32\xd0\x02\n\x0f\x41nalysisService\x12M\n\nParseCards\x12\x1e.pegboard.v1.ParseCardsRequest\x1a\x1f.pegboard.v1.ParseCardsResponse\x12J\n\tScoreHand\x12\x1d.pegboard.v1.ScoreHandRequest\x1a\x1e.pegboard.v1.ScoreHandResponse\x12S\n\x0cRankDiscards\x12 .pegboard.v1.RankDiscardsRequest\x1a!.pegboard.v1.RankDiscardsResponse\x12M\n\nReviewGame\x12\x1e.pegboard.v1.ReviewGameRequest\x1a\x1f.pegboard.v1.ReviewGameResponseBK\n\x0bpegboard.v1B\x14\x41nalysisServiceProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"pegboard/v1/analysis_service.proto\x12\x0bpegboard.v1\x1a\x18pegboard/v1/action.proto\x1a\x17pegboard/v1/event.proto\x1a\x16pegboard/v1/game.proto\"!\n\x11ParseCardsRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\"#\n\x12ParseCardsResponse\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"B\n\x10ScoreHandRequest\x12\x0c\n\x04hand\x18\x01 \x03(\t\x12\x0f\n\x07starter\x18\x02 \x01(\t\x12\x0f\n\x07is_crib\x18\x03 \x01(\x08\"a\n\x11ScoreHandResponse\x12\x0e\n\x06points\x18\x01 \x01(\x05\x12.\n\x0c\x63ombinations\x18\x02 \x03(\x0b\x32\x18.pegboard.v1.Combination\x12\x0c\n\x04\x63\x61ll\x18\x03 \x01(\t\"\x9d\x01\n\x13RankDiscardsRequest\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\x12\x11\n\tis_dealer\x18\x02 \x01(\x08\x12\x10\n\x08my_score\x18\x03 \x01(\x05\x12\x16\n\x0eopponent_score\x18\x04 \x01(\x05\x12\x0e\n\x06target\x18\x05 \x01(\x05\x12\x19\n\x0cskunk_points\x18\x06 \x01(\x05H\x00\x88\x01\x01\x42\x0f\n\r_skunk_points\"C\n\x14RankDiscardsResponse\x12+\n\x08\x64iscards\x18\x01 \x03(\x0b\x32\x19.pegboard.v1.DiscardValue\"\x84\x01\n\x0c\x44iscardValue\x12\x0f\n\x07\x64iscard\x18\x01 \x03(\t\x12\x0c\n\x04keep\x18\x02 \x03(\t\x12\x0c\n\x04hand\x18\x03 \x01(\x01\x12\x0c\n\x04\x63rib\x18\x04 \x01(\x01\x12\x0c\n\x04play\x18\x05 \x01(\x01\x12\x16\n\x0ewinning_chance\x18\x06 \x01(\x01\x12\x13\n\x0bgame_points\x18\x07 \x01(\x01\"\x82\x01\n\x11ReviewGameRequest\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12\x10\n\x06record\x18\x02 \x01(\tH\x00\x12\x13\n\x0bgame_number\x18\x03 \x01(\x05\x12\x19\n\x0cskunk_points\x18\x04 \x01(\x05H\x01\x88\x01\x01\x42\x06\n\x04gameB\x0f\n\r_skunk_points\"\xd8\x01\n\x12ReviewGameResponse\x12\x0f\n\x07players\x18\x01 \x03(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.pegboard.v1.GameResult\x12(\n\tdecisions\x18\x03 \x03(\x0b\x32\x15.pegboard.v1.Decision\x12$\n\x07moments\x18\x04 \x03(\x0b\x32\x13.pegboard.v1.Moment\x12\"\n\x06splits\x18\x05 \x03(\x0b\x32\x12.pegboard.v1.Split\x12\x14\n\x0cskunk_points\x18\x06 \x01(\x05\"\xed\x01\n\x08\x44\x65\x63ision\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x1f\n\x04view\x18\x03 \x01(\x0b\x32\x11.pegboard.v1.View\x12#\n\x06\x63hosen\x18\x04 \x01(\x0b\x32\x13.pegboard.v1.Action\x12!\n\x04\x62\x65st\x18\x05 \x01(\x0b\x32\x13.pegboard.v1.Action\x12\x16\n\x0ewinning_chance\x18\x06 \x01(\x01\x12\x0c\n\x04\x63ost\x18\x07 \x01(\x01\x12\x0e\n\x06points\x18\x08 \x01(\x01\x12\x11\n\ttimed_out\x18\t \x01(\x08\x12\x13\n\x0bgame_points\x18\n \x01(\x01\"\x8c\x01\n\x06Moment\x12\x13\n\x0b\x64\x65\x61l_number\x18\x01 \x01(\x05\x12\x0e\n\x06scores\x18\x02 \x03(\x05\x12\x17\n\x0fwinning_chances\x18\x03 \x03(\x01\x12 \n\x05views\x18\x04 \x03(\x0b\x32\x11.pegboard.v1.View\x12\"\n\x06\x65vents\x18\x05 \x03(\x0b\x32\x12.pegboard.v1.Event\"N\n\x05Split\x12\r\n\x05start\x18\x01 \x01(\x01\x12\r\n\x05\x63\x61rds\x18\x02 \x01(\x01\x12\x0c\n\x04play\x18\x03 \x01(\x01\x12\x0b\n\x03\x65nd\x18\x04 \x01(\x01\x12\x0c\n\x04\x63ost\x18\x05 \x01(\x01\x32\xd0\x02\n\x0f\x41nalysisService\x12M\n\nParseCards\x12\x1e.pegboard.v1.ParseCardsRequest\x1a\x1f.pegboard.v1.ParseCardsResponse\x12J\n\tScoreHand\x12\x1d.pegboard.v1.ScoreHandRequest\x1a\x1e.pegboard.v1.ScoreHandResponse\x12S\n\x0cRankDiscards\x12 .pegboard.v1.RankDiscardsRequest\x1a!.pegboard.v1.RankDiscardsResponse\x12M\n\nReviewGame\x12\x1e.pegboard.v1.ReviewGameRequest\x1a\x1f.pegboard.v1.ReviewGameResponseBK\n\x0bpegboard.v1B\x14\x41nalysisServiceProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,22 +43,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SCOREHANDREQUEST']._serialized_end=264
   _globals['_SCOREHANDRESPONSE']._serialized_start=266
   _globals['_SCOREHANDRESPONSE']._serialized_end=363
-  _globals['_RANKDISCARDSREQUEST']._serialized_start=365
-  _globals['_RANKDISCARDSREQUEST']._serialized_end=478
-  _globals['_RANKDISCARDSRESPONSE']._serialized_start=480
-  _globals['_RANKDISCARDSRESPONSE']._serialized_end=547
-  _globals['_DISCARDVALUE']._serialized_start=549
-  _globals['_DISCARDVALUE']._serialized_end=660
-  _globals['_REVIEWGAMEREQUEST']._serialized_start=662
-  _globals['_REVIEWGAMEREQUEST']._serialized_end=748
-  _globals['_REVIEWGAMERESPONSE']._serialized_start=751
-  _globals['_REVIEWGAMERESPONSE']._serialized_end=945
-  _globals['_DECISION']._serialized_start=948
-  _globals['_DECISION']._serialized_end=1164
-  _globals['_MOMENT']._serialized_start=1167
-  _globals['_MOMENT']._serialized_end=1307
-  _globals['_SPLIT']._serialized_start=1309
-  _globals['_SPLIT']._serialized_end=1387
-  _globals['_ANALYSISSERVICE']._serialized_start=1390
-  _globals['_ANALYSISSERVICE']._serialized_end=1726
+  _globals['_RANKDISCARDSREQUEST']._serialized_start=366
+  _globals['_RANKDISCARDSREQUEST']._serialized_end=523
+  _globals['_RANKDISCARDSRESPONSE']._serialized_start=525
+  _globals['_RANKDISCARDSRESPONSE']._serialized_end=592
+  _globals['_DISCARDVALUE']._serialized_start=595
+  _globals['_DISCARDVALUE']._serialized_end=727
+  _globals['_REVIEWGAMEREQUEST']._serialized_start=730
+  _globals['_REVIEWGAMEREQUEST']._serialized_end=860
+  _globals['_REVIEWGAMERESPONSE']._serialized_start=863
+  _globals['_REVIEWGAMERESPONSE']._serialized_end=1079
+  _globals['_DECISION']._serialized_start=1082
+  _globals['_DECISION']._serialized_end=1319
+  _globals['_MOMENT']._serialized_start=1322
+  _globals['_MOMENT']._serialized_end=1462
+  _globals['_SPLIT']._serialized_start=1464
+  _globals['_SPLIT']._serialized_end=1542
+  _globals['_ANALYSISSERVICE']._serialized_start=1545
+  _globals['_ANALYSISSERVICE']._serialized_end=1881
 # @@protoc_insertion_point(module_scope)

@@ -47,7 +47,7 @@ class ParseCardsResponse(_message.Message):
     CARDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In the order typed."""
+        """The cards, in the order in which they were typed."""
 
     def __init__(
         self,
@@ -70,12 +70,12 @@ class ScoreHandRequest(_message.Message):
     STARTER_FIELD_NUMBER: _builtins.int
     IS_CRIB_FIELD_NUMBER: _builtins.int
     starter: _builtins.str
-    """Empty to count the four alone."""
+    """Leave it empty to count the four cards without a starter."""
     is_crib: _builtins.bool
-    """A crib scores a flush only with all five cards."""
+    """Whether the cards are a crib, which scores a flush only with all five cards."""
     @_builtins.property
     def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Four cards."""
+        """Exactly four cards."""
 
     def __init__(
         self,
@@ -104,7 +104,7 @@ class ScoreHandResponse(_message.Message):
     """The count in English, such as "fifteen two, fifteen four, and a pair is six"."""
     @_builtins.property
     def combinations(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Combination]:
-        """In the order people call them."""
+        """What scores, in the order in which players call it."""
 
     def __init__(
         self,
@@ -130,15 +130,18 @@ class RankDiscardsRequest(_message.Message):
     MY_SCORE_FIELD_NUMBER: _builtins.int
     OPPONENT_SCORE_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
+    SKUNK_POINTS_FIELD_NUMBER: _builtins.int
     is_dealer: _builtins.bool
     """Whether the crib is the player's own."""
     my_score: _builtins.int
     opponent_score: _builtins.int
     target: _builtins.int
-    """121 (the default) or 61."""
+    """The score that wins the game: 121 (the default) or 61."""
+    skunk_points: _builtins.int
+    """The game points for a skunk: 2 (the default), 3 or 4."""
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Six cards."""
+        """The six cards that the player was dealt."""
 
     def __init__(
         self,
@@ -148,12 +151,15 @@ class RankDiscardsRequest(_message.Message):
         my_score: _builtins.int = ...,
         opponent_score: _builtins.int = ...,
         target: _builtins.int = ...,
+        skunk_points: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_skunk_points", b"_skunk_points", "skunk_points", b"skunk_points"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "is_dealer", b"is_dealer", "my_score", b"my_score", "opponent_score", b"opponent_score", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_skunk_points", b"_skunk_points", "cards", b"cards", "is_dealer", b"is_dealer", "my_score", b"my_score", "opponent_score", b"opponent_score", "skunk_points", b"skunk_points", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__skunk_points: _TypeAlias = _typing.Literal["skunk_points"]  # noqa: Y015
+    _WhichOneofArgType__skunk_points: _TypeAlias = _typing.Literal["_skunk_points", b"_skunk_points"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__skunk_points) -> _WhichOneofReturnType__skunk_points | None: ...
 
 Global___RankDiscardsRequest: _TypeAlias = RankDiscardsRequest  # noqa: Y015
 
@@ -164,7 +170,7 @@ class RankDiscardsResponse(_message.Message):
     DISCARDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def discards(self) -> _containers.RepeatedCompositeFieldContainer[Global___DiscardValue]:
-        """From the best winning chance down."""
+        """All fifteen discards, with the best first."""
 
     def __init__(
         self,
@@ -181,7 +187,7 @@ Global___RankDiscardsResponse: _TypeAlias = RankDiscardsResponse  # noqa: Y015
 
 @_typing.final
 class DiscardValue(_message.Message):
-    """One way to lay away. Points are means over the starter and the opponent's cards."""
+    """One way to lay two cards away. Its points are averages over the starter and the opponent's cards."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -191,12 +197,16 @@ class DiscardValue(_message.Message):
     CRIB_FIELD_NUMBER: _builtins.int
     PLAY_FIELD_NUMBER: _builtins.int
     WINNING_CHANCE_FIELD_NUMBER: _builtins.int
+    GAME_POINTS_FIELD_NUMBER: _builtins.int
     hand: _builtins.float
+    """The points in the hand that is kept."""
     crib: _builtins.float
-    """Below zero when the crib is the opponent's."""
+    """The points in the crib. They are negative when the crib is the opponent's."""
     play: _builtins.float
-    """What the player pegs, less what the opponent does."""
+    """The points that the player pegs, less those that the opponent pegs."""
     winning_chance: _builtins.float
+    game_points: _builtins.float
+    """The game points that the player can expect from this game, less the opponent's."""
     @_builtins.property
     def discard(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -210,10 +220,11 @@ class DiscardValue(_message.Message):
         crib: _builtins.float = ...,
         play: _builtins.float = ...,
         winning_chance: _builtins.float = ...,
+        game_points: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["crib", b"crib", "discard", b"discard", "hand", b"hand", "keep", b"keep", "play", b"play", "winning_chance", b"winning_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["crib", b"crib", "discard", b"discard", "game_points", b"game_points", "hand", b"hand", "keep", b"keep", "play", b"play", "winning_chance", b"winning_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -226,25 +237,34 @@ class ReviewGameRequest(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     RECORD_FIELD_NUMBER: _builtins.int
     GAME_NUMBER_FIELD_NUMBER: _builtins.int
+    SKUNK_POINTS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """A match on this server. Only its games that have ended can be reviewed."""
     record: _builtins.str
-    """One game, in the text format of docs/records.md."""
+    """The record of one game, in the text format of docs/records.md."""
     game_number: _builtins.int
-    """Which of the match's games, from 1. By default, the last that has ended."""
+    """Which of the match's games to review, counting from 1. By default, the last that has ended."""
+    skunk_points: _builtins.int
+    """The game points for a skunk: 2, 3 or 4. By default, what the game was played for."""
     def __init__(
         self,
         *,
         match_id: _builtins.str = ...,
         record: _builtins.str = ...,
         game_number: _builtins.int = ...,
+        skunk_points: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "match_id", b"match_id", "record", b"record"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_skunk_points", b"_skunk_points", "game", b"game", "match_id", b"match_id", "record", b"record", "skunk_points", b"skunk_points"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "game_number", b"game_number", "match_id", b"match_id", "record", b"record"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_skunk_points", b"_skunk_points", "game", b"game", "game_number", b"game_number", "match_id", b"match_id", "record", b"record", "skunk_points", b"skunk_points"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__skunk_points: _TypeAlias = _typing.Literal["skunk_points"]  # noqa: Y015
+    _WhichOneofArgType__skunk_points: _TypeAlias = _typing.Literal["_skunk_points", b"_skunk_points"]  # noqa: Y015
     _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["match_id", "record"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__skunk_points) -> _WhichOneofReturnType__skunk_points | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
 Global___ReviewGameRequest: _TypeAlias = ReviewGameRequest  # noqa: Y015
@@ -258,25 +278,28 @@ class ReviewGameResponse(_message.Message):
     DECISIONS_FIELD_NUMBER: _builtins.int
     MOMENTS_FIELD_NUMBER: _builtins.int
     SPLITS_FIELD_NUMBER: _builtins.int
+    SKUNK_POINTS_FIELD_NUMBER: _builtins.int
+    skunk_points: _builtins.int
+    """The game points for a skunk that the decisions were judged by."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """By seat."""
+        """The players' names, by seat."""
 
     @_builtins.property
     def result(self) -> _game_pb2.GameResult:
-        """Absent if the record stops before the end."""
+        """Absent if the record stops before the game's end."""
 
     @_builtins.property
     def decisions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Decision]:
-        """Every move but the playing of an only legal card."""
+        """One for every move, except where the player had only one legal card."""
 
     @_builtins.property
     def moments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Moment]:
-        """The start, one after each move, and one for a resignation or a loss on time."""
+        """One for the start, one after each move, and one for a resignation or a loss on time."""
 
     @_builtins.property
     def splits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Split]:
-        """By seat."""
+        """How much of the result came from the cards and how much from play, by seat."""
 
     def __init__(
         self,
@@ -286,10 +309,11 @@ class ReviewGameResponse(_message.Message):
         decisions: _abc.Iterable[Global___Decision] | None = ...,
         moments: _abc.Iterable[Global___Moment] | None = ...,
         splits: _abc.Iterable[Global___Split] | None = ...,
+        skunk_points: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["decisions", b"decisions", "moments", b"moments", "players", b"players", "result", b"result", "splits", b"splits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["decisions", b"decisions", "moments", b"moments", "players", b"players", "result", b"result", "skunk_points", b"skunk_points", "splits", b"splits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -310,17 +334,22 @@ class Decision(_message.Message):
     COST_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
     TIMED_OUT_FIELD_NUMBER: _builtins.int
+    GAME_POINTS_FIELD_NUMBER: _builtins.int
     step: _builtins.int
-    """The move's place in the game, from 1, and the index of the moment just after it."""
+    """The move's number in the game, from 1. It is also the index of the moment just after the move."""
     seat: _builtins.int
     winning_chance: _builtins.float
-    """The player's, with the best move."""
+    """The player's chance of winning after the best move."""
     cost: _builtins.float
-    """How much of that chance the chosen move gave up."""
+    """How much of that chance the chosen move gave up. It is never negative."""
     points: _builtins.float
-    """The net points that it gave up, on average. Below zero when the best move scores less."""
+    """The net points on the board that the move gave up, on average. They are negative when the best
+    move scores less.
+    """
     timed_out: _builtins.bool
-    """Whether the clock ran out, and the move was made for the player."""
+    """Whether the clock ran out, so that the move was made for the player."""
+    game_points: _builtins.float
+    """The net game points that the move gave up. Unless a skunk pays extra, it is four times `cost`."""
     @_builtins.property
     def view(self) -> _game_pb2.View:
         """What the player could see."""
@@ -329,7 +358,7 @@ class Decision(_message.Message):
     def chosen(self) -> _action_pb2.Action: ...
     @_builtins.property
     def best(self) -> _action_pb2.Action:
-        """The same as `chosen`, if nothing was better."""
+        """The coach's choice. It is the same as `chosen` if nothing was better."""
 
     def __init__(
         self,
@@ -343,10 +372,11 @@ class Decision(_message.Message):
         cost: _builtins.float = ...,
         points: _builtins.float = ...,
         timed_out: _builtins.bool = ...,
+        game_points: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "chosen", b"chosen", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "chosen", b"chosen", "cost", b"cost", "points", b"points", "seat", b"seat", "step", b"step", "timed_out", b"timed_out", "view", b"view", "winning_chance", b"winning_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "chosen", b"chosen", "cost", b"cost", "game_points", b"game_points", "points", b"points", "seat", b"seat", "step", b"step", "timed_out", b"timed_out", "view", b"view", "winning_chance", b"winning_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -354,7 +384,7 @@ Global___Decision: _TypeAlias = Decision  # noqa: Y015
 
 @_typing.final
 class Moment(_message.Message):
-    """A point on a game's chart."""
+    """The game at one point, for drawing a chart or a replay."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -366,11 +396,11 @@ class Moment(_message.Message):
     deal_number: _builtins.int
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """By seat."""
+        """The scores, by seat."""
 
     @_builtins.property
     def winning_chances(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """By seat, as an onlooker would put them who sees both hands but not the deck."""
+        """The chances by seat, as judged by an onlooker who sees both hands but not the deck."""
 
     @_builtins.property
     def views(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.View]:
@@ -378,7 +408,7 @@ class Moment(_message.Message):
 
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
-        """What happened since the moment before, as a spectator saw it."""
+        """What happened since the previous moment, as a spectator saw it."""
 
     def __init__(
         self,
@@ -399,7 +429,7 @@ Global___Moment: _TypeAlias = Moment  # noqa: Y015
 
 @_typing.final
 class Split(_message.Message):
-    """How one player's winning chance got from start to end: start + cards + play = end."""
+    """How one player's winning chance changed during the game: start + cards + play = end."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -409,13 +439,15 @@ class Split(_message.Message):
     END_FIELD_NUMBER: _builtins.int
     COST_FIELD_NUMBER: _builtins.int
     start: _builtins.float
+    """The chance before the first deal."""
     cards: _builtins.float
-    """Luck: the hands, the starters, and how sound risks turned out."""
+    """The change that came from luck: the hands, the starters, and how sound risks turned out."""
     play: _builtins.float
-    """What the opponent gave up, less what the player did."""
+    """The chances that the opponent gave up, less those that the player gave up."""
     end: _builtins.float
+    """1 for a win and 0 for a loss, or the chance where an unfinished record stops."""
     cost: _builtins.float
-    """All that the player gave up."""
+    """All the chances that the player gave up."""
     def __init__(
         self,
         *,

@@ -26,10 +26,13 @@ if _version_not_supported:
 
 
 class AnalysisServiceStub:
-    """Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
-    need no token on any server.
+    """Counts hands, and gives the coach's advice on a position or a game. `ReviewGame` is open to
+    whoever may watch matches. The other calls need no token on any server.
 
-    A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
+    A chance is a number from 0 to 1. It is the `expert` bot's estimate, if both players play well.
+
+    The coach ranks moves by the game points that a player can expect, less the opponent's. A win is
+    2 game points. Unless a skunk pays more than that, this is the same as ranking by winning chance.
     """
 
     def __init__(self, channel):
@@ -61,10 +64,13 @@ class AnalysisServiceStub:
 
 
 class AnalysisServiceServicer:
-    """Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
-    need no token on any server.
+    """Counts hands, and gives the coach's advice on a position or a game. `ReviewGame` is open to
+    whoever may watch matches. The other calls need no token on any server.
 
-    A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
+    A chance is a number from 0 to 1. It is the `expert` bot's estimate, if both players play well.
+
+    The coach ranks moves by the game points that a player can expect, less the opponent's. A win is
+    2 game points. Unless a skunk pays more than that, this is the same as ranking by winning chance.
     """
 
     def ParseCards(self, request, context):
@@ -89,7 +95,7 @@ class AnalysisServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ReviewGame(self, request, context):
-        """Go through a finished game, or a record.
+        """Judge every move of a game that has ended, or of a game record.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -127,10 +133,13 @@ def add_AnalysisServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AnalysisService:
-    """Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
-    need no token on any server.
+    """Counts hands, and gives the coach's advice on a position or a game. `ReviewGame` is open to
+    whoever may watch matches. The other calls need no token on any server.
 
-    A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
+    A chance is a number from 0 to 1. It is the `expert` bot's estimate, if both players play well.
+
+    The coach ranks moves by the game points that a player can expect, less the opponent's. A win is
+    2 game points. Unless a skunk pays more than that, this is the same as ranking by winning chance.
     """
 
     @staticmethod

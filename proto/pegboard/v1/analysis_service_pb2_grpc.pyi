@@ -27,10 +27,13 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AnalysisServiceStub:
-    """Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
-    need no token on any server.
+    """Counts hands, and gives the coach's advice on a position or a game. `ReviewGame` is open to
+    whoever may watch matches. The other calls need no token on any server.
 
-    A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
+    A chance is a number from 0 to 1. It is the `expert` bot's estimate, if both players play well.
+
+    The coach ranks moves by the game points that a player can expect, less the opponent's. A win is
+    2 game points. Unless a skunk pays more than that, this is the same as ranking by winning chance.
     """
 
     @_typing.overload
@@ -44,14 +47,17 @@ class AnalysisServiceStub:
     RankDiscards: _grpc.UnaryUnaryMultiCallable[_analysis_service_pb2.RankDiscardsRequest, _analysis_service_pb2.RankDiscardsResponse]
     """Rank the fifteen ways to lay two of six cards away."""
     ReviewGame: _grpc.UnaryUnaryMultiCallable[_analysis_service_pb2.ReviewGameRequest, _analysis_service_pb2.ReviewGameResponse]
-    """Go through a finished game, or a record."""
+    """Judge every move of a game that has ended, or of a game record."""
 
 @_typing.type_check_only
 class AnalysisServiceAsyncStub(AnalysisServiceStub):
-    """Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
-    need no token on any server.
+    """Counts hands, and gives the coach's advice on a position or a game. `ReviewGame` is open to
+    whoever may watch matches. The other calls need no token on any server.
 
-    A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
+    A chance is a number from 0 to 1. It is the `expert` bot's estimate, if both players play well.
+
+    The coach ranks moves by the game points that a player can expect, less the opponent's. A win is
+    2 game points. Unless a skunk pays more than that, this is the same as ranking by winning chance.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -62,13 +68,16 @@ class AnalysisServiceAsyncStub(AnalysisServiceStub):
     RankDiscards: _aio.UnaryUnaryMultiCallable[_analysis_service_pb2.RankDiscardsRequest, _analysis_service_pb2.RankDiscardsResponse]  # type: ignore[assignment]
     """Rank the fifteen ways to lay two of six cards away."""
     ReviewGame: _aio.UnaryUnaryMultiCallable[_analysis_service_pb2.ReviewGameRequest, _analysis_service_pb2.ReviewGameResponse]  # type: ignore[assignment]
-    """Go through a finished game, or a record."""
+    """Judge every move of a game that has ended, or of a game record."""
 
 class AnalysisServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
-    need no token on any server.
+    """Counts hands, and gives the coach's advice on a position or a game. `ReviewGame` is open to
+    whoever may watch matches. The other calls need no token on any server.
 
-    A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
+    A chance is a number from 0 to 1. It is the `expert` bot's estimate, if both players play well.
+
+    The coach ranks moves by the game points that a player can expect, less the opponent's. A win is
+    2 game points. Unless a skunk pays more than that, this is the same as ranking by winning chance.
     """
 
     @_abc_1.abstractmethod
@@ -101,6 +110,6 @@ class AnalysisServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _analysis_service_pb2.ReviewGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_analysis_service_pb2.ReviewGameResponse, _abc.Awaitable[_analysis_service_pb2.ReviewGameResponse]]:
-        """Go through a finished game, or a record."""
+        """Judge every move of a game that has ended, or of a game record."""
 
 def add_AnalysisServiceServicer_to_server(servicer: AnalysisServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16pegboard/v1/game.proto\x12\x0bpegboard.v1\"\xf8\x01\n\x0cMatchOptions\x12\x0e\n\x06target\x18\x01 \x01(\x05\x12\'\n\x08\x63ounting\x18\x02 \x01(\x0e\x32\x15.pegboard.v1.Counting\x12\r\n\x05games\x18\x03 \x01(\x05\x12#\n\x06length\x18\x04 \x01(\x0e\x32\x13.pegboard.v1.Length\x12\x19\n\x0c\x66irst_dealer\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12,\n\x0bnext_dealer\x18\x06 \x01(\x0e\x32\x17.pegboard.v1.NextDealer\x12!\n\x05\x63lock\x18\x07 \x01(\x0b\x32\x12.pegboard.v1.ClockB\x0f\n\r_first_dealer\"f\n\x05\x43lock\x12\x18\n\x10per_move_seconds\x18\x01 \x01(\x01\x12\x17\n\x0freserve_seconds\x18\x02 \x01(\x01\x12*\n\non_timeout\x18\x03 \x01(\x0e\x32\x16.pegboard.v1.OnTimeout\"X\n\x0b\x43ombination\x12*\n\x04kind\x18\x01 \x01(\x0e\x32\x1c.pegboard.v1.CombinationKind\x12\x0e\n\x06points\x18\x02 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\"#\n\x04Pegs\x12\r\n\x05\x66ront\x18\x01 \x01(\x05\x12\x0c\n\x04\x62\x61\x63k\x18\x02 \x01(\x05\"\xc0\x02\n\x04View\x12\x13\n\x0bgame_number\x18\x01 \x01(\x05\x12\x13\n\x0b\x64\x65\x61l_number\x18\x02 \x01(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x03 \x01(\x05\x12!\n\x05phase\x18\x04 \x01(\x0e\x32\x12.pegboard.v1.Phase\x12\x0f\n\x07to_move\x18\x05 \x03(\x05\x12\x1f\n\x04pegs\x18\x06 \x03(\x0b\x32\x11.pegboard.v1.Pegs\x12\x12\n\ncards_held\x18\x07 \x03(\x05\x12\x0f\n\x07starter\x18\x08 \x01(\t\x12 \n\x05turns\x18\t \x03(\x0b\x32\x11.pegboard.v1.Turn\x12\x0c\n\x04pile\x18\n \x03(\t\x12\r\n\x05\x63ount\x18\x0b \x01(\x05\x12%\n\x05shown\x18\x0c \x03(\x0b\x32\x16.pegboard.v1.ShownHand\x12\x0c\n\x04hand\x18\r \x03(\t\x12\x10\n\x08\x64iscards\x18\x0e \x03(\t\"\"\n\x04Turn\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\"W\n\tShownHand\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\x12\x0f\n\x07is_crib\x18\x03 \x01(\x08\x12\x12\n\x05\x63laim\x18\x04 \x01(\x05H\x00\x88\x01\x01\x42\x08\n\x06_claim\"\xaa\x01\n\nGameResult\x12\x0e\n\x06winner\x18\x01 \x01(\x05\x12#\n\x06\x65nding\x18\x02 \x01(\x0e\x32\x13.pegboard.v1.Ending\x12\x0e\n\x06scores\x18\x03 \x03(\x05\x12\x0e\n\x06target\x18\x04 \x01(\x05\x12\x14\n\x0c\x66irst_dealer\x18\x05 \x01(\x05\x12\x0e\n\x06spread\x18\x06 \x01(\x05\x12!\n\x05skunk\x18\x07 \x01(\x0e\x32\x12.pegboard.v1.Skunk\"`\n\x0bMatchResult\x12\x13\n\x06winner\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12#\n\x06\x65nding\x18\x02 \x01(\x0e\x32\x13.pegboard.v1.Ending\x12\x0c\n\x04wins\x18\x03 \x03(\x05\x42\t\n\x07_winner*g\n\x08\x43ounting\x12\x18\n\x14\x43OUNTING_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43OUNTING_AUTOMATIC\x10\x01\x12\x13\n\x0f\x43OUNTING_MANUAL\x10\x02\x12\x14\n\x10\x43OUNTING_MUGGINS\x10\x03*F\n\x06Length\x12\x16\n\x12LENGTH_UNSPECIFIED\x10\x00\x12\x12\n\x0eLENGTH_BEST_OF\x10\x01\x12\x10\n\x0cLENGTH_FIXED\x10\x02*[\n\nNextDealer\x12\x1b\n\x17NEXT_DEALER_UNSPECIFIED\x10\x00\x12\x15\n\x11NEXT_DEALER_LOSER\x10\x01\x12\x19\n\x15NEXT_DEALER_ALTERNATE\x10\x02*T\n\tOnTimeout\x12\x1a\n\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x16\n\x12ON_TIMEOUT_FORFEIT\x10\x01\x12\x13\n\x0fON_TIMEOUT_MOVE\x10\x02*\xb3\x02\n\x0f\x43ombinationKind\x12 \n\x1c\x43OMBINATION_KIND_UNSPECIFIED\x10\x00\x12\x1c\n\x18\x43OMBINATION_KIND_FIFTEEN\x10\x01\x12\x19\n\x15\x43OMBINATION_KIND_PAIR\x10\x02\x12\x18\n\x14\x43OMBINATION_KIND_RUN\x10\x03\x12\x1a\n\x16\x43OMBINATION_KIND_FLUSH\x10\x04\x12\x19\n\x15\x43OMBINATION_KIND_NOBS\x10\x05\x12\x1a\n\x16\x43OMBINATION_KIND_HEELS\x10\x06\x12\x1f\n\x1b\x43OMBINATION_KIND_THIRTY_ONE\x10\x07\x12\x17\n\x13\x43OMBINATION_KIND_GO\x10\x08\x12\x1e\n\x1a\x43OMBINATION_KIND_LAST_CARD\x10\t*u\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rPHASE_DISCARD\x10\x01\x12\x0e\n\nPHASE_PLAY\x10\x02\x12\x0f\n\x0bPHASE_CLAIM\x10\x03\x12\x11\n\rPHASE_MUGGINS\x10\x04\x12\x0e\n\nPHASE_OVER\x10\x05*\xa4\x01\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45NDING_PEGGED_OUT\x10\x01\x12\x13\n\x0f\x45NDING_RESIGNED\x10\x02\x12\x16\n\x12\x45NDING_OUT_OF_TIME\x10\x03\x12\x12\n\x0e\x45NDING_NO_SHOW\x10\x04\x12\x13\n\x0f\x45NDING_DECLINED\x10\x05\x12\x15\n\x11\x45NDING_CALLED_OFF\x10\x06*R\n\x05Skunk\x12\x15\n\x11SKUNK_UNSPECIFIED\x10\x00\x12\x0e\n\nSKUNK_NONE\x10\x01\x12\x10\n\x0cSKUNK_SINGLE\x10\x02\x12\x10\n\x0cSKUNK_DOUBLE\x10\x03\x42@\n\x0bpegboard.v1B\tGameProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16pegboard/v1/game.proto\x12\x0bpegboard.v1\"\xa4\x02\n\x0cMatchOptions\x12\x0e\n\x06target\x18\x01 \x01(\x05\x12\'\n\x08\x63ounting\x18\x02 \x01(\x0e\x32\x15.pegboard.v1.Counting\x12\r\n\x05games\x18\x03 \x01(\x05\x12#\n\x06length\x18\x04 \x01(\x0e\x32\x13.pegboard.v1.Length\x12\x19\n\x0c\x66irst_dealer\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12,\n\x0bnext_dealer\x18\x06 \x01(\x0e\x32\x17.pegboard.v1.NextDealer\x12!\n\x05\x63lock\x18\x07 \x01(\x0b\x32\x12.pegboard.v1.Clock\x12\x19\n\x0cskunk_points\x18\x08 \x01(\x05H\x01\x88\x01\x01\x42\x0f\n\r_first_dealerB\x0f\n\r_skunk_points\"f\n\x05\x43lock\x12\x18\n\x10per_move_seconds\x18\x01 \x01(\x01\x12\x17\n\x0freserve_seconds\x18\x02 \x01(\x01\x12*\n\non_timeout\x18\x03 \x01(\x0e\x32\x16.pegboard.v1.OnTimeout\"X\n\x0b\x43ombination\x12*\n\x04kind\x18\x01 \x01(\x0e\x32\x1c.pegboard.v1.CombinationKind\x12\x0e\n\x06points\x18\x02 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\"#\n\x04Pegs\x12\r\n\x05\x66ront\x18\x01 \x01(\x05\x12\x0c\n\x04\x62\x61\x63k\x18\x02 \x01(\x05\"\xc0\x02\n\x04View\x12\x13\n\x0bgame_number\x18\x01 \x01(\x05\x12\x13\n\x0b\x64\x65\x61l_number\x18\x02 \x01(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x03 \x01(\x05\x12!\n\x05phase\x18\x04 \x01(\x0e\x32\x12.pegboard.v1.Phase\x12\x0f\n\x07to_move\x18\x05 \x03(\x05\x12\x1f\n\x04pegs\x18\x06 \x03(\x0b\x32\x11.pegboard.v1.Pegs\x12\x12\n\ncards_held\x18\x07 \x03(\x05\x12\x0f\n\x07starter\x18\x08 \x01(\t\x12 \n\x05turns\x18\t \x03(\x0b\x32\x11.pegboard.v1.Turn\x12\x0c\n\x04pile\x18\n \x03(\t\x12\r\n\x05\x63ount\x18\x0b \x01(\x05\x12%\n\x05shown\x18\x0c \x03(\x0b\x32\x16.pegboard.v1.ShownHand\x12\x0c\n\x04hand\x18\r \x03(\t\x12\x10\n\x08\x64iscards\x18\x0e \x03(\t\"\"\n\x04Turn\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\"W\n\tShownHand\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\x12\x0f\n\x07is_crib\x18\x03 \x01(\x08\x12\x12\n\x05\x63laim\x18\x04 \x01(\x05H\x00\x88\x01\x01\x42\x08\n\x06_claim\"\xaa\x01\n\nGameResult\x12\x0e\n\x06winner\x18\x01 \x01(\x05\x12#\n\x06\x65nding\x18\x02 \x01(\x0e\x32\x13.pegboard.v1.Ending\x12\x0e\n\x06scores\x18\x03 \x03(\x05\x12\x0e\n\x06target\x18\x04 \x01(\x05\x12\x14\n\x0c\x66irst_dealer\x18\x05 \x01(\x05\x12\x0e\n\x06spread\x18\x06 \x01(\x05\x12!\n\x05skunk\x18\x07 \x01(\x0e\x32\x12.pegboard.v1.Skunk\"`\n\x0bMatchResult\x12\x13\n\x06winner\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12#\n\x06\x65nding\x18\x02 \x01(\x0e\x32\x13.pegboard.v1.Ending\x12\x0c\n\x04wins\x18\x03 \x03(\x05\x42\t\n\x07_winner*g\n\x08\x43ounting\x12\x18\n\x14\x43OUNTING_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43OUNTING_AUTOMATIC\x10\x01\x12\x13\n\x0f\x43OUNTING_MANUAL\x10\x02\x12\x14\n\x10\x43OUNTING_MUGGINS\x10\x03*F\n\x06Length\x12\x16\n\x12LENGTH_UNSPECIFIED\x10\x00\x12\x12\n\x0eLENGTH_BEST_OF\x10\x01\x12\x10\n\x0cLENGTH_FIXED\x10\x02*[\n\nNextDealer\x12\x1b\n\x17NEXT_DEALER_UNSPECIFIED\x10\x00\x12\x15\n\x11NEXT_DEALER_LOSER\x10\x01\x12\x19\n\x15NEXT_DEALER_ALTERNATE\x10\x02*T\n\tOnTimeout\x12\x1a\n\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x16\n\x12ON_TIMEOUT_FORFEIT\x10\x01\x12\x13\n\x0fON_TIMEOUT_MOVE\x10\x02*\xb3\x02\n\x0f\x43ombinationKind\x12 \n\x1c\x43OMBINATION_KIND_UNSPECIFIED\x10\x00\x12\x1c\n\x18\x43OMBINATION_KIND_FIFTEEN\x10\x01\x12\x19\n\x15\x43OMBINATION_KIND_PAIR\x10\x02\x12\x18\n\x14\x43OMBINATION_KIND_RUN\x10\x03\x12\x1a\n\x16\x43OMBINATION_KIND_FLUSH\x10\x04\x12\x19\n\x15\x43OMBINATION_KIND_NOBS\x10\x05\x12\x1a\n\x16\x43OMBINATION_KIND_HEELS\x10\x06\x12\x1f\n\x1b\x43OMBINATION_KIND_THIRTY_ONE\x10\x07\x12\x17\n\x13\x43OMBINATION_KIND_GO\x10\x08\x12\x1e\n\x1a\x43OMBINATION_KIND_LAST_CARD\x10\t*u\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rPHASE_DISCARD\x10\x01\x12\x0e\n\nPHASE_PLAY\x10\x02\x12\x0f\n\x0bPHASE_CLAIM\x10\x03\x12\x11\n\rPHASE_MUGGINS\x10\x04\x12\x0e\n\nPHASE_OVER\x10\x05*\xa4\x01\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45NDING_PEGGED_OUT\x10\x01\x12\x13\n\x0f\x45NDING_RESIGNED\x10\x02\x12\x16\n\x12\x45NDING_OUT_OF_TIME\x10\x03\x12\x12\n\x0e\x45NDING_NO_SHOW\x10\x04\x12\x13\n\x0f\x45NDING_DECLINED\x10\x05\x12\x15\n\x11\x45NDING_CALLED_OFF\x10\x06*R\n\x05Skunk\x12\x15\n\x11SKUNK_UNSPECIFIED\x10\x00\x12\x0e\n\nSKUNK_NONE\x10\x01\x12\x10\n\x0cSKUNK_SINGLE\x10\x02\x12\x10\n\x0cSKUNK_DOUBLE\x10\x03\x42@\n\x0bpegboard.v1B\tGameProtoP\x01Z\x16pegboard/v1;pegboardv1\xaa\x02\x0bPegboard.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,38 +32,38 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pegboard.v1.game_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013pegboard.v1B\tGameProtoP\001Z\026pegboard/v1;pegboardv1\252\002\013Pegboard.V1'
-  _globals['_COUNTING']._serialized_start=1240
-  _globals['_COUNTING']._serialized_end=1343
-  _globals['_LENGTH']._serialized_start=1345
-  _globals['_LENGTH']._serialized_end=1415
-  _globals['_NEXTDEALER']._serialized_start=1417
-  _globals['_NEXTDEALER']._serialized_end=1508
-  _globals['_ONTIMEOUT']._serialized_start=1510
-  _globals['_ONTIMEOUT']._serialized_end=1594
-  _globals['_COMBINATIONKIND']._serialized_start=1597
-  _globals['_COMBINATIONKIND']._serialized_end=1904
-  _globals['_PHASE']._serialized_start=1906
-  _globals['_PHASE']._serialized_end=2023
-  _globals['_ENDING']._serialized_start=2026
-  _globals['_ENDING']._serialized_end=2190
-  _globals['_SKUNK']._serialized_start=2192
-  _globals['_SKUNK']._serialized_end=2274
+  _globals['_COUNTING']._serialized_start=1284
+  _globals['_COUNTING']._serialized_end=1387
+  _globals['_LENGTH']._serialized_start=1389
+  _globals['_LENGTH']._serialized_end=1459
+  _globals['_NEXTDEALER']._serialized_start=1461
+  _globals['_NEXTDEALER']._serialized_end=1552
+  _globals['_ONTIMEOUT']._serialized_start=1554
+  _globals['_ONTIMEOUT']._serialized_end=1638
+  _globals['_COMBINATIONKIND']._serialized_start=1641
+  _globals['_COMBINATIONKIND']._serialized_end=1948
+  _globals['_PHASE']._serialized_start=1950
+  _globals['_PHASE']._serialized_end=2067
+  _globals['_ENDING']._serialized_start=2070
+  _globals['_ENDING']._serialized_end=2234
+  _globals['_SKUNK']._serialized_start=2236
+  _globals['_SKUNK']._serialized_end=2318
   _globals['_MATCHOPTIONS']._serialized_start=40
-  _globals['_MATCHOPTIONS']._serialized_end=288
-  _globals['_CLOCK']._serialized_start=290
-  _globals['_CLOCK']._serialized_end=392
-  _globals['_COMBINATION']._serialized_start=394
-  _globals['_COMBINATION']._serialized_end=482
-  _globals['_PEGS']._serialized_start=484
-  _globals['_PEGS']._serialized_end=519
-  _globals['_VIEW']._serialized_start=522
-  _globals['_VIEW']._serialized_end=842
-  _globals['_TURN']._serialized_start=844
-  _globals['_TURN']._serialized_end=878
-  _globals['_SHOWNHAND']._serialized_start=880
-  _globals['_SHOWNHAND']._serialized_end=967
-  _globals['_GAMERESULT']._serialized_start=970
-  _globals['_GAMERESULT']._serialized_end=1140
-  _globals['_MATCHRESULT']._serialized_start=1142
-  _globals['_MATCHRESULT']._serialized_end=1238
+  _globals['_MATCHOPTIONS']._serialized_end=332
+  _globals['_CLOCK']._serialized_start=334
+  _globals['_CLOCK']._serialized_end=436
+  _globals['_COMBINATION']._serialized_start=438
+  _globals['_COMBINATION']._serialized_end=526
+  _globals['_PEGS']._serialized_start=528
+  _globals['_PEGS']._serialized_end=563
+  _globals['_VIEW']._serialized_start=566
+  _globals['_VIEW']._serialized_end=886
+  _globals['_TURN']._serialized_start=888
+  _globals['_TURN']._serialized_end=922
+  _globals['_SHOWNHAND']._serialized_start=924
+  _globals['_SHOWNHAND']._serialized_end=1011
+  _globals['_GAMERESULT']._serialized_start=1014
+  _globals['_GAMERESULT']._serialized_end=1184
+  _globals['_MATCHRESULT']._serialized_start=1186
+  _globals['_MATCHRESULT']._serialized_end=1282
 # @@protoc_insertion_point(module_scope)

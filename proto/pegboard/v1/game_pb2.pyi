@@ -265,6 +265,7 @@ class MatchOptions(_message.Message):
     FIRST_DEALER_FIELD_NUMBER: _builtins.int
     NEXT_DEALER_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
+    SKUNK_POINTS_FIELD_NUMBER: _builtins.int
     target: _builtins.int
     """The score that wins a game: 121 (the default) or 61."""
     counting: Global___Counting.ValueType
@@ -274,6 +275,11 @@ class MatchOptions(_message.Message):
     first_dealer: _builtins.int
     """The seat that deals first in the first game. Without it, the players cut."""
     next_dealer: Global___NextDealer.ValueType
+    skunk_points: _builtins.int
+    """The game points for a skunk, 3 or 4, where a win is 2. It is absent, or may be sent as 2, if a
+    skunk counts as any other win. It tells the players what they play for, and never changes who
+    wins a game or the match. A tournament sets it for the games that count in its standings.
+    """
     @_builtins.property
     def clock(self) -> Global___Clock:
         """Without a clock, the match is untimed."""
@@ -288,14 +294,20 @@ class MatchOptions(_message.Message):
         first_dealer: _builtins.int | None = ...,
         next_dealer: Global___NextDealer.ValueType = ...,
         clock: Global___Clock | None = ...,
+        skunk_points: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "clock", b"clock", "first_dealer", b"first_dealer"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "_skunk_points", b"_skunk_points", "clock", b"clock", "first_dealer", b"first_dealer", "skunk_points", b"skunk_points"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "clock", b"clock", "counting", b"counting", "first_dealer", b"first_dealer", "games", b"games", "length", b"length", "next_dealer", b"next_dealer", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "_skunk_points", b"_skunk_points", "clock", b"clock", "counting", b"counting", "first_dealer", b"first_dealer", "games", b"games", "length", b"length", "next_dealer", b"next_dealer", "skunk_points", b"skunk_points", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_dealer: _TypeAlias = _typing.Literal["first_dealer"]  # noqa: Y015
     _WhichOneofArgType__first_dealer: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer"]  # noqa: Y015
+    _WhichOneofReturnType__skunk_points: _TypeAlias = _typing.Literal["skunk_points"]  # noqa: Y015
+    _WhichOneofArgType__skunk_points: _TypeAlias = _typing.Literal["_skunk_points", b"_skunk_points"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__first_dealer) -> _WhichOneofReturnType__first_dealer | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__skunk_points) -> _WhichOneofReturnType__skunk_points | None: ...
 
 Global___MatchOptions: _TypeAlias = MatchOptions  # noqa: Y015
 

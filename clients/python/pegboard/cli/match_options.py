@@ -42,6 +42,15 @@ WhoCounts = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+SkunkPoints = Annotated[
+    int,
+    typer.Option(
+        "--skunk-points",
+        metavar="2|3|4",
+        help="The game points for a skunk, where a win is 2. `expert` and the coach play for them.",
+        rich_help_panel=_PANEL,
+    ),
+]
 BestOf = Annotated[
     int | None,
     typer.Option(
@@ -116,6 +125,7 @@ def match_options(
     *,
     to: int = 121,
     counting: str = "automatic",
+    skunk_points: int = 2,
     best_of: int | None = None,
     games: int | None = None,
     dealer: str = "cut",
@@ -131,7 +141,7 @@ def match_options(
         raise Mistake("--reserve and --on-timeout need a clock. Add one, as in --clock 30s.")
     on_timeout = OnTimeout[(timeout or "forfeit").upper()]
     return MatchOptions(
-        rules=Rules(to, Counting[counting.upper()]),
+        rules=Rules(to, Counting[counting.upper()], skunk_points),
         games=next(number for number in (best_of, games, 1) if number is not None),
         length=Length.BEST_OF if games is None else Length.FIXED,
         first_dealer={"cut": None, "me": Seat.FIRST, "opponent": Seat.SECOND}[dealer],

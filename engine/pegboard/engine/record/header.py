@@ -18,6 +18,7 @@ from pegboard.engine.record.model import (
     check_player,
 )
 from pegboard.engine.record.values import plain, read_number, read_scores
+from pegboard.engine.results import WIN_POINTS
 
 T = TypeVar("T")
 
@@ -31,6 +32,8 @@ def tags_of(record: Record) -> Iterator[tuple[str, str]]:
     yield "Game", str(record.number)
     yield "Target", str(record.rules.target)
     yield "Counting", record.rules.counting.name.lower()
+    if record.rules.skunk_pays_extra:
+        yield "SkunkPoints", str(record.rules.skunk_points)
     if any(record.start_scores):
         yield "StartScore", "{}-{}".format(*record.start_scores)
     proof = {
@@ -77,7 +80,11 @@ class Header:
         target = self._read("target", _read_target, Rules().target)
         return Record(
             self.players(),
-            Rules(target, self._read("counting", _read_counting, Rules().counting)),
+            Rules(
+                target,
+                self._read("counting", _read_counting, Rules().counting),
+                self._read("skunkpoints", _read_skunk_points, WIN_POINTS),
+            ),
             deals,
             number=self._read("game", lambda text: check_game_number(read_number(text)), 1),
             start_scores=self._read("startscore", lambda text: _read_start(text, target), (0, 0)),
@@ -115,6 +122,10 @@ def _check_version(text: str) -> None:
 
 def _read_target(text: str) -> int:
     return Rules(read_number(text)).target
+
+
+def _read_skunk_points(text: str) -> int:
+    return Rules(skunk_points=read_number(text)).skunk_points
 
 
 def _read_counting(text: str) -> Counting:

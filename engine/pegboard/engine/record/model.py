@@ -20,7 +20,7 @@ FORMAT_VERSION = 1
 OWN_TAGS = frozenset(
     {
         *("pegboard", "first", "second", "game", "target", "counting", "startscore", "result"),
-        *("commitment", "secret", "firstrandomness", "secondrandomness"),
+        *("skunkpoints", "commitment", "secret", "firstrandomness", "secondrandomness"),
     }
 )
 """The names that the format gives a meaning to, which no free tag may take."""

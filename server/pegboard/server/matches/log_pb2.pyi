@@ -297,6 +297,7 @@ class Options(_message.Message):
     PER_MOVE_FIELD_NUMBER: _builtins.int
     RESERVE_FIELD_NUMBER: _builtins.int
     ON_TIMEOUT_FIELD_NUMBER: _builtins.int
+    SKUNK_POINTS_FIELD_NUMBER: _builtins.int
     target: _builtins.int
     counting: _builtins.str
     games: _builtins.int
@@ -307,6 +308,8 @@ class Options(_message.Message):
     """0 for an untimed match."""
     reserve: _builtins.float
     on_timeout: _builtins.str
+    skunk_points: _builtins.int
+    """0 if a skunk counts as any other win."""
     def __init__(
         self,
         *,
@@ -319,10 +322,11 @@ class Options(_message.Message):
         per_move: _builtins.float = ...,
         reserve: _builtins.float = ...,
         on_timeout: _builtins.str = ...,
+        skunk_points: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "first_dealer", b"first_dealer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "counting", b"counting", "first_dealer", b"first_dealer", "games", b"games", "length", b"length", "next_dealer", b"next_dealer", "on_timeout", b"on_timeout", "per_move", b"per_move", "reserve", b"reserve", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "counting", b"counting", "first_dealer", b"first_dealer", "games", b"games", "length", b"length", "next_dealer", b"next_dealer", "on_timeout", b"on_timeout", "per_move", b"per_move", "reserve", b"reserve", "skunk_points", b"skunk_points", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_dealer: _TypeAlias = _typing.Literal["first_dealer"]  # noqa: Y015
     _WhichOneofArgType__first_dealer: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer"]  # noqa: Y015

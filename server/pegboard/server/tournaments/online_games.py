@@ -81,7 +81,7 @@ class OnlineGames:
             first, second = (second, first) if dealer is Seat.SECOND else (first, second)
             dealer = Seat.FIRST
         invitation = self._invitations.draft(
-            settings.game_options(dealer),
+            settings.game_options(dealer, in_bracket=pairing.round.is_bracket),
             first,
             second,
             lasts=settings.wait_seconds,

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from pegboard.engine import Clock, Counting, MatchOptions, Rules, Seat
+from pegboard.engine.results import WIN_POINTS
 from pegboard.server.tournaments.scoring import Scoring
 
 
@@ -84,10 +85,12 @@ class Settings:
     def starts_at(self) -> float | None:
         return datetime.fromisoformat(self.start_time).timestamp() if self.start_time else None
 
-    def game_options(self, first_dealer: Seat) -> MatchOptions:
+    def game_options(self, first_dealer: Seat, *, in_bracket: bool = False) -> MatchOptions:
+        """In a bracket only the winner goes on, so a skunk gains nothing."""
         # Even an untimed game has a time limit, or one absent player would hold up the round.
         clock = Clock(self.per_move_seconds or self.wait_seconds, self.reserve_seconds)
-        rules = Rules(self.target, Counting[self.counting.name])
+        skunk_points = WIN_POINTS if in_bracket else self.skunk_points
+        rules = Rules(self.target, Counting[self.counting.name], skunk_points)
         return MatchOptions(rules, first_dealer=first_dealer, clock=clock)
 
 

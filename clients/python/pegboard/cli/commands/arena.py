@@ -25,7 +25,7 @@ from pegboard.cli.arena.progress import progress_bar
 from pegboard.cli.arena.report import Report
 from pegboard.cli.arena.sandbox import Shared, Trust, Wrapper, sandbox_of
 from pegboard.cli.errors import Mistake
-from pegboard.cli.match_options import To, WhoCounts, match_options
+from pegboard.cli.match_options import SkunkPoints, To, WhoCounts, match_options
 from pegboard.cli.options import Json
 from pegboard.cli.output import print_json, warn
 from pegboard.cli.stopping import treat_stopping_as_ctrl_c
@@ -155,12 +155,13 @@ def arena(
     trust: Trust = False,
     to: To = 121,
     counting: WhoCounts = "automatic",
+    skunk_points: SkunkPoints = 2,
     as_json: Json = False,
 ) -> None:
     """Measure bots against each other: `pegboard arena mybot.py steady`."""
     bots = bots or []
     test = _sequential_test(sprt, by_spread, elo0=elo0, elo1=elo1, error_rate=error_rate)
-    rules = match_options(to=to, counting=counting).rules
+    rules = match_options(to=to, counting=counting, skunk_points=skunk_points).rules
     settings = _given(games=games, seed=seed, jobs=jobs, move_time=move_time, rules=rules)
     run: Callable[..., Result]
     if (wrapper or shared or trust) and not competition:
@@ -189,6 +190,7 @@ def arena(
 
     same = _given(to=None if to == 121 else to, server=server, move_time=move_time)
     same |= _given(counting=None if counting == "automatic" else counting)
+    same |= _given(skunk_points=skunk_points if rules.skunk_pays_extra else None)
     report = Report(() if competition else bots, same, out, not (server or debug), by_spread)
     show: Callable[[Result], None] = _show_json if as_json else report.show
     raise typer.Exit(_STATUS[_run_and_show(run, show, has_bar=not debug).verdict])

@@ -110,6 +110,7 @@ def bot(
     as_json: Json = False,
     to: match.To = 121,
     counting: match.WhoCounts = "automatic",
+    skunk_points: match.SkunkPoints = 2,
     best_of: match.BestOf = None,
     games: match.Games = None,
     clock: match.PerMove = None,
@@ -122,6 +123,7 @@ def bot(
     options = match.match_options(
         to=to,
         counting=counting,
+        skunk_points=skunk_points,
         best_of=best_of,
         games=games,
         clock=clock,

@@ -39,6 +39,7 @@ def play(
     language: Language = None,
     to: match.To = 121,
     counting: match.WhoCounts = "automatic",
+    skunk_points: match.SkunkPoints = 2,
     best_of: match.BestOf = None,
     games: match.Games = None,
     dealer: match.FirstDealer = "cut",
@@ -53,6 +54,7 @@ def play(
     options = match.match_options(
         to=to,
         counting=counting,
+        skunk_points=skunk_points,
         best_of=best_of,
         games=games,
         dealer=dealer,

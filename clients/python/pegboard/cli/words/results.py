@@ -25,6 +25,8 @@ def word_terms(options: MatchOptions, *, rated: bool = False) -> str:
         terms.append(word(f"terms.{length}", games=options.games))
     if options.rules.counting is not Counting.AUTOMATIC:
         terms.append(word(f"terms.{options.rules.counting.name.lower()}"))
+    if options.rules.skunk_pays_extra:
+        terms.append(word("terms.skunk_points", points=options.rules.skunk_points))
     if clock := options.clock:
         terms.append(word("terms.clock", time=word_time(clock.per_move_seconds)))
         if clock.reserve_seconds:

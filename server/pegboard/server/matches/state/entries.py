@@ -23,7 +23,7 @@ from pegboard.engine import (
     Rules,
     Seat,
 )
-from pegboard.engine.results import tally
+from pegboard.engine.results import WIN_POINTS, tally
 from pegboard.engine.seats import SEATS
 from pegboard.server.matches import log_pb2 as pb
 from pegboard.server.players.names import tidy_line
@@ -86,6 +86,7 @@ def write_options(options: MatchOptions) -> pb.Options:
         length=options.length.name,
         first_dealer=options.first_dealer,
         next_dealer=options.next_dealer.name,
+        skunk_points=options.rules.skunk_points if options.rules.skunk_pays_extra else 0,
     )
     if clock := options.clock:
         stored.per_move, stored.reserve = clock.per_move_seconds, clock.reserve_seconds
@@ -98,7 +99,7 @@ def read_options(stored: pb.Options) -> MatchOptions:
     if stored.per_move:
         clock = Clock(stored.per_move, stored.reserve, OnTimeout[stored.on_timeout])
     return MatchOptions(
-        Rules(stored.target, Counting[stored.counting]),
+        Rules(stored.target, Counting[stored.counting], stored.skunk_points or WIN_POINTS),
         stored.games,
         Length[stored.length],
         SEATS[stored.first_dealer] if stored.HasField("first_dealer") else None,

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file pegboard/v1/analysis_service.proto.
  */
 export const file_pegboard_v1_analysis_service: GenFile = /*@__PURE__*/
-  fileDesc("CiJwZWdib2FyZC92MS9hbmFseXNpc19zZXJ2aWNlLnByb3RvEgtwZWdib2FyZC52MSIhChFQYXJzZUNhcmRzUmVxdWVzdBIMCgR0ZXh0GAEgASgJIiMKElBhcnNlQ2FyZHNSZXNwb25zZRINCgVjYXJkcxgBIAMoCSJCChBTY29yZUhhbmRSZXF1ZXN0EgwKBGhhbmQYASADKAkSDwoHc3RhcnRlchgCIAEoCRIPCgdpc19jcmliGAMgASgIImEKEVNjb3JlSGFuZFJlc3BvbnNlEg4KBnBvaW50cxgBIAEoBRIuCgxjb21iaW5hdGlvbnMYAiADKAsyGC5wZWdib2FyZC52MS5Db21iaW5hdGlvbhIMCgRjYWxsGAMgASgJInEKE1JhbmtEaXNjYXJkc1JlcXVlc3QSDQoFY2FyZHMYASADKAkSEQoJaXNfZGVhbGVyGAIgASgIEhAKCG15X3Njb3JlGAMgASgFEhYKDm9wcG9uZW50X3Njb3JlGAQgASgFEg4KBnRhcmdldBgFIAEoBSJDChRSYW5rRGlzY2FyZHNSZXNwb25zZRIrCghkaXNjYXJkcxgBIAMoCzIZLnBlZ2JvYXJkLnYxLkRpc2NhcmRWYWx1ZSJvCgxEaXNjYXJkVmFsdWUSDwoHZGlzY2FyZBgBIAMoCRIMCgRrZWVwGAIgAygJEgwKBGhhbmQYAyABKAESDAoEY3JpYhgEIAEoARIMCgRwbGF5GAUgASgBEhYKDndpbm5pbmdfY2hhbmNlGAYgASgBIlYKEVJldmlld0dhbWVSZXF1ZXN0EhIKCG1hdGNoX2lkGAEgASgJSAASEAoGcmVjb3JkGAIgASgJSAASEwoLZ2FtZV9udW1iZXIYAyABKAVCBgoEZ2FtZSLCAQoSUmV2aWV3R2FtZVJlc3BvbnNlEg8KB3BsYXllcnMYASADKAkSJwoGcmVzdWx0GAIgASgLMhcucGVnYm9hcmQudjEuR2FtZVJlc3VsdBIoCglkZWNpc2lvbnMYAyADKAsyFS5wZWdib2FyZC52MS5EZWNpc2lvbhIkCgdtb21lbnRzGAQgAygLMhMucGVnYm9hcmQudjEuTW9tZW50EiIKBnNwbGl0cxgFIAMoCzISLnBlZ2JvYXJkLnYxLlNwbGl0ItgBCghEZWNpc2lvbhIMCgRzdGVwGAEgASgFEgwKBHNlYXQYAiABKAUSHwoEdmlldxgDIAEoCzIRLnBlZ2JvYXJkLnYxLlZpZXcSIwoGY2hvc2VuGAQgASgLMhMucGVnYm9hcmQudjEuQWN0aW9uEiEKBGJlc3QYBSABKAsyEy5wZWdib2FyZC52MS5BY3Rpb24SFgoOd2lubmluZ19jaGFuY2UYBiABKAESDAoEY29zdBgHIAEoARIOCgZwb2ludHMYCCABKAESEQoJdGltZWRfb3V0GAkgASgIIowBCgZNb21lbnQSEwoLZGVhbF9udW1iZXIYASABKAUSDgoGc2NvcmVzGAIgAygFEhcKD3dpbm5pbmdfY2hhbmNlcxgDIAMoARIgCgV2aWV3cxgEIAMoCzIRLnBlZ2JvYXJkLnYxLlZpZXcSIgoGZXZlbnRzGAUgAygLMhIucGVnYm9hcmQudjEuRXZlbnQiTgoFU3BsaXQSDQoFc3RhcnQYASABKAESDQoFY2FyZHMYAiABKAESDAoEcGxheRgDIAEoARILCgNlbmQYBCABKAESDAoEY29zdBgFIAEoATLQAgoPQW5hbHlzaXNTZXJ2aWNlEk0KClBhcnNlQ2FyZHMSHi5wZWdib2FyZC52MS5QYXJzZUNhcmRzUmVxdWVzdBofLnBlZ2JvYXJkLnYxLlBhcnNlQ2FyZHNSZXNwb25zZRJKCglTY29yZUhhbmQSHS5wZWdib2FyZC52MS5TY29yZUhhbmRSZXF1ZXN0Gh4ucGVnYm9hcmQudjEuU2NvcmVIYW5kUmVzcG9uc2USUwoMUmFua0Rpc2NhcmRzEiAucGVnYm9hcmQudjEuUmFua0Rpc2NhcmRzUmVxdWVzdBohLnBlZ2JvYXJkLnYxLlJhbmtEaXNjYXJkc1Jlc3BvbnNlEk0KClJldmlld0dhbWUSHi5wZWdib2FyZC52MS5SZXZpZXdHYW1lUmVxdWVzdBofLnBlZ2JvYXJkLnYxLlJldmlld0dhbWVSZXNwb25zZUJLCgtwZWdib2FyZC52MUIUQW5hbHlzaXNTZXJ2aWNlUHJvdG9QAVoWcGVnYm9hcmQvdjE7cGVnYm9hcmR2MaoCC1BlZ2JvYXJkLlYxYgZwcm90bzM", [file_pegboard_v1_action, file_pegboard_v1_event, file_pegboard_v1_game]);
+  fileDesc("CiJwZWdib2FyZC92MS9hbmFseXNpc19zZXJ2aWNlLnByb3RvEgtwZWdib2FyZC52MSIhChFQYXJzZUNhcmRzUmVxdWVzdBIMCgR0ZXh0GAEgASgJIiMKElBhcnNlQ2FyZHNSZXNwb25zZRINCgVjYXJkcxgBIAMoCSJCChBTY29yZUhhbmRSZXF1ZXN0EgwKBGhhbmQYASADKAkSDwoHc3RhcnRlchgCIAEoCRIPCgdpc19jcmliGAMgASgIImEKEVNjb3JlSGFuZFJlc3BvbnNlEg4KBnBvaW50cxgBIAEoBRIuCgxjb21iaW5hdGlvbnMYAiADKAsyGC5wZWdib2FyZC52MS5Db21iaW5hdGlvbhIMCgRjYWxsGAMgASgJIp0BChNSYW5rRGlzY2FyZHNSZXF1ZXN0Eg0KBWNhcmRzGAEgAygJEhEKCWlzX2RlYWxlchgCIAEoCBIQCghteV9zY29yZRgDIAEoBRIWCg5vcHBvbmVudF9zY29yZRgEIAEoBRIOCgZ0YXJnZXQYBSABKAUSGQoMc2t1bmtfcG9pbnRzGAYgASgFSACIAQFCDwoNX3NrdW5rX3BvaW50cyJDChRSYW5rRGlzY2FyZHNSZXNwb25zZRIrCghkaXNjYXJkcxgBIAMoCzIZLnBlZ2JvYXJkLnYxLkRpc2NhcmRWYWx1ZSKEAQoMRGlzY2FyZFZhbHVlEg8KB2Rpc2NhcmQYASADKAkSDAoEa2VlcBgCIAMoCRIMCgRoYW5kGAMgASgBEgwKBGNyaWIYBCABKAESDAoEcGxheRgFIAEoARIWCg53aW5uaW5nX2NoYW5jZRgGIAEoARITCgtnYW1lX3BvaW50cxgHIAEoASKCAQoRUmV2aWV3R2FtZVJlcXVlc3QSEgoIbWF0Y2hfaWQYASABKAlIABIQCgZyZWNvcmQYAiABKAlIABITCgtnYW1lX251bWJlchgDIAEoBRIZCgxza3Vua19wb2ludHMYBCABKAVIAYgBAUIGCgRnYW1lQg8KDV9za3Vua19wb2ludHMi2AEKElJldmlld0dhbWVSZXNwb25zZRIPCgdwbGF5ZXJzGAEgAygJEicKBnJlc3VsdBgCIAEoCzIXLnBlZ2JvYXJkLnYxLkdhbWVSZXN1bHQSKAoJZGVjaXNpb25zGAMgAygLMhUucGVnYm9hcmQudjEuRGVjaXNpb24SJAoHbW9tZW50cxgEIAMoCzITLnBlZ2JvYXJkLnYxLk1vbWVudBIiCgZzcGxpdHMYBSADKAsyEi5wZWdib2FyZC52MS5TcGxpdBIUCgxza3Vua19wb2ludHMYBiABKAUi7QEKCERlY2lzaW9uEgwKBHN0ZXAYASABKAUSDAoEc2VhdBgCIAEoBRIfCgR2aWV3GAMgASgLMhEucGVnYm9hcmQudjEuVmlldxIjCgZjaG9zZW4YBCABKAsyEy5wZWdib2FyZC52MS5BY3Rpb24SIQoEYmVzdBgFIAEoCzITLnBlZ2JvYXJkLnYxLkFjdGlvbhIWCg53aW5uaW5nX2NoYW5jZRgGIAEoARIMCgRjb3N0GAcgASgBEg4KBnBvaW50cxgIIAEoARIRCgl0aW1lZF9vdXQYCSABKAgSEwoLZ2FtZV9wb2ludHMYCiABKAEijAEKBk1vbWVudBITCgtkZWFsX251bWJlchgBIAEoBRIOCgZzY29yZXMYAiADKAUSFwoPd2lubmluZ19jaGFuY2VzGAMgAygBEiAKBXZpZXdzGAQgAygLMhEucGVnYm9hcmQudjEuVmlldxIiCgZldmVudHMYBSADKAsyEi5wZWdib2FyZC52MS5FdmVudCJOCgVTcGxpdBINCgVzdGFydBgBIAEoARINCgVjYXJkcxgCIAEoARIMCgRwbGF5GAMgASgBEgsKA2VuZBgEIAEoARIMCgRjb3N0GAUgASgBMtACCg9BbmFseXNpc1NlcnZpY2USTQoKUGFyc2VDYXJkcxIeLnBlZ2JvYXJkLnYxLlBhcnNlQ2FyZHNSZXF1ZXN0Gh8ucGVnYm9hcmQudjEuUGFyc2VDYXJkc1Jlc3BvbnNlEkoKCVNjb3JlSGFuZBIdLnBlZ2JvYXJkLnYxLlNjb3JlSGFuZFJlcXVlc3QaHi5wZWdib2FyZC52MS5TY29yZUhhbmRSZXNwb25zZRJTCgxSYW5rRGlzY2FyZHMSIC5wZWdib2FyZC52MS5SYW5rRGlzY2FyZHNSZXF1ZXN0GiEucGVnYm9hcmQudjEuUmFua0Rpc2NhcmRzUmVzcG9uc2USTQoKUmV2aWV3R2FtZRIeLnBlZ2JvYXJkLnYxLlJldmlld0dhbWVSZXF1ZXN0Gh8ucGVnYm9hcmQudjEuUmV2aWV3R2FtZVJlc3BvbnNlQksKC3BlZ2JvYXJkLnYxQhRBbmFseXNpc1NlcnZpY2VQcm90b1ABWhZwZWdib2FyZC92MTtwZWdib2FyZHYxqgILUGVnYm9hcmQuVjFiBnByb3RvMw", [file_pegboard_v1_action, file_pegboard_v1_event, file_pegboard_v1_game]);
 
 /**
  * @generated from message pegboard.v1.ParseCardsRequest
@@ -40,7 +40,7 @@ export const ParseCardsRequestSchema: GenMessage<ParseCardsRequest> = /*@__PURE_
  */
 export type ParseCardsResponse = Message<"pegboard.v1.ParseCardsResponse"> & {
   /**
-   * In the order typed.
+   * The cards, in the order in which they were typed.
    *
    * @generated from field: repeated string cards = 1;
    */
@@ -59,21 +59,21 @@ export const ParseCardsResponseSchema: GenMessage<ParseCardsResponse> = /*@__PUR
  */
 export type ScoreHandRequest = Message<"pegboard.v1.ScoreHandRequest"> & {
   /**
-   * Four cards.
+   * Exactly four cards.
    *
    * @generated from field: repeated string hand = 1;
    */
   hand: string[];
 
   /**
-   * Empty to count the four alone.
+   * Leave it empty to count the four cards without a starter.
    *
    * @generated from field: string starter = 2;
    */
   starter: string;
 
   /**
-   * A crib scores a flush only with all five cards.
+   * Whether the cards are a crib, which scores a flush only with all five cards.
    *
    * @generated from field: bool is_crib = 3;
    */
@@ -97,7 +97,7 @@ export type ScoreHandResponse = Message<"pegboard.v1.ScoreHandResponse"> & {
   points: number;
 
   /**
-   * In the order people call them.
+   * What scores, in the order in which players call it.
    *
    * @generated from field: repeated pegboard.v1.Combination combinations = 2;
    */
@@ -123,7 +123,7 @@ export const ScoreHandResponseSchema: GenMessage<ScoreHandResponse> = /*@__PURE_
  */
 export type RankDiscardsRequest = Message<"pegboard.v1.RankDiscardsRequest"> & {
   /**
-   * Six cards.
+   * The six cards that the player was dealt.
    *
    * @generated from field: repeated string cards = 1;
    */
@@ -147,11 +147,18 @@ export type RankDiscardsRequest = Message<"pegboard.v1.RankDiscardsRequest"> & {
   opponentScore: number;
 
   /**
-   * 121 (the default) or 61.
+   * The score that wins the game: 121 (the default) or 61.
    *
    * @generated from field: int32 target = 5;
    */
   target: number;
+
+  /**
+   * The game points for a skunk: 2 (the default), 3 or 4.
+   *
+   * @generated from field: optional int32 skunk_points = 6;
+   */
+  skunkPoints?: number | undefined;
 };
 
 /**
@@ -166,7 +173,7 @@ export const RankDiscardsRequestSchema: GenMessage<RankDiscardsRequest> = /*@__P
  */
 export type RankDiscardsResponse = Message<"pegboard.v1.RankDiscardsResponse"> & {
   /**
-   * From the best winning chance down.
+   * All fifteen discards, with the best first.
    *
    * @generated from field: repeated pegboard.v1.DiscardValue discards = 1;
    */
@@ -181,7 +188,7 @@ export const RankDiscardsResponseSchema: GenMessage<RankDiscardsResponse> = /*@_
   messageDesc(file_pegboard_v1_analysis_service, 5);
 
 /**
- * One way to lay away. Points are means over the starter and the opponent's cards.
+ * One way to lay two cards away. Its points are averages over the starter and the opponent's cards.
  *
  * @generated from message pegboard.v1.DiscardValue
  */
@@ -197,19 +204,21 @@ export type DiscardValue = Message<"pegboard.v1.DiscardValue"> & {
   keep: string[];
 
   /**
+   * The points in the hand that is kept.
+   *
    * @generated from field: double hand = 3;
    */
   hand: number;
 
   /**
-   * Below zero when the crib is the opponent's.
+   * The points in the crib. They are negative when the crib is the opponent's.
    *
    * @generated from field: double crib = 4;
    */
   crib: number;
 
   /**
-   * What the player pegs, less what the opponent does.
+   * The points that the player pegs, less those that the opponent pegs.
    *
    * @generated from field: double play = 5;
    */
@@ -219,6 +228,13 @@ export type DiscardValue = Message<"pegboard.v1.DiscardValue"> & {
    * @generated from field: double winning_chance = 6;
    */
   winningChance: number;
+
+  /**
+   * The game points that the player can expect from this game, less the opponent's.
+   *
+   * @generated from field: double game_points = 7;
+   */
+  gamePoints: number;
 };
 
 /**
@@ -233,7 +249,7 @@ export const DiscardValueSchema: GenMessage<DiscardValue> = /*@__PURE__*/
  */
 export type ReviewGameRequest = Message<"pegboard.v1.ReviewGameRequest"> & {
   /**
-   * One is required.
+   * Give one of these two.
    *
    * @generated from oneof pegboard.v1.ReviewGameRequest.game
    */
@@ -247,7 +263,7 @@ export type ReviewGameRequest = Message<"pegboard.v1.ReviewGameRequest"> & {
     case: "matchId";
   } | {
     /**
-     * One game, in the text format of docs/records.md.
+     * The record of one game, in the text format of docs/records.md.
      *
      * @generated from field: string record = 2;
      */
@@ -256,11 +272,18 @@ export type ReviewGameRequest = Message<"pegboard.v1.ReviewGameRequest"> & {
   } | { case: undefined; value?: undefined };
 
   /**
-   * Which of the match's games, from 1. By default, the last that has ended.
+   * Which of the match's games to review, counting from 1. By default, the last that has ended.
    *
    * @generated from field: int32 game_number = 3;
    */
   gameNumber: number;
+
+  /**
+   * The game points for a skunk: 2, 3 or 4. By default, what the game was played for.
+   *
+   * @generated from field: optional int32 skunk_points = 4;
+   */
+  skunkPoints?: number | undefined;
 };
 
 /**
@@ -275,39 +298,46 @@ export const ReviewGameRequestSchema: GenMessage<ReviewGameRequest> = /*@__PURE_
  */
 export type ReviewGameResponse = Message<"pegboard.v1.ReviewGameResponse"> & {
   /**
-   * By seat.
+   * The players' names, by seat.
    *
    * @generated from field: repeated string players = 1;
    */
   players: string[];
 
   /**
-   * Absent if the record stops before the end.
+   * Absent if the record stops before the game's end.
    *
    * @generated from field: pegboard.v1.GameResult result = 2;
    */
   result?: GameResult | undefined;
 
   /**
-   * Every move but the playing of an only legal card.
+   * One for every move, except where the player had only one legal card.
    *
    * @generated from field: repeated pegboard.v1.Decision decisions = 3;
    */
   decisions: Decision[];
 
   /**
-   * The start, one after each move, and one for a resignation or a loss on time.
+   * One for the start, one after each move, and one for a resignation or a loss on time.
    *
    * @generated from field: repeated pegboard.v1.Moment moments = 4;
    */
   moments: Moment[];
 
   /**
-   * By seat.
+   * How much of the result came from the cards and how much from play, by seat.
    *
    * @generated from field: repeated pegboard.v1.Split splits = 5;
    */
   splits: Split[];
+
+  /**
+   * The game points for a skunk that the decisions were judged by.
+   *
+   * @generated from field: int32 skunk_points = 6;
+   */
+  skunkPoints: number;
 };
 
 /**
@@ -324,7 +354,7 @@ export const ReviewGameResponseSchema: GenMessage<ReviewGameResponse> = /*@__PUR
  */
 export type Decision = Message<"pegboard.v1.Decision"> & {
   /**
-   * The move's place in the game, from 1, and the index of the moment just after it.
+   * The move's number in the game, from 1. It is also the index of the moment just after the move.
    *
    * @generated from field: int32 step = 1;
    */
@@ -348,39 +378,47 @@ export type Decision = Message<"pegboard.v1.Decision"> & {
   chosen?: Action | undefined;
 
   /**
-   * The same as `chosen`, if nothing was better.
+   * The coach's choice. It is the same as `chosen` if nothing was better.
    *
    * @generated from field: pegboard.v1.Action best = 5;
    */
   best?: Action | undefined;
 
   /**
-   * The player's, with the best move.
+   * The player's chance of winning after the best move.
    *
    * @generated from field: double winning_chance = 6;
    */
   winningChance: number;
 
   /**
-   * How much of that chance the chosen move gave up.
+   * How much of that chance the chosen move gave up. It is never negative.
    *
    * @generated from field: double cost = 7;
    */
   cost: number;
 
   /**
-   * The net points that it gave up, on average. Below zero when the best move scores less.
+   * The net points on the board that the move gave up, on average. They are negative when the best
+   * move scores less.
    *
    * @generated from field: double points = 8;
    */
   points: number;
 
   /**
-   * Whether the clock ran out, and the move was made for the player.
+   * Whether the clock ran out, so that the move was made for the player.
    *
    * @generated from field: bool timed_out = 9;
    */
   timedOut: boolean;
+
+  /**
+   * The net game points that the move gave up. Unless a skunk pays extra, it is four times `cost`.
+   *
+   * @generated from field: double game_points = 10;
+   */
+  gamePoints: number;
 };
 
 /**
@@ -391,7 +429,7 @@ export const DecisionSchema: GenMessage<Decision> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_analysis_service, 9);
 
 /**
- * A point on a game's chart.
+ * The game at one point, for drawing a chart or a replay.
  *
  * @generated from message pegboard.v1.Moment
  */
@@ -402,14 +440,14 @@ export type Moment = Message<"pegboard.v1.Moment"> & {
   dealNumber: number;
 
   /**
-   * By seat.
+   * The scores, by seat.
    *
    * @generated from field: repeated int32 scores = 2;
    */
   scores: number[];
 
   /**
-   * By seat, as an onlooker would put them who sees both hands but not the deck.
+   * The chances by seat, as judged by an onlooker who sees both hands but not the deck.
    *
    * @generated from field: repeated double winning_chances = 3;
    */
@@ -423,7 +461,7 @@ export type Moment = Message<"pegboard.v1.Moment"> & {
   views: View[];
 
   /**
-   * What happened since the moment before, as a spectator saw it.
+   * What happened since the previous moment, as a spectator saw it.
    *
    * @generated from field: repeated pegboard.v1.Event events = 5;
    */
@@ -438,37 +476,41 @@ export const MomentSchema: GenMessage<Moment> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_analysis_service, 10);
 
 /**
- * How one player's winning chance got from start to end: start + cards + play = end.
+ * How one player's winning chance changed during the game: start + cards + play = end.
  *
  * @generated from message pegboard.v1.Split
  */
 export type Split = Message<"pegboard.v1.Split"> & {
   /**
+   * The chance before the first deal.
+   *
    * @generated from field: double start = 1;
    */
   start: number;
 
   /**
-   * Luck: the hands, the starters, and how sound risks turned out.
+   * The change that came from luck: the hands, the starters, and how sound risks turned out.
    *
    * @generated from field: double cards = 2;
    */
   cards: number;
 
   /**
-   * What the opponent gave up, less what the player did.
+   * The chances that the opponent gave up, less those that the player gave up.
    *
    * @generated from field: double play = 3;
    */
   play: number;
 
   /**
+   * 1 for a win and 0 for a loss, or the chance where an unfinished record stops.
+   *
    * @generated from field: double end = 4;
    */
   end: number;
 
   /**
-   * All that the player gave up.
+   * All the chances that the player gave up.
    *
    * @generated from field: double cost = 5;
    */
@@ -483,10 +525,13 @@ export const SplitSchema: GenMessage<Split> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_analysis_service, 11);
 
 /**
- * Questions about typed positions and finished games. `ReviewGame` is public, and the other calls
- * need no token on any server.
+ * Counts hands, and gives the coach's advice on a position or a game. `ReviewGame` is open to
+ * whoever may watch matches. The other calls need no token on any server.
  *
- * A chance is from 0 to 1, and is the `expert` bot's estimate with both players playing well.
+ * A chance is a number from 0 to 1. It is the `expert` bot's estimate, if both players play well.
+ *
+ * The coach ranks moves by the game points that a player can expect, less the opponent's. A win is
+ * 2 game points. Unless a skunk pays more than that, this is the same as ranking by winning chance.
  *
  * @generated from service pegboard.v1.AnalysisService
  */
@@ -522,7 +567,7 @@ export const AnalysisService: GenService<{
     output: typeof RankDiscardsResponseSchema;
   },
   /**
-   * Go through a finished game, or a record.
+   * Judge every move of a game that has ended, or of a game record.
    *
    * @generated from rpc pegboard.v1.AnalysisService.ReviewGame
    */
