@@ -98,3 +98,12 @@ def test_a_fingerprint_covers_what_a_bot_uses_and_no_more(
     first = after_writing(used, "RISK = 1")
     assert after_writing("a/unused.py", "RISK = 2") == after_writing("a/log.txt", "hi") == first
     assert after_writing(used, "RISK = 2") != first
+
+
+def test_it_follows_an_import_along_the_python_path(tmp_path, monkeypatch):
+    mine = as_entrant(write_bot(tmp_path / "bots" / "mine.py", top="import numpy, my_tuning"))
+    (tmp_path / "my_tuning.py").write_text("RISK = 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    first = fingerprint(mine)
+    (tmp_path / "my_tuning.py").write_text("RISK = 2")
+    assert fingerprint(mine) != first

@@ -23,7 +23,8 @@ from pegboard.arena.executors.own_processes import OwnProcessExecutor
 from pegboard.arena.executors.shared_workers import SharedWorkerExecutor, can_share
 from pegboard.arena.players.sandbox import Sandbox
 from pegboard.arena.referee import Referee
-from pegboard.arena.results.checkpoint import PLAN, describe, fingerprint, read_plan, write_plan
+from pegboard.arena.results.checkpoint import PLAN, describe, read_plan, write_plan
+from pegboard.arena.results.fingerprint import fingerprint
 from pegboard.arena.results.result import Result
 from pegboard.arena.results.saving import Saver
 from pegboard.arena.results.sprt import Sprt

@@ -38,7 +38,6 @@ class Saver:
         self._lock = threading.Lock()
         self._logged: Counter[str] = Counter()
         self._homes: dict[str, str] = {}
-        self._sizes: Counter[str] = Counter()
         if (
             folder
             and not resumes
@@ -61,15 +60,16 @@ class Saver:
         """The games of an earlier sitting. What was written after the last is cut off."""
         if not self._folder:
             return
-        for outcome, sizes in read_outcomes(self._folder):
-            dict.update(self._sizes, sizes)
+        sizes: dict[str, int] = {}
+        for outcome, changed in read_outcomes(self._folder):
+            sizes |= changed
             yield outcome
         for path in [
             *self._folder.glob("entrants/*/lost.crib"),
             self._folder / "games.crib",
             self._folder / OUTCOMES,
         ]:
-            size = self._sizes[path.relative_to(self._folder).as_posix()]
+            size = sizes.get(path.relative_to(self._folder).as_posix(), 0)
             if path.exists() and path.stat().st_size > size:
                 os.truncate(path, size)
 
