@@ -8,19 +8,23 @@ from math import comb, perm, prod
 from pegboard.engine import Card, Cards, Rank, Suit
 from pegboard.engine.show import score_ranks
 
+_JACK = Rank.JACK  # on Python 3.11, looking it up costs as much as a call
+
 
 def mean_hand(keep: Cards, thrown: Cards) -> float:
     """The mean count of four cards over every starter that is not among the cards dealt."""
+    a, b, c, d = keep
     dealt = keep + thrown
-    by_starter = _points_by_starter(tuple([card.rank for card in keep]))
-    points = 4 * sum(by_starter) - sum([by_starter[card.rank - 1] for card in dealt])
-    suits = [card.suit for card in dealt]
-    starters = 52 - len(dealt)
+    by_starter = _points_by_starter(*sorted([a.rank, b.rank, c.rank, d.rank]))
+    points, starters, left = 4 * sum(by_starter), 52 - len(dealt), [13, 13, 13, 13]
+    for card in dealt:
+        points -= by_starter[card.rank - 1]
+        left[card.suit] -= 1
     for card in keep:
-        if card.rank is Rank.JACK:
-            points += 13 - suits.count(card.suit)
-    if suits[0] is suits[1] is suits[2] is suits[3]:
-        points += 4 * starters + 13 - suits.count(suits[0])
+        if card.rank is _JACK:
+            points += left[card.suit]
+    if a.suit is b.suit is c.suit is d.suit:
+        points += 4 * starters + left[a.suit]
     return points / starters
 
 
@@ -39,7 +43,7 @@ def mean_crib(first: Card, second: Card) -> float:
 
 
 @cache
-def _points_by_starter(ranks: tuple[Rank, ...]) -> tuple[int, ...]:
+def _points_by_starter(*ranks: Rank) -> tuple[int, ...]:
     return tuple(score_ranks((*ranks, starter)) for starter in Rank)
 
 

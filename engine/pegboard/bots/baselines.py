@@ -11,6 +11,7 @@ from itertools import combinations
 from pegboard.bots.averages import mean_crib, mean_hand
 from pegboard.bots.bot import Bot
 from pegboard.engine import Card, Cards, View, count_hand, score_pile, total
+from pegboard.engine.show import flush, score_ranks
 
 _CARELESSNESS = 1 / 3
 """How often `random` overlooks one combination in a hand that has any."""
@@ -37,8 +38,10 @@ class Greedy(Bot):
     """Keeps what scores most without a starter, and plays what scores most now."""
 
     def discard(self, view: View) -> Sequence[Card]:
-        keep = max(_keeps(view), key=lambda keep: total(count_hand(keep, None)))
-        return _thrown(view, keep)
+        def worth(keep: Cards) -> int:
+            return score_ranks([card.rank for card in keep]) + flush(keep, None, is_crib=False)
+
+        return _thrown(view, max(_keeps(view), key=worth))
 
     def play(self, view: View) -> Card:
         return max(view.playable, key=lambda card: (_scores_now(view, card), card.rank))

@@ -52,7 +52,7 @@ def count_hand(
 
 def score_ranks(ranks: Sequence[int]) -> int:
     """The points for fifteens, pairs and runs among these ranks: all but flush and nobs."""
-    return sum(points for _, points, _ in _patterns(tuple(sorted(ranks))))
+    return _rank_points(tuple(sorted(ranks)))
 
 
 def flush(hand: Sequence[Card], starter: Card | None, *, is_crib: bool) -> int:
@@ -62,6 +62,11 @@ def flush(hand: Sequence[Card], starter: Card | None, *, is_crib: bool) -> int:
     if starter and starter.suit in suits:
         return 5
     return 0 if is_crib else 4
+
+
+@cache
+def _rank_points(ranks: tuple[int, ...]) -> int:
+    return sum([points for _, points, _ in _patterns(ranks)])
 
 
 @cache
