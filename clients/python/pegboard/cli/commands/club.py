@@ -1,6 +1,5 @@
 """`pegboard club`"""
 
-from collections.abc import Awaitable, Callable
 from typing import Annotated, Literal
 
 import typer
@@ -8,6 +7,7 @@ import typer
 from pegboard.cli.connecting import sign_in
 from pegboard.cli.errors import Mistake
 from pegboard.cli.output import plain, print_json, say, table
+from pegboard.cli.shared_options import Work, with_shared_options
 from pegboard.cli.tournament.clubs import (
     WhichClub,
     find_club,
@@ -17,7 +17,7 @@ from pegboard.cli.tournament.clubs import (
     title,
 )
 from pegboard.cli.tournament.context import TournamentContext
-from pegboard.cli.tournament.shared_options import with_shared_options
+from pegboard.cli.tournament.shared_options import run_in_tournament
 from pegboard.client import ServerError
 from pegboard.client.clubs import Change
 from pegboard.v1 import club_service_pb2 as pb
@@ -218,7 +218,7 @@ def _club_json(found: pb.Club) -> dict[str, object]:
 
 
 club = typer.Typer(help="List and change your club's members.", no_args_is_help=True)
-_COMMANDS: list[Callable[..., Awaitable[None]]] = [
+_COMMANDS: list[Work] = [
     members,
     add,
     edit,
@@ -229,4 +229,5 @@ _COMMANDS: list[Callable[..., Awaitable[None]]] = [
     list_,
 ]
 for work in _COMMANDS:
-    club.command(work.__name__.rstrip("_"))(with_shared_options(work, takes_tournament=False))
+    command = with_shared_options(work, run_in_tournament, without=("tournament", "yes"))
+    club.command(work.__name__.rstrip("_"))(command)

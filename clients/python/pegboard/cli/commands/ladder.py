@@ -1,17 +1,18 @@
 """`pegboard ladder`"""
 
-from collections.abc import Awaitable, Callable
+from functools import partial
 
 import typer
 
 from pegboard.cli.ladder import directing, entering
-from pegboard.cli.ladder.context import with_shared_options
+from pegboard.cli.ladder.context import run_in_ladder
+from pegboard.cli.shared_options import Work, with_shared_options
 
 ladder = typer.Typer(
     help="Run or enter a ladder, which ranks submitted bots as they are improved.",
     no_args_is_help=True,
 )
-_COMMANDS: dict[str, list[Callable[..., Awaitable[None]]]] = {
+_COMMANDS: dict[str, list[Work]] = {
     "Take part": [
         entering.join,
         entering.submit,
@@ -25,6 +26,11 @@ _COMMANDS: dict[str, list[Callable[..., Awaitable[None]]]] = {
         *(directing.remove, directing.director, directing.delete),
     ],
 }
+_NEED_NO_LADDER = directing.create, entering.join, entering.list_
+
 for panel, commands in _COMMANDS.items():
     for work in commands:
-        ladder.command(work.__name__.rstrip("_"), rich_help_panel=panel)(with_shared_options(work))
+        patience = None if work is directing.run else 20  # a runner outlasts a server's restart
+        without = ["ladder"] if work in _NEED_NO_LADDER else []
+        command = with_shared_options(work, partial(run_in_ladder, patience), without=without)
+        ladder.command(work.__name__.rstrip("_"), rich_help_panel=panel)(command)

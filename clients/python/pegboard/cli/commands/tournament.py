@@ -1,9 +1,8 @@
 """`pegboard tournament`"""
 
-from collections.abc import Awaitable, Callable
-
 import typer
 
+from pegboard.cli.shared_options import Work, with_shared_options
 from pegboard.cli.tournament.commands import (
     entrants,
     following,
@@ -17,9 +16,9 @@ from pegboard.cli.tournament.commands.export import export
 from pegboard.cli.tournament.commands.rehearse import rehearse
 from pegboard.cli.tournament.commands.roster import import_
 from pegboard.cli.tournament.commands.season import season
-from pegboard.cli.tournament.shared_options import with_shared_options
+from pegboard.cli.tournament.shared_options import run_in_tournament
 
-_COMMANDS: dict[str, list[Callable[..., Awaitable[None]]]] = {
+_COMMANDS: dict[str, list[Work]] = {
     "Set up": [
         *(setting_up.create, import_, entrants.here, entrants.add, entrants.codes),
         *(
@@ -49,6 +48,7 @@ _MAY_ASK = {
     *(results.result, results.results, results.correct, results.forfeit, entrants.withdraw),
     *(rounds.pair_again, rounds.over_the_board, rounds.finish, paper.reseat),
 }
+_NEED_NO_TOURNAMENT = setting_up.create, setting_up.list_, setting_up.use
 # A spread such as -24 is not an option.
 _TAKE_SPREADS = {results.result, results.results, results.correct, paper.card, taking_part.report}
 
@@ -58,13 +58,11 @@ tournament = typer.Typer(
 )
 for heading, commands in _COMMANDS.items():
     for work in commands:
-        takes_tournament = work not in (setting_up.create, setting_up.list_, setting_up.use)
+        without = ["tournament"] * (work in _NEED_NO_TOURNAMENT) + ["yes"] * (work not in _MAY_ASK)
         register = tournament.command(
             work.__name__.rstrip("_").replace("_", "-"),
             rich_help_panel=heading,
             context_settings={"ignore_unknown_options": work in _TAKE_SPREADS},
         )
-        register(
-            with_shared_options(work, takes_tournament=takes_tournament, may_ask=work in _MAY_ASK)
-        )
+        register(with_shared_options(work, run_in_tournament, without=without))
 tournament.command(rich_help_panel="Set up")(rehearse)

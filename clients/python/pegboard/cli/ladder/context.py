@@ -1,7 +1,5 @@
 """What every ladder command has: a server, a player, and the ladder that is meant."""
 
-import inspect
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -11,6 +9,7 @@ from pegboard.cli.connecting import connect, recall, sign_in
 from pegboard.cli.errors import Mistake
 from pegboard.cli.names import Named, find_name
 from pegboard.cli.options import Json, Name, Server
+from pegboard.cli.shared_options import Work
 from pegboard.cli.stopping import run_until_stopped
 from pegboard.client import Client
 from pegboard.v1 import ladder_service_pb2 as pb
@@ -65,26 +64,18 @@ class LadderContext:
         return entrants[find_name(names, typed, "entrant", "pegboard ladder standings")]
 
 
-def with_shared_options(work: Callable[..., Awaitable[None]]) -> Callable[..., None]:
-    def command(
-        *,
-        ladder: Which = "",
-        server: Server = None,
-        name: Name = None,
-        as_json: Json = False,
-        **typed: Any,
-    ) -> None:
-        async def run() -> None:
-            # A runner outlasts any restart of the server.
-            async with connect(server, patience=None if work.__name__ == "run" else 20) as client:
-                await work(LadderContext(client, server, name, ladder, as_json), **typed)
+def run_in_ladder(
+    patience: float | None,
+    work: Work,
+    typed: dict[str, Any],
+    *,
+    ladder: Which = "",
+    server: Server = None,
+    name: Name = None,
+    as_json: Json = False,
+) -> None:
+    async def run() -> None:
+        async with connect(server, patience=patience) as client:
+            await work(LadderContext(client, server, name, ladder, as_json), **typed)
 
-        run_until_stopped(run())
-
-    _, *own = inspect.signature(work).parameters.values()
-    which, *shared, _ = inspect.signature(command).parameters.values()
-    parameters = [*own, *[which] * (work.__name__ not in ("create", "join", "list_")), *shared]
-    vars(command)["__signature__"] = inspect.Signature(parameters)
-    command.__annotations__ = {each.name: each.annotation for each in parameters}
-    command.__doc__ = work.__doc__
-    return command
+    run_until_stopped(run())

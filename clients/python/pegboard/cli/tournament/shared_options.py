@@ -1,16 +1,13 @@
-"""Making a command from a function, by adding the options that all tournament commands have."""
+"""The options that all tournament and club commands have, and running one with them."""
 
-import inspect
-import re
-from collections.abc import Awaitable, Callable
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 import typer
-from typer.models import ArgumentInfo
 
 from pegboard.cli.connecting import connect
 from pegboard.cli.errors import Mistake
 from pegboard.cli.options import Json, Name
+from pegboard.cli.shared_options import Work
 from pegboard.cli.stopping import run_until_stopped
 from pegboard.cli.tournament.context import TournamentContext
 from pegboard.cli.tournament.current import last_used
@@ -47,52 +44,22 @@ _NO_SERVER = (
 )
 
 
-def with_shared_options(
-    work: Callable[..., Awaitable[None]], *, takes_tournament: bool = True, may_ask: bool = False
-) -> Callable[..., None]:
-    def command(
-        *,
-        tournament: Which = None,
-        yes: Yes = False,
-        server: Where = None,
-        name: Name = None,
-        as_json: Json = False,
-        **typed: Any,
-    ) -> None:
-        async def run(address: str) -> None:
-            async with connect(address, patience=None if typed.get("follow") else 20) as client:
-                about = await client.get_server()
-                await work(
-                    TournamentContext(client, address, name, tournament, as_json, about, yes),
-                    **typed,
-                )
+def run_in_tournament(
+    work: Work,
+    typed: dict[str, Any],
+    *,
+    tournament: Which = None,
+    yes: Yes = False,
+    server: Where = None,
+    name: Name = None,
+    as_json: Json = False,
+) -> None:
+    async def run(address: str) -> None:
+        async with connect(address, patience=None if typed.get("follow") else 20) as client:
+            about = await client.get_server()
+            context = TournamentContext(client, address, name, tournament, as_json, about, yes)
+            await work(context, **typed)
 
-        for key in phrases:
-            if unknown := [word for word in typed[key] or () if re.match("--?[a-z]", word)]:
-                raise typer.BadParameter(f"There is no option {unknown[0]}.")
-            typed[key] = " ".join(typed[key] or ())
-        if not (address := server or last_used().server):
-            raise Mistake(_NO_SERVER)
-        run_until_stopped(run(address))
-
-    _, *own = inspect.signature(work).parameters.values()
-    phrases = [each.name for each in own if _is_phrase(each)]
-    own = [_as_words(each) if each.name in phrases else each for each in own]
-    which, agreeing, *shared, _ = inspect.signature(command).parameters.values()
-    parameters = [*own, *[which] * takes_tournament, *[agreeing] * may_ask, *shared]
-    vars(command)["__signature__"] = inspect.Signature(parameters)
-    command.__annotations__ = {each.name: each.annotation for each in parameters}
-    command.__doc__ = work.__doc__
-    return command
-
-
-def _is_phrase(parameter: inspect.Parameter) -> bool:
-    kind, about = get_args(parameter.annotation)
-    return kind is str and isinstance(about, ArgumentInfo)
-
-
-def _as_words(phrase: inspect.Parameter) -> inspect.Parameter:
-    """An argument that is text takes all the words, so that `add Ana Horvat` needs no quotes."""
-    _, about = get_args(phrase.annotation)
-    default = phrase.empty if phrase.default is phrase.empty else None
-    return phrase.replace(annotation=Annotated[list[str], about], default=default)
+    if not (address := server or last_used().server):
+        raise Mistake(_NO_SERVER)
+    run_until_stopped(run(address))
