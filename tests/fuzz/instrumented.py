@@ -1,16 +1,21 @@
 """The process that atheris runs in. Its arguments are a target, its seconds, and libFuzzer's."""
 
+import os
 import signal
 import sys
 import warnings
 from random import Random
-from time import process_time
 
 import atheris
 
 from tests.fuzz.running import load
 
 _MOST_SECONDS_FOR_AN_INPUT = 3
+
+
+def process_time():
+    """With that of the processes that a target has started."""
+    return sum(os.times()[:4])
 
 
 def main(name, seconds, *flags):

@@ -14,7 +14,10 @@ from typing import NamedTuple
 
 from tests.processes import REPOSITORY
 
-TARGETS = ("cards", "records", "rosters", "settings", "backups", "actions")
+TARGETS = (
+    *("cards", "records", "actions", "backups", "settings", "rosters", "workbooks", "scorecards"),
+    *("archives", "reports", "saved_runs"),
+)
 
 _LIMITS = ("-max_len=8192", "-timeout=120", "-rss_limit_mb=600", "-malloc_limit_mb=200")
 

@@ -10,7 +10,21 @@ from tests.server.tournaments.rosters.kit import read
 WORDS = [
     *("Name", "Player", "Surname", "First name", "Prezime i ime", "Member no.", "ID", "#", "Seed"),
     *("Rank", "Email", "sep=;\n", "Total: 3", "Club night", "\n\n", '""', '="007"', "'=", "1. "),
-    *("1.2E+1", "1,234", "3-MAR", "#REF!", "n/a", "2nd", ", Jr.", "Ã©", "Ä\x8d", *ODD_TEXT),
+    *(
+        "1.2E+1",
+        "1,234",
+        "3-MAR",
+        "#REF!",
+        "Err:502",
+        "Partner",
+        "Status",
+        "n/a",
+        "2nd",
+        ", Jr.",
+        "Ã©",
+        "Ä\x8d",
+        *ODD_TEXT,
+    ),
     *(b"\xff\xfe", b"\xfe\xff", b"\xff\xfe\0\0", b"\xe8", b"\x9a", b"\x81"),
 ]
 
@@ -30,8 +44,12 @@ def seeds():
 def check(data):
     if data.startswith((b"PK", b"\xd0\xcf")):  # a workbook is read by a library, in its own process
         return
+    check_reading(lambda: read(stretched(data, 30_000)))
+
+
+def check_reading(read_rows):
     try:
-        rows = read(stretched(data, 30_000))
+        rows = read_rows()
     except Question as question:
         check_is_fit_to_show(question.refusal("roster").sentence, 600)
         return

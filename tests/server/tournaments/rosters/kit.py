@@ -15,10 +15,10 @@ FILES = Path(__file__).parent / "files"
 SHEET = "xl/worksheets/sheet1.xml"
 
 
-def read(file, encoding="", sheet=""):
+def read(file, encoding="", sheet="", reader=SheetReader):
     """Its rows. Raises `Question`."""
     data = file.encode() if isinstance(file, str) else file
-    header, body = header_and_body(asyncio.run(SheetReader().read(data, encoding, sheet)).lines)
+    header, body = header_and_body(asyncio.run(reader().read(data, encoding, sheet)).lines)
     check_columns(columns := find_columns(header, body, {}))
     return read_rows(header, body, columns)
 
