@@ -8,8 +8,9 @@ from structlog.testing import capture_logs
 
 from pegboard.server.store import EMPTY, StoreError, new_entry, open_store
 from pegboard.server.store.contract import StoreEmptied
+from pegboard.server.store.redis import checks
 from tests.engine.pages import page
-from tests.processes import RedisProcess, ServerProcess, clean_environment, program
+from tests.processes import RedisProcess, ServerProcess, clean_environment, free_port, program
 from tests.server.kit import Club, opened_store, refusal, until
 
 CUT = new_entry(b"cut")
@@ -53,6 +54,26 @@ async def test_it_is_refused_unless_the_loss_is_accepted(redis, command, cause):
         async with await open_store(redis.managed_url, accept_data_loss=True) as store:
             assert await store.append("match/a", EMPTY, CUT)
     assert [line["event"] for line in log if cause in line["cause"]] == ["redis_may_lose_games"]
+
+
+async def test_it_is_refused_until_its_first_append_only_file_is_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(checks, "FIRST_SAVE_SECONDS", 0.2)
+    with RedisProcess(tmp_path, "--appendonly", "no", "--rdb-key-save-delay", "60000000") as redis:
+        redis.command("SET", "slow to save", 1)
+        redis.command("CONFIG", "SET", "appendonly", "yes")
+        try:
+            with pytest.raises(StoreError, match="has not yet saved its data"):
+                await open_store(redis.url)
+        finally:
+            redis.command("CONFIG", "SET", "appendonly", "no")  # which ends the process that saves
+
+
+async def test_a_cluster_that_hides_its_nodes_is_not_taken_for_one_redis(tmp_path):
+    cluster = "--cluster-enabled", "yes", "--cluster-port", str(free_port())
+    with RedisProcess(tmp_path, *cluster) as redis:
+        redis.command("ACL", "SETUSER", "default", "-cluster")
+        with pytest.raises(StoreError, match="Allow this user CLUSTER SLOTS"):
+            await open_store(redis.url)
 
 
 @pytest.mark.parametrize(

@@ -84,3 +84,11 @@ async def test_a_primary_that_forbids_wait_is_refused_unless_the_loss_is_accepte
         await open_store(pair.primary.url)
     async with await open_store(pair.primary.url, accept_data_loss=True) as store:
         assert await store.append(LOG, EMPTY, CUT)
+
+
+def test_replicas_that_share_an_address_are_each_waited_for():
+    replica = "ip=172.17.0.1,port=6379,state=online,offset=14,lag=0"
+    counter = replicas.Replicas(silent_seconds=15)
+    assert counter.count({"slave0": replica, "slave1": replica}, now=100) == 2
+    assert counter.count({"slave0": replica}, now=110) == 2
+    assert counter.count({"slave0": replica}, now=120) == 1

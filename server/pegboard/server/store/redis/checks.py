@@ -1,6 +1,8 @@
 """Whether a Redis can be the store: can it do what we need, and would it keep what it is given?"""
 
+import asyncio
 import ssl
+import time
 
 import structlog
 
@@ -12,6 +14,8 @@ from pegboard.server.store.redis.replicas import read_info
 log = structlog.get_logger()
 
 _OLDEST, _OLDEST_CLUSTER = 5, 7  # for streams, and for sharded pub/sub
+FIRST_SAVE_SECONDS = 10
+"""How long to wait for a Redis that has only just turned appendonly on."""
 
 _FORGETS = """\
 It forgets its latest data when it stops, because appendonly is off. Do not turn that on by editing
@@ -24,6 +28,9 @@ redis.conf and restarting: Redis would start empty. Take these steps while it ru
      aof_last_bgrewrite_status:ok.
   5. redis-cli CONFIG REWRITE
      With no config file, start Redis from now on with --appendonly yes --appendfsync always."""
+_NOT_SAVED_YET = """\
+It has not yet saved its data, although appendonly is on. Wait until redis-cli INFO persistence
+shows aof_rewrite_in_progress:0, aof_rewrite_scheduled:0 and aof_last_bgrewrite_status:ok."""
 _EVICTS = """\
 It deletes games when it is full, because its maxmemory-policy is {}. Run:
   redis-cli CONFIG SET maxmemory-policy noeviction
@@ -37,13 +44,19 @@ async def check_node(
 ) -> None:
     """Raises `StoreError`. One node of a cluster may be down, since the others can serve."""
     try:
-        info = read_info(await _ask(node, ("INFO",)))
+        info, deadline = (
+            read_info(await ask(node, ("INFO",))),
+            time.monotonic() + FIRST_SAVE_SECONDS,
+        )
+        while _is_writing_its_first_file(info) and not to_read and time.monotonic() < deadline:
+            await asyncio.sleep(0.1)
+            info = read_info(await ask(node, ("INFO",)))
         check_info(info, node.address, to_read=to_read)
         if to_read:
             return
         await _check_channels(node)
         risks = risks_in(info)
-        if info.get("role") == "master" and type(await _ask(node, ("WAIT", 0, 1))) is Refused:
+        if info.get("role") == "master" and type(await ask(node, ("WAIT", 0, 1))) is Refused:
             risks += [_CANNOT_WAIT] if info.get("connected_slaves", "0") != "0" else []
             node.safeguards.waits_for_replicas &= not accept_data_loss
     except NoAnswer as error:
@@ -80,6 +93,8 @@ def risks_in(info: dict[str, str]) -> list[str]:
     # A replica turns appendonly off while it loads a copy.
     if info.get("aof_enabled") != "1" and info.get("master_sync_in_progress") != "1":
         risks.append(_FORGETS if "aof_enabled" in info else _DOES_NOT_SAY)
+    elif _is_writing_its_first_file(info):
+        risks.append(_NOT_SAVED_YET)
     # The volatile policies evict only keys that expire, and none of ours do.
     policy = info.get("maxmemory_policy", "")
     if policy.startswith("allkeys") and info.get("maxmemory") != "0":
@@ -87,9 +102,16 @@ def risks_in(info: dict[str, str]) -> list[str]:
     return risks
 
 
+def _is_writing_its_first_file(info: dict[str, str]) -> bool:
+    is_busy = "1" in (info.get("aof_rewrite_in_progress"), info.get("aof_rewrite_scheduled"))
+    has_failed = info.get("aof_last_bgrewrite_status") == "err"
+    has_no_file = info.get("aof_enabled") == "1" and info.get("aof_base_size") == "0"
+    return info.get("role") == "master" and has_no_file and (is_busy or has_failed)
+
+
 async def _check_channels(node: Node) -> None:
     """A new user of Redis 7 may use none. Moves would then be stored, and nobody would hear."""
-    if type(refused := await _ask(node, ("PUBLISH", "pegboard:hello", ""))) is Refused:
+    if type(refused := await ask(node, ("PUBLISH", "pegboard:hello", ""))) is Refused:
         raise StoreError(
             f"This user may not use pub/sub on {node.address}. "
             f"Add &pegboard:* +@pubsub to it, with ACL SETUSER.\n{refused}"
@@ -108,7 +130,7 @@ def _check_certificate(node: Node, error: BaseException) -> None:
         )
 
 
-async def _ask(node: Node, command: Command) -> object:
+async def ask(node: Node, command: Command) -> object:
     try:
         return await node.do(command)
     except Refused as refused:

@@ -6,10 +6,11 @@ from typing import Any
 
 from pegboard.server.store.contract import FORMAT, StoreError, StoreUnavailable, check_format
 from pegboard.server.store.redis.address import pools_for
-from pegboard.server.store.redis.checks import check_node
+from pegboard.server.store.redis.checks import ask, check_node
 from pegboard.server.store.redis.cluster import Cluster, certified_names
 from pegboard.server.store.redis.node import Node, Safeguards
 from pegboard.server.store.redis.pipeline import Refused
+from pegboard.server.store.redis.replicas import read_info
 from pegboard.server.store.redis.shards import FORMAT_KEY, FORMAT_SLOT
 from pegboard.server.store.redis.single import Nodes, SingleRedis
 from pegboard.server.store.redis.store import RedisStore
@@ -47,9 +48,15 @@ async def _connect(seeds: list[Node], shown_as: str) -> Nodes:
         try:
             slots: list[Any] = await seed.do(("CLUSTER", "SLOTS"))
         except Refused as refused:
-            if len(seeds) == 1:
+            is_cluster = read_info(await ask(seed, ("INFO",))).get("cluster_enabled") == "1"
+            if len(seeds) == 1 and not is_cluster:
                 return SingleRedis(seed)
             await seed.close()
+            if is_cluster:
+                raise StoreError(
+                    f"{seed.address} is in a cluster, but will not say which nodes it has. "
+                    f"Allow this user CLUSTER SLOTS.\n{refused}"
+                ) from None
             raise StoreError(
                 f"{shown_as} names several nodes, but {seed.address} is not in a cluster. "
                 f"Give one Redis, or the nodes of one cluster.\n{refused}"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 
 SILENT_SECONDS = 15
 """How long a replica is still waited for after the primary last heard from it."""
@@ -31,13 +32,16 @@ class Replicas:
                 for address, heard_at in last_heard.items():
                     self._last_heard[address] = max(heard_at, self._last_heard.get(address, 0))
         self._replication_id = info.get("master_replid", "")
+        seen: Counter[str] = Counter()  # behind NAT, several replicas can have one address
         for name, value in info.items():
             if re.fullmatch(r"slave\d+", name):
                 replica = dict(re.findall(r"(\w+)=([^,]*)", value))
                 # A replica at offset 0 is still loading its first copy, which can take minutes.
                 if replica.get("state", "online") == "online" and replica.get("offset") != "0":
                     address = f"{replica.get('ip')}:{replica.get('port')}"
-                    self._last_heard[address] = now - float(replica.get("lag", 0))
+                    seen[address] += 1
+                    heard_at = now - float(replica.get("lag", 0))
+                    self._last_heard[f"{address}/{seen[address]}"] = heard_at
         self._last_heard = {
             address: heard_at
             for address, heard_at in self._last_heard.items()
