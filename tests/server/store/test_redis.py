@@ -377,6 +377,26 @@ async def test_one_that_it_has_read_is_claimed_on_time(redis, store):
         assert await idle.claim(100, 2) == ["match/a"]
 
 
+async def test_an_append_is_claimed_on_time_and_makes_no_claim_look_before_then(redis, store):
+    def looks():
+        return redis.command("INFO", "commandstats")["cmdstat_zrange"]["calls"]
+
+    assert await store.claim(100, 2) == []
+    before = looks()
+    assert await store.append("match/a", EMPTY.after(CUT), DEAL, 100.002)
+    assert await store.claim(100.001, 2) == []
+    assert looks() == before
+    assert await store.claim(100.002, 2) == ["match/a"]
+
+
+async def test_so_is_a_log_to_which_another_process_appended_first(redis, store):
+    async with opened_store(redis.url) as slower:
+        assert await slower.claim(100, 2) == []
+        assert await store.append("match/a", EMPTY.after(CUT), DEAL, 100)
+        assert not await slower.append("match/a", EMPTY.after(CUT), new_entry(b"late"), 500)
+        assert await slower.claim(100, 2) == ["match/a"]
+
+
 async def test_an_idle_minute_takes_under_15_commands_a_second(redis, store):
     def commands():
         return redis.command("INFO")["total_commands_processed"]

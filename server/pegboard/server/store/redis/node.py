@@ -96,7 +96,7 @@ class Node:
             await self._disconnect()
             raise NoAnswer(f"Redis: {str(error) or 'no answer in time'}") from error
         # A managed Redis fails over by moving its name, which leaves us with the old primary.
-        if any(map(_suggests_failover, replies)):
+        if any(_suggests_failover(each) for each in replies if isinstance(each, StoreUnavailable)):
             await self._disconnect()
         elif self._has_disconnected:
             self._has_disconnected = False
@@ -182,7 +182,7 @@ class _ReplicaBehind(StoreUnavailable):
     """The replica may be stuck, or it may have been promoted."""
 
 
-def _suggests_failover(reply: object) -> bool:
+def _suggests_failover(reply: StoreUnavailable) -> bool:
     # This goes by the words, because before Redis 7 a script's error has lost its kind.
     is_read_only = type(reply) is Refused and "read only replica" in str(reply)
     return is_read_only or type(reply) is _ReplicaBehind

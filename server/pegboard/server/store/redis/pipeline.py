@@ -33,7 +33,7 @@ async def send(connection: Connection, commands: Iterable[Command]) -> None:
 async def exchange(connection: Connection, commands: list[Command]) -> list[Any]:
     """Each command's reply, or its `Refused`. Every command must be safe to repeat."""
     replies = await _exchange(connection, commands)
-    if any(type(each) is Refused and isinstance(each.reply, NoScriptError) for each in replies):
+    if any(isinstance(each.reply, NoScriptError) for each in replies if type(each) is Refused):
         await _exchange(connection, [("SCRIPT", "LOAD", script.source) for script in scripts.ALL])
         return await _exchange(connection, commands)
     return replies

@@ -25,7 +25,7 @@ from pegboard.server.store.redis.single import Nodes
 
 _PLACES_KEPT = 4096
 _SWEEP_SECONDS = 16
-"""How often `claim` looks at a shard that this process has not used and knows nothing due in."""
+"""How often `claim` looks at a shard in which this process knows of nothing that is due."""
 
 
 class RedisStore(Store):
@@ -39,7 +39,15 @@ class RedisStore(Store):
     async def append(self, log: str, head: Head, entry: Entry, due: float | None = None) -> bool:
         shard, start, channel = self._place_of(log)
         values = entry.id + entry.data, _or_blank(due), channel, self._nodes.writer(channel)
-        return bool(await self._run_script(shard, (*start, *head, *values)))
+        is_stored = False
+        try:
+            is_stored = bool(await self._nodes.do(shard.slot, (*start, *head, *values), Kind.LOG))
+        finally:
+            if not is_stored:  # the log's due time is not known
+                self._next_look.pop(shard, None)
+            elif due is not None and due < self._next_look.get(shard, -math.inf):
+                self._next_look[shard] = due
+        return is_stored
 
     async def set_due(self, log: str, head: Head, due: float | None) -> bool:
         return bool(await self._on_log(scripts.SET_DUE, log, head, _or_blank(due)))
