@@ -212,6 +212,7 @@ async def test_a_ban_ends_a_players_games_and_lifting_it_brings_them_back(public
     await public.run_due_work()
     assert [match async for match in ana.lobby()] == []
     assert (await refusal(pest.get_player())).reason == "BANNED"
+    assert "no longer plays here" in str(await refusal(ana.challenge("Pest")))
 
     async def board():
         return [line.player.name async for line in ana.ratings.leaderboard()]

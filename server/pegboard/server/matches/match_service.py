@@ -165,9 +165,7 @@ class MatchService:
 
     async def _opponent(self, request: pb.CreateMatchRequest) -> Player | None:
         if request.HasField("player_name"):
-            return await self._accounts.check_can_play(
-                await self._accounts.by_name(request.player_name)
-            )
+            return await self._accounts.opponent_named(request.player_name)
         if not request.HasField("house_bot"):
             return None
         if bot := HOUSE.get(request.house_bot.lower()):

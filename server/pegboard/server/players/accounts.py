@@ -133,12 +133,15 @@ class Accounts:
         await self._store.delete(PLAYER.of(account.player.id), account.head)
 
     async def by_name(self, name: str) -> Player:
+        return HOUSE.get(name_key(name)) or (await self._account_named(name)).player
+
+    async def opponent_named(self, name: str) -> Player:
+        """As `by_name`, but it refuses one who is banned."""
         if house_bot := HOUSE.get(name_key(name)):
             return house_bot
-        player_id = await keys.look_up(self._store, name_log(name))
-        if player_id and (account := await self.read(player_id.decode())):
-            return account.player
-        raise Refusal(Reason.PLAYER_NOT_FOUND, f"Nobody here is called {quote(name)}.", player=name)
+        if (account := await self._account_named(name)).is_banned:
+            raise _no_longer_plays(account.player)
+        return account.player
 
     async def by_id(self, player_id: str) -> Player:
         if house_bot := HOUSE_BY_ID.get(player_id):
@@ -150,8 +153,7 @@ class Accounts:
     async def check_can_play(self, player: Player) -> Player:
         account = await self.read(player.id)
         if not player.is_house and (not account or account.is_banned):
-            sentence = f"{quote(player.name)} no longer plays here."
-            raise Refusal(Reason.PLAYER_NOT_FOUND, sentence, player=player.name)
+            raise _no_longer_plays(player)
         return account.player if account else player
 
     async def as_named_now(self, player: Player) -> Player:
@@ -177,6 +179,12 @@ class Accounts:
         log = AccountLog(player_id, self._store, self._now)
         await log.change(decide)
         return log.state
+
+    async def _account_named(self, name: str) -> Account:
+        player_id = await keys.look_up(self._store, name_log(name))
+        if player_id and (account := await self.read(player_id.decode())):
+            return account
+        raise Refusal(Reason.PLAYER_NOT_FOUND, f"Nobody here is called {quote(name)}.", player=name)
 
     async def _create(self, player_id: str, signed_up: SignedUp) -> Account:
         """If the account exists already, it stands as it is."""
@@ -249,6 +257,11 @@ class Accounts:
 def name_log(name: str) -> str:
     # Hashed, so that no user's text is ever part of a key.
     return NAME.of(sha256(name_key(name).encode()).hexdigest()[:32])
+
+
+def _no_longer_plays(player: Player) -> Refusal:
+    sentence = f"{quote(player.name)} no longer plays here."
+    return Refusal(Reason.PLAYER_NOT_FOUND, sentence, player=player.name)
 
 
 def _taken(name: str) -> Refusal:
