@@ -22,6 +22,10 @@ test-slow: .venv/.peers node_modules/.installed redis go-bot ## Installs, other 
 	@scripts/need curl
 	@scripts/need jq
 	@scripts/need chromium
+	@[ "$$(uname)" != Linux ] || scripts/need WebKitWebDriver webkit2gtk-driver
+	@[ "$$(uname)" != Linux ] || scripts/need Xvfb xvfb
+	@[ "$$(uname)" != Linux ] || scripts/need firefox-esr
+	@[ "$$(uname)" != Linux ] || scripts/need geckodriver
 	@[ "$$(uname)" != Linux ] || scripts/need docker-compose docker-compose-v2
 	@[ "$$(uname)" != Linux ] || scripts/need systemd-analyze systemd
 	@[ "$$(uname)" != Linux ] || scripts/need bwrap bubblewrap
@@ -74,6 +78,10 @@ bench: .venv/.peers redis ## The figures of docs/benchmarks.md; ONLY=server pick
 
 screenshots: .venv/.dev ## Retake the pictures in docs/images; ONLY=ladder picks one group
 	@scripts/need chromium
+	@[ "$$(uname)" != Linux ] || scripts/need WebKitWebDriver webkit2gtk-driver
+	@[ "$$(uname)" != Linux ] || scripts/need Xvfb xvfb
+	@[ "$$(uname)" != Linux ] || scripts/need firefox-esr
+	@[ "$$(uname)" != Linux ] || scripts/need geckodriver
 	@scripts/need pngquant
 	@scripts/need bwrap bubblewrap
 	PYTHONPATH=. $(BIN)/python scripts/screenshots.py $(ONLY)
