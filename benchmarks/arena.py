@@ -2,10 +2,11 @@
 
 import json
 import os
-import subprocess
 import sys
 from pathlib import Path
 from statistics import median
+from subprocess import PIPE, Popen
+from tempfile import TemporaryDirectory
 
 from benchmarks.released import released_program
 from benchmarks.timing import report_targets
@@ -13,24 +14,37 @@ from benchmarks.timing import report_targets
 GAMES, ROUNDS = 1000, 3
 
 
-def play(program: Path, seed: int) -> tuple[float, str]:
-    """The whole command's CPU seconds, with its start and its worker, and a hash of its moves."""
-    words = f"arena steady greedy --games {GAMES} --seed {seed} --jobs 1 --json".split()
-    before = os.times()
-    result = json.loads(subprocess.check_output([program, *words]))
-    after = os.times()
-    user = after.children_user - before.children_user
-    return user + after.children_system - before.children_system, result["digest"]
+def play_both(games: int, seed: int, bytecode: str) -> list[float]:
+    """Each whole command's CPU seconds, with its start and its worker: 0.1.0's, then today's.
+
+    They run at the same time, so that a slow period hits them both.
+    """
+    programs = released_program("pegboard"), Path(sys.executable).with_name("pegboard")
+    words = f"arena steady greedy --games {games} --seed {seed} --jobs 1 --json".split()
+    # Both start from compiled files, as an installed program does.
+    settings = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
+    running = [Popen([program, *words], env=settings, stdout=PIPE) for program in programs]
+    seconds, digests = [], set()
+    for process in running:
+        before = children_seconds()
+        digests.add(json.loads(process.communicate()[0])["digest"])
+        seconds.append(children_seconds() - before)
+    assert len(digests) == 1, "the two versions must make the same moves"
+    return seconds
+
+
+def children_seconds() -> float:
+    """A process counts from when it has been waited for."""
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def run() -> bool:
-    released, today = released_program("pegboard"), Path(sys.executable).with_name("pegboard")
     ratios = []
-    for seed in range(ROUNDS):
-        (then, their_moves), (now, moves) = play(released, seed), play(today, seed)
-        assert moves == their_moves, "the two versions must play the same games"
-        print(
-            f"CPU for a game: {1000 * now / GAMES:.1f} ms, and {1000 * then / GAMES:.1f} in 0.1.0."
-        )
-        ratios.append(now / then)
+    with TemporaryDirectory() as bytecode:
+        play_both(2, 0, bytecode)
+        for seed in range(ROUNDS):
+            then, now = (1000 * seconds / GAMES for seconds in play_both(GAMES, seed, bytecode))
+            print(f"CPU for a game: {now:.1f} ms, and {then:.1f} in 0.1.0.")
+            ratios.append(now / then)
     return report_targets({"Times 0.1.0's CPU": (median(ratios), 1)})

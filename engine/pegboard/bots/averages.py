@@ -1,14 +1,15 @@
 """Exact mean values of a hand and of a crib, when the unseen cards are random."""
 
-from collections import Counter
 from functools import cache
 from itertools import combinations_with_replacement
-from math import comb, perm, prod
+from math import comb, perm
+from operator import mul
 
 from pegboard.engine import Card, Cards, Rank, Suit
 from pegboard.engine.show import score_ranks
 
-_JACK = Rank.JACK  # on Python 3.11, looking it up costs as much as a call
+# On Python 3.11, each look-up in an enum costs as much as a call.
+_RANKS, _JACK = tuple(Rank), Rank.JACK
 
 
 def mean_hand(keep: Cards, thrown: Cards) -> float:
@@ -39,18 +40,21 @@ def mean_crib(first: Card, second: Card) -> float:
         else 2 / 50 * (left[suit] - 1) / 49
         for suit in Suit
     )
-    return _mean_rank_points(first.rank, second.rank) + flush + nobs
+    return _mean_rank_points(*sorted([first.rank, second.rank])) + flush + nobs
 
 
 @cache
 def _points_by_starter(*ranks: Rank) -> tuple[int, ...]:
-    return tuple(score_ranks((*ranks, starter)) for starter in Rank)
+    return tuple(score_ranks((*ranks, starter)) for starter in _RANKS)
 
 
 @cache
 def _mean_rank_points(*thrown: Rank) -> float:
     points = 0
-    for others in combinations_with_replacement(Rank, 3):
-        ways = prod(comb(4 - thrown.count(rank), n) for rank, n in Counter(others).items())
-        points += ways * score_ranks(thrown + others)
-    return points / comb(50, 3)
+    for one, other in combinations_with_replacement(Rank, 2):
+        left = [4 - thrown.count(rank) for rank in _RANKS]
+        ways = comb(left[one - 1], 2) if one is other else left[one - 1] * left[other - 1]
+        left[one - 1] -= 1
+        left[other - 1] -= 1
+        points += ways * sum(map(mul, left, _points_by_starter(*sorted([*thrown, one, other]))))
+    return points / (comb(50, 2) * 48)

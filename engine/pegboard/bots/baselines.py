@@ -5,12 +5,13 @@ king, then diamonds, hearts and spades. The order is part of the definition: `gr
 and breaking its ties by rank would always keep the low cards, which is worth two games in 100.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from pegboard.bots.averages import mean_crib, mean_hand
 from pegboard.bots.bot import Bot
 from pegboard.engine import Card, Cards, View, count_hand, score_pile, total
+from pegboard.engine.cards import in_order
 from pegboard.engine.show import flush, score_ranks
 
 _CARELESSNESS = 1 / 3
@@ -38,41 +39,45 @@ class Greedy(Bot):
     """Keeps what scores most without a starter, and plays what scores most now."""
 
     def discard(self, view: View) -> Sequence[Card]:
-        def worth(keep: Cards) -> int:
+        def worth(keep: Cards, _: Cards) -> int:
             return score_ranks([card.rank for card in keep]) + flush(keep, None, is_crib=False)
 
-        return _thrown(view, max(_keeps(view), key=worth))
+        return _best_discard(view, worth)
 
     def play(self, view: View) -> Card:
-        return max(view.playable, key=lambda card: (_scores_now(view, card), card.rank))
+        return _best_play(view, lambda card: (_scores_now(view, card), card.rank))
 
 
 class Steady(Bot):
     """Keeps the best hand and crib on average, and avoids leaving a count of 5 or 21."""
 
     def discard(self, view: View) -> Sequence[Card]:
-        def worth(keep: Cards) -> float:
-            thrown = _thrown(view, keep)
-            crib = mean_crib(*thrown)
-            # Rounded so that equal means tie, whatever the order they were added up in.
-            return round(mean_hand(keep, thrown) + (crib if view.is_dealer else -crib), 9)
+        sign = 1 if view.is_dealer else -1
 
-        return _thrown(view, max(_keeps(view), key=worth))
+        def worth(keep: Cards, thrown: Cards) -> float:
+            # Rounded so that equal means tie, whatever the order they were added up in.
+            return round(mean_hand(keep, thrown) + sign * mean_crib(*thrown), 9)
+
+        return _best_discard(view, worth)
 
     def play(self, view: View) -> Card:
         def worth(card: Card) -> tuple[int, bool, int]:
             return _scores_now(view, card), view.count + card.value not in (5, 21), card.rank
 
-        return max(view.playable, key=worth)
+        return _best_play(view, worth)
 
 
-def _keeps(view: View) -> Iterable[Cards]:
-    return combinations(sorted(view.hand, key=lambda card: (card.suit, card.rank)), 4)
+def _best_discard(view: View, worth: Callable[[Cards, Cards], float]) -> Cards:
+    """`worth` takes the four cards that are kept, and the two that are thrown."""
+    six = sorted(view.hand, key=lambda card: (card.suit, card.rank))
+    throws = list(combinations(six, 2))[::-1]  # backwards, each is what the next keep leaves
+    worths = list(map(worth, combinations(six, 4), throws))
+    return in_order(throws[worths.index(max(worths))])
 
 
-def _thrown(view: View, keep: Cards) -> Cards:
-    return tuple([card for card in view.hand if card not in keep])
+def _best_play(view: View, worth: Callable[[Card], tuple[int, ...]]) -> Card:
+    return view.playable[0] if len(view.playable) == 1 else max(view.playable, key=worth)
 
 
 def _scores_now(view: View, card: Card) -> int:
-    return total(score_pile((*view.pile, card)))
+    return total(score_pile((*view.pile, card))) if view.pile else 0

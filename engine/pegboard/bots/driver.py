@@ -126,7 +126,8 @@ _DECISIONS: dict[type, tuple[str, Callable[[object, View], Move]]] = {
 
 def _call(bot: Bot, method: Callable[..., object], view: View | None, *arguments: object) -> object:
     try:
-        result = method(*arguments)
+        if type(result := method(*arguments)) is Card:  # the commonest, and much quicker to test
+            return result
         # A generator or a `map` runs only when it is read: it may raise then, or never end.
         return tuple(islice(result, len(DECK))) if isinstance(result, Iterator) else result
     except (Exception, SystemExit) as error:

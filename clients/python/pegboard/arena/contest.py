@@ -13,8 +13,6 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from pegboard.arena.entrants import Entrant, enter
 from pegboard.arena.errors import ArenaError
 from pegboard.arena.executors.debugging import DebuggingExecutor
@@ -138,6 +136,8 @@ def _entrant(source: str, parameters: str, name: str, folder: str | None, **_: o
 
 
 def _lock(output: Path) -> Any:
+    from filelock import FileLock, Timeout  # slow to import, and no worker needs it
+
     try:
         return FileLock(output / ".lock").acquire(blocking=False)
     except Timeout:

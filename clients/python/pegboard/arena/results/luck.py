@@ -24,6 +24,7 @@ from pegboard.engine import Event, Rank
 from pegboard.engine import events as ev
 
 _FRESH_DEALS = 24
+_EVENTS_THAT_MATTER = {ev.Dealt, ev.Discarded, ev.StarterTurned, ev.DealEnded}
 _BOARD = 2 * LONG_GAME
 _DOUBT = 1.0
 """By how many points a real player's pegging differs from the plain player's."""
@@ -75,7 +76,7 @@ def luck_of(events: Sequence[Event], target: int, seed: int) -> float:
 def _deals(events: Sequence[Event], target: int) -> list[_Deal]:
     deals: list[_Deal] = []
     scores, pone = (0, 0), 0
-    for event in events:
+    for event in [event for event in events if type(event) in _EVENTS_THAT_MATTER]:
         if isinstance(event, ev.Dealt):
             pone, start = event.dealer.other, LONG_GAME - target
             seats = pone, event.dealer
@@ -114,11 +115,12 @@ def _peg(hands: Ints) -> Ints:
     piles, deals = shipped().habits.piles, np.arange(len(hands))
     held, waiting, pile = hands[:, PONE], hands[:, DEALER], np.full(len(hands), EMPTY)
     pegged, role = np.zeros((2, len(hands)), np.intp), PONE
-    while held.any() or waiting.any() or pile.any():
+    while (held | waiting | pile).any():
         choices = piles.choices(pile, held)
-        chosen = plain_worth(choices).argmax(axis=0), deals
-        pegged[role] += choices.points[chosen]
-        held, waiting, pile, role = waiting, choices.rest[chosen], choices.pile[chosen], 1 - role
+        chosen = plain_worth(choices).argmax(axis=0) * len(deals) + deals
+        pegged[role] += choices.points.take(chosen)
+        held, waiting, pile = waiting, choices.rest.take(chosen), choices.pile.take(chosen)
+        role = 1 - role
     return pegged
 
 
@@ -126,7 +128,7 @@ def _pone_wins(scores: Ints, points: Ints) -> Floats:
     after_the_show, is_out = _chances()
     pone, dealer = scores
     pone_out, dealer_out = is_out[pone + points[0]], is_out[dealer + points[1]]
-    shown = after_the_show[pone + points[2], dealer + points[3]]
+    shown = after_the_show.take((pone + points[2]) * _BOARD + dealer + points[3])
     chances: Floats = shown * (1 - dealer_out * (1 - pone_out / 2))
     return chances
 

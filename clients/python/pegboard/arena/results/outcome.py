@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 from pegboard.arena.players.seated import Conduct
-from pegboard.arena.results.luck import luck_of
 from pegboard.arena.schedule import Fixture
 from pegboard.engine import Ending, Event, Skunk, format_cards
 from pegboard.engine import events as ev
@@ -18,6 +17,7 @@ _PARTS = {
     ScoreReason.PLAY: "play",
     ScoreReason.HEELS: "play",
 }
+_MOVES = {ev.CardPlayed, ev.Discarded, ev.StarterTurned, ev.Claimed, ev.MugginsCalled}
 
 Counts = Counter[tuple[bool, str]]
 """By whether the player dealt: the points in "hand", "crib" and "play", and the "deals"."""
@@ -45,6 +45,8 @@ def outcome_of(
     fixture: Fixture, events: Sequence[Event], conduct: Sequence[Conduct], record: str, target: int
 ) -> Outcome:
     """`events` have every card, and `conduct` goes by side."""
+    from pegboard.arena.results.luck import luck_of  # only a process that referees needs NumPy
+
     result = next(event.result for event in reversed(events) if isinstance(event, ev.GameEnded))
     first = result.first_dealer
     winner, is_forfeit = result.winner ^ first, result.ending is not Ending.PEGGED_OUT
@@ -67,7 +69,7 @@ def outcome_of(
 def _moves(events: Sequence[Event], first: int) -> str:
     moves: list[str] = []
     discards = ["", ""]
-    for event in events:
+    for event in [event for event in events if type(event) in _MOVES]:
         if isinstance(event, ev.CardPlayed):
             moves.append(event.card.name)
         elif isinstance(event, ev.Discarded):
