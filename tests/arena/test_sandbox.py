@@ -111,6 +111,15 @@ def test_each_attempt_fails_and_the_others_games_go_on(held):
     assert "is a link" in result["skipped"]["links"]
 
 
+def test_a_submission_cannot_make_a_user_namespace(tmp_path):
+    """In one, it could mount a file system that no limit counts."""
+    tmp_path.chmod(0o755)
+    tried = subprocess.run(
+        Sandbox().around(["unshare", "-U", "true"], tmp_path), capture_output=True
+    )
+    assert b"unshare failed" in tried.stderr
+
+
 def test_a_short_seed_is_made_secret_and_still_repeats(tmp_path):
     write_bot(tmp_path / "class" / "ana.py")
     first, second = [

@@ -6,7 +6,9 @@ from contextlib import aclosing
 import pytest
 
 from pegboard.engine import Clock, Decline, Ending, MatchOptions, Ready, ResignMatch
-from pegboard.v1.social_service_pb2 import PHRASE_GOOD_GAME
+from pegboard.server.common.errors import Refusal
+from pegboard.server.social import talk
+from pegboard.v1.social_service_pb2 import PHRASE_GOOD_GAME, SayRequest
 from pegboard.v1.tournament_service_pb2 import AddEntrant, Announce
 from tests.server.kit import ids, refusal, until, update_where
 
@@ -139,6 +141,15 @@ async def test_talk_is_for_the_two_seats_and_is_limited(club, ana, cedo):
     assert (await refusal(ana.social.say(match_id, "Hurry"))).reason == "RATE_LIMITED"
     await club.sleep_through(8 * 86_400)
     assert await ana.social.talk(match_id) == []
+
+
+def test_a_seat_can_say_100_things_in_a_match():
+    said, request = [], SayRequest(text="Hurry")
+    for minute in range(100):
+        said.append(talk.say(said, 60 * minute, 0, request))
+    with pytest.raises(Refusal, match="100 things"):
+        talk.say(said, 6000, 0, request)
+    assert talk.say(said, 6000, 1, request).text == "Hurry"
 
 
 async def test_a_block_stops_invitations_pairing_and_talk(club, ana, cedo):

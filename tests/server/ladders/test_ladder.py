@@ -113,6 +113,25 @@ async def test_a_code_for_one_tournament_does_not_direct_a_ladder(club, cedo, te
     assert (seen.you_direct, seen.entry_code) == (False, "")
 
 
+async def test_only_its_creator_deletes_a_ladder(teacher, cedo, ladder):
+    await teacher.ladders.change(ladder.id, add_director="Čedo")
+    assert (await refusal(cedo.ladders.change(ladder.id, delete=True))).reason == "NOT_DIRECTOR"
+
+
+async def test_a_report_that_cannot_be_true_is_refused(teacher, ana, ladder):
+    await ana.ladders.submit(ladder.id, BOT)
+    batch = (await teacher.ladders.lease(ladder.id)).batch
+    for wrong in (
+        {"sides": [{"wins": batch.games}, {"wins": 1}]},
+        {"sides": [{"wins": -1}, {"wins": 1}]},
+        {"sides": [{"forfeits": 2}, {"wins": 1}]},
+        {"sides": [{"wins": 1}]},
+        {"sides": [{"wins": 1}, {}], "adjusted_win_rate": float("nan")},
+    ):
+        report = pb.ReportBatchRequest(ladder_id=ladder.id, batch_id=batch.id, **wrong)
+        assert (await refusal(teacher.ladders.report(report))).reason == "BAD_REQUEST"
+
+
 def zipped(*members, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
         for name, content in members:

@@ -101,6 +101,33 @@ async def test_a_helper_shares_the_club_until_they_are_removed(club, director):
     assert (await director.tournaments.get(second.id)).you_direct
 
 
+async def test_a_removed_helper_loses_the_codes_of_a_finished_night_too(club, director):
+    helper, event = await club.player("Helper"), await Event.create(director, 2)
+    await event.direct(pb.SetDirector(player_name="Helper", is_director=True))
+    await event.direct(pb.Finish())
+    assert await helper.tournaments.codes(event.id)
+    await director.clubs.change(clubs.SetClubDirector(player_name="Helper", is_director=False))
+    assert (await refusal(helper.tournaments.codes(event.id))).reason == "NOT_DIRECTOR"
+
+
+async def test_two_members_cannot_have_one_number(director):
+    for name, number in [("Ana", "101"), ("Bo", "102")]:
+        await director.clubs.change(clubs.AddMember(name=name, member_number=number))
+    for change in (
+        clubs.AddMember(name="Cy", member_number="0101"),
+        clubs.EditMember(member_id=(await members(director))["Bo"].id, member_number="101"),
+    ):
+        assert "Ana has the member number 101" in str(await refusal(director.clubs.change(change)))
+
+
+async def test_a_bot_cannot_be_merged_with_a_person(director):
+    await director.clubs.change(clubs.AddMember(name="Ana"))
+    await (await Event.create(director, for_bots=True)).direct(pb.AddEntrant(name="Robot"))
+    known = await members(director)
+    merge = clubs.MergeMembers(member_id=known["Robot"].id, into_id=known["Ana"].id)
+    assert "cannot be merged" in str(await refusal(director.clubs.change(merge)))
+
+
 async def test_a_dry_run_shows_every_line_and_changes_nothing(director):
     event = await Event.create(director, ["Ana Horvat"])
     await director.clubs.change(clubs.AddMember(name="Tom Walsh"))

@@ -32,6 +32,14 @@ def test_nobody_leaves_a_double_elimination_before_their_second_loss(players):
     assert [line.place for line in rules.final_places()[:4]] == [1, 2, 3, 4][:players]
 
 
+@pytest.mark.parametrize("players", [8, 16, 32])
+def test_those_who_first_drop_to_the_losers_meet_nobody_again(players):
+    evening = Evening(players, format="double-elimination", best_of=1).start()
+    rounds = evening.play_round().play_round().tournament.rounds
+    met = [frozenset(pairing.entrants) for each in rounds for pairing in each.pairings]
+    assert (len(rounds), len(set(met))) == (3, len(met))
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_a_double_elimination_ends_whoever_leaves(seed):
     chance = random.Random(seed)

@@ -143,6 +143,14 @@ def test_the_rules_for_cards_that_disagree(first, second, spreads):
     assert settle(first, second) == spreads
 
 
+def test_the_seats_stand_once_a_card_is_in_unless_it_is_a_dropouts():
+    evening, reseat = hand_in(night(10), by_lines(1, [5, -5])), requests.PairAgain(from_round=3)
+    with pytest.raises(Refusal, match="the rounds stand"):
+        control.pair_again(evening.tournament, reseat)
+    evening.withdraw(1).do(control.pair_again(evening.tournament, reseat))
+    assert len(scheduled_opponents(evening.tournament)[1]) == 2
+
+
 def test_a_disagreement_is_pointed_out_and_once_settled_stays_so():
     evening = night(4, rounds=1)
     (a, b), (c, d) = (pairing.entrants for pairing in games_in(evening))
