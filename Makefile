@@ -78,10 +78,6 @@ bench: .venv/.peers redis ## The figures of docs/benchmarks.md; ONLY=server pick
 
 screenshots: .venv/.dev ## Retake the pictures in docs/images; ONLY=ladder picks one group
 	@scripts/need chromium
-	@[ "$$(uname)" != Linux ] || scripts/need WebKitWebDriver webkit2gtk-driver
-	@[ "$$(uname)" != Linux ] || scripts/need Xvfb xvfb
-	@[ "$$(uname)" != Linux ] || scripts/need firefox-esr
-	@[ "$$(uname)" != Linux ] || scripts/need geckodriver
 	@scripts/need pngquant
 	@scripts/need bwrap bubblewrap
 	PYTHONPATH=. $(BIN)/python scripts/screenshots.py $(ONLY)
