@@ -136,6 +136,21 @@ class Connection:
                 return
             request.page_token = page.next_page_token
 
+    async def watch(self, method: Any, request: object) -> AsyncGenerator[Any, None]:
+        """The responses of a stream that never ends, which is opened again whenever it is lost."""
+        retries = Retries(self)
+        while True:
+            stream = method(request, metadata=self.headers)
+            try:
+                async with aclosing(self.responses(stream)) as responses:
+                    async for response in responses:
+                        retries.reset()
+                        self.note_heartbeat(response.heartbeat)
+                        yield response
+                raise no_server(self.address)
+            except ClientError as error:
+                await retries.wait(error)
+
     async def batches(self, stream: Any) -> AsyncGenerator[Sequence[Notice], None]:
         """What a stream sends, until it ends. Raises `ClientError` if it fails or falls silent."""
         async with aclosing(self.responses(stream)) as responses:

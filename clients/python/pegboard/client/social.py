@@ -3,8 +3,7 @@
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 
-from pegboard.client.connection import Connection, Retries, new_request_id
-from pegboard.client.errors import ClientError, no_server
+from pegboard.client.connection import Connection, new_request_id
 from pegboard.v1 import social_service_pb2 as pb
 from pegboard.v1.match_pb2 import Match
 from pegboard.v1.news_pb2 import News, NewsItem
@@ -30,19 +29,11 @@ class Social:
 
     async def watch_lobby(self) -> AsyncGenerator[list[Match], None]:
         """Now and after each change, through any number of lost connections."""
-        connection, retries = self._connection, Retries(self._connection)
-        while True:
-            stream = self._stub.WatchLobby(pb.WatchLobbyRequest(), metadata=connection.headers)
-            try:
-                async with aclosing(connection.responses(stream)) as responses:
-                    async for response in responses:
-                        retries.reset()
-                        connection.note_heartbeat(response.heartbeat)
-                        if response.HasField("lobby"):
-                            yield list(response.lobby.matches)
-                raise no_server(connection.address)
-            except ClientError as error:
-                await retries.wait(error)
+        stream = self._connection.watch(self._stub.WatchLobby, pb.WatchLobbyRequest())
+        async with aclosing(stream):
+            async for response in stream:
+                if response.HasField("lobby"):
+                    yield list(response.lobby.matches)
 
     async def news(self) -> News:
         return (await self._call(self._stub.GetNews, pb.GetNewsRequest())).news

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from copy import deepcopy
 
 from pegboard.client.connection import Connection, Retries, new_request_id
-from pegboard.client.errors import ClientError, no_server
+from pegboard.client.errors import ClientError
 from pegboard.v1 import tournament_service_pb2 as pb
 from pegboard.v1.roster_pb2 import RosterColumn
 from pegboard.v1.tournament_pb2 import (
@@ -71,26 +71,20 @@ class Tournaments:
 
     async def watch(self, tournament: str) -> AsyncGenerator[TournamentState, None]:
         """The whole state, now and after each change, through any number of lost connections."""
-        connection, retries = self._connection, Retries(self._connection)
         request = pb.WatchTournamentRequest(tournament=tournament, send_changes=True)
-        state = TournamentState()
-        while True:
-            stream = self._stub.WatchTournament(request, metadata=connection.headers)
-            try:
-                async with aclosing(connection.responses(stream)) as responses:
-                    async for response in responses:
-                        retries.reset()
-                        connection.note_heartbeat(response.heartbeat)
-                        if response.HasField("state"):
-                            state = _with_every_round(response.state, state)
-                        elif response.HasField("change"):
-                            _apply(response.change, state)
-                        else:
-                            continue
-                        yield deepcopy(state)
-                raise no_server(connection.address)
-            except ClientError as error:
-                await retries.wait(error)
+        state, stream = (
+            TournamentState(),
+            self._connection.watch(self._stub.WatchTournament, request),
+        )
+        async with aclosing(stream):
+            async for response in stream:
+                if response.HasField("state"):
+                    state = _with_every_round(response.state, state)
+                elif response.HasField("change"):
+                    _apply(response.change, state)
+                else:
+                    continue
+                yield deepcopy(state)
 
     async def pairing(self, tournament: str, pairing_id: int) -> Pairing:
         """With every game, however many it has."""

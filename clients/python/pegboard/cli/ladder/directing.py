@@ -13,9 +13,8 @@ from pegboard.cli.arena.sandbox import Shared, Trust, Wrapper, sandbox_of
 from pegboard.cli.errors import Mistake
 from pegboard.cli.ladder.context import LadderContext
 from pegboard.cli.ladder.showing import STAGES, as_json, show_standings
-from pegboard.cli.names import Named, find_name
 from pegboard.cli.output import print_json, say
-from pegboard.cli.tournament.clubs import title
+from pegboard.cli.tournament.clubs import club_called
 from pegboard.cli.tournament.settings import with_time_zone
 from pegboard.v1 import ladder_service_pb2 as pb
 
@@ -72,9 +71,7 @@ async def create(
     _change(settings, deadline, submissions_a_day, move_time, precision)
     await context.sign_in()
     if club:
-        clubs = await context.client.clubs.all()
-        names = [Named(title(each), each.id) for each in clubs]
-        settings.club_id = clubs[find_name(names, club, "club of yours", "pegboard club list")].id
+        settings.club_id = club_called(await context.client.clubs.all(), club).id
     ladder = await context.client.ladders.create(settings)
     if context.as_json:
         print_json(as_json(ladder))

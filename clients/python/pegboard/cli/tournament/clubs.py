@@ -25,13 +25,17 @@ async def find_club(context: TournamentContext, typed: str) -> pb.Club:
     """One that the user directs, without its members."""
     clubs = await context.client.clubs.all()
     if typed:
-        names = [Named(title(club), club.id) for club in clubs]
-        return clubs[find_name(names, typed, "club of yours", "pegboard club list")]
+        return club_called(clubs, typed)
     if len(clubs) > 1 and context.memory.tournament:
         with suppress(ServerError):
             current = (await context.client.tournaments.get(context.memory.tournament)).tournament
             return next((club for club in clubs if club.id == current.club_id), clubs[0])
     return clubs[0]
+
+
+def club_called(clubs: list[pb.Club], typed: str) -> pb.Club:
+    names = [Named(title(club), club.id) for club in clubs]
+    return clubs[find_name(names, typed, "club of yours", "pegboard club list")]
 
 
 def title(club: pb.Club) -> str:
