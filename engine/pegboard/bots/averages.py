@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement
 from math import comb, perm
 from operator import mul
 
-from pegboard.engine import Card, Cards, Rank, Suit
+from pegboard.engine import DECK, Card, Cards, Rank, Suit
 from pegboard.engine.show import score_ranks
 
 # On Python 3.11, each look-up in an enum costs as much as a call.
@@ -29,9 +29,14 @@ def mean_hand(keep: Cards, thrown: Cards) -> float:
     return points / starters
 
 
-@cache
 def mean_crib(first: Card, second: Card) -> float:
     """The mean count of a crib with these two, its other cards and the starter being any of 50."""
+    return _mean_crib(first.index, second.index)  # numbers are much quicker to hash than cards
+
+
+@cache
+def _mean_crib(*places: int) -> float:
+    first, second = (DECK[place] for place in places)
     left = {suit: 13 - (first.suit is suit) - (second.suit is suit) for suit in Suit}
     flush = 5 * perm(11, 3) / perm(50, 3) if first.suit is second.suit else 0
     nobs = sum(

@@ -7,6 +7,7 @@ and breaking its ties by rank would always keep the low cards, which is worth tw
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
+from operator import attrgetter
 
 from pegboard.bots.averages import mean_crib, mean_hand
 from pegboard.bots.bot import Bot
@@ -16,6 +17,7 @@ from pegboard.engine.show import flush, score_ranks
 
 _CARELESSNESS = 1 / 3
 """How often `random` overlooks one combination in a hand that has any."""
+_AS_IN_A_NEW_PACK = attrgetter("suit", "rank")
 
 
 class RandomBot(Bot):
@@ -56,7 +58,7 @@ class Steady(Bot):
 
         def worth(keep: Cards, thrown: Cards) -> float:
             # Rounded so that equal means tie, whatever the order they were added up in.
-            return round(mean_hand(keep, thrown) + sign * mean_crib(*thrown), 9)
+            return round(1e9 * (mean_hand(keep, thrown) + sign * mean_crib(*thrown)))
 
         return _best_discard(view, worth)
 
@@ -69,7 +71,7 @@ class Steady(Bot):
 
 def _best_discard(view: View, worth: Callable[[Cards, Cards], float]) -> Cards:
     """`worth` takes the four cards that are kept, and the two that are thrown."""
-    six = sorted(view.hand, key=lambda card: (card.suit, card.rank))
+    six = sorted(view.hand, key=_AS_IN_A_NEW_PACK)
     throws = list(combinations(six, 2))[::-1]  # backwards, each is what the next keep leaves
     worths = list(map(worth, combinations(six, 4), throws))
     return in_order(throws[worths.index(max(worths))])

@@ -9,7 +9,7 @@ What could have come is every one of the 40 starters, and fresh deals that owe n
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +47,7 @@ def luck_of(events: Sequence[Event], target: int, seed: int) -> float:
     if not deals:
         return 0.0
     turned = [deal for deal in deals if deal.starter]
-    fresh = shuffled(np.random.default_rng(seed), _FRESH_DEALS)[:, :12]
-    six = np.concatenate([[deal.six for deal in deals], fresh.reshape(-1, 2, 6)])
+    six = np.concatenate([[deal.six for deal in deals], _fresh_deals(seed)])
     kept, thrown = _discard(six)
     real_thrown = np.array([deal.thrown for deal in turned], np.intp).reshape(-1, 2, 2)
     real_kept = [
@@ -58,8 +57,9 @@ def luck_of(events: Sequence[Event], target: int, seed: int) -> float:
     kept = np.concatenate([kept, np.array(real_kept, np.intp).reshape(-1, 2, 4)])
     points = _points(kept, np.concatenate([thrown, real_thrown]))
     is_left = np.ones((len(kept), 52), bool)
-    np.put_along_axis(is_left, np.concatenate([six, six[: len(turned)]]).reshape(-1, 12), False, 1)
-    points = points[:, is_left].reshape(len(points), -1, 40)
+    is_left[np.arange(len(kept))[:, None, None], np.concatenate([six, six[: len(turned)]])] = False
+    starters = np.flatnonzero(is_left)
+    points = points.reshape(len(points), -1).take(starters, axis=1).reshape(len(points), -1, 40)
 
     scores = np.array([deal.scores for deal in deals]).T[..., None]
     signs = np.array([deal.sign for deal in deals])
@@ -68,9 +68,14 @@ def luck_of(events: Sequence[Event], target: int, seed: int) -> float:
     luck = signs @ (dealt - _pone_wins(scores, others).mean(axis=-1))
 
     by_starter = _pone_wins(scores[:, : len(turned)], points[:, len(six) :])
-    places = [is_left[n, : deal.starter[0]].sum() for n, deal in enumerate(turned)]
+    places = [_place_among_the_rest(deal.starter[0], deal.six) for deal in turned]
     came = by_starter[np.arange(len(turned)), places]
     return float(luck + signs[: len(turned)] @ (came - by_starter.mean(axis=-1)))
+
+
+@lru_cache(1)  # the two games of a duplicate pair have the same seed
+def _fresh_deals(seed: int) -> Ints:
+    return shuffled(np.random.default_rng(seed), _FRESH_DEALS)[:, :12].reshape(-1, 2, 6)
 
 
 def _deals(events: Sequence[Event], target: int) -> list[_Deal]:
@@ -92,13 +97,18 @@ def _deals(events: Sequence[Event], target: int) -> list[_Deal]:
     return deals
 
 
+def _place_among_the_rest(starter: int, six: list[list[int]]) -> int:
+    return starter - len([card for hand in six for card in hand if card < starter])
+
+
 def _discard(six: Ints) -> tuple[Ints, Ints]:
     """For the most points on average. By deal, role and card."""
     hand, crib = _mean_points()
-    ranks = rank_of(six)
-    worth = hand[holdings(ranks[..., KEPT])] + 4 * is_flush(six[..., KEPT])
-    best = (worth + crib[holdings(ranks[..., THROWN])] * [[-1], [1]]).argmax(axis=-1)
-    return np.take_along_axis(six, KEPT[best], -1), np.take_along_axis(six, THROWN[best], -1)
+    kept, thrown = six.take(KEPT, axis=-1), six.take(THROWN, axis=-1)
+    worth = hand[holdings(rank_of(kept))] + 4 * is_flush(kept)
+    best = (worth + crib[holdings(rank_of(thrown))] * [[-1], [1]]).argmax(axis=-1)
+    chosen = np.arange(len(six))[:, None], [PONE, DEALER], best
+    return kept[chosen], thrown[chosen]
 
 
 def _points(kept: Ints, thrown: Ints) -> Ints:

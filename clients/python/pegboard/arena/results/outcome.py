@@ -18,6 +18,7 @@ _PARTS = {
     ScoreReason.HEELS: "play",
 }
 _MOVES = {ev.CardPlayed, ev.Discarded, ev.StarterTurned, ev.Claimed, ev.MugginsCalled}
+_SCORES = {ev.Scored, ev.DealEnded}
 
 Counts = Counter[tuple[bool, str]]
 """By whether the player dealt: the points in "hand", "crib" and "play", and the "deals"."""
@@ -84,7 +85,7 @@ def _moves(events: Sequence[Event], first: int) -> str:
 def _points(events: Sequence[Event], first: int) -> tuple[Counts, Counts]:
     points: tuple[Counts, Counts] = Counter(), Counter()
     scored: list[ev.Scored] = []
-    for event in events:
+    for event in [event for event in events if type(event) in _SCORES]:
         if isinstance(event, ev.Scored) and event.reason in _PARTS:
             scored.append(event)
         elif isinstance(event, ev.DealEnded):
