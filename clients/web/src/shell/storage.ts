@@ -53,8 +53,12 @@ export function remembered<T>(name: string, initial: T): Signal<T> {
   kept.subscribe((value) => {
     if (value !== saved) storage.setItem(key, JSON.stringify((saved = value)));
   });
-  addEventListener("storage", (event) => {
-    if (event.key === key || event.key === null) kept.value = saved = recall(key, initial);
-  });
+  const refresh = () => {
+    const stored = recall(key, initial);
+    if (JSON.stringify(stored) !== JSON.stringify(saved)) kept.value = saved = stored;
+  };
+  addEventListener("storage", (event) => (event.key === key || event.key === null) && refresh());
+  // A page that was suspended, or kept for the Back button, has missed the storage events.
+  document.addEventListener("visibilitychange", () => document.hidden || refresh());
   return kept;
 }
