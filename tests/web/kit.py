@@ -14,13 +14,20 @@ PHONE = {"width": 360, "height": 640}
 DESKTOP = {"width": 1280, "height": 800}
 MARKUP = "<img src=x onerror=alert(1)>"
 # Playwright clicks faster than any person, and the page would take two clicks for a double tap.
-_STRETCH_TIME_BETWEEN_EVENTS = """{
+STRETCH_TIME_BETWEEN_EVENTS = """{
   const { get } = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
   window.timeStretch = 1e4;
   Object.defineProperty(Event.prototype, "timeStamp", {
     get() { return window.timeStretch * get.call(this) },
   });
 }"""
+SET_HIDDEN = """(value) => {
+  Object.defineProperty(document, "hidden", { value, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+_FIELDS_WITH_SMALL_TEXT = """[...document.querySelectorAll("input, select, textarea")]
+  .filter((field) => parseFloat(getComputedStyle(field).fontSize) < 16)
+  .map((field) => field.outerHTML)"""
 
 
 def launch(playwright):
@@ -66,7 +73,7 @@ def button(page, name):
 
 
 def assert_accessible(page):
-    """Axe finds nothing serious, and nothing sticks out at the side."""
+    """Axe finds nothing serious, nothing sticks out, and no field makes an iPhone zoom in."""
     expect(page.locator(".loading")).to_have_count(0)
     if not page.evaluate("'axe' in window"):
         page.evaluate((REPOSITORY / "node_modules/axe-core/axe.min.js").read_text("utf-8"))
@@ -78,6 +85,7 @@ def assert_accessible(page):
         for node in violation["nodes"]
     ]
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert page.evaluate(_FIELDS_WITH_SMALL_TEXT) == []
 
 
 class Browsers:
@@ -109,7 +117,7 @@ class Browsers:
         context.add_init_script(
             "addEventListener('securitypolicyviolation', e => console.error(e.violatedDirective))"
         )
-        context.add_init_script(_STRETCH_TIME_BETWEEN_EVENTS)
+        context.add_init_script(STRETCH_TIME_BETWEEN_EVENTS)
         page = context.new_page()
         page.goto(page_url(self.server) + address)
         return page

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.processes import WebServerProcess
-from tests.web.kit import PHONE, Browsers, button, page_url
+from tests.web.kit import PHONE, SET_HIDDEN, Browsers, button, page_url
 from tests.web.table import answer, held, play_until, resign, start_bot_game
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
@@ -54,6 +54,18 @@ def test_eight_tabs_share_six_connections(visit, server):
     button(first, "Wake it").dispatch_event("pointerdown")
     expect(held(first)).to_have_count(4)
     play_until("next", first)
+
+
+def test_an_iphones_hidden_tab_closes_its_stream_before_it_is_suspended(visit, server):
+    page = visit(name="Cvijeta", size=PHONE, has_touch=True)
+    page.add_init_script("delete Document.prototype.onfreeze")
+    page.reload()
+    start_bot_game(server, page)
+    with page.expect_event("requestfailed", lambda request: request.url.endswith("/Watch")):
+        page.evaluate(SET_HIDDEN, True)
+    page.evaluate(SET_HIDDEN, False)
+    answer(page, "discard")
+    expect(held(page)).to_have_count(4)
 
 
 def test_links_carry_the_public_address(browser, tmp_path):

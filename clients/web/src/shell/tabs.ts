@@ -33,6 +33,8 @@ const key = PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("");
 const requests = new Set<StreamRequest>();
 let usedAt = document.hidden ? 0 : Date.now();
 let isFrozen = false;
+// An iPhone suspends a hidden tab with no `freeze` event, and it then cannot give up its streams.
+const freezesWhenHidden = !("onfreeze" in document) && matchMedia("(pointer: coarse)").matches;
 
 /** Asks to open a stream. Returns a function that withdraws the request. */
 export function requestStream(request: StreamRequest): () => void {
@@ -106,5 +108,7 @@ addEventListener("pagehide", () => setFrozen(true));
 addEventListener("pageshow", () => setFrozen(false));
 document.addEventListener("freeze", () => setFrozen(true));
 document.addEventListener("resume", () => setFrozen(false));
-document.addEventListener("visibilitychange", noteUse);
+document.addEventListener("visibilitychange", () =>
+  freezesWhenHidden ? setFrozen(document.hidden) : noteUse(),
+);
 setInterval(publishRequests, REFRESH_MS);
