@@ -26,7 +26,7 @@ export default defineConfig({
   build: {
     outDir: BUILT,
     emptyOutDir: true,
-    target: ["es2022", "safari15.4"], // a club's phones are not all new
+    target: ["es2022", "safari16"], // the first with container queries, which size the table
     assetsInlineLimit: 0, // the content security policy allows no data: address
     modulePreload: { polyfill: false },
     license: { fileName: "licenses.txt" },

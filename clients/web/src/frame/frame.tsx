@@ -21,7 +21,9 @@ export function Frame(props: { alerts?: ComponentChildren; children: ComponentCh
     if (lastPlace.current === place) return;
     lastPlace.current = place;
     // Move the focus as a page load would, so that a screen reader starts on the new screen.
-    if (!main.current?.contains(document.activeElement)) main.current?.focus();
+    // WebKit would scroll to it a moment later, past the header.
+    if (!main.current?.contains(document.activeElement))
+      main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [place]);
 

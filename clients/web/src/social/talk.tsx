@@ -86,6 +86,7 @@ export function TalkDialog(props: { update: MatchUpdate; talk: Talk; onClose: ()
           onChange={setTyped}
           maxLength={LONGEST}
           autocomplete="off"
+          autoCorrect="on"
           required
         />
         <Button submit isBusy={say.isBusy}>

@@ -23,6 +23,8 @@ interface InputProps {
   disabled?: boolean;
   autocomplete?: string;
   autocapitalize?: "off" | "words" | "characters";
+  /** Off by default, because an iPhone would correct names and codes into words. */
+  autoCorrect?: "on";
   spellcheck?: boolean;
 }
 
@@ -72,6 +74,7 @@ export function Field({ label, hint, onChange, type, ...input }: Labelled<string
       hint={hint}
       control={(names) => (
         <input
+          autoCorrect="off"
           {...names}
           {...input}
           type={kind}

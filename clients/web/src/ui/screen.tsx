@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useTitle } from "../shell/screen";
 
 interface Titled {
@@ -45,8 +46,15 @@ export function Tabs(props: {
   current: string;
   tabs: readonly (readonly [href: string, label: string])[];
 }) {
+  const row = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    // On a phone the row scrolls sideways, and the current tab may be out of sight.
+    const tab = row.current?.querySelector<HTMLElement>("[aria-current]");
+    if (!row.current || !tab) return;
+    row.current.scrollLeft = tab.offsetLeft - (row.current.clientWidth - tab.clientWidth) / 2;
+  }, [props.current]);
   return (
-    <nav class="tabs" aria-label={props.label}>
+    <nav ref={row} class="tabs" aria-label={props.label}>
       {props.tabs.map(([to, text]) => (
         <a href={to} aria-current={to === props.current ? "page" : undefined}>
           {text}

@@ -26,6 +26,7 @@ function Writing({ onClose }: { onClose: () => void }) {
           value={typed}
           onChange={setTyped}
           maxLength={200}
+          autoCorrect="on"
           required
         />
         <Failure error={send.error} />

@@ -10,6 +10,7 @@ import { SKUNK_SPREAD, spoken } from "../wording";
 import { words as shared } from "../words";
 import { ActionButton, useDirect } from "./actions";
 import { ImportCards } from "./paper";
+import { typingOver } from "./typing-over";
 import { words } from "./words";
 
 /** The text of each box, by the box's name. */
@@ -61,10 +62,11 @@ export function Cards() {
       class="box"
       aria-label={label}
       autocomplete="off"
+      autoCorrect="off"
       placeholder={placeholder}
       value={typed[name] ?? ""}
       onInput={(event) => setTyped({ ...typed, [name]: event.currentTarget.value })}
-      onFocus={(event) => event.currentTarget.select()}
+      {...typingOver}
     />
   );
   const labelled = (name: string, label: string, placeholder?: string) => (

@@ -7,6 +7,7 @@ import { playedResult, remark, resultSentence, sideScore } from "../wording";
 import { words as shared } from "../words";
 import { GamesWon } from "./games-won";
 import { isBlank, isSame, read, written, type Line, type Typed } from "./sheet";
+import { typingOver } from "./typing-over";
 import { words } from "./words";
 
 interface Props {
@@ -65,7 +66,7 @@ export function ResultLine(props: Props) {
         value={(draft ?? written(game.result, pairing))[side]}
         placeholder={result?.kind === ResultKind.PLAYED ? String(target) : ""}
         onInput={(event) => type(event.currentTarget.value)}
-        onFocus={(event) => event.currentTarget.select()}
+        {...typingOver}
         onBlur={dropIfBlank}
         onKeyDown={(event) => onKeyDown(event, side)}
       />

@@ -146,7 +146,7 @@ function Sheet({ round, onSaved }: { round: Round; onSaved: () => void }) {
           <Button submit kind={typed.length > 0 ? "primary" : "plain"} isBusy={task.isBusy}>
             {words.save(typed.length)}
           </Button>
-          {typed.length > 0 && <small>{words.escapeHint}</small>}
+          {typed.length > 0 && <small class="with-keyboard">{words.escapeHint}</small>}
         </div>
       </Form>
       {ruled && (

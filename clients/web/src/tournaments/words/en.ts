@@ -64,7 +64,7 @@ export const en = {
   bracket: "Bracket",
   settings: "Settings",
   logAndFiles: "Log and files",
-  openProjector: "Projector view ↗",
+  openProjector: "Projector view ↗\uFE0E", // Without U+FE0E, an iPhone draws an emoji.
   directorsOnly: "This is for the tournament’s directors. If you are one, sign in with your code.",
   back: "Back",
 

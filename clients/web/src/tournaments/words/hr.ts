@@ -66,7 +66,7 @@ export const hr: typeof en = {
   bracket: "Ždrijeb",
   settings: "Postavke",
   logAndFiles: "Zapisnik i izvoz",
-  openProjector: "Prikaz za projektor ↗",
+  openProjector: "Prikaz za projektor ↗\uFE0E",
   directorsOnly: "Ovo je za voditelje turnira. Ako si među njima, prijavi se svojim kodom.",
   back: "Natrag",
 
