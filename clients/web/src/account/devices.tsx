@@ -8,6 +8,8 @@ import { Await, Button, ConfirmButton, Dialog, Notice, Panel, Share, Tag } from 
 import { words } from "./words";
 
 const REFRESH_SECONDS = { usual: 30, adding: 2 };
+// eslint-disable-next-line @typescript-eslint/no-deprecated -- no feature shows that data expires
+const IS_WEBKIT = navigator.vendor.startsWith("Apple");
 
 export function Devices() {
   const [isAdding, setAdding] = useState(false);
@@ -33,7 +35,7 @@ export function Devices() {
         <ConfirmButton
           size="small"
           label={`${words.revoke}: ${moment(createTime)} ${id.slice(0, 4).toUpperCase()}`}
-          question={words.revokeAsk}
+          question={words.revokeAsk(moment(createTime))}
           detail={words.revokeWarning}
           onConfirm={() => revoke({ which: { case: "tokenId", value: id } })}
         >
@@ -45,6 +47,7 @@ export function Devices() {
   return (
     <Panel title={words.devices}>
       <p class="soft">{words.devicesLead}</p>
+      {IS_WEBKIT && <Notice kind="warning">{words.safariForgets}</Notice>}
       <Await loaded={listed}>
         {() => (
           <>

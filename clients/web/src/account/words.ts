@@ -10,6 +10,8 @@ const en = {
   devices: "Devices",
   devicesLead:
     "There is no password, so a second device is also your spare key. Each device shows its own four letters here.",
+  safariForgets:
+    "Safari, and any browser on an iPhone, may forget your sign-in if you stay away from this page for a week. Add a second device, or keep your sign-in slip if you have one.",
   signedIn: "Signed in",
   thisDevice: "this device",
   addDevice: "Add a device",
@@ -18,7 +20,7 @@ const en = {
     `It works once, until ${time}. Whoever has it can play as you, so keep it to yourself.`,
   added: "Your other device is signed in. Your games are on both.",
   revoke: "Sign out",
-  revokeAsk: "Sign that device out?",
+  revokeAsk: (time: string) => `Sign out the device that signed in on ${time}?`,
   revokeOthers: "Sign all the others out",
   revokeOthersAsk: "Sign every other device out?",
   revokeWarning:
@@ -45,6 +47,8 @@ const hr: typeof en = {
   devices: "Uređaji",
   devicesLead:
     "Lozinke nema, pa ti je drugi uređaj ujedno i rezervni ključ. Svaki uređaj ovdje pokazuje svoja četiri znaka.",
+  safariForgets:
+    "Safari, kao i svaki preglednik na iPhoneu, može zaboraviti tvoju prijavu ako tjedan dana ne otvoriš ovu stranicu. Dodaj drugi uređaj ili sačuvaj listić za prijavu, ako ga imaš.",
   signedIn: "Prijavljen",
   thisDevice: "ovaj uređaj",
   addDevice: "Dodaj uređaj",
@@ -53,7 +57,7 @@ const hr: typeof en = {
     `Vrijedi jednom, do ${time}. Tko ga ima, može igrati kao ti, pa ga čuvaj za sebe.`,
   added: "Drugi je uređaj prijavljen. Partije su ti na oba.",
   revoke: "Odjavi",
-  revokeAsk: "Odjaviti taj uređaj?",
+  revokeAsk: (time) => `Odjaviti uređaj prijavljen ${time}?`,
   revokeOthers: "Odjavi sve ostale",
   revokeOthersAsk: "Odjaviti sve ostale uređaje?",
   revokeWarning:
