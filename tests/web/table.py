@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.web.kit import PATIENCE_MS, call, go, token_of
 
 # This is one script, because each round trip to a busy browser is slow.
-_ASKED = """() => {
+ASKED = """() => {
   const has = (selector) => document.querySelector(selector);
   if (has(".outcome")) return "nothing more";
   if (has(".actions [aria-busy=true], .near button:not([aria-pressed]) .lit")) return "";
@@ -18,10 +18,16 @@ _ASKED = """() => {
   if (has(".near .hand button")) return "play";
   return has(".actions .primary") ? "next" : "";
 }"""
+STICKING_OUT = """() => [...document.querySelectorAll(".game-table :is(.card, button, p, .board)")]
+  .filter((part) => {
+    const { left, top, right, bottom } = part.getBoundingClientRect();
+    return left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
+  })
+  .map((part) => part.outerHTML)"""
 
 
 def asked(page):
-    return page.evaluate(_ASKED)
+    return page.evaluate(ASKED)
 
 
 def held(page):

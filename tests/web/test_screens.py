@@ -6,16 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.kit import DESKTOP, MARKUP, PHONE, assert_accessible, button, go
-from tests.web.table import answer, create_match, play_until, resign, start_bot_game
+from tests.web.table import STICKING_OUT, answer, create_match, play_until, resign, start_bot_game
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
-
-_STICKING_OUT = """() => [...document.querySelectorAll(".game-table :is(.card, button, p, .board)")]
-  .filter((part) => {
-    const { left, top, right, bottom } = part.getBoundingClientRect();
-    return left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
-  })
-  .map((part) => part.outerHTML)"""
 
 
 def test_every_part_of_a_game_fits_a_phone(visit, server):
@@ -24,7 +17,7 @@ def test_every_part_of_a_game_fits_a_phone(visit, server):
     for question in ("discard", "play", "claim", "next", "muggins"):
         play_until(question, page)
         assert_accessible(page)
-        assert page.evaluate(_STICKING_OUT) == []
+        assert page.evaluate(STICKING_OUT) == []
     for dialog in ("The game so far", "Menu"):
         button(page, dialog).click()
         assert_accessible(page)
@@ -72,6 +65,21 @@ def test_the_calculator_counts_the_best_hand_and_keeps_the_fives(visit):
     page.get_by_label("Or type them").fill("5H 5C 5D 5S 9C 2D")
     best = page.get_by_role("row").nth(1).get_by_role("img")
     expect(best).to_have_text(["2", "9"])
+    assert_accessible(page)
+
+
+def test_the_calculator_plays_for_a_skunk_that_pays_extra(visit):
+    page = visit("#/hand/4H8C8S9D9SKC", size=PHONE)
+    page.get_by_text("Theirs", exact=True).click()
+    page.get_by_label("My score").fill("108")
+    page.get_by_label("Their score").fill("84")
+    best = page.get_by_role("row").nth(1).get_by_role("img")
+    expect(best).to_have_text(["8", "K"])
+
+    page.get_by_role("radio", name="3", exact=True).check()
+
+    expect(best).to_have_text(["4", "K"])
+    expect(page.get_by_role("columnheader", name="Game points")).to_be_visible()
     assert_accessible(page)
 
 
