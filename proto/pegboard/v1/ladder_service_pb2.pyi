@@ -471,6 +471,7 @@ class ChangeLadderRequest(_message.Message):
     ADD_DIRECTOR_FIELD_NUMBER: _builtins.int
     REMOVE_DIRECTOR_FIELD_NUMBER: _builtins.int
     DELETE_FIELD_NUMBER: _builtins.int
+    HAND_OVER_FIELD_NUMBER: _builtins.int
     ladder_id: _builtins.str
     freeze: _builtins.bool
     """Set the deadline to now."""
@@ -488,6 +489,10 @@ class ChangeLadderRequest(_message.Message):
     def settings(self) -> Global___LadderSettings:
         """Replace all of the settings."""
 
+    @_builtins.property
+    def hand_over(self) -> Global___LadderHandOver:
+        """Give an entrant's versions to their new account, if they can no longer sign in to the old one."""
+
     def __init__(
         self,
         *,
@@ -499,16 +504,44 @@ class ChangeLadderRequest(_message.Message):
         add_director: _builtins.str = ...,
         remove_director: _builtins.str = ...,
         delete: _builtins.bool = ...,
+        hand_over: Global___LadderHandOver | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_director", b"add_director", "change", b"change", "delete", b"delete", "freeze", b"freeze", "remove_director", b"remove_director", "remove_entrant", b"remove_entrant", "restore_entrant", b"restore_entrant", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_director", b"add_director", "change", b"change", "delete", b"delete", "freeze", b"freeze", "hand_over", b"hand_over", "remove_director", b"remove_director", "remove_entrant", b"remove_entrant", "restore_entrant", b"restore_entrant", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_director", b"add_director", "change", b"change", "delete", b"delete", "freeze", b"freeze", "ladder_id", b"ladder_id", "remove_director", b"remove_director", "remove_entrant", b"remove_entrant", "restore_entrant", b"restore_entrant", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_director", b"add_director", "change", b"change", "delete", b"delete", "freeze", b"freeze", "hand_over", b"hand_over", "ladder_id", b"ladder_id", "remove_director", b"remove_director", "remove_entrant", b"remove_entrant", "restore_entrant", b"restore_entrant", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["settings", "freeze", "remove_entrant", "restore_entrant", "add_director", "remove_director", "delete"]  # noqa: Y015
+    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["settings", "freeze", "remove_entrant", "restore_entrant", "add_director", "remove_director", "delete", "hand_over"]  # noqa: Y015
     _WhichOneofArgType_change: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_change) -> _WhichOneofReturnType_change | None: ...
 
 Global___ChangeLadderRequest: _TypeAlias = ChangeLadderRequest  # noqa: Y015
+
+@_typing.final
+class LadderHandOver(_message.Message):
+    """Two entrants who are the same person. The old account is removed from the ladder, and nothing
+    changes outside it. Any versions of the new account are numbered after the old one's. It is
+    refused if one of them was submitted earlier, because the two are then probably different people.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OLD_NAME_FIELD_NUMBER: _builtins.int
+    NEW_NAME_FIELD_NUMBER: _builtins.int
+    old_name: _builtins.str
+    new_name: _builtins.str
+    def __init__(
+        self,
+        *,
+        old_name: _builtins.str = ...,
+        new_name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["new_name", b"new_name", "old_name", b"old_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LadderHandOver: _TypeAlias = LadderHandOver  # noqa: Y015
 
 @_typing.final
 class ChangeLadderResponse(_message.Message):

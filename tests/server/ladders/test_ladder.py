@@ -103,6 +103,56 @@ async def test_who_may_join(teacher, ana, cedo, ladder):
     assert (await cedo.ladders.join(closed.id)).you_have_joined
 
 
+def hand_over(director, ladder, old, new):
+    return director.ladders.change(ladder.id, hand_over={"old_name": old, "new_name": new})
+
+
+async def test_a_new_account_is_handed_the_old_ones_versions(club, teacher, ana, ladder):
+    first, broken = [await ana.ladders.submit(ladder.id, BOT) for _ in range(2)]
+    before = standing(await settle(teacher, ladder, {first.id: 1550, broken.id: None}), "Ana")
+    again = await club.player("Ana H")
+    await again.ladders.join(ladder.entry_code)
+    third = await again.ladders.submit(ladder.id, BOT)
+
+    await hand_over(teacher, ladder, "Ana", "Ana H")
+    await hand_over(teacher, ladder, "Ana", "Ana H")  # as a client does if the answer is lost
+    replayed = await club.client(again.token, server=await club.open_server())
+    shown = await replayed.ladders.get(ladder.id)
+    (after,) = [each for each in shown.standings if each.versions]
+    assert (after.player.name, after.rank, after.current.id) == ("Ana H", 1, first.id)
+    assert after.current.rating == pytest.approx(before.current.rating, abs=0.5)
+    assert [(each.number, each.id) for each in after.versions] == [
+        (1, first.id),
+        (2, broken.id),
+        (3, third.id),
+    ]
+    assert (await refusal(again.ladders.submit(ladder.id, BOT))).reason == "LIMIT_REACHED"
+    assert (await refusal(ana.ladders.version(ladder.id, first.id))).reason == "NOT_DIRECTOR"
+    assert (await refusal(ana.ladders.submit(ladder.id, BOT))).reason == "NOT_ENTERED"
+
+    await Ladders(club.servers[0].store, lambda: club.time).erase_player(ana.me.id)
+    kept = await again.ladders.version(ladder.id, first.id, with_code=True)
+    assert read_archive(kept.code) == BOT
+
+
+async def test_a_hand_over_to_the_wrong_player_is_refused(club, teacher, ana, cedo, ladder):
+    async def why(*names, by=teacher):
+        return str(await refusal(hand_over(by, ladder, *names)))
+
+    assert "Čedo must join" in await why("Ana", "Čedo")
+    assert "Čedo is not in this ladder" in await why("Čedo", "Ana")
+    assert "two different" in await why("Ana", "ana")
+    await cedo.ladders.join(ladder.entry_code)
+    assert "Only the ladder's directors" in await why("Ana", "Čedo", by=cedo)
+    for pupil in (ana, cedo, ana):
+        await pupil.ladders.submit(ladder.id, BOT)
+        club.time += 60
+    assert "Čedo cannot be their new account" in await why("Ana", "Čedo")
+    assert "Ana cannot be their new account" in await why("Čedo", "Ana")
+    await teacher.ladders.change(ladder.id, remove_entrant="Ana")
+    assert "Bring them back first" in await why("Ana", "Čedo")
+
+
 async def test_a_code_for_one_tournament_does_not_direct_a_ladder(club, cedo, teacher, ladder):
     event = (await cedo.tournaments.create()).tournament
     await cedo.tournaments.direct(event.id, AddEntrant(player_name="Teacher"))

@@ -65,6 +65,8 @@ class Ladder:
             self.removed.discard(entry.joined)
         if entry.removed or entry.erased:
             self.removed.add(entry.removed or entry.erased)
+        if entry.handed_over_to:
+            self._hand_over(entry.removed, entry.handed_over_to)
         for version in self.entrants.pop(entry.erased, ()):
             del self.versions[version.id]
         if (new := entry.submitted).id:
@@ -78,6 +80,12 @@ class Ladder:
             self._count(self.leases.pop(entry.reported.id)[0], entry.reported)
             self.reported.add(entry.reported.id)
             self.run_time = time
+
+    def _hand_over(self, old_id: str, new_id: str) -> None:
+        versions = self.entrants[old_id] + self.entrants[new_id]
+        self.entrants[old_id], self.entrants[new_id] = [], versions
+        for number, version in enumerate(versions, 1):
+            version.author, version.number = new_id, number
 
     def _count(self, batch: Leased, report: Reported) -> None:
         games = sum(report.wins)

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pegboard/server/ladders/log.proto\x12\x17pegboard.server.ladders\"\xe1\x02\n\x0bLadderEntry\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x33\n\x08settings\x18\x03 \x01(\x0b\x32!.pegboard.server.ladders.Settings\x12\x16\n\x0e\x64irector_added\x18\x04 \x01(\t\x12\x18\n\x10\x64irector_removed\x18\x05 \x01(\t\x12\x0e\n\x06joined\x18\x06 \x01(\t\x12\x0f\n\x07removed\x18\x07 \x01(\t\x12\x0e\n\x06\x65rased\x18\x08 \x01(\t\x12\x35\n\tsubmitted\x18\t \x01(\x0b\x32\".pegboard.server.ladders.Submitted\x12/\n\x06leased\x18\n \x01(\x0b\x32\x1f.pegboard.server.ladders.Leased\x12\x33\n\x08reported\x18\x0b \x01(\x0b\x32!.pegboard.server.ladders.Reported\"\x82\x01\n\x08Settings\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x63lub_id\x18\x02 \x01(\t\x12\x19\n\x11submissions_a_day\x18\x03 \x01(\x05\x12\x14\n\x0cmove_seconds\x18\x04 \x01(\x01\x12\x11\n\tprecision\x18\x05 \x01(\x05\x12\x13\n\x0b\x64\x65\x61\x64line_ms\x18\x06 \x01(\x03\"5\n\tSubmitted\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\x0c\n\x04size\x18\x03 \x01(\x05\"D\n\x06Leased\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05sides\x18\x02 \x03(\t\x12\r\n\x05games\x18\x03 \x01(\x05\x12\x10\n\x08is_trial\x18\x04 \x01(\x08\"t\n\x08Reported\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04wins\x18\x02 \x03(\x05\x12\x10\n\x08\x66orfeits\x18\x03 \x03(\x05\x12\x19\n\x11\x61\x64justed_win_rate\x18\x04 \x01(\x01\x12\x10\n\x08variance\x18\x05 \x01(\x01\x12\x0f\n\x07\x66\x61ilure\x18\x06 \x01(\t\";\n\x06Sample\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x0b\n\x03log\x18\x02 \x01(\t\x12\x12\n\nlost_games\x18\x03 \x03(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pegboard/server/ladders/log.proto\x12\x17pegboard.server.ladders\"\xf9\x02\n\x0bLadderEntry\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x33\n\x08settings\x18\x03 \x01(\x0b\x32!.pegboard.server.ladders.Settings\x12\x16\n\x0e\x64irector_added\x18\x04 \x01(\t\x12\x18\n\x10\x64irector_removed\x18\x05 \x01(\t\x12\x0e\n\x06joined\x18\x06 \x01(\t\x12\x0f\n\x07removed\x18\x07 \x01(\t\x12\x0e\n\x06\x65rased\x18\x08 \x01(\t\x12\x35\n\tsubmitted\x18\t \x01(\x0b\x32\".pegboard.server.ladders.Submitted\x12/\n\x06leased\x18\n \x01(\x0b\x32\x1f.pegboard.server.ladders.Leased\x12\x33\n\x08reported\x18\x0b \x01(\x0b\x32!.pegboard.server.ladders.Reported\x12\x16\n\x0ehanded_over_to\x18\x0c \x01(\t\"\x82\x01\n\x08Settings\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x63lub_id\x18\x02 \x01(\t\x12\x19\n\x11submissions_a_day\x18\x03 \x01(\x05\x12\x14\n\x0cmove_seconds\x18\x04 \x01(\x01\x12\x11\n\tprecision\x18\x05 \x01(\x05\x12\x13\n\x0b\x64\x65\x61\x64line_ms\x18\x06 \x01(\x03\"5\n\tSubmitted\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\x0c\n\x04size\x18\x03 \x01(\x05\"D\n\x06Leased\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05sides\x18\x02 \x03(\t\x12\r\n\x05games\x18\x03 \x01(\x05\x12\x10\n\x08is_trial\x18\x04 \x01(\x08\"t\n\x08Reported\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04wins\x18\x02 \x03(\x05\x12\x10\n\x08\x66orfeits\x18\x03 \x03(\x05\x12\x19\n\x11\x61\x64justed_win_rate\x18\x04 \x01(\x01\x12\x10\n\x08variance\x18\x05 \x01(\x01\x12\x0f\n\x07\x66\x61ilure\x18\x06 \x01(\t\";\n\x06Sample\x12\x10\n\x08\x62\x61tch_id\x18\x01 \x01(\t\x12\x0b\n\x03log\x18\x02 \x01(\t\x12\x12\n\nlost_games\x18\x03 \x03(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,15 +32,15 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pegboard.server.ladders.log
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_LADDERENTRY']._serialized_start=63
-  _globals['_LADDERENTRY']._serialized_end=416
-  _globals['_SETTINGS']._serialized_start=419
-  _globals['_SETTINGS']._serialized_end=549
-  _globals['_SUBMITTED']._serialized_start=551
-  _globals['_SUBMITTED']._serialized_end=604
-  _globals['_LEASED']._serialized_start=606
-  _globals['_LEASED']._serialized_end=674
-  _globals['_REPORTED']._serialized_start=676
-  _globals['_REPORTED']._serialized_end=792
-  _globals['_SAMPLE']._serialized_start=794
-  _globals['_SAMPLE']._serialized_end=853
+  _globals['_LADDERENTRY']._serialized_end=440
+  _globals['_SETTINGS']._serialized_start=443
+  _globals['_SETTINGS']._serialized_end=573
+  _globals['_SUBMITTED']._serialized_start=575
+  _globals['_SUBMITTED']._serialized_end=628
+  _globals['_LEASED']._serialized_start=630
+  _globals['_LEASED']._serialized_end=698
+  _globals['_REPORTED']._serialized_start=700
+  _globals['_REPORTED']._serialized_end=816
+  _globals['_SAMPLE']._serialized_start=818
+  _globals['_SAMPLE']._serialized_end=877
 # @@protoc_insertion_point(module_scope)

@@ -33,6 +33,7 @@ class LadderEntry(_message.Message):
     SUBMITTED_FIELD_NUMBER: _builtins.int
     LEASED_FIELD_NUMBER: _builtins.int
     REPORTED_FIELD_NUMBER: _builtins.int
+    HANDED_OVER_TO_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
     code: _builtins.str
     """The code by which entrants join. Only the first entry has it."""
@@ -43,6 +44,8 @@ class LadderEntry(_message.Message):
     removed: _builtins.str
     erased: _builtins.str
     """This entrant has deleted their account, so the bots that they submitted are deleted too."""
+    handed_over_to: _builtins.str
+    """Only with `removed`: the id of the entrant who gets that player's versions."""
     @_builtins.property
     def settings(self) -> Global___Settings: ...
     @_builtins.property
@@ -65,10 +68,11 @@ class LadderEntry(_message.Message):
         submitted: Global___Submitted | None = ...,
         leased: Global___Leased | None = ...,
         reported: Global___Reported | None = ...,
+        handed_over_to: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["leased", b"leased", "reported", b"reported", "settings", b"settings", "submitted", b"submitted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "director_added", b"director_added", "director_removed", b"director_removed", "erased", b"erased", "joined", b"joined", "leased", b"leased", "removed", b"removed", "reported", b"reported", "settings", b"settings", "submitted", b"submitted", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "director_added", b"director_added", "director_removed", b"director_removed", "erased", b"erased", "handed_over_to", b"handed_over_to", "joined", b"joined", "leased", b"leased", "removed", b"removed", "reported", b"reported", "settings", b"settings", "submitted", b"submitted", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

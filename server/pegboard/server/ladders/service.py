@@ -96,6 +96,10 @@ class LadderService:
                 player = await self._accounts.by_name(getattr(request, change))
                 is_in = change == "restore_entrant"
                 await log.change(lambda it, _: commands.set_entered(it, player, is_entered=is_in))
+            case "hand_over":
+                old = await self._accounts.by_name(request.hand_over.old_name)
+                new = await self._accounts.by_name(request.hand_over.new_name)
+                await log.change(lambda it, _: commands.hand_over(it, old, new))
             case "add_director" | "remove_director":
                 player = await self._accounts.by_name(getattr(request, change))
                 if (is_in := change == "add_director") and not player.is_house:

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file pegboard/v1/ladder_service.proto.
  */
 export const file_pegboard_v1_ladder_service: GenFile = /*@__PURE__*/
-  fileDesc("CiBwZWdib2FyZC92MS9sYWRkZXJfc2VydmljZS5wcm90bxILcGVnYm9hcmQudjEioQEKDkxhZGRlclNldHRpbmdzEgwKBG5hbWUYASABKAkSDwoHY2x1Yl9pZBgCIAEoCRIZChFzdWJtaXNzaW9uc19hX2RheRgDIAEoBRIUCgxtb3ZlX3NlY29uZHMYBCABKAESEQoJcHJlY2lzaW9uGAUgASgFEiwKCGRlYWRsaW5lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCLwAgoGTGFkZGVyEgoKAmlkGAEgASgJEi0KCHNldHRpbmdzGAIgASgLMhsucGVnYm9hcmQudjEuTGFkZGVyU2V0dGluZ3MSJwoFc3RhZ2UYAyABKA4yGC5wZWdib2FyZC52MS5MYWRkZXJTdGFnZRImCglkaXJlY3RvcnMYBCADKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISEgoKeW91X2RpcmVjdBgFIAEoCBIXCg95b3VfaGF2ZV9qb2luZWQYBiABKAgSEgoKZW50cnlfY29kZRgHIAEoCRIuCglzdGFuZGluZ3MYCCADKAsyGy5wZWdib2FyZC52MS5MYWRkZXJTdGFuZGluZxIsCghtZWV0aW5ncxgJIAMoCzIaLnBlZ2JvYXJkLnYxLkxhZGRlck1lZXRpbmcSDQoFZ2FtZXMYCiABKAMSLAoIcnVuX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIpgBCg5MYWRkZXJTdGFuZGluZxIjCgZwbGF5ZXIYASABKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISDAoEcmFuaxgCIAEoBRIoCgdjdXJyZW50GAMgASgLMhcucGVnYm9hcmQudjEuQm90VmVyc2lvbhIpCgh2ZXJzaW9ucxgEIAMoCzIXLnBlZ2JvYXJkLnYxLkJvdFZlcnNpb24i5QEKCkJvdFZlcnNpb24SCgoCaWQYASABKAkSDgoGbnVtYmVyGAIgASgFEisKBXN0YXRlGAMgASgOMhwucGVnYm9hcmQudjEuQm90VmVyc2lvblN0YXRlEi8KC3N1Ym1pdF90aW1lGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBITCgZyYXRpbmcYBSABKAFIAIgBARIOCgZtYXJnaW4YBiABKAESDQoFZ2FtZXMYByABKAUSDAoEd2lucxgIIAEoBRIQCghmb3JmZWl0cxgJIAEoBUIJCgdfcmF0aW5nIjIKDUxhZGRlck1lZXRpbmcSEwoLdmVyc2lvbl9pZHMYASADKAkSDAoEd2lucxgCIAMoBSJYChNDcmVhdGVMYWRkZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSLQoIc2V0dGluZ3MYAiABKAsyGy5wZWdib2FyZC52MS5MYWRkZXJTZXR0aW5ncyI7ChRDcmVhdGVMYWRkZXJSZXNwb25zZRIjCgZsYWRkZXIYASABKAsyEy5wZWdib2FyZC52MS5MYWRkZXIiFAoSTGlzdExhZGRlcnNSZXF1ZXN0IjsKE0xpc3RMYWRkZXJzUmVzcG9uc2USJAoHbGFkZGVycxgBIAMoCzITLnBlZ2JvYXJkLnYxLkxhZGRlciIiChBHZXRMYWRkZXJSZXF1ZXN0Eg4KBmxhZGRlchgBIAEoCSI4ChFHZXRMYWRkZXJSZXNwb25zZRIjCgZsYWRkZXIYASABKAsyEy5wZWdib2FyZC52MS5MYWRkZXIiIwoRSm9pbkxhZGRlclJlcXVlc3QSDgoGbGFkZGVyGAEgASgJIjkKEkpvaW5MYWRkZXJSZXNwb25zZRIjCgZsYWRkZXIYASABKAsyEy5wZWdib2FyZC52MS5MYWRkZXIi7wEKE0NoYW5nZUxhZGRlclJlcXVlc3QSEQoJbGFkZGVyX2lkGAEgASgJEi8KCHNldHRpbmdzGAIgASgLMhsucGVnYm9hcmQudjEuTGFkZGVyU2V0dGluZ3NIABIQCgZmcmVlemUYAyABKAhIABIYCg5yZW1vdmVfZW50cmFudBgEIAEoCUgAEhkKD3Jlc3RvcmVfZW50cmFudBgFIAEoCUgAEhYKDGFkZF9kaXJlY3RvchgGIAEoCUgAEhkKD3JlbW92ZV9kaXJlY3RvchgHIAEoCUgAEhAKBmRlbGV0ZRgIIAEoCEgAQggKBmNoYW5nZSI7ChRDaGFuZ2VMYWRkZXJSZXNwb25zZRIjCgZsYWRkZXIYASABKAsyEy5wZWdib2FyZC52MS5MYWRkZXIiwQEKEFN1Ym1pdEJvdFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIRCglsYWRkZXJfaWQYAiABKAkSEQoJZmlsZV9uYW1lGAMgASgJEgwKBGRhdGEYBCABKAwSNwoFZmlsZXMYBSADKAsyKC5wZWdib2FyZC52MS5TdWJtaXRCb3RSZXF1ZXN0LkZpbGVzRW50cnkaLAoKRmlsZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAw6AjgBIj0KEVN1Ym1pdEJvdFJlc3BvbnNlEigKB3ZlcnNpb24YASABKAsyFy5wZWdib2FyZC52MS5Cb3RWZXJzaW9uIlAKFEdldEJvdFZlcnNpb25SZXF1ZXN0EhEKCWxhZGRlcl9pZBgBIAEoCRISCgp2ZXJzaW9uX2lkGAIgASgJEhEKCXdpdGhfY29kZRgDIAEoCCKBAQoVR2V0Qm90VmVyc2lvblJlc3BvbnNlEigKB3ZlcnNpb24YASABKAsyFy5wZWdib2FyZC52MS5Cb3RWZXJzaW9uEg8KB2ZhaWx1cmUYAiABKAkSCwoDbG9nGAMgASgJEhIKCmxvc3RfZ2FtZXMYBCADKAkSDAoEY29kZRgFIAEoDCIoChNFeHBvcnRMYWRkZXJSZXF1ZXN0EhEKCWxhZGRlcl9pZBgBIAEoCSIjChRFeHBvcnRMYWRkZXJSZXNwb25zZRILCgNjc3YYASABKAkiOgoRTGVhc2VCYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIRCglsYWRkZXJfaWQYAiABKAkiZgoSTGVhc2VCYXRjaFJlc3BvbnNlEicKBWJhdGNoGAEgASgLMhgucGVnYm9hcmQudjEuTGFkZGVyQmF0Y2gSJwoFc3RhZ2UYAiABKA4yGC5wZWdib2FyZC52MS5MYWRkZXJTdGFnZSKLAQoLTGFkZGVyQmF0Y2gSCgoCaWQYASABKAkSEwoLdmVyc2lvbl9pZHMYAiADKAkSDQoFbmFtZXMYAyADKAkSDQoFZ2FtZXMYBCABKAUSFAoMbW92ZV9zZWNvbmRzGAUgASgBEhAKCGlzX3RyaWFsGAYgASgIEhUKDWxlYXNlX3NlY29uZHMYByABKAUijQEKElJlcG9ydEJhdGNoUmVxdWVzdBIRCglsYWRkZXJfaWQYASABKAkSEAoIYmF0Y2hfaWQYAiABKAkSJQoFc2lkZXMYAyADKAsyFi5wZWdib2FyZC52MS5CYXRjaFNpZGUSGQoRYWRqdXN0ZWRfd2luX3JhdGUYBCABKAESEAoIdmFyaWFuY2UYBSABKAEiWwoJQmF0Y2hTaWRlEgwKBHdpbnMYASABKAUSEAoIZm9yZmVpdHMYAiABKAUSDQoFZmF1bHQYAyABKAkSCwoDbG9nGAQgASgJEhIKCmxvc3RfZ2FtZXMYBSADKAkiFQoTUmVwb3J0QmF0Y2hSZXNwb25zZSqWAQoLTGFkZGVyU3RhZ2USHAoYTEFEREVSX1NUQUdFX1VOU1BFQ0lGSUVEEAASGAoUTEFEREVSX1NUQUdFX1BMQVlJTkcQARIYChRMQURERVJfU1RBR0VfUkVTVElORxACEhoKFkxBRERFUl9TVEFHRV9GSU5BTF9SVU4QAxIZChVMQURERVJfU1RBR0VfRklOSVNIRUQQBCqOAQoPQm90VmVyc2lvblN0YXRlEiEKHUJPVF9WRVJTSU9OX1NUQVRFX1VOU1BFQ0lGSUVEEAASHQoZQk9UX1ZFUlNJT05fU1RBVEVfV0FJVElORxABEhsKF0JPVF9WRVJTSU9OX1NUQVRFX1dPUktTEAISHAoYQk9UX1ZFUlNJT05fU1RBVEVfRkFJTEVEEAMywAYKDUxhZGRlclNlcnZpY2USUwoMQ3JlYXRlTGFkZGVyEiAucGVnYm9hcmQudjEuQ3JlYXRlTGFkZGVyUmVxdWVzdBohLnBlZ2JvYXJkLnYxLkNyZWF0ZUxhZGRlclJlc3BvbnNlElAKC0xpc3RMYWRkZXJzEh8ucGVnYm9hcmQudjEuTGlzdExhZGRlcnNSZXF1ZXN0GiAucGVnYm9hcmQudjEuTGlzdExhZGRlcnNSZXNwb25zZRJKCglHZXRMYWRkZXISHS5wZWdib2FyZC52MS5HZXRMYWRkZXJSZXF1ZXN0Gh4ucGVnYm9hcmQudjEuR2V0TGFkZGVyUmVzcG9uc2USTQoKSm9pbkxhZGRlchIeLnBlZ2JvYXJkLnYxLkpvaW5MYWRkZXJSZXF1ZXN0Gh8ucGVnYm9hcmQudjEuSm9pbkxhZGRlclJlc3BvbnNlElMKDENoYW5nZUxhZGRlchIgLnBlZ2JvYXJkLnYxLkNoYW5nZUxhZGRlclJlcXVlc3QaIS5wZWdib2FyZC52MS5DaGFuZ2VMYWRkZXJSZXNwb25zZRJKCglTdWJtaXRCb3QSHS5wZWdib2FyZC52MS5TdWJtaXRCb3RSZXF1ZXN0Gh4ucGVnYm9hcmQudjEuU3VibWl0Qm90UmVzcG9uc2USVgoNR2V0Qm90VmVyc2lvbhIhLnBlZ2JvYXJkLnYxLkdldEJvdFZlcnNpb25SZXF1ZXN0GiIucGVnYm9hcmQudjEuR2V0Qm90VmVyc2lvblJlc3BvbnNlElMKDEV4cG9ydExhZGRlchIgLnBlZ2JvYXJkLnYxLkV4cG9ydExhZGRlclJlcXVlc3QaIS5wZWdib2FyZC52MS5FeHBvcnRMYWRkZXJSZXNwb25zZRJNCgpMZWFzZUJhdGNoEh4ucGVnYm9hcmQudjEuTGVhc2VCYXRjaFJlcXVlc3QaHy5wZWdib2FyZC52MS5MZWFzZUJhdGNoUmVzcG9uc2USUAoLUmVwb3J0QmF0Y2gSHy5wZWdib2FyZC52MS5SZXBvcnRCYXRjaFJlcXVlc3QaIC5wZWdib2FyZC52MS5SZXBvcnRCYXRjaFJlc3BvbnNlQkkKC3BlZ2JvYXJkLnYxQhJMYWRkZXJTZXJ2aWNlUHJvdG9QAVoWcGVnYm9hcmQvdjE7cGVnYm9hcmR2MaoCC1BlZ2JvYXJkLlYxYgZwcm90bzM", [file_google_protobuf_timestamp, file_pegboard_v1_player]);
+  fileDesc("CiBwZWdib2FyZC92MS9sYWRkZXJfc2VydmljZS5wcm90bxILcGVnYm9hcmQudjEioQEKDkxhZGRlclNldHRpbmdzEgwKBG5hbWUYASABKAkSDwoHY2x1Yl9pZBgCIAEoCRIZChFzdWJtaXNzaW9uc19hX2RheRgDIAEoBRIUCgxtb3ZlX3NlY29uZHMYBCABKAESEQoJcHJlY2lzaW9uGAUgASgFEiwKCGRlYWRsaW5lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCLwAgoGTGFkZGVyEgoKAmlkGAEgASgJEi0KCHNldHRpbmdzGAIgASgLMhsucGVnYm9hcmQudjEuTGFkZGVyU2V0dGluZ3MSJwoFc3RhZ2UYAyABKA4yGC5wZWdib2FyZC52MS5MYWRkZXJTdGFnZRImCglkaXJlY3RvcnMYBCADKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISEgoKeW91X2RpcmVjdBgFIAEoCBIXCg95b3VfaGF2ZV9qb2luZWQYBiABKAgSEgoKZW50cnlfY29kZRgHIAEoCRIuCglzdGFuZGluZ3MYCCADKAsyGy5wZWdib2FyZC52MS5MYWRkZXJTdGFuZGluZxIsCghtZWV0aW5ncxgJIAMoCzIaLnBlZ2JvYXJkLnYxLkxhZGRlck1lZXRpbmcSDQoFZ2FtZXMYCiABKAMSLAoIcnVuX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIpgBCg5MYWRkZXJTdGFuZGluZxIjCgZwbGF5ZXIYASABKAsyEy5wZWdib2FyZC52MS5QbGF5ZXISDAoEcmFuaxgCIAEoBRIoCgdjdXJyZW50GAMgASgLMhcucGVnYm9hcmQudjEuQm90VmVyc2lvbhIpCgh2ZXJzaW9ucxgEIAMoCzIXLnBlZ2JvYXJkLnYxLkJvdFZlcnNpb24i5QEKCkJvdFZlcnNpb24SCgoCaWQYASABKAkSDgoGbnVtYmVyGAIgASgFEisKBXN0YXRlGAMgASgOMhwucGVnYm9hcmQudjEuQm90VmVyc2lvblN0YXRlEi8KC3N1Ym1pdF90aW1lGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBITCgZyYXRpbmcYBSABKAFIAIgBARIOCgZtYXJnaW4YBiABKAESDQoFZ2FtZXMYByABKAUSDAoEd2lucxgIIAEoBRIQCghmb3JmZWl0cxgJIAEoBUIJCgdfcmF0aW5nIjIKDUxhZGRlck1lZXRpbmcSEwoLdmVyc2lvbl9pZHMYASADKAkSDAoEd2lucxgCIAMoBSJYChNDcmVhdGVMYWRkZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSLQoIc2V0dGluZ3MYAiABKAsyGy5wZWdib2FyZC52MS5MYWRkZXJTZXR0aW5ncyI7ChRDcmVhdGVMYWRkZXJSZXNwb25zZRIjCgZsYWRkZXIYASABKAsyEy5wZWdib2FyZC52MS5MYWRkZXIiFAoSTGlzdExhZGRlcnNSZXF1ZXN0IjsKE0xpc3RMYWRkZXJzUmVzcG9uc2USJAoHbGFkZGVycxgBIAMoCzITLnBlZ2JvYXJkLnYxLkxhZGRlciIiChBHZXRMYWRkZXJSZXF1ZXN0Eg4KBmxhZGRlchgBIAEoCSI4ChFHZXRMYWRkZXJSZXNwb25zZRIjCgZsYWRkZXIYASABKAsyEy5wZWdib2FyZC52MS5MYWRkZXIiIwoRSm9pbkxhZGRlclJlcXVlc3QSDgoGbGFkZGVyGAEgASgJIjkKEkpvaW5MYWRkZXJSZXNwb25zZRIjCgZsYWRkZXIYASABKAsyEy5wZWdib2FyZC52MS5MYWRkZXIioQIKE0NoYW5nZUxhZGRlclJlcXVlc3QSEQoJbGFkZGVyX2lkGAEgASgJEi8KCHNldHRpbmdzGAIgASgLMhsucGVnYm9hcmQudjEuTGFkZGVyU2V0dGluZ3NIABIQCgZmcmVlemUYAyABKAhIABIYCg5yZW1vdmVfZW50cmFudBgEIAEoCUgAEhkKD3Jlc3RvcmVfZW50cmFudBgFIAEoCUgAEhYKDGFkZF9kaXJlY3RvchgGIAEoCUgAEhkKD3JlbW92ZV9kaXJlY3RvchgHIAEoCUgAEhAKBmRlbGV0ZRgIIAEoCEgAEjAKCWhhbmRfb3ZlchgJIAEoCzIbLnBlZ2JvYXJkLnYxLkxhZGRlckhhbmRPdmVySABCCAoGY2hhbmdlIjQKDkxhZGRlckhhbmRPdmVyEhAKCG9sZF9uYW1lGAEgASgJEhAKCG5ld19uYW1lGAIgASgJIjsKFENoYW5nZUxhZGRlclJlc3BvbnNlEiMKBmxhZGRlchgBIAEoCzITLnBlZ2JvYXJkLnYxLkxhZGRlciLBAQoQU3VibWl0Qm90UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhEKCWxhZGRlcl9pZBgCIAEoCRIRCglmaWxlX25hbWUYAyABKAkSDAoEZGF0YRgEIAEoDBI3CgVmaWxlcxgFIAMoCzIoLnBlZ2JvYXJkLnYxLlN1Ym1pdEJvdFJlcXVlc3QuRmlsZXNFbnRyeRosCgpGaWxlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDDoCOAEiPQoRU3VibWl0Qm90UmVzcG9uc2USKAoHdmVyc2lvbhgBIAEoCzIXLnBlZ2JvYXJkLnYxLkJvdFZlcnNpb24iUAoUR2V0Qm90VmVyc2lvblJlcXVlc3QSEQoJbGFkZGVyX2lkGAEgASgJEhIKCnZlcnNpb25faWQYAiABKAkSEQoJd2l0aF9jb2RlGAMgASgIIoEBChVHZXRCb3RWZXJzaW9uUmVzcG9uc2USKAoHdmVyc2lvbhgBIAEoCzIXLnBlZ2JvYXJkLnYxLkJvdFZlcnNpb24SDwoHZmFpbHVyZRgCIAEoCRILCgNsb2cYAyABKAkSEgoKbG9zdF9nYW1lcxgEIAMoCRIMCgRjb2RlGAUgASgMIigKE0V4cG9ydExhZGRlclJlcXVlc3QSEQoJbGFkZGVyX2lkGAEgASgJIiMKFEV4cG9ydExhZGRlclJlc3BvbnNlEgsKA2NzdhgBIAEoCSI6ChFMZWFzZUJhdGNoUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhEKCWxhZGRlcl9pZBgCIAEoCSJmChJMZWFzZUJhdGNoUmVzcG9uc2USJwoFYmF0Y2gYASABKAsyGC5wZWdib2FyZC52MS5MYWRkZXJCYXRjaBInCgVzdGFnZRgCIAEoDjIYLnBlZ2JvYXJkLnYxLkxhZGRlclN0YWdlIosBCgtMYWRkZXJCYXRjaBIKCgJpZBgBIAEoCRITCgt2ZXJzaW9uX2lkcxgCIAMoCRINCgVuYW1lcxgDIAMoCRINCgVnYW1lcxgEIAEoBRIUCgxtb3ZlX3NlY29uZHMYBSABKAESEAoIaXNfdHJpYWwYBiABKAgSFQoNbGVhc2Vfc2Vjb25kcxgHIAEoBSKNAQoSUmVwb3J0QmF0Y2hSZXF1ZXN0EhEKCWxhZGRlcl9pZBgBIAEoCRIQCghiYXRjaF9pZBgCIAEoCRIlCgVzaWRlcxgDIAMoCzIWLnBlZ2JvYXJkLnYxLkJhdGNoU2lkZRIZChFhZGp1c3RlZF93aW5fcmF0ZRgEIAEoARIQCgh2YXJpYW5jZRgFIAEoASJbCglCYXRjaFNpZGUSDAoEd2lucxgBIAEoBRIQCghmb3JmZWl0cxgCIAEoBRINCgVmYXVsdBgDIAEoCRILCgNsb2cYBCABKAkSEgoKbG9zdF9nYW1lcxgFIAMoCSIVChNSZXBvcnRCYXRjaFJlc3BvbnNlKpYBCgtMYWRkZXJTdGFnZRIcChhMQURERVJfU1RBR0VfVU5TUEVDSUZJRUQQABIYChRMQURERVJfU1RBR0VfUExBWUlORxABEhgKFExBRERFUl9TVEFHRV9SRVNUSU5HEAISGgoWTEFEREVSX1NUQUdFX0ZJTkFMX1JVThADEhkKFUxBRERFUl9TVEFHRV9GSU5JU0hFRBAEKo4BCg9Cb3RWZXJzaW9uU3RhdGUSIQodQk9UX1ZFUlNJT05fU1RBVEVfVU5TUEVDSUZJRUQQABIdChlCT1RfVkVSU0lPTl9TVEFURV9XQUlUSU5HEAESGwoXQk9UX1ZFUlNJT05fU1RBVEVfV09SS1MQAhIcChhCT1RfVkVSU0lPTl9TVEFURV9GQUlMRUQQAzLABgoNTGFkZGVyU2VydmljZRJTCgxDcmVhdGVMYWRkZXISIC5wZWdib2FyZC52MS5DcmVhdGVMYWRkZXJSZXF1ZXN0GiEucGVnYm9hcmQudjEuQ3JlYXRlTGFkZGVyUmVzcG9uc2USUAoLTGlzdExhZGRlcnMSHy5wZWdib2FyZC52MS5MaXN0TGFkZGVyc1JlcXVlc3QaIC5wZWdib2FyZC52MS5MaXN0TGFkZGVyc1Jlc3BvbnNlEkoKCUdldExhZGRlchIdLnBlZ2JvYXJkLnYxLkdldExhZGRlclJlcXVlc3QaHi5wZWdib2FyZC52MS5HZXRMYWRkZXJSZXNwb25zZRJNCgpKb2luTGFkZGVyEh4ucGVnYm9hcmQudjEuSm9pbkxhZGRlclJlcXVlc3QaHy5wZWdib2FyZC52MS5Kb2luTGFkZGVyUmVzcG9uc2USUwoMQ2hhbmdlTGFkZGVyEiAucGVnYm9hcmQudjEuQ2hhbmdlTGFkZGVyUmVxdWVzdBohLnBlZ2JvYXJkLnYxLkNoYW5nZUxhZGRlclJlc3BvbnNlEkoKCVN1Ym1pdEJvdBIdLnBlZ2JvYXJkLnYxLlN1Ym1pdEJvdFJlcXVlc3QaHi5wZWdib2FyZC52MS5TdWJtaXRCb3RSZXNwb25zZRJWCg1HZXRCb3RWZXJzaW9uEiEucGVnYm9hcmQudjEuR2V0Qm90VmVyc2lvblJlcXVlc3QaIi5wZWdib2FyZC52MS5HZXRCb3RWZXJzaW9uUmVzcG9uc2USUwoMRXhwb3J0TGFkZGVyEiAucGVnYm9hcmQudjEuRXhwb3J0TGFkZGVyUmVxdWVzdBohLnBlZ2JvYXJkLnYxLkV4cG9ydExhZGRlclJlc3BvbnNlEk0KCkxlYXNlQmF0Y2gSHi5wZWdib2FyZC52MS5MZWFzZUJhdGNoUmVxdWVzdBofLnBlZ2JvYXJkLnYxLkxlYXNlQmF0Y2hSZXNwb25zZRJQCgtSZXBvcnRCYXRjaBIfLnBlZ2JvYXJkLnYxLlJlcG9ydEJhdGNoUmVxdWVzdBogLnBlZ2JvYXJkLnYxLlJlcG9ydEJhdGNoUmVzcG9uc2VCSQoLcGVnYm9hcmQudjFCEkxhZGRlclNlcnZpY2VQcm90b1ABWhZwZWdib2FyZC92MTtwZWdib2FyZHYxqgILUGVnYm9hcmQuVjFiBnByb3RvMw", [file_google_protobuf_timestamp, file_pegboard_v1_player]);
 
 /**
  * What a director can set. A number that is left at 0 gets its default.
@@ -496,6 +496,14 @@ export type ChangeLadderRequest = Message<"pegboard.v1.ChangeLadderRequest"> & {
      */
     value: boolean;
     case: "delete";
+  } | {
+    /**
+     * Give an entrant's versions to their new account, if they can no longer sign in to the old one.
+     *
+     * @generated from field: pegboard.v1.LadderHandOver hand_over = 9;
+     */
+    value: LadderHandOver;
+    case: "handOver";
   } | { case: undefined; value?: undefined };
 };
 
@@ -505,6 +513,32 @@ export type ChangeLadderRequest = Message<"pegboard.v1.ChangeLadderRequest"> & {
  */
 export const ChangeLadderRequestSchema: GenMessage<ChangeLadderRequest> = /*@__PURE__*/
   messageDesc(file_pegboard_v1_ladder_service, 13);
+
+/**
+ * Two entrants who are the same person. The old account is removed from the ladder, and nothing
+ * changes outside it. Any versions of the new account are numbered after the old one's. It is
+ * refused if one of them was submitted earlier, because the two are then probably different people.
+ *
+ * @generated from message pegboard.v1.LadderHandOver
+ */
+export type LadderHandOver = Message<"pegboard.v1.LadderHandOver"> & {
+  /**
+   * @generated from field: string old_name = 1;
+   */
+  oldName: string;
+
+  /**
+   * @generated from field: string new_name = 2;
+   */
+  newName: string;
+};
+
+/**
+ * Describes the message pegboard.v1.LadderHandOver.
+ * Use `create(LadderHandOverSchema)` to create a new message.
+ */
+export const LadderHandOverSchema: GenMessage<LadderHandOver> = /*@__PURE__*/
+  messageDesc(file_pegboard_v1_ladder_service, 14);
 
 /**
  * @generated from message pegboard.v1.ChangeLadderResponse
@@ -523,7 +557,7 @@ export type ChangeLadderResponse = Message<"pegboard.v1.ChangeLadderResponse"> &
  * Use `create(ChangeLadderResponseSchema)` to create a new message.
  */
 export const ChangeLadderResponseSchema: GenMessage<ChangeLadderResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 14);
+  messageDesc(file_pegboard_v1_ladder_service, 15);
 
 /**
  * @generated from message pegboard.v1.SubmitBotRequest
@@ -566,7 +600,7 @@ export type SubmitBotRequest = Message<"pegboard.v1.SubmitBotRequest"> & {
  * Use `create(SubmitBotRequestSchema)` to create a new message.
  */
 export const SubmitBotRequestSchema: GenMessage<SubmitBotRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 15);
+  messageDesc(file_pegboard_v1_ladder_service, 16);
 
 /**
  * @generated from message pegboard.v1.SubmitBotResponse
@@ -583,7 +617,7 @@ export type SubmitBotResponse = Message<"pegboard.v1.SubmitBotResponse"> & {
  * Use `create(SubmitBotResponseSchema)` to create a new message.
  */
 export const SubmitBotResponseSchema: GenMessage<SubmitBotResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 16);
+  messageDesc(file_pegboard_v1_ladder_service, 17);
 
 /**
  * @generated from message pegboard.v1.GetBotVersionRequest
@@ -610,7 +644,7 @@ export type GetBotVersionRequest = Message<"pegboard.v1.GetBotVersionRequest"> &
  * Use `create(GetBotVersionRequestSchema)` to create a new message.
  */
 export const GetBotVersionRequestSchema: GenMessage<GetBotVersionRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 17);
+  messageDesc(file_pegboard_v1_ladder_service, 18);
 
 /**
  * @generated from message pegboard.v1.GetBotVersionResponse
@@ -655,7 +689,7 @@ export type GetBotVersionResponse = Message<"pegboard.v1.GetBotVersionResponse">
  * Use `create(GetBotVersionResponseSchema)` to create a new message.
  */
 export const GetBotVersionResponseSchema: GenMessage<GetBotVersionResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 18);
+  messageDesc(file_pegboard_v1_ladder_service, 19);
 
 /**
  * @generated from message pegboard.v1.ExportLadderRequest
@@ -672,7 +706,7 @@ export type ExportLadderRequest = Message<"pegboard.v1.ExportLadderRequest"> & {
  * Use `create(ExportLadderRequestSchema)` to create a new message.
  */
 export const ExportLadderRequestSchema: GenMessage<ExportLadderRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 19);
+  messageDesc(file_pegboard_v1_ladder_service, 20);
 
 /**
  * @generated from message pegboard.v1.ExportLadderResponse
@@ -689,7 +723,7 @@ export type ExportLadderResponse = Message<"pegboard.v1.ExportLadderResponse"> &
  * Use `create(ExportLadderResponseSchema)` to create a new message.
  */
 export const ExportLadderResponseSchema: GenMessage<ExportLadderResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 20);
+  messageDesc(file_pegboard_v1_ladder_service, 21);
 
 /**
  * @generated from message pegboard.v1.LeaseBatchRequest
@@ -713,7 +747,7 @@ export type LeaseBatchRequest = Message<"pegboard.v1.LeaseBatchRequest"> & {
  * Use `create(LeaseBatchRequestSchema)` to create a new message.
  */
 export const LeaseBatchRequestSchema: GenMessage<LeaseBatchRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 21);
+  messageDesc(file_pegboard_v1_ladder_service, 22);
 
 /**
  * @generated from message pegboard.v1.LeaseBatchResponse
@@ -737,7 +771,7 @@ export type LeaseBatchResponse = Message<"pegboard.v1.LeaseBatchResponse"> & {
  * Use `create(LeaseBatchResponseSchema)` to create a new message.
  */
 export const LeaseBatchResponseSchema: GenMessage<LeaseBatchResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 22);
+  messageDesc(file_pegboard_v1_ladder_service, 23);
 
 /**
  * Games between two versions, with deals that the runner makes up and keeps to itself.
@@ -792,7 +826,7 @@ export type LadderBatch = Message<"pegboard.v1.LadderBatch"> & {
  * Use `create(LadderBatchSchema)` to create a new message.
  */
 export const LadderBatchSchema: GenMessage<LadderBatch> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 23);
+  messageDesc(file_pegboard_v1_ladder_service, 24);
 
 /**
  * @generated from message pegboard.v1.ReportBatchRequest
@@ -835,7 +869,7 @@ export type ReportBatchRequest = Message<"pegboard.v1.ReportBatchRequest"> & {
  * Use `create(ReportBatchRequestSchema)` to create a new message.
  */
 export const ReportBatchRequestSchema: GenMessage<ReportBatchRequest> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 24);
+  messageDesc(file_pegboard_v1_ladder_service, 25);
 
 /**
  * How one version did in a batch.
@@ -880,7 +914,7 @@ export type BatchSide = Message<"pegboard.v1.BatchSide"> & {
  * Use `create(BatchSideSchema)` to create a new message.
  */
 export const BatchSideSchema: GenMessage<BatchSide> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 25);
+  messageDesc(file_pegboard_v1_ladder_service, 26);
 
 /**
  * @generated from message pegboard.v1.ReportBatchResponse
@@ -893,7 +927,7 @@ export type ReportBatchResponse = Message<"pegboard.v1.ReportBatchResponse"> & {
  * Use `create(ReportBatchResponseSchema)` to create a new message.
  */
 export const ReportBatchResponseSchema: GenMessage<ReportBatchResponse> = /*@__PURE__*/
-  messageDesc(file_pegboard_v1_ladder_service, 26);
+  messageDesc(file_pegboard_v1_ladder_service, 27);
 
 /**
  * What a ladder is doing.
