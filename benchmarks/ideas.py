@@ -9,7 +9,7 @@ from unittest.mock import patch
 import numpy as np
 
 from pegboard.bots import Card, Expert, View
-from pegboard.bots.expert import beliefs, lines, tables
+from pegboard.bots.expert import beliefs, bot, lines, pegging_out, tables, tactics
 from pegboard.bots.expert.arrays import Floats, Ints, normalised
 from pegboard.bots.expert.board import Position
 from pegboard.bots.expert.discards import value_discards
@@ -27,18 +27,19 @@ class Idea(NamedTuple):
     switched_off: Callable[[], Switch]
 
 
-def _discard_for_points(bot: Expert, view: View) -> Sequence[Card]:
+def _discard_for_points(_: Expert, view: View) -> Sequence[Card]:
     return max(value_discards(view.hand, Position.of(view)), key=lambda value: value.total).discard
 
 
-def _play_for_points(bot: Expert, view: View) -> Card:
-    return max(value_plays(view), key=lambda value: value.points).card
+def _play_for_points(_: Expert, view: View) -> Card:
+    return max(value_plays(view, bot.PLAIN), key=lambda value: value.points).card
 
 
-def _play_by_habit(bot: Expert, view: View) -> Card:
+def _play_by_habit(_: Expert, view: View) -> Card:
     belief, position = beliefs.infer(view), Position.of(view)
-    line = belief.pile, holding(view.hand), position.need, belief.held[0], position.opponent_need
-    (rank,) = lines.Lines(*np.array(line)[:, None]).habitual_moves(tables.shipped().habits)
+    player = lines.Player(holding(view.hand), position.need)
+    opponent = lines.Player(belief.held[:1], position.opponent_need)
+    (rank,) = lines.Lines.of(belief.pile, player, opponent).habitual_moves(tables.shipped().habits)
     return next(card for card in view.playable if card.rank == rank)
 
 
@@ -48,9 +49,19 @@ def _with_tables(**changed: Floats) -> Switch:
 
 
 def _all_as_likely(holdings: Ints) -> Switch:
-    rates = tables.shipped().rates.copy()
-    rates[:, holdings] = 1
-    return _with_tables(rates=rates)
+    for_the_score = vars(tactics.Tactics)["rates"].func
+
+    def rates(player: tactics.Tactics) -> Floats:
+        found: Floats = for_the_score(player)
+        found[holdings] = 1
+        return found
+
+    return patch.object(tactics.Tactics, "rates", property(rates))
+
+
+def _kept_as_at_any_score() -> Switch:
+    usual = property(lambda player: tables.shipped().rates[player.position.role])
+    return patch.object(tactics.Tactics, "rates", usual)
 
 
 def _all_peg_alike() -> Switch:
@@ -85,5 +96,10 @@ IDEAS = {
     "keeps": Idea("What good players keep", PLAY, lambda: _all_as_likely(KEEPS)),
     "cards": Idea("What each card tells", PLAY, lambda: patch.object(beliefs, "SURPRISE", 1e9)),
     "goes": Idea("What each go tells", PLAY, _goes_tell_nothing),
-    "plain": Idea("The opponent may be plain", PLAY, lambda: patch.object(beliefs, "PLAIN", 0)),
+    "plain": Idea("The opponent may be plain", PLAY, lambda: patch.object(bot, "PLAIN", 0)),
+    "score-keeps": Idea("The opponent keeps for the score", PLAY, _kept_as_at_any_score),
+    "boldness": Idea("Both play for the score", PLAY, lambda: patch.object(tactics, "BOLDEST", 0)),
+    "pegging-out": Idea(
+        "Playing keeps out near the hole", DISCARD, lambda: patch.object(pegging_out, "NEAR", 0)
+    ),
 }

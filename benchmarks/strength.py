@@ -4,67 +4,100 @@ Everything is seeded. No seed that starts with `proof` may be used to tune a bot
 """
 
 import argparse
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import groupby
-from math import sqrt
-from multiprocessing import get_context
-from statistics import fmean, stdev
-from time import process_time
-from typing import NamedTuple, TypeVar
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
 
+from benchmarks.bot_games import (
+    CORES,
+    Bots,
+    Turn,
+    by_deal,
+    choose,
+    margin,
+    over_seeds,
+    payoff,
+    play_deal,
+    play_game,
+    report,
+    start,
+)
 from benchmarks.ideas import IDEAS
-from pegboard.bots import HOUSE_BOTS, Bot, Expert
-from pegboard.bots.expert.board import Position
-from pegboard.engine import Discard, Game, Move, Phase, PlayCard, Rules, Seat, Shuffle, view_for
+from benchmarks.released import released_program
+from benchmarks.released_expert import ReleasedExpert
+from pegboard.bots import HOUSE_BOTS, Bot, Card, Expert, View
+from pegboard.bots.expert.board import game_points
+from pegboard.engine import Game, Seat
 
-T = TypeVar("T")
-Bots = Sequence[Bot]
-CORES = os.cpu_count() or 1
-
-
-class Turn(NamedTuple):
-    before: Game
-    seat: Seat
-    move: Move
-    seconds: float
-    after: Game
-
-    @property
-    def had_a_choice(self) -> bool:
-        return len(self.before.legal_moves(self.seat)) > 1
+_LAST_DEALS = 22
+"""A deal may well be the last when a player needs no more than this."""
+_REDEALS = 6
 
 
-def choose(bot: Bot, game: Game, seat: Seat) -> Move:
-    view = view_for(game, seat)
-    if game.phase is Phase.DISCARD:
-        return Discard(tuple(sorted(bot.discard(view))))
-    return PlayCard(bot.play(view))
+class Duel(NamedTuple):
+    """One game of a bot against a rival."""
+
+    lead: float
+    """How far the bot's payoff is above a half, estimated deal by deal."""
+    won: bool
+    seconds: list[float]
+    """For each real choice of the bot's."""
 
 
-def play_on(game: Game, bots: Bots) -> Iterator[Turn]:
+class ExpertForTheWin(Expert):
+    """It takes no notice of what a skunk pays."""
+
+    def discard(self, view: View) -> Sequence[Card]:
+        return super().discard(replace(view, rules=replace(view.rules, skunk_points=2)))
+
+    def play(self, view: View) -> Card:
+        return super().play(replace(view, rules=replace(view.rules, skunk_points=2)))
+
+
+def duel(game: Game, bot: Bot, rival: Bot, seed: str, redeals: int = 0) -> Duel:
+    """Play a game in which every deal is duplicated: played again with the seats swapped.
+
+    Half the difference in the payoffs that the two leave is what the bot gained in that deal. The
+    game then goes on from the first of them. Two bots that are much alike mostly play a deal the
+    same way, so this has far less noise than duplicating whole games. Most of the noise that is
+    left comes from close last deals, so each of those is averaged with `redeals` of other cards.
+    """
+    seat, lead, seconds = Random(f"seat-{seed}").choice(list(Seat)), 0.0, []
+    bots = [bot if each is seat else rival for each in Seat]
     while not game.result:
-        seat, started = game.to_move[0], process_time()
-        move = choose(bots[seat], game, seat)
-        seconds, before = process_time() - started, game
-        game, _ = game.move(seat, move)
-        yield Turn(before, seat, move, seconds, game)
+        needs = [121 - game.scores[each] for each in (game.deal.dealer, game.deal.pone)]
+        turns = play_deal(game, bots)
+        gains = [_gain(turns, bots, seat)]
+        if min(needs) <= _LAST_DEALS and 0.1 < payoff(game, seat) < 0.9:
+            new_seat = Seat.FIRST if seat is game.deal.dealer else Seat.SECOND
+            reseated = [bot if each is new_seat else rival for each in Seat]
+            for number in range(redeals):
+                again = start(f"{seed}-{game.deal.number}-{number}", needs, game.rules.skunk_points)
+                gains.append(_gain(play_deal(again, reseated), reseated, new_seat))
+        lead += fmean(gains)
+        seconds += [turn.seconds for turn in turns if turn.seat is seat and turn.had_a_choice]
+        game = turns[-1].after
+    return Duel(lead, game.result.winner is seat, seconds)
 
 
-def play_game(seed: str, bots: Bots) -> list[Turn]:
-    return list(play_on(Game.start(Rules(), Shuffle(seed.encode()), dealer=Seat.FIRST)[0], bots))
+def _gain(deal: list[Turn], bots: Bots, seat: Seat) -> float:
+    swapped = play_deal(deal[0].before, bots[::-1])
+    return (payoff(deal[-1].after, seat) - payoff(swapped[-1].after, seat)) / 2
 
 
-def by_deal(turns: list[Turn]) -> list[list[Turn]]:
-    return [list(deal) for _, deal in groupby(turns, lambda turn: turn.before.deal.number)]
+def duel_with_released(seed: str) -> Duel:
+    return duel(start(seed), Expert(), ReleasedExpert(), seed, _REDEALS)
 
 
-def chance_between_deals(game: Game, seat: Seat) -> float:
-    if game.result:
-        return game.result.winner is seat
-    return Position.of(view_for(game, seat)).before_the_deal()
+def duel_for_game_points(seed: str) -> Duel:
+    """From a score at which the leader has a deal or two to go, and a skunk is in doubt."""
+    random = Random(seed)
+    leader = random.randint(5, 25)
+    needs = random.sample([leader, leader + random.randint(21, 35)], 2)
+    return duel(start(seed, needs, skunk_points=3), Expert(), ExpertForTheWin(), seed)
 
 
 def duplicate_pair(name: str, opponent: str, seed: str) -> tuple[float, list[float]]:
@@ -72,7 +105,7 @@ def duplicate_pair(name: str, opponent: str, seed: str) -> tuple[float, list[flo
     wins, seconds = 0.0, []
     for seat in Seat:
         turns = play_game(seed, [HOUSE_BOTS[name if s is seat else opponent]() for s in Seat])
-        wins += chance_between_deals(turns[-1].after, seat)
+        wins += payoff(turns[-1].after, seat)
         seconds += [turn.seconds for turn in turns if turn.seat is seat and turn.had_a_choice]
     return wins / 2, seconds
 
@@ -87,7 +120,7 @@ def game_with_itself(seed: str) -> tuple[float, list[tuple[int, int]]]:
             end.scores[s] - start.scores[s] for s in (start.deal.dealer, start.deal.pone)
         )
         points.append((dealer, pone))
-    return chance_between_deals(turns[-1].after, Seat.FIRST), points
+    return payoff(turns[-1].after, Seat.FIRST), points
 
 
 def gains_in_a_pair(ideas: Sequence[str], opponent: str, seed: str) -> list[float]:
@@ -103,8 +136,8 @@ def gains_in_a_pair(ideas: Sequence[str], opponent: str, seed: str) -> list[floa
         for number, idea in enumerate(ideas):
             for deal in deals:
                 without = _deal_without(idea, deal, bots, seat)
-                gain = chance_between_deals(deal[-1].after, seat)
-                gains[number] += (gain - chance_between_deals(without, seat)) / 2
+                gain = payoff(deal[-1].after, seat)
+                gains[number] += (gain - payoff(without, seat)) / 2
     return gains
 
 
@@ -119,21 +152,6 @@ def _deal_without(idea: str, deal: list[Turn], bots: Bots, seat: Seat) -> Game:
             move = played.get((game.deal, mover)) or choose(bots[mover], game, mover)
         game, _ = game.move(mover, move)
     return game
-
-
-def over_seeds(job: Callable[[str], T], name: str, count: int, cores: int) -> list[T]:
-    with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
-        return list(pool.map(job, [f"{name}-{number}" for number in range(count)], chunksize=10))
-
-
-def margin(values: Sequence[float]) -> float:
-    """Half the width of the mean's 95% interval."""
-    return 1.96 * stdev(values) / sqrt(len(values))
-
-
-def report(what: str, figure: str, target: str, met: bool) -> bool:
-    print(f"{what}: {figure}. The target of {target} is {'met' if met else 'MISSED'}.", flush=True)
-    return met
 
 
 def report_near(what: str, values: Sequence[float], expected: float, within: float) -> bool:
@@ -155,6 +173,34 @@ def expert(games: int = 20_000, cores: int = CORES) -> bool:
     what, figure = f"expert against steady, % of {games:,} games", f"{fmean(wins):.2f}"
     strong = report(what, f"{figure} ±{margin(wins):.2f}", "58 or more", fmean(wins) >= 58)
     return report("CPU for a choice", f"{taken:.1f} ms", "under 10 ms", taken < 10) and strong
+
+
+def released(games: int = 4_000, cores: int = CORES) -> bool:
+    released_program("python")  # installed once, before the workers need it
+    duels = over_seeds(duel_with_released, "proof-released", games, cores)
+    wins, won = [50 + 100 * each.lead for each in duels], [100.0 * each.won for each in duels]
+    seconds = sorted([taken for each in duels for taken in each.seconds])
+    print(f"Games that expert won outright: {fmean(won):.1f}% ±{margin(won):.1f}.")
+    print(f"99 choices in 100 took under {1000 * seconds[len(seconds) * 99 // 100]:.1f} ms.")
+    strong = report(
+        f"expert against 0.1.0's, % of {games:,} games, deal by deal",
+        f"{fmean(wins):.2f} ±{margin(wins):.2f}",
+        "51 or more, with the interval above 50,",
+        fmean(wins) >= 51 and fmean(wins) - margin(wins) > 50,
+    )
+    taken = 1000 * fmean(seconds)
+    return report("CPU for a choice", f"{taken:.1f} ms", "under 10 ms", taken < 10) and strong
+
+
+def for_game_points(games: int = 10_000, cores: int = CORES) -> bool:
+    duels = over_seeds(duel_for_game_points, "proof-skunk", games, cores)
+    gains = [100 * game_points(0.5 + each.lead) for each in duels]
+    return report(
+        f"Net game points in 100 games that playing for them gains, over {games:,} endings",
+        f"{fmean(gains):+.2f} ±{margin(gains):.2f}",
+        "an interval above 0",
+        fmean(gains) > margin(gains),
+    )
 
 
 def self_play(games: int = 4_000, cores: int = CORES) -> bool:
@@ -184,14 +230,16 @@ def ideas(
 
 
 def run() -> bool:
-    print("This takes up to two hours of CPU. Each ± is a 95% interval.", flush=True)
-    return all([baselines(), expert(), self_play()])
+    print("This takes about three hours of CPU. Each ± is a 95% interval.", flush=True)
+    return all([baselines(), expert(), released(), for_game_points(), self_play()])
 
 
 def main() -> None:
     parts: dict[str, Callable[..., bool]] = {
         "baselines": baselines,
         "expert": expert,
+        "released": released,
+        "game-points": for_game_points,
         "self-play": self_play,
         "ideas": ideas,
     }

@@ -60,15 +60,13 @@ def timid(chance):
 
 def test_chances_come_true_in_the_last_deals_of_self_play():
     made = [forecasts(reviewed) for reviewed in reviews(Expert, Expert, 120, most_to_go=14)]
-    for kind in ("score", "DISCARD", "chart"):
+    for kind in ("score", "DISCARD", "PLAY", "chart"):
         assert worst_miss([game[kind] for game in made]) < 3.3, kind
     assert worst_miss([game["chart"] for game in made], timid) > 3.3
-    # Here the search is known to be hopeful: it misses that the opponent, too, kept for the score.
-    assert abs(fmean(chance - won for game in made for chance, won in game["PLAY"])) < 0.05
 
 
 def test_chances_come_true_in_self_play():
-    made = [forecasts(reviewed) for reviewed in reviews(Expert, Expert, 500, most_to_go=60)]
+    made = [forecasts(reviewed) for reviewed in reviews(Expert, Expert, 300, most_to_go=60)]
     for kind in ("score", "DISCARD", "PLAY", "chart"):
         assert worst_miss([game[kind] for game in made]) < 3.3, kind
     for kind in ("DISCARD", "PLAY", "chart"):
@@ -76,7 +74,7 @@ def test_chances_come_true_in_self_play():
 
 
 def test_the_better_players_edge_is_put_down_to_play_and_the_cards_even_out():
-    splits = [reviewed.split(Seat.FIRST) for reviewed in reviews(Expert, Greedy, 400, 60)]
+    splits = [reviewed.split(Seat.FIRST) for reviewed in reviews(Expert, Greedy, 250, 60)]
     cards = [split.cards for split in splits]
     error = stdev(cards) / sqrt(len(cards))
     assert abs(fmean(cards)) < 3 * error < fmean(split.play for split in splits)

@@ -25,11 +25,15 @@ def counts(text):
     return [d for d in review(read(text)).decisions if d.view.phase in (Phase.CLAIM, Phase.MUGGINS)]
 
 
-def test_the_expert_gives_up_nothing_and_random_play_a_lot():
+def test_the_expert_gives_up_next_to_nothing_and_random_play_a_lot():
     reviewed = review(Played(Expert, RandomBot, 1).record)
-    assert all(d.best == d.chosen for d in reviewed.decisions if d.seat is FIRST)
-    assert reviewed.cost(FIRST) == 0
-    assert reviewed.split(FIRST).play == reviewed.cost(SECOND) > 0.1
+    experts = [d for d in reviewed.decisions if d.seat is FIRST]
+    assert all(d.best == d.chosen for d in experts if d.view.phase is Phase.DISCARD)
+    # In the play it allows for a weak opponent, and the coach does not.
+    assert reviewed.cost(FIRST) < 0.01
+    assert reviewed.split(FIRST).play == reviewed.cost(SECOND) - reviewed.cost(FIRST) > 0.1
+    for decision in reviewed.decisions:
+        assert decision.game_points == pytest.approx(4 * decision.cost)
 
 
 def test_a_bad_discard_is_shown_the_better_one():

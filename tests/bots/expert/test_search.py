@@ -8,7 +8,7 @@ import pytest
 from pegboard.bots import RandomBot
 from pegboard.bots.expert.beliefs import infer, moves_so_far
 from pegboard.bots.expert.holdings import COUNTS, holding
-from pegboard.bots.expert.lines import Lines
+from pegboard.bots.expert.lines import Lines, Player
 from pegboard.bots.expert.piles import EMPTY
 from pegboard.bots.expert.tables import shipped
 from pegboard.engine import DECK, Phase, Play, Rank, Seat, total
@@ -23,7 +23,7 @@ def test_the_tables_peg_as_the_engine_does(highest):
     for _ in range(300):
         eight = random.sample(DECK[: 4 * highest], 8)
         play, pegged = Play((tuple(eight[:4]), tuple(eight[4:])), Seat.FIRST), [0, 0]
-        lines = Lines(*np.array([[EMPTY, holding(eight[:4]), 99, holding(eight[4:]), 99]]).T)
+        lines = Lines.of(EMPTY, Player(holding(eight[:4]), 99), Player(holding(eight[4:]), 99))
         seat = Seat.FIRST
         while not lines.are_over():
             move = 0

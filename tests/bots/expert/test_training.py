@@ -37,6 +37,15 @@ def test_the_board_is_solved_in_the_order_that_points_fall():
     assert wins[94, 110] == 0
 
 
+def test_a_skunk_depends_on_where_the_loser_stands_when_the_winner_goes_out():
+    # In every deal pone scores 10, and then the dealer 16.
+    skunks = chances.dealer_skunks(np.array([[10], [16]]))
+    assert (skunks[105, 80], skunks[105, 81]) == (1, 0)
+    assert (skunks[90, 111], skunks[91, 111]) == (-1, 0)
+    assert (skunks[104, 64], skunks[104, 65]) == (1, 1)  # pone's next 16 come too late
+    assert skunks[104, 81] == 0
+
+
 def test_the_shipped_hands_have_good_plays_known_averages():
     assert mean(shipped().hands[[PONE, DEALER], 0]) == pytest.approx([8.1, 7.95], abs=0.15)
 

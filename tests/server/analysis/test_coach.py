@@ -16,9 +16,10 @@ def review_text(client, text):
 
 async def test_the_server_ranks_discards_as_the_library_does(club):
     position = {"is_dealer": True, "my_score": 40, "opponent_score": 55, "target": 61}
+    position["skunk_points"] = 3
     served = await (await club.client()).coach.rank_discards(SIX, **position)
-    assert [(parse_cards(" ".join(way.discard)), way.winning_chance) for way in served] == [
-        (way.discard, way.winning_chance) for way in analysis.rank_discards(SIX, **position)
+    assert [(parse_cards(" ".join(way.discard)), way.game_points) for way in served] == [
+        (way.discard, way.game_points) for way in analysis.rank_discards(SIX, **position)
     ]
     assert len(served) == 15
 
@@ -31,6 +32,7 @@ async def test_the_server_ranks_discards_as_the_library_does(club):
         (SIX, {"my_score": 121}, "BAD_OPTIONS"),
         (SIX, {"opponent_score": -1}, "BAD_OPTIONS"),
         (SIX, {"target": 100}, "BAD_OPTIONS"),
+        (SIX, {"skunk_points": 0}, "BAD_OPTIONS"),
     ],
 )
 async def test_an_impossible_position_is_refused(club, cards, position, reason):
@@ -40,7 +42,7 @@ async def test_an_impossible_position_is_refused(club, cards, position, reason):
 
 async def test_a_review_tells_the_whole_game_and_is_the_same_from_its_record(club):
     ana = await club.player("Ana")
-    await ana.challenge("random", MatchOptions(Rules(61)))
+    await ana.challenge("random", MatchOptions(Rules(61, skunk_points=3)))
     ended = await play_until(await club.session(ana))
 
     review = await (await club.client()).coach.review(ended.match_id)
@@ -54,6 +56,7 @@ async def test_a_review_tells_the_whole_game_and_is_the_same_from_its_record(clu
     assert review.moments[-1].scores == review.result.scores == list(ended.view.scores)
     for split in review.splits:
         assert split.start + split.cards + split.play == pytest.approx(split.end)
+    assert review.skunk_points == 3
     (record,) = await ana.records(ended.match_id)
     assert await review_text(ana, write_record(record)) == review
 
@@ -69,6 +72,9 @@ async def test_a_game_cannot_be_reviewed_until_it_has_ended(club):
 
     review = await ana.coach.review(match_id)
     assert review.moments[-1].events[-1].game_ended.game_number == 1
+    assert review.skunk_points == 2
+    assert (await ana.coach.review(match_id, skunk_points=4)).skunk_points == 4
+    assert (await refusal(ana.coach.review(match_id, skunk_points=9))).reason == "BAD_OPTIONS"
     given_up = review.moments[-2].winning_chances[0]
     assert given_up > 0
     assert review.splits[0].cost == pytest.approx(given_up)

@@ -24,6 +24,7 @@ class Coach:
         my_score: int = 0,
         opponent_score: int = 0,
         target: int = 121,
+        skunk_points: int = 2,
     ) -> list[pb.DiscardValue]:
         """The fifteen ways to lay away, the best first."""
         request = pb.RankDiscardsRequest(
@@ -32,10 +33,15 @@ class Coach:
             my_score=my_score,
             opponent_score=opponent_score,
             target=target,
+            skunk_points=skunk_points,
         )
         return list((await self._call(self._stub.RankDiscards, request)).discards)
 
-    async def review(self, match_id: str, game_number: int = 0) -> pb.ReviewGameResponse:
-        """By default, the last game that has ended."""
-        request = pb.ReviewGameRequest(match_id=match_id, game_number=game_number)
+    async def review(
+        self, match_id: str, game_number: int = 0, *, skunk_points: int | None = None
+    ) -> pb.ReviewGameResponse:
+        """By default, the last game that has ended, judged for what it paid for a skunk."""
+        request = pb.ReviewGameRequest(
+            match_id=match_id, game_number=game_number, skunk_points=skunk_points
+        )
         return await self._call(self._stub.ReviewGame, request)

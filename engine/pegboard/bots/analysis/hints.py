@@ -16,7 +16,7 @@ def winning_chance(
 
     Raises `OptionsError` for a score or a target that no game has.
     """
-    return _position(is_dealer, my_score, opponent_score, target).before_the_deal()
+    return _position(is_dealer, my_score, opponent_score, Rules(target)).before_the_deal()
 
 
 def rank_discards(
@@ -26,29 +26,33 @@ def rank_discards(
     my_score: int = 0,
     opponent_score: int = 0,
     target: int = 121,
+    skunk_points: int = 2,
 ) -> tuple[DiscardValue, ...]:
-    """The fifteen ways to lay two of these six cards away, from the best winning chance down.
+    """The fifteen ways to lay two of these six cards away, the best first.
 
-    Raises `CardError` unless they are six different cards, and `OptionsError` for the score.
+    They go by game points, which is by the winning chance unless `skunk_points` is 3 or 4.
+    Raises `CardError` unless they are six different cards, and `OptionsError` for the rest.
     """
     dealt = parse_cards(cards) if isinstance(cards, str) else tuple(cards)
     check_cards(dealt, count=6)
-    position = _position(is_dealer, my_score, opponent_score, target)
+    rules = Rules(target, skunk_points=skunk_points)
+    position = _position(is_dealer, my_score, opponent_score, rules)
     return tuple(value_discards(in_order(dealt), position))
 
 
 def rank_plays(view: View) -> tuple[PlayValue, ...]:
-    """Each card of `view.playable`, from the best winning chance down."""
+    """Each card of `view.playable`, the best first for what `view.rules` pay."""
     if not view.playable:
         raise ValueError("There is no card to choose. Give the view of the seat that is to play.")
     return tuple(value_plays(view))
 
 
-def _position(is_dealer: bool, my_score: int, opponent_score: int, target: int) -> Position:
-    target = Rules(target).target
+def _position(is_dealer: bool, my_score: int, opponent_score: int, rules: Rules) -> Position:
+    target = rules.target
     for score in (my_score, opponent_score):
         if score not in range(target):
             raise OptionsError(
                 f"While a game to {target} lasts, a score is from 0 to {target - 1}, not {score!r}."
             )
-    return Position(int(target - my_score), int(target - opponent_score), is_dealer)
+    needs = int(target - my_score), int(target - opponent_score)
+    return Position(*needs, is_dealer, rules.skunk_points)

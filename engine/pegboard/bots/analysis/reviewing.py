@@ -1,6 +1,6 @@
 """Going through a game: its decisions, its ups and downs, and what decided it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import fsum
 
 from pegboard.bots.analysis.decisions import Decision, judge
@@ -45,6 +45,8 @@ class Review:
     """The start, one after each move, and one for a resignation or a loss on time."""
     forfeited: float
     """The chance that the loser still had, on resigning or running out of time."""
+    skunk_points: int
+    """What a skunk was worth, where a win is 2. The decisions are judged for that."""
 
     def cost(self, seat: Seat) -> float:
         """All the chances that a player gave up, by moves and by forfeit. It can pass 1."""
@@ -58,8 +60,13 @@ class Review:
         return Split(start, end - start - play, play, end)
 
 
-def review(record: Record) -> Review:
-    """Raises `IllegalRecord` if the game cannot have happened."""
+def review(record: Record, *, skunk_points: int | None = None) -> Review:
+    """Judge the moves for what the record's rules pay for a skunk, or else for `skunk_points`.
+
+    Raises `IllegalRecord` if the game cannot have happened, and `OptionsError` for the points.
+    """
+    if skunk_points is not None:
+        record = replace(record, rules=replace(record.rules, skunk_points=skunk_points))
     replayed = replay(record)
     steps, result = replayed.steps, replayed.game.result
     decisions = [
@@ -74,7 +81,14 @@ def review(record: Record) -> Review:
     if result and result.ending is not Ending.PEGGED_OUT:
         forfeited = moments[-1].winning_chances[result.winner.other]
         moments.append(_moment(replayed.game, len(record.deals)))
-    return Review(record.players, result, tuple(decisions), tuple(moments), forfeited)
+    return Review(
+        record.players,
+        result,
+        tuple(decisions),
+        tuple(moments),
+        forfeited,
+        record.rules.skunk_points,
+    )
 
 
 def _start(record: Record, replayed: Replay) -> Game:

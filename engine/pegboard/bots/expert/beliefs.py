@@ -6,18 +6,30 @@ from typing import NamedTuple
 import numpy as np
 
 from pegboard.bots.expert.arrays import Floats, Ints, normalised, with_bonus
+from pegboard.bots.expert.board import Position
 from pegboard.bots.expert.habits import chances_of, plain_chances
-from pegboard.bots.expert.holdings import COUNTS, GO, KEEPS, WITHOUT, holding, ranks_left, ways
+from pegboard.bots.expert.holdings import (
+    COUNTS,
+    GO,
+    KEEPS,
+    SIZE,
+    WITHOUT,
+    holding,
+    ranks_left,
+    ways,
+)
+from pegboard.bots.expert.lines import Lines, Player
 from pegboard.bots.expert.piles import EMPTY, Piles
-from pegboard.bots.expert.tables import DEALER, PONE, shipped
+from pegboard.bots.expert.tables import DEALER, LONG_GAME, PONE, shipped
+from pegboard.bots.expert.tactics import tactics_at
 from pegboard.engine import Card, Rank, Seat, View
 
-DOUBT = 0.4
+DOUBT = 0.18
 """How loosely the opponent is taken to follow the habits, in points."""
+DOUBT_IF_BOLD = 0.4
+"""How much more loosely at a boldness of 1 or -1, where the habits are a rougher guide."""
 SURPRISE = 0.03
 """The chance of any legal card, however bad: no play rules a holding out but an illegal one."""
-PLAIN = 0.25
-"""The chance that the opponent is a plain player, before they have laid a card in this deal."""
 
 _MOST_GOES = 3
 """Between two cards: one each to end the count, and one from a player with nothing to lead."""
@@ -35,16 +47,19 @@ class Belief(NamedTuple):
     pile: int
 
 
-def infer(view: View) -> Belief:
+def infer(view: View, plain: float = 0) -> Belief:
+    """`plain` is the chance that the opponent is a plain player, before any card of this deal."""
     assert view.starter
     tables, habits = shipped(), shipped().habits
     mine = view.hand + view.played_by(view.seat)
     left = ranks_left((*mine, *view.discards, view.starter))
-    chances = ways(KEEPS, left) * tables.rates[_their_role(view), KEEPS]
-    chances = np.outer([1 - PLAIN, PLAIN], chances)
+    start = at_the_deal(view).opponent
+    tactics = tactics_at(start)
+    rates = np.array([tactics.rates[KEEPS], tables.rates[start.role, KEEPS]])
+    chances = normalised(ways(KEEPS, left) * rates) * [[1 - plain], [plain]]
     possible = np.flatnonzero(chances.any(axis=0))
     kept, held, chances = KEEPS[possible], KEEPS[possible], chances[:, possible]
-    my_holding, pile = holding(mine), EMPTY
+    my_holding, pile, pegged = holding(mine), EMPTY, _heels(view)
     for seat, move in moves_so_far(view, habits.piles)[0]:
         if seat is view.seat:
             my_holding = WITHOUT[my_holding, move]
@@ -52,11 +67,37 @@ def infer(view: View) -> Belief:
             fits = COUNTS[held, move] > 0 if move != GO else _must_say_go(habits.piles, pile, held)
             kept, held, chances = kept[fits], held[fits], chances[:, fits]
             if move != GO:
-                chances = chances * _likelihood(move, pile, held, my_holding)
+                their_need = start.need - pegged[seat]
+                need = start.opponent_need - pegged[view.seat]
+                boldness = tactics.boldness(their_need, need, SIZE[held[0]] + SIZE[my_holding])
+                shows = tables.rank_points[kept, view.starter.rank]
+                opponent = Player(held, their_need, boldness.take(shows))
+                lines = Lines.of(pile, opponent, Player(my_holding, need))
+                chances = chances * _likelihood(move, lines)
                 held = WITHOUT[held, move]
+        pegged[seat] += int(habits.piles.points[pile, move])
         pile = habits.piles.after[pile, move]
     either = chances.sum(axis=0)
     return Belief(kept, held, normalised(either), chances[1] / either, int(pile))
+
+
+def at_the_deal(view: View) -> Position:
+    """The position before the starter was turned, for a view of the play."""
+    piles, pile, pegged = shipped().habits.piles, EMPTY, _heels(view)
+    for seat, move in moves_so_far(view, piles)[0]:
+        pegged[seat] += int(piles.points[pile, move])
+        pile = piles.after[pile, move]
+    now = Position.of(view)
+    return now._replace(
+        need=min(now.need + pegged[view.seat], LONG_GAME),
+        opponent_need=min(now.opponent_need + pegged[view.seat.other], LONG_GAME),
+    )
+
+
+def _heels(view: View) -> list[int]:
+    """What each seat pegged for the starter."""
+    assert view.starter
+    return [2 * (seat is view.dealer and view.starter.rank is Rank.JACK) for seat in Seat]
 
 
 def moves_so_far(view: View, piles: Piles) -> tuple[list[tuple[Seat, int]], int]:
@@ -107,11 +148,10 @@ def _must_say_go(piles: Piles, pile: int, held: Ints) -> np.ndarray:
     return np.asarray(piles.choices(np.array([pile]), held).laid[0] == GO)
 
 
-def _likelihood(rank: int, pile: int, held: Ints, my_holding: int) -> Floats:
+def _likelihood(rank: int, lines: Lines) -> Floats:
     """How often a good player, and a plain one, would lay this rank from each holding."""
-    habits, piles = shipped().habits, np.array([pile])
-    choices = habits.piles.choices(piles, held)
-    worth = habits.worth(choices, habits.cells(piles, np.array([my_holding]), held, choices))
-    by_player = np.array([chances_of(worth, DOUBT), plain_chances(choices)])
+    choices, worth = lines.weigh(shipped().habits)
+    good = chances_of(worth, DOUBT + DOUBT_IF_BOLD * abs(lines.boldness))
+    by_player = np.array([good, plain_chances(choices)])
     chosen: Floats = (by_player * (choices.laid == rank)).sum(axis=1)
     return chosen + SURPRISE

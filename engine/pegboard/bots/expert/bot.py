@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from pegboard.bots.bot import Bot
 from pegboard.engine import Card, View
 
+PLAIN = 0.25
+"""The chance that the opponent is a plain player, before they have laid a card in this deal."""
+
 
 class Expert(Bot):
-    """Makes the move with the best chance of winning the game."""
+    """Plays for the best chance of winning, or for game points where a skunk pays extra."""
 
     def discard(self, view: View) -> Sequence[Card]:
         from pegboard.bots.expert.board import Position
@@ -20,4 +23,4 @@ class Expert(Bot):
 
         if view.playable[0].rank is view.playable[-1].rank:
             return view.playable[0]
-        return value_plays(view)[0].card
+        return value_plays(view, PLAIN)[0].card

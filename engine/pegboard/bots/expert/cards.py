@@ -9,14 +9,13 @@ from itertools import combinations
 import numpy as np
 
 from pegboard.bots.expert.arrays import Ints
-from pegboard.bots.expert.holdings import holdings
-from pegboard.engine import DECK, Rank
+from pegboard.bots.expert.holdings import MOVES, holdings
+from pegboard.engine import Card
 
 THROWN: Ints = np.array(list(combinations(range(6), 2)))
 """The fifteen discards, as places in a sorted hand."""
 KEPT: Ints = np.array([[place for place in range(6) if place not in two] for two in THROWN])
-_NOBS = np.array([1 << card.suit if card.rank is Rank.JACK else 0 for card in DECK])
-"""By card: a bit for the starter's suit that makes it his nobs."""
+_FIRST_JACK = Card("JC").index
 
 
 def shuffled(random: np.random.Generator, count: int) -> Ints:
@@ -35,12 +34,17 @@ def rank_of(cards: Ints) -> Ints:
 def is_flush(cards: Ints) -> np.ndarray:
     """Of the four cards along the last axis."""
     a, b, c, d = (cards[..., place] for place in range(4))
-    return np.asarray((a ^ b | a ^ c | a ^ d) & 3 == 0)
+    return np.asarray(((a ^ b) | (a ^ c) | (a ^ d)) & 3 == 0)
 
 
-def count_show(rank_points: Ints, cards: Ints, starter: Ints, *, is_crib: bool = False) -> Ints:
-    suit, jacks = starter & 3, _NOBS[cards]
-    nobs = (jacks[..., 0] | jacks[..., 1] | jacks[..., 2] | jacks[..., 3]) >> suit & 1
-    flush = is_flush(cards) * np.where(cards[..., 0] & 3 == suit, 5, 0 if is_crib else 4)
-    points: Ints = rank_points[holdings(rank_of(cards)), rank_of(starter)] + flush + nobs
+def count_show(
+    rank_points: Ints, cards: Ints, starter: Ints, *, is_crib: bool | np.ndarray = False
+) -> Ints:
+    a, b, c, d = (cards[..., place] for place in range(4))
+    suit = starter & 3
+    jack = _FIRST_JACK + suit
+    nobs = (a == jack) | (b == jack) | (c == jack) | (d == jack)
+    flush = is_flush(cards) * np.where((a & 3) == suit, 5, 4 - 4 * is_crib)
+    by_rank = rank_points.take(holdings(rank_of(cards)) * MOVES + rank_of(starter))
+    points: Ints = by_rank + flush + nobs
     return points

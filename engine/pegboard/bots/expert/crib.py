@@ -12,13 +12,11 @@ from pegboard.bots.expert.tables import SHOW_SIZE, shipped
 from pegboard.engine import Cards, Rank
 
 
-def crib_points(throws: Sequence[Cards], starters: Cards, dealt: Cards, role: int) -> Floats:
-    """By throw and starter, the distribution of the crib for a player in `role` with these six."""
+def crib_points(throws: Sequence[Cards], starters: Cards, dealt: Cards, rates: Floats) -> Floats:
+    """By throw and starter, the crib's distribution. `rates` are those of the opponent's throws."""
     ranks = sorted({starter.rank for starter in starters})
     rank_of_starter = [ranks.index(starter.rank) for starter in starters]
-    others = normalised(
-        ways(THROWS, ranks_left(dealt) - COUNTS[ranks]) * shipped().rates[1 - role, THROWS]
-    )
+    others = normalised(ways(THROWS, ranks_left(dealt) - COUNTS[ranks]) * rates[THROWS])
     mine = [holding(throw) - THROWS[0] for throw in throws]
     points = histograms(_rank_points()[mine][:, ranks], others, SHOW_SIZE)[:, rank_of_starter]
 

@@ -4,6 +4,7 @@ Holdings are numbered by size, so 0 is the empty hand and a single card's number
 """
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import combinations_with_replacement
 from math import comb
 
@@ -81,3 +82,13 @@ def ways(among: Ints, left: Ints) -> Floats:
     by_rank = _BINOMIALS[left].reshape(*left.shape[:-1], -1)
     found: Floats = by_rank.take(_CELLS.take(among, axis=1), axis=-1).prod(axis=-2)
     return found
+
+
+@cache
+def sixes() -> tuple[Ints, Floats]:
+    """By keep and throw, a number for the six cards. By that, the ways that they can be dealt."""
+    counts = COUNTS[KEEPS, None].astype(np.int8) + COUNTS[THROWS].astype(np.int8)
+    keys = np.where(counts.max(axis=-1) > 4, 0, _KEYS[KEEPS, None] + _KEYS[THROWS])
+    found, first, numbers = np.unique(keys, return_index=True, return_inverse=True)
+    dealt = _BINOMIALS[4].take(counts.reshape(-1, MOVES)[first], mode="clip").prod(axis=-1)
+    return numbers.reshape(keys.shape), dealt * (found > 0)

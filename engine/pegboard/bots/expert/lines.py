@@ -9,12 +9,22 @@ from pegboard.bots.expert.habits import Habits, chances_of, plain_chances
 from pegboard.bots.expert.holdings import MOVES, WITHOUT
 from pegboard.bots.expert.piles import Choices, Piles
 
-DOUBT = 0.25
+DOUBT = 0.15
 """How loosely a player is expected to follow the habits, in points."""
+DOUBT_IF_BOLD = 0.2
+"""How much more loosely at a boldness of 1 or -1, where the habits are a rougher guide."""
 FAINTEST = 2e-4
 """A line less likely than this is not followed: its chance goes to the player's first choice."""
 
 _PEGGING_OUT = 50.0
+
+
+class Player(NamedTuple):
+    """One side of some lines: a value for all of them, or an array with an item for each."""
+
+    held: Ints | int
+    need: Ints | int
+    boldness: Floats | float = 0.0
 
 
 class Lines(NamedTuple):
@@ -25,8 +35,15 @@ class Lines(NamedTuple):
     """What the player whose turn it is holds."""
     need: Ints
     """What that player needs to win: 0 or less once they have."""
+    boldness: Floats
     other_held: Ints
     other_need: Ints
+    other_boldness: Floats
+
+    @staticmethod
+    def of(pile: int, player: Player, other: Player) -> "Lines":
+        """A line for each item of whichever values are arrays, or one line if none is."""
+        return Lines(*np.broadcast_arrays(np.array([pile]), *player, *other))
 
     def are_over(self) -> bool:
         return not (self.pile.any() or self.held.any() or self.other_held.any())
@@ -39,7 +56,8 @@ class Lines(NamedTuple):
         held = WITHOUT.take(self.held * MOVES + piles.laid.take(cells))
         # Nothing is counted once the other has won.
         need = self.need - piles.points.take(cells) * (self.other_need > 0)
-        return Lines(piles.after.take(cells), self.other_held, self.other_need, held, need)
+        other = self.other_held, self.other_need, self.other_boldness
+        return Lines(piles.after.take(cells), *other, held, need, self.boldness)
 
     def likely_moves(
         self, habits: Habits, chances: Floats, plain: Floats | float = 0
@@ -48,8 +66,9 @@ class Lines(NamedTuple):
 
         `plain` is the chance that the player is a plain one.
         """
-        choices, worth = self._weigh(habits)
-        shares = (chances_of(worth, DOUBT) * (1 - plain) + plain_chances(choices) * plain) * chances
+        choices, worth = self.weigh(habits)
+        good = chances_of(worth, DOUBT + DOUBT_IF_BOLD * abs(self.boldness))
+        shares = (good * (1 - plain) + plain_chances(choices) * plain) * chances
         shares *= (shares >= FAINTEST) | (shares == shares.max(axis=0))
         shares *= chances / shares.sum(axis=0)
         chosen = np.flatnonzero(shares > 0)
@@ -59,7 +78,7 @@ class Lines(NamedTuple):
         deciding = np.flatnonzero(self.held >= MOVES)
         if not len(deciding):
             return self.held  # a single card's number is its rank, and no card's is `GO`
-        choices, worth = self.select(deciding)._weigh(habits)
+        choices, worth = self.select(deciding).weigh(habits)
         moves = self.held.copy()
         moves[deciding] = (choices.laid * (worth == worth.max(axis=0))).max(axis=0)
         return moves
@@ -81,9 +100,11 @@ class Lines(NamedTuple):
                 lines = lines.select(parents).after(habits.piles, moves)
         return lines.need, lines.other_need, chances
 
-    def _weigh(self, habits: Habits) -> tuple[Choices, Floats]:
+    def weigh(self, habits: Habits) -> tuple[Choices, Floats]:
+        """The player's choices, and what each is worth to a good player, in points."""
         choices = habits.piles.choices(self.pile, self.held)
-        worth = habits.worth(choices, habits.cells(self.pile, self.other_held, self.held, choices))
+        cells = habits.cells(self.pile, self.other_held, self.held, choices)
+        worth = habits.worth(choices, cells) + self.boldness * habits.total(choices, cells)
         if self.need.min() <= choices.points.max():
             worth += _PEGGING_OUT * (choices.points >= self.need)
         return choices, worth

@@ -1,26 +1,26 @@
 """Choosing a card: the play is searched to its end over all that the opponent may hold.
 
-Each likely reply is followed, and from there both players go by the habits. These look only at a
-player's own cards, so the search never counts on a card that it has not seen.
+Each likely reply is followed, and from there both players go by the habits, as boldly as the score
+asks. The habits look only at a player's own cards, so the search never counts on a card that it
+has not seen.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from pegboard.bots.expert.arrays import Floats, normalised, shifts
-from pegboard.bots.expert.beliefs import Belief, infer, suit_points
-from pegboard.bots.expert.board import POINT, Position
+from pegboard.bots.expert.arrays import Floats, Ints, normalised
+from pegboard.bots.expert.beliefs import Belief, at_the_deal, infer, suit_points
+from pegboard.bots.expert.board import POINT, Payoffs, Position, game_points
 from pegboard.bots.expert.crib import crib_points
 from pegboard.bots.expert.holdings import holding
-from pegboard.bots.expert.lines import Lines
-from pegboard.bots.expert.tables import SHOW_SIZE, shipped
+from pegboard.bots.expert.lines import Lines, Player
+from pegboard.bots.expert.tables import shipped
+from pegboard.bots.expert.tactics import tactics_at
 from pegboard.engine import Card, View, score_hand
 
 RAREST = 1e-4
 """Holdings less likely than this are left out."""
-
-_MOST_PEGGED = 31
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,52 +31,62 @@ class PlayValue:
     points: float
     """What the player pegs from this card to the end of the play, less what the opponent does."""
     winning_chance: float
+    game_points: float
+    """The game points that the player can expect from this game, less the opponent's."""
 
 
-def value_plays(view: View) -> list[PlayValue]:
-    """Each card of `view.playable`, best first."""
+def value_plays(view: View, plain: float = 0) -> list[PlayValue]:
+    """Each card of `view.playable`, best first.
+
+    `plain` is the chance that the opponent is a plain player, before any card of this deal.
+    """
     assert view.starter
-    tables, position, belief = shipped(), Position.of(view), infer(view)
+    tables, position, belief = shipped(), Position.of(view), infer(view, plain)
     habits, ranks = tables.habits, sorted({card.rank for card in view.playable})
+    my_show = score_hand(view.hand + view.played_by(view.seat), view.starter)
+    their_shows = tables.rank_points[belief.kept, view.starter.rank]
 
     likely = np.flatnonzero(belief.chances >= RAREST)
     cards, theirs = np.repeat(ranks, len(likely)), np.tile(likely, len(ranks))
     chances = np.tile(normalised(belief.chances[likely]), len(ranks))
-    everywhere = np.ones_like(theirs)
-    lines = Lines(
-        pile=everywhere * belief.pile,
-        held=everywhere * holding(view.hand),
-        need=everywhere * position.need,
-        other_held=belief.held.take(theirs),
-        other_need=everywhere * position.opponent_need,
-    ).after(habits.piles, cards)
+    lines = _lines(view, belief, my_show, their_shows).select(theirs).after(habits.piles, cards)
 
     parents, replies, chances = lines.likely_moves(habits, chances, belief.plain.take(theirs))
     cards, theirs = cards.take(parents), theirs.take(parents)
     need, their_need = lines.select(parents).after(habits.piles, replies).play_out(habits)
 
     pegged, conceded = position.need - need, position.opponent_need - their_need
-    their_hand = tables.rank_points[belief.kept, view.starter.rank].take(theirs)
-    wins = _after_the_play(view, position, belief)[pegged, conceded + their_hand]
-    wins[their_need <= 0] = 0
-    wins[need <= 0] = 1
-    by_card = np.bincount(cards, chances * wins).clip(0, 1).tolist()
-    points = np.bincount(cards, chances * (pegged - conceded)).tolist()
-    values = [PlayValue(card, points[card.rank], by_card[card.rank]) for card in view.playable]
-    return sorted(values, key=lambda v: -round(v.winning_chance + POINT * v.points, 12))
+    unknown, payoffs = _unknown_points(view, belief), {}
+    for aim in {position, position.for_the_win}:
+        by_line = Payoffs(aim, *unknown).after(pegged, conceded, my_show, their_shows.take(theirs))
+        payoffs[aim] = np.bincount(cards, chances * by_line)
+    columns = (
+        np.bincount(cards, chances * (pegged - conceded)),
+        payoffs[position.for_the_win].clip(0, 1),
+        game_points(payoffs[position]),
+    )
+    by_rank = np.array(columns).T.tolist()
+    values = [PlayValue(card, *by_rank[card.rank]) for card in view.playable]
+    return sorted(values, key=lambda v: -round(v.game_points + POINT * v.points, 12))
 
 
-def _after_the_play(view: View, position: Position, belief: Belief) -> Floats:
-    """Our chance by what we peg, and by what the opponent pegs and holds in ranks."""
+def _lines(view: View, belief: Belief, my_show: int, their_shows: Ints) -> Lines:
+    """The play as it stands, with a line for each hand that the opponent may hold."""
+    now, start, cards = Position.of(view), at_the_deal(view), sum(view.cards_held)
+    mine = tactics_at(start).boldness(now.need, now.opponent_need, cards)
+    theirs = tactics_at(start.opponent).boldness(now.opponent_need, now.need, cards)
+    return Lines.of(
+        belief.pile,
+        Player(holding(view.hand), now.need, mine[my_show]),
+        Player(belief.held, now.opponent_need, theirs.take(their_shows)),
+    )
+
+
+def _unknown_points(view: View, belief: Belief) -> tuple[Floats, Floats]:
+    """For the player and the opponent, the distribution of the crib and of points for suits."""
     assert view.starter
-    kept = view.hand + view.played_by(view.seat)
-    crib = crib_points([view.discards], (view.starter,), kept + view.discards, position.role)[0, 0]
-    mine: Floats = np.ones(1)
-    theirs = suit_points(view, belief)
-    if position.is_dealer:
-        mine = crib
-    else:
-        theirs = np.convolve(theirs, crib)
-    mine, theirs = shifts(mine, _MOST_PEGGED + 1), shifts(theirs, _MOST_PEGGED + SHOW_SIZE)
-    after = position.after_the_show()[score_hand(kept, view.starter) :]
-    return mine @ after[: mine.shape[1], : theirs.shape[1]] @ theirs.T
+    dealt = view.hand + view.played_by(view.seat) + view.discards
+    rates = tactics_at(at_the_deal(view).opponent).rates
+    crib = crib_points([view.discards], (view.starter,), dealt, rates)[0, 0]
+    suits = suit_points(view, belief)
+    return (crib, suits) if view.is_dealer else (np.ones(1), np.convolve(suits, crib))

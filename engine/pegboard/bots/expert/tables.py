@@ -36,6 +36,8 @@ class Tables:
     """By role: how often the hand that is kept is a flush."""
     hands: Floats
     """By role and starter: the distribution of the hand's points."""
+    cribs: Floats
+    """The distribution of the crib's points."""
     pegged: Floats
     """By role and holding: the distribution of what it pegs in the play."""
     conceded: Floats
@@ -44,6 +46,8 @@ class Tables:
     """By what the dealer and pone need: how often the dealer is first, if both peg that much."""
     dealer_wins: Floats
     """By the dealer's score and pone's, in a game to 121: the dealer's chance before the deal."""
+    dealer_skunks: Floats
+    """By the same scores: the dealer's chance of winning by a skunk, less that of losing by one."""
 
     def save(self, file: IO[bytes]) -> None:
         arrays: dict[str, Any] = {name: getattr(self, name) for name in _ARRAYS}
@@ -52,7 +56,7 @@ class Tables:
             name: array.astype(np.float32 if array.dtype.kind == "f" else np.int32)
             for name, array in arrays.items()
         }
-        np.savez_compressed(file, habits=self.habits.values, **small)
+        np.savez_compressed(file, habits=self.habits.values, totals=self.habits.totals, **small)
 
     @staticmethod
     def read(file: IO[bytes]) -> "Tables":
@@ -65,7 +69,7 @@ class Tables:
             # These are most of the memory, and are no slower for being narrow.
             points, laid = saved["points"].astype(np.int8), saved["laid"].astype(np.int8)
             piles = Piles(saved["after"], points, laid, saved["counts"], saved["lengths"])
-            return Tables(Habits(piles, saved["habits"]), *map(wide, _ARRAYS))
+            return Tables(Habits(piles, saved["habits"], saved["totals"]), *map(wide, _ARRAYS))
 
 
 _ARRAYS = [field.name for field in fields(Tables)][1:]

@@ -9,6 +9,7 @@ from pegboard.codec.game import encode_game_result
 from pegboard.codec.updates import encode_view
 from pegboard.engine import Card, Game, view_for
 from pegboard.engine.record import Record, RecordError, parse_records, replay
+from pegboard.engine.results import WIN_POINTS
 from pegboard.engine.seats import SEATS
 from pegboard.engine.views import event_for
 from pegboard.v1 import analysis_service_pb2 as pb
@@ -22,19 +23,23 @@ def rank_discards(request: pb.RankDiscardsRequest) -> pb.RankDiscardsResponse:
         my_score=request.my_score,
         opponent_score=request.opponent_score,
         target=request.target or 121,
+        skunk_points=request.skunk_points if request.HasField("skunk_points") else WIN_POINTS,
     )
     return pb.RankDiscardsResponse(discards=map(_discard, ranked))
 
 
-def review(text: str) -> pb.ReviewGameResponse:
-    records = parse_records(text)
+def review(request: pb.ReviewGameRequest) -> pb.ReviewGameResponse:
+    """The request must have a record, and not a match's id."""
+    records = parse_records(request.record)
     if len(records) != 1:
         raise RecordError(f"The text has {len(records)} games. Give one.")
-    reviewed = analysis.review(record := records[0])
+    skunk_points = request.skunk_points if request.HasField("skunk_points") else None
+    reviewed = analysis.review(record := records[0], skunk_points=skunk_points)
     response = pb.ReviewGameResponse(
         players=reviewed.players,
         result=encode_game_result(reviewed.result) if reviewed.result else None,
         decisions=map(_decision, reviewed.decisions),
+        skunk_points=reviewed.skunk_points,
     )
     for seat in SEATS:
         split = reviewed.split(seat)
@@ -57,6 +62,7 @@ def _discard(value: analysis.DiscardValue) -> pb.DiscardValue:
         crib=value.crib,
         play=value.play,
         winning_chance=value.winning_chance,
+        game_points=value.game_points,
     )
 
 
@@ -71,6 +77,7 @@ def _decision(decision: analysis.Decision) -> pb.Decision:
         cost=decision.cost,
         points=decision.points,
         timed_out=decision.timed_out,
+        game_points=decision.game_points,
     )
 
 

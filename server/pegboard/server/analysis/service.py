@@ -62,10 +62,10 @@ class AnalysisService:
     ) -> pb.ReviewGameResponse:
         if not request.HasField("match_id") and not request.HasField("record"):
             raise bad_request("game", "Give a match_id or a record.")
-        text = request.record
         if request.HasField("match_id"):
-            text = write_record(await self._finished_game(request.match_id, request.game_number))
-        reviewed: pb.ReviewGameResponse = await self._ask_coach("review", text)
+            game = await self._finished_game(request.match_id, request.game_number)
+            request.record = write_record(game)
+        reviewed: pb.ReviewGameResponse = await self._ask_coach("review", request)
         return reviewed
 
     async def _ask_coach(self, function: str, argument: object) -> Any:

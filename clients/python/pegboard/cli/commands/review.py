@@ -18,6 +18,14 @@ def review(
     every_move: Annotated[
         bool, typer.Option("--all", help="List every decision, and not only the costly ones.")
     ] = False,
+    skunk_points: Annotated[
+        int | None,
+        typer.Option(
+            metavar="2|3|4",
+            help="Judge the moves as if a skunk paid this many game points, where a win is 2. "
+            "By default, what the game was played for.",
+        ),
+    ] = None,
     server: Server = None,
     as_json: Json = False,
 ) -> None:
@@ -29,7 +37,7 @@ def review(
     number = game or len(records)
     record = game_in(records, number)
     try:
-        reviewed = analysis.review(record)
+        reviewed = analysis.review(record, skunk_points=skunk_points)
     except RecordError as error:
         raise blame(source, error) from None
     if as_json:

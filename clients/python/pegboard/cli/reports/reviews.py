@@ -9,8 +9,10 @@ from pegboard.cli.drawing.cards import card_text, cards_text
 from pegboard.cli.output import fitted, has_unicode, say, table
 from pegboard.cli.reports.values import cards_json, game_result_json
 from pegboard.engine import CallMuggins, Claim, Discard, Move, PlayCard, Seat
+from pegboard.engine.results import WIN_POINTS
 
-_WORTH_A_MENTION = 0.005
+_WORTH_A_MENTION = 0.02
+"""In game points. Unless a skunk pays extra, that is half a game in 100."""
 _CHART_WIDTH = 72
 _CHART_HEIGHT = 6
 _NAME_WIDTH = 10
@@ -24,15 +26,20 @@ def say_review(review: Review, names: tuple[str, str], which: str, *, every_move
     for line in _chart(review):
         say(line)
 
-    shown = [d for d in review.decisions if every_move or d.cost >= _WORTH_A_MENTION]
+    shown = [d for d in review.decisions if every_move or d.game_points >= _WORTH_A_MENTION]
+    skunks_pay = review.skunk_points > WIN_POINTS
     say()
+    if skunks_pay:
+        say(f"A skunk pays {review.skunk_points}, so each move's cost is in game points.")
     if shown:
         listing = table("Deal", "Who", "Holding", "At", "Chose", "Best", "Cost", right=("Cost",))
         for decision in shown:
-            listing.add_row(*_row(decision, names))
+            cost = f"{decision.game_points:.2f}" if skunks_pay else f"{decision.cost:.1%}"
+            listing.add_row(*_row(decision, names), cost)
         say(listing)
     if smaller := len(review.decisions) - len(shown):
-        say(f"{smaller} decisions cost under half a game in 100 each. --all lists them.", "dim")
+        little = f"{_WORTH_A_MENTION} game points" if skunks_pay else "half a game in 100"
+        say(f"{smaller} decisions cost under {little} each. --all lists them.", "dim")
 
     say()
     headings = ("At the start", "Cards", "Play", "At the end", "Gave up")
@@ -52,6 +59,7 @@ def review_json(review: Review) -> dict[str, object]:
     return {
         "players": review.players,
         "result": game_result_json(review.result) if review.result else None,
+        "skunk_points": review.skunk_points,
         "decisions": [
             {
                 "step": decision.step,
@@ -64,6 +72,7 @@ def review_json(review: Review) -> dict[str, object]:
                 "winning_chance": decision.winning_chance,
                 "cost": decision.cost,
                 "points": decision.points,
+                "game_points": decision.game_points,
                 "timed_out": decision.timed_out,
             }
             for decision in review.decisions
@@ -86,7 +95,6 @@ def _row(decision: Decision, names: tuple[str, str]) -> list[Text | str]:
         where,
         _move_text(chosen),
         "" if decision.best == chosen else _move_text(decision.best),
-        f"{decision.cost:.1%}",
     ]
 
 

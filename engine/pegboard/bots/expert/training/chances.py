@@ -7,20 +7,43 @@ import numpy as np
 
 from pegboard.bots.expert.arrays import Floats, Ints
 from pegboard.bots.expert.tables import DEALER, LONG_GAME, PLAY_SIZE, PONE
+from pegboard.engine.results import SKUNK_SPREAD
 
 
 def dealer_wins(deals: Ints) -> Floats:
-    """By the dealer's score and pone's. Every deal moves a peg, so it fills from the end back."""
-    first = _dealer_first(deals, LONG_GAME + 1)
+    """By the dealer's score and pone's."""
+    needs = LONG_GAME - np.arange(LONG_GAME)
+    dealer_out = _dealer_first(deals, LONG_GAME + 1)[needs][:, needs]
+    return _solve(deals, dealer_out, both_together=1).clip(0, 1)
+
+
+def dealer_skunks(deals: Ints) -> Floats:
+    """By the dealer's score and pone's: the chance to skunk, less the chance to be skunked."""
+    needs = LONG_GAME - np.arange(LONG_GAME)
+    to_the_line = (needs - SKUNK_SPREAD + 1).clip(min=0)
+    roles_swapped = np.pad(deals, ((1, 1), (0, 0)))
+    by_dealer, by_pone = (
+        _dealer_first(scores, LONG_GAME + 1)[needs][:, to_the_line]
+        for scores in (deals, roles_swapped)
+    )
+    return _solve(deals, by_dealer - by_pone.T, both_together=0)
+
+
+def _solve(deals: Ints, in_this_deal: Floats, both_together: int) -> Floats:
+    """The dealer's value at every score, given the part that comes from games that end at once.
+
+    The two players' values add up to `both_together`. Every deal moves a peg, so the table fills
+    from the end back.
+    """
     totals = _totals(deals, LONG_GAME + 1)
-    wins = np.zeros((LONG_GAME, LONG_GAME))
+    values = np.zeros((LONG_GAME, LONG_GAME))
     for together in reversed(range(2 * LONG_GAME - 1)):
         for dealer in range(max(together - LONG_GAME + 1, 0), min(together + 1, LONG_GAME)):
             pone = together - dealer
             needs = LONG_GAME - dealer, LONG_GAME - pone
-            later = totals[: needs[0], : needs[1]] * (1 - wins[pone:, dealer:].T)
-            wins[dealer, pone] = first[needs] + later.sum()
-    return wins.clip(0, 1)
+            later = totals[: needs[0], : needs[1]] * (both_together - values[pone:, dealer:].T)
+            values[dealer, pone] = in_this_deal[dealer, pone] + later.sum()
+    return values
 
 
 def dead_heats(plays: Ints) -> Floats:

@@ -5,9 +5,15 @@ from math import prod
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pegboard.bots.expert.arrays import Floats, Ints, histograms
-from pegboard.bots.expert.habits import STANCES, STEPS_IN_A_POINT, Habits
+from pegboard.bots.expert.habits import (
+    STANCES,
+    STEPS_IN_A_POINT,
+    STEPS_IN_A_TOTAL_POINT,
+    Habits,
+)
 from pegboard.bots.expert.holdings import COUNTS, GO, HOLDINGS, KEEPS, SIZE, ranks_left, ways
 from pegboard.bots.expert.piles import EMPTY
 from pegboard.bots.expert.tables import DEALER, PLAY_SIZE, PONE
@@ -60,37 +66,41 @@ class Learner:
 
     def __init__(self, habits: Habits, random: np.random.Generator) -> None:
         self._habits, self._random = habits, random
-        self._trials, self._points = np.zeros((2, len(habits.values)))
+        self._trials, self._points, self._totals = np.zeros((3, len(habits.values)))
 
     def take_lesson(self, meetings: Floats, deals: int, whim: float) -> None:
         self._trials *= _MEMORY
         self._points *= _MEMORY
+        self._totals *= _MEMORY
         odds = meetings.cumsum()
         pairs = odds.searchsorted(np.sort(self._random.random(deals)) * odds[-1])
         for start in range(0, deals, _BATCH):
             pone, dealer = np.divmod(pairs[start : start + _BATCH], len(KEEPS))
             self._note(list(play_out(self._habits, KEEPS[pone], KEEPS[dealer], self._random, whim)))
-        self._revalue()
+        self._revalue(self._habits.values, self._points, STEPS_IN_A_POINT)
+        self._revalue(self._habits.totals, self._totals, STEPS_IN_A_TOTAL_POINT)
 
     def _note(self, turns: list[Turns]) -> None:
-        to_come = np.zeros(len(turns[0].points))
+        to_come, total = np.zeros((2, len(turns[0].points)))
         for turn in reversed(turns):
             valued = turn.cell >= 0
             np.add.at(self._trials, turn.cell[valued], 1.0)
             np.add.at(self._points, turn.cell[valued], to_come[valued])
+            np.add.at(self._totals, turn.cell[valued], total[valued])
+            total = total + turn.points
             # The regret is given back, so that a card is not blamed for a later whim.
             to_come = -(turn.points + turn.regret + to_come)
 
-    def _revalue(self) -> None:
+    def _revalue(self, table: NDArray[np.int8], sums: Floats, steps_in_a_point: int) -> None:
         start = 0
         for size in (1, 2, 3):
             shape = (int(np.count_nonzero(size == SIZE)), STANCES, self._habits.piles_by_size[size])
             block = slice(start, start + prod(shape))
-            trials, points = self._trials[block].reshape(shape), self._points[block].reshape(shape)
+            trials, points = self._trials[block].reshape(shape), sums[block].reshape(shape)
             by_stance = _average(points.sum((0, 2)), trials.sum((0, 2)), np.zeros(STANCES))
             by_pile = _average(points.sum(0), trials.sum(0), by_stance[:, None])
-            steps = np.rint(_average(points, trials, by_pile) * STEPS_IN_A_POINT)
-            self._habits.values[block] = steps.clip(-127, 127).ravel()
+            steps = np.rint(_average(points, trials, by_pile) * steps_in_a_point)
+            table[block] = steps.clip(-127, 127).ravel()
             start = block.stop
 
 

@@ -60,16 +60,19 @@ def train(seed: int, course: Course, report: Callable[[str], None]) -> Tables:
 
     deals = deal(random, course.deals, rank_points, rates, net_play)
     plays, shows = _play(deals, habits, random), _show(deals, rank_points)
+    in_order = np.concatenate([_heels(deals), plays, shows])
     return Tables(
         habits=habits,
         rank_points=rank_points,
         rates=rates_in(deals),
         flushes=is_flush(deals.kept).mean(axis=1),
         hands=np.array([_by_starter(shows[role], deals.starter) for role in (PONE, DEALER)]),
+        cribs=_by_starter(shows[-1], deals.starter)[0],
         pegged=pegged,
         conceded=conceded,
         dead_heats=chances.dead_heats(plays),
-        dealer_wins=chances.dealer_wins(np.concatenate([_heels(deals), plays, shows])),
+        dealer_wins=chances.dealer_wins(in_order),
+        dealer_skunks=chances.dealer_skunks(in_order),
     )
 
 
