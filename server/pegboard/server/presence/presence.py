@@ -2,6 +2,9 @@
 
 A process writes only when a player comes or goes, so those who stay cost the store nothing. It also
 says that it is alive, and the rows of one that has fallen silent count for nothing.
+
+It does not use store/heartbeats.py for that, which gives a process up after two seconds to protect
+the clocks. Here a short stall would then end the invitations of players who are still connected.
 """
 
 import asyncio
