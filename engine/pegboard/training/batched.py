@@ -1,5 +1,6 @@
 """Thousands of games at once, with the observations, masks and actions of `CribbageEnv`."""
 
+from math import ceil
 from typing import Literal
 
 import numpy as np
@@ -8,9 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from pegboard.bots.expert.arrays import Ints
 from pegboard.bots.expert.cards import shuffled
 from pegboard.engine import DECK, Cards, Counting, IllegalMove, Pegs, Phase, Rule, Rules, Turn, View
-from pegboard.engine.seats import SEATS
+from pegboard.engine.legality import playable
+from pegboard.engine.seats import SEATS, by_seat
 from pegboard.training.batched_observations import action_masks, observe_games
-from pegboard.training.games import GO, NO_TURN, NOBODY, Games
+from pegboard.training.games import BITS_IN_A_RANK, BITS_IN_A_TURN, GO, MOVER, Games
 from pegboard.training.observations import Observation
 
 
@@ -37,20 +39,20 @@ class BatchedEnv:
 
     def reset(self, seed: int | None = None) -> None:
         self._random = np.random.default_rng(seed)
-        self._start(self._all)
-        self._deal(self._all)
+        self._start(self._games, self._all)
+        self._games.deal(self._all, self._shuffle(self._all))
 
     @property
     def to_move(self) -> Ints:
         """The seat, 0 or 1, in each game."""
-        return self._games.to_move.copy()
+        return self._games.seat.astype(np.intp)
 
     def action_mask(self, games: ArrayLike | None = None) -> NDArray[np.int8]:
-        return action_masks(self._games, self._chosen(games))
+        return action_masks(self._chosen(games)[1])
 
     def observe(self, games: ArrayLike | None = None) -> Observation:
         """For the seat to move, with a row for each game, or for each of `games`."""
-        return observe_games(self._games, self._chosen(games))
+        return observe_games(self._chosen(games)[1])
 
     def step(
         self, actions: ArrayLike, games: ArrayLike | None = None
@@ -59,39 +61,44 @@ class BatchedEnv:
 
         Raises `IllegalMove` for a masked action, and then no game has changed.
         """
-        state, numbers, given = self._games, self._chosen(games), np.asarray(actions)
+        (numbers, state), given = self._chosen(games), np.asarray(actions)
         if given.shape != numbers.shape or given.dtype.kind not in "iu":
             raise ValueError(f"Give {len(numbers)} whole numbers, one for each game.")
         chosen = given.astype(np.intp, copy=False)
-        if not (is_legal := state.is_legal(numbers, chosen)).all():
+        if not (is_legal := state.is_legal(chosen)).all():
             first = is_legal.argmin()
             sentence = f"Action {given[first]} is masked in game {numbers[first]}."
             raise IllegalMove(Rule.WRONG_ACTION, sentence)
 
-        lead = self._lead(numbers)
-        go_on = state.move(numbers, chosen)
-        winners = state.winner[numbers]
-        ended = winners != NOBODY
-        gain = self._lead(numbers) - lead if self._reward == "points" else ended * (1 - 2 * winners)
-        self._start(new := numbers[ended])
-        self._deal(np.concatenate([go_on, new]))
-        return np.column_stack([gain, -gain]).astype(np.float32), ended
+        before = state.first_seats_lead()
+        is_played_out = state.move(chosen)
+        lead, ended = state.first_seats_lead(), state.is_won()
+        rewards = np.empty((len(numbers), 2), np.float32)
+        gain = lead - before if self._reward == "points" else np.sign(lead) * ended
+        rewards[:, 0], rewards[:, 1] = gain, -gain
+
+        self._start(state, np.flatnonzero(ended))
+        to_deal = np.flatnonzero(is_played_out | ended)
+        state.deal(to_deal, self._shuffle(numbers[to_deal]))
+        if state is not self._games:
+            self._games.put(numbers, state)
+        return rewards, ended
 
     def view(self, game: int) -> View:
         """What the seat to move may know, as a `Bot` gets it."""
-        state, game = self._games, range(len(self._all))[game]
-        seat, dealer = SEATS[state.to_move[game]], SEATS[state.dealer[game]]
-        both, is_in_play = slice(2 * game, 2 * game + 2), state.is_in_play[game]
-        turns = [
-            Turn(SEATS[by], None if card == GO else DECK[card])
-            for card, by in [divmod(turn, 2) for turn in state.turns[:, game].tolist()]
-            if card != NO_TURN
-        ]
-        laid, count = [turn.card for turn in turns if turn.card], int(state.count[game])
-        in_pile = (int(state.pile[game]).bit_length() + 3) // 4
-        first, second = map(Pegs, state.scores[both].tolist(), state.back_pegs[both].tolist())
-        held = state.held[both].tolist()
-        hand = _cards_in(held[seat])
+        state = self._games
+        seat, is_in_play, count = (
+            SEATS[state.seat[game]],
+            state.is_in_play[game],
+            int(state.count[game]),
+        )
+        dealer = seat if state.is_dealer[game] else seat.other
+        turns = _turns(int(state.turns[game]), int(state.suits[game]))
+        laid = [turn.card for turn in turns if turn.card]
+        in_pile = ceil(int(state.pile[game]).bit_length() / BITS_IN_A_RANK)
+        pegs = map(Pegs, state.scores[:, game].tolist(), state.back_pegs[:, game].tolist())
+        own, opponents = state.held[:, game].tolist()
+        hand = _cards_in(own)
         return View(
             rules=self._rules,
             game_number=1,
@@ -99,38 +106,45 @@ class BatchedEnv:
             dealer=dealer,
             phase=Phase.PLAY if is_in_play else Phase.DISCARD,
             to_move=(seat,) if is_in_play or seat is dealer else (seat, dealer),
-            pegs=(first, second),
-            cards_held=(held[0].bit_count(), held[1].bit_count()),
+            pegs=by_seat(seat, *pegs),
+            cards_held=by_seat(seat, len(hand), opponents.bit_count()),
             starter=DECK[state.starter[game]] if is_in_play else None,
-            turns=tuple(turns),
+            turns=turns,
             pile=tuple(laid[len(laid) - in_pile :]),
             count=count,
             shown=(),
             viewer=seat,
             hand=hand,
-            discards=_cards_in(int(state.discards[2 * game + seat])),
-            playable=tuple([card for card in hand if is_in_play and count + card.value <= 31]),
+            discards=_cards_in(int(state.discards[MOVER, game])),
+            playable=playable(hand, count) if is_in_play else (),
         )
 
-    def _chosen(self, games: ArrayLike | None) -> Ints:
+    def _chosen(self, games: ArrayLike | None) -> tuple[Ints, Games]:
         if games is None:
-            return self._all
+            return self._all, self._games
         numbers: Ints = self._all[np.asarray(games)]
         if numbers.ndim != 1 or np.bincount(numbers, minlength=1).max() > 1:
             raise ValueError("Give the games as a list of numbers, with each number once.")
-        return numbers
+        return numbers, self._games.take(numbers)
 
-    def _lead(self, games: Ints) -> Ints:
-        return self._games.scores[2 * games] - self._games.scores[2 * games + 1]
-
-    def _start(self, games: Ints) -> None:
-        self._games.start(games, self._random.integers(2, size=len(games)))
-
-    def _deal(self, games: Ints) -> None:
-        self._games.deal(games, self._shuffle(games))
+    def _start(self, state: Games, games: Ints) -> None:
+        state.start(games, dealers=(self._random.random(len(games)) < 0.5).astype(np.intp))
 
     def _shuffle(self, games: Ints) -> Ints:
         return shuffled(self._random, len(games))
+
+
+def _turns(bits: int, suits: int) -> tuple[Turn, ...]:
+    """From the two numbers in which `Games` keeps them."""
+    turns = []
+    for start in reversed(range(0, bits.bit_length(), BITS_IN_A_TURN)):
+        rank, seat = divmod((bits >> start) % 2**BITS_IN_A_TURN, 2)
+        if rank == GO:
+            turns.append(Turn(SEATS[seat], None))
+        else:
+            suits, suit = divmod(suits, 4)
+            turns.append(Turn(SEATS[seat], DECK[4 * (rank - 1) + suit]))
+    return tuple(turns[::-1])
 
 
 def _cards_in(bits: int) -> Cards:

@@ -1,9 +1,15 @@
 """The rules for thousands of games at once, in arrays, with automatic counting.
 
-A method takes the numbers of the games that it is to change. What each seat has is stored by
-player: a player's number is twice the game's, plus the seat, so `player ^ 1` is the opponent.
-A set of cards is one integer, with a bit for each card's place in the sorted deck.
+The last axis of each array is the game. An array with two rows goes by side: first the player to
+move, then the opponent. A set of cards is one integer, with a bit for each card of the sorted deck.
+
+A move is worked out for every game alike, because picking out games costs more than arithmetic.
+So a card that is laid away goes through the play too, as no card at all.
 """
+
+from __future__ import annotations
+
+from copy import copy
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,170 +17,185 @@ from numpy.typing import NDArray
 from pegboard.bots.expert.arrays import Ints
 from pegboard.bots.expert.cards import THROWN, count_show, rank_of
 from pegboard.bots.expert.holdings import MOVES
-from pegboard.bots.expert.piles import EMPTY
 from pegboard.bots.expert.tables import shipped
 from pegboard.engine import DECK, Rank
 from pegboard.engine.legality import THIRTY_ONE
 from pegboard.training.actions import DISCARDS, PLAYS
 
-NOBODY = -1
-GO, NO_TURN = 52, 53
-"""In place of a turn's card."""
-MOST_TURNS = 10
+Flags = NDArray[np.bool_]
 
-_RANKS = rank_of(np.arange(52))
+MOVER, OPPONENT = 0, 1
+GO = Rank.KING + 1
+"""In place of a turn's rank."""
+BITS_IN_A_RANK, BITS_IN_A_TURN = 4, 5
+
+# By action.
+_CARDS = np.array([1 << card.index for card in DECK] + [0] * len(DISCARDS))
+_RANKS = np.array([card.rank for card in DECK] + [0] * len(DISCARDS))
 _VALUES = np.minimum(_RANKS, 10)
-_FITTING = np.array(
-    [
-        sum(1 << card.index for card in DECK if count + card.value <= THIRTY_ONE)
-        for count in range(THIRTY_ONE + 1)
-    ]
-)
+
+_FITTING = np.array([_CARDS[count + _VALUES <= THIRTY_ONE].sum() for count in range(32)])
 """By count: the set of cards that can be played on it."""
+_IS_CRIB = np.array([[False], [False], [True]])
 
 
 class Games:
     def __init__(self, count: int, target: int) -> None:
         self.target = target
-        self.scores, self.back_pegs = np.zeros((2, 2 * count), np.intp)
-        self.held, self.discards, self.played = np.zeros((3, 2 * count), np.intp)
-        """By player, as sets."""
-        self.winner, self.dealer, self.to_move = np.zeros((3, count), np.intp)
-        """Seats."""
+        self.scores, self.back_pegs = np.zeros((2, 2, count), np.int16)
+        self.held, self.discards, self.played = np.zeros((3, 2, count), np.intp)
+        self.seat = np.zeros(count, np.int8)
+        """The mover's."""
+        self.is_dealer, self.is_in_play, self._go_said = np.zeros((3, count), bool)
         self.deal_number, self.starter, self.count = np.zeros((3, count), np.intp)
-        self.is_in_play = np.zeros(count, bool)
-        self.turns = np.zeros((MOST_TURNS, count), np.uint8)
-        """Each is twice the card, plus the seat."""
         self.pile = np.zeros(count, np.intp)
-        """The ranks in this count, in four bits each, with the latest lowest."""
-        self._turn_count, self._pile_number = np.zeros((2, count), np.intp)
-        self._go_said = np.zeros(count, bool)
-        self._tables = shipped()
+        """The ranks in this count, with the latest in the lowest bits."""
+        self.turns = np.zeros(count, np.intp)
+        """Each turn's rank times two, plus its seat, with the first in the lowest bits."""
+        self.suits = np.zeros(count, np.intp)
+        """Of the cards that were played, in two bits each, with the latest lowest."""
+        self._pile_number, self._turn_bits = np.zeros((2, count), np.intp)
+        self._has_heels = np.zeros(count, bool)
+
+    def take(self, games: Ints) -> Games:
+        """A copy with only those games."""
+        part = copy(self)
+        vars(part).update({name: array.take(games, -1) for name, array in self._arrays().items()})
+        return part
+
+    def put(self, games: Ints, part: Games) -> None:
+        for name, array in self._arrays().items():
+            array[..., games] = getattr(part, name)
 
     def start(self, games: Ints, dealers: Ints) -> None:
         """They then need a `deal`."""
-        for players in (2 * games, 2 * games + 1):
-            self.scores[players] = self.back_pegs[players] = 0
-        self.winner[games], self.dealer[games], self.deal_number[games] = NOBODY, dealers, 0
+        zeroed = *self.scores, *self.back_pegs, self.deal_number, self._go_said
+        for array in (*zeroed, self.count, self.pile, self._pile_number):
+            array[games] = 0
+        self.seat[games] = 1 - dealers
 
     def deal(self, games: Ints, decks: Ints) -> None:
-        """Each deck begins with pone's six cards, the dealer's six and the starter."""
-        dealers, cards = 2 * games + self.dealer[games], decks[:, :13].T.copy()
-        for players, six in ((dealers ^ 1, cards[:6]), (dealers, cards[6:12])):
-            self.held[players] = (1 << six).sum(axis=0)
-            self.discards[players] = self.played[players] = 0
-        self.starter[games], self.to_move[games] = cards[12], 1 - self.dealer[games]
-        self.is_in_play[games], self._turn_count[games] = False, 0
-        self.turns[:, games] = 2 * NO_TURN
+        """The mover is pone. Each deck begins with pone's six, the dealer's and the starter."""
+        cards = decks[:, :13].T.copy()
+        for side, six in enumerate((1 << cards[:12]).reshape(2, 6, -1).sum(axis=1)):
+            self.held[side][games] = six
+            self.discards[side][games] = self.played[side][games] = 0
+        self.starter[games], self._has_heels[games] = (
+            cards[12],
+            rank_of(cards[12]) == Rank.JACK.value,
+        )
+        self.is_dealer[games] = self.is_in_play[games] = False
+        self.turns[games] = self.suits[games] = self._turn_bits[games] = 0
         self.deal_number[games] += 1
-        self._start_count(games)
 
-    def movers(self, games: Ints) -> Ints:
-        """The player to move in each."""
-        return 2 * games + self.to_move[games]
+    def is_won(self) -> Flags:
+        return np.asarray(np.maximum(*self.scores) == self.target)
 
-    def playable(self, games: Ints) -> Ints:
-        """The set of cards that the player to move may play."""
-        cards: Ints = self.held[self.movers(games)] & _FITTING[self.count[games]]
-        return cards * self.is_in_play[games]
+    def first_seats_lead(self) -> NDArray[np.int16]:
+        return np.asarray((self.scores[MOVER] - self.scores[OPPONENT]) * (1 - 2 * self.seat))
 
-    def is_legal(self, games: Ints, actions: Ints) -> NDArray[np.bool_]:
-        is_card = (actions >= PLAYS.start) & (actions < PLAYS.stop)
-        is_playable = is_card & (self.playable(games) >> (actions * is_card) & 1 == 1)
-        is_discard = (actions >= DISCARDS.start) & (actions < DISCARDS.stop)
-        return np.asarray(is_playable | is_discard & ~self.is_in_play[games])
+    def playable(self) -> Ints:
+        return np.asarray((self.held[MOVER] & _FITTING.take(self.count)) * self.is_in_play)
 
-    def move(self, games: Ints, actions: Ints) -> Ints:
-        """Each action must be legal. Returns the games that have had their show, and go on."""
-        is_play = actions < PLAYS.stop
-        discards, plays = np.flatnonzero(~is_play), np.flatnonzero(is_play)
-        self._discard(games[discards], actions[discards] - DISCARDS.start)
-        played_out = self._play(games[plays], actions[plays])
-        self._show(played_out)
-        return played_out[self.winner[played_out] == NOBODY]
+    def is_legal(self, actions: Ints) -> Flags:
+        cards = _CARDS.take(actions, mode="clip")
+        is_card = (actions >= PLAYS.start) & ((self.playable() & cards) != 0)
+        is_discard = (actions >= DISCARDS.start) & (actions < DISCARDS.stop) & ~self.is_in_play
+        return np.asarray(is_card | is_discard)
+
+    def move(self, actions: Ints) -> Flags:
+        """Each action must be legal. Returns which games have had their show, and need a `deal`."""
+        laying_away = np.flatnonzero(~self.is_in_play)
+        self._discard(laying_away, actions[laying_away] - DISCARDS.start)
+        turns_starter = ~self.is_in_play & self.is_dealer  # pone lays away first
+        points = self._play(actions)
+        self.is_in_play |= turns_starter
+
+        own, opponents = self.held
+        fitting, is_short = _FITTING.take(self.count), self.count < THIRTY_ONE
+        can_answer, opponent_has_cards = (opponents & fitting) != 0, opponents != 0
+        is_played_out = (own == 0) & ~opponent_has_cards
+        count_ends = ~can_answer & ((own & fitting) == 0)
+        for_heels = np.int8(2) * (turns_starter & self._has_heels)
+        self._peg(MOVER, points + for_heels + (is_played_out & is_short))
+        self._say_go(~can_answer & opponent_has_cards & is_short & ~self._go_said)
+        self._peg(MOVER, count_ends & is_short & ~is_played_out)
+        self._end_count(count_ends)
+
+        # After the last card the turn goes to the dealer, who is pone in the next deal.
+        leads_next = (count_ends & opponent_has_cards) | (is_played_out & ~self.is_dealer)
+        self._change_sides(can_answer | leads_next)
+        self._show(np.flatnonzero(is_played_out))
+        return np.asarray(is_played_out)
 
     def _discard(self, games: Ints, choices: Ints) -> None:
-        """Pone lays away first."""
-        players, seats = self.movers(games), self.to_move[games]
-        places = THROWN.T.take(choices, axis=1) * len(games) + np.arange(len(games))
-        first, second = _one_by_one(self.held[players], 6).take(places)
-        self.discards[players] = first | second
-        self.held[players] ^= first | second
-        self.to_move[games] = 1 - seats
-        ready = games[seats == self.dealer[games]]
-        self.is_in_play[ready] = True
-        self._peg(2 * ready + self.dealer[ready], 2 * (_RANKS[self.starter[ready]] == Rank.JACK))
+        six, places = self.held[MOVER][games], THROWN.T.take(choices, axis=1)
+        first, second = _one_by_one(six, 6).take(places * len(games) + np.arange(len(games)))
+        self.discards[MOVER][games] = thrown = first | second
+        self.held[MOVER][games] = six ^ thrown
 
-    def _play(self, games: Ints, cards: Ints) -> Ints:
-        """Returns the games whose play is over."""
-        players, ranks, piles = self.movers(games), _RANKS[cards], self._tables.habits.piles
-        self.held[players] = own = self.held[players] ^ 1 << cards
-        self.played[players] |= 1 << cards
-        self.count[games] = count = self.count[games] + _VALUES[cards]
-        self.pile[games] = self.pile[games] << 4 | ranks
-        cells = self._pile_number[games] * MOVES + ranks
-        self._pile_number[games] = piles.after.take(cells)
-        self._add_turn(players, cards)
-        opponents = self.held[players ^ 1]
-        is_last_card = (own | opponents == 0) & (count < THIRTY_ONE)
-        self._peg(players, piles.points.take(cells) + is_last_card)
+    def _play(self, actions: Ints) -> np.ndarray:
+        """Returns the points for pairs, runs, 15 and 31."""
+        cards, ranks, piles = _CARDS.take(actions), _RANKS.take(actions), shipped().habits.piles
+        self.held[MOVER] ^= cards
+        self.played[MOVER] |= cards
+        self.count += _VALUES.take(actions)
+        self.pile = (self.pile << BITS_IN_A_RANK) | ranks
+        self.suits = (self.suits << 2) | (actions & 3)
+        self._add_turn(self.is_in_play, ranks.astype(np.int8), self.seat)
+        cells = self._pile_number * MOVES + ranks
+        self._pile_number[:] = piles.after.take(cells)
+        return piles.points.take(cells)
 
-        can_answer = opponents & _FITTING[count] != 0
-        self.to_move[games] = players & 1 ^ can_answer
-        self._play_on_alone(players[np.flatnonzero(~can_answer)])
-        return games[own | opponents == 0]
+    def _say_go(self, says_go: Flags) -> None:
+        self._go_said |= says_go
+        self._add_turn(says_go, GO, 1 - self.seat)
 
-    def _play_on_alone(self, players: Ints) -> None:
-        """Their opponents cannot play."""
-        games = players >> 1
-        own, count = self.held[players], self.count[games]
-        opponent_has_cards, is_short = self.held[players ^ 1] != 0, count < THIRTY_ONE
-        hear_go = players[opponent_has_cards & is_short & ~self._go_said[games]]
-        self._go_said[hear_go >> 1] = True
-        self._add_turn(hear_go ^ 1, GO)
+    def _add_turn(self, where: Flags, ranks: NDArray[np.int8] | int, seats: np.ndarray) -> None:
+        self.turns |= ((2 * ranks + seats) * where).astype(np.intp) << self._turn_bits
+        self._turn_bits += np.int8(BITS_IN_A_TURN) * where
 
-        ends, is_over = own & _FITTING[count] == 0, (own == 0) & ~opponent_has_cards
-        self._peg(players, ends & is_short & ~is_over)
-        self._start_count(games[ends])
-        self.to_move[games] ^= ends & opponent_has_cards
+    def _end_count(self, where: Flags) -> None:
+        """The empty pile has the number 0."""
+        self._go_said &= ~where
+        goes_on = (~where).astype(np.intp)
+        for array in (self.count, self.pile, self._pile_number):
+            array *= goes_on
+
+    def _change_sides(self, where: Flags) -> None:
+        for pairs in ((self.scores, self.back_pegs), (self.held, self.discards, self.played)):
+            changes = where.astype(pairs[0].dtype)
+            for pair in pairs:
+                pair ^= (pair[MOVER] ^ pair[OPPONENT]) * changes
+        self.seat ^= where
+        self.is_dealer ^= where
 
     def _show(self, games: Ints) -> None:
-        dealers = 2 * games + self.dealer[games]
-        pones, starters, table = dealers ^ 1, self.starter[games], self._tables.rank_points
-        crib = self.discards[pones] | self.discards[dealers]
-        sets = _one_by_one(np.array([self.played[pones], self.played[dealers], crib]), 4)
-        shown = np.bitwise_count(sets - 1).astype(np.intp).transpose(1, 2, 0)
-        by_pone, by_dealer = count_show(table, shown[:2], starters)
-        self._peg(pones, by_pone)
-        self._peg(dealers, by_dealer)
-        self._peg(dealers, count_show(table, shown[2], starters, is_crib=True))
-        self.dealer[games] ^= 1
+        """The mover is the dealer."""
+        crib = self.discards[MOVER][games] | self.discards[OPPONENT][games]
+        sets = np.array([self.played[OPPONENT][games], self.played[MOVER][games], crib])
+        cards = np.bitwise_count(_one_by_one(sets, 4) - 1).astype(np.intp).transpose(1, 2, 0)
+        counts = count_show(shipped().rank_points, cards, self.starter[games], is_crib=_IS_CRIB)
+        points = np.zeros(len(self.seat), np.int16)
+        for side, counted in zip((OPPONENT, MOVER, MOVER), counts, strict=True):
+            points[games] = counted
+            self._peg(side, points)
 
-    def _start_count(self, games: Ints) -> None:
-        self.count[games] = self.pile[games] = 0
-        self._pile_number[games], self._go_said[games] = EMPTY, False
-
-    def _add_turn(self, players: Ints, cards: Ints | int) -> None:
-        games = players >> 1
-        numbers = self._turn_count[games]
-        self.turns[numbers, games] = 2 * cards + (players & 1)
-        self._turn_count[games] = numbers + 1
-
-    def _peg(self, players: Ints, points: np.ndarray) -> None:
+    def _peg(self, side: int, points: np.ndarray) -> None:
         """Nothing is pegged in a game that has been won."""
-        pegs = (points > 0).nonzero()[0]
-        pegs = pegs[self.winner[players[pegs] >> 1] == NOBODY]
-        players = players[pegs]
-        self.back_pegs[players] = before = self.scores[players]
-        self.scores[players] = after = np.minimum(before + points[pegs], self.target)
-        winners = players[after == self.target]
-        self.winner[winners >> 1] = winners & 1
+        front, back = self.scores[side], self.back_pegs[side]
+        points = np.minimum(points * ~self.is_won(), self.target - front)
+        back += (front - back) * (points > 0)
+        front += points
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
 
 
 def _one_by_one(sets: Ints, size: int) -> Ints:
     """Each set's cards from the lowest, as sets of one card, along a new first axis."""
-    cards = np.empty((size, *sets.shape), np.intp)
-    for place in range(size):
-        cards[place] = lowest = sets & -sets
-        sets = sets ^ lowest
-    return cards
+    rest = [sets]
+    for _ in range(size):
+        rest.append(rest[-1] & (rest[-1] - 1))
+    stacked = np.array(rest)
+    return stacked[:-1] ^ stacked[1:]

@@ -19,7 +19,7 @@ from pegboard.engine.seats import SEATS
 from pegboard.training.actions import ACTIONS, DISCARDS
 from pegboard.training.batched_observations import observe_games
 from pegboard.training.decisions.replaying import ReplayedGame
-from pegboard.training.games import NOBODY, Games
+from pegboard.training.games import Games
 from pegboard.training.observations import SIZE
 
 _C = rb"[2-9ATJQK][CDHS]"
@@ -146,21 +146,25 @@ def _replay(deals: Sequence[_Deal]) -> tuple[np.ndarray, list[np.ndarray]]:
     state, live = Games(len(deals), _TARGET), np.arange(len(deals))
     state.start(live, dealers)
     state.deal(live, cards)
-    state.scores[:] = before.ravel()
+    state.scores[:] = _by_side(before, state)
 
     first_rows, count = moves.cumsum() - moves, moves.sum()
     observations, masks = np.empty((count, SIZE), np.float32), np.empty((count, ACTIONS), np.int8)
     chosen, seats = np.empty((2, count), np.intp)
-    made = np.zeros(len(deals), np.intp)
+    is_right = np.zeros(len(deals), bool)
     for move in range(_MOST_MOVES):
-        live = live[(moves[live] > move) & (state.winner[live] == NOBODY)]
-        live = live[state.is_legal(live, actions[live, move])]
-        rows, seen = first_rows[live] + move, observe_games(state, live)
+        is_legal = state.is_legal(actions[live, move])
+        goes_on = np.flatnonzero((moves[live] > move) & ~state.is_won() & is_legal)
+        state, live = state.take(goes_on), live[goes_on]
+        rows, seen = first_rows[live] + move, observe_games(state)
         observations[rows], masks[rows] = seen["observation"], seen["action_mask"]
-        chosen[rows], seats[rows] = actions[live, move], state.to_move[live]
-        state.move(live, actions[live, move])
-        made[live] += 1
-
-    has_ended = (made == _MOST_MOVES) | (state.winner != NOBODY)
-    is_right = has_ended & (made == moves) & (state.scores.reshape(-1, 2) == after).all(axis=1)
+        chosen[rows], seats[rows] = actions[live, move], state.seat
+        has_ended = state.move(actions[live, move]) | state.is_won()
+        has_its_score = (state.scores == _by_side(after[live], state)).all(axis=0)
+        is_right[live] = has_ended & has_its_score & (moves[live] == move + 1)
     return is_right, [observations, masks, chosen, seats]
+
+
+def _by_side(scores: np.ndarray, state: Games) -> np.ndarray:
+    """`scores` go by deal and seat."""
+    return np.where(state.seat, scores.T[::-1], scores.T)

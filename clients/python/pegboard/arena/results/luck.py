@@ -116,9 +116,10 @@ def _points(kept: Ints, thrown: Ints) -> Ints:
     starters, table = np.arange(52), shipped().rank_points
     pegged = _peg(holdings(rank_of(kept)))[..., None] + np.zeros(52, np.intp)
     pegged[DEALER] += 2 * (rank_of(starters) == Rank.JACK)
-    shown = count_show(table, kept.transpose(1, 0, 2)[:, :, None], starters)
-    shown[DEALER] += count_show(table, thrown.reshape(-1, 1, 4), starters, is_crib=True)
-    return np.concatenate([pegged, pegged + shown])
+    cards = np.concatenate([kept.transpose(1, 0, 2), thrown.reshape(1, -1, 4)])[:, :, None]
+    shown = count_show(table, cards, starters, is_crib=np.array([[[False]], [[False]], [[True]]]))
+    shown[DEALER] += shown[-1]
+    return np.concatenate([pegged, pegged + shown[:2]])
 
 
 def _peg(hands: Ints) -> Ints:
