@@ -15,7 +15,9 @@ MOST_MEGABYTES = 4
 MOST_UNPACKED_MEGABYTES = 32
 MOST_FILES = 1000
 _LONGEST_NAME = 200
-LEFT_OUT = frozenset(["__MACOSX", "__pycache__", ".DS_Store", ".git", ".venv", "Thumbs.db"])
+LEFT_OUT = frozenset(
+    ["__MACOSX", "__pycache__", ".DS_Store", ".git", ".venv", "Thumbs.db", "desktop.ini"]
+)
 
 
 def read_archive(data: bytes) -> dict[str, bytes]:

@@ -141,13 +141,27 @@ def in_folder(folder: Path) -> Entrant:
         if (folder / COMMAND_FILE).is_file():
             command = (folder / COMMAND_FILE).read_text("utf-8-sig", "replace").strip()
             return Entrant(f"cmd:{command}", folder=folder)
-        files = [path for path in folder.iterdir() if path.suffix == ".py" and path.is_file()]
+        files = [path for path in files_in(folder) if path.suffix == ".py"]
     except OSError as error:
         raise ArenaError(f"{folder.name} cannot be read: {error.strerror}.") from None
-    chosen = [path for path in files if path.name == "bot.py"] or files
-    if len(chosen) != 1:
+    chosen = (
+        [path for path in files if path.name == "bot.py"]
+        or [path for path in files if path.name.lower() == "bot.py"]
+        or files
+    )
+    if len(chosen) > 1:
+        names = ", ".join(visible(path.name) for path in chosen[:3]) + ", …" * (len(chosen) > 3)
+        raise ArenaError(
+            f"There are several Python files ({names}). Rename the one with the bot to bot.py."
+        )
+    if not chosen:
         raise ArenaError(f"The folder {folder.name} needs a bot.py or a {COMMAND_FILE}.")
     return Entrant(str(chosen[0]), folder=folder)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Without hidden ones, such as the `._bot.py` that macOS writes beside `bot.py` on a stick."""
+    return sorted(path for path in folder.iterdir() if path.is_file() and path.name[0] != ".")
 
 
 def _source_of(bot: type[Bot]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from pegboard.arena.entrants import COMMAND_FILE, Entrant, in_folder
+from pegboard.arena.entrants import COMMAND_FILE, Entrant, files_in, in_folder
 from pegboard.arena.errors import ArenaError
 from pegboard.arena.players.sandbox import Sandbox
 from pegboard.bots import BotError
@@ -33,7 +33,7 @@ def submissions(
         raise ArenaError(f"There is no folder {folder}. Name the one that has the submissions.")
     entrants, skipped = [], {}
     for number, path in enumerate(sorted(folder.resolve().iterdir())):
-        if path.name.startswith((".", "__")):
+        if _is_left_out(path):
             continue
         try:
             _copy(path, home := copies / str(number))
@@ -74,8 +74,14 @@ def submitted(home: Path, name: str, sandbox: Sandbox | None) -> Entrant:
         if path.is_symlink():
             raise ArenaError(f"{visible(path.name)} is a link. Submit the file itself.")
         path.chmod(0o755)  # a .zip loses the right to run, and the sandbox's user may not be ours
-    files = [path for path in home.iterdir() if path.is_file()]
-    chosen = [path for path in files if path.stem == "bot"] or files
+    files = files_in(home)
+    code = [path for path in files if path.suffix in (".py", *_INTERPRETERS)]
+    chosen = (
+        [path for path in files if path.stem == "bot"]
+        or [path for path in code if path.stem.lower() == "bot"]
+        or code
+        or files
+    )
     has_python = any(path.suffix == ".py" for path in chosen)
     if len(chosen) == 1 and not has_python and not (home / COMMAND_FILE).exists():
         entrant = Entrant(f"cmd:{_command(chosen[0])}", folder=home)
@@ -86,6 +92,8 @@ def submitted(home: Path, name: str, sandbox: Sandbox | None) -> Entrant:
 
 
 def _command(file: Path) -> str:
+    if file.suffix == ".txt" and Path(file.stem).suffix in (".py", *_INTERPRETERS):
+        raise ArenaError(f"Rename {visible(file.name)} to {visible(file.stem)}, without the .txt.")
     with file.open("rb") as opened:
         if file.suffix not in _INTERPRETERS and not opened.read(4).startswith(_PROGRAMS):
             raise ArenaError(
@@ -96,10 +104,21 @@ def _command(file: Path) -> str:
 
 
 def _copy(path: Path, home: Path) -> None:
-    if path.is_dir():
+    inside = [each for each in path.iterdir() if not _is_left_out(each)] if path.is_dir() else []
+    if len(inside) == 1 and _holds_files(inside[0]):  # as when each pupil has a folder to upload to
+        _copy(inside[0], home)
+    elif path.is_dir():
         shutil.copytree(path, home, symlinks=True, ignore=shutil.ignore_patterns(*LEFT_OUT))
     elif path.suffix.lower() == ".zip":
         unpack(read_archive(read_submission(path)), home)
     else:
         home.mkdir()
         shutil.copy(path, home, follow_symlinks=False)
+
+
+def _holds_files(path: Path) -> bool:
+    return not path.is_symlink() and (path.is_dir() or path.suffix.lower() == ".zip")
+
+
+def _is_left_out(path: Path) -> bool:
+    return path.name.startswith((".", "__")) or path.name in LEFT_OUT
