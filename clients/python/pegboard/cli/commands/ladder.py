@@ -23,7 +23,7 @@ _COMMANDS: dict[str, list[Work]] = {
     ],
     "Direct": [
         *(directing.create, directing.run, directing.set_, directing.freeze, directing.export),
-        *(directing.remove, directing.director, directing.delete),
+        *(directing.remove, directing.hand_over, directing.director, directing.delete),
     ],
 }
 _NEED_NO_LADDER = directing.create, entering.join, entering.list_
@@ -33,4 +33,5 @@ for panel, commands in _COMMANDS.items():
         patience = None if work is directing.run else 20  # a runner outlasts a server's restart
         without = ["ladder"] if work in _NEED_NO_LADDER else []
         command = with_shared_options(work, partial(run_in_ladder, patience), without=without)
-        ladder.command(work.__name__.rstrip("_"), rich_help_panel=panel)(command)
+        name = work.__name__.rstrip("_").replace("_", "-")
+        ladder.command(name, rich_help_panel=panel)(command)

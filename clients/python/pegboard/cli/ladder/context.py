@@ -1,16 +1,19 @@
 """What every ladder command has: a server, a player, and the ladder that is meant."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
 
-from pegboard.cli.connecting import connect, recall, sign_in
+from pegboard.cli.connecting import SignedOut, connect, identities_on, recall, sign_in
 from pegboard.cli.errors import Mistake
+from pegboard.cli.ladder.last_server import last_server, remember_server
 from pegboard.cli.names import Named, find_name
-from pegboard.cli.options import Json, Name, Server
+from pegboard.cli.options import Json, Name
 from pegboard.cli.shared_options import Work
 from pegboard.cli.stopping import run_until_stopped
+from pegboard.cli.tournament.current import last_used
 from pegboard.client import Client
 from pegboard.v1 import ladder_service_pb2 as pb
 
@@ -24,12 +27,26 @@ Which = Annotated[
         show_default=False,
     ),
 ]
+Where = Annotated[
+    str | None,
+    typer.Option(
+        "--server",
+        envvar="PEGBOARD_SERVER",
+        metavar="HOST:PORT",
+        help="The server's address or link. By default, that of the ladder that you used last.",
+    ),
+]
+
+_NO_SERVER = (
+    "A ladder needs a server. Add --server and the link that you were given. To hold a ladder of "
+    "your own, start `pegboard host` in another window, and add `--server localhost`."
+)
 
 
 @dataclass
 class LadderContext:
     client: Client
-    server: str | None
+    server: str
     name: str | None
     named: str
     as_json: bool
@@ -38,17 +55,38 @@ class LadderContext:
         await sign_in(self.client, self.server, self.name)
 
     async def ladder(self) -> pb.Ladder:
-        is_known = await recall(self.client, self.server, self.name)
-        own = await self.client.ladders.all() if is_known else []
-        if self.named:
-            own = [each for each in own if each.settings.name.casefold() == self.named.casefold()]
-            if not own:
+        return await self._choose(await self._ladders_of(self.name))
+
+    async def directed_ladder(self) -> pb.Ladder:
+        """The director's computer may have been used since under another name, to try a bot."""
+        saved = [] if self.name else (await identities_on(self.client, self.server)).names()
+        for name in (self.name, *sorted(saved)):
+            with suppress(SignedOut):
+                own = [each for each in await self._ladders_of(name) if each.you_direct]
+                if any(map(self._is_meant, own)):
+                    return await self._choose(own)
+        return await self.ladder()
+
+    async def _ladders_of(self, name: str | None) -> list[pb.Ladder]:
+        """The client is left signed in as that player, or as nobody if they are not known here."""
+        self.client.token = None
+        is_known = await recall(self.client, self.server, name)
+        return await self.client.ladders.all() if is_known else []
+
+    def _is_meant(self, ladder: pb.Ladder) -> bool:
+        names = "", ladder.settings.name.casefold(), ladder.id
+        codes = ladder.entry_code, ladder.entry_code.replace("-", "")
+        return self.named.casefold() in names or self.named.upper() in codes
+
+    async def _choose(self, ladders: list[pb.Ladder]) -> pb.Ladder:
+        if not (own := list(filter(self._is_meant, ladders))):
+            if self.named:
                 return await self.client.ladders.get(self.named)
-        if not own:
             raise Mistake(
-                "You are in no ladder here. Check --server and --name, or join one with "
-                "`pegboard ladder join CODE`."
+                f"You are in no ladder at {self.server}. Check --server and --name, or join one "
+                "with `pegboard ladder join CODE`."
             )
+        remember_server(self.server)
         whole = [await self.client.ladders.get(each.id) for each in own]
         found = [each for each in whole if each.stage != pb.LADDER_STAGE_FINISHED] or whole
         if len(found) > 1:
@@ -70,12 +108,14 @@ def run_in_ladder(
     typed: dict[str, Any],
     *,
     ladder: Which = "",
-    server: Server = None,
+    server: Where = None,
     name: Name = None,
     as_json: Json = False,
 ) -> None:
-    async def run() -> None:
-        async with connect(server, patience=patience) as client:
-            await work(LadderContext(client, server, name, ladder, as_json), **typed)
+    async def run(address: str) -> None:
+        async with connect(address, patience=patience) as client:
+            await work(LadderContext(client, address, name, ladder, as_json), **typed)
 
-    run_until_stopped(run())
+    if not (address := server or last_server() or last_used().server):
+        raise Mistake(_NO_SERVER)
+    run_until_stopped(run(address))

@@ -1,5 +1,6 @@
 """The commands of a director."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -12,8 +13,9 @@ from pegboard.arena.ladder.runner import Runner
 from pegboard.cli.arena.sandbox import Shared, Trust, Wrapper, sandbox_of
 from pegboard.cli.errors import Mistake
 from pegboard.cli.ladder.context import LadderContext
+from pegboard.cli.ladder.last_server import remember_server
 from pegboard.cli.ladder.showing import STAGES, as_json, show_standings
-from pegboard.cli.output import print_json, say
+from pegboard.cli.output import print_json, say, say_unbroken
 from pegboard.cli.tournament.clubs import club_called
 from pegboard.cli.tournament.settings import with_time_zone
 from pegboard.v1 import ladder_service_pb2 as pb
@@ -73,13 +75,17 @@ async def create(
     if club:
         settings.club_id = club_called(await context.client.clubs.all(), club).id
     ladder = await context.client.ladders.create(settings)
+    remember_server(context.server)
     if context.as_json:
         print_json(as_json(ladder))
         return
-    where = f" --server {context.server}" if context.server else ""
-    say(f"{ladder.settings.name} is open. Entrants join on the server's page, or with:", "bold")
-    say(f"  pegboard ladder join {ladder.entry_code or ladder.id}{where}")
-    say(f"Its games are played while this runs:\n  pegboard ladder run{where}")
+    about, code = await context.client.get_server(), ladder.entry_code or ladder.id
+    page = about.public_url or about.local_url
+    say(f"{ladder.settings.name} is open. Entrants join with:", "bold")
+    if page:
+        say_unbroken(f"  {page}/#/ladder/{code}")
+    say_unbroken(f"  pegboard ladder join {code} --server {page or context.server}")
+    say("Its games are played while this runs:\n  pegboard ladder run")
 
 
 async def set_(
@@ -93,7 +99,7 @@ async def set_(
     precision: Precision = 0,
 ) -> None:
     """Change a ladder's settings. A later deadline opens it again."""
-    ladder = await context.ladder()
+    ladder = await context.directed_ladder()
     ladder.settings.name = called or ladder.settings.name
     _change(ladder.settings, deadline, submissions_a_day, move_time, precision)
     _show(context, await context.client.ladders.change(ladder.id, settings=ladder.settings))
@@ -131,13 +137,15 @@ async def run(
         (one, other), (first, second) = batch.names, report.sides
         if context.as_json:
             print_json(as_json(batch) | {"wins": [first.wins, second.wins]})
+        elif batch.is_trial and first.fault:
+            say(f"{one} failed its trial. {first.fault.splitlines()[0]}")
         elif batch.is_trial:
-            say(f"{one} {'failed its trial' if first.fault else 'works'}.")
+            say(f"{one} works.")
         else:
             say(f"{one} {first.wins} - {second.wins} {other}")
         sys.stdout.flush()
 
-    ladder = await context.ladder()
+    ladder = await context.directed_ladder()
     sandbox = None if trust else sandbox_of(wrapper, shared)
     runner = Runner(context.client, ladder.id, sandbox, note, records)
     if not context.as_json:
@@ -152,14 +160,17 @@ async def run(
 
 async def freeze(context: LadderContext) -> None:
     """Close the ladder to submissions. Runners then play the final games."""
-    _show(context, await context.client.ladders.change((await context.ladder()).id, freeze=True))
+    _show(
+        context,
+        await context.client.ladders.change((await context.directed_ladder()).id, freeze=True),
+    )
 
 
 async def export(
     context: LadderContext, file: Annotated[Path, typer.Argument(help="A .csv file to write.")]
 ) -> None:
     """Save each entrant's rank and rating, for grading."""
-    ladder = await context.ladder()
+    ladder = await context.directed_ladder()
     text = await context.client.ladders.export(ladder.id)
     try:
         with file.open("xb") as opened:
@@ -170,21 +181,34 @@ async def export(
     if context.as_json:
         print_json({"file": str(file), "is_final": is_final})
     else:
-        say(
-            f"Saved {file}.{'' if is_final else ' The ladder is not finished, so they may change.'}"
-        )
+        caution = "" if is_final else " The ladder is not finished, so the marks may change."
+        say(f"Saved {file}.{caution}")
 
 
 async def remove(context: LadderContext, who: Who, undo: Undo = False) -> None:
     """Remove an entrant from the standings. Their versions are kept."""
+    ladder = await context.directed_ladder()
     change = {"restore_entrant" if undo else "remove_entrant": who}
-    _show(context, await context.client.ladders.change((await context.ladder()).id, **change))
+    _show(context, await context.client.ladders.change(ladder.id, **change))
+
+
+async def hand_over(
+    context: LadderContext,
+    old: Annotated[str, typer.Option("--from", metavar="NAME", help="Their old name, in full.")],
+    new: Annotated[
+        str, typer.Option("--to", metavar="NAME", help="The name under which they joined again.")
+    ],
+) -> None:
+    """Give an entrant's versions and rating to their new account, if they lost the old one."""
+    ladder = await context.directed_ladder()
+    names = pb.LadderHandOver(old_name=old, new_name=new)
+    _show(context, await context.client.ladders.change(ladder.id, hand_over=names))
 
 
 async def director(context: LadderContext, who: Who, undo: Undo = False) -> None:
     """Let another player direct the ladder, run its games and read its code."""
     change = {"remove_director" if undo else "add_director": who}
-    ladder = await context.client.ladders.change((await context.ladder()).id, **change)
+    ladder = await context.client.ladders.change((await context.directed_ladder()).id, **change)
     if context.as_json:
         print_json(as_json(ladder))
     else:
@@ -195,7 +219,7 @@ async def delete(context: LadderContext) -> None:
     """Erase a ladder and all its submissions, for good. It must be named with --ladder."""
     if not context.named:
         raise Mistake("This cannot be undone, so name the ladder with --ladder.")
-    ladder = await context.ladder()
+    ladder = await context.directed_ladder()
     await context.client.ladders.change(ladder.id, delete=True)
     if context.as_json:
         print_json({"deleted": ladder.id})
@@ -209,6 +233,10 @@ def _change(
     settings.MergeFrom(
         pb.LadderSettings(submissions_a_day=daily, move_seconds=move_time, precision=precision)
     )
+    if deadline and re.fullmatch(
+        r"\d{4}-\d\d-\d\d", deadline
+    ):  # a day alone includes all of that day
+        deadline = f"{deadline} 23:59:59"
     if deadline and deadline.strip():
         settings.deadline.FromJsonString(with_time_zone(deadline))
     elif deadline is not None:

@@ -11,6 +11,7 @@ from pegboard.bots import HOUSE_BOTS, BotError
 from pegboard.cli.decisions import Output, Player, export
 from pegboard.cli.errors import Mistake
 from pegboard.cli.ladder.context import LadderContext
+from pegboard.cli.ladder.last_server import remember_server
 from pegboard.cli.ladder.showing import STATES, as_json, show_standings, show_versions
 from pegboard.cli.output import plain, print_json, say, table
 from pegboard.engine.record import parse_records
@@ -26,6 +27,7 @@ async def join(
     """Enter a ladder."""
     await context.sign_in()
     ladder = await context.client.ladders.join(code)
+    remember_server(context.server)
     if context.as_json:
         print_json(as_json(ladder))
     else:
