@@ -1,9 +1,11 @@
 """What each release stored still opens, whole, and plays on."""
 
+import asyncio
 import json
 import re
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 from random import Random
 
@@ -17,13 +19,13 @@ from pegboard.cli.errors import Mistake
 from pegboard.cli.tournament.current import current_on, last_used
 from pegboard.engine import Ending, MatchOptions, Rules, UnfairDeal
 from pegboard.engine.record import RecordError, parse_records, verify
-from pegboard.server.admin.backup.copying import restore
+from pegboard.server.admin.backup.copying import back_up, restore
 from pegboard.server.admin.backup.file import BackupError, Log, opened
 from pegboard.server.admin.operator_code import operator_code
 from pegboard.server.matches.log_pb2 import MatchEntry
 from pegboard.server.players.log_pb2 import PlayerEntry
 from pegboard.server.store import StoreError, open_store, packing
-from pegboard.server.store.contract import FORMAT
+from pegboard.server.store.contract import FORMAT, HEARTBEATS
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from tests.processes import RedisProcess
 from tests.released import redis_dump
@@ -147,6 +149,39 @@ async def test_the_code_in_an_old_backup_no_longer_makes_an_operator(club, writt
 
     await client.sign_in(await operator_code(club.store_address, replace=True))
     assert (await refusal(operator.get_player())).reason == "TOKEN_UNKNOWN"
+
+
+@pytest.mark.parametrize("release", [SAMPLES / "0.1.0"], ids=["0.1.0"])
+@pytest.mark.parametrize("kind", ["sqlite", "redis"])
+async def test_a_backup_before_the_upgrade_is_one_that_the_old_release_takes(
+    club, release, tmp_path
+):
+    async def header():
+        await back_up(club.store_address, tmp_path / "now.backup")
+        return (tmp_path / "now.backup").read_bytes()[:20]
+
+    old_header = (release / "club.backup").read_bytes()[:20]
+    assert await header() == old_header
+    await club.open_server()
+    assert await header() == old_header[:-1] + bytes([FORMAT])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", [SAMPLES / "0.1.0"], ids=["0.1.0"])
+@pytest.mark.parametrize("kind", ["redis"])
+async def test_a_store_is_not_upgraded_until_the_old_server_has_stopped(club):
+    async with await open_store(club.store_address) as store:
+
+        async def beat():
+            while True:
+                await store.index_put(HEARTBEATS, "old server", time.time())
+                await asyncio.sleep(0.1)
+
+        old_server = asyncio.create_task(beat())
+        with pytest.raises(StoreError, match=r"0\.1\.0 is still running"):
+            await operator_code(club.store_address, replace=True)
+        old_server.cancel()
+        assert await operator_code(club.store_address, replace=True)
 
 
 async def test_a_restore_into_a_store_that_has_been_served_is_upgraded_too(tmp_path, server_log):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pegboard.server.admin.backup.file import Backup, BackupError, Log, Record, opened, writing
 from pegboard.server.admin.backup.reading import Reading
-from pegboard.server.admin.upgrade import forget_upgrades
+from pegboard.server.admin.upgrade import data_format, forget_upgrades
 from pegboard.server.common.background import Now
 from pegboard.server.store import Store, StoreUnavailable, keys, open_store
 from pegboard.server.store.contract import HEARTBEATS
@@ -32,7 +32,8 @@ async def back_up(address: str, path: Path) -> Contents:
     contents = Contents()
     async with await open_store(address, to_read=True) as store:
         try:
-            with writing(path) as write, Reading(store) as reading:
+            found_format = await data_format(store)
+            with writing(path, found_format) as write, Reading(store) as reading:
                 async for record in reading.records():
                     write(record)
                     _count(contents, record)
@@ -40,6 +41,10 @@ async def back_up(address: str, path: Path) -> Contents:
                     raise BackupError(
                         f"{without_password(address)} is empty, so no backup was written. "
                         "Give the --store that the server has."
+                    )
+                if await data_format(store) != found_format:
+                    raise BackupError(
+                        "A server began to upgrade the store, so no backup was written. Try again."
                     )
         except OSError as error:
             raise BackupError(f"Cannot write {path}: {error.strerror or error}.") from None
@@ -92,7 +97,8 @@ async def _check_unused(store: Store, where: str, now: Now) -> None:
     async for name in store.logs():
         if name != SERVER_ID:
             raise BackupError(
-                f"{where} is not empty, so nothing was restored. Give an empty --store."
+                f"{where} is not empty, so nothing was restored. Give an empty --store. "
+                "To replace an SQLite store, stop the server and move its folder away first."
             )
     for _, latest_beat in await store.index_page(HEARTBEATS, 1):
         if abs(now() - latest_beat) < LAPSE_SECONDS:

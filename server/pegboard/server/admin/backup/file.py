@@ -51,7 +51,7 @@ Record = Log | Row
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Callable[[Record], None]]:
+def writing(path: Path, data_format: int = FORMAT) -> Iterator[Callable[[Record], None]]:
     """Gives the function that adds a record. The file gets its name only once it is whole."""
     target = Path(os.path.realpath(path))
     if target.exists() and not _is_a_backup(target):
@@ -66,7 +66,7 @@ def writing(path: Path) -> Iterator[Callable[[Record], None]]:
                 digest.update(data)
                 file.write(data)
 
-            write(_HEADER.pack(_MAGIC, VERSION, FORMAT))
+            write(_HEADER.pack(_MAGIC, VERSION, data_format))
             yield lambda record: write(_encode(record))
             write(_END)
             file.write(digest.digest())
