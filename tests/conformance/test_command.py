@@ -8,7 +8,9 @@ import sys
 
 import pytest
 
+from pegboard.client import ClientError
 from pegboard.conformance import ALL_SCENARIOS, SCENARIOS
+from pegboard.conformance.program import running
 from tests.cli.kit import User
 from tests.conformance import clients
 from tests.engine.pages import page
@@ -28,6 +30,21 @@ def test_a_client_that_crashes_is_shown_its_output_and_not_tried_again(user):
     assert "It exited with status 3. It made no call." in said
     assert "panic: ?[2Jno crib" in said
     assert f"Passed 0 of {len(SCENARIOS)}. The rest were not tried" in said
+
+
+def test_sign_up_has_no_token_and_failing_it_does_not_end_the_run(user):
+    script = "import os; print('has a token:', 'PEGBOARD_TOKEN' in os.environ)"
+    words = "conformance", "--json", "--only", "sign-up", "--only", "join-match"
+    report = json.loads(user.run(*words, "--", sys.executable, "-c", script, status=1).stdout)
+    outputs = [scenario["fault"]["output"] for scenario in report["scenarios"]]
+    assert outputs == [["has a token: False"], ["has a token: True"]]
+
+
+def test_a_client_in_this_folder_is_pointed_out(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "client.rb").touch()
+    with pytest.raises(ClientError, match=r"write \..client\.rb"), running(["client.rb"], {}):
+        pass
 
 
 def test_one_scenario_is_reported_in_json(user):

@@ -48,7 +48,8 @@ def start_group(
     except ValueError as error:
         raise CannotRun(f"{name} cannot be run: {error}.") from None
     except OSError as error:
-        raise CannotRun(f"{name} cannot be run: {error.strerror}. {_remedy(name, error)}") from None
+        remedy = _remedy(name, folder, error)
+        raise CannotRun(f"{name} cannot be run: {error.strerror}. {remedy}") from None
 
 
 def kill_group(process: subprocess.Popen[bytes]) -> None:
@@ -67,9 +68,15 @@ def _find(name: str, folder: Path | None) -> str:
     return shutil.which(path) or path
 
 
-def _remedy(name: str, error: OSError) -> str:
+def _remedy(name: str, folder: Path | None, error: OSError) -> str:
     if error.errno in (errno.EACCES, errno.ENOEXEC):
         return "If it is a script, put its interpreter first, as in: node bot.js"
+    if (
+        Path(name).name == name
+        and error.errno == errno.ENOENT
+        and Path(folder or "", name).is_file()
+    ):
+        return f"To run the file of that name, write .{os.sep}{name}"
     if " " in name:
         return "Check its path, and give the program and its arguments as separate words."
     return "Check its path."

@@ -10,7 +10,7 @@ from pegboard.v1.tournament_service_pb2 import AddEntrant, Start
 
 async def sign_up(run: ScenarioRun) -> None:
     """With no token, sign up and play."""
-    run.advise("With an empty PEGBOARD_TOKEN, call SignUp, and open a stream with its token.")
+    run.advise("With no PEGBOARD_TOKEN, call SignUp, and open a stream with its token.")
     await run.start_client(PEGBOARD_TOKEN="")
     await run.play(AS_DEALER)
 

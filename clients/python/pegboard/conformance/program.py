@@ -42,6 +42,8 @@ class Program:
 def running(command: Sequence[str], settings: Mapping[str, str]) -> Iterator[Program]:
     with tempfile.TemporaryFile("a+b") as output:
         env = {"PYTHONUNBUFFERED": "1", **os.environ, **settings}
+        # An empty setting is left unset, because many languages take an empty string for true.
+        env = {name: value for name, value in env.items() if value or name not in settings}
         try:
             process = start_group(command, env=env, stdin=subprocess.DEVNULL, output=output)
         except CannotRun as error:

@@ -18,8 +18,8 @@ async def check_client(
 ) -> AsyncGenerator[Verdict, None]:
     """Start the command afresh for each scenario. It has `patience` seconds for each answer.
 
-    A client that never opens a stream is not tried again. Raises `ClientError` if the command
-    cannot be run, or there is no such scenario.
+    A client that never opens a stream is not tried again, except after a scenario that `--all`
+    adds. Raises `ClientError` if the command cannot be run, or there is no such scenario.
     """
     scripts = {name: _script(name) for name in scenarios}
     async with open_real_server() as real_server:
@@ -28,7 +28,7 @@ async def check_client(
                 with ExitStack() as stack:
                     fault = await run.judge(script, patience, partial(_start, stack, command))
             yield Verdict(name, fault)
-            if not run.relay.token.done():
+            if name in SCRIPTS and not run.relay.token.done():
                 return
 
 
