@@ -26,6 +26,8 @@ async def season(
         words = context.typed("tournament settings season=NAME")
         raise Mistake(f"{context.title} belongs to no season. To put it in one: {words}")
     found = await context.client.tournaments.season(season_id)
+    if not found.scoring:  # it sends no season points or places either
+        raise Mistake("This server is too old to show a season here. Use its page, or upgrade it.")
     lines, is_grass_roots = list(found.standings), found.scoring == SEASON_SCORING_GRASS_ROOTS
     if who:
         names = [Named(line.name) for line in lines]
