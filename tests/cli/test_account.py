@@ -59,6 +59,9 @@ def test_the_operator_renames_and_bans_a_player(new_user, tmp_path):
         assert line.split()[::3] == ["[red]Pest", "banned"]
         assert "no match" in host.refused("operator", "call-off", "nothing")
 
+        subprocess.check_output(command)
+        assert "`pegboard-server operator`" in host.refused("operator", "players")
+
 
 def test_the_operator_downloads_a_backup_that_restores(new_user, tmp_path):
     with ServerProcess(tmp_path, None, "--keep-backups", "3") as server:

@@ -60,7 +60,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """UNAUTHENTICATED. The call needs an `authorization: Bearer TOKEN` header."""
     ERROR_REASON_TOKEN_UNKNOWN: _ErrorReason.ValueType  # 21
     """UNAUTHENTICATED. The token is unknown here or revoked, or its sign-in code has been replaced.
-    Facts: replaced (in the second case only).
+    Facts: replaced (in the second case only: "operator" for the operator's code, or else "true").
     """
     ERROR_REASON_BAD_NAME: _ErrorReason.ValueType  # 22
     """INVALID_ARGUMENT. A name is empty, too long, or has a character that cannot be shown."""
@@ -186,7 +186,7 @@ ERROR_REASON_TOKEN_MISSING: ErrorReason.ValueType  # 20
 """UNAUTHENTICATED. The call needs an `authorization: Bearer TOKEN` header."""
 ERROR_REASON_TOKEN_UNKNOWN: ErrorReason.ValueType  # 21
 """UNAUTHENTICATED. The token is unknown here or revoked, or its sign-in code has been replaced.
-Facts: replaced (in the second case only).
+Facts: replaced (in the second case only: "operator" for the operator's code, or else "true").
 """
 ERROR_REASON_BAD_NAME: ErrorReason.ValueType  # 22
 """INVALID_ARGUMENT. A name is empty, too long, or has a character that cannot be shown."""

@@ -66,6 +66,11 @@ async def recall(client: Client, server: str | None, name: str | None = None) ->
         if player := await _holder_of(token, client):
             return player
         raise Mistake(word("sign_in.bad_token"))
+    return await recall_saved(client, server, name)
+
+
+async def recall_saved(client: Client, server: str | None, name: str | None) -> Player | None:
+    """As `recall`, but PEGBOARD_TOKEN is ignored."""
     identities = await identities_on(client, server)
     name, replaced = name or identities.last_name or _user_name(), None
     for token in identities.tokens(name):
@@ -147,6 +152,8 @@ async def _holder_of(token: str, client: Client) -> Player | None:
         if error.reason != "TOKEN_UNKNOWN":
             raise
         client.token = None
+        if error.facts.get("replaced") == "operator":
+            raise SignedOut(word("sign_in.operator_replaced")) from None
         if error.facts.get("replaced"):
             raise SignedOut(word("sign_in.replaced")) from None
     return None

@@ -24,7 +24,7 @@ export function SignedOutDialog() {
           {words.forget(name)}
         </Button>
       )}
-      {(why === "revoked" || why === "replaced" || why === "notSignedIn") && (
+      {["revoked", "replaced", "operatorReplaced", "notSignedIn"].includes(why) && (
         <CodeBox label={words.signInCodeAlone} hint="" onUsed={close} />
       )}
     </Dialog>

@@ -19,7 +19,8 @@ export interface Identity {
   isOperator?: boolean;
 }
 
-type SignOutReason = "banned" | "revoked" | "replaced" | "unknown" | "notSignedIn" | "deleted";
+type SignOutReason =
+  "banned" | "revoked" | "replaced" | "operatorReplaced" | "unknown" | "notSignedIn" | "deleted";
 
 export const identities = remembered<Identity[]>("identities", []);
 const token = remembered("token", "");
@@ -94,7 +95,7 @@ async function confirmIdentity(): Promise<void> {
     if (!why || !isStillPlaying()) return;
     token.value = "";
     // The other reasons may pass: a ban can be lifted, and a store can be restored.
-    if (why === "revoked" || why === "replaced") forget(identity);
+    if (why === "revoked" || why === "replaced" || why === "operatorReplaced") forget(identity);
     signOutNotice.value = { id: identity.id, name: identity.name, why };
   }
 }
@@ -105,6 +106,7 @@ async function signOutReasonFor(
 ): Promise<SignOutReason | undefined> {
   if (isRefusal(error, "BANNED")) return "banned";
   if (!isRefusal(error, "TOKEN_UNKNOWN")) return undefined;
+  if (error.facts.replaced === "operator") return "operatorReplaced";
   if (error.facts.replaced) return "replaced";
   return client.players.getPlayer({ player: { case: "id", value: id } }, { signed: false }).then(
     () => "revoked" as const,

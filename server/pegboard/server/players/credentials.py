@@ -17,7 +17,7 @@ from pegboard.server.common.ids import (
     read_code,
 )
 from pegboard.server.players.account import Account, AccountLog
-from pegboard.server.players.accounts import RETRY_SECONDS, Accounts
+from pegboard.server.players.accounts import OPERATOR_ID, RETRY_SECONDS, Accounts
 from pegboard.server.players.hashes import fast_hash, sign_in_key, slow_hash
 from pegboard.server.players.kinds import DEVICE_CODE, SIGN_OUT, TOKEN, TOKENS_OF
 from pegboard.server.players.log_pb2 import CodeIssued, DeviceCode, Grant, PlayerEntry
@@ -206,6 +206,13 @@ class Credentials:
             raise Refusal(Reason.BANNED, "The server's operator has banned you.")
         if player := account.signed_in_by(grant):
             return player
+        if grant.player_id == OPERATOR_ID:
+            raise Refusal(
+                Reason.TOKEN_UNKNOWN,
+                "The operator's code has been replaced. Sign in with the one that "
+                "`pegboard-server operator` printed last, or run that again.",
+                replaced="operator",
+            )
         raise Refusal(
             Reason.TOKEN_UNKNOWN,
             "Your sign-in code has been replaced. Sign in with the new one.",

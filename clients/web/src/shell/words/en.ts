@@ -131,6 +131,11 @@ export const en = {
       detail: (name: string) =>
         `${name} was signed out here from another device. The games are safe. To come back, get a code from “Name and devices” there.`,
     },
+    operatorReplaced: {
+      title: "The operator’s code has been replaced",
+      detail: (name: string) =>
+        `To sign in as ${name}, enter the code that “pegboard-server operator” printed last, or run that command again.`,
+    },
     replaced: {
       title: "Your code has been replaced",
       detail: (name: string) =>

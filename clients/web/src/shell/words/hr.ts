@@ -135,6 +135,11 @@ export const hr: typeof en = {
       detail: (name) =>
         `Račun ${name} ovdje je odjavljen s drugog uređaja. Partije su na sigurnom. Za povratak ondje uzmi kod na zaslonu „Ime i uređaji”.`,
     },
+    operatorReplaced: {
+      title: "Upraviteljev je kod zamijenjen",
+      detail: (name) =>
+        `Za prijavu kao ${name} upiši posljednji kod koji je ispisala naredba „pegboard-server operator” ili je pokreni ponovno.`,
+    },
     replaced: {
       title: "Tvoj je kod zamijenjen",
       detail: (name) =>

@@ -164,7 +164,7 @@ export enum ErrorReason {
 
   /**
    * UNAUTHENTICATED. The token is unknown here or revoked, or its sign-in code has been replaced.
-   * Facts: replaced (in the second case only).
+   * Facts: replaced (in the second case only: "operator" for the operator's code, or else "true").
    *
    * @generated from enum value: ERROR_REASON_TOKEN_UNKNOWN = 21;
    */
