@@ -5,6 +5,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Card, InlineCards } from "../cards/card";
 import { CountedHand } from "../cards/count";
 import { RANKS, SUITS } from "../cards/deck";
+import { SkunkPoints, WIN_POINTS } from "../matches/skunk-points";
 import { client, decimal, go, href, percent, useLoad } from "../shell";
 import { Await, Button, Checkbox, Choice, Failure, Field, Panel, Screen, Table } from "../ui";
 import { words } from "./words";
@@ -132,11 +133,12 @@ function Count({
 function Discards({ cards }: { cards: string[] }) {
   const [isDealer, setDealer] = useState(true);
   const [target, setTarget] = useState(121);
+  const [skunkPoints, setSkunkPoints] = useState(WIN_POINTS);
   const [mine, setMine] = useState("0");
   const [theirs, setTheirs] = useState("0");
   const [myScore, opponentScore] = [Number(mine), Number(theirs)];
   const isScore = (score: number) => Number.isInteger(score) && score >= 0 && score < target;
-  const position = { cards, isDealer, myScore, opponentScore, target };
+  const position = { cards, isDealer, myScore, opponentScore, target, skunkPoints };
   const ranked = useLoad(
     async (options) => {
       if (![myScore, opponentScore].every(isScore)) throw new Error(words.badScore(target - 1));
@@ -144,6 +146,11 @@ function Discards({ cards }: { cards: string[] }) {
     },
     [JSON.stringify(position)],
   );
+  const gamePoints = {
+    title: words.gamePoints,
+    cell: (row: DiscardValue) => <b>{decimal(row.gamePoints, 2, { signed: true })}</b>,
+    isNumber: true,
+  };
   const score = { type: "number", min: 0, max: target - 1 } as const;
   return (
     <>
@@ -169,6 +176,7 @@ function Discards({ cards }: { cards: string[] }) {
         <Field label={words.myScore} value={mine} onChange={setMine} {...score} />
         <Field label={words.theirScore} value={theirs} onChange={setTheirs} {...score} />
       </div>
+      <SkunkPoints value={skunkPoints} onChange={setSkunkPoints} />
       <Await loaded={ranked}>
         {({ discards }) => (
           <Table<DiscardValue>
@@ -193,11 +201,14 @@ function Discards({ cards }: { cards: string[] }) {
                 cell: (row) => <b>{percent(row.winningChance, 1)}</b>,
                 isNumber: true,
               },
+              ...(skunkPoints > WIN_POINTS ? [gamePoints] : []),
             ]}
           />
         )}
       </Await>
-      <small>{words.discardsNote}</small>
+      <small>
+        {words.discardsNote} {skunkPoints > WIN_POINTS && words.gamePointsNote}
+      </small>
     </>
   );
 }

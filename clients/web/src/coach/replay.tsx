@@ -4,6 +4,7 @@ import { AnalysisService, Ending, type ReviewGameResponse } from "@pegboard/clie
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { nameOf } from "../cards/deck";
 import { namesIn } from "../matches/followed";
+import { WIN_POINTS } from "../matches/skunk-points";
 import { client, href, percent, useLoad, useTask } from "../shell";
 import { wordGameResult } from "../table/results";
 import { of } from "../table/scene";
@@ -104,6 +105,7 @@ export function Reviewed({
   const isTheMove = steps[place - 1]?.moment !== moment;
   const decision = isTheMove ? decisions.find((each) => each.step === moment) : undefined;
 
+  const skunksPay = review.skunkPoints > WIN_POINTS;
   const loser = 1 - (review.result?.winner ?? 0);
   const left = moments.at(-2)?.winningChances[loser] ?? 0;
   const isForfeit = review.result !== undefined && review.result.ending !== Ending.PEGGED_OUT;
@@ -127,7 +129,11 @@ export function Reviewed({
             names={names}
             target={target}
             near={near}
-            guidance={<p role="status">{decision && <Verdict decision={decision} />}</p>}
+            guidance={
+              <p role="status">
+                {decision && <Verdict decision={decision} skunksPay={skunksPay} />}
+              </p>
+            }
           />
         </div>
         <div class="replay-controls">
@@ -174,7 +180,14 @@ export function Reviewed({
           {givenUp && <small>{givenUp}</small>}
         </Panel>
         <Panel title={words.coach}>
-          <Slips decisions={decisions} names={names} current={decision} onPick={goTo} />
+          {skunksPay && <small>{words.inGamePoints(review.skunkPoints)}</small>}
+          <Slips
+            decisions={decisions}
+            names={names}
+            skunksPay={skunksPay}
+            current={decision}
+            onPick={goTo}
+          />
         </Panel>
       </div>
     </div>

@@ -9,10 +9,11 @@ import { words as tableWords } from "../table/words";
 import { Name, Table, Tag } from "../ui";
 import { words } from "./words";
 
-const WORTH_A_MENTION = 0.005;
-const SERIOUS = 0.03;
+// In game points. Unless a skunk pays extra, these are half a game in 100, and three.
+const WORTH_A_MENTION = 0.02;
+const SERIOUS = 0.12;
 
-export const isWorthAMention = ({ cost }: Decision) => cost >= WORTH_A_MENTION;
+export const isWorthAMention = ({ gamePoints }: Decision) => gamePoints >= WORTH_A_MENTION;
 
 function Move({ action }: { action: Action | undefined }) {
   const kind = action?.kind;
@@ -30,7 +31,9 @@ function Move({ action }: { action: Action | undefined }) {
   }
 }
 
-export function Verdict({ decision: { chosen, best, cost, timedOut } }: { decision: Decision }) {
+export function Verdict({ decision, skunksPay }: { decision: Decision; skunksPay: boolean }) {
+  const { chosen, best, cost, gamePoints, timedOut } = decision;
+  const lost = skunksPay ? words.someGamePoints(decimal(gamePoints, 2)) : percent(cost, 1);
   const isBest = JSON.stringify(chosen) === JSON.stringify(best);
   return (
     <>
@@ -39,7 +42,7 @@ export function Verdict({ decision: { chosen, best, cost, timedOut } }: { decisi
         `✓ ${words.wasBest}`
       ) : (
         <>
-          {words.gaveUp(percent(cost, 1))} {words.better} <Move action={best} />
+          {words.gaveUp(lost)} {words.better} <Move action={best} />
         </>
       )}
     </>
@@ -49,11 +52,13 @@ export function Verdict({ decision: { chosen, best, cost, timedOut } }: { decisi
 export function Slips(props: {
   decisions: Decision[];
   names: BySeat<string>;
+  skunksPay: boolean;
   current: Decision | undefined;
   onPick: (moment: number) => void;
 }) {
-  const slips = props.decisions.filter(isWorthAMention).sort((a, b) => b.cost - a.cost);
-  if (slips.length === 0) return <p class="empty">{words.noSlips}</p>;
+  const slips = props.decisions.filter(isWorthAMention).sort((a, b) => b.gamePoints - a.gamePoints);
+  if (slips.length === 0)
+    return <p class="empty">{props.skunksPay ? words.noSlipsInGamePoints : words.noSlips}</p>;
   const pick = (slip: Decision) => {
     props.onPick(slip.step);
     document.querySelector(".replay > .baize")?.scrollIntoView({ block: "nearest" });
@@ -71,7 +76,9 @@ export function Slips(props: {
               <Move action={slip.chosen} /> <span class="soft">· {words.better}</span>{" "}
               <Move action={slip.best} />
             </span>
-            <Tag kind={slip.cost >= SERIOUS ? "bad" : "warning"}>−{percent(slip.cost, 1)}</Tag>
+            <Tag kind={slip.gamePoints >= SERIOUS ? "bad" : "warning"}>
+              −{props.skunksPay ? decimal(slip.gamePoints, 2) : percent(slip.cost, 1)}
+            </Tag>
           </button>
         </li>
       ))}

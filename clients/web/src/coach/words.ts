@@ -23,6 +23,8 @@ const en = {
   wins: "Wins",
   discardsNote:
     "Points are averages over the starter and the opponent’s cards. “Play” is what you peg, less what they do.",
+  gamePoints: "Game points",
+  gamePointsNote: "“Game points” are what you can expect from this game, less what they can.",
 
   replay: "Replay",
   saveRecord: "Save the record",
@@ -40,6 +42,9 @@ const en = {
   splitNote: "Each move is judged by what its player could see. The rest is the cards.",
   coach: "The coach’s notes",
   noSlips: "Neither player gave up as much as half a game in 100 with any move.",
+  noSlipsInGamePoints: "Neither player gave up as much as 0.02 game points with any move.",
+  inGamePoints: (skunk: number) => `A skunk pays ${skunk}, so each move’s cost is in game points.`,
+  someGamePoints: (points: string) => `${points} game points`,
   wasBest: "Nothing was better.",
   gaveUp: (share: string) => `gave up ${share}.`,
   better: "Better:",
@@ -78,6 +83,9 @@ const hr: typeof en = {
   wins: "Izgledi",
   discardsNote:
     "Bodovi su prosjeci po okrenutoj karti i protivnikovim kartama. „Igra” su tvoji bodovi u odigravanju, umanjeni za protivnikove.",
+  gamePoints: "Turnirski bodovi",
+  gamePointsNote:
+    "„Turnirski bodovi” su tvoji očekivani bodovi za partiju, umanjeni za protivnikove.",
 
   replay: "Pregled partije",
   saveRecord: "Spremi zapis",
@@ -95,6 +103,9 @@ const hr: typeof en = {
   splitNote: "Svaki se potez ocjenjuje prema onome što igrač vidi. Ostalo su karte.",
   coach: "Trenerove bilješke",
   noSlips: "Nijedan potez ne stoji ni pola partije od stotinu.",
+  noSlipsInGamePoints: "Nijedan potez ne stoji ni 0,02 turnirska boda.",
+  inGamePoints: (skunk) => `Tvor nosi ${skunk} boda, pa je cijena poteza u turnirskim bodovima.`,
+  someGamePoints: (points) => `${points} turnirskih bodova`,
   wasBest: "Nema boljeg poteza.",
   gaveUp: (share) => `gubi ${share}.`,
   better: "Bolje:",

@@ -86,6 +86,7 @@ export function useTurn(update: MatchUpdate, scene: Scene | undefined): Turn | u
           myScore,
           opponentScore,
           target: match.options?.target,
+          skunkPoints: match.options?.skunkPoints,
         };
         const [best] = (await client.service(AnalysisService).rankDiscards(position)).discards;
         const advice = { promptId: prompt.id, cards: best?.discard, remark: words.advice };

@@ -4,6 +4,7 @@ import { Counting, Length, NextDealer, OnTimeout } from "@pegboard/client/v1";
 import { client, needName, needPlayer, remembered, useDraft, useTask } from "../shell";
 import { Button, Checkbox, Choice, Failure, Field, Form, Panel, Screen } from "../ui";
 import { BotChoice } from "./bots";
+import { SkunkPoints, WIN_POINTS } from "./skunk-points";
 import { chosenBot, startMatch } from "./starting";
 import { words } from "./words";
 
@@ -13,6 +14,7 @@ type Opponent = (typeof OPPONENTS)[number];
 const USUAL = {
   target: 121,
   counting: Counting.AUTOMATIC,
+  skunkPoints: WIN_POINTS,
   length: Length.UNSPECIFIED,
   games: "3",
   firstDealer: -1,
@@ -36,6 +38,7 @@ function optionsOf({ target, counting, length, nextDealer, onTimeout, ...terms }
   return {
     target,
     counting,
+    skunkPoints: terms.skunkPoints,
     length,
     nextDealer,
     games: length === Length.UNSPECIFIED ? 1 : Number(terms.games),
@@ -112,6 +115,7 @@ export function NewMatch({ against, name = "" }: { against?: string; name?: stri
             ]}
             {...bind("counting")}
           />
+          <SkunkPoints {...bind("skunkPoints")} />
           <Choice
             label={words.length}
             options={[

@@ -6,13 +6,14 @@ const HOUR = 3600;
 /** For example "to 121 · best of 3 · muggins · 0:30 a move". */
 export function wordTerms({ options, rated, seeded }: Match): string {
   if (!options) return "";
-  const { target, games, length, counting, nextDealer, clock } = options;
+  const { target, games, length, counting, skunkPoints, nextDealer, clock } = options;
   return [
     words.target(target),
     games > 1 && (length === Length.FIXED ? words.fixed(games) : words.bestOf(games)),
     games > 1 && nextDealer === NextDealer.ALTERNATE && words.alternating,
     counting === Counting.MANUAL && words.manual,
     counting === Counting.MUGGINS && words.muggins,
+    skunkPoints && words.forASkunk(skunkPoints),
     clock && words.perMove(wordTime(clock.perMoveSeconds)),
     clock?.reserveSeconds && words.inReserve(wordTime(clock.reserveSeconds)),
     clock?.onTimeout === OnTimeout.MOVE && words.lenient,
