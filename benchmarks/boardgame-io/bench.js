@@ -1,40 +1,25 @@
-// Plays a round for each line on standard input, and prints its moves and the server's CPU as JSON.
-// Clients answer at once. Only the play is timed: creating, joining and connecting are not.
+// Reads a number of games from each line of standard input, plays them, and prints the moves made.
+// Each game is created, joined by two clients that answer at once, played, left, and looked up.
 const { fork } = require('child_process');
-const { once } = require('events');
 const readline = require('readline');
 const { Client, LobbyClient } = require('boardgame.io/client');
 const { SocketIO } = require('boardgame.io/multiplayer');
 const game = require('./game');
 
-const MATCHES = Number(process.env.MATCHES || 100);
+const AT_ONCE = Number(process.env.AT_ONCE);
 const server = fork(`${__dirname}/server.js`);
 
 const until = (client, test) => new Promise((ok) => client.subscribe((s) => s && test(s) && ok(s)));
 
-async function serverSeconds() {
-  server.send('cpu');
-  const [{ user, system }] = await once(server, 'message');
-  return (user + system) / 1e6;
-}
-
-async function seatEveryone(url) {
-  const lobby = new LobbyClient({ server: url });
-  const clients = [];
-  for (let m = 0; m < MATCHES; m++) {
-    const { matchID } = await lobby.createMatch(game.name, { numPlayers: 2 });
-    for (const playerID of ['0', '1']) {
-      const seat = await lobby.joinMatch(game.name, matchID, { playerID, playerName: playerID });
-      const socketOpts = { forceNew: true, transports: ['websocket'] };
-      const multiplayer = SocketIO({ server: url, socketOpts });
-      const credentials = seat.playerCredentials;
-      const client = Client({ game, matchID, playerID, credentials, multiplayer, debug: false });
-      client.start();
-      await until(client, () => true);
-      clients.push(client);
-    }
-  }
-  return clients;
+async function takeSeat(url, lobby, matchID, playerID) {
+  const seat = await lobby.joinMatch(game.name, matchID, { playerID, playerName: playerID });
+  const socketOpts = { forceNew: true, transports: ['websocket'] };
+  const multiplayer = SocketIO({ server: url, socketOpts });
+  const credentials = seat.playerCredentials;
+  const client = Client({ game, matchID, playerID, credentials, multiplayer, debug: false });
+  client.start();
+  await until(client, () => true);
+  return client;
 }
 
 function playToTheEnd(client) {
@@ -48,19 +33,33 @@ function playToTheEnd(client) {
   });
 }
 
-async function round(url) {
-  const clients = await seatEveryone(url);
-  await new Promise((ok) => setTimeout(ok, 500));
-  const before = await serverSeconds();
-  const finals = await Promise.all(clients.map(playToTheEnd));
-  const seconds = (await serverSeconds()) - before;
+async function playGame(url, lobby) {
+  const { matchID } = await lobby.createMatch(game.name, { numPlayers: 2 });
+  const clients = [await takeSeat(url, lobby, matchID, '0'), await takeSeat(url, lobby, matchID, '1')];
+  const [final] = await Promise.all(clients.map(playToTheEnd));
   clients.forEach((client) => client.stop());
-  return { moves: finals.reduce((n, state) => n + state.G.n, 0) / 2, seconds };
+  await lobby.getMatch(game.name, matchID);
+  return final.G.n;
+}
+
+async function playSeries(url, games) {
+  const lobby = new LobbyClient({ server: url });
+  let started = 0;
+  let moves = 0;
+  async function playInTurn() {
+    while (started++ < games) {
+      const made = await playGame(url, lobby);
+      moves += made;
+    }
+  }
+  await Promise.all(Array.from({ length: AT_ONCE }, playInTurn));
+  return moves;
 }
 
 server.once('message', async ({ address, port }) => {
-  for await (const _ of readline.createInterface({ input: process.stdin })) {
-    console.log(JSON.stringify(await round(`http://${address}:${port}`)));
+  console.log(server.pid);
+  for await (const games of readline.createInterface({ input: process.stdin })) {
+    console.log(await playSeries(`http://${address}:${port}`, Number(games)));
   }
   process.exit();
 });
