@@ -97,7 +97,8 @@ class Sandbox:
         python = [Path(prefix, part) for prefix in prefixes for part in _PARTS_OF_PYTHON]
         python += [Path(sys.executable).resolve(), *map(Path, pegboard.__path__)]
         settings = [path for name in _SETTINGS for path in Path("/etc").glob(name)]
-        paths = {Path(each).absolute() for each in (*_SYSTEM, *python, *settings, *self.shared)}
+        folders = map(Path, (*_SYSTEM, *self.shared))
+        paths = {each.absolute() for each in (*folders, *python, *settings)}
         return sorted(path for path in paths if paths.isdisjoint(path.parents))
 
     def _environment(self) -> list[str]:
