@@ -24,12 +24,14 @@ export function HistoryLine({ line, names }: { line: Line; names: BySeat<string>
 /** The history of this game, scrolled to its latest line. */
 export function GameHistory({ lines, names }: { lines: Line[]; names: BySeat<string> }) {
   const list = useRef<HTMLOListElement>(null);
+  const scrollToEnd = () => list.current?.scrollTo(0, list.current.scrollHeight);
+  useLayoutEffect(scrollToEnd, [lines.length]);
   useLayoutEffect(() => {
-    // The observer fires at once, and again when the list gets a height, as when its dialog opens.
-    const sizes = new ResizeObserver(() => list.current?.scrollTo(0, list.current.scrollHeight));
+    // The list has no height until its dialog opens.
+    const sizes = new ResizeObserver(scrollToEnd);
     if (list.current) sizes.observe(list.current);
     return () => sizes.disconnect();
-  }, [lines.length]);
+  }, []);
   return (
     <ol class="history" ref={list} aria-label={words.history} tabIndex={0}>
       {lines.map((line) => (
