@@ -29,7 +29,8 @@ NOT_YET = (
 # Session storage keeps the faults through a reload.
 _NOTE_FAULTS = """{
   const note = (fault) => (sessionStorage.faults = `${sessionStorage.faults ?? ""}${fault}\\n`);
-  addEventListener("error", (event) => note(event.message));
+  // That message only says that an observer will be called in the next frame.
+  addEventListener("error", ({ message }) => /^ResizeObserver loop/.test(message) || note(message));
   addEventListener("unhandledrejection", (event) => note(event.reason));
   addEventListener("securitypolicyviolation", (event) => note(event.violatedDirective));
 }"""

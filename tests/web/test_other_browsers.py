@@ -14,6 +14,7 @@ from tests.web.table import ASKED, STICKING_OUT
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.timeout(900),
+    pytest.mark.filterwarnings("ignore:setting remote_server_addr"),  # inside Selenium itself
     pytest.mark.skipif(
         sys.platform != "linux", reason="These are Debian's builds of the browsers."
     ),
@@ -136,13 +137,15 @@ def test_a_newcomer_joins_an_event_and_reports_a_score(phone, server):
 
 def test_a_phone_that_slept_catches_up(phone, server, network):
     state, direct = create_event(server, sign_up(server, phone, "Dora")["token"])
-    phone.open(f"#/t/{state['entryCode']}")
+    phone.open()
+    # Timers stop during sleep, so the one that would miss the server's heartbeats is no help.
+    phone.run("const set = setTimeout; window.setTimeout = (f, ms) => ms > 9000 ? 0 : set(f, ms)")
+    phone.go(f"#/t/{state['entryCode']}")
     phone.see("Friday")
     phone.run(f"({SET_HIDDEN})(true)")
     network.silence()
     direct(addEntrant={"name": "Latecomer"})
-    # The date moves on during sleep, and the timers that would notice the silence do not.
-    phone.run("const { now } = Date; Date.now = () => now() + 60_000")
+    phone.run("window.Date.now = () => new Date().getTime() + 60_000")
     phone.run(f"({SET_HIDDEN})(false)")
     phone.see("Latecomer")
 
