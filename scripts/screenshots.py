@@ -105,9 +105,12 @@ def ladder(browsers: Browsers, folder: Path) -> None:
     expect(page.get_by_role("heading", name="Version 2: failed")).to_be_visible()
     page.set_viewport_size(LAPTOP | {"height": 420})
     save(page, "failed-version")
-    page.set_viewport_size(LAPTOP)
     link(page, "Back to the ladder").click()
     expect(page.get_by_text("The order is settled")).to_be_visible()
+    page.evaluate("scrollTo(0, 0)")
+    next_panel = page.locator(".panel", has_text="Head to head").bounding_box()
+    assert next_panel
+    page.set_viewport_size(LAPTOP | {"height": int(next_panel["y"]) - 2})
     save(page, "ladder")
 
 

@@ -58,3 +58,33 @@ def test_a_pupil_submits_and_replays_a_lost_game(visit, server, tmp_path):
     with teacher.expect_download() as download:
         button(teacher, "Download the marks (CSV)").click()
     assert download.value.path().read_text("utf-8").startswith("\ufeffrank,name,rating")
+
+
+def test_a_pupil_whose_browser_forgot_them_gets_their_versions_back(visit):
+    teacher = visit("#/ladders/new", name="Ms Kos")
+    teacher.get_by_label("Name", exact=True).fill("Year 9")
+    button(teacher, "Create the ladder").click()
+    entry = f"#/ladder/{teacher.locator('.share .code').inner_text()}"
+    before = visit(entry, name="Ivo Marić")
+    button(before, "Join this ladder").click()
+    for number in (1, 2):
+        upload(before, "Submit a file or .zip…", "bot.py", b"# a bot")
+        expect(before.get_by_role("heading", name=f"Version {number}: waiting")).to_be_visible()
+
+    expect(visit(entry).get_by_text("Has this browser forgotten you?")).to_be_visible()
+    after = visit(entry, name="Ivo M", size=PHONE)
+    button(after, "Join this ladder").click()
+    expect(button(after, "Submit a folder…")).to_be_visible()
+    link(teacher, "Ivo Marić").click()
+    button(teacher, "Hand over to a new account").click()
+    teacher.get_by_label("Their new name").fill("Ivo M")
+    assert_accessible(teacher)
+    teacher.get_by_role("button", name="Hand over", exact=True).click()
+    expect(teacher.get_by_role("row", name="Ivo M v2 waiting")).to_be_visible()
+    expect(link(teacher, "Ivo Marić")).to_have_count(0)
+
+    link(after, "Pegboard").click()
+    link(after, "Open it").click()
+    link(after, "Ivo M").click()
+    expect(after.get_by_role("heading", name="Version 2: waiting")).to_be_visible()
+    expect(button(after, "Download its code")).to_be_visible()

@@ -9,6 +9,12 @@ export const entered = remembered<{ id: string; name: string; playerId: string }
   null,
 );
 
+/** The ladder that the player last had open. It is stored because few players are in any. */
+export const lastLadder = remembered<{ id: string; name: string; playerId: string } | null>(
+  "ladder",
+  null,
+);
+
 /** The player's latest tournaments, the newest first. */
 export async function recentTournaments(options?: { signal: AbortSignal }): Promise<Tournament[]> {
   const request = { mine: true, pageSize: RECENT };

@@ -9,7 +9,7 @@ import { words as matchWords } from "../matches/words";
 import { client, href, me, useLoad, useTask, useTitle } from "../shell";
 import { Board } from "../table/board";
 import { Button, Failure, Name, Panel, Tag } from "../ui";
-import { entered, isUnfinished, recentTournaments } from "./entered";
+import { entered, isUnfinished, lastLadder, recentTournaments } from "./entered";
 import { words } from "./words";
 import "./home.css";
 
@@ -57,6 +57,7 @@ export function Home() {
       </div>
       <div class="screen stack">
         <YourTournament />
+        <YourLadder />
         <YourMatches />
         <div class="columns level">
           <Panel title={words.join}>
@@ -104,6 +105,23 @@ function YourTournament() {
             <Button href={href("t", id)}>{words.toTournament}</Button>
           </li>
         ))}
+      </ul>
+    </Panel>
+  );
+}
+
+function YourLadder() {
+  const ladder = lastLadder.value;
+  if (!ladder || ladder.playerId !== me.value?.id) return null;
+  return (
+    <Panel title={words.yourLadder}>
+      <ul class="rows">
+        <li>
+          <p class="players">
+            <Name>{ladder.name}</Name>
+          </p>
+          <Button href={href("ladder", ladder.id)}>{words.toLadder}</Button>
+        </li>
       </ul>
     </Panel>
   );

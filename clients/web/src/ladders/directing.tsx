@@ -1,5 +1,6 @@
 import type { Ladder } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
+import { lastLadder } from "../home/entered";
 import { go, href, useTask } from "../shell";
 import { Button, ConfirmButton, Failure, Field, Panel, saveFile, Share } from "../ui";
 import { ladders } from "./service";
@@ -13,8 +14,9 @@ export function Directing(props: { ladder: Ladder; isOpen: boolean; reload: () =
   const [name, setName] = useState("");
   const change = async (made: Change) => {
     const answer = await ladders.changeLadder({ ladderId: ladder.id, change: made });
-    if (answer.ladder) props.reload();
-    else go(href("ladders"));
+    if (answer.ladder) return props.reload();
+    lastLadder.value = null;
+    go(href("ladders"));
   };
   const byName = useTask(async (what: "addDirector" | "removeDirector" | "restoreEntrant") => {
     await change({ case: what, value: name });

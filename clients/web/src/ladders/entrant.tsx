@@ -20,7 +20,9 @@ import {
   Screen,
   Table,
 } from "../ui";
-import { ladders, wordRating } from "./service";
+import { HandOver } from "./hand-over";
+import { ladders, takesSubmissions, wordRating } from "./service";
+import { Submitting } from "./submitting";
 import { words } from "./words";
 
 const TARGET = 121;
@@ -30,12 +32,14 @@ export function EntrantScreen(props: {
   playerId: string;
   number: number;
   game: number;
+  reload: () => void;
 }) {
-  const { ladder, playerId } = props;
+  const { ladder, playerId, reload } = props;
   const { player, versions = [] } =
     ladder.standings.find((each) => each.player?.id === playerId) ?? {};
   const shown = versions[props.number - 1] ?? versions.at(-1);
-  const maySee = ladder.youDirect || playerId === me.value?.id;
+  const isOwn = playerId === me.value?.id;
+  const maySee = ladder.youDirect || isOwn;
   const here = (...rest: number[]) => href("ladder", ladder.id, playerId, ...rest);
   const remove = async () => {
     const change = { case: "removeEntrant", value: player?.name ?? "" } as const;
@@ -44,6 +48,9 @@ export function EntrantScreen(props: {
   };
   const actions = (
     <>
+      {ladder.youDirect && player && shown && (
+        <HandOver ladder={ladder} oldName={player.name} reload={reload} />
+      )}
       {ladder.youDirect && player && (
         <ConfirmButton question={words.remove} detail={words.removeDetail} onConfirm={remove}>
           {words.remove}
@@ -62,6 +69,9 @@ export function EntrantScreen(props: {
           game={props.game}
           linkTo={(game) => here(shown.number, game)}
         />
+      )}
+      {isOwn && ladder.youHaveJoined && takesSubmissions(ladder) && (
+        <Submitting ladder={ladder} reload={reload} />
       )}
       <Panel title={words.history}>
         <History versions={versions} />
@@ -132,6 +142,7 @@ function Details(props: {
             }
           >
             <Failure error={download.error} />
+            {version.state === BotVersionState.WAITING && <p>{words.waiting}</p>}
             {version.state === BotVersionState.FAILED && (
               <Notice kind="bad">
                 <pre class="printed">{failure}</pre>

@@ -1,7 +1,9 @@
 /** `#/ladders`, `#/ladder/ID`, `#/ladder/ID/PLAYER/VERSION` and, after those, a lost game. */
 
+import { useEffect } from "preact/hooks";
 import { CodeBox } from "../frame/codes";
-import { go, href, me, needName, route, useLoad } from "../shell";
+import { lastLadder } from "../home/entered";
+import { go, href, isRefusal, me, needName, route, useLoad } from "../shell";
 import { Await, Button, Name, Panel, Screen, Table } from "../ui";
 import { EntrantScreen } from "./entrant";
 import { LadderScreen } from "./ladder";
@@ -25,12 +27,25 @@ function OneLadder({ idOrCode }: { idOrCode: string }) {
     [idOrCode],
     game ? 0 : REFRESH_SECONDS,
   );
+  useEffect(() => {
+    const [ladder, playerId] = [loaded.value?.ladder, me.value?.id];
+    const isIn = ladder && (ladder.youHaveJoined || ladder.youDirect);
+    const isGone = isRefusal(loaded.error, "LADDER_NOT_FOUND");
+    if (isIn && playerId)
+      lastLadder.value = { id: ladder.id, name: ladder.settings?.name ?? "", playerId };
+    else if ((ladder || isGone) && lastLadder.value?.id === idOrCode) lastLadder.value = null;
+  }, [loaded.value, loaded.error]);
   return (
     <Await loaded={loaded}>
       {({ ladder }) =>
         ladder &&
         (playerId ? (
-          <EntrantScreen {...{ ladder, playerId }} number={Number(number)} game={Number(game)} />
+          <EntrantScreen
+            {...{ ladder, playerId }}
+            number={Number(number)}
+            game={Number(game)}
+            reload={loaded.reload}
+          />
         ) : (
           <LadderScreen ladder={ladder} idOrCode={idOrCode} reload={loaded.reload} />
         ))

@@ -8,7 +8,7 @@ import {
 import { go, href, me, moment, needName, useTask } from "../shell";
 import { Button, Failure, Name, Notice, Panel, Screen, Table, Tag } from "../ui";
 import { Directing } from "./directing";
-import { ladders, wordRating } from "./service";
+import { ladders, takesSubmissions, wordRating } from "./service";
 import { Submitting } from "./submitting";
 import { words } from "./words";
 
@@ -23,19 +23,19 @@ export function LadderScreen(props: { ladder: Ladder; idOrCode: string; reload: 
     go(href("ladder", ladder.id), { replace: true });
     reload();
   });
-  const isOpen = [LadderStage.PLAYING, LadderStage.RESTING].includes(ladder.stage);
+  const isOpen = takesSubmissions(ladder);
   const hasWork = [LadderStage.PLAYING, LadderStage.FINAL_RUN].includes(ladder.stage);
   const isSilent = Date.now() / 1000 - Number(ladder.runTime?.seconds ?? 0) > SILENT_SECONDS;
   const mayJoin = idOrCode !== ladder.id || ladder.youDirect || Boolean(ladder.settings?.clubId);
+  const offersToJoin = isOpen && mayJoin && !ladder.youHaveJoined;
+  const hasVersions = ladder.standings.some(({ versions }) => versions.length > 0);
   const deadline = ladder.settings?.deadline;
   return (
     <Screen
       title={ladder.settings?.name ?? ""}
       lead={`${words.stages[ladder.stage]} ${deadline ? `${words.deadline}: ${moment(deadline)}` : ""}`}
       actions={
-        isOpen &&
-        mayJoin &&
-        !ladder.youHaveJoined && (
+        offersToJoin && (
           <Button
             kind={ladder.youDirect ? "plain" : "primary"}
             onClick={join.run}
@@ -47,12 +47,13 @@ export function LadderScreen(props: { ladder: Ladder; idOrCode: string; reload: 
       }
     >
       <Failure error={join.error} />
+      {offersToJoin && hasVersions && !me.value && <p>{words.forgotten}</p>}
       {hasWork && isSilent && (
         <Notice>
           {words.noRunner} <code>pegboard ladder run --ladder {ladder.id}</code>
         </Notice>
       )}
-      {isOpen && ladder.youHaveJoined && <Submitting ladder={ladder} />}
+      {isOpen && ladder.youHaveJoined && <Submitting ladder={ladder} reload={reload} />}
       <Standings ladder={ladder} />
       <HeadToHead ladder={ladder} />
       {ladder.youDirect && <Directing ladder={ladder} isOpen={isOpen} reload={reload} />}

@@ -9,7 +9,7 @@ const MOST_BYTES = 4 * 2 ** 20;
 const MOST_FILES = 1000;
 const LEFT_OUT = /\/(\.git|\.venv|__pycache__)\//;
 
-export function Submitting({ ladder }: { ladder: Ladder }) {
+export function Submitting({ ladder, reload }: { ladder: Ladder; reload: () => void }) {
   const [oneFile, folder] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
   const submit = useTask(async (chosen: File[]) => {
     const size = chosen.reduce((total, file) => total + file.size, 0);
@@ -22,6 +22,7 @@ export function Submitting({ ladder }: { ladder: Ladder }) {
     const sent = alone ? { fileName: alone.name, data: await read(alone) } : { files };
     await ladders.submitBot({ ladderId: ladder.id, ...sent });
     go(href("ladder", ladder.id, me.value?.id ?? ""));
+    reload();
   });
   const take = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
     const chosen = [...(currentTarget.files ?? [])];

@@ -34,6 +34,9 @@ const en = {
   },
   noRunner: "No games are being played. A director must run this on a Linux machine:",
   join: "Join this ladder",
+  forgotten:
+    "Has this browser forgotten you? Join under a new name, and ask a director to hand your versions over.",
+  waiting: "It is tried when a director’s runner is going. The result then appears here.",
   yourBot: "Your bot",
   submitFile: "Submit a file or .zip…",
   submitFolder: "Submit a folder…",
@@ -65,6 +68,11 @@ const en = {
   freezeDetail: "Nobody can submit any more, and the final run begins.",
   remove: "Remove from the ladder",
   removeDetail: "Their bot stops playing, and they cannot submit. Their versions are kept.",
+  handOver: "Hand over to a new account",
+  handOverDetail: (name: string) =>
+    `If ${name} can no longer sign in, they join again under a new name. That account gets these versions and their rating, and this one is removed from the ladder.`,
+  newName: "Their new name",
+  handOverNow: "Hand over",
   playerName: "A player’s name",
   addDirector: "Make them a director",
   removeDirector: "Remove as director",
@@ -108,6 +116,9 @@ const hr: typeof en = {
   },
   noRunner: "Partije se ne igraju. Voditelj na računalu s Linuxom mora pokrenuti:",
   join: "Pridruži se ljestvici",
+  forgotten:
+    "Preglednik te zaboravio? Pridruži se pod novim imenom i zamoli voditelja da prenese tvoje inačice.",
+  waiting: "Isprobat će se kad voditelj pokrene partije. Rezultat će se tada pojaviti ovdje.",
   yourBot: "Tvoj bot",
   submitFile: "Predaj datoteku ili .zip…",
   submitFolder: "Predaj mapu…",
@@ -139,6 +150,11 @@ const hr: typeof en = {
   freezeDetail: "Više se ne može predavati i počinju završne partije.",
   remove: "Ukloni s ljestvice",
   removeDetail: "Bot prestaje igrati i ne može se predati novi. Inačice ostaju sačuvane.",
+  handOver: "Prenesi na novi račun",
+  handOverDetail: (name) =>
+    `Ako se ${name} više ne može prijaviti, neka se pridruži pod novim imenom. Taj račun dobiva ove inačice i njihov rejting, a ovaj se uklanja s ljestvice.`,
+  newName: "Novo ime",
+  handOverNow: "Prenesi",
   playerName: "Ime igrača",
   addDirector: "Postavi za voditelja",
   removeDirector: "Ukloni iz voditelja",
