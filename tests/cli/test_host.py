@@ -53,6 +53,47 @@ async def test_the_browser_is_opened_as_the_operator_who_stays_signed_in(hosting
         assert (await operator.get_player()).name == "Operator"
 
 
+async def start_with_browser(hosting, **settings):
+    """The process, its address, and the token that its link gives a browser."""
+    process = hosting("--json", "--no-browser", **settings)
+    shown = json.loads(process.stdout.readline())
+    async with Client(shown["server"]) as browser:
+        assert (await browser.sign_in(shown["operator_link"].rpartition("/")[2])).name == "Operator"
+    return process, shown["server"], browser.token
+
+
+async def test_the_terminal_and_the_browser_share_one_club(hosting, user):
+    _, address, token = await start_with_browser(hosting, PEGBOARD_TOKEN="of another server")
+    user.run("play", "greedy", "--name", "Ana", "--server", address, typing="resign\n")
+    user.run("tournament", "create", "Week 1", "--season", "Winter")
+
+    async with Client(address, token) as browser:
+        (club,) = await browser.clubs.all()
+        (night,) = [each async for each in browser.tournaments.all(mine=True)]
+    assert (night.settings.name, night.club_id) == ("Week 1", club.id)
+
+
+async def test_a_terminal_that_has_its_own_club_keeps_it(hosting, user):
+    first, address, _ = await start_with_browser(hosting)
+    user.run("tournament", "create", "Week 1", "--name", "Vesna", "--server", address)
+    first.send_signal(signal.SIGINT)
+    first.wait()
+
+    _, address, _ = await start_with_browser(hosting)
+    assert "Vesna's club" in user.run("club", "list", "--server", address).stdout
+
+
+async def test_a_new_operator_code_does_not_lock_the_host_out(hosting, user):
+    first, _, _ = await start_with_browser(hosting)
+    replace = [program("pegboard-server"), "operator"]
+    await asyncio.to_thread(subprocess.run, replace, env=user.environment(), check=True)
+    first.send_signal(signal.SIGINT)
+    first.wait()
+
+    _, address, _ = await start_with_browser(hosting)
+    assert "Operator's club" in user.run("club", "list", "--server", address).stdout
+
+
 def test_players_are_shown_the_public_address_and_its_qr_code(hosting):
     host = hosting("--no-browser", "--public-url", "https://club.example/")
     lines = []

@@ -5,18 +5,23 @@ import json
 import threading
 import webbrowser
 from asyncio.subprocess import PIPE
+from contextlib import suppress
 from typing import Annotated
 
 import segno
 import typer
 from rich.text import Text
 
+from pegboard.cli.connecting import SignedOut, identities_on, recall_saved
 from pegboard.cli.errors import Mistake
 from pegboard.cli.home import home, writable
 from pegboard.cli.output import console, has_unicode, print_json, say, say_unbroken
 from pegboard.cli.stopping import run_until_stopped
+from pegboard.cli.tournament.current import remember
 from pegboard.client import Client
 from pegboard.client.private_server import SERVER_PROGRAM, child_server
+
+_OPERATOR = "Operator"
 
 
 def host(
@@ -74,8 +79,10 @@ async def _host(
                 page = f"http://{page}"
             async with Client(address) as client:
                 about = await client.get_server()
+                await _sign_in_as_operator(client, address, store_flags)
+                await _be_operator_by_default(client, address, about.server_id)
+                own_link = f"{page}/#/sign-in/{await client.account.device_code()}"
             link = about.public_url or about.local_url
-            own_link = f"{page}/#/sign-in/{await _operator_code(store_flags)}"
             if as_json:
                 print_json({"link": link or None, "operator_link": own_link, "server": address})
             else:
@@ -84,6 +91,27 @@ async def _host(
                 threading.Thread(target=webbrowser.open, args=(own_link,), daemon=True).start()
             await server.wait()
     raise Mistake(f"The server has stopped, and its games are kept. {log_file} may say why.")
+
+
+async def _sign_in_as_operator(client: Client, address: str, store_flags: list[str]) -> None:
+    """Saving the token gives this user no new power: they can already write to the store."""
+    with suppress(SignedOut):
+        if await recall_saved(client, address, _OPERATOR):
+            return
+    await client.sign_in(await _operator_code(store_flags))
+    assert client.token
+    (await identities_on(client, address)).remember(_OPERATOR, client.token)
+
+
+async def _be_operator_by_default(client: Client, address: str, server_id: str) -> None:
+    """Make the terminal the same player as the browser, so that they share clubs and ladders.
+
+    Somebody who has already used this server under another name keeps that name and its club.
+    """
+    identities = await identities_on(client, address)
+    if not identities.last_name:
+        identities.last_name = _OPERATOR
+        remember(address, server_id, organiser=_OPERATOR)
 
 
 async def _operator_code(store_flags: list[str]) -> str:
