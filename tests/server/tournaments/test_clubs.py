@@ -65,6 +65,18 @@ async def test_a_merge_mends_past_nights_and_can_be_undone(club, director):
     assert (await slip.tournaments.get(third.id)).your_entrant == 0
 
 
+async def test_a_member_who_was_listed_twice_plays_with_the_slip_that_she_uses(club, director):
+    first = await Event.create(director, ["Margret Thomson"])
+    phone = await first.signed_in(club, "Margret Thomson")
+    await Event.create(director, ["Margaret Thompson"])
+    misspelt, right = (await members(director)).values()
+    await director.clubs.change(clubs.MergeMembers(member_id=misspelt.id, into_id=right.id))
+
+    third = await Event.create(director, ["Margaret Thompson"])
+    (entrant,) = third.state.entrants
+    assert (entrant.name, entrant.player.id) == ("Margaret Thompson", (await phone.get_player()).id)
+
+
 async def test_no_namesake_has_the_plain_name_and_a_bare_one_is_a_question(director):
     event = await Event.create(director)
     await event.direct(pb.AddEntrant(name="John Smith", member_number="106"))

@@ -92,10 +92,6 @@ class People:
     def number_of(self, member: Member) -> str:
         return member.number or max(each.number for each in self.groups[member.id])
 
-    def account_of(self, member: Member) -> Member:
-        """The one whose player is entered. An account on their own phone comes before a slip."""
-        return next((each for each in self.groups[member.id] if each.signed_up), member)
-
     def is_unconfirmed(self, member: Member) -> bool:
         return member.signed_up and not member.is_confirmed and len(self.groups[member.id]) == 1
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
+from operator import itemgetter
 
 from pegboard.server.clubs.club import MOST_MEMBERS, Club, ClubLog
 from pegboard.server.clubs.commands import set_director
@@ -13,6 +14,7 @@ from pegboard.server.common.errors import Reason, Refusal, limit_reached
 from pegboard.server.common.ids import is_id
 from pegboard.server.common.language import tr
 from pegboard.server.players.accounts import Accounts
+from pegboard.server.players.kinds import TOKENS_OF
 from pegboard.server.players.player import Player
 from pegboard.server.store import Store
 from pegboard.server.store.cache import LogCache
@@ -94,10 +96,24 @@ class Clubs:
 
     async def player_of(self, club: Club, member: Member) -> Player:
         """The account of a member from a roster is made, or renamed, when they are entered."""
-        own = club.people.account_of(member)
+        own = await self._account_of(club, member)
         if own.signed_up:
             return await self._accounts.as_named_now(Player(own.id, member.name, own.is_bot))
         player = await self._accounts.make_member(own.id, member.name, club.id, is_bot=own.is_bot)
         with suppress(Refusal):
             player = await self._accounts.rename_member(player, club.people.label(member))
         return player
+
+    async def _account_of(self, club: Club, member: Member) -> Member:
+        """Which of a merged member's accounts is entered. Only that one can play their games.
+
+        An account that they made themselves comes first, and then the slip that they last used.
+        """
+        group = club.people.groups[member.id]
+        if own := next((each for each in group if each.signed_up), None):
+            return own
+        used: list[tuple[float, Member]] = []
+        for each in group if len(group) > 1 else ():
+            newest_token = await self._store.index_page(TOKENS_OF.of(each.id), 1)
+            used += [(issued_at, each) for _, issued_at in newest_token]
+        return max(used, key=itemgetter(0))[1] if used else member
