@@ -101,7 +101,7 @@ async def test_a_regular_who_is_spelt_differently_is_noticed(director):
     regulars = ["Ivo Marić", "Ana Horvat", "Marija Kovač", "Tom Walsh"]
     await Event.create(director, regulars, season="Winter")
     tonight = await Event.create(director, ["Tom Walsh"], season="Winter")
-    for typed, meant in zip(("maric ivo", "Anna Horvat"), regulars, strict=False):
+    for typed, meant in zip(("maric ivo", "Anna Horvat", "marija"), regulars, strict=False):
         (note,) = (await tonight.direct(pb.AddEntrant(name=typed))).notes
         assert note.startswith(f"{typed} is new, but the club has {meant}")
     assert not (await tonight.import_roster(roster(["Tim Walsh", "Mario Kos", "Ivo Marić"]))).notes

@@ -178,6 +178,21 @@ def test_totals_that_do_not_balance_are_pointed_out(players):
     assert "wins and" in problems(hand_in(evening, card).tournament)[0].description
 
 
+def test_spreads_that_add_up_to_nothing_are_explained_when_there_was_an_extra_game():
+    evening = night(3, rounds=1)
+    first, second = games_in(evening)
+    (left_over,) = set(second.entrants) - {second.extra_for}
+    winner, loser = first.entrants
+    hand_in(
+        evening,
+        Scorecard(entrant=winner, game_points=2, wins=1, spread=10),
+        Scorecard(entrant=loser, game_points=0, wins=0, spread=-15),
+        Scorecard(entrant=left_over, game_points=2, wins=1, spread=5),
+    )
+    (problem,) = problems(evening.tournament)
+    assert problem.description.startswith("The spreads add up to 0. They should add up to the ")
+
+
 async def test_a_file_of_cards_is_a_whole_night(director):
     event = await Event.create(director, (), "grass-roots")
     file = (

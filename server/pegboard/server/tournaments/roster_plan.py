@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pegboard.server.clubs.club import Club
-from pegboard.server.clubs.identify import MOST_COMPARISONS, Doubt, Wanted, identify
+from pegboard.server.clubs.identify import MOST_COMPARISONS, Doubt, Wanted, identify, may_be
 from pegboard.server.clubs.log_pb2 import Member
 from pegboard.server.common.language import tr
-from pegboard.server.players.names import is_spelling_of, name_key
+from pegboard.server.players.names import name_key
 from pegboard.server.tournaments.rosters.rows import Row
 from pegboard.server.tournaments.tournament import Tournament
 
@@ -80,7 +80,7 @@ def remarks(tournament: Tournament, club: Club, members: Sequence[Member]) -> It
                 "The club now has {name} as {other_name}.", name=known.name, other_name=member.name
             )
     for member in new if len(new) * len(absent) <= MOST_COMPARISONS else ():
-        if regular := next((one for one in absent if is_spelling_of(member.name, one.name)), None):
+        if regular := next((one for one in absent if may_be(member.name, one.name)), None):
             yield tr(
                 "{name} is new, but the club has {other_name}. If they are one person, "
                 "merge them in the club.",

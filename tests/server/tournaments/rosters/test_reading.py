@@ -55,6 +55,8 @@ def test_an_old_code_page_is_one_question_that_shows_a_name(file, encoding, peop
 def test_a_form_says_who_is_a_guest():
     rows = read((FILES / "form-member-or-guest.csv").read_bytes())
     assert [row.status for row in rows] == ["MEMBER", "GUEST", "MEMBER"]
+    _, tom = read(b"Name,Member/Guest\nAna,M\nTom,guest")
+    assert tom.status == "GUEST"
 
 
 @pytest.mark.parametrize(

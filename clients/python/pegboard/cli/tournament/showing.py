@@ -78,7 +78,7 @@ def say_lines(
             plain(line.name + " (left)" * (line.entrant in left)),
             *map(str, (tally.game_points, tally.wins, tally.losses)),
             f"{tally.spread:+}",
-            str(tally.plus_spread),
+            "" if tally.wins and not tally.plus_spread else str(tally.plus_spread),
             *[str(tally.forfeit_wins), f"{line.win_rate_low:.0%}-{line.win_rate_high:.0%}"]
             * with_intervals,
         )

@@ -171,9 +171,18 @@ def _imbalances(tournament: Tournament) -> Iterator[Problem]:
         if extra == 1 and abs(surplus) == 1
         else abs(left) <= extra * target
     )
-    if not is_explained:
-        net = f"{spread:+}"
-        yield Problem(tr("The spreads add up to {net}, which does not balance.", net=net))
+    if is_explained:
+        return
+    net = f"{spread:+}" if spread else "0"
+    if extra or byes:
+        sentence = tr(
+            "The spreads add up to {net}. They should add up to the spread of the games that are "
+            "on one card only: byes, and extra games.",
+            net=net,
+        )
+    else:
+        sentence = tr("The spreads add up to {net}, which does not balance.", net=net)
+    yield Problem(sentence)
 
 
 def _qualifiers(tournament: Tournament) -> set[int]:

@@ -56,7 +56,7 @@ _SPELLINGS = {
     Heading.SEED: f"seed(?:s|ing|{_NUMBER})?|nositelji?|nosilac",
     Heading.RANK: "rank(?:ing)?|rang|poredak|plasman",
     Heading.PARTNER: f"{_ASKED}partner(?:s?name|ica)?|suigrac",
-    Heading.STATUS: "member(?:ship)?(?:status|type)|memberor(?:guest|visitor)|status",
+    Heading.STATUS: "member(?:ship)?(?:status|type)|member(?:or)?(?:guest|visitor)|status",
     Heading.GAME_POINTS: "game(?:points|pts)|gp|points|pts|bodovi",
     Heading.WINS: "wins|(?:games)?won|gw|w|pobjede",
     Heading.SPREAD: "(?:net)?spread(?:points)?|net|razlika",
