@@ -25,7 +25,7 @@ def backup(context: typer.Context, file: File, store: StoreOption = None) -> Non
     from pegboard.server.admin.backup import copying
 
     contents = _run(copying.back_up(chosen_store(context, store), file))
-    print(f"Wrote {contents} to {file}")
+    print(f"Wrote {contents} to {file.absolute()}")
 
 
 def restore(

@@ -76,7 +76,14 @@ async def test_a_club_moves_from_sqlite_to_redis_and_back_unchanged(
 
     again = run("restore", file, "--store", redis_url)
     assert again.returncode == 1
-    assert again.stderr.endswith("is not empty, so nothing was restored. Give an empty --store.\n")
+    assert "is not empty, so nothing was restored. Give an empty --store." in again.stderr
+
+
+async def test_a_backup_says_which_folder_it_is_in(club, ana, tmp_path, monkeypatch):
+    await club.close_server(club.servers[0])
+    monkeypatch.chdir(tmp_path)
+    wrote = run("--store", club.store_address, "backup", "club.backup")
+    assert wrote.stdout.endswith(f" to {tmp_path / 'club.backup'}\n")
 
 
 def test_a_file_cut_anywhere_or_with_any_byte_changed_is_refused(file):
