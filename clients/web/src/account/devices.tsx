@@ -8,7 +8,6 @@ import { Await, Button, ConfirmButton, Dialog, Notice, Panel, Share, Tag } from 
 import { words } from "./words";
 
 const REFRESH_SECONDS = { usual: 30, adding: 2 };
-// eslint-disable-next-line @typescript-eslint/no-deprecated -- no feature shows that data expires
 const IS_WEBKIT = navigator.vendor.startsWith("Apple");
 
 export function Devices() {
