@@ -135,7 +135,7 @@ async def test_a_new_account_is_handed_the_old_ones_versions(club, teacher, ana,
     assert read_archive(kept.code) == BOT
 
 
-async def test_a_hand_over_to_the_wrong_player_is_refused(club, teacher, ana, cedo, ladder):
+async def test_a_hand_over_needs_a_director_and_two_entrants(teacher, ana, cedo, ladder):
     async def why(*names, by=teacher):
         return str(await refusal(hand_over(by, ladder, *names)))
 
@@ -144,13 +144,28 @@ async def test_a_hand_over_to_the_wrong_player_is_refused(club, teacher, ana, ce
     assert "two different" in await why("Ana", "ana")
     await cedo.ladders.join(ladder.entry_code)
     assert "Only the ladder's directors" in await why("Ana", "Čedo", by=cedo)
-    for pupil in (ana, cedo, ana):
-        await pupil.ladders.submit(ladder.id, BOT)
-        club.time += 60
-    assert "Čedo cannot be their new account" in await why("Ana", "Čedo")
-    assert "Ana cannot be their new account" in await why("Čedo", "Ana")
+    await ana.ladders.submit(ladder.id, BOT)
     await teacher.ladders.change(ladder.id, remove_entrant="Ana")
     assert "Bring them back first" in await why("Ana", "Čedo")
+
+
+async def test_bringing_an_entrant_back_undoes_a_hand_over(club, teacher, ana, cedo, ladder):
+    def versions(shown):
+        return {
+            each.player.name: [(version.number, version.id) for version in each.versions]
+            for each in shown.standings
+            if each.versions
+        }
+
+    for pupil in (cedo, await club.player("Ivo")):
+        await pupil.ladders.join(ladder.entry_code)
+    sent = [(await pupil.ladders.submit(ladder.id, BOT)).id for pupil in (ana, cedo, ana)]
+    before = versions(await teacher.ladders.get(ladder.id))
+    await hand_over(teacher, ladder, "Ana", "Čedo")
+    merged = await hand_over(teacher, ladder, "Čedo", "Ivo")
+    assert versions(merged) == {"Ivo": list(enumerate(sent, 1))}
+    await teacher.ladders.change(ladder.id, restore_entrant="Ana")
+    assert versions(await teacher.ladders.change(ladder.id, restore_entrant="Čedo")) == before
 
 
 async def test_a_code_for_one_tournament_does_not_direct_a_ladder(club, cedo, teacher, ladder):

@@ -70,7 +70,7 @@ const en = {
   removeDetail: "Their bot stops playing, and they cannot submit. Their versions are kept.",
   handOver: "Hand over to a new account",
   handOverDetail: (name: string) =>
-    `If ${name} can no longer sign in, they join again under a new name. That account gets these versions and their rating, and this one is removed from the ladder.`,
+    `If ${name} can no longer sign in, they join again under a new name. That account gets these versions and their rating, and this one is removed from the ladder. “Bring them back” undoes it.`,
   newName: "Their new name",
   handOverNow: "Hand over",
   playerName: "A player’s name",
@@ -152,7 +152,7 @@ const hr: typeof en = {
   removeDetail: "Bot prestaje igrati i ne može se predati novi. Inačice ostaju sačuvane.",
   handOver: "Prenesi na novi račun",
   handOverDetail: (name) =>
-    `Ako se ${name} više ne može prijaviti, neka se pridruži pod novim imenom. Taj račun dobiva ove inačice i njihov rejting, a ovaj se uklanja s ljestvice.`,
+    `Ako se ${name} više ne može prijaviti, neka se pridruži pod novim imenom. Taj račun dobiva ove inačice i njihov rejting, a ovaj se uklanja s ljestvice. „Vrati na ljestvicu“ to poništava.`,
   newName: "Novo ime",
   handOverNow: "Prenesi",
   playerName: "Ime igrača",

@@ -70,23 +70,14 @@ def hand_over(ladder: Ladder, old: Player, new: Player) -> LadderEntry | None:
     if not ladder.has(new.id):
         sentence = tr("{name} must join the ladder first.", name=new.name)
         raise Refusal(Reason.NOT_ENTERED, sentence)
-    earlier, later = ladder.entrants.get(old.id), ladder.entrants[new.id]
-    if earlier is None:
+    if old.id not in ladder.entrants:
         raise Refusal(Reason.NOT_ENTERED, tr("{name} is not in this ladder.", name=old.name))
     if old.id in ladder.removed:
-        if not earlier:
+        if not ladder.entrants[old.id]:
             return None
         # An account that is being deleted is removed first, and its code may be gone already.
         sentence = tr("{name} has been removed. Bring them back first.", name=old.name)
         raise Refusal(Reason.NOT_ENTERED, sentence)
-    # Two entrants' versions cannot be separated again, so catch a wrong or swapped name.
-    if earlier and later and later[0].time < earlier[-1].time:
-        sentence = tr(
-            "{old} has submitted since {new} first did, so {new} cannot be their new account.",
-            old=old.name,
-            new=new.name,
-        )
-        raise Refusal(Reason.BAD_REQUEST, sentence)
     return LadderEntry(removed=old.id, handed_over_to=new.id)
 
 

@@ -1,7 +1,7 @@
 """A ladder, as its log adds up."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pegboard.server.common.errors import Reason, Refusal
 from pegboard.server.common.language import tr
@@ -20,6 +20,8 @@ class Version:
     works: bool | None = None
     """None until it has been tried."""
     failure: str = ""
+    earlier_authors: list[str] = field(default_factory=list)
+    """The accounts from which it has been handed over, the first one first."""
 
 
 @dataclass
@@ -62,7 +64,9 @@ class Ladder:
             self.directors.remove(entry.director_removed)
         if entry.joined:
             self.entrants.setdefault(entry.joined, [])
-            self.removed.discard(entry.joined)
+            if entry.joined in self.removed:
+                self.removed.remove(entry.joined)
+                self._hand_back(entry.joined)
         if entry.removed or entry.erased:
             self.removed.add(entry.removed or entry.erased)
         if entry.handed_over_to:
@@ -82,10 +86,23 @@ class Ladder:
             self.run_time = time
 
     def _hand_over(self, old_id: str, new_id: str) -> None:
-        versions = self.entrants[old_id] + self.entrants[new_id]
-        self.entrants[old_id], self.entrants[new_id] = [], versions
-        for number, version in enumerate(versions, 1):
-            version.author, version.number = new_id, number
+        for version in self.entrants[old_id]:
+            version.earlier_authors.append(old_id)
+            version.author = new_id
+        self._renumber()
+
+    def _hand_back(self, old_id: str) -> None:
+        for version in self.versions.values():
+            if old_id in version.earlier_authors:
+                del version.earlier_authors[version.earlier_authors.index(old_id) :]
+                version.author = old_id
+        self._renumber()
+
+    def _renumber(self) -> None:
+        self.entrants = {author: [] for author in self.entrants}
+        for version in self.versions.values():
+            self.entrants[version.author].append(version)
+            version.number = len(self.entrants[version.author])
 
     def _count(self, batch: Leased, report: Reported) -> None:
         games = sum(report.wins)

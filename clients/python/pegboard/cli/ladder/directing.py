@@ -199,7 +199,10 @@ async def hand_over(
         str, typer.Option("--to", metavar="NAME", help="The name under which they joined again.")
     ],
 ) -> None:
-    """Give an entrant's versions and rating to their new account, if they lost the old one."""
+    """Give an entrant's versions and rating to their new account, if they lost the old one.
+
+    `pegboard ladder remove --undo`, with the old name, undoes it.
+    """
     ladder = await context.directed_ladder()
     names = pb.LadderHandOver(old_name=old, new_name=new)
     _show(context, await context.client.ladders.change(ladder.id, hand_over=names))

@@ -516,8 +516,8 @@ export const ChangeLadderRequestSchema: GenMessage<ChangeLadderRequest> = /*@__P
 
 /**
  * Two entrants who are the same person. The old account is removed from the ladder, and nothing
- * changes outside it. Any versions of the new account are numbered after the old one's. It is
- * refused if one of them was submitted earlier, because the two are then probably different people.
+ * changes outside it. The versions of both are numbered again, in the order of their submission.
+ * To undo it, use `restore_entrant` on the old account, which then gets its versions back.
  *
  * @generated from message pegboard.v1.LadderHandOver
  */
