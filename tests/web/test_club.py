@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.kit import PHONE, assert_accessible, button, go
+from tests.web.kit import PHONE, assert_accessible, button, call, go, token_of
 from tests.web.tournament_kit import Event, box, confirm, link, standings, upload
 
 pytestmark = pytest.mark.slow
@@ -84,6 +84,57 @@ def test_a_night_on_paper_and_the_week_after(visit, server):
     link(page, "The club").click()
     expect(page.get_by_role("heading", name="Players (4)")).to_be_visible()
     assert_accessible(page)
+
+
+def test_the_desk_leads_a_latecomer_into_a_night_on_paper(visit, server):
+    page = visit(name="Nada")
+    Event(server, page, ["Kees van der Berg"], season="Winter")
+    expect(page.get_by_role("heading", name="Who is in (1)")).to_be_visible()
+    go(page, "#/tournaments/new")
+    button(page, "Same season as last time: Winter").click()
+    page.get_by_text("Grass Roots night", exact=True).click()
+    expect(page.get_by_label("Every game point")).to_be_checked()
+
+    event = Event(
+        server, page, ["Pat O’Brien", "Bo"], format="FORMAT_ROTATION", overTheBoard=True, rounds=1
+    )
+    event.direct(start={})
+    button(page, "Add a latecomer").click()
+    expect(page.locator("datalist option")).to_have_attribute("value", "Kees van der Berg")
+    page.get_by_label("Name", exact=True).fill("Kees van der Berg")
+    page.keyboard.press("Enter")
+    button(page, "Done").click()
+    expect(page.locator(".step")).to_contain_text("0 of 3 cards are inNo seat yet: Kees van")
+
+    page.get_by_label("Player", exact=True).focus()
+    type_card(page, "obrien", "2", "1", "+12")
+    type_card(page, "bo", "0", "0", "-21")
+    expect(page.get_by_role("heading", name="The winner")).to_be_visible()
+    expect(page.locator("main h2").first).to_have_text("Cross-check")
+    link(page, "Standings").first.click()
+    assert standings(page)[0][1:6] == ["Pat O’Brien", "2", "1–0", "+12", ""]
+
+
+def test_a_phone_with_a_merged_members_other_slip_is_told_what_to_do(visit, server):
+    page = visit(name="Ruža")
+    (old,) = Event(server, page, ["Margret Thomson"]).call("ListCodes")["codes"]
+    tonight = Event(server, page, ["Margaret Thompson", "Bo"])
+    misspelt, right, _ = call(server, "ClubService/GetClub", token_of(page))["club"]["members"]
+    merge = {"memberId": misspelt["id"], "intoId": right["id"]}
+    call(server, "ClubService/ChangeClub", token_of(page), mergeMembers=merge)
+    tonight.direct(start={})
+
+    phone = visit(f"#/sign-in/{old['code']}", size=PHONE)
+    expect(phone.get_by_text("You have two sign-ins")).to_be_visible()
+    expect(button(phone, "Go to your game")).to_have_count(0)
+
+
+def test_the_questions_about_a_wide_roster_are_in_sight(visit, server):
+    page = visit(name="Sanja")
+    Event(server, page)
+    roster = "Name,A,B,C,D,E,F,G,H\nAna,1,2,3,4,5,6,7,8\n"
+    upload(page, "Import a list (CSV or Excel)…", "wide.csv", roster.encode())
+    expect(page.get_by_role("columnheader", name="Read as")).to_be_in_viewport()
 
 
 def test_an_open_with_a_double_elimination_and_a_consolation(visit, server):

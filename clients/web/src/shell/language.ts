@@ -60,5 +60,10 @@ export function day(time: Time): string {
 
 /** For searching, so that "babic" finds Babić. */
 export function foldForSearch(text: string): string {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("đ", "d").trim();
+  return text
+    .normalize("NFD")
+    .replace(/[\p{M}'’]/gu, "")
+    .toLowerCase()
+    .replaceAll("đ", "d")
+    .trim();
 }

@@ -1,5 +1,6 @@
 import { Bracket, RoundKind, type Entrant, type Pairing, type Round } from "@pegboard/client/v1";
 import { enterMatch } from "../matches/starting";
+import { me } from "../shell";
 import { Button, Name, Notice } from "../ui";
 import { firstDealer, nextGame, openTables, pairingOf, type TournamentModel } from "./model";
 import { useLive } from "./live";
@@ -90,6 +91,8 @@ function Seating({ round, pairing }: { round: Round; pairing: Pairing }) {
         <p class="soft">{words.waitForWord}</p>
       ) : pairing.overTheBoard ? (
         <p class="soft">{words.withRealCards}</p>
+      ) : model.you?.player?.id !== me.value?.id ? (
+        <Notice kind="warning">{words.otherSignIn}</Notice>
       ) : (
         game?.matchId &&
         !model.tournament.paused && (

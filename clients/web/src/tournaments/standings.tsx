@@ -98,7 +98,12 @@ export function standingColumns(
           figure(words.winRate, (line) => <Interval line={line} />),
         ]
       : [
-          figure(words.plusSpread, ({ tally }) => tally?.plusSpread, true),
+          // A card that was entered by its totals has wins, but its plus spread is not known.
+          figure(
+            words.plusSpread,
+            ({ tally }) => tally?.plusSpread || (tally?.wins ? "" : 0),
+            true,
+          ),
           figure(words.skunks, ({ tally }) => tally?.skunks, true),
         ]),
   ];

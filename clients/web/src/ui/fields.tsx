@@ -14,6 +14,8 @@ type Options<T> = readonly (readonly [value: T, label: string])[];
 interface InputProps {
   type?: "text" | "number" | "date" | "datetime-local" | "search";
   inputMode?: "numeric" | "decimal";
+  /** The id of a `datalist` with suggestions. */
+  list?: string;
   min?: number;
   max?: number;
   step?: number | "any";

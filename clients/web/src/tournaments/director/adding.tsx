@@ -1,7 +1,7 @@
 /** Adding entrants, from a roster or one at a time. */
 
 import { MemberStatus, type DirectResponse } from "@pegboard/client/v1";
-import { useRef, useState } from "preact/hooks";
+import { useId, useRef, useState } from "preact/hooks";
 import { client, href, isRefusal, useLoad, useTask } from "../../shell";
 import { words as common } from "../../shell/words";
 import {
@@ -62,6 +62,8 @@ export function AddEntrant({ onClose }: { onClose: () => void }) {
   const [chosenBot, setBot] = useState<string>();
   const [added, setAdded] = useState<{ name: string; answer: DirectResponse }>();
   const fields = useRef<HTMLDivElement>(null);
+  const absent = absentFrom(model, useClub().value);
+  const absentList = useId();
   const house = useLoad((options) => client.players.listHouseBots({}, options), []);
   const bots = house.value?.players.map((bot) => bot.name) ?? [];
   const bot = chosenBot ?? bots[0] ?? "";
@@ -111,8 +113,14 @@ export function AddEntrant({ onClose }: { onClose: () => void }) {
               required
               maxLength={60}
               autocomplete="off"
+              list={source === "list" ? absentList : undefined}
             />
           )}
+          <datalist id={absentList}>
+            {absent.map(({ id, label }) => (
+              <option key={id} value={label} />
+            ))}
+          </datalist>
           {source === "list" && (
             <>
               <Field label={words.memberOptional} value={memberNumber} onChange={setMemberNumber} />

@@ -23,7 +23,9 @@ export function Create() {
   const choose = (chosen: Preset) => {
     setPreset(chosen);
     setEdits(
-      Object.fromEntries(Object.entries(edits).filter(([key]) => /^(name|season)$/.test(key))),
+      Object.fromEntries(
+        Object.entries(edits).filter(([key]) => /^(name|season|seasonScoring)$/.test(key)),
+      ),
     );
   };
   return (
@@ -52,10 +54,10 @@ export function Create() {
             options={known.clubs.map((club) => [club.id, clubName(club)])}
           />
         )}
-        {known?.season && edits.season === undefined && (
+        {known?.lastSeason.season && edits.season === undefined && (
           <div class="row">
-            <Button size="small" onClick={() => setEdits({ ...edits, season: known.season })}>
-              {words.sameSeason(known.season)}
+            <Button size="small" onClick={() => setEdits({ ...edits, ...known.lastSeason })}>
+              {words.sameSeason(known.lastSeason.season)}
             </Button>
           </div>
         )}
@@ -91,7 +93,11 @@ async function usualClubAndSeason(options: { signal: AbortSignal }) {
   return {
     clubs: directed,
     clubId: latest?.clubId ?? me.value.id,
-    season: latest?.settings?.season,
+    // The scoring comes too, or one night on paper would change how the whole season is counted.
+    lastSeason: {
+      season: latest?.settings?.season,
+      seasonScoring: latest?.settings?.seasonScoring,
+    },
   };
 }
 

@@ -30,6 +30,8 @@ export function Dashboard() {
   if (model.isRegistering) return <BeforeStart />;
   return (
     <>
+      {/* A mistyped card can change the winner, so this comes before the winner's name. */}
+      {model.isFinished && <CrossCheck />}
       {model.isFinished ? (
         <AfterEnd />
       ) : model.isOnPaper ? (
@@ -38,7 +40,7 @@ export function Dashboard() {
         latest && <Running round={latest} />
       )}
       <TonightsDuplicates />
-      <CrossCheck />
+      {!model.isFinished && <CrossCheck />}
       {model.isOnPaper ? (
         <>
           <Cards />
@@ -170,18 +172,16 @@ function Running({ round }: { round: Round }) {
 function OnPaper() {
   const { model, link } = useLive();
   const { cards, cardProblems } = model.state;
-  const advice =
-    cards.length === 0
-      ? words.printFirst
-      : cardProblems.length > 0
-        ? words.crossCheckFirst
-        : words.enterTheRest;
+  const unseated = model.active.filter(
+    ({ number }) => !model.card(number) && model.gamesOf(number).length === 0,
+  );
+  const cardsIn = model.active.length - model.awaited.length - unseated.length;
+  let advice = cards.length === 0 ? words.printFirst : words.enterTheRest;
+  if (unseated.length > 0) advice = words.reseatFirst(unseated.map(({ name }) => name).join(", "));
+  if (cardProblems.length > 0) advice = words.crossCheckFirst;
   return (
     <>
-      <NextAction
-        title={words.cardsIn(model.active.length - model.awaited.length, model.active.length)}
-        advice={advice}
-      >
+      <NextAction title={words.cardsIn(cardsIn, model.active.length)} advice={advice}>
         <Button kind={cards.length === 0 ? "primary" : "plain"} href={link("scorecards")}>
           {words.printScorecards}
         </Button>

@@ -16,7 +16,9 @@ export function Scorecards() {
   if (rounds.length === 0) return <Printout title={words.schedule}>{shared.notPaired}</Printout>;
   return (
     <Printout title={words.schedule} advice={words.scorecardsAdvice}>
-      <p>{shared.seatKey}</p>
+      <p>
+        {words.scheduleKey} {shared.seatKey}
+      </p>
       <table class="schedule">
         <thead>
           <tr>
@@ -59,7 +61,10 @@ function BlankCard({ entrant: { number, name }, rounds }: { entrant: Entrant; ro
   return (
     <section>
       <h2>
-        <Name>{name}</Name>
+        <Name>{name}</Name>{" "}
+        <small>
+          · <Name>{model.settings.name}</Name>
+        </small>
       </h2>
       <table>
         <thead>

@@ -101,6 +101,8 @@ export const en = {
   waitForWord: "This round starts when the director says so.",
   withRealCards: "Play with real cards, then report the score here.",
   goToGame: "Go to your game",
+  otherSignIn:
+    "You have two sign-ins, and this game is under the other one. Ask the director to show you its code, under Players, Manage.",
   pausedNotice: "The director has paused the tournament. No clock is running.",
   youAreIn: "You are in",
   waitForStart: "Your table and opponent will show here when the director starts.",

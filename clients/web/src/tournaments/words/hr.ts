@@ -102,6 +102,8 @@ export const hr: typeof en = {
   waitForWord: "Kolo počinje na voditeljev znak.",
   withRealCards: "Igrajte pravim kartama pa ovdje javi rezultat.",
   goToGame: "Idi na svoju partiju",
+  otherSignIn:
+    "Imaš dvije prijave, a ova je partija na onoj drugoj. Zamoli voditelja da ti pokaže njezin kod, na popisu igrača.",
   pausedNotice: "Voditelj je zaustavio turnir. Nijedan sat ne teče.",
   youAreIn: "U turniru si",
   waitForStart: "Kad voditelj pokrene turnir, ovdje će pisati tvoj stol i protivnik.",

@@ -121,8 +121,7 @@ export const en = {
     "Every device that signed in with their old code is signed out, this one included.",
 
   getPlayers: "First, get the players in",
-  getPlayersAdvice:
-    "Import your list, add them one by one, or let them scan the code. It takes two to start.",
+  getPlayersAdvice: "Import your list, or add them one by one. It takes two to start.",
   startWhenReady: "Start when everybody is in",
   startAdvice: "Anyone who comes later can still be added.",
   start: "Start the tournament",
@@ -316,6 +315,8 @@ export const en = {
   cardsIn: (done: number, all: number) => `${done} of ${all} cards are in`,
   printFirst:
     "Print the schedule and the scorecards, and let them play. Enter the cards below at the end.",
+  reseatFirst: (names: string) => `No seat yet: ${names}. Choose Reseat, and print again.`,
+  scheduleKey: "Each number is a table.",
   enterTheRest: "Enter the rest, in any order.",
   crossCheckFirst: "Some cards disagree. See Cross-check below.",
   printScorecards: "Print the schedule and scorecards",

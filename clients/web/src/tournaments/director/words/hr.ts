@@ -105,8 +105,7 @@ export const hr: typeof en = {
   directorCodeWarning: "Odjavljuje se svaki uređaj prijavljen starim kodom, pa i ovaj.",
 
   getPlayers: "Najprije okupi igrače",
-  getPlayersAdvice:
-    "Uvezi popis, dodaj ih jednog po jednog ili neka skeniraju kod. Za početak trebaju dva.",
+  getPlayersAdvice: "Uvezi popis ili ih dodaj jednog po jednog. Za početak trebaju dva.",
   startWhenReady: "Počni kad su svi tu",
   startAdvice: "Tko zakasni, može se dodati i poslije.",
   start: "Pokreni turnir",
@@ -305,6 +304,8 @@ export const hr: typeof en = {
   withdrawOnPaper: "Dosadašnja se kartica i dalje može upisati. Zatim napravi novi raspored.",
   cardsIn: (done, all) => `Upisano kartica: ${done} od ${all}`,
   printFirst: "Ispiši raspored i kartice pa neka igraju. Kartice na kraju upiši dolje.",
+  reseatFirst: (names) => `Još bez mjesta: ${names}. Odaberi „Novi raspored” i ispiši ponovno.`,
+  scheduleKey: "Svaki je broj jedan stol.",
   enterTheRest: "Upiši ostale, bilo kojim redom.",
   crossCheckFirst: "Neke se kartice ne slažu. Vidi Usporedbu kartica dolje.",
   printScorecards: "Ispiši raspored i kartice",
