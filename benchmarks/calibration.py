@@ -44,7 +44,7 @@ def errors_in_a_game(stage: str, seed: str) -> Errors:
     chances = [("Before the deal", *_favourite(before))]
     chances += [_for_the_move(turn) for turn in first_deal if turn.had_a_choice]
     in_the_play = [turn.before for turn in first_deal if turn.before.phase is Phase.PLAY]
-    chances += [("Chart", *_favourite(outlook(game, Seat.FIRST))) for game in in_the_play[:1]]
+    chances += [("Chart", *_favourite(outlook(game, Seat.FIRST))) for game in in_the_play[::3]]
     errors: Errors = defaultdict(list)
     for kind, seat, chance in chances:
         if abs(chance - 0.5) <= _CLOSE:
@@ -86,7 +86,7 @@ def run(games: int = 10_000, cores: int = CORES) -> bool:
     found = {}
     for stage, (least, most) in STAGES.items():
         count = games if stage == "End" else games // 10
-        played = over_seeds(partial(errors_in_a_game, stage), f"proof-{stage}", count, cores)
+        played = over_seeds(partial(errors_in_a_game, stage), f"proof-coach-{stage}", count, cores)
         print(f"{stage}: {count:,} games in which each player needs {least} to {most}.")
         for kind in KINDS:
             found[stage, kind] = mean_error(played, kind)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pegboard.bots.expert.arrays import Floats, Ints, normalised, with_bonus
 from pegboard.bots.expert.board import Position
-from pegboard.bots.expert.habits import chances_of, plain_chances
+from pegboard.bots.expert.habits import plain_chances
 from pegboard.bots.expert.holdings import (
     COUNTS,
     GO,
@@ -24,10 +24,6 @@ from pegboard.bots.expert.tables import DEALER, LONG_GAME, PONE, shipped
 from pegboard.bots.expert.tactics import tactics_at
 from pegboard.engine import Card, Rank, Seat, View
 
-DOUBT = 0.18
-"""How loosely the opponent is taken to follow the habits, in points."""
-DOUBT_IF_BOLD = 0.4
-"""How much more loosely at a boldness of 1 or -1, where the habits are a rougher guide."""
 SURPRISE = 0.03
 """The chance of any legal card, however bad: no play rules a holding out but an illegal one."""
 
@@ -150,8 +146,7 @@ def _must_say_go(piles: Piles, pile: int, held: Ints) -> np.ndarray:
 
 def _likelihood(rank: int, lines: Lines) -> Floats:
     """How often a good player, and a plain one, would lay this rank from each holding."""
-    choices, worth = lines.weigh(shipped().habits)
-    good = chances_of(worth, DOUBT + DOUBT_IF_BOLD * abs(lines.boldness))
+    choices, good = lines.good_chances(shipped().habits)
     by_player = np.array([good, plain_chances(choices)])
     chosen: Floats = (by_player * (choices.laid == rank)).sum(axis=1)
     return chosen + SURPRISE

@@ -9,9 +9,9 @@ from pegboard.bots.expert.habits import Habits, chances_of, plain_chances
 from pegboard.bots.expert.holdings import MOVES, WITHOUT
 from pegboard.bots.expert.piles import Choices, Piles
 
-DOUBT = 0.15
+DOUBT = 0.18
 """How loosely a player is expected to follow the habits, in points."""
-DOUBT_IF_BOLD = 0.2
+DOUBT_IF_BOLD = 0.4
 """How much more loosely at a boldness of 1 or -1, where the habits are a rougher guide."""
 FAINTEST = 2e-4
 """A line less likely than this is not followed: its chance goes to the player's first choice."""
@@ -59,6 +59,11 @@ class Lines(NamedTuple):
         other = self.other_held, self.other_need, self.other_boldness
         return Lines(piles.after.take(cells), *other, held, need, self.boldness)
 
+    def good_chances(self, habits: Habits) -> tuple[Choices, Floats]:
+        """The player's choices, and how often a good player makes each."""
+        choices, worth = self._weigh(habits)
+        return choices, chances_of(worth, DOUBT + DOUBT_IF_BOLD * abs(self.boldness))
+
     def likely_moves(
         self, habits: Habits, chances: Floats, plain: Floats | float = 0
     ) -> tuple[Ints, Ints, Floats]:
@@ -66,8 +71,7 @@ class Lines(NamedTuple):
 
         `plain` is the chance that the player is a plain one.
         """
-        choices, worth = self.weigh(habits)
-        good = chances_of(worth, DOUBT + DOUBT_IF_BOLD * abs(self.boldness))
+        choices, good = self.good_chances(habits)
         shares = (good * (1 - plain) + plain_chances(choices) * plain) * chances
         shares *= (shares >= FAINTEST) | (shares == shares.max(axis=0))
         shares *= chances / shares.sum(axis=0)
@@ -78,7 +82,7 @@ class Lines(NamedTuple):
         deciding = np.flatnonzero(self.held >= MOVES)
         if not len(deciding):
             return self.held  # a single card's number is its rank, and no card's is `GO`
-        choices, worth = self.select(deciding).weigh(habits)
+        choices, worth = self.select(deciding)._weigh(habits)
         moves = self.held.copy()
         moves[deciding] = (choices.laid * (worth == worth.max(axis=0))).max(axis=0)
         return moves
@@ -100,7 +104,7 @@ class Lines(NamedTuple):
                 lines = lines.select(parents).after(habits.piles, moves)
         return lines.need, lines.other_need, chances
 
-    def weigh(self, habits: Habits) -> tuple[Choices, Floats]:
+    def _weigh(self, habits: Habits) -> tuple[Choices, Floats]:
         """The player's choices, and what each is worth to a good player, in points."""
         choices = habits.piles.choices(self.pile, self.held)
         cells = habits.cells(self.pile, self.other_held, self.held, choices)

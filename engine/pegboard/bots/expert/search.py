@@ -21,6 +21,12 @@ from pegboard.engine import Card, View, score_hand
 
 RAREST = 1e-4
 """Holdings less likely than this are left out."""
+INSIGHT = 2.3
+"""How far a good opponent favours the replies that turn out well, beyond what the habits say.
+
+Such an opponent searches too. Without this, the player alone would gain from searching, and close
+endings would look better than they are. It is fitted to the results of self-play.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,19 +57,22 @@ def value_plays(view: View, plain: float = 0) -> list[PlayValue]:
     chances = np.tile(normalised(belief.chances[likely]), len(ranks))
     lines = _lines(view, belief, my_show, their_shows).select(theirs).after(habits.piles, cards)
 
-    parents, replies, chances = lines.likely_moves(habits, chances, belief.plain.take(theirs))
+    parents, replies, shares = lines.likely_moves(habits, chances, belief.plain.take(theirs))
     cards, theirs = cards.take(parents), theirs.take(parents)
     need, their_need = lines.select(parents).after(habits.piles, replies).play_out(habits)
 
     pegged, conceded = position.need - need, position.opponent_need - their_need
-    unknown, payoffs = _unknown_points(view, belief), {}
-    for aim in {position, position.for_the_win}:
-        by_line = Payoffs(aim, *unknown).after(pegged, conceded, my_show, their_shows.take(theirs))
-        payoffs[aim] = np.bincount(cards, chances * by_line)
+    unknown = _unknown_points(view, belief)
+    payoffs = {
+        aim: Payoffs(aim, *unknown).after(pegged, conceded, my_show, their_shows.take(theirs))
+        for aim in {position, position.for_the_win}
+    }
+    shares *= np.exp(-INSIGHT * (1 - belief.plain.take(theirs)) * payoffs[position])
+    shares *= (chances / np.bincount(parents, shares)).take(parents)
     columns = (
-        np.bincount(cards, chances * (pegged - conceded)),
-        payoffs[position.for_the_win].clip(0, 1),
-        game_points(payoffs[position]),
+        np.bincount(cards, shares * (pegged - conceded)),
+        np.bincount(cards, shares * payoffs[position.for_the_win]).clip(0, 1),
+        game_points(np.bincount(cards, shares * payoffs[position])),
     )
     by_rank = np.array(columns).T.tolist()
     values = [PlayValue(card, *by_rank[card.rank]) for card in view.playable]
