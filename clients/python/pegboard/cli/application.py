@@ -1,5 +1,6 @@
 """The Typer application that is made from the table of commands."""
 
+import gc
 from collections.abc import Mapping
 from importlib import import_module
 from typing import Annotated
@@ -14,7 +15,9 @@ from pegboard.cli.output import set_up_streams
 def run(commands: Mapping[str, str], summaries: Mapping[str, str]) -> None:
     set_up_streams()
     with reporting_mistakes():
-        application(commands, summaries)(prog_name="pegboard")
+        app = application(commands, summaries)
+        gc.freeze()  # what is imported stays, so the collector need not search it, even at exit
+        app(prog_name="pegboard")
 
 
 def _show_version(asked: bool) -> None:
