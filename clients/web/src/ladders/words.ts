@@ -152,7 +152,7 @@ const hr: typeof en = {
   removeDetail: "Bot prestaje igrati i ne može se predati novi. Inačice ostaju sačuvane.",
   handOver: "Prenesi na novi račun",
   handOverDetail: (name) =>
-    `Ako se ${name} više ne može prijaviti, neka se pridruži pod novim imenom. Taj račun dobiva ove inačice i njihov rejting, a ovaj se uklanja s ljestvice. „Vrati na ljestvicu“ to poništava.`,
+    `Ako se ${name} više ne može prijaviti, neka se pridruži pod novim imenom. Taj račun dobiva ove inačice i njihov rejting, a ovaj se uklanja s ljestvice. „Vrati na ljestvicu” to poništava.`,
   newName: "Novo ime",
   handOverNow: "Prenesi",
   playerName: "Ime igrača",
