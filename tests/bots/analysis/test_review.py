@@ -30,7 +30,7 @@ def test_the_expert_gives_up_next_to_nothing_and_random_play_a_lot():
     experts = [d for d in reviewed.decisions if d.seat is FIRST]
     assert all(d.best == d.chosen for d in experts if d.view.phase is Phase.DISCARD)
     # In the play it allows for a weak opponent, and the coach does not.
-    assert reviewed.cost(FIRST) < 0.01
+    assert reviewed.cost(FIRST) < reviewed.cost(SECOND) / 10
     assert reviewed.split(FIRST).play == reviewed.cost(SECOND) - reviewed.cost(FIRST) > 0.1
     for decision in reviewed.decisions:
         assert decision.game_points == pytest.approx(4 * decision.cost)

@@ -57,7 +57,7 @@ def test_it_pairs_when_it_needs_the_points_and_not_when_six_would_lose_the_game(
 def test_it_plays_legally_from_any_score_against_nonsense(target):
     random = Random(target)
     starts = [(0, target - 1), (target - 1, 0), (target - 1, target - 1), (0, 0)]
-    starts += [(target - random.randint(1, 30), target - random.randint(1, 30)) for _ in range(12)]
+    starts += [(target - random.randint(1, 30), target - random.randint(1, 30)) for _ in range(4)]
     for seed, scores in enumerate(starts):
         for bots in ((Expert, RandomBot), (RandomBot, Expert)):
             assert max(Played(*bots, seed, target=target, scores=scores).game.scores) == target

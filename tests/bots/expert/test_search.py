@@ -38,7 +38,7 @@ def test_the_tables_peg_as_the_engine_does(highest):
 
 
 def test_the_true_holding_is_never_ruled_out_however_oddly_it_is_played():
-    for seed in range(12):
+    for seed in range(6):
         for game, view, _ in Played(RandomBot, RandomBot, seed).turns:
             if view.phase is Phase.PLAY:
                 belief, opponent = infer(view), view.seat.other

@@ -111,8 +111,8 @@ class Payoffs:
         skunk: Floats | float = 0
         skunked: Floats | float = 0
         if position.skunk_payoff:
-            skunk = position.skunk_payoff * (their_need >= SKUNK_SPREAD)
-            skunked = -position.skunk_payoff * (need >= SKUNK_SPREAD)
+            skunk = np.where(their_need >= SKUNK_SPREAD, position.skunk_payoff, 0)
+            skunked = np.where(need >= SKUNK_SPREAD, -position.skunk_payoff, 0)
             if position.is_dealer:
                 payoffs = payoffs + skunked * self._pone_counts_out[theirs]
             else:

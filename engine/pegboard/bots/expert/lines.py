@@ -43,7 +43,7 @@ class Lines(NamedTuple):
     @staticmethod
     def of(pile: int, player: Player, other: Player) -> "Lines":
         """A line for each item of whichever values are arrays, or one line if none is."""
-        return Lines(*np.broadcast_arrays(np.array([pile]), *player, *other))
+        return Lines._make(np.broadcast_arrays(np.array([pile]), *player, *other))
 
     def are_over(self) -> bool:
         return not (self.pile.any() or self.held.any() or self.other_held.any())

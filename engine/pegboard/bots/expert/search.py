@@ -69,12 +69,9 @@ def value_plays(view: View, plain: float = 0) -> list[PlayValue]:
     }
     shares *= np.exp(-INSIGHT * (1 - belief.plain.take(theirs)) * payoffs[position])
     shares *= (chances / np.bincount(parents, shares)).take(parents)
-    columns = (
-        np.bincount(cards, shares * (pegged - conceded)),
-        np.bincount(cards, shares * payoffs[position.for_the_win]).clip(0, 1),
-        game_points(np.bincount(cards, shares * payoffs[position])),
-    )
-    by_rank = np.array(columns).T.tolist()
+    by_line = pegged - conceded, payoffs[position.for_the_win], payoffs[position]
+    points, wins, payoff = np.array([np.bincount(cards, shares * each) for each in by_line])
+    by_rank = np.array([points, wins.clip(0, 1), game_points(payoff)]).T.tolist()
     values = [PlayValue(card, *by_rank[card.rank]) for card in view.playable]
     return sorted(values, key=lambda v: -round(v.game_points + POINT * v.points, 12))
 

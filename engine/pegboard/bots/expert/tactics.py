@@ -62,7 +62,7 @@ class Tactics:
         mine, theirs = np.add.outer(pegged, _PEGS).clip(0, MOST_PEGGED)
         payoffs = self._payoffs.after(mine[:, None], theirs, _SHOWS)
         mean = cards / 2  # each player pegs about a point for each card that they hold
-        to_come = normalised((mean / (1 + mean)) ** _PEGS[:-1])
+        to_come = normalised(np.power(mean / (1 + mean), _PEGS[:-1]))
         gain = (payoffs[:, 1:, :-1] - payoffs[:, :-1, :-1]) @ to_come @ to_come
         loss = (payoffs[:, :-1, :-1] - payoffs[:, :-1, 1:]) @ to_come @ to_come
         gain, loss = gain.clip(min=0) + POINT, loss.clip(min=0) + POINT
@@ -90,7 +90,7 @@ class Tactics:
         six, ways_of_six = sixes()
         by_six = np.bincount(six.ravel(), np.outer(keep_odds, throw_odds).ravel())
         shares = (ways_of_six / by_six).take(six)
-        rates = AS_USUAL * shipped().rates[position.role]
+        rates: Floats = AS_USUAL * shipped().rates[position.role]
         for among, chosen in (
             (KEEPS, keep_odds * (shares @ throw_odds)),
             (THROWS, throw_odds * (keep_odds @ shares)),
