@@ -93,10 +93,9 @@ def duel_with_released(seed: str) -> Duel:
 
 
 def duel_for_game_points(seed: str) -> Duel:
-    """From a score at which the leader has a deal or two to go, and a skunk is in doubt."""
+    """From a score at which the leader is about to go out, and the other is just short of 91."""
     random = Random(seed)
-    leader = random.randint(5, 25)
-    needs = random.sample([leader, leader + random.randint(21, 35)], 2)
+    needs = random.sample([random.randint(3, 12), random.randint(31, 38)], 2)
     return duel(start(seed, needs, skunk_points=3), Expert(), ExpertForTheWin(), seed)
 
 
@@ -193,7 +192,7 @@ def released(games: int = 4_000, cores: int = CORES) -> bool:
 
 
 def for_game_points(games: int = 10_000, cores: int = CORES) -> bool:
-    duels = over_seeds(duel_for_game_points, "proof-skunk", games, cores)
+    duels = over_seeds(duel_for_game_points, "proof-line", games, cores)
     gains = [100 * game_points(0.5 + each.lead) for each in duels]
     return report(
         f"Net game points in 100 games that playing for them gains, over {games:,} endings",

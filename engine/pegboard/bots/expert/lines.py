@@ -49,7 +49,7 @@ class Lines(NamedTuple):
         return not (self.pile.any() or self.held.any() or self.other_held.any())
 
     def select(self, chosen: Ints) -> "Lines":
-        return Lines(*[array.take(chosen) for array in self])
+        return Lines._make([array.take(chosen) for array in self])
 
     def after(self, piles: Piles, moves: Ints) -> "Lines":
         cells = self.pile * MOVES + moves
