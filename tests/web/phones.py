@@ -131,6 +131,7 @@ class Phone:
     def __enter__(self):
         self.driver.get(f"{self.url}licenses.txt")
         self.run("localStorage.clear(); sessionStorage.clear()")
+        self.run("return fetch('sign-in/copy', {method: 'PUT'}).then(() => null)")
         self.store(pace=0)
         return self
 

@@ -135,6 +135,25 @@ def test_a_newcomer_joins_an_event_and_reports_a_score(phone, server):
     phone.see(f"{name} wins 121–100")
 
 
+@pytest.mark.parametrize("driver", ["webkit"], indirect=True)
+def test_a_player_is_still_signed_in_after_safari_has_erased_its_storage(phone, server):
+    def copy():
+        return phone.run("return fetch('sign-in/copy').then((answer) => answer.text())")
+
+    open_as(server, phone, "Željka O'Neil")
+    token = phone.token()
+    phone.until(copy)
+    assert phone.run("return document.cookie") == ""
+    phone.run("localStorage.clear()")
+    phone.reload()
+    phone.see("Željka")
+    assert phone.token() == token
+
+    call(server, "AccountService/DeleteAccount", token, name=f"Željka O'Neil {phone.driver.name}")
+    phone.reload()
+    phone.until(lambda: not copy())
+
+
 def test_a_phone_that_slept_catches_up(phone, server, network):
     state, direct = create_event(server, sign_up(server, phone, "Dora")["token"])
     phone.open()

@@ -6,7 +6,10 @@ import "./frame/frame.css";
 
 import { render } from "preact";
 import { App } from "./app";
+import { keepSignInCopy } from "./shell/sign-in-copy";
 import { guardAgainstDoubleTaps } from "./ui/double-tap";
 
 guardAgainstDoubleTaps();
-render(<App />, document.getElementById("page") as HTMLElement);
+void keepSignInCopy().then(() => {
+  render(<App />, document.getElementById("page") as HTMLElement);
+});

@@ -8,7 +8,6 @@ import { Await, Button, ConfirmButton, Dialog, Notice, Panel, Share, Tag } from 
 import { words } from "./words";
 
 const REFRESH_SECONDS = { usual: 30, adding: 2 };
-const IS_WEBKIT = navigator.vendor.startsWith("Apple");
 
 export function Devices() {
   const [isAdding, setAdding] = useState(false);
@@ -46,7 +45,6 @@ export function Devices() {
   return (
     <Panel title={words.devices}>
       <p class="soft">{words.devicesLead}</p>
-      {IS_WEBKIT && <Notice kind="warning">{words.safariForgets}</Notice>}
       <Await loaded={listed}>
         {() => (
           <>

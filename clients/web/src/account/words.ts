@@ -10,8 +10,6 @@ const en = {
   devices: "Devices",
   devicesLead:
     "There is no password, so a second device is also your spare key. Each device shows its own four letters here.",
-  safariForgets:
-    "Safari, and any browser on an iPhone, may forget your sign-in if you stay away from this page for a week. Add a second device, or keep your sign-in slip if you have one.",
   signedIn: "Signed in",
   thisDevice: "this device",
   addDevice: "Add a device",
@@ -47,8 +45,6 @@ const hr: typeof en = {
   devices: "Uređaji",
   devicesLead:
     "Lozinke nema, pa ti je drugi uređaj ujedno i rezervni ključ. Svaki uređaj ovdje pokazuje svoja četiri znaka.",
-  safariForgets:
-    "Safari, kao i svaki preglednik na iPhoneu, može zaboraviti tvoju prijavu ako tjedan dana ne otvoriš ovu stranicu. Dodaj drugi uređaj ili sačuvaj listić za prijavu, ako ga imaš.",
   signedIn: "Prijavljen",
   thisDevice: "ovaj uređaj",
   addDevice: "Dodaj uređaj",

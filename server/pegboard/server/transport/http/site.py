@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from pegboard.server.common.errors import refusal_for
 from pegboard.server.common.rpc import Service
 from pegboard.server.page import Page
+from pegboard.server.page.sign_in_copy import sign_in_copy
 from pegboard.server.transport.dispatcher import Dispatcher
 from pegboard.server.transport.http.calls import Calls
 from pegboard.server.transport.http.grpc_web_text import WithGrpcWebText
@@ -33,11 +34,12 @@ def site(
     async def ready(_: Request) -> Response:
         return _probe_response(why_not_ready())
 
+    page = [Route("/sign-in/copy", sign_in_copy, methods=["GET", "PUT"]), Mount("/", Page())]
     routes: list[BaseRoute] = [
         Route("/pegboard.{call:path}", WithGrpcWebText(Calls(services, dispatcher))),
         Route("/healthz", alive),
         Route("/readyz", ready),
-        Mount("/", queued(Page(), dispatcher)),
+        Mount("/", queued(Router(page, redirect_slashes=False), dispatcher)),
     ]
     app: ASGIApp = Router(routes, redirect_slashes=False)
     if origins:
