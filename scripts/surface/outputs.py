@@ -138,7 +138,7 @@ def _run_programs(folder: str, store: str) -> Iterator[str]:
     host = "host", "--host", "127.0.0.1", "--port", "0", "--no-browser"
     programs = {
         "pegboard host": (sys.executable, "-m", "pegboard.cli", *host),
-        "pegboard-server operator": (*SERVER_PROGRAM, "operator", "--once", "--store", store),
+        "pegboard-server operator": (*SERVER_PROGRAM, "operator", "--current", "--store", store),
     }
     env = {name: value for name, value in os.environ.items() if not name.startswith("PEGBOARD_")}
     env["PEGBOARD_HOME"] = folder

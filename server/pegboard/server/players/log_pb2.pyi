@@ -170,7 +170,7 @@ class DeviceCode(_message.Message):
     expires_ms: _builtins.int
     @_builtins.property
     def grant(self) -> Global___Grant:
-        """For a code from `pegboard-server operator --once`, which no token asked for."""
+        """For a code from `pegboard-server operator --current`, which no token asked for."""
 
     def __init__(
         self,

@@ -191,12 +191,11 @@ def serve(
 def operator(
     context: typer.Context,
     store: StoreOption = None,
-    once: Annotated[
+    current: Annotated[
         bool,
         typer.Option(
-            "--once",
             "--current",
-            help="Print a code that works once, within ten minutes, and sign nobody out.",
+            help="Keep the current code, and print one that works once, within ten minutes.",
         ),
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
@@ -212,7 +211,7 @@ def operator(
     set_up_logs(LogLevel.ERROR, LogFormat.TEXT)  # or a warning about Redis would spoil the output
     address = chosen_store(context, store)
     try:
-        code = asyncio.run(operator_code(address, replace=not once))
+        code = asyncio.run(operator_code(address, replace=not current))
     except (StoreError, StoreUnavailable) as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None
@@ -220,7 +219,7 @@ def operator(
         print(json.dumps({"code": code}))
     else:
         print(f"The operator's code for {without_password(address)} is {code}")
-        print("It works once, within ten minutes." if once else "It cannot be shown again.")
+        print("It works once, within ten minutes." if current else "It cannot be shown again.")
         print(f"Sign in with it on the page, or with: pegboard sign-in {code} --server HOST:PORT")
 
 

@@ -116,7 +116,7 @@ async def _be_operator_by_default(client: Client, address: str, server_id: str) 
 
 async def _operator_code(store_flags: list[str]) -> str:
     program = await asyncio.create_subprocess_exec(
-        *SERVER_PROGRAM, "operator", "--once", "--json", *store_flags, stdout=PIPE, stderr=PIPE
+        *SERVER_PROGRAM, "operator", "--current", "--json", *store_flags, stdout=PIPE, stderr=PIPE
     )
     output, errors = await program.communicate()
     if program.returncode:
