@@ -26,6 +26,7 @@ from pegboard.server.matches.log_pb2 import MatchEntry
 from pegboard.server.players.log_pb2 import PlayerEntry
 from pegboard.server.store import StoreError, open_store, packing
 from pegboard.server.store.contract import FORMAT, HEARTBEATS
+from pegboard.server.store.sqlite.file import connect
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from tests.processes import RedisProcess
 from tests.released import redis_dump
@@ -182,6 +183,20 @@ async def test_a_store_is_not_upgraded_until_the_old_server_has_stopped(club):
             await operator_code(club.store_address, replace=True)
         old_server.cancel()
         assert await operator_code(club.store_address, replace=True)
+
+
+@pytest.mark.slow
+async def test_a_file_that_the_old_server_still_uses_is_left_as_it_is(tmp_path):
+    file = shutil.copyfile(SAMPLES / "0.1.0" / "club.sqlite", tmp_path / "club.sqlite")
+    with closing(sqlite3.connect(file, isolation_level=None)) as old_server:
+        opening = asyncio.create_task(asyncio.to_thread(connect, file, to_read=False))
+        while not opening.done():
+            beat = HEARTBEATS, "old server", time.time()
+            old_server.execute("REPLACE INTO members VALUES (?, ?, ?)", beat)
+            await asyncio.sleep(0.1)
+        with pytest.raises(StoreError, match="older Pegboard is still running"):
+            await opening
+        assert old_server.execute("PRAGMA user_version").fetchone() == (1,)
 
 
 async def test_a_restore_into_a_store_that_has_been_served_is_upgraded_too(tmp_path, server_log):

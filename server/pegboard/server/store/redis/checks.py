@@ -19,7 +19,8 @@ FIRST_SAVE_SECONDS = 10
 
 _FORGETS = """\
 It forgets its latest data when it stops, because appendonly is off. Do not turn that on by editing
-redis.conf and restarting: Redis would start empty. Take these steps while it runs:
+redis.conf and restarting: Redis would start empty. Take these steps while it runs, and give
+its -h HOST and -p PORT to each `redis-cli`:
   1. If it holds games, back them up: pegboard-server backup FILE --store ADDRESS
   2. redis-cli CONFIG SET appendonly yes
   3. redis-cli CONFIG SET appendfsync always
@@ -32,7 +33,8 @@ _NOT_SAVED_YET = """\
 It has not yet saved its data, although appendonly is on. Wait until redis-cli INFO persistence
 shows aof_rewrite_in_progress:0, aof_rewrite_scheduled:0 and aof_last_bgrewrite_status:ok."""
 _EVICTS = """\
-It deletes games when it is full, because its maxmemory-policy is {}. Run:
+It deletes games when it is full, because its maxmemory-policy is {}. Run these, with its
+-h HOST and -p PORT:
   redis-cli CONFIG SET maxmemory-policy noeviction
   redis-cli CONFIG REWRITE"""
 _DOES_NOT_SAY = "It does not say whether it keeps its data. Allow this user the INFO command."

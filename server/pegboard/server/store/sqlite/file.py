@@ -39,6 +39,7 @@ _SETTINGS = (
     "PRAGMA wal_autocheckpoint = 0",  # `Database` makes the checkpoints
 )
 _TRIES_FOR_THE_LOCK = 100
+_SECONDS_TO_SEE_A_HEARTBEAT = 2
 
 
 def connect(path: Path, *, to_read: bool) -> sqlite3.Connection:
@@ -74,10 +75,24 @@ def _prepare(db: sqlite3.Connection, path: Path, *, to_read: bool) -> None:
     check_format(found := db.execute("PRAGMA user_version").fetchone()[0], str(path))
     if not to_read:
         if found < FORMAT:
+            _check_unused(db, path)
             db.execute(f"PRAGMA user_version = {FORMAT}")
         _create_unless(db, "SELECT 1 FROM sqlite_master WHERE name = 'stamp'", _ADDED_IN_FORMAT_2)
         _use_wal(db)
     db.execute("SELECT 1 FROM logs").fetchone()  # this opens the WAL
+
+
+def _check_unused(db: sqlite3.Connection, path: Path) -> None:
+    """Format 1 keeps its heartbeats among the members of other indexes."""
+    query = "SELECT max(score) FROM members WHERE name = ?"
+    latest = db.execute(query, (HEARTBEATS,)).fetchone()
+    if abs(time.time() - (latest[0] or 0)) < _SECONDS_TO_SEE_A_HEARTBEAT:
+        time.sleep(_SECONDS_TO_SEE_A_HEARTBEAT)
+        if db.execute(query, (HEARTBEATS,)).fetchone() not in (latest, (None,)):
+            raise StoreError(
+                f"An older Pegboard is still running on {path}, so it cannot be upgraded. "
+                "Stop that server, take a backup, and try again."
+            )
 
 
 def _create_unless(db: sqlite3.Connection, exists: str, statements: tuple[str, ...]) -> None:
