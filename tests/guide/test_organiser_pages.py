@@ -21,7 +21,7 @@ def test_each_name_in_bold_is_on_the_page(guide):
     in_bold = re.findall(r"\*\*([^*]+)\*\*", page(f"guides/{guide}.md"))
     names = {" ".join(name.split()) for name in in_bold} - ONLY_EMPHASIS
     assert names
-    assert [name for name in sorted(names) if f'"{name}' not in words] == []
+    assert [name for name in sorted(names) if not re.search(f'["`]{re.escape(name)}', words)] == []
 
 
 @pytest.mark.slow
