@@ -15,6 +15,7 @@ from pathlib import Path
 from pegboard.arena import run_arena
 from pegboard.arena.results.checkpoint import OUTCOMES, read_plan, write_plan
 from pegboard.cli.connecting import identities_on
+from pegboard.cli.ladder.last_server import remember_server
 from pegboard.cli.tournament.current import remember
 from pegboard.server.admin.backup.copying import back_up
 from pegboard.server.program.logging import LogFormat, LogLevel, set_up_logs
@@ -56,6 +57,7 @@ async def fill_home(club, keys, home):
     identities.last_name = "Ana"
     server_id = (await ana.get_server()).server_id
     remember("localhost", server_id, keys["tournaments"]["under way"], organiser="Ana")
+    remember_server("localhost")
     pledges, timed = {}, keys["matches"]["timed"]
     async with ana.play(pledges=pledges) as session:
         await update_where(session, lambda update: update.match_id == timed)

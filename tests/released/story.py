@@ -190,6 +190,8 @@ class Story:
             batch = (await teacher.lease(ladder.id)).batch
             await teacher.report(report_of(random, ladder.id, batch, strengths))
         assert (await teacher.lease(ladder.id)).batch.id
+        await (await self.club.player("Čedo again")).ladders.join(ladder.entry_code)
+        await teacher.change(ladder.id, hand_over={"old_name": "Čedo", "new_name": "Čedo again"})
 
     async def _begin(self, event):
         if not event.state.rounds[-1].begun:

@@ -16,6 +16,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from pegboard.arena.results.checkpoint import read_outcomes, read_plan
 from pegboard.cli.connecting import identities_on, recall
 from pegboard.cli.errors import Mistake
+from pegboard.cli.ladder.last_server import last_server
 from pegboard.cli.tournament.current import current_on, last_used
 from pegboard.engine import Ending, MatchOptions, Rules, UnfairDeal
 from pegboard.engine.record import RecordError, parse_records, verify
@@ -347,6 +348,11 @@ async def test_the_command_line_knows_its_player_and_holds_the_server_to_its_ple
     for name in pledged:  # each is still looked for under the name that it was saved by
         with pytest.raises(UnfairDeal):
             await resume(pledged | {name: "something else"})
+
+
+@after_the_first_release
+def test_the_command_line_knows_its_ladders_server(home):
+    assert last_server() == "localhost"
 
 
 @pytest.mark.parametrize("kind", ["sqlite"])
