@@ -1,6 +1,6 @@
 """Learn to play by self-play, as a table of values, and take the table to the arena.
 
-python examples/selfplay.py 120      # seconds to train
+python examples/selfplay.py 120      # seconds of CPU to train for
 pegboard arena examples/selfplay.py greedy
 """
 
@@ -38,11 +38,8 @@ def play_cells(rows: np.ndarray) -> np.ndarray:
 
 
 def train(seconds: float, games: int = 4096) -> np.ndarray:
-    env, random, everyone = (
-        BatchedEnv(games, reward="points"),
-        np.random.default_rng(),
-        np.arange(games),
-    )
+    env = BatchedEnv(games, reward="points")
+    random, everyone = np.random.default_rng(), np.arange(games)
     values, visits = np.zeros((2, NOTHING + 1))
     discarded, points = np.full((games, 2, 3), NOTHING), np.zeros((games, 2))
     played, played_by, gained = np.full(games, NOTHING), np.zeros(games, int), np.zeros(games)
@@ -53,8 +50,8 @@ def train(seconds: float, games: int = 4096) -> np.ndarray:
         np.add.at(values, cells, errors[:, None] / (0.5 * visits[cells] + 2))
         values[NOTHING] = 0
 
-    ends = time.monotonic() + seconds
-    while time.monotonic() < ends:
+    ends = time.process_time() + seconds
+    while time.process_time() < ends:
         seen, seats, actions = env.observe(), env.to_move, np.zeros(games, int)
         rows, mask = seen["observation"], seen["action_mask"]
         laying, playing = np.flatnonzero(mask[:, 52]), np.flatnonzero(mask[:, 52] == 0)

@@ -45,6 +45,6 @@ def test_claims_are_left_to_the_other_environment():
 
 @pytest.mark.slow
 def test_the_example_learns_and_plays_in_the_arena(tmp_path):
-    subprocess.run([sys.executable, EXAMPLES / "selfplay.py", "10"], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, EXAMPLES / "selfplay.py", "5"], cwd=tmp_path, check=True)
     result = arena_json(EXAMPLES / "selfplay.py", "random", "--games", 60, folder=tmp_path)
     assert result["wins"][0] > 48

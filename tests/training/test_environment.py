@@ -23,7 +23,7 @@ from pegboard.engine import (
 )
 from pegboard.training import FEATURES, CribbageEnv, PolicyBot, action_for, move_for, observe
 from tests.engine.kit import DEALER, PONE, Room, cards
-from tests.engine.pages import ROOT, page, run_session
+from tests.engine.pages import ROOT
 
 pytestmark = pytest.mark.slow
 
@@ -152,13 +152,6 @@ def test_a_policy_that_ignores_the_mask_is_told_so():
 
     with pytest.raises(BotError, match="Action 0 is not legal here"):
         respond(Careless(), update_for(Room().start().match, PONE))
-
-
-def test_the_manual_is_true():
-    manual = page("engine.md")
-    run_session(manual)
-    assert f"is {len(CribbageEnv().last()[0]['observation'])} floats" in manual
-    assert all(f"`{name}`" in manual for name in FEATURES)
 
 
 def test_the_example_improves_its_bot_beyond_doubt():

@@ -54,7 +54,10 @@ class Games:
         """Each turn's rank times two, plus its seat, with the first in the lowest bits."""
         self.suits = np.zeros(count, np.intp)
         """Of the cards that were played, in two bits each, with the latest lowest."""
-        self._pile_number, self._turn_bits = np.zeros((2, count), np.intp)
+        self._turn_bits = np.zeros(count, np.intp)
+        """How many bits of `turns` are in use."""
+        self._pile_number = np.zeros(count, np.intp)
+        """In the tables of `Piles`, where the empty pile is 0."""
         self._has_heels = np.zeros(count, bool)
 
     def take(self, games: Ints) -> Games:
@@ -80,10 +83,8 @@ class Games:
         for side, six in enumerate((1 << cards[:12]).reshape(2, 6, -1).sum(axis=1)):
             self.held[side][games] = six
             self.discards[side][games] = self.played[side][games] = 0
-        self.starter[games], self._has_heels[games] = (
-            cards[12],
-            rank_of(cards[12]) == Rank.JACK.value,
-        )
+        self.starter[games] = cards[12]
+        self._has_heels[games] = rank_of(cards[12]) == Rank.JACK.value
         self.is_dealer[games] = self.is_in_play[games] = False
         self.turns[games] = self.suits[games] = self._turn_bits[games] = 0
         self.deal_number[games] += 1
@@ -156,7 +157,6 @@ class Games:
         self._turn_bits += np.int8(BITS_IN_A_TURN) * where
 
     def _end_count(self, where: Flags) -> None:
-        """The empty pile has the number 0."""
         self._go_said &= ~where
         goes_on = (~where).astype(np.intp)
         for array in (self.count, self.pile, self._pile_number):
