@@ -82,10 +82,10 @@ def mean_error(games: Sequence[Errors], kind: str) -> tuple[float, float]:
 
 
 def run(games: int = 10_000, cores: int = CORES) -> bool:
-    """The earlier stages take longer to play out, and get a tenth of the games each."""
+    """The earlier stages take longer to play out, and get a twentieth of the games each."""
     found = {}
     for stage, (least, most) in STAGES.items():
-        count = games if stage == "End" else games // 10
+        count = games if stage == "End" else games // 20
         played = over_seeds(partial(errors_in_a_game, stage), f"proof-coach-{stage}", count, cores)
         print(f"{stage}: {count:,} games in which each player needs {least} to {most}.")
         for kind in KINDS:
@@ -100,8 +100,8 @@ def main() -> None:
     parser.add_argument("--games", type=int, help="how many to play from the last stage")
     parser.add_argument("--cores", type=int)
     options = vars(parser.parse_args())
-    if options.get("games", 100) < 100 or options.get("cores", 1) < 1:
-        parser.error("It takes at least 100 games and 1 core.")
+    if options.get("games", 400) < 400 or options.get("cores", 1) < 1:
+        parser.error("It takes at least 400 games and 1 core.")
     raise SystemExit(not run(**options))
 
 
