@@ -27,7 +27,7 @@ _EVERY_SEAT = sum(1 << BITS_IN_A_TURN * turn for turn in range(10))
 def _table(features: Sequence[int], size: int) -> Ints:
     """From the bits of `size` features for each number, those for several numbers side by side."""
     shifted = [np.array(features) << size * place for place in reversed(range(_AT_A_TIME))]
-    return reduce(np.bitwise_or.outer, shifted).ravel()
+    return np.ravel(reduce(np.bitwise_or.outer, shifted))
 
 
 _BY_RANKS = _table([1 << rank >> 1 if rank < GO else 0 for rank in range(16)], _RANKS)

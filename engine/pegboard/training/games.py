@@ -146,7 +146,7 @@ class Games:
         self._add_turn(self.is_in_play, ranks.astype(np.int8), self.seat)
         cells = self._pile_number * MOVES + ranks
         self._pile_number[:] = piles.after.take(cells)
-        return piles.points.take(cells)
+        return np.asarray(piles.points.take(cells))
 
     def _say_go(self, says_go: Flags) -> None:
         self._go_said |= says_go

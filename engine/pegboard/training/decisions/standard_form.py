@@ -92,7 +92,8 @@ def _read_game(text: bytes, code_page: str) -> _Game | None:
 
     start = _TARGET - header.rules.target
     scores = start + header.start_scores[0], start + header.start_scores[1]
-    dealer, deals, position = int(first[2] == b"Second"), [], first.start()
+    dealer, position = int(first[2] == b"Second"), first.start()
+    deals: list[_Deal] = []
     while max(scores) < _TARGET and (found := _DEAL.match(text, position)):
         is_in_turn = int(found[1]) == len(deals) + 1 and (found[2] == b"Second") == dealer
         if not (is_in_turn and (deal := _read_deal(found, dealer, scores, start))):

@@ -108,8 +108,8 @@ def _installed_in(name: str) -> list[Path]:
         spec = find_spec(name.partition(".")[0])
     except (ImportError, ValueError):
         return []
-    places = spec and (spec.submodule_search_locations or [spec.origin])
-    return [Path(place).parent for place in places or () if place]
+    places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
+    return [Path(place).parent for place in places if place]
 
 
 def _holds_libraries(folder: Path) -> bool:
