@@ -1,6 +1,6 @@
 """The CPU time of short `pegboard` commands, which is mostly imports, beside 0.1.0's."""
 
-import resource
+import os
 import subprocess
 from pathlib import Path
 from statistics import median
@@ -16,10 +16,11 @@ COMMANDS = ("--help", "score 5H 5C 5S JD 5D", "verify docs/examples/whole-game.c
 
 
 def cpu_seconds_of(pegboard: str | Path, command: str, environment: dict[str, str]) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = os.times()
     subprocess.check_output([pegboard, *command.split()], env=environment, cwd=REPOSITORY)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    after = os.times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system
 
 
 def run() -> bool:

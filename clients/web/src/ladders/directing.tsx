@@ -14,9 +14,12 @@ export function Directing(props: { ladder: Ladder; isOpen: boolean; reload: () =
   const [name, setName] = useState("");
   const change = async (made: Change) => {
     const answer = await ladders.changeLadder({ ladderId: ladder.id, change: made });
-    if (answer.ladder) return props.reload();
-    lastLadder.value = null;
-    go(href("ladders"));
+    if (answer.ladder) {
+      props.reload();
+    } else {
+      lastLadder.value = null;
+      go(href("ladders"));
+    }
   };
   const byName = useTask(async (what: "addDirector" | "removeDirector" | "restoreEntrant") => {
     await change({ case: what, value: name });
