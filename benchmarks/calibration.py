@@ -18,7 +18,7 @@ from pegboard.bots.analysis import rank_discards, rank_plays, winning_chance
 from pegboard.bots.analysis.outlook import outlook
 from pegboard.engine import Discard, Phase, PlayCard, Seat, view_for
 
-STAGES = {"End": (1, 15), "Late": (16, 45), "Earlier": (46, 121)}
+STAGES = {"Last": (1, 15), "Late": (16, 45), "Earlier": (46, 121)}
 """The least and the most that a player needs."""
 KINDS = ("Discard", "Play", "Before the deal", "Chart")
 """The first two are for the player who chooses, and the last two are for the favourite."""
@@ -82,16 +82,16 @@ def mean_error(games: Sequence[Errors], kind: str) -> tuple[float, float]:
 
 
 def run(games: int = 10_000, cores: int = CORES) -> bool:
-    """The earlier stages take longer to play out, and get a twentieth of the games each."""
+    """The earlier stages take longer to play out, and get a tenth of the games each."""
     found = {}
     for stage, (least, most) in STAGES.items():
-        count = games if stage == "End" else games // 20
+        count = games if stage == "Last" else games // 10
         played = over_seeds(partial(errors_in_a_game, stage), f"proof-coach-{stage}", count, cores)
         print(f"{stage}: {count:,} games in which each player needs {least} to {most}.")
         for kind in KINDS:
             found[stage, kind] = mean_error(played, kind)
             print("  {:<18}{:+.1f} ±{:.1f}".format(kind, *found[stage, kind]), flush=True)
-    worst = max([found["End", kind][0] for kind in KINDS], key=abs)
+    worst = max([found["Last", kind][0] for kind in KINDS], key=abs)
     return report("The largest error at the end", f"{worst:+.1f}", "2 or less", abs(worst) <= 2)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pegboard.bots.analysis.correction import corrected
 from pegboard.bots.analysis.outlook import in_the_show, known_crib, settled, unclaimed
 from pegboard.bots.expert.board import Position, game_points
 from pegboard.bots.expert.crib import crib_points
@@ -83,15 +84,16 @@ def judge(step: Step, number: int) -> Decision:
 
 def _options(game: Game, view: View, chosen: Move) -> list[_Option]:
     """The best move first, and the chosen one among them."""
+    position = Position.of(view)
     if isinstance(chosen, Discard):
-        discards = value_discards(view.hand, Position.of(view))
+        discards = corrected(value_discards(view.hand, position), position)
         return [
             _Option(Discard(d.discard), d.winning_chance, d.total, d.game_points) for d in discards
         ]
     if isinstance(chosen, PlayCard):
         return [
             _Option(PlayCard(p.card), p.winning_chance, p.points, p.game_points)
-            for p in value_plays(view)
+            for p in corrected(value_plays(view), position)
         ]
     right = Claim(unclaimed(game)) if isinstance(chosen, Claim) else CallMuggins(unclaimed(game))
     return [_count(game, view, right), _count(game, view, chosen)]

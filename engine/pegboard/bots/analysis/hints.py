@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pegboard.bots.analysis.correction import corrected
 from pegboard.bots.expert.board import Position
 from pegboard.bots.expert.discards import DiscardValue, value_discards
 from pegboard.bots.expert.search import PlayValue, value_plays
@@ -37,14 +38,14 @@ def rank_discards(
     check_cards(dealt, count=6)
     rules = Rules(target, skunk_points=skunk_points)
     position = _position(is_dealer, my_score, opponent_score, rules)
-    return tuple(value_discards(in_order(dealt), position))
+    return corrected(value_discards(in_order(dealt), position), position)
 
 
 def rank_plays(view: View) -> tuple[PlayValue, ...]:
     """Each card of `view.playable`, the best first for what `view.rules` pay."""
     if not view.playable:
         raise ValueError("There is no card to choose. Give the view of the seat that is to play.")
-    return tuple(value_plays(view))
+    return corrected(value_plays(view), Position.of(view))
 
 
 def _position(is_dealer: bool, my_score: int, opponent_score: int, rules: Rules) -> Position:
