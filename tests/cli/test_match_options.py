@@ -13,7 +13,7 @@ def test_every_option_reaches_the_match(new_user, server_address):
     assert "Deal 1: random deals" in said
     assert "your clock keeps running" in said
     assert user.json("matches")["unfinished"][0]["options"] == {
-        "rules": {"target": 61, "counting": "manual"},
+        "rules": {"target": 61, "counting": "manual", "skunk_points": 2},
         "games": 4,
         "length": "fixed",
         "first_dealer": 1,

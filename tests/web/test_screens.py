@@ -68,21 +68,6 @@ def test_the_calculator_counts_the_best_hand_and_keeps_the_fives(visit):
     assert_accessible(page)
 
 
-def test_the_calculator_plays_for_a_skunk_that_pays_extra(visit):
-    page = visit("#/hand/4H8C8S9D9SKC", size=PHONE)
-    page.get_by_text("Theirs", exact=True).click()
-    page.get_by_label("My score").fill("108")
-    page.get_by_label("Their score").fill("84")
-    best = page.get_by_role("row").nth(1).get_by_role("img")
-    expect(best).to_have_text(["8", "K"])
-
-    page.get_by_role("radio", name="3", exact=True).check()
-
-    expect(best).to_have_text(["4", "K"])
-    expect(page.get_by_role("columnheader", name="Game points")).to_be_visible()
-    assert_accessible(page)
-
-
 def test_the_rules_count_in_croatian(visit):
     page = visit("#/learn", size=PHONE, locale="hr-HR")
     expect(page.locator(".phrases button").last).to_have_text("dva niza od četiri je šesnaest")

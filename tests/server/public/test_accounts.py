@@ -95,9 +95,9 @@ async def test_a_revoked_stream_ends_though_the_store_fails_as_it_is_checked(pub
         return await read(log, *start)
 
     async def raise_the_alarm_once(index, member, score):
-        if member == "now" and score:
+        if member == "wake" and score is not None:
             store.read = fail_at_the_first_token
-        if member != "now" or score:
+        if member != "wake" or score is not None:
             await put(index, member, score)
 
     store.index_put = raise_the_alarm_once
