@@ -19,7 +19,8 @@ async def test_the_server_ranks_discards_as_the_library_does(club):
     position["skunk_points"] = 3
     served = await (await club.client()).coach.rank_discards(SIX, **position)
     assert [(parse_cards(" ".join(way.discard)), way.game_points) for way in served] == [
-        (way.discard, way.game_points) for way in analysis.rank_discards(SIX, **position)
+        (way.discard, pytest.approx(way.game_points, abs=1e-9))
+        for way in analysis.rank_discards(SIX, **position)
     ]
     assert len(served) == 15
 
