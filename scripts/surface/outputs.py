@@ -47,6 +47,7 @@ sign-in {operator}
 account add-device
 account devices
 operator players
+operator backups
 tournament create Night --over-the-board --season Spring --set rounds=1 --set playoff=true
 tournament import roster.csv
 tournament settings playoff_size=2 best_of=1
@@ -85,6 +86,52 @@ tournament correct Cy 121-80
 tournament forfeit Ed
 tournament results 121-90 -
 tournament finish
+tournament places
+tournament create Paper --preset grass-roots --set rounds=1 --name Operator
+club add Gita --name Operator
+club add Hana --name Operator
+club edit Hana --member-number 3 --name Operator
+club merge Hana --into Gita --name Operator
+club unmerge Hana --name Operator
+club rename Peggers --name Operator
+club director Cy --name Operator
+club members --name Operator
+club list --name Operator
+tournament here Ana Bo Gita Hana
+tournament anchor Ana
+tournament start
+tournament reseat 1 --yes
+tournament schedule
+tournament announce Tea
+tournament card Ana 2/1 +9
+tournament import-cards cards.csv
+tournament cards
+tournament cross-check
+tournament create Open --over-the-board --set rounds=1 --set playoff=true --set playoff_size=2
+tournament here Ana Bo Gita Hana
+tournament start
+tournament results 121-90 121-100
+tournament consolation
+players Di
+block Di --name Cy
+block --name Cy
+decisions arena --output decisions.npz
+ladder create Term --precision 200 --name Operator
+ladder set --submissions-a-day 5 --name Operator
+ladder join {create[entry_code]} --name Cy
+ladder join {create[entry_code]} --name Di
+ladder submit {bot_file} --wait 0 --name Cy
+ladder run --trust --until-settled --jobs 1 --name Operator
+ladder standings --name Operator
+ladder versions --name Cy
+ladder decisions --output lost.npz --name Cy
+ladder list --name Operator
+ladder hand-over --from Cy --to Di --name Operator
+ladder director Di --name Operator
+ladder export marks.csv --name Operator
+ladder remove Di --name Operator
+ladder freeze --name Operator
+ladder delete --ladder Term --name Operator
 tournament rehearse --players 2 --set rounds=1 --set playoff=true --set playoff_size=2
 """
 # On a busy machine any of these can be null, so their kinds are not facts.
@@ -93,6 +140,7 @@ _SAVED = {
     "arena/ranking.csv": "pegboard arena's ranking.csv",
     "standings.csv": "pegboard tournament export standings",
     "results.csv": "pegboard tournament export results",
+    "marks.csv": "pegboard ladder export",
 }
 
 
@@ -108,6 +156,7 @@ def facts(repository: Path) -> list[str]:
         try:
             code = loop.run(operator_code(store, replace=False))
             known = {"operator": code, "record": str(record), "python": sys.executable}
+            known["bot_file"] = str(repository / "examples/lowball.py")
             quoted = {name: shlex.quote(value) for name, value in known.items()}
             return [*_run_script(quoted, Path(folder), address), *_run_programs(folder, store)]
         finally:
@@ -116,11 +165,14 @@ def facts(repository: Path) -> list[str]:
 
 def _run_script(known: dict[str, Any], folder: Path, address: str) -> Iterator[str]:
     (folder / "roster.csv").write_text("Name,Member number\nAna,1\nBo,2\n")
+    (folder / "cards.csv").write_text(
+        "Name,Game points,Wins,Spread\nBo,0,0,-8\nGita,2,1,5\nHana,0,0,-5\n"
+    )
     settings = {"PEGBOARD_HOME": str(folder), "PEGBOARD_SERVER": address}
     runner = CliRunner(env={"PEGBOARD_TOKEN": None, "PEGBOARD_NAME": None, **settings})
     pegboard = application(COMMANDS)
     for line in _SCRIPT.strip().splitlines():
-        name = re.findall(r"^(?:(?:account|operator|tournament) )?\S+", line)[0]
+        name = re.findall(r"^(?:(?:account|club|ladder|operator|tournament) )?\S+", line)[0]
         words = [*name.split(), "--json", *shlex.split(line.removeprefix(name).format_map(known))]
         done = runner.invoke(pegboard, words, catch_exceptions=False)
         printed = done.stdout.splitlines()

@@ -190,6 +190,7 @@ async def test_a_bad_token_is_not_tried_again(club, token):
         await club.session(await club.client(token, patience=None))
 
 
+@pytest.mark.slow
 async def test_a_refusal_is_told_though_it_overtakes_the_first_write(tmp_path, monkeypatch):
     async def write_late(*arguments):
         time.sleep(0.02)  # noqa: ASYNC251  # so that gRPC has the refusal, and Python has not

@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from pegboard.engine import Clock, MatchOptions, Ready, Rules
 from pegboard.server.matches import house
 from tests.server.kit import ids, play_until, until
@@ -45,6 +47,7 @@ async def test_a_turn_left_undone_by_a_dead_process_is_taken_by_another(any_club
     assert (await stream.update()).message.match.seats[SECOND].ready
 
 
+@pytest.mark.slow
 async def test_so_are_the_lists_that_it_did_not_reach(any_club):
     ana, store = await any_club.player("Ana"), any_club.servers[0].store
     await ana.get_player()

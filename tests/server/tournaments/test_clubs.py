@@ -3,6 +3,8 @@
 import asyncio
 import random
 
+import pytest
+
 from pegboard.client import Client
 from pegboard.v1 import club_service_pb2 as clubs
 from pegboard.v1 import roster_pb2
@@ -197,6 +199,7 @@ def play_a_night(state, chance):
     return spreads
 
 
+@pytest.mark.slow
 async def test_a_season_of_36_weeks_equals_a_recount(tmp_path):
     chance, recount = random.Random(36), {}
     people = {n: [f"{name} Kos", str(100 + n)] for n, name in enumerate("ABCDEFGHIJK")}

@@ -93,14 +93,15 @@ async def card(
 async def cards(context: TournamentContext) -> None:
     """Enter scorecards one after another, in any order."""
     await context.look_as_director()
-    say(f"{_HOW} Enter alone stops.")
+    show = warn if context.as_json else say  # standard output is then for JSON alone
+    show(f"{_HOW} Enter alone stops.")
     count = 0
     while True:
         await context.keyboard.next_line()
         if not (typed := context.keyboard.take()):
             break
         try:
-            say(await _enter(context, typed))
+            show(await _enter(context, typed))
             count += 1
         except (Mistake, ServerError) as slip:
             warn(str(slip))
