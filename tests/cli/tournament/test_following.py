@@ -32,7 +32,8 @@ def test_a_script_joins_by_entry_code_and_plays_every_round(organiser, new_user,
     player.expect("Waiting for Monday to start")
     organiser("start")
     for round_number in (1, 2):
-        player.expect(f"Monday: round {round_number}, table 1\nFollower against random: to 61.\n")
+        terms = "Follower against random: to 61, 3 for a skunk."
+        player.expect(f"Monday: round {round_number}, table 1\n{terms}\n")
     player.expect(r"(?s)Monday has finished.*Place\s+\d\s+of\s+2")
     assert player.finish() == 0
     assert "rematch" not in player.text
