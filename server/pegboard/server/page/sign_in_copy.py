@@ -1,7 +1,7 @@
 """A copy of the page's sign-in, in a cookie.
 
 Safari erases all that a script has stored after a week without a visit, but keeps a cookie that a
-server has set. The server only hands the text back: no call is ever signed by a cookie.
+server has set. The server only hands the text back: a cookie never authorises a call.
 """
 
 import re

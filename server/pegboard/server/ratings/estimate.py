@@ -14,9 +14,10 @@ _SCALE = 400 / math.log(10)
 _FIRST_DEVIATION = 100
 _DRIFT = 4
 """By how much a player's strength may change in a week."""
+# Bots play thousands of games in no time. The next two limits make old games count for less, so
+# that a bot's rating can still follow a new version of it.
 _LEAST_DEVIATION = 15
 _MOST_GAMES_IN_A_TALLY = 500
-"""Bots play thousands of games in no time. These two let a rating still follow a new version."""
 _MOST_TALLIES = 8
 _WINS_TO_COUNT = 5
 _HIGHEST_BY_NEWCOMERS = 1550
@@ -84,7 +85,8 @@ def after_games(player: Rating, opponent: Opponent, *, won: int, lost: int) -> R
     chance = _chance(likeliest)
     precision = 1 / (_SCALE**2 / (games * chance * (1 - chance)) + opponent.deviation**2)
 
-    # Anyone can make accounts that lose on purpose. A loss to one is left out too, or it is unfair.
+    # Anyone can make accounts that lose on purpose, so an opponent with few wins moves only a
+    # newcomer's rating. Losses are left out as well as wins, or an honest player could only fall.
     if opponent.deviation and opponent.wins + lost < _WINS_TO_COUNT:
         if deviation <= PROVISIONAL_DEVIATION or before >= _HIGHEST_BY_NEWCOMERS:
             rating, precision = before, 0
@@ -95,9 +97,11 @@ def after_games(player: Rating, opponent: Opponent, *, won: int, lost: int) -> R
     tally = Tally(opponent.id, games, wins, precision, total * rating - before / deviation**2)
     others = [each for each in player.tallies if each.opponent_id != opponent.id]
     tallies = (tally, *others[: _MOST_TALLIES - 1])
-    if opponent.deviation:  # a group's level is as sure as the mean of its members' first ratings
+    # Games within a group cannot show how strong the group is. The error in that shrinks only as
+    # the group gains players, or as they play the house, whose ratings are fixed.
+    if opponent.deviation:
         group = min(opponent.group_deviation, _FIRST_DEVIATION / math.sqrt(1 + len(tallies)))
-    else:  # and every game against the house makes it surer
+    else:
         group = (player.group_deviation**-2 + max(precision - old.precision, 0)) ** -0.5
     after = Rating(rating, total**-0.5, min(group, player.group_deviation), tallies)
     return _widened(after, max(after.deviation, _LEAST_DEVIATION))

@@ -46,19 +46,13 @@ async def check_node(
 ) -> None:
     """Raises `StoreError`. One node of a cluster may be down, since the others can serve."""
     try:
-        info, deadline = (
-            read_info(await ask(node, ("INFO",))),
-            time.monotonic() + FIRST_SAVE_SECONDS,
-        )
-        while _is_writing_its_first_file(info) and not to_read and time.monotonic() < deadline:
-            await asyncio.sleep(0.1)
-            info = read_info(await ask(node, ("INFO",)))
+        info = await (info_of(node) if to_read else _info_after_first_save(node))
         check_info(info, node.address, to_read=to_read)
         if to_read:
             return
         await _check_channels(node)
         risks = risks_in(info)
-        if info.get("role") == "master" and type(await ask(node, ("WAIT", 0, 1))) is Refused:
+        if info.get("role") == "master" and type(await _ask(node, ("WAIT", 0, 1))) is Refused:
             risks += [_CANNOT_WAIT] if info.get("connected_slaves", "0") != "0" else []
             node.safeguards.waits_for_replicas &= not accept_data_loss
     except NoAnswer as error:
@@ -72,6 +66,21 @@ async def check_node(
         raise StoreError("\n".join([*lines, f"{advice} add --accept-data-loss."]))
     for risk in risks:
         log.warning("redis_may_lose_games", node=node.address, cause=risk.partition(".")[0])
+
+
+async def info_of(node: Node) -> dict[str, str]:
+    """The fields of INFO. There are none if this user may not run it."""
+    return read_info(await _ask(node, ("INFO",)))
+
+
+async def _info_after_first_save(node: Node) -> dict[str, str]:
+    """If the save takes too long, the fields show that it is still under way."""
+    info = await info_of(node)
+    deadline = time.monotonic() + FIRST_SAVE_SECONDS
+    while _is_writing_its_first_file(info) and time.monotonic() < deadline:
+        await asyncio.sleep(0.1)
+        info = await info_of(node)
+    return info
 
 
 def check_info(info: dict[str, str], node: str, *, to_read: bool = False) -> None:
@@ -113,7 +122,7 @@ def _is_writing_its_first_file(info: dict[str, str]) -> bool:
 
 async def _check_channels(node: Node) -> None:
     """A new user of Redis 7 may use none. Moves would then be stored, and nobody would hear."""
-    if type(refused := await ask(node, ("PUBLISH", "pegboard:hello", ""))) is Refused:
+    if type(refused := await _ask(node, ("PUBLISH", "pegboard:hello", ""))) is Refused:
         raise StoreError(
             f"This user may not use pub/sub on {node.address}. "
             f"Add &pegboard:* +@pubsub to it, with ACL SETUSER.\n{refused}"
@@ -132,7 +141,7 @@ def _check_certificate(node: Node, error: BaseException) -> None:
         )
 
 
-async def ask(node: Node, command: Command) -> object:
+async def _ask(node: Node, command: Command) -> object:
     try:
         return await node.do(command)
     except Refused as refused:

@@ -6,11 +6,10 @@ from typing import Any
 
 from pegboard.server.store.contract import FORMAT, StoreError, StoreUnavailable, check_format
 from pegboard.server.store.redis.address import pools_for
-from pegboard.server.store.redis.checks import ask, check_node
+from pegboard.server.store.redis.checks import check_node, info_of
 from pegboard.server.store.redis.cluster import Cluster, certified_names
 from pegboard.server.store.redis.node import Node, Safeguards
 from pegboard.server.store.redis.pipeline import Refused
-from pegboard.server.store.redis.replicas import read_info
 from pegboard.server.store.redis.shards import FORMAT_KEY, FORMAT_SLOT
 from pegboard.server.store.redis.single import Nodes, SingleRedis
 from pegboard.server.store.redis.store import RedisStore
@@ -48,7 +47,7 @@ async def _connect(seeds: list[Node], shown_as: str) -> Nodes:
         try:
             slots: list[Any] = await seed.do(("CLUSTER", "SLOTS"))
         except Refused as refused:
-            is_cluster = read_info(await ask(seed, ("INFO",))).get("cluster_enabled") == "1"
+            is_cluster = (await info_of(seed)).get("cluster_enabled") == "1"
             if len(seeds) == 1 and not is_cluster:
                 return SingleRedis(seed)
             await seed.close()
