@@ -3,10 +3,11 @@ import asyncio
 import pytest
 
 from pegboard.server.common.background import Background
-from pegboard.server.store import EMPTY, new_entry
+from pegboard.server.common.errors import Reason, Refusal
+from pegboard.server.store import EMPTY, StoreUnavailable, new_entry
 from pegboard.server.store.due import DueJobs
 from pegboard.server.store.kinds import Kind
-from tests.server.kit import opened_store
+from tests.server.kit import opened_store, until
 
 MATCH = Kind("match")
 ENTRY = new_entry(b"deal")
@@ -63,3 +64,21 @@ async def test_work_that_is_left_while_a_job_runs_gets_one_more_run(store):
     may_end.set()
     await asyncio.gather(*await jobs.start_due())
     assert runs == ["a", "a"]
+
+
+@pytest.mark.parametrize("error", [Refusal(Reason.MATCH_OVER, "Over."), StoreUnavailable("Away.")])
+async def test_that_run_follows_even_a_job_that_fails(store, error):
+    """As when a player resigns while a house bot is thinking, so that its move is refused."""
+    runs, jobs = [], DueJobs(store, lambda: 0, Background())
+
+    async def overtaken():
+        jobs.start(MATCH, "a")
+        raise error
+
+    async def job(name):
+        runs.append(name)
+
+    jobs.add(MATCH, job)
+    jobs.start(MATCH, "a", overtaken)
+    await until(lambda: runs, seconds=5)
+    assert runs == ["a"]

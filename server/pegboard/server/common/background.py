@@ -22,18 +22,17 @@ class Background:
     """Keeps tasks alive, logs their faults, and ends them when the server stops."""
 
     def __init__(self) -> None:
-        self._tasks: dict[asyncio.Task[Any], dict[str, str]] = {}
+        self._tasks: set[asyncio.Task[Any]] = set()
 
-    def start(self, work: Coroutine[Any, Any, T], **about: str) -> asyncio.Task[T]:
-        """`about` has the ids to log with a fault."""
-        return self._keep(asyncio.create_task(work, context=Context()), about)
+    def start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        return self._keep(asyncio.create_task(work, context=Context()))
 
     def start_for_call(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """For work that is part of the current call. The task keeps the call's context."""
-        return self._keep(asyncio.create_task(work), {})
+        return self._keep(asyncio.create_task(work))
 
-    def _keep(self, task: asyncio.Task[T], about: dict[str, str]) -> asyncio.Task[T]:
-        self._tasks[task] = about
+    def _keep(self, task: asyncio.Task[T]) -> asyncio.Task[T]:
+        self._tasks.add(task)
         task.add_done_callback(self._finished)
         return task
 
@@ -44,7 +43,7 @@ class Background:
                 try:
                     await work()
                 except Exception as error:
-                    _report(error)
+                    report(error)
 
         return self.start(forever())
 
@@ -56,9 +55,9 @@ class Background:
             await asyncio.wait(self._tasks, timeout=_CANCEL_AGAIN_SECONDS)
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
-        about = self._tasks.pop(task)
+        self._tasks.remove(task)
         if not task.cancelled() and (error := task.exception()):
-            _report(error, **about)
+            report(error)
 
 
 class Pause:
@@ -81,7 +80,8 @@ async def in_small_steps(items: Iterable[T], wake: Callable[[T], None]) -> None:
             await asyncio.sleep(0.01)
 
 
-def _report(error: BaseException, **about: str) -> None:
+def report(error: BaseException, **about: str) -> None:
+    """`about` has the ids to log with a fault."""
     # Work that an outage or a race cuts short is still due, and is done again.
     if not isinstance(error, StoreUnavailable | Refusal):
         log_fault(error, **about)

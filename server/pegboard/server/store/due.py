@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from pegboard.server.common import metrics
-from pegboard.server.common.background import Background, Now
+from pegboard.server.common.background import Background, Now, report
 from pegboard.server.store import Store
 from pegboard.server.store.kinds import Kind
 
@@ -44,7 +44,7 @@ class DueJobs:
         self._next[log] = job or partial(self._by_kind[kind.name][1], id_)
         if log not in self._running:
             about = {} if kind.id_is_secret else {kind.name: id_}
-            self._running[log] = self._background.start(self._run(log), **about)
+            self._running[log] = self._background.start(self._run(log, about))
 
     async def start_due(self) -> list[asyncio.Task[None]]:
         """Start the job of each log that is due. Returns all that are now running."""
@@ -55,10 +55,12 @@ class DueJobs:
                 self.start(self._by_kind[name][0], id_)
         return list(self._running.values())
 
-    async def _run(self, log: str) -> None:
+    async def _run(self, log: str, about: dict[str, str]) -> None:
         try:
             while job := self._next.pop(log, None):
-                await job()
+                try:
+                    await job()
+                except Exception as error:  # the log is still due, and is found again
+                    report(error, **about)
         finally:
             del self._running[log]
-            self._next.pop(log, None)  # after a failure the log is still due, and is found again
