@@ -8,6 +8,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
+from pegboard.server.transport.call import encoded
 from tests.processes import program
 from tests.server.kit import ids, refusal, until
 from tests.server.wire import METHODS, Duel, Stream, call
@@ -45,6 +46,16 @@ async def test_stopping_ends_each_stream_with_a_reason(club, ana, cedo):
     await club.close_server(club.servers[0])
     for stream in streams:
         assert (await refusal(stream.answer())).reason == "SHUTTING_DOWN"
+
+
+async def test_so_does_stopping_while_a_streams_first_message_is_being_sent(club, ana, monkeypatch):
+    def stop_soon(response):
+        asyncio.get_running_loop().call_soon(club.servers[0]._dispatcher.close)
+        return encoded(response)
+
+    monkeypatch.setattr("pegboard.server.transport.grpc.encoded", stop_soon)
+    stream = await Stream.open(ana, "Watch")
+    assert (await refusal(stream.answer())).reason == "SHUTTING_DOWN"
 
 
 async def test_streams_that_are_dropped_leave_nothing_behind(club, ana, cedo):

@@ -112,19 +112,44 @@ class GrpcServer:
     async def _serve(
         self, call: Call, stream: AsyncIterator[bytes], context: Context
     ) -> bytes | None:
-        async def send(response: Message | bytes) -> None:
-            try:
-                await context.write(encoded(response))
-            except (grpc.aio.BaseError, asyncio.InvalidStateError):
-                raise asyncio.CancelledError from None  # the client has gone
-
-        if call.rpc.method.client_streaming:
-            await self._dispatcher.stream(call, _read_all(call.rpc, stream), send)
-        elif call.rpc.method.server_streaming:
-            await self._dispatcher.stream(call, await _read_one(call, context), send)
-        else:
+        if not call.rpc.method.server_streaming:
             return encoded(await self._dispatcher.answer(call, await _read_one(call, context)))
+        writer = _Writer(context)
+        try:
+            if call.rpc.method.client_streaming:
+                await self._dispatcher.stream(call, _read_all(call.rpc, stream), writer.send)
+            else:
+                await self._dispatcher.stream(call, await _read_one(call, context), writer.send)
+        except Refusal:
+            await writer.finish_first()
+            raise
         return None
+
+
+class _Writer:
+    """Sends a stream's responses. The first carries the headers, and must not be cancelled:
+    gRPC would send them again with the status, which fails, and the call would never end."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._first: asyncio.Task[None] | None = None
+
+    async def send(self, response: Message | bytes) -> None:
+        if self._first:
+            await self._write(encoded(response))
+        else:
+            self._first = asyncio.create_task(self._write(encoded(response)))
+            await asyncio.shield(self._first)
+
+    async def finish_first(self) -> None:
+        if self._first:
+            await asyncio.wait([self._first])
+
+    async def _write(self, data: bytes) -> None:
+        try:
+            await self._context.write(data)
+        except (grpc.aio.BaseError, asyncio.InvalidStateError):
+            raise asyncio.CancelledError from None  # the client has gone
 
 
 async def _read_one(call: Call, context: Context) -> Message:
