@@ -27,6 +27,7 @@ from pegboard.server.matches.log_pb2 import MatchEntry
 from pegboard.server.players.log_pb2 import PlayerEntry
 from pegboard.server.store import StoreError, open_store, packing
 from pegboard.server.store.contract import FORMAT, HEARTBEATS
+from pegboard.server.store.redis.shards import shard_of
 from pegboard.server.store.sqlite.file import connect
 from pegboard.server.tournaments.log_pb2 import TournamentEntry
 from tests.processes import RedisProcess
@@ -40,16 +41,14 @@ from tests.server.tournaments.kit import Event
 
 TEN_YEARS = 10 * 365 * 24 * 3600
 RELEASES = sorted(folder for folder in SAMPLES.iterdir() if folder.is_dir())
-STORES = [
-    "sqlite",
-    "redis",
-    "backup into sqlite",
-    pytest.param("backup into redis", marks=pytest.mark.slow),
-    pytest.param("valkey", marks=pytest.mark.slow),
-]
-ON_OTHER_STORES = ["redis", "backup into sqlite", "backup into redis", "valkey"]
+STORES = ["sqlite", "redis", "backup into sqlite", "backup into redis", "valkey"]
 assert RELEASES, "There are no samples, so nothing here would run."
 after_the_first_release = pytest.mark.parametrize("release", RELEASES[1:], ids=lambda r: r.name)
+
+
+def stores(*, quick):
+    """The first few are in `make test`, and the rest are slow tests."""
+    return STORES[:quick] + [pytest.param(kind, marks=pytest.mark.slow) for kind in STORES[quick:]]
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -57,7 +56,7 @@ def release(request):
     return request.param
 
 
-@pytest.fixture(params=STORES)
+@pytest.fixture(params=stores(quick=3))
 def kind(request):
     return request.param
 
@@ -172,16 +171,17 @@ async def test_a_backup_before_the_upgrade_is_one_that_the_old_release_takes(
 @pytest.mark.parametrize("release", [SAMPLES / "0.1.0"], ids=["0.1.0"])
 @pytest.mark.parametrize("kind", ["redis"])
 async def test_a_store_is_not_upgraded_until_the_old_server_has_stopped(club):
-    async with await open_store(club.store_address) as store:
+    with redis.Redis.from_url(club.store_address) as connection:
 
         async def beat():
             while True:
-                await store.index_put(HEARTBEATS, "old server", time.time())
+                connection.zadd(shard_of(HEARTBEATS).index(HEARTBEATS), {"old": time.time()})
                 await asyncio.sleep(0.1)
 
         old_server = asyncio.create_task(beat())
-        with pytest.raises(StoreError, match=r"0\.1\.0 is still running"):
+        with pytest.raises(StoreError, match="older Pegboard is still running"):
             await operator_code(club.store_address, replace=True)
+        assert connection.get("pegboard:format") == b"1"
         old_server.cancel()
         assert await operator_code(club.store_address, replace=True)
 
@@ -226,9 +226,7 @@ async def test_an_older_store_is_marked_as_ours_once_it_is_opened_to_write(club,
     assert stored_format() == FORMAT
 
 
-@pytest.mark.parametrize(
-    "kind", ["sqlite", *[pytest.param(kind, marks=pytest.mark.slow) for kind in ON_OTHER_STORES]]
-)
+@pytest.mark.parametrize("kind", stores(quick=1))
 async def test_a_store_plays_on_years_later(club, written):
     keys = written["keys"]
     club.time += TEN_YEARS

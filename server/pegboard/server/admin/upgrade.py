@@ -3,7 +3,6 @@
 Each step is safe to repeat, so an upgrade that is cut short is finished at the next start.
 """
 
-import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -27,8 +26,7 @@ from pegboard.server.ratings.log_pb2 import RatingEntry
 from pegboard.server.ratings.ratings import Ratings
 from pegboard.server.ratings.replay import replay
 from pegboard.server.store import Entry, Head, Store, StoreUnavailable, keys, new_entry, packing
-from pegboard.server.store.contract import FORMAT, HEARTBEATS, StoreError
-from pegboard.server.store.heartbeats import LAPSE_SECONDS
+from pegboard.server.store.contract import FORMAT
 from pegboard.server.tournaments.club_link import as_member
 from pegboard.server.tournaments.kinds import ALL
 from pegboard.server.tournaments.tournament_log import TournamentLog
@@ -43,7 +41,6 @@ _BEGUN = "begun"
 async def upgrade(store: Store, now: Now = time.time) -> float:
     """Returns the time from which matches have been able to be abandoned."""
     if not (done := dict(await store.index_page(_UPGRADES))):
-        await _check_no_old_server_runs(store)
         await store.index_put(_UPGRADES, _BEGUN, now())
         done = dict(await store.index_page(_UPGRADES))
     for name, step in {
@@ -63,19 +60,6 @@ async def upgrade(store: Store, now: Now = time.time) -> float:
 async def data_format(store: Store) -> int:
     """Until an upgrade begins, the data is as 0.1.0 wrote it, even in a store marked as newer."""
     return FORMAT if await store.index_page(_UPGRADES, 1) else 1
-
-
-async def _check_no_old_server_runs(store: Store) -> None:
-    """A server that writes heartbeats without having upgraded the store is an old one."""
-    latest = await store.index_page(HEARTBEATS, 1)
-    if not latest or abs(time.time() - latest[0][1]) > LAPSE_SECONDS:
-        return
-    await asyncio.sleep(LAPSE_SECONDS)
-    if await store.index_page(HEARTBEATS, 1) != latest and await data_format(store) < FORMAT:
-        raise StoreError(
-            "Pegboard 0.1.0 is still running on this store, so its data cannot be upgraded. "
-            "Stop every server that uses the store, take a backup, and try again."
-        )
 
 
 async def forget_upgrades(store: Store) -> None:

@@ -15,6 +15,8 @@ Opening an older store for writing marks it with this version, so that older rel
 HEARTBEATS = "heartbeats"
 """The index of running servers. It is small, and is written even when nobody plays."""
 
+SECONDS_TO_SEE_A_HEARTBEAT = 2
+
 ID_SIZE = 6
 _IDS = Random()  # they must differ, but are no secret, so they need no call to the system
 
@@ -170,3 +172,11 @@ def check_format(found: int, where: str) -> None:
             f"{where} holds data in format {found}, from a newer Pegboard. "
             f"This one reads format {FORMAT}: upgrade it, or give it another --store."
         )
+
+
+def older_server_runs(where: str) -> StoreError:
+    """Each store looks for one's heartbeats before it marks itself with a newer format."""
+    return StoreError(
+        f"An older Pegboard is still running on {where}, so it cannot be upgraded. "
+        "Stop every server that uses it, take a backup, and try again."
+    )

@@ -1,10 +1,19 @@
 """From a Redis address to a store: is it a cluster, is it fit for use, and is the data ours?"""
 
 import asyncio
+import time
 from functools import partial
 from typing import Any
 
-from pegboard.server.store.contract import FORMAT, StoreError, StoreUnavailable, check_format
+from pegboard.server.store.contract import (
+    FORMAT,
+    HEARTBEATS,
+    SECONDS_TO_SEE_A_HEARTBEAT,
+    StoreError,
+    StoreUnavailable,
+    check_format,
+    older_server_runs,
+)
 from pegboard.server.store.redis.address import pools_for
 from pegboard.server.store.redis.checks import check_node, info_of
 from pegboard.server.store.redis.cluster import Cluster, certified_names
@@ -29,7 +38,9 @@ async def open_redis(
             members = await nodes.members() if isinstance(nodes, Cluster) else seeds
             check = partial(check_node, to_read=to_read, accept_data_loss=accept_data_loss)
             await asyncio.gather(*[check(each, may_be_down=len(members) > 1) for each in members])
-            await _check_format(nodes, shown_as, to_read=to_read)
+            store = RedisStore(nodes, seeds[0].pool.connection_kwargs.get("db", 0))
+            if await _read_format(nodes, shown_as) < FORMAT and not to_read:
+                await _raise_format(store, nodes, shown_as)
         except BaseException:
             await nodes.close()
             raise
@@ -37,7 +48,7 @@ async def open_redis(
         raise StoreError(
             f"Cannot use Redis at {shown_as}. Start it, or give another --store.\n{error}"
         ) from None
-    return RedisStore(nodes, seeds[0].pool.connection_kwargs.get("db", 0))
+    return store
 
 
 async def _connect(seeds: list[Node], shown_as: str) -> Nodes:
@@ -68,11 +79,21 @@ async def _connect(seeds: list[Node], shown_as: str) -> Nodes:
     raise StoreUnavailable("\n".join(outages))
 
 
-async def _check_format(nodes: Nodes, shown_as: str, *, to_read: bool) -> None:
+async def _read_format(nodes: Nodes, shown_as: str) -> int:
+    """An empty Redis is marked as ours."""
     if not (found := await nodes.do(FORMAT_SLOT, ("GET", FORMAT_KEY))):
         await nodes.do(FORMAT_SLOT, ("SET", FORMAT_KEY, FORMAT, "NX"))
     elif not found.isdigit():
         raise StoreError(f"{shown_as} has another program's data. Give another --store.")
-    elif int(found) < FORMAT and not to_read:
-        await nodes.do(FORMAT_SLOT, ("SET", FORMAT_KEY, FORMAT))
-    check_format(int(found or FORMAT), shown_as)
+    check_format(number := int(found or FORMAT), shown_as)
+    return number
+
+
+async def _raise_format(store: RedisStore, nodes: Nodes, shown_as: str) -> None:
+    latest = await store.index_page(HEARTBEATS, 1)
+    if latest and abs(time.time() - latest[0][1]) < SECONDS_TO_SEE_A_HEARTBEAT:
+        await asyncio.sleep(SECONDS_TO_SEE_A_HEARTBEAT)
+        has_beaten = await store.index_page(HEARTBEATS, 1) != latest
+        if has_beaten and await _read_format(nodes, shown_as) < FORMAT:  # else it is a new server
+            raise older_server_runs(shown_as)
+    await nodes.do(FORMAT_SLOT, ("SET", FORMAT_KEY, FORMAT))

@@ -4,7 +4,14 @@ import sqlite3
 import time
 from pathlib import Path
 
-from pegboard.server.store.contract import FORMAT, HEARTBEATS, StoreError, check_format
+from pegboard.server.store.contract import (
+    FORMAT,
+    HEARTBEATS,
+    SECONDS_TO_SEE_A_HEARTBEAT,
+    StoreError,
+    check_format,
+    older_server_runs,
+)
 from pegboard.server.store.sqlite import stamps
 
 _OLDEST = (3, 15)  # the first to compare (score, member) as one value
@@ -39,7 +46,6 @@ _SETTINGS = (
     "PRAGMA wal_autocheckpoint = 0",  # `Database` makes the checkpoints
 )
 _TRIES_FOR_THE_LOCK = 100
-_SECONDS_TO_SEE_A_HEARTBEAT = 2
 
 
 def connect(path: Path, *, to_read: bool) -> sqlite3.Connection:
@@ -86,13 +92,10 @@ def _check_unused(db: sqlite3.Connection, path: Path) -> None:
     """Format 1 keeps its heartbeats among the members of other indexes."""
     query = "SELECT max(score) FROM members WHERE name = ?"
     latest = db.execute(query, (HEARTBEATS,)).fetchone()
-    if abs(time.time() - (latest[0] or 0)) < _SECONDS_TO_SEE_A_HEARTBEAT:
-        time.sleep(_SECONDS_TO_SEE_A_HEARTBEAT)
+    if abs(time.time() - (latest[0] or 0)) < SECONDS_TO_SEE_A_HEARTBEAT:
+        time.sleep(SECONDS_TO_SEE_A_HEARTBEAT)
         if db.execute(query, (HEARTBEATS,)).fetchone() not in (latest, (None,)):
-            raise StoreError(
-                f"An older Pegboard is still running on {path}, so it cannot be upgraded. "
-                "Stop that server, take a backup, and try again."
-            )
+            raise older_server_runs(str(path))
 
 
 def _create_unless(db: sqlite3.Connection, exists: str, statements: tuple[str, ...]) -> None:
