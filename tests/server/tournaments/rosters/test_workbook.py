@@ -13,6 +13,7 @@ from tests.server.tournaments.rosters.kit import (
     players,
     read,
     saved,
+    unzipped,
     workbook,
     zipped,
 )
@@ -58,6 +59,18 @@ def test_a_sheet_is_chosen_only_if_no_other_could_be_the_roster():
 def test_a_number_that_became_a_date_is_a_question_on_its_own_line():
     last = read(saved(workbook((), *ROWS, ("Bo", date(2020, 3, 1)))))[-1]
     assert (last.line.number, "spreadsheet has changed" in last.doubt) == (5, True)
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "ods"])
+def test_a_formulas_error_is_read_as_it_is_in_a_csv(kind):
+    rows = *ROWS, ("Bo", "#REF!"), ("Cy", "#N/A")
+    parts = unzipped(saved(workbook(*rows)) if kind == "xlsx" else open_document(rows))
+    if kind == "ods":  # as LibreOffice writes it
+        error = b' office:string-value="" calcext:value-type="error"><text:p>#'
+        parts["content.xml"] = parts["content.xml"].replace(b"><text:p>#", error)
+    *_, bo, cy = read(zipped(parts))
+    assert "'#REF!' is a spreadsheet's error" in bo.doubt.replace('"', "'")
+    assert (cy.name, cy.number, cy.doubt) == ("Cy", "", "")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit on memory")
