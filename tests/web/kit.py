@@ -42,7 +42,7 @@ def launch(playwright):
 
 
 def page_url(server):
-    return f"http://{HOST}:{server.url.rpartition(':')[2]}/"
+    return server.url.replace("127.0.0.1", HOST) + "/"
 
 
 def call(server, method, token=None, **request):

@@ -47,6 +47,7 @@ _FIND = """
 def webkit(network, folder):
     options = webdriver.WebKitGTKOptions()
     options.add_argument("--automation")
+    options.accept_insecure_certs = True
     options.add_argument(f"--proxy=socks5://127.0.0.1:{network.port}")
     gtk = folder / ".config/gtk-3.0"
     gtk.mkdir(parents=True)
@@ -131,7 +132,6 @@ class Phone:
     def __enter__(self):
         self.driver.get(f"{self.url}licenses.txt")
         self.run("localStorage.clear(); sessionStorage.clear()")
-        self.run("return fetch('sign-in/copy', {method: 'PUT'}).then(() => null)")
         self.store(pace=0)
         return self
 

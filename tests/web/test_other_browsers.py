@@ -3,11 +3,13 @@
 import sys
 
 import pytest
+import trustme
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
+from tests.processes import WebServerProcess
 from tests.web import phones
-from tests.web.kit import SET_HIDDEN, call
+from tests.web.kit import HOST, SET_HIDDEN, call
 from tests.web.network import Network
 from tests.web.table import ASKED, STICKING_OUT
 
@@ -23,6 +25,12 @@ pytestmark = [
 OFFLINE = "The connection is lost"
 HAND = ".near .hand button"
 TWO_FRAMES = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
+CALL = """
+  const [method, token, request] = arguments;
+  const headers = { "content-type": "application/json", authorization: token && `Bearer ${token}` };
+  const post = { method: "POST", headers, body: JSON.stringify(request) };
+  return fetch(`pegboard.v1.${method}`, post).then((answer) => answer.json());
+"""
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +70,10 @@ def create_event(server, token):
         call(server, "TournamentService/Direct", token, tournament=state["tournament"]["id"], **act)
 
     return state, direct
+
+
+def copy_of_sign_in(phone):
+    return phone.run("return fetch('sign-in/copy').then((answer) => answer.text())")
 
 
 def hand(phone):
@@ -136,22 +148,38 @@ def test_a_newcomer_joins_an_event_and_reports_a_score(phone, server):
 
 
 @pytest.mark.parametrize("driver", ["webkit"], indirect=True)
-def test_a_player_is_still_signed_in_after_safari_has_erased_its_storage(phone, server):
-    def copy():
-        return phone.run("return fetch('sign-in/copy').then((answer) => answer.text())")
-
-    open_as(server, phone, "Željka O'Neil")
-    token = phone.token()
-    phone.until(copy)
-    assert phone.run("return document.cookie") == ""
-    phone.run("localStorage.clear()")
-    phone.reload()
+def test_over_plain_http_no_cookie_offers_a_sign_in_to_the_hosts_other_ports(phone, server):
+    open_as(server, phone, "Željka")
     phone.see("Željka")
-    assert phone.token() == token
+    put = {"method": "PUT", "headers": {"sign-in": "secret"}}
+    assert phone.run("return fetch('sign-in/copy', arguments[0]).then(({ ok }) => ok)", put)
+    assert not copy_of_sign_in(phone)
 
-    call(server, "AccountService/DeleteAccount", token, name=f"Željka O'Neil {phone.driver.name}")
-    phone.reload()
-    phone.until(lambda: not copy())
+
+def test_over_https_a_player_is_still_signed_in_after_safari_has_erased_its_storage(tmp_path):
+    pem = tmp_path / "club.pem"
+    trustme.CA().issue_cert(HOST).private_key_and_cert_chain_pem.write_to_path(pem)
+    with (
+        WebServerProcess(tmp_path, None, "--tls-cert", pem, "--tls-key", pem) as server,
+        Network(server) as network,
+        phones.webkit(network, tmp_path) as driver,
+        phones.Phone(driver, server) as phone,
+    ):
+        phone.open()
+        answer = phone.run(CALL, "PlayerService/SignUp", "", {"name": "Željka O'Neil"})
+        token = answer["token"]
+        phone.store(token=token, identities=[answer["player"] | {"token": token}])
+        phone.reload()
+        phone.until(lambda: copy_of_sign_in(phone))
+        assert phone.run("return document.cookie") == ""
+        phone.run("localStorage.clear()")
+        phone.reload()
+        phone.see("Željka")
+        assert phone.token() == token
+
+        phone.run(CALL, "AccountService/DeleteAccount", token, {"name": "Željka O'Neil"})
+        phone.reload()
+        phone.until(lambda: not copy_of_sign_in(phone))
 
 
 def test_a_phone_that_slept_catches_up(phone, server, network):

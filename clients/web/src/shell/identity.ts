@@ -6,7 +6,7 @@ import { AccountService } from "@pegboard/client/v1";
 import { computed } from "@preact/signals";
 import { cancellable } from "./cancelling";
 import { client, clientFor, isRefusal } from "./server";
-import { remembered } from "./storage";
+import { isRemembered, remembered } from "./storage";
 
 export interface Identity {
   id: string;
@@ -23,6 +23,7 @@ type SignOutReason =
   "banned" | "revoked" | "replaced" | "operatorReplaced" | "unknown" | "notSignedIn" | "deleted";
 
 export const identities = remembered<Identity[]>("identities", []);
+export const hasStoredIdentities = () => isRemembered("identities");
 const token = remembered("token", "");
 
 export const me = computed(() => identities.value.find((each) => each.token === token.value));

@@ -1,19 +1,18 @@
 /** Safari erases local storage after a week without a visit, so a cookie keeps a copy of `me`. */
 
-import { me, switchIdentity, type Identity } from "./identity";
-import { storage } from "./storage";
+import { hasStoredIdentities, me, switchIdentity, type Identity } from "./identity";
 
 const IS_WEBKIT = navigator.vendor.startsWith("Apple");
-const ADDRESS = `sign-in/copy${location.protocol === "https:" ? "?https" : ""}`;
+const ADDRESS = "sign-in/copy";
 
 /** Signs in from the copy if the browser has forgotten its players, and then keeps it current. */
 export async function keepSignInCopy(): Promise<void> {
-  if (!IS_WEBKIT) return;
-  if (storage.getItem("pegboard.identities") === null) await restore().catch(() => undefined);
+  if (!IS_WEBKIT || location.protocol !== "https:") return;
+  if (!hasStoredIdentities()) await restore().catch(() => undefined);
   let saving: Promise<unknown> = Promise.resolve();
   me.subscribe((identity) => {
     // A copy that could not be read just now must not be deleted.
-    if (storage.getItem("pegboard.identities") === null) return;
+    if (!hasStoredIdentities()) return;
     const headers = { "sign-in": identity ? encodeURIComponent(JSON.stringify(identity)) : "" };
     saving = saving.then(() => fetch(ADDRESS, { method: "PUT", headers })).catch(() => undefined);
   });

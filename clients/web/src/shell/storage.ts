@@ -45,9 +45,13 @@ export function recall<T>(key: string, otherwise: T): T {
   }
 }
 
+const keyOf = (name: string) => `pegboard.${name}`;
+
+export const isRemembered = (name: string) => storage.getItem(keyOf(name)) !== null;
+
 /** A signal whose value survives a reload, and is the same in every tab. */
 export function remembered<T>(name: string, initial: T): Signal<T> {
-  const key = `pegboard.${name}`;
+  const key = keyOf(name);
   const kept = signal(recall(key, initial));
   let saved = kept.peek();
   kept.subscribe((value) => {

@@ -5,15 +5,13 @@ from tests.server.transport.http.kit import fetch, opened
 PATH = "/sign-in/copy"
 
 
-async def put(server, text, query=""):
-    async with opened(server, PATH + query, headers={"sign-in": text}, method="PUT") as reply:
+async def put(server, text):
+    async with opened(server, PATH, headers={"sign-in": text}, method="PUT") as reply:
         return reply
 
 
 async def test_the_copy_comes_back_only_to_the_page_of_the_same_port(server):
-    (cookie,) = SimpleCookie(
-        (await put(server, "O'Neil%20", "?https")).headers["set-cookie"]
-    ).values()
+    (cookie,) = SimpleCookie((await put(server, "O'Neil%20")).headers["set-cookie"]).values()
     assert (cookie["httponly"], cookie["secure"], cookie["samesite"]) == (True, True, "strict")
 
     sent = {"cookie": f"{cookie.key}={cookie.coded_value}", "origin": "https://club.example"}
