@@ -78,12 +78,7 @@ def after_games(player: Rating, opponent: Opponent, *, won: int, lost: int) -> R
     kept = _MOST_GAMES_IN_A_TALLY / max(old.games, _MOST_GAMES_IN_A_TALLY)
     games, wins = old.games * kept + won + lost, old.wins * kept + won
     before, deviation = _apart_from(player, opponent.id)
-
-    lead, variance = before - opponent.rating, deviation**2 + opponent.deviation**2
-    likeliest = _likeliest_lead(lead, variance, games, wins)
-    rating = before + (likeliest - lead) * deviation**2 / variance
-    chance = _chance(likeliest)
-    precision = 1 / (_SCALE**2 / (games * chance * (1 - chance)) + opponent.deviation**2)
+    rating, precision = _shown_by(games, wins, before, deviation, opponent)
 
     # Anyone can make accounts that lose on purpose, so an opponent with few wins moves only a
     # newcomer's rating. Losses are left out as well as wins, or an honest player could only fall.
@@ -97,14 +92,30 @@ def after_games(player: Rating, opponent: Opponent, *, won: int, lost: int) -> R
     tally = Tally(opponent.id, games, wins, precision, total * rating - before / deviation**2)
     others = [each for each in player.tallies if each.opponent_id != opponent.id]
     tallies = (tally, *others[: _MOST_TALLIES - 1])
-    # Games within a group cannot show how strong the group is. The error in that shrinks only as
-    # the group gains players, or as they play the house, whose ratings are fixed.
-    if opponent.deviation:
-        group = min(opponent.group_deviation, _FIRST_DEVIATION / math.sqrt(1 + len(tallies)))
-    else:
-        group = (player.group_deviation**-2 + max(precision - old.precision, 0)) ** -0.5
-    after = Rating(rating, total**-0.5, min(group, player.group_deviation), tallies)
+    group = _group_deviation(player, opponent, len(tallies), precision - old.precision)
+    after = Rating(rating, total**-0.5, group, tallies)
     return _widened(after, max(after.deviation, _LEAST_DEVIATION))
+
+
+def _shown_by(
+    games: float, wins: float, rating: float, deviation: float, opponent: Opponent
+) -> tuple[float, float]:
+    """The likeliest rating after these games against one opponent, and the precision they add."""
+    lead, variance = rating - opponent.rating, deviation**2 + opponent.deviation**2
+    likeliest = _likeliest_lead(lead, variance, games, wins)
+    chance = _chance(likeliest)
+    precision = 1 / (_SCALE**2 / (games * chance * (1 - chance)) + opponent.deviation**2)
+    return rating + (likeliest - lead) * deviation**2 / variance, precision
+
+
+def _group_deviation(player: Rating, opponent: Opponent, opponents: int, gained: float) -> float:
+    """Games within a group cannot show how strong the group is. The error in that shrinks only as
+    the group gains players, or by the precision `gained` against the house's fixed ratings."""
+    if opponent.deviation:
+        group = min(opponent.group_deviation, _FIRST_DEVIATION / math.sqrt(1 + opponents))
+    else:
+        group = (player.group_deviation**-2 + max(gained, 0)) ** -0.5
+    return min(group, player.group_deviation)
 
 
 def _apart_from(player: Rating, opponent_id: str) -> tuple[float, float]:
