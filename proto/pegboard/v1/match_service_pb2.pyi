@@ -31,8 +31,8 @@ class _MatchListEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MatchList.V
     MATCH_LIST_LOBBY: _MatchList.ValueType  # 1
     """Invitations that anyone may join, from players who are online."""
     MATCH_LIST_WATCHABLE: _MatchList.ValueType  # 2
-    """Matches with a move in the last ten minutes, except those made with a join code and their
-    rematches.
+    """Matches with a move in about the last ten minutes, except those made with a join code and
+    their rematches.
     """
     MATCH_LIST_UNFINISHED: _MatchList.ValueType  # 3
     """One player's invitations and unfinished matches. Those made with a join code, and their
@@ -48,8 +48,8 @@ MATCH_LIST_UNSPECIFIED: MatchList.ValueType  # 0
 MATCH_LIST_LOBBY: MatchList.ValueType  # 1
 """Invitations that anyone may join, from players who are online."""
 MATCH_LIST_WATCHABLE: MatchList.ValueType  # 2
-"""Matches with a move in the last ten minutes, except those made with a join code and their
-rematches.
+"""Matches with a move in about the last ten minutes, except those made with a join code and
+their rematches.
 """
 MATCH_LIST_UNFINISHED: MatchList.ValueType  # 3
 """One player's invitations and unfinished matches. Those made with a join code, and their

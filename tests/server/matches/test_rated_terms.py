@@ -118,7 +118,7 @@ async def test_an_idle_game_leaves_the_watch_list_and_in_the_end_is_called_off(c
         return bool(await ids(ana.watchable())) == wanted
 
     await until(lambda: is_listed(True))
-    await club.sleep_through(IDLE_SECONDS + 1)
+    await club.sleep_through(IDLE_SECONDS + 60)
     await until(lambda: is_listed(False))
     await club.sleep_through(29 * DAY)
     await hers.act(dealt, Discard(dealt.view.hand[:2]))

@@ -1,5 +1,6 @@
 """A match in which nobody moves leaves the watch list soon, and in the end is abandoned."""
 
+import math
 from dataclasses import dataclass
 
 from pegboard.engine import Match
@@ -20,7 +21,8 @@ class Abandoning:
         if not match.game or match.result:
             return None
         if now < changed_at + IDLE_SECONDS:
-            return changed_at + IDLE_SECONDS
+            # To the minute, so that most moves leave the store's index of due times as it is.
+            return math.ceil((changed_at + IDLE_SECONDS) / 60) * 60
         return self._abandoned_at(summary, changed_at)
 
     def judge(self, history: History, now: float) -> Change | None:

@@ -446,8 +446,8 @@ export enum MatchList {
   LOBBY = 1,
 
   /**
-   * Matches with a move in the last ten minutes, except those made with a join code and their
-   * rematches.
+   * Matches with a move in about the last ten minutes, except those made with a join code and
+   * their rematches.
    *
    * @generated from enum value: MATCH_LIST_WATCHABLE = 2;
    */
