@@ -1,7 +1,7 @@
 """Who meets whom."""
 
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 
@@ -9,6 +9,7 @@ from pegboard.v1 import tournament_pb2 as pb
 from pegboard.v1.tournament_service_pb2 import AddEntrant, Start
 from tests.engine.kit import outside_data
 from tests.server.kit import refusal
+from tests.server.tournaments.evening import Evening
 from tests.server.tournaments.kit import NAMES, Event
 
 
@@ -65,6 +66,14 @@ async def test_in_a_swiss_like_meets_like_and_nobody_twice(director):
         assert all(event.tally(a)[0] == event.tally(b)[0] for a, b in event.meetings())
     await event.play_out()
     assert len(set(map(frozenset, all_meetings(event)))) == 16
+
+
+@pytest.mark.parametrize("secret", [b"%d" % n for n in range(8)])
+def test_when_all_have_met_nobody_plays_the_same_opponent_twice_in_a_row(secret):
+    evening = Evening(4, secret, rounds=12).start().play_out()
+    rounds = [{frozenset(p.entrants) for p in each.pairings} for each in evening.tournament.rounds]
+    assert len(rounds) == 12
+    assert not any(first & second for first, second in pairwise(rounds))
 
 
 async def test_a_large_field_is_paired_too(director):

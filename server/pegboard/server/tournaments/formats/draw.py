@@ -22,6 +22,7 @@ def drawn_field(tournament: Tournament, present: Iterable[int], left_out: Counte
         {number for number in entrants if left_out[number] == fewest},
         meetings(tournament),
         _first_deals(tournament),
+        {frozenset(p.entrants) for each in tournament.rounds[-1:] for p in each.pairings},
         seed=f"{tournament.secret.hex()}:{len(tournament.pairings)}",
     )
 

@@ -12,6 +12,7 @@ Pair = tuple[int, int]
 _ODD_ONE_OUT = 0  # no entrant has this number: whoever is matched with it has no opponent
 # Each outweighs any sum of those below it.
 _COST_OF_A_REPEAT = 10**24
+_COST_OF_TWICE_IN_A_ROW = 10**20
 _COST_OF_A_PLACE = 10**16  # for the odd one out, who should be the last in the order
 _COST_OF_A_POINT = 10**7
 _COST_OF_A_DEAL = 10**3
@@ -28,6 +29,8 @@ class Field:
     meetings: Counter[frozenset[int]] = field(default_factory=Counter)
     first_deals: Counter[int] = field(default_factory=Counter)
     """How many more first deals each has had than their opponents."""
+    just_met: set[frozenset[int]] = field(default_factory=set)
+    """The pairs of the latest round."""
     points: Counter[int] = field(default_factory=Counter)
     """For a Swiss round, game points. Like meets like."""
     preferred: list[Pair] = field(default_factory=list)
@@ -93,6 +96,7 @@ def _match(field: Field, entrants: list[int], reach: int, *, repeats: bool) -> l
                 continue
             costs[n, m] = (
                 _COST_OF_A_REPEAT * met**2
+                + _COST_OF_TWICE_IN_A_ROW * (met and frozenset((a, b)) in field.just_met)
                 + _COST_OF_A_POINT * (points[a] - points[b]) ** 2
                 + _COST_OF_A_DEAL * min(abs(deals[a] + deals[b]), 9)
                 + chance.randrange(100)
