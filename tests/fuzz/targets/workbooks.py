@@ -14,6 +14,7 @@ from zipfile import ZIP_STORED
 
 import psutil
 import python_calamine  # noqa: F401  # or each process would load it again
+import xlrd  # noqa: F401
 
 from pegboard.server.tournaments.rosters import workbook
 from pegboard.server.tournaments.rosters.lines import Question
@@ -35,7 +36,7 @@ WORDS = [
 def seeds():
     book = kit.workbook(*ROWS, ("Bo", date(2020, 3, 1)), ("Cy", "#REF!"), ("Di", True))
     book.create_sheet("Notes").append(("Bring cards",))
-    yield (kit.FILES / "club.xls").read_bytes()
+    yield from (path.read_bytes() for path in sorted(kit.FILES.glob("*.xls")))
     for data in (kit.saved(book), open_document(ROWS)):
         parts = [each for each in kit.unzipped(data).items() if not each[0].startswith(_NOT_READ)]
         yield _BETWEEN.join(name.encode() + b"\n" + content for name, content in parts)

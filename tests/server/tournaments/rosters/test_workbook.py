@@ -73,6 +73,15 @@ def test_a_formulas_error_is_read_as_it_is_in_a_csv(kind):
     assert (cy.name, cy.number, cy.doubt) == ("Cy", "", "")
 
 
+def test_an_xls_file_shows_its_errors_and_dates_but_not_its_hidden_sheet():
+    """Ana's third cell is a phone number in the format of a date."""
+    ana, bo, cy, di = read((FILES / "awkward.xls").read_bytes())
+    assert (ana.name, ana.number, ana.doubt) == ("Ana Horvat", "101", "")
+    assert "'#REF!' is a spreadsheet's error" in bo.doubt.replace('"', "'")
+    assert (cy.name, cy.number, cy.doubt) == ("Cy", "", "")
+    assert (di.line.number, "spreadsheet has changed" in di.doubt) == (6, True)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit on memory")
 @pytest.mark.parametrize("column", ["BZ", "XFD"])
 def test_one_far_cell_is_refused_within_the_limit_on_memory(column):
