@@ -213,6 +213,14 @@ async def test_a_file_of_cards_is_a_whole_night(director):
         assert cause in str(await refusal(director.tournaments.import_cards(event.id, bad)))
 
 
+async def test_a_card_counts_in_a_grass_roots_season_from_twelve_game_points(director):
+    event = await Event.create(director, (), "grass-roots", season="Winter")
+    file = b"Name,Game points,Wins,Spread\nAna,12,6,20\nBo,11,5,10\nCy,8,4,-10\nDi,6,3,-20"
+    state = (await director.tournaments.import_cards(event.id, file)).state
+    season = await director.tournaments.season(state.tournament.season_id)
+    assert [(e.name, e.season_points) for e in season.standings[:2]] == [("Ana", 12), ("Bo", 0)]
+
+
 async def test_published_nights_give_their_published_order(director):
     for published in outside_data("club-standings.json")["nights"]:
         rows = []
