@@ -3,7 +3,7 @@
 import select
 import socket
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 
 from tests.web.kit import HOST
@@ -32,10 +32,19 @@ class Network(ThreadingTCPServer):
         self.shutdown()
         self.server_close()
 
-    def silence(self):
+    @contextmanager
+    def silenced(self):
         """As after a phone's sleep, each open connection is dead, and shows it only when used."""
-        for connection in list(self.connections):
+        dead = list(self.connections)
+        for connection in dead:
             connection.is_silent = True
+        try:
+            yield
+        finally:
+            # WebKit would send the next test's first request on one of them, and not try again.
+            for connection in dead:
+                with suppress(OSError):  # it is closed already
+                    connection.request.shutdown(socket.SHUT_RDWR)
 
 
 class _Connection(StreamRequestHandler):

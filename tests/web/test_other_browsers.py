@@ -190,11 +190,11 @@ def test_a_phone_that_slept_catches_up(phone, server, network):
     phone.go(f"#/t/{state['entryCode']}")
     phone.see("Friday")
     phone.run(f"({SET_HIDDEN})(true)")
-    network.silence()
-    direct(addEntrant={"name": "Latecomer"})
-    phone.run("window.Date.now = () => new Date().getTime() + 60_000")
-    phone.run(f"({SET_HIDDEN})(false)")
-    phone.see("Latecomer")
+    with network.silenced():
+        direct(addEntrant={"name": "Latecomer"})
+        phone.run("window.Date.now = () => new Date().getTime() + 60_000")
+        phone.run(f"({SET_HIDDEN})(false)")
+        phone.see("Latecomer")
 
 
 def test_the_back_button_finds_the_game_and_the_player_as_they_are_now(phone, server):
