@@ -77,6 +77,8 @@ def payoff(game: Game, seat: Seat) -> float:
 
 
 def over_seeds(job: Callable[[str], T], name: str, count: int, cores: int) -> list[T]:
+    # As in the server and the arena. NumPy's idle threads would otherwise double the CPU.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
         return list(pool.map(job, [f"{name}-{number}" for number in range(count)], chunksize=10))
 
