@@ -125,6 +125,27 @@ async def test_matches_that_end_together_on_two_servers_each_count_once(any_club
     assert (await ana.ratings.get("house-random")).wins == 20
 
 
+async def test_games_that_end_together_are_rated_as_if_in_turn(tmp_path):
+    async with opened_store(str(tmp_path / "games.sqlite")) as store:
+        accounts = Accounts(store, lambda: 0)
+        ratings = Ratings(store, lambda: 0, accounts)
+        ana, bo, cy, di = [await accounts.sign_up(name, is_bot=True) for name in "ABCD"]
+
+        def count(number, one, other):
+            spread = -9 if number % 3 else 9
+            own = Result(key=str(number), revision=1, opponent_id=other.id, spreads=[spread])
+            theirs = Result(key=str(number), revision=1, opponent_id=one.id, spreads=[-spread])
+            return ratings.count([Side(one, own), Side(other, theirs)])
+
+        for number in range(30):
+            await count(number, ana, bo)
+        await asyncio.gather(*[count(number, cy, di) for number in range(30)])
+
+        found = [(await ratings.current(each.id))[0].rating for each in (ana, bo, cy, di)]
+        assert found[2:] == pytest.approx(found[:2])
+        assert found[0] < 1500 < found[1]
+
+
 @pytest.mark.parametrize("order", [1, -1])
 async def test_a_backlog_of_results_is_not_read_again_for_each(tmp_path, order):
     """Each match began when the log was one longer, and each result is handed in twice."""

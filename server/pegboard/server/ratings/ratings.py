@@ -49,23 +49,36 @@ class Ratings:
 
     async def count(self, sides: Sequence[Side], ended_at: float = math.inf) -> None:
         """Against each other's ratings as they are now, so that games at once count as in turn."""
+        logs = await asyncio.gather(*[self._log_for(side, ended_at) for side in sides])
+        stored = await asyncio.gather(*[self.form(side.player.id) for side in sides])
+        # The lock covers just one trip to the store, or two bots would play faster than this.
         pair = frozenset(side.player.id for side in sides)
         async with self._counting.setdefault(pair, asyncio.Lock()):
-            before = await asyncio.gather(*[self.form(side.player.id) for side in sides])
-            for side, (theirs, _) in zip(sides, reversed(before), strict=True):
+            forms = [
+                log.state.form if log.head.length > length else form
+                for log, (form, length) in zip(logs, stored, strict=True)
+            ]
+            changes = []
+            for side, log, theirs in zip(sides, logs, reversed(forms), strict=True):
                 set_opponent(side.result, side.player.id, theirs, round(self._now() * 1000))
-            await asyncio.gather(*[self._count(*side, ended_at) for side in sides])
+                changes.append(log.change(partial(add_result, side.result)))
+            await asyncio.gather(*changes)
+        await asyncio.gather(*map(self._update_lists, [side.player for side in sides], logs))
 
-    async def _count(self, player: Player, result: Result, since: int, ended_at: float) -> None:
-        log = self.logs.get(player.id)
-        may_be_correction = result.revision != revision_of(0, from_match=True)
-        results = await log.read_from(0 if may_be_correction else max(since - 1, 0))
+    async def _log_for(self, side: Side, ended_at: float) -> RatingLog:
+        """Read far enough back to show whether the result has been counted."""
+        log = self.logs.get(side.player.id)
+        may_be_correction = side.result.revision != revision_of(0, from_match=True)
+        results = await log.read_from(0 if may_be_correction else max(side.since - 1, 0))
         if log.skipped and RatingEntry.FromString(results.entries[0]).time_ms >= ended_at * 1000:
             await log.read_from(0)  # a restore shortened the log, and it has grown again
-        await log.change(partial(add_result, result))
+        return log
+
+    async def _update_lists(self, player: Player, log: RatingLog) -> None:
+        results = await log.read_from(log.skipped)  # waits for anyone who is reading it again
         await asyncio.gather(
             self._store.index_put(LENGTH_OF.of(player.id), "log", log.head.length),
-            self.rank(player, log.state.form),
+            self.rank(player, results.form),
         )
         # Last, so that whichever comes later of this and an account's deletion erases the rating.
         if not player.is_house and not await self._accounts.read(player.id):
