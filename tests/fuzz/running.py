@@ -44,6 +44,9 @@ def fuzz(name, seconds, folder, *flags, environment=None):
         (corpus / sha1(seed).hexdigest()).write_bytes(seed)
     words.write_text("".join(f'"{_escaped(word)}"\n' for word in target.WORDS))
     command = [
+        # Linux starts a child's peak memory at its parent's, and libFuzzer's limit reads the peak.
+        # So its parent is a small shell, and not a test process that may once have been large.
+        *("sh", "-c", '"$@"; exit', "sh"),
         *(sys.executable, "-m", "tests.fuzz.instrumented", name, str(seconds), str(corpus)),
         *(f"-dict={words}", f"-artifact_prefix={folder}/", *_LIMITS, *flags),
         *("-print_final_stats=1", "-entropic_scale_per_exec_time=1", "-len_control=100"),
