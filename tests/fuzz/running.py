@@ -45,7 +45,7 @@ def fuzz(name, seconds, folder, *flags, environment=None):
     words.write_text("".join(f'"{_escaped(word)}"\n' for word in target.WORDS))
     command = [
         # Linux starts a child's peak memory at its parent's, and libFuzzer's limit reads the peak.
-        # So its parent is a small shell, and not a test process that may once have been large.
+        # So a small shell starts the fuzzer, because this test process may once have been large.
         *("sh", "-c", '"$@"; exit', "sh"),
         *(sys.executable, "-m", "tests.fuzz.instrumented", name, str(seconds), str(corpus)),
         *(f"-dict={words}", f"-artifact_prefix={folder}/", *_LIMITS, *flags),

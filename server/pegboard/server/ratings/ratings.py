@@ -51,9 +51,10 @@ class Ratings:
         """Against each other's ratings as they are now, so that games at once count as in turn."""
         logs = await asyncio.gather(*[self._log_for(side, ended_at) for side in sides])
         stored = await asyncio.gather(*[self.form(side.player.id) for side in sides])
-        # The lock covers just one trip to the store, or two bots would play faster than this.
+        # Only the appends hold the lock. Otherwise two bots could play faster than they are rated.
         pair = frozenset(side.player.id for side in sides)
         async with self._counting.setdefault(pair, asyncio.Lock()):
+            # A game that held the lock first has made the log newer than what was read above.
             forms = [
                 log.state.form if log.head.length > length else form
                 for log, (form, length) in zip(logs, stored, strict=True)
@@ -75,7 +76,8 @@ class Ratings:
         return log
 
     async def _update_lists(self, player: Player, log: RatingLog) -> None:
-        results = await log.read_from(log.skipped)  # waits for anyone who is reading it again
+        # The log is empty while another call rereads it from further back, so wait for that call.
+        results = await log.read_from(log.skipped)
         await asyncio.gather(
             self._store.index_put(LENGTH_OF.of(player.id), "log", log.head.length),
             self.rank(player, results.form),
