@@ -47,13 +47,20 @@ def test_a_waiting_move_is_sent_though_its_tab_was_closed(visit, server):
 
 def test_cards_chosen_for_the_crib_stay_chosen(visit, server):
     page = visit(name="Boris")
-    with page.expect_response("**/Act"):  # until then, it would warn of the unanswered "ready"
-        start_bot_game(server, page)
+    start_bot_game(server, page)
     page.keyboard.type("13")
     expect(held(page).and_(page.locator("[aria-pressed=true]"))).to_have_count(2)
     assert not is_warned_of_reload(page)
     expect(held(page)).to_have_count(6)
     assert held(page).and_(page.locator("[aria-pressed=true]")).count() == 2
+
+
+def test_dealt_cards_end_the_warning_though_the_answer_to_ready_is_lost(visit, server):
+    page = visit(name="Branka")
+    path = "/pegboard.v1.PlayService/Act"
+    page.route(f"**{path}", lambda call: call.fetch(url=server.url + path))
+    start_bot_game(server, page)
+    assert not is_warned_of_reload(page)
 
 
 def test_a_typed_score_and_typed_settings_are_kept(visit, server):

@@ -5,7 +5,7 @@ import { Access } from "@pegboard/client/v1";
 import { useEffect, useRef } from "preact/hooks";
 import { opponentIn } from "../matches/followed";
 import { Players } from "../matches/list";
-import { act } from "../matches/mine";
+import { act, sendReady } from "../matches/mine";
 import { isReadyWithoutAsking } from "../matches/starting";
 import { wordTerms } from "../matches/terms";
 import { words as matchWords } from "../matches/words";
@@ -25,7 +25,7 @@ export function Invitation({ update }: { update: MatchUpdate }) {
   const accepting = useRef<AbortController>(undefined);
   const ready = useTask(() => {
     accepting.current = new AbortController();
-    return act(update, { case: "ready", value: {} }, { signal: accepting.current.signal });
+    return sendReady(update, { signal: accepting.current.signal });
   });
   const decline = useTask(async () => {
     // An acceptance that still waits for the connection would arrive first and start the match.

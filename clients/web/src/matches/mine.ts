@@ -50,11 +50,10 @@ export async function act(
   move: Action,
   { signal: cancel }: CallOptions = {},
 ): Promise<void> {
-  if (move.case === "ready") {
-    move = { case: "ready", value: { randomness: crypto.getRandomValues(new Uint8Array(16)) } };
-  }
   for (;;) {
-    const { session, signal } = await nextOpen();
+    const { session, signal } = await when(() =>
+      open.value?.signal.aborted ? undefined : open.value,
+    );
     cancel?.throwIfAborted();
     // A session retries until it is closed, so cancelling replaces it. Other actions are then
     // resent.
@@ -69,6 +68,19 @@ export async function act(
       cancel?.removeEventListener("abort", replaceSession);
     }
   }
+}
+
+/** As `act`, but it stops waiting if the stream deals the cards, or ends the match, first. */
+export async function sendReady(update: MatchUpdate, options: CallOptions): Promise<void> {
+  const randomness = crypto.getRandomValues(new Uint8Array(16));
+  const invitationEnded = when(() => {
+    const latest = myMatches.value[update.match.id]?.update;
+    return latest?.view ?? latest?.match.result;
+  });
+  await Promise.race([
+    act(update, { case: "ready", value: { randomness } }, options),
+    invitationEnded,
+  ]);
 }
 
 /** As `act`, for a move in a game, which is stored until the server answers. */
@@ -107,11 +119,13 @@ function seatKey({ match, seat = 0 }: MatchUpdate): string {
   return `${match.id}/${seat}`;
 }
 
-function nextOpen() {
-  return new Promise<NonNullable<typeof open.value>>((resolve) => {
+/** Waits until `find`, which reads signals, gives a value. */
+function when<T>(find: () => T | undefined): Promise<T> {
+  return new Promise((resolve) => {
     effect(function (this: { dispose(): void }) {
-      if (!open.value || open.value.signal.aborted) return;
-      resolve(open.value);
+      const found = find();
+      if (found === undefined) return;
+      resolve(found);
       this.dispose();
     });
   });
