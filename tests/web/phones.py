@@ -41,6 +41,22 @@ _FIND = """
       [each.ariaLabel, each.innerText.trim(), each.labels?.[0]?.innerText.trim()].includes(text),
   );
 """
+# WebDriver clicks where a control was a moment ago, and the page may have moved it since.
+_DROP_CLICKS_THAT_MISS = """
+  const [control] = arguments;
+  window.wasTapped = false;
+  window.dropMiss = (click) => {
+    window.wasTapped ||= control.contains(click.target);
+    if (window.wasTapped) return;
+    click.preventDefault();
+    click.stopImmediatePropagation();
+  };
+  addEventListener("click", window.dropMiss, { capture: true });
+"""
+_WAS_TAPPED = """
+  removeEventListener("click", window.dropMiss, { capture: true });
+  return window.wasTapped;
+"""
 
 
 @contextmanager
@@ -181,15 +197,25 @@ class Phone:
 
     def tap(self, text):
         """A button, a link or a choice, by its text or its label."""
-        self._use("button, a, label, summary", text, lambda control: control.click())
+        self.until(lambda: self.click(self._find("button, a, label, summary", text)))
 
     def type(self, label, keys):
-        self._use("input", label, lambda box: box.send_keys(keys))
-
-    def _use(self, selector, text, action):
         def attempt():
-            if control := self.run(_FIND, selector, text):
-                action(control)
-            return control
+            self._find("input", label).send_keys(keys)
+            return True
 
         self.until(attempt)
+
+    def click(self, control):
+        """Whether the click reached the control. If it did not, it did nothing."""
+        self.run(_DROP_CLICKS_THAT_MISS, control)
+        try:
+            control.click()
+        finally:
+            was_tapped = self.run(_WAS_TAPPED)
+        return was_tapped
+
+    def _find(self, selector, text):
+        if control := self.run(_FIND, selector, text):
+            return control
+        raise NoSuchElementException(text)

@@ -82,11 +82,16 @@ def hand(phone):
 
 
 def answer(phone, question):
-    if question == "discard":
-        for card in phone.all(f"{HAND}[aria-pressed=false]")[:2]:
-            card.click()
+    """Makes one click towards the move, and tells whether the move is now made."""
+    if question == "discard" and len(phone.all(f"{HAND}[aria-pressed=true]")) < 2:
+        click_first(phone, f"{HAND}[aria-pressed=false]")
+        return False
     first = f"{HAND}[aria-disabled=false]" if question == "play" else ".actions .primary"
-    phone.driver.find_element(By.CSS_SELECTOR, first).click()
+    return click_first(phone, first)
+
+
+def click_first(phone, selector):
+    return phone.click(phone.driver.find_element(By.CSS_SELECTOR, selector))
 
 
 def play_until(phone, wanted):
@@ -118,7 +123,7 @@ def test_a_game_goes_on_through_a_reload_and_a_restart_of_the_server(phone, serv
     server.kill()
     try:
         phone.see(OFFLINE)
-        answer(phone, "discard")
+        phone.until(lambda: answer(phone, "discard"))
         phone.see("Your move waits for the connection")
     finally:
         server.start()
@@ -225,7 +230,7 @@ def test_a_director_types_over_a_score(phone, server):
     box.send_keys("95")
     phone.tap("Save 1 result")
     phone.see("1 of 2 finished")
-    box.click()
+    phone.until(lambda: phone.click(box))
     ActionChains(phone.driver).send_keys("88").perform()
     phone.until(lambda: box.get_property("value") == "88")
 
