@@ -114,7 +114,7 @@ def test_an_invitation_cannot_be_accepted_while_its_refusal_waits(visit, server)
     expect(button(page, "Decline")).to_be_visible()
     go_offline(page)
     button(page, "Decline").click()
-    expect(button(page, "Accept")).to_be_disabled(timeout=5000)
+    expect(button(page, "Accept")).to_be_disabled()
 
 
 def test_declining_takes_back_an_acceptance_that_waits(visit, server):
@@ -170,4 +170,4 @@ def test_a_score_cannot_be_disputed_while_its_confirmation_waits(visit, server):
     expect(agree).to_be_visible()
     go_offline(page)
     agree.click()
-    expect(disagree).to_be_disabled(timeout=5000)
+    expect(disagree).to_be_disabled()

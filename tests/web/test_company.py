@@ -44,9 +44,7 @@ def test_talk_an_opponent_who_goes_and_a_block(visit, server):
     for card in (0, 1):
         ana.locator(".near .hand button").nth(card).click()
     ana.locator(".actions .primary").click()
-    expect(ana.get_by_text("Ivo is offline. The match ends after 30 days")).to_be_visible(
-        timeout=60_000
-    )
+    expect(ana.get_by_text("Ivo is offline. The match ends after 30 days")).to_be_visible()
 
 
 def test_news_finds_a_player_on_any_screen(visit, server):

@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.kit import PHONE, button, call, token_of
+from tests.web.kit import PATIENCE_MS, PHONE, button, call, token_of
 from tests.web.table import answer, held, play_until, start_bot_game
 from tests.web.tournament_kit import Event
 
@@ -48,6 +48,12 @@ def last_event(server, page, match_id):
     return update["lastEvent"]
 
 
+def wait_for_a_move(server, page, match_id, before):
+    give_up_at = time.monotonic() + PATIENCE_MS / 1000
+    while last_event(server, page, match_id) == before:
+        assert time.monotonic() < give_up_at
+
+
 def test_a_card_that_slides_under_the_finger_is_played_only_by_a_later_tap(visit, server):
     page = visit(name="Ana", size=PHONE)
     match_id = start_bot_game(server, page, seed="a", options={"firstDealer": 1})
@@ -60,7 +66,7 @@ def test_a_card_that_slides_under_the_finger_is_played_only_by_a_later_tap(visit
     finger.tap(point)
     assert last_event(server, page, match_id) == before
     finger.tap(point, after_seconds=0.3)
-    assert last_event(server, page, match_id) > before
+    wait_for_a_move(server, page, match_id, before)
 
 
 def test_quick_taps_on_different_cards_all_count(visit, server):
@@ -75,7 +81,7 @@ def test_quick_taps_on_different_cards_all_count(visit, server):
     expect(held(page)).to_have_count(3)
     before = last_event(server, page, match_id)
     finger.tap(point_on(held(page).first))
-    assert last_event(server, page, match_id) > before
+    wait_for_a_move(server, page, match_id, before)
 
 
 def reach_the_opponents_crib(server, page):
@@ -107,7 +113,7 @@ def test_a_held_enter_key_presses_one_button_and_a_new_press_the_next(visit, ser
     assert last_event(server, page, match_id) == before
     page.keyboard.up("Enter")
     page.keyboard.press("Enter")
-    assert last_event(server, page, match_id) > before
+    wait_for_a_move(server, page, match_id, before)
 
 
 def test_a_double_press_of_enter_does_not_accept_the_next_claim(visit, server):
@@ -120,7 +126,7 @@ def test_a_double_press_of_enter_does_not_accept_the_next_claim(visit, server):
     finger.press("Enter")
     assert last_event(server, page, match_id) == before
     finger.press("Enter", after_seconds=0.3)
-    assert last_event(server, page, match_id) > before
+    wait_for_a_move(server, page, match_id, before)
 
 
 def test_a_double_press_of_a_key_plays_no_second_card(visit, server):
@@ -135,7 +141,7 @@ def test_a_double_press_of_a_key_plays_no_second_card(visit, server):
         finger.press(key)
         assert last_event(server, page, match_id) == before
     finger.press("1", after_seconds=0.5)
-    assert last_event(server, page, match_id) > before
+    wait_for_a_move(server, page, match_id, before)
 
 
 def test_a_double_tap_removes_one_forced_pair(visit, server):

@@ -40,7 +40,7 @@ def test_a_waiting_move_is_sent_though_its_tab_was_closed(visit, server):
     server.start()
     page = page.context.new_page()
     page.goto(f"{page_url(server)}#/match/{match_id}")
-    expect(held(page)).to_have_count(4, timeout=20_000)
+    expect(held(page)).to_have_count(4)
     assert held(page).evaluate_all(names) == kept
     assert page.evaluate("localStorage['pegboard.moves']") == "{}"
 
@@ -67,7 +67,7 @@ def test_a_typed_score_and_typed_settings_are_kept(visit, server):
     director = visit("#/tournaments/new", name="Cvita")
     director.get_by_label("Name", exact=True).fill("Autumn cup")
     assert not is_warned_of_reload(director)
-    expect(director.get_by_label("Name", exact=True)).to_have_value("Autumn cup", timeout=20_000)
+    expect(director.get_by_label("Name", exact=True)).to_have_value("Autumn cup")
 
     event = Event(server, director, ["Dino"], overTheBoard=True)
     call(server, "TournamentService/Register", token_of(director), tournament=event.code)
@@ -113,7 +113,7 @@ def test_the_clocks_show_no_time_while_the_server_is_away(visit, server):
     clock = page.get_by_role("timer").first
     server.kill()
     try:
-        expect(clock).to_have_text("–:––", timeout=20_000)
+        expect(clock).to_have_text("–:––")
     finally:
         server.start()
     expect(clock).to_have_text(re.compile(r"\d:\d\d"))
