@@ -7,7 +7,7 @@ from tests.arena.kit import EXAMPLES, pegboard, write_bot
 from tests.web.kit import PHONE, assert_accessible, button
 from tests.web.tournament_kit import confirm, link, upload
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 
 def test_a_pupil_submits_and_replays_a_lost_game(visit, server, tmp_path):
