@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.kit import PHONE, assert_accessible, button, call, go, token_of
-from tests.web.tournament_kit import Event, box, confirm, link, standings, upload
+from tests.web.tournament_kit import Event, box, cells, confirm, link, standings, upload
 
 pytestmark = pytest.mark.slow
 
@@ -61,7 +61,7 @@ def test_a_night_on_paper_and_the_week_after(visit, server):
     expect(page.get_by_role("heading", name="The winner")).to_be_visible()
     first_night = page.url.rpartition("/")[2]
     link(page, "Standings").first.click()
-    assert standings(page)[1][1:5] == ["Ana Horvat", "2", "1–0", "+16"]
+    expect(cells(standings(page).nth(1), 2, 5)).to_have_text(["Ana Horvat", "2", "1–0", "+16"])
     link(page, "The season so far").click()
     button(page, "Ana Horvat").click()
     expect(page.get_by_role("dialog")).to_contain_text("2/1 +16")
@@ -112,7 +112,7 @@ def test_the_desk_leads_a_latecomer_into_a_night_on_paper(visit, server):
     expect(page.get_by_role("heading", name="The winner")).to_be_visible()
     expect(page.locator("main h2").first).to_have_text("Cross-check")
     link(page, "Standings").first.click()
-    assert standings(page)[0][1:6] == ["Pat O’Brien", "2", "1–0", "+12", ""]
+    expect(cells(standings(page).first, 2, 6)).to_have_text(["Pat O’Brien", "2", "1–0", "+12", ""])
 
 
 def test_a_phone_with_a_merged_members_other_slip_is_told_what_to_do(visit, server):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.web.kit import MARKUP, PHONE, assert_accessible, button
 from tests.web.table import play_until, resign
-from tests.web.tournament_kit import box, confirm, fix_pair, link, standings, upload
+from tests.web.tournament_kit import box, cells, confirm, fix_pair, link, standings, upload
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -111,8 +111,7 @@ def play_round_one(director, ivo, ana):
     expect(director.get_by_role("heading", name="Results: Round 2")).to_be_visible()
     # Wins by 11, by 10 for the no-show, and by 1.
     link(ana, "Standings").click()
-    spreads = [line[4] for line in standings(ana)]
-    assert spreads == ["+11", "+10", "+1", "−1", "−10", "−11"]
+    expect(cells(standings(ana), 5, 5)).to_have_text(["+11", "+10", "+1", "−1", "−10", "−11"])
     assert_accessible(ana)
     link(ana, "Now").click()
 

@@ -134,7 +134,7 @@ def test_a_bot_event_shows_intervals_and_every_game(visit, server):
     expect(director.locator(".lead")).to_contain_text("Finished")
     best = event.state()["standings"][0]
     low, high = (round(100 * best[end]) for end in ("winRateLow", "winRateHigh"))
-    assert standings(director)[0][-1].endswith(f"({low}–{high})")
+    expect(standings(director).first.locator("> :last-child")).to_contain_text(f"({low}–{high})")
     assert_accessible(director)
     go(director, f"#/t/{event.id}/projector")
     expect(director.locator(".projector .interval")).to_have_count(2)

@@ -71,6 +71,9 @@ def fix_pair(page, first, second, *, drops_a_pair=False):
 
 
 def standings(page):
-    rows = page.get_by_role("group", name="Standings").locator("tbody tr")
-    expect(rows.first).to_be_visible()
-    return rows.evaluate_all("rows => rows.map(r => [...r.cells].map(c => c.textContent.trim()))")
+    return page.get_by_role("group", name="Standings").locator("tbody tr")
+
+
+def cells(rows, first, last):
+    """Those columns of each row, counted from 1."""
+    return rows.locator(f"> :nth-child(n+{first}):nth-child(-n+{last})")
