@@ -8,6 +8,21 @@ from tests.web.table import answer, held, play_until, resign, start_bot_game
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 OFFLINE = "The connection is lost"
+# The page gets the first answer to GetServer only when the test calls what `answered` gives.
+HOLD_THE_FIRST_ANSWER = """{
+  const { promise, resolve } = Promise.withResolvers();
+  window.answered = promise;
+  window.wentOffline = new Promise((note) => addEventListener("offline", () => note()));
+  const { fetch } = window;
+  window.fetch = async (url, options) => {
+    const answer = await fetch(url, options);
+    if (!url.endsWith("/GetServer")) return answer;
+    window.fetch = fetch;
+    await answer.clone().text();
+    await new Promise(resolve);
+    return answer;
+  };
+}"""
 
 
 def test_a_move_made_while_the_server_is_down_is_played_when_it_is_back(visit, server):
@@ -37,6 +52,28 @@ def test_a_phone_that_slept_catches_up(visit, server):
     browser.send("Page.setWebLifecycleState", {"state": "active"})
     button(page, "Close").click()
     expect(held(page)).to_have_count(4)
+
+
+def test_going_offline_is_noticed_though_the_server_has_only_just_answered(visit):
+    page = visit("#/learn")
+    page.add_init_script(HOLD_THE_FIRST_ANSWER)
+    page.reload()
+    release = page.evaluate_handle("window.answered")
+    page.context.set_offline(True)
+    page.evaluate("window.wentOffline")
+    release.evaluate("release => release()")
+    expect(page.get_by_text(OFFLINE)).to_be_visible()
+
+
+def test_a_card_tapped_before_the_server_has_read_the_typed_ones_joins_them(visit):
+    page = visit("#/hand")
+    typed = page.get_by_label("Or type them")
+    expect(typed).to_be_visible()
+    page.context.set_offline(True)
+    typed.fill("5h 5♣ 5d Js")
+    button(page, "five of spades").click()
+    page.context.set_offline(False)
+    expect(page.get_by_text("29 points")).to_be_visible()
 
 
 def test_eight_tabs_share_six_connections(visit, server):

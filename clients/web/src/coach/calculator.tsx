@@ -40,11 +40,15 @@ export function Calculator({ hand = "" }: { hand?: string }) {
     typedSince.current.push(typed);
     go(href("hand", typed), { replace: true });
   };
-  const toggle = (card: string) => {
-    const others = cards.filter((each) => each !== card);
-    const chosen = cards.includes(card) ? others : [...others.slice(0, DEALT - 1), card];
+  const pick = (chosen: string[]) => {
     setPicked(chosen);
     type(chosen.join(" "));
+  };
+  const isBeingParsed = !isPicked && !parsed.value && !parsed.error;
+  const toggle = (card: string) => {
+    const others = cards.filter((each) => each !== card);
+    if (isBeingParsed) type(`${text} ${card}`);
+    else pick(cards.includes(card) ? others : [...others.slice(0, DEALT - 1), card]);
   };
 
   return (
@@ -75,7 +79,7 @@ export function Calculator({ hand = "" }: { hand?: string }) {
               autocomplete="off"
               spellcheck={false}
             />
-            <Button onClick={() => type("")}>{words.clear}</Button>
+            <Button onClick={() => pick([])}>{words.clear}</Button>
           </div>
           <Failure error={parsed.error} />
         </Panel>

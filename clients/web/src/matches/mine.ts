@@ -12,6 +12,7 @@ import { client, me, remembered } from "../shell";
 import { noteName } from "../shell/identity";
 import { isPlayersTurn } from "../shell/screen";
 import { Stream, type Reader } from "../shell/streams";
+import { when } from "../shell/when";
 import { news } from "../social/service";
 import { checking, noteUnfair } from "./fairness";
 import { extended, opponentIn, type Followed } from "./followed";
@@ -51,9 +52,7 @@ export async function act(
   { signal: cancel }: CallOptions = {},
 ): Promise<void> {
   for (;;) {
-    const { session, signal } = await when(() =>
-      open.value?.signal.aborted ? undefined : open.value,
-    );
+    const { session, signal } = await when(() => !open.value?.signal.aborted && open.value);
     cancel?.throwIfAborted();
     // A session retries until it is closed, so cancelling replaces it. Other actions are then
     // resent.
@@ -117,18 +116,6 @@ function forgetMove(key: string): void {
 
 function seatKey({ match, seat = 0 }: MatchUpdate): string {
   return `${match.id}/${seat}`;
-}
-
-/** Waits until `find`, which reads signals, gives a value. */
-function when<T>(find: () => T | undefined): Promise<T> {
-  return new Promise((resolve) => {
-    effect(function (this: { dispose(): void }) {
-      const found = find();
-      if (found === undefined) return;
-      resolve(found);
-      this.dispose();
-    });
-  });
 }
 
 const read: Reader = async (options) => {

@@ -5,6 +5,7 @@ import { SignUpMode } from "@pegboard/client/v1";
 import { connect } from "@pegboard/client/web";
 import { computed, effect, signal } from "@preact/signals";
 import { language } from "./language";
+import { when } from "./when";
 
 const SLOW_MS = 2500;
 const PROBE_MS = 8000;
@@ -121,5 +122,6 @@ export function worksOnlyHere(link: string): boolean {
   return LOOPBACK.test(new URL(link).hostname);
 }
 
-addEventListener("offline", () => void probe());
+// A probe that is under way may have been answered just before the network went.
+addEventListener("offline", () => void when(() => !isProbing.value).then(probe));
 void probe();
