@@ -37,7 +37,7 @@ _NOTE_FAULTS = """{
 _FIND = """
   const [selector, text] = arguments;
   return [...(document.querySelector("dialog[open]") ?? document).querySelectorAll(selector)].find(
-    (each) => !each.disabled && each.checkVisibility() &&
+    (each) => !each.matches(":disabled, [aria-disabled=true]") && each.checkVisibility() &&
       [each.ariaLabel, each.innerText.trim(), each.labels?.[0]?.innerText.trim()].includes(text),
   );
 """

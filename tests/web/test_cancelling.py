@@ -145,6 +145,21 @@ def test_leaving_the_screen_cancels_a_match_that_waits_to_start(visit):
     assert page.url.endswith("#/learn")
 
 
+def test_a_late_answer_leaves_a_player_on_the_screen_that_they_moved_to(visit):
+    page = visit("#/tournaments/new", name="Restless")
+    page.get_by_label("Name", exact=True).fill("Late cup")
+    go_offline(page)
+    button(page, "Create the tournament").click()
+    expect(button(page, "Create the tournament")).to_be_disabled()
+    link(page, "Learn").click()
+    with page.expect_response("**/CreateTournament"):
+        page.context.set_offline(False)
+    reconnect(page)
+    assert page.url.endswith("#/learn")
+    go(page, "#/")
+    expect(page.get_by_text("Late cup")).to_be_visible()
+
+
 def test_closing_the_sign_in_dialog_signs_nobody_up(visit):
     page = visit()
     button(page, "Sign in").click()

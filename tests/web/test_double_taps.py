@@ -164,7 +164,7 @@ def test_a_double_tap_on_pause_does_not_carry_on(visit, server):
     event.direct(start={})
     finger, point = Finger(director), point_on(button(director, "Pause"))
     finger.tap(point)
-    expect(button(director, "Carry on")).to_have_attribute("aria-busy", "false")
+    expect(button(director, "Carry on")).to_be_enabled()
     finger.tap(point)
     director.wait_for_timeout(500)
     assert event.state()["tournament"].get("paused")

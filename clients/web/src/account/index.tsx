@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { NameField, SignInOptions } from "../frame/naming";
-import { go, href, isOperator, isRefusal, me, useTask } from "../shell";
+import { goLater, href, isOperator, isRefusal, me, useTask } from "../shell";
 import { deleteAccount, rename, type Identity } from "../shell/identity";
 import { words as common } from "../shell/words";
 import { Button, CancelButton, Dialog, Failure, Field, Form, Notice, Panel, Screen } from "../ui";
@@ -70,8 +70,9 @@ function DeletePanel({ player }: { player: Identity }) {
 function DeleteDialog({ player, onClose }: { player: Identity; onClose: () => void }) {
   const [typed, setTyped] = useState("");
   const task = useTask(async () => {
+    const goOn = goLater();
     await deleteAccount(player, typed);
-    go(href(), { replace: true });
+    goOn(href(), { replace: true });
   });
   return (
     <Dialog title={words.deleteAsk(player.name)} onClose={onClose}>

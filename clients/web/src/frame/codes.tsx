@@ -3,7 +3,7 @@
 import { SignUpMode } from "@pegboard/client/v1";
 import { useEffect, useState } from "preact/hooks";
 import { isUnfinished, recentTournaments } from "../home/entered";
-import { cancellable, go, href, me, route, useTask } from "../shell";
+import { cancellable, go, goLater, href, me, route, useTask } from "../shell";
 import { signUpMode } from "../shell/server";
 import { signIn } from "../shell/signing-in";
 import { words } from "../shell/words";
@@ -26,9 +26,10 @@ export function CodeBox({ label = words.code, hint = words.codeHint, onUsed }: P
     else if (code.length === LENGTHS.tournament) go(href("t", code));
     else if (code.length === LENGTHS.ladder) go(href("ladder", code));
     else if (code.length === LENGTHS.signIn) {
+      const goOn = goLater();
       await cancellable(); // The call is not aborted once it is sent, which would waste the code.
       const tournamentId = (await signIn(code)) || (await tonight());
-      if (tournamentId) go(href("t", tournamentId));
+      if (tournamentId) goOn(href("t", tournamentId));
       else if (route.value[0] === "sign-in") go(href());
     } else throw new Error(words.codeLength);
     setTyped("");
@@ -64,9 +65,10 @@ async function tonight(named?: string): Promise<string | undefined> {
 export function SignIn({ code, tournamentId }: { code?: string; tournamentId?: string }) {
   const task = useTask(async (secret: string, wanted?: string) => {
     go(href("sign-in"), { replace: true }); // Keep the secret code out of the history.
+    const goOn = goLater();
     // A slip lasts all season, so the tournament that it names may be weeks old.
     const id = (await signIn(secret)) || (await tonight(wanted));
-    go(id ? href("t", id) : href(), { replace: true });
+    goOn(id ? href("t", id) : href(), { replace: true });
   });
   useEffect(() => {
     if (code) task.run(code, tournamentId);

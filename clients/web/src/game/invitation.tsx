@@ -9,7 +9,7 @@ import { act, sendReady } from "../matches/mine";
 import { isReadyWithoutAsking } from "../matches/starting";
 import { wordTerms } from "../matches/terms";
 import { words as matchWords } from "../matches/words";
-import { go, href, useTask } from "../shell";
+import { goLater, href, useTask } from "../shell";
 import { useIsOffline } from "../social/service";
 import { words as socialWords } from "../social/words";
 import { wordEnd } from "../table/results";
@@ -28,10 +28,11 @@ export function Invitation({ update }: { update: MatchUpdate }) {
     return sendReady(update, { signal: accepting.current.signal });
   });
   const decline = useTask(async () => {
+    const goOn = goLater();
     // An acceptance that still waits for the connection would arrive first and start the match.
     accepting.current?.abort();
     await act(update, { case: "decline", value: {} });
-    go(href());
+    goOn(href());
   });
   const isUnasked = isAsked && isReadyWithoutAsking(update);
   useEffect(() => {

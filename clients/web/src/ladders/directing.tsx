@@ -1,7 +1,7 @@
 import type { Ladder } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
 import { lastLadder } from "../home/entered";
-import { go, href, useTask } from "../shell";
+import { goLater, href, useTask } from "../shell";
 import { Button, ConfirmButton, Failure, Field, Panel, saveFile, Share } from "../ui";
 import { ladders } from "./service";
 import { SettingsForm } from "./settings";
@@ -13,12 +13,13 @@ export function Directing(props: { ladder: Ladder; isOpen: boolean; reload: () =
   const { ladder } = props;
   const [name, setName] = useState("");
   const change = async (made: Change) => {
+    const goOn = goLater();
     const answer = await ladders.changeLadder({ ladderId: ladder.id, change: made });
     if (answer.ladder) {
       props.reload();
     } else {
       lastLadder.value = null;
-      go(href("ladders"));
+      goOn(href("ladders"));
     }
   };
   const byName = useTask(async (what: "addDirector" | "removeDirector" | "restoreEntrant") => {

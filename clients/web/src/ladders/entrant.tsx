@@ -7,7 +7,7 @@ import {
   type Ladder,
 } from "@pegboard/client/v1";
 import { Reviewed } from "../coach/replay";
-import { client, go, href, me, moment, useLoad, useTask } from "../shell";
+import { client, goLater, href, me, moment, useLoad, useTask } from "../shell";
 import {
   Await,
   Button,
@@ -43,8 +43,9 @@ export function EntrantScreen(props: {
   const here = (...rest: number[]) => href("ladder", ladder.id, playerId, ...rest);
   const remove = async () => {
     const change = { case: "removeEntrant", value: player?.name ?? "" } as const;
+    const goOn = goLater();
     await ladders.changeLadder({ ladderId: ladder.id, change });
-    go(href("ladder", ladder.id));
+    goOn(href("ladder", ladder.id));
   };
   const actions = (
     <>

@@ -2,7 +2,7 @@
 
 import type { Ladder } from "@pegboard/client/v1";
 import { useState } from "preact/hooks";
-import { go, href } from "../shell";
+import { goLater, href } from "../shell";
 import { Button, Confirm, Field } from "../ui";
 import { ladders } from "./service";
 import { words } from "./words";
@@ -13,8 +13,9 @@ export function HandOver(props: { ladder: Ladder; oldName: string; reload: () =>
   const [newName, setNewName] = useState("");
   const handOver = async () => {
     const change = { case: "handOver", value: { oldName, newName } } as const;
+    const goOn = goLater();
     await ladders.changeLadder({ ladderId: ladder.id, change });
-    go(href("ladder", ladder.id));
+    goOn(href("ladder", ladder.id));
     props.reload();
   };
   return (

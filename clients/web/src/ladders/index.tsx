@@ -3,7 +3,7 @@
 import { useEffect } from "preact/hooks";
 import { CodeBox } from "../frame/codes";
 import { lastLadder } from "../home/entered";
-import { go, href, isRefusal, me, needName, route, useLoad } from "../shell";
+import { goLater, href, isRefusal, me, needName, route, useLoad } from "../shell";
 import { Await, Button, Name, Panel, Screen, Table } from "../ui";
 import { EntrantScreen } from "./entrant";
 import { LadderScreen } from "./ladder";
@@ -98,8 +98,9 @@ function LadderList() {
 function NewLadder() {
   const create = async (settings: Settings) => {
     if (!(await needName())) return;
+    const goOn = goLater();
     const { ladder } = await ladders.createLadder({ settings });
-    if (ladder) go(href("ladder", ladder.id));
+    if (ladder) goOn(href("ladder", ladder.id));
   };
   return (
     <Screen title={words.host} isNarrow>

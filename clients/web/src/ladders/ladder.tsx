@@ -5,7 +5,7 @@ import {
   type Ladder,
   type LadderStanding,
 } from "@pegboard/client/v1";
-import { go, href, me, moment, needName, useTask } from "../shell";
+import { goLater, href, me, moment, needName, useTask } from "../shell";
 import { Button, Failure, Name, Notice, Panel, Screen, Table, Tag } from "../ui";
 import { Directing } from "./directing";
 import { ladders, takesSubmissions, wordRating } from "./service";
@@ -19,8 +19,9 @@ export function LadderScreen(props: { ladder: Ladder; idOrCode: string; reload: 
   const { ladder, idOrCode, reload } = props;
   const join = useTask(async () => {
     if (!(await needName())) return;
+    const goOn = goLater();
     await ladders.joinLadder({ ladder: idOrCode });
-    go(href("ladder", ladder.id), { replace: true });
+    goOn(href("ladder", ladder.id), { replace: true });
     reload();
   });
   const isOpen = takesSubmissions(ladder);

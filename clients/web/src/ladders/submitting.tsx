@@ -1,6 +1,6 @@
 import type { Ladder } from "@pegboard/client/v1";
 import { useRef } from "preact/hooks";
-import { go, href, me, useTask } from "../shell";
+import { goLater, href, me, useTask } from "../shell";
 import { Button, Failure, Panel } from "../ui";
 import { ladders } from "./service";
 import { words } from "./words";
@@ -14,6 +14,7 @@ export function Submitting({ ladder, reload }: { ladder: Ladder; reload: () => v
   const submit = useTask(async (chosen: File[]) => {
     const size = chosen.reduce((total, file) => total + file.size, 0);
     if (size > MOST_BYTES || chosen.length > MOST_FILES) throw new Error(words.tooLarge);
+    const goOn = goLater();
     const read = async (file: File) => new Uint8Array(await file.arrayBuffer());
     const files: Record<string, Uint8Array> = {};
     for (const file of chosen)
@@ -21,7 +22,7 @@ export function Submitting({ ladder, reload }: { ladder: Ladder; reload: () => v
     const alone = chosen.find((file) => !file.webkitRelativePath);
     const sent = alone ? { fileName: alone.name, data: await read(alone) } : { files };
     await ladders.submitBot({ ladderId: ladder.id, ...sent });
-    go(href("ladder", ladder.id, me.value?.id ?? ""));
+    goOn(href("ladder", ladder.id, me.value?.id ?? ""));
     reload();
   });
   const take = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
@@ -37,7 +38,9 @@ export function Submitting({ ladder, reload }: { ladder: Ladder; reload: () => v
         <Button kind="primary" isBusy={submit.isBusy} onClick={() => oneFile.current?.click()}>
           {words.submitFile}
         </Button>
-        <Button onClick={() => folder.current?.click()}>{words.submitFolder}</Button>
+        <Button isBusy={submit.isBusy} onClick={() => folder.current?.click()}>
+          {words.submitFolder}
+        </Button>
       </div>
       <Failure error={submit.error} />
       <small>{words.submitHint}</small>

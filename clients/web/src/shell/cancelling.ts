@@ -1,7 +1,7 @@
 /** Calls wait out any outage, so one that the person has cancelled must be stopped. */
 
 import type { CallOptions } from "@pegboard/client";
-import { route } from "./router";
+import { go, route } from "./router";
 import { waitForServer } from "./server";
 
 /** The signal of each open dialog, innermost last. It aborts when the person leaves the dialog. */
@@ -28,6 +28,14 @@ route.subscribe(() => {
 /** A signal that aborts when the person leaves the present screen. */
 export function screenSignal(): AbortSignal {
   return screen.signal;
+}
+
+/** Gives a `go` for after a call. It leaves the person alone if they have moved on by then. */
+export function goLater(): typeof go {
+  const left = screenSignal();
+  return (to, options) => {
+    if (!left.aborted) go(to, options);
+  };
 }
 
 export function isCancellation(error: unknown): boolean {

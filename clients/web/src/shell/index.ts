@@ -1,7 +1,7 @@
 /** What every screen builds on. The components are in ../ui. */
 
 export { useLoad, useTask, type Loaded } from "./calls";
-export { cancellable, screenSignal } from "./cancelling";
+export { cancellable, goLater, screenSignal } from "./cancelling";
 export { isNamed, isOperator, me } from "./identity";
 export {
   catalogue,

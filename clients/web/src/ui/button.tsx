@@ -8,7 +8,7 @@ interface Props {
   submit?: boolean;
   onClick?: () => void;
   disabled?: boolean;
-  /** Unlike `disabled`, this keeps the focus. */
+  /** The button does nothing meanwhile. Unlike `disabled`, this keeps the focus. */
   isBusy?: boolean;
   /** A label for screen readers, where the text alone does not say enough. */
   label?: string;
@@ -24,7 +24,8 @@ export function Button({ kind = "plain", size, href, label, children, ...rest }:
       type={rest.submit ? "submit" : "button"}
       disabled={rest.disabled}
       aria-busy={rest.isBusy}
-      onClick={() => rest.onClick?.()}
+      aria-disabled={rest.isBusy}
+      onClick={() => rest.isBusy || rest.onClick?.()}
     />
   );
 }

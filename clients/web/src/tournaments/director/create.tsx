@@ -1,6 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { CreateTournamentRequestSchema } from "@pegboard/client/v1";
-import { go, href, me, needName, useDraft, useLoad, useTask } from "../../shell";
+import { goLater, href, me, needName, useDraft, useLoad, useTask } from "../../shell";
 import { Button, Failure, Form, Screen, Select } from "../../ui";
 import { recentTournaments } from "../../home/entered";
 import { clubName } from "../club/name";
@@ -103,6 +103,7 @@ async function usualClubAndSeason(options: { signal: AbortSignal }) {
 
 async function create(request: MessageInitShape<typeof CreateTournamentRequestSchema>) {
   if (!(await needName())) return;
+  const goOn = goLater();
   const { state } = await tournaments.createTournament(request);
-  go(href("t", state?.tournament?.id ?? ""));
+  goOn(href("t", state?.tournament?.id ?? ""));
 }

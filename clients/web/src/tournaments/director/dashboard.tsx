@@ -2,7 +2,7 @@
 
 import { Entry, RoundKind, type Round } from "@pegboard/client/v1";
 import type { ComponentChildren } from "preact";
-import { go, href, useTask } from "../../shell";
+import { goLater, href, useTask } from "../../shell";
 import { Button, Dialog, Failure, Panel, Share } from "../../ui";
 import { isDisputed, openTables, pairingOf, tables, type TournamentModel } from "../model";
 import { tournaments, useLive } from "../live";
@@ -228,8 +228,9 @@ function Finish() {
 function MakeConsolation() {
   const { id, tournament, settings, knockout } = useLive().model;
   const task = useTask(async () => {
+    const goOn = goLater();
     const { state } = await tournaments.createConsolation({ tournament: id });
-    go(href("t", state?.tournament?.id ?? id));
+    goOn(href("t", state?.tournament?.id ?? id));
   });
   if (
     !settings.playoff ||
