@@ -54,6 +54,20 @@ def test_a_phone_that_slept_catches_up(visit, server):
     expect(held(page)).to_have_count(4)
 
 
+def test_a_move_is_said_to_wait_though_the_opponent_has_moved_since(visit):
+    page, other = visit("#/new/player/Quick", name="Cut off"), visit(name="Quick")
+    button(page, "Invite").click()
+    button(other, "Accept").click()
+    for each in (page, other):
+        expect(held(each)).to_have_count(6)
+    page.route("**/Act", lambda call: call.abort())
+    answer(page, "discard")
+    answer(other, "discard")
+    expect(page.get_by_role("log")).to_contain_text("Quick lays away")
+    page.context.set_offline(True)
+    expect(page.get_by_text("Your move waits for the connection")).to_be_visible()
+
+
 def test_going_offline_is_noticed_though_the_server_has_only_just_answered(visit):
     page = visit("#/learn")
     page.add_init_script(HOLD_THE_FIRST_ANSWER)

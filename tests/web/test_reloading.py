@@ -34,10 +34,12 @@ def test_a_waiting_move_is_sent_though_its_tab_was_closed(visit, server):
     names = "cards => cards.map(card => card.firstChild.ariaLabel)"
     kept = held(page).evaluate_all(names)[2:]
     server.kill()
-    answer(page, "discard")
-    expect(page.get_by_text("Your move waits for the connection")).to_be_visible()
-    page.close()
-    server.start()
+    try:
+        answer(page, "discard")
+        expect(page.get_by_text("Your move waits for the connection")).to_be_visible()
+        page.close()
+    finally:
+        server.start()
     page = page.context.new_page()
     page.goto(f"{page_url(server)}#/match/{match_id}")
     expect(held(page)).to_have_count(4)

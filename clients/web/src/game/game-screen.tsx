@@ -2,7 +2,9 @@
 
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { namesIn, opponentIn, type Followed } from "../matches/followed";
+import { hasUnsentMove } from "../matches/mine";
 import { useBareScreen, useTitle } from "../shell";
+import { isOffline } from "../shell/server";
 import { useAbsence } from "../social/people";
 import type { Step } from "../table/steps";
 import { HistoryLine, GameHistory } from "../table/history";
@@ -43,6 +45,7 @@ export function GameScreen({ followed }: { followed: Followed }) {
   const absence = useAbsence(match, seat === undefined ? undefined : opponentIn(update));
   const waiting =
     isUpToDate && mover !== undefined && (absence ?? words.waitingFor(names[mover] ?? ""));
+  const unsent = isOffline.value && hasUnsentMove(update) ? words.willBeSent : undefined;
   const tip = wantsTips.value && seat !== undefined && step && tipFor(step, seat);
   const isOver = scene?.result ?? scene?.matchResult;
   const canMoveOn = coming !== undefined && (coming.waits ?? scene?.shown?.counted);
@@ -78,7 +81,7 @@ export function GameScreen({ followed }: { followed: Followed }) {
           guidance={
             <>
               <p class={turn ? "asked" : "soft"} role="status">
-                {turn?.ask ?? waiting}
+                {turn?.ask ?? unsent ?? waiting}
               </p>
               {tip && <p class="tip">{tip}</p>}
             </>

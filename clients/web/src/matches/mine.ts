@@ -101,6 +101,11 @@ export function isMoveWaiting(update: MatchUpdate): boolean {
   return stored !== undefined && stored.promptId === update.prompt?.id;
 }
 
+/** Whether any move of this seat is waiting. An update loses its prompt once that is answered. */
+export function hasUnsentMove(update: MatchUpdate): boolean {
+  return storedMoves.value[seatKey(update)] !== undefined;
+}
+
 function resendStoredMove(update: MatchUpdate): void {
   const key = seatKey(update);
   const stored = storedMoves.value[key];
