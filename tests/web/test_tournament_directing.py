@@ -174,6 +174,7 @@ def test_settings_directors_a_pause_and_an_early_end(visit, server):
     button(director, "Pause").click()
     expect(director.locator(".lead")).to_contain_text("Paused")
     button(director, "Carry on").click()
+    expect(director.locator(".lead")).to_contain_text("Round 2 of 5")
     confirm(director, "Finish now")
     expect(director.locator(".toast")).to_contain_text("No game had been finished in round 2")
     assert_accessible(director)
