@@ -44,7 +44,7 @@ def test_a_waiting_move_is_sent_though_its_tab_was_closed(visit, server):
     page.goto(f"{page_url(server)}#/match/{match_id}")
     expect(held(page)).to_have_count(4)
     assert held(page).evaluate_all(names) == kept
-    assert page.evaluate("localStorage['pegboard.moves']") == "{}"
+    page.wait_for_function("() => localStorage['pegboard.moves'] === '{}'")
 
 
 def test_cards_chosen_for_the_crib_stay_chosen(visit, server):
