@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from tests.processes import WebServerProcess
 from tests.web.kit import PHONE, SET_HIDDEN, Browsers, button, page_url
 from tests.web.table import answer, held, play_until, resign, start_bot_game
+from tests.web.tournament_kit import Event
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -66,6 +67,22 @@ def test_a_move_is_said_to_wait_though_the_opponent_has_moved_since(visit):
     expect(page.get_by_role("log")).to_contain_text("Quick lays away")
     page.context.set_offline(True)
     expect(page.get_by_text("Your move waits for the connection")).to_be_visible()
+
+
+def test_a_late_answer_to_joining_does_not_drop_a_typed_score(visit, server):
+    event = Event(server, visit(name="Host"), ["Bo"], overTheBoard=True)
+    page, calls = visit(f"#/t/{event.code}", name="Joiner"), []
+    page.route("**/Register", lambda call: calls.append(call))
+    button(page, "Join as Joiner").click()
+    while not calls:
+        page.wait_for_timeout(30)
+    joined = calls[0].fetch(url=f"{server.url}/pegboard.v1.TournamentService/Register")
+    event.direct(start={})
+    page.get_by_label("I won").check()
+    page.get_by_label("Your opponent’s score").fill("100")
+    with page.expect_response("**/WatchTournament"):
+        calls[0].fulfill(response=joined)
+    expect(page.get_by_label("Your opponent’s score")).to_have_value("100")
 
 
 def test_going_offline_is_noticed_though_the_server_has_only_just_answered(visit):

@@ -34,7 +34,7 @@ export function useLive(): Live {
 export function useWatch(address: string): { live?: Live; error: unknown } {
   const [model, setModel] = useState<TournamentModel>();
   const [answer, setAnswer] = useState<TournamentState>();
-  // A call's answer may be older than the stream's last update, so the stream is reopened after it.
+  // The stream's changes build on what it sent itself, so it is reopened after a call's answer.
   const error = useStream(
     async (options) => {
       const request = { tournament: address, sendChanges: true };
@@ -52,11 +52,16 @@ export function useWatch(address: string): { live?: Live; error: unknown } {
     code: model.state.entryCode || (address === model.id ? "" : address),
     link: (...parts) => href("t", address, ...parts),
     show(state) {
-      if (state) setModel(new TournamentModel(state));
+      if (state) setModel((last) => newer(last, new TournamentModel(state)));
       setAnswer(state);
     },
   };
   return { live, error };
+}
+
+/** A slow answer must not take the screen back, which would drop what has been typed since. */
+function newer(shown: TournamentModel | undefined, answer: TournamentModel): TournamentModel {
+  return shown && shown.tournament.version > answer.tournament.version ? shown : answer;
 }
 
 /** The link to watch an online game, or to replay it once it has been played. */
