@@ -18,7 +18,7 @@ from pegboard.server.program.metrics_port import exposed, read_this_process
 from pegboard.server.program.settings import Settings
 from pegboard.server.program.stopping import Stopping
 from pegboard.server.program.welcome import Ports, welcome
-from pegboard.server.store import open_store
+from pegboard.server.store import StoreError, StoreUnavailable, open_store
 from pegboard.server.transport.ports import take_http_port
 
 log = structlog.get_logger()
@@ -90,7 +90,10 @@ async def serve(
 
 async def _open_ports(app: App, settings: Settings) -> Ports:
     host, http = settings.host, settings.http
-    grpc_port = await app.start(host, settings.port)
+    try:
+        grpc_port = await app.start(host, settings.port)
+    except StoreUnavailable as error:
+        raise StoreError(f"The store failed while the server was starting. {error}") from error
     if http is None:
         return Ports(grpc_port)
     http_port, remark = take_http_port(
