@@ -50,7 +50,7 @@ def last_event(server, page, match_id):
 
 def wait_for_a_move(server, page, match_id, before):
     give_up_at = time.monotonic() + PATIENCE_MS / 1000
-    while last_event(server, page, match_id) == before:
+    while last_event(server, page, match_id) <= before:
         assert time.monotonic() < give_up_at
 
 

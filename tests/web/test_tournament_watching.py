@@ -134,7 +134,8 @@ def test_a_bot_event_shows_intervals_and_every_game(visit, server):
     expect(director.locator(".lead")).to_contain_text("Finished")
     best = event.state()["standings"][0]
     low, high = (round(100 * best[end]) for end in ("winRateLow", "winRateHigh"))
-    expect(standings(director).first.locator("> :last-child")).to_contain_text(f"({low}–{high})")
+    last_cell = standings(director).first.locator("> :last-child")
+    expect(last_cell).to_have_text(re.compile(rf"\({low}–{high}\)\s*$"))
     assert_accessible(director)
     go(director, f"#/t/{event.id}/projector")
     expect(director.locator(".projector .interval")).to_have_count(2)

@@ -23,5 +23,6 @@ def test_a_failover_during_the_start_is_reported_without_a_traceback(tmp_path):
         server.environment = {"PYTHONPATH": str(tmp_path)}
         with pytest.raises(AssertionError, match="The store failed while the server was starting"):
             server.start()
-        assert server.stop(how=0) == 1
+        server.process.communicate(timeout=60)
+        assert server.process.returncode == 1
     assert "Traceback" not in server.log.read_text()

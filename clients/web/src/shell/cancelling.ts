@@ -30,7 +30,7 @@ export function screenSignal(): AbortSignal {
   return screen.signal;
 }
 
-/** Gives a `go` for after a call. It leaves the person alone if they have moved on by then. */
+/** Returns a `go` to use after a call. It does nothing if the person has changed screen since. */
 export function goLater(): typeof go {
   const left = screenSignal();
   return (to, options) => {
